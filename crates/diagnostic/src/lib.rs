@@ -1,0 +1,1 @@
+//! sources, places in them and error messages

@@ -1,0 +1,1 @@
+//! the compiled scenario as data

@@ -1,0 +1,1 @@
+//! bots, odds and simulation

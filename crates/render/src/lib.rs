@@ -1,0 +1,1 @@
+//! drawings of a view

@@ -1,0 +1,3 @@
+//! Distance, sight and paths.
+
+pub mod table;

@@ -1,0 +1,1 @@
+//! text to a syntax tree
