@@ -1,0 +1,95 @@
+//! Bearings and arcs, from a sine table that is computed in integers.
+
+use super::Point;
+use super::vector::{FAR, Vector};
+
+/// The direction from `a` to `b`, to the nearest degree: 0 is north, 90 east, and so on to 359.
+///
+/// It is 0 if both are at the same spot.
+pub fn bearing(a: Point, b: Point) -> i64 {
+    let way = Vector::from(b) - a.into();
+    let (across, along) = (way.x.abs(), way.y.abs());
+    // The nearest whole degree is the number of odd half-degrees that the direction has passed.
+    let (mut acute, mut at_most) = (0, 90);
+    while acute < at_most {
+        let middle = (acute + at_most) / 2;
+        let (sin, cos) = sin_cos(2 * middle + 1);
+        if across * cos > along * sin {
+            acute = middle + 1;
+        } else {
+            at_most = middle;
+        }
+    }
+    let eastern = if way.y > 0 { 180 - acute } else { acute };
+    if way.x < 0 { (360 - eastern) % 360 } else { eastern }
+}
+
+/// The point `length` from `a` on a bearing in degrees, on `a`'s level.
+///
+/// A negative length leads backward. Rounding never makes it farther than `length` from `a`.
+pub fn ahead(a: Point, bearing: i64, length: i64) -> Point {
+    (Vector::from(a) + heading(2 * (bearing % 360), length.clamp(-FAR, FAR))).on(a.level)
+}
+
+/// Whether `target` lies in the arc that spreads `width_degrees / 2` to each side of `facing`.
+///
+/// The arc's edges, and `from` itself, are inside it. Levels are ignored.
+pub fn in_arc(from: Point, facing: i64, width_degrees: i64, target: Point) -> bool {
+    /// Keeps a point that was rounded onto an edge inside the arc.
+    const TOLERANCE: i64 = 4;
+    if !(0..360).contains(&width_degrees) {
+        return width_degrees > 0;
+    }
+    let way = turned(Vector::from(target) - from.into(), -2 * (facing % 360));
+    let (across, along) = (way.x.abs(), -way.y);
+    let (sin, cos) = sin_cos(width_degrees);
+    across * cos <= along * sin + TOLERANCE * ONE && (width_degrees > 0 || along >= 0)
+}
+
+/// A full turn in half-degrees, the unit of angles inside this module.
+pub(super) const TURN: i64 = 720;
+
+/// A displacement of `length`, `angle` half-degrees clockwise from north.
+pub(super) fn heading(angle: i64, length: i64) -> Vector {
+    turned(Vector::new(0, -length), angle)
+}
+
+/// Turns clockwise by `angle` half-degrees.
+pub(super) fn turned(vector: Vector, angle: i64) -> Vector {
+    let (sin, cos) = sin_cos(angle);
+    Vector::new((vector.x * cos - vector.y * sin) / ONE, (vector.x * sin + vector.y * cos) / ONE)
+}
+
+const ONE: i64 = 1 << 30;
+const QUARTER: usize = TURN as usize / 4;
+
+fn sin_cos(angle: i64) -> (i64, i64) {
+    let angle = angle.rem_euclid(TURN) as usize;
+    let (sin, cos) = (SINES[angle % QUARTER], SINES[QUARTER - angle % QUARTER]);
+    match angle / QUARTER {
+        0 => (sin, cos),
+        1 => (cos, -sin),
+        2 => (-sin, -cos),
+        _ => (-cos, sin),
+    }
+}
+
+/// Sines of a quarter turn in units of 1/[`ONE`], rounded down, by Taylor's series.
+static SINES: [i64; QUARTER + 1] = {
+    const PI: i128 = 0x3243_F6A8_885A_308D; // With 60 binary places, as is all below.
+    const SERIES_ERROR: i128 = 64; // Added so that 1/2 and 1 come out exactly.
+    let mut sines = [0; QUARTER + 1];
+    let mut angle = 0;
+    while angle <= QUARTER {
+        let radians = PI * angle as i128 / 360;
+        let (mut sum, mut term, mut power) = (SERIES_ERROR, radians, 1);
+        while term != 0 {
+            sum += term;
+            term = -((((term * radians) >> 60) * radians) >> 60) / ((power + 1) * (power + 2));
+            power += 2;
+        }
+        sines[angle] = (sum >> 30) as i64;
+        angle += 1;
+    }
+    sines
+};

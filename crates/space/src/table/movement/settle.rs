@@ -1,0 +1,120 @@
+//! Finding room for a base among other figures.
+
+use super::router::{ProfileId, Router};
+use super::walker::Walker;
+use crate::table::angle::{TURN, heading, turned};
+use crate::table::crowd::HAIR;
+use crate::table::vector::{FAR, Vector};
+use crate::table::{CONTACT, Crowd, MAX_RADIUS, Point, Table, distance};
+
+impl Router {
+    /// About the closest spot to `near`, on its level and at most `max_distance` away, where the
+    /// base [can stand](Self::can_stand), overlaps no base but `id`'s own, and has no blocked
+    /// feature between it and `near`.
+    ///
+    /// It is `near` itself if that is free. Otherwise spots are tried in rings, half a radius apart
+    /// at first and wider farther out, so a hole that the base only just fits may be missed.
+    pub fn free_spot(
+        &self,
+        table: &Table,
+        profile: ProfileId,
+        crowd: &Crowd,
+        id: u32,
+        near: Point,
+        max_distance: i64,
+    ) -> Option<Point> {
+        let walker = self.walker(table, profile)?;
+        let mut room = Room { walker, crowd, id, anchor: near, last_in_way: None };
+        if room.has_space_at(near) {
+            return Some(near);
+        }
+        let (radius, centre) = (walker.profile.radius, Vector::from(near));
+        let reach = max_distance.min(FAR);
+        // Stepping just clear of what is in the way is exact, so it beats any farther ring.
+        let aside = room.step_aside().filter(|&spot| distance(near, spot) <= reach);
+        let aside = aside.filter(|&spot| room.has_space_at(spot));
+        let reach = aside.map_or(reach, |spot| distance(near, spot) - 1);
+        let mut ring = 0;
+        while ring < reach {
+            let step = if ring < 2 * radius { radius / 2 } else { radius.max(ring / 16) };
+            ring = (ring + step + HAIR).min(reach);
+            let count = 6 * (ring / step).max(1);
+            let spot = |index| (centre + heading(index * TURN / count, ring)).on(near.level);
+            if let Some(spot) = (0..count).map(spot).find(|&spot| room.has_space_at(spot)) {
+                return Some(spot);
+            }
+        }
+        aside
+    }
+
+    /// The spot nearest to `from`, to within five degrees round the target, where the base touches
+    /// the target's on its level, [can stand](Self::can_stand), overlaps no base but `id`'s own,
+    /// and has no blocked feature between it and the target.
+    ///
+    /// It is `from` itself if that is such a spot. Whether the base can get there is not checked.
+    #[allow(clippy::too_many_arguments, reason = "each is a separate fact about the move")]
+    pub fn contact_spot(
+        &self,
+        table: &Table,
+        profile: ProfileId,
+        crowd: &Crowd,
+        id: u32,
+        from: Point,
+        target_point: Point,
+        target_radius: i64,
+    ) -> Option<Point> {
+        const STEP: i64 = TURN / 72;
+        let walker = self.walker(table, profile)?;
+        let mut room = Room { walker, crowd, id, anchor: target_point, last_in_way: None };
+        let touching = walker.profile.radius + target_radius.clamp(0, MAX_RADIUS);
+        let is_touching = (touching..=touching + CONTACT).contains(&distance(from, target_point));
+        if is_touching && from.level == target_point.level && room.has_space_at(from) {
+            return Some(from);
+        }
+        let centre = Vector::from(target_point);
+        let facing = away(centre, from.into(), touching + HAIR);
+        (1..=TURN / STEP)
+            .map(|index| if index % 2 == 0 { index / 2 } else { -index / 2 })
+            .map(|steps| (centre + turned(facing, steps * STEP)).on(target_point.level))
+            .find(|&spot| room.has_space_at(spot))
+    }
+}
+
+/// Tests spots round an anchor for one figure.
+struct Room<'a> {
+    walker: Walker<'a>,
+    crowd: &'a Crowd,
+    id: u32,
+    anchor: Point,
+    /// The base that covered the last spot, and is likely to cover the next: its centre, and how
+    /// far from that the figure must keep.
+    last_in_way: Option<(Vector, i64)>,
+}
+
+impl Room<'_> {
+    fn has_space_at(&mut self, spot: Point) -> bool {
+        let (flat, radius) = (Vector::from(spot), self.walker.profile.radius);
+        if self.last_in_way.is_some_and(|(centre, apart)| (flat - centre).shorter_than(apart)) {
+            return false;
+        }
+        let in_way = self.crowd.overlapped(spot, radius, self.id);
+        if let Some((centre, size)) = in_way.and_then(|id| self.crowd.get(id)) {
+            self.last_in_way = Some((centre.into(), size + radius));
+            return false;
+        }
+        self.walker.can_stand(spot) && !self.walker.is_walled_off(self.anchor, spot)
+    }
+
+    /// The spot just clear of what covers the anchor, once the anchor has been tested.
+    fn step_aside(&self) -> Option<Point> {
+        let clear = self.last_in_way.map_or(self.anchor, |(centre, apart)| {
+            (centre + away(centre, self.anchor.into(), apart + HAIR)).on(self.anchor.level)
+        });
+        self.walker.eased(clear)
+    }
+}
+
+/// A displacement of `length` from `centre` toward `point`, or north if they are the same.
+fn away(centre: Vector, point: Vector, length: i64) -> Vector {
+    if point == centre { heading(0, length) } else { (point - centre).resized(length) }
+}

@@ -1,0 +1,121 @@
+//! Exact arithmetic in the plane.
+
+use std::ops::{Add, Neg, Sub};
+
+use super::Point;
+
+/// The largest coordinate, chosen so that dot and cross products of differences fit an `i64`.
+pub(super) const LIMIT: i64 = (1 << 29) - 1;
+
+/// The longest length that is told apart from longer ones: more than any two points are apart.
+pub(super) const FAR: i64 = 3 << 29;
+
+/// A position or a displacement, without a level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Vector {
+    pub x: i64,
+    pub y: i64,
+}
+
+impl Vector {
+    pub const ZERO: Self = Self::new(0, 0);
+
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+
+    pub fn on(self, level: u8) -> Point {
+        let narrow = |value: i64| value.clamp(-LIMIT, LIMIT) as i32;
+        Point { x: narrow(self.x), y: narrow(self.y), level }
+    }
+
+    pub fn dot(self, other: Self) -> i64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// Positive when `other` points to the right of `self`, seen from above.
+    pub fn cross(self, other: Self) -> i64 {
+        self.x * other.y - self.y * other.x
+    }
+
+    pub fn square(self) -> i64 {
+        self.dot(self)
+    }
+
+    /// Rounded up, which keeps the triangle inequality and makes `length <= limit` exact.
+    pub fn length(self) -> i64 {
+        let square = self.square();
+        let root = floor_root(square);
+        root + i64::from(root * root < square)
+    }
+
+    pub fn shorter_than(self, length: i64) -> bool {
+        self.square() < length * length
+    }
+
+    /// A quarter turn anticlockwise, seen from above.
+    pub fn left(self) -> Self {
+        Self::new(self.y, -self.x)
+    }
+
+    /// Rounds toward zero. Both terms of the ratio must be lengths, not products of lengths.
+    pub fn scaled(self, numerator: i64, denominator: i64) -> Self {
+        if denominator == 0 {
+            return Self::ZERO;
+        }
+        Self::new(self.x * numerator / denominator, self.y * numerator / denominator)
+    }
+
+    /// The same direction, at most three units short of `length` and never longer.
+    pub fn resized(self, length: i64) -> Self {
+        // A short vector's rounded length is too coarse to divide by.
+        let spare_bits = (self.x.abs() | self.y.abs()).leading_zeros().saturating_sub(34);
+        let long = Self::new(self.x << spare_bits, self.y << spare_bits);
+        long.scaled(length, long.length())
+    }
+}
+
+/// The exact square root, rounded down. The float is only a first guess.
+pub(super) fn floor_root(square: i64) -> i64 {
+    let square = square.max(0);
+    let guess = (square as f64).sqrt() as i64;
+    let root = guess - i64::from(guess * guess > square);
+    root + i64::from(square - root * root > 2 * root)
+}
+
+/// `value * numerator / denominator` without overflow, rounded toward zero.
+pub(super) fn share(value: i64, numerator: i64, denominator: i64) -> i64 {
+    let product = i128::from(value) * i128::from(numerator);
+    product.checked_div(denominator.into()).unwrap_or(0) as i64
+}
+
+impl From<Point> for Vector {
+    fn from(point: Point) -> Self {
+        let widen = |value: i32| i64::from(value).clamp(-LIMIT, LIMIT);
+        Self::new(widen(point.x), widen(point.y))
+    }
+}
+
+impl Add for Vector {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Vector {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Neg for Vector {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
