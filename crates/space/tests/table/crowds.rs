@@ -1,0 +1,140 @@
+//! The index of figures, and finding room among them.
+
+use proptest::prelude::*;
+use scn_space::table::*;
+
+use crate::layouts::*;
+use crate::paths::Figure;
+use crate::{assert_about, point_on, seeded};
+
+fn empty() -> Crowd {
+    Crowd::new(72 * INCH, 48 * INCH)
+}
+
+impl Figure {
+    fn free_spot(&self, crowd: &Crowd, id: u32, near: Point) -> Option<Point> {
+        self.router.free_spot(&self.table, self.profile, crowd, id, near, 12 * INCH)
+    }
+
+    fn contact_spot(&self, crowd: &Crowd, id: u32, from: Point, target: Point) -> Option<Point> {
+        self.router.contact_spot(&self.table, self.profile, crowd, id, from, target, BASE)
+    }
+}
+
+#[test]
+fn a_moving_base_stops_at_the_first_that_it_meets() {
+    let mut crowd = empty();
+    crowd.put(0, at(9.0, 10.0), BASE);
+    crowd.put(1, at(20.0, 10.0), BASE);
+    crowd.put(2, at(15.0, 10.6), BASE);
+    crowd.put(3, at(12.0, 10.0).on(1), BASE);
+    let from = at(10.0, 10.0);
+    let (id, stop) = crowd.first_contact(from, at(30.0, 10.0), BASE, |_| true).unwrap();
+    assert_eq!(id, 2);
+    assert_about(stop.x.into(), 14.2, 0.001);
+    assert_eq!(crowd.first_contact(from, at(0.0, 10.0), BASE, |_| true), Some((0, from)));
+}
+
+#[test]
+fn a_free_spot_is_just_clear_and_on_the_same_side_of_a_wall() {
+    let figure =
+        Figure::on(&Layout::default().with(line(&[(10.0, 0.0), (10.0, 48.0)]), Going::Blocked));
+    let mut crowd = empty();
+    crowd.put(0, at(5.0, 5.0), BASE);
+    let beside = figure.free_spot(&crowd, 1, at(5.8, 5.0)).unwrap();
+    assert_about(distance(beside, at(6.0, 5.0)), 0.0, 0.001);
+    for id in 1..50 {
+        let spot = figure.free_spot(&crowd, id, at(9.9, 20.0)).unwrap();
+        assert!(spot.x < at(10.0, 0.0).x && distance(spot, at(9.9, 20.0)) < 8 * INCH);
+        crowd.put(id, spot, BASE);
+    }
+}
+
+#[test]
+fn six_can_surround_one_but_none_reaches_through_a_wall() {
+    let figure =
+        Figure::on(&Layout::default().with(line(&[(10.0, 0.0), (10.0, 48.0)]), Going::Blocked));
+    let (mut crowd, target) = (empty(), at(20.0, 20.0));
+    crowd.put(0, target, BASE);
+    for id in 1..=6 {
+        let spot = figure.contact_spot(&crowd, id, at(27.0, 23.0), target).unwrap();
+        assert!(gap(spot, BASE, target, BASE) <= CONTACT && !crowd.overlaps(spot, BASE, id));
+        crowd.put(id, spot, BASE);
+    }
+    assert_eq!(figure.contact_spot(&crowd, 7, at(27.0, 23.0), target), None);
+    let round = figure.contact_spot(&crowd, 7, at(5.0, 5.0), at(10.1, 5.0)).unwrap();
+    assert!(round.x > at(10.0, 0.0).x);
+}
+
+type Base = (Point, i64);
+
+fn base() -> impl Strategy<Value = Base> {
+    (point_on(20, 20), 0..2u8, 0..INCH).prop_map(|(point, level, radius)| (point.on(level), radius))
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn the_index_agrees_with_a_scan(
+        changes in prop::collection::vec((0..90u32, prop::option::weighted(0.8, base())), 0..200),
+        (point, radius) in base(), reach in 0..9 * INCH, to in point_on(20, 20),
+    ) {
+        let (mut crowd, mut plain) = (empty(), std::collections::BTreeMap::new());
+        for (id, change) in changes {
+            crowd.take(id);
+            plain.remove(&id);
+            if let Some((centre, size)) = change {
+                crowd.put(id, centre, size);
+                plain.insert(id, (centre, size));
+            }
+        }
+        let edges = || plain.iter().map(|(&id, &(centre, size))| (distance(point, centre) - size, id));
+
+        let mut within = Vec::new();
+        crowd.within(point, reach, |id| within.push(id));
+        within.sort_unstable();
+        let expected: Vec<u32> = edges().filter(|edge| edge.0 <= reach).map(|edge| edge.1).collect();
+        prop_assert_eq!(within, expected);
+
+        let nearest = edges().filter(|edge| edge.1 % 7 == 0).min().map(|edge| edge.1);
+        prop_assert_eq!(crowd.nearest(point, |id| id % 7 == 0), nearest);
+
+        let overlaps = edges().any(|(edge, id)| edge < radius && id != 3 && plain[&id].0.level == point.level);
+        prop_assert_eq!(crowd.overlaps(point, radius, 3), overlaps);
+
+        if !crowd.overlaps(point, radius, u32::MAX) {
+            let contact = crowd.first_contact(point, to, radius, |_| true);
+            let stop = contact.map_or(to, |(_, stop)| stop);
+            for part in 0..=20 {
+                let passed = toward(point, to, distance(point, stop) * part / 20);
+                prop_assert!(!crowd.overlaps(passed, radius, u32::MAX));
+            }
+            prop_assert!(contact.is_none_or(|(id, _)| gap(stop, radius, plain[&id].0, plain[&id].1) <= CONTACT));
+        }
+
+        let restored: Crowd = serde_json::from_str(&serde_json::to_string(&crowd).unwrap()).unwrap();
+        let mut copy = Crowd::new(INCH, INCH);
+        copy.clone_from(&restored);
+        prop_assert_eq!(&copy, &crowd);
+        prop_assert_eq!(copy.first_contact(point, to, radius, |_| true), crowd.first_contact(point, to, radius, |_| true));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn settled_figures_never_overlap(piles in prop::collection::vec((point_on(72, 48), 1..30), 1..6)) {
+        let figure = Figure::on(&town());
+        let (mut crowd, mut placed) = (empty(), Vec::new());
+        for near in piles.into_iter().flat_map(|(near, count)| (0..count).map(move |_| near)) {
+            let id = placed.len() as u32;
+            let Some(spot) = figure.free_spot(&crowd, id, near) else { continue };
+            prop_assert!(figure.can_stand(spot));
+            prop_assert!(placed.iter().all(|&other| distance(spot, other) >= 2 * BASE));
+            crowd.put(id, spot, BASE);
+            placed.push(spot);
+        }
+    }
+}
