@@ -71,6 +71,9 @@ fn main() {
         spot.map(|spot| crowd.put(i as u32 % 50, spot, BASE))
     });
 
+    if !is_wanted("100 figures for 25 turns") {
+        return;
+    }
     // Each figure looks at five others and walks toward one of eight goals. A door moves each turn.
     let start = Instant::now();
     const GAMES: u32 = 100;
@@ -105,6 +108,9 @@ fn main() {
 
 /// Prints the mean time of a query in the best of several rounds, the first of which warms caches.
 fn time<T>(name: &str, mut query: impl FnMut(usize) -> T) {
+    if !is_wanted(name) {
+        return;
+    }
     let round = |_| {
         let start = Instant::now();
         (0..SAMPLES).for_each(|sample| drop(black_box(query(sample))));
@@ -112,6 +118,11 @@ fn time<T>(name: &str, mut query: impl FnMut(usize) -> T) {
     };
     let best = (0..6).map(round).min().unwrap_or(Duration::ZERO);
     println!("{name:32}{:>10.1?}", best / SAMPLES as u32);
+}
+
+/// Words on the command line pick the timings whose names contain them.
+fn is_wanted(name: &str) -> bool {
+    std::env::args().skip(1).filter(|word| !word.starts_with('-')).all(|word| name.contains(&word))
 }
 
 /// A linear congruential generator, which is random enough to scatter points.

@@ -8,7 +8,7 @@ use super::index::{Index, Nearby, PartSet};
 use super::part::Part;
 use super::segment::Segment;
 use super::vector::Vector;
-use super::{Feature, Flaw, LayoutError, MAX_LEVEL, MAX_SIDE, Point, Role};
+use super::{Feature, Flaw, LayoutError, MAX_LEVEL, MAX_SIDE, Point, Role, Shape};
 
 /// Bounds the memory and time that routing can take. A circle counts as eight.
 pub(super) const MAX_CORNERS: usize = 4000;
@@ -38,7 +38,7 @@ impl Table {
             return Err(Flaw::TableSize.into());
         }
         let corners = |feature: &Feature| match feature.shape {
-            super::Shape::Circle { .. } => 8,
+            Shape::Circle { .. } => 8,
             _ => feature.shape.corners().len(),
         };
         if features.iter().map(corners).sum::<usize>() > MAX_CORNERS {

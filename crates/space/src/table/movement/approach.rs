@@ -7,7 +7,7 @@ use super::route::price;
 use super::router::{ProfileId, Router, Workshop};
 use super::walker::{Roads, Walker};
 use crate::table::vector::Vector;
-use crate::table::{INCH, Point, Table, distance};
+use crate::table::{INCH, Point, Table, distance, toward};
 
 /// How much farther a figure would walk to be faced with one shut door fewer.
 const DETOUR_PER_DOOR: i64 = 12 * INCH;
@@ -81,7 +81,7 @@ impl Router {
 /// A spot close to `to` where the base fits, or else `to`.
 fn beside(walker: Walker<'_>, from: Point, to: Point) -> Point {
     // A goal that is on a wall or a door is taken to be on the figure's own side of it.
-    let nudged = crate::table::toward(to, from, walker.profile.radius / 64);
+    let nudged = toward(to, from, walker.profile.radius / 64);
     walker.eased(nudged).unwrap_or(to)
 }
 

@@ -1,49 +1,11 @@
-//! The legs between waypoints, worked out as searches come to need them.
+//! The open legs for one profile, worked out as searches come to need them.
 
 use std::ops::Range;
 
+use super::network::Network;
 use super::price::Meter;
-use super::profile::Going;
-use super::walker::{Hindrance, Roads, Walker};
-use super::waypoints::{Waypoint, waypoints};
-use crate::table::Table;
+use super::walker::Walker;
 
-/// What all profiles with the same size of base share.
-#[derive(Debug, Default)]
-pub(super) struct Network {
-    pub waypoints: Vec<Waypoint>,
-    /// For each waypoint, the legs that suit both their ends, whether or not they are open.
-    leads: Vec<Option<Box<[Lead]>>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Lead {
-    to: u16,
-    /// The feature that last closed this leg. While it stays blocked, the leg needs no test, so a
-    /// door that opens or shuts costs little more than the legs that are open.
-    obstacle: Option<u16>,
-}
-
-impl Network {
-    pub fn new(table: &Table, radius: i64) -> Self {
-        let waypoints = waypoints(table, radius);
-        Self { leads: vec![None; waypoints.len()], waypoints }
-    }
-}
-
-fn leads_from(waypoints: &[Waypoint], from: &Waypoint) -> Box<[Lead]> {
-    let could_follow = |to: &Waypoint| {
-        if from.at == to.at {
-            from.level != to.level
-        } else {
-            from.suits(to.at, to.level) && to.suits(from.at, from.level)
-        }
-    };
-    let leads = waypoints.iter().zip(0..).filter(|(to, _)| could_follow(to));
-    leads.map(|(_, to)| Lead { to, obstacle: None }).collect()
-}
-
-/// The open legs for one profile.
 #[derive(Debug, Default)]
 pub(super) struct Graph {
     /// The waypoints that serve the profile.
@@ -63,8 +25,10 @@ pub(super) struct Link {
 
 impl Graph {
     pub fn reset(&mut self, network: &Network, walker: Walker<'_>) {
+        let all = network.waypoints.iter().zip(&network.purposes);
         self.is_member.clear();
-        self.is_member.extend(network.waypoints.iter().map(|waypoint| waypoint.serves(walker)));
+        self.is_member
+            .extend(all.map(|(waypoint, purpose)| purpose.serves(walker, waypoint.point)));
         self.members.clear();
         self.members.extend(self.is_member.iter().zip(0..).filter_map(|(is, at)| is.then_some(at)));
         self.rows.clear();
@@ -79,34 +43,13 @@ impl Graph {
         walker: Walker<'_>,
         meter: &mut Meter,
     ) -> &[Link] {
-        let from = usize::from(from);
-        let row =
-            self.rows[from].clone().unwrap_or_else(|| self.link(from, network, walker, meter));
-        &self.links[row.start as usize..row.end as usize]
-    }
-
-    fn link(
-        &mut self,
-        from: usize,
-        network: &mut Network,
-        walker: Walker<'_>,
-        meter: &mut Meter,
-    ) -> Range<u32> {
-        let Network { waypoints, leads } = network;
-        let (start, here) = (self.links.len() as u32, &waypoints[from]);
-        let is_blocked =
-            |feature: u16| walker.profile.goings[usize::from(feature)] == Going::Blocked;
-        for lead in leads[from].get_or_insert_with(|| leads_from(waypoints, here)) {
-            let to = usize::from(lead.to);
-            if lead.obstacle.is_some_and(is_blocked) || !self.is_member[to] {
-                continue;
-            }
-            match walker.leg(waypoints[to].point(), here.point(), Roads::Ignored, meter) {
-                Ok(cost) => self.links.push(Link { to: lead.to, cost }),
-                Err(Hindrance::Obstacle(feature)) => lead.obstacle = feature.try_into().ok(),
-                Err(Hindrance::Drop) => {}
-            }
-        }
-        self.rows[from].insert(start..self.links.len() as u32).clone()
+        let Self { is_member, rows, links, .. } = self;
+        let row = rows[usize::from(from)].get_or_insert_with(|| {
+            let start = links.len() as u32;
+            let add = |to, cost| links.push(Link { to, cost });
+            network.each_leg(from.into(), is_member, walker, meter, add);
+            start..links.len() as u32
+        });
+        &links[row.start as usize..row.end as usize]
     }
 }

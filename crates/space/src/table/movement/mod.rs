@@ -1,22 +1,25 @@
 //! Moving a round base across the table.
 //!
 //! A path is a chain of straight legs. `walker` says whether a leg is open and `price` what it
-//! costs. A cheapest path bends only beside corners, so `waypoints` puts candidates there, `graph`
-//! links those that a leg joins, and `search` finds the cheapest chain. `router` owns the caches,
-//! and `route`, `approach`, `advance` and `settle` hold its queries.
+//! costs. A cheapest path bends only beside corners, so `layout` puts a `waypoint` at each,
+//! `network` and `graph` link those that a leg joins, and `search` finds the cheapest chain.
+//! `router` owns the caches, and `route`, `approach`, `advance` and `settle` hold its queries.
 
 mod advance;
 mod approach;
 mod cache;
 mod graph;
+mod layout;
+mod network;
 mod price;
 mod profile;
+mod queue;
 mod route;
 mod router;
 mod search;
 mod settle;
 mod walker;
-mod waypoints;
+mod waypoint;
 
 pub use profile::{CLIMB, Going};
 pub use router::{ProfileId, Router};

@@ -101,7 +101,7 @@ impl Workshop {
         let way = search.cheapest(start, straight)?;
         let bends = way.first.into_iter().flat_map(|first| search.field.chain(first));
         out.extend([from, start]);
-        out.extend(bends.map(|number| search.network.waypoints[number].point()));
+        out.extend(bends.map(|number| search.network.waypoints[number].point));
         out.push(to);
         Some(first_step + way.cost)
     }

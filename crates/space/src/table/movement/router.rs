@@ -5,10 +5,12 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::cache::Cache;
-use super::graph::{Graph, Network};
+use super::graph::Graph;
+use super::network::Network;
 use super::price::Meter;
 use super::profile::{Going, Profile};
-use super::search::{Field, Queue, Search};
+use super::queue::Queue;
+use super::search::{Field, Search};
 use super::walker::Walker;
 use crate::table::{INCH, MAX_RADIUS, Point, Table};
 
@@ -105,6 +107,7 @@ pub(super) struct Workshop {
     /// By profile and goal.
     fields: Cache<(u64, Point), Field, 256>,
     queue: Queue,
+    numbers: Vec<u16>,
     pub meter: Meter,
     /// Scratch space for a path, for goings, and for spots with their distances.
     pub path: Vec<Point>,
@@ -116,11 +119,18 @@ impl Workshop {
     /// The search for ways to `goal`, as far as it has got.
     pub fn search<'a>(&'a mut self, walker: Walker<'a>, goal: Point) -> Search<'a> {
         let Profile { serial, table, radius, .. } = *walker.profile;
-        let network = self
-            .networks
-            .entry((table, radius), |network| *network = Network::new(walker.table, radius));
+        let network =
+            self.networks.entry((table, radius), |network| *network = Network::new(walker));
         let graph = self.graphs.entry(serial, |graph| graph.reset(network, walker));
         let field = self.fields.entry((serial, goal), |field| field.reset(goal, network, graph));
-        Search { walker, network, graph, field, queue: &mut self.queue, meter: &mut self.meter }
+        Search {
+            walker,
+            network,
+            graph,
+            field,
+            queue: &mut self.queue,
+            meter: &mut self.meter,
+            numbers: &mut self.numbers,
+        }
     }
 }

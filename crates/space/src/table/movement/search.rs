@@ -3,24 +3,20 @@
 //! What a [`Field`] holds depends on who asked before, but no answer does. A search settles every
 //! waypoint that could be on any cheapest path, and every tie goes to the lowest number.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use super::graph::{Graph, Network};
+use super::graph::Graph;
+use super::network::Network;
 use super::price::Meter;
+use super::queue::{Queue, UNREACHED};
 use super::walker::{Roads, Walker};
 use crate::table::Point;
 use crate::table::vector::{Vector, floor_root};
-
-/// More than any path costs.
-pub(super) const UNREACHED: i64 = (1 << 47) - 1;
 
 /// What is known so far about the ways to one goal.
 #[derive(Debug, Default)]
 pub(super) struct Field {
     goal: Point,
     marks: Vec<Mark>,
-    /// The waypoints that have, or lately had, a bound.
+    /// The waypoints that have, or once had, a bound.
     listed: Vec<u16>,
 }
 
@@ -58,7 +54,7 @@ impl Field {
             network.waypoints[usize::from(member)].suits(flat, goal.level)
         });
         for &member in &self.listed {
-            let bound = (flat - network.waypoints[usize::from(member)].at).length();
+            let bound = (flat - network.waypoints[usize::from(member)].flat()).length();
             self.marks[usize::from(member)] =
                 Mark { bound, stage: Stage::Untried, is_listed: true, ..blank };
         }
@@ -82,28 +78,6 @@ fn keep(numbers: &[u16], out: &mut Vec<u16>, passes: impl Fn(u16) -> bool) {
     out.truncate(count);
 }
 
-/// The waypoints still to visit, cheapest estimate first.
-#[derive(Debug, Default)]
-pub(super) struct Queue {
-    /// The estimate in the high bits and the waypoint in the low 16, which compares fastest.
-    heap: BinaryHeap<Reverse<i64>>,
-    candidates: Vec<u16>,
-}
-
-impl Queue {
-    fn entry(estimate: i64, waypoint: u16) -> Reverse<i64> {
-        Reverse(estimate.min(UNREACHED) << 16 | i64::from(waypoint))
-    }
-
-    fn push(&mut self, estimate: i64, waypoint: u16) {
-        self.heap.push(Self::entry(estimate, waypoint));
-    }
-
-    fn pop(&mut self) -> Option<(i64, u16)> {
-        self.heap.pop().map(|Reverse(entry)| (entry >> 16, entry as u16))
-    }
-}
-
 /// A way to the goal: its cost and its first waypoint, or `None` if it is one straight leg.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Way {
@@ -119,6 +93,8 @@ pub(super) struct Search<'a> {
     pub field: &'a mut Field,
     pub queue: &'a mut Queue,
     pub meter: &'a mut Meter,
+    /// Scratch space for waypoints' numbers.
+    pub numbers: &'a mut Vec<u16>,
 }
 
 impl Search<'_> {
@@ -126,12 +102,10 @@ impl Search<'_> {
     pub fn cheapest(&mut self, start: Point, straight: Option<i64>) -> Option<Way> {
         let mut best = Way { cost: straight.unwrap_or(UNREACHED), first: None };
         let flat = Vector::from(start);
-        self.fill_queue(flat, start.level, best.cost);
-        while let Some((estimate, number)) = self.queue.pop()
-            && estimate <= best.cost
-        {
+        self.fill_queue(flat, start.level);
+        while let Some((estimate, number)) = self.queue.pop(best.cost) {
             let waypoint = self.network.waypoints[usize::from(number)];
-            let onward = at_least(waypoint.at, flat);
+            let onward = at_least(waypoint.flat(), flat);
             let mark = self.field.marks[usize::from(number)];
             if mark.bound + onward != estimate {
                 continue;
@@ -146,8 +120,7 @@ impl Search<'_> {
                 }
             }
             if waypoint.suits(flat, start.level)
-                && let Ok(leg) =
-                    self.walker.leg(start, waypoint.point(), Roads::Ignored, self.meter)
+                && let Ok(leg) = self.walker.leg(start, waypoint.point, Roads::Ignored, self.meter)
             {
                 best = best.min(Way { cost: mark.bound + leg, first: Some(number) });
             }
@@ -159,28 +132,22 @@ impl Search<'_> {
     }
 
     /// Queues the frontier, and the settled waypoints that a first leg could lead to.
-    fn fill_queue(&mut self, start: Vector, level: u8, limit: i64) {
+    fn fill_queue(&mut self, start: Vector, level: u8) {
         let (marks, waypoints) = (&self.field.marks, &self.network.waypoints);
-        keep(&self.field.listed, &mut self.queue.candidates, |number| {
+        keep(&self.field.listed, self.numbers, |number| {
             let (mark, waypoint) = (&marks[usize::from(number)], &waypoints[usize::from(number)]);
             (mark.bound < UNREACHED)
                 & ((mark.stage != Stage::Settled) | waypoint.suits(start, level))
         });
-        let mut entries = std::mem::take(&mut self.queue.heap).into_vec();
-        entries.clear();
-        for &number in &self.queue.candidates {
+        self.queue.refill(self.numbers.iter().map(|&number| {
             let index = usize::from(number);
-            let estimate = marks[index].bound + at_least(waypoints[index].at, start);
-            if estimate <= limit {
-                entries.push(Queue::entry(estimate, number));
-            }
-        }
-        self.queue.heap = entries.into();
+            (marks[index].bound + at_least(waypoints[index].flat(), start), number)
+        }));
     }
 
     /// Tests a waypoint's leg to the goal, and returns its cost as now known.
     fn try_last_leg(&mut self, number: u16) -> i64 {
-        let from = self.network.waypoints[usize::from(number)].point();
+        let from = self.network.waypoints[usize::from(number)].point;
         let leg = self.walker.leg(from, self.field.goal, Roads::Ignored, self.meter);
         let mark = &mut self.field.marks[usize::from(number)];
         if let Ok(cost) = leg {
@@ -206,7 +173,7 @@ impl Search<'_> {
                     listed.push(link.to);
                 }
                 let estimate =
-                    cost + at_least(self.network.waypoints[usize::from(link.to)].at, start);
+                    cost + at_least(self.network.waypoints[usize::from(link.to)].flat(), start);
                 if estimate <= limit {
                     self.queue.push(estimate, link.to);
                 }

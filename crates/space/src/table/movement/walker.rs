@@ -2,6 +2,7 @@
 
 use super::price::Meter;
 use super::profile::{CLIMB, Going, Profile};
+use crate::table::index::PartSet;
 use crate::table::part::{Form, Part};
 use crate::table::segment::Segment;
 use crate::table::terrain::Vicinity;
@@ -22,6 +23,7 @@ pub(super) struct Walker<'a> {
 }
 
 /// Why a leg is closed.
+#[derive(Clone, Copy)]
 pub(super) enum Hindrance {
     /// The blocked feature with this index.
     Obstacle(usize),
@@ -94,6 +96,16 @@ impl<'a> Walker<'a> {
         let line = Segment::new(from, to);
         let between = |part: &Part| part.form.cuts(line) && !part.form.surrounds(line.start);
         self.table.near(line, 0).find(&self.profile.solid, from.level_bit(), between).is_some()
+    }
+
+    /// Whether any of `parts` is near enough to a leg that its going could matter.
+    pub fn touches(self, from: Point, to: Point, parts: &PartSet) -> bool {
+        let (leg, clearance) = (Segment::new(from, to), self.clearance());
+        let touches = |Part { form, .. }: &Part| {
+            form.is_within(clearance, leg.start) || stops(form, leg, clearance)
+        };
+        let levels = from.level_bit() | to.level_bit();
+        self.table.near(leg, self.profile.radius).find(parts, levels, touches).is_some()
     }
 
     /// Whether a leg takes the base over the table's edge, or farther over than it was.

@@ -1,94 +1,38 @@
-//! The points at which a path may bend. They depend only on the table and the base's size.
+//! Where the waypoints go. They depend only on the table and the base's size.
 
-use super::profile::Going;
-use super::walker::{SLACK, Walker};
+use super::walker::SLACK;
+use super::waypoint::{Purpose, Waypoint};
 use crate::table::angle::{TURN, heading};
-use crate::table::part::{Form, Part};
 use crate::table::segment::{Segment, double_area};
 use crate::table::vector::Vector;
-use crate::table::{Feature, INCH, MAX_LEVEL, Point, Role, Shape, Table};
+use crate::table::{Feature, INCH, MAX_LEVEL, Point, Role, Shape, Table, distance};
 
 /// The length of a vector that stands for a direction.
 const UNIT: i64 = 1 << 28;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Waypoint {
-    pub at: Vector,
-    pub level: u8,
-    /// The directions between which a leg passes the corner, rather than heads into it.
-    passing: [Vector; 2],
-    /// A base this near may be between the waypoint and its corner, and needs it from any side.
-    nook: i64,
-    /// The feature that it leads round, unless it is on stairs or at a bend in the decks.
-    corner_of: Option<usize>,
-    /// For the end of a line, a spot just beyond that end.
-    beyond: Option<Vector>,
-}
-
-impl Waypoint {
-    pub fn point(&self) -> Point {
-        self.at.on(self.level)
-    }
-
-    /// Whether a cheapest path could have a leg between here and `other`.
-    #[inline]
-    pub fn suits(&self, other: Vector, level: u8) -> bool {
-        let way = other - self.at;
-        let [first, second] = self.passing.map(|direction| direction.cross(way));
-        (self.level == level) & ((first ^ second < 0) | way.shorter_than(self.nook))
-    }
-
-    /// Whether this kind of figure can stand here, and could have a reason to.
-    pub fn serves(&self, walker: Walker<'_>) -> bool {
-        let goings = &walker.profile.goings;
-        let is_harmless =
-            |feature: usize| matches!(goings[feature], Going::Free | Going::Slow(..=100));
-        // There is no way round the end of a wall that another wall, or a shut door, continues.
-        let is_continued = |beyond: Vector| {
-            let continues = |part: &Part| matches!(part.form, Form::Edge(edge) if edge.passes_within(8, beyond));
-            let near = walker.table.near(Segment::new(beyond, beyond), 8);
-            near.find(&walker.profile.solid, self.point().level_bit(), continues).is_some()
-        };
-        !self.corner_of.is_some_and(is_harmless)
-            && !self.beyond.is_some_and(is_continued)
-            && walker.can_stand(self.point())
-    }
-
-    /// A waypoint that suits legs in every direction.
-    fn open(at: Vector, level: u8) -> Self {
-        let nook = crate::table::vector::FAR;
-        Self { at, level, passing: [Vector::ZERO; 2], nook, corner_of: None, beyond: None }
-    }
-
-    /// A waypoint on the ground where the way round turns between two directions.
-    fn turning(at: Vector, before: Vector, after: Vector, nook: i64) -> Self {
-        // Widened a little, for a base that stands hard against the wall.
-        let spread = (after - before).scaled(1, 32);
-        Self { passing: [before - spread, after + spread], nook, ..Self::open(at, 0) }
-    }
-}
-
 /// Every waypoint that a base of `radius` could need, whichever features are in its way.
-pub(super) fn waypoints(table: &Table, radius: i64) -> Vec<Waypoint> {
+pub(super) fn lay_out(table: &Table, radius: i64) -> Vec<(Waypoint, Purpose)> {
     let is_raised = |feature: &&Feature| feature.role != Role::Plain;
     let floors: Vec<&Feature> = table.features.iter().filter(is_raised).collect();
     let has_floor = |point: Point| {
         let carries = |floor: &&Feature| floor.level == point.level && floor.shape.contains(point);
         table.contains(point) && (point.level == 0 || floors.iter().any(carries))
     };
+    let open = |point| (Waypoint::open(point), Purpose::default());
     let mut all = Vec::new();
     for (index, feature) in table.features.iter().enumerate() {
         match feature.role {
             Role::Plain => {
                 let round = round_shape(&feature.shape, radius);
                 for level in (0..=MAX_LEVEL).filter(|level| feature.levels() >> level & 1 == 1) {
-                    let corner_of = Some(index);
-                    all.extend(round.iter().map(|&corner| Waypoint { level, corner_of, ..corner }));
+                    all.extend(round.iter().map(|&(waypoint, beyond)| {
+                        (waypoint.on(level), Purpose { corner_of: Some(index), beyond })
+                    }));
                 }
             }
             Role::Stairs => {
                 for at in landings(&feature.shape) {
-                    all.extend([0, feature.level].map(|level| Waypoint::open(at.into(), level)));
+                    all.extend([0, feature.level].map(|level| open(at.on(level))));
                 }
             }
             Role::Deck => {}
@@ -96,25 +40,26 @@ pub(super) fn waypoints(table: &Table, radius: i64) -> Vec<Waypoint> {
     }
     for (joint, level) in joints(&floors) {
         let inside = inside_bend(joint, radius / 2, |spot| has_floor(spot.on(level)));
-        all.extend(inside.map(|at| Waypoint::open(at, level)));
+        all.extend(inside.map(|at| open(at.on(level))));
     }
-    all.retain(|waypoint| {
-        has_floor(waypoint.point()) && Vector::from(waypoint.point()) == waypoint.at
-    });
+    all.retain(|(waypoint, _)| has_floor(waypoint.point));
     // The search numbers waypoints in 16 bits. No layout that anyone would play on comes near.
     all.truncate(usize::from(u16::MAX) - 1);
     all
 }
 
-/// The corners of a polygon that encloses the shape with `radius` to spare.
-fn round_shape(shape: &Shape, radius: i64) -> Vec<Waypoint> {
+/// The corners of a polygon that encloses the shape with `radius` to spare, each with its
+/// [`Purpose::beyond`].
+fn round_shape(shape: &Shape, radius: i64) -> Vec<(Waypoint, Option<Vector>)> {
     let mut edges: Vec<Segment> = shape.edges().collect();
     let backward: Vec<Segment> =
         edges.iter().rev().map(|edge| Segment::new(edge.end, edge.start)).collect();
     // The edges are made to run clockwise, so that the outside is on their left.
     match *shape {
         Shape::Circle { centre, radius: size } => {
-            return round_circle(centre.into(), size + radius);
+            return round_circle(centre.into(), size + radius)
+                .map(|corner| (corner, None))
+                .collect();
         }
         Shape::Line(_) => edges.extend(backward),
         Shape::Polygon(_) if double_area(shape.edges()) < 0 => edges = backward,
@@ -125,13 +70,13 @@ fn round_shape(shape: &Shape, radius: i64) -> Vec<Waypoint> {
         let (turn, onward) = (edge.way().cross(next.way()), edge.way().dot(next.way()));
         let (before, after) = (edge.way().resized(UNIT), next.way().resized(UNIT));
         if turn > 0 && onward >= -turn / 8 {
-            round.push(mitre(edge.end, before, after, radius));
+            round.push((mitre(edge.end, before, after, radius), None));
         } else if turn >= 0 && onward < 0 {
             // One waypoint would lie far out from a sharp corner, so cut the corner off with two.
             let across = -(before - after).left().resized(UNIT);
             let beyond = (turn == 0).then(|| edge.end + before.resized(radius));
             let pair = [(before, across), (across, after)];
-            round.extend(pair.map(|(a, b)| Waypoint { beyond, ..mitre(edge.end, a, b, radius) }));
+            round.extend(pair.map(|(a, b)| (mitre(edge.end, a, b, radius), beyond)));
         }
     }
     round
@@ -143,24 +88,24 @@ fn mitre(corner: Vector, before: Vector, after: Vector, radius: i64) -> Waypoint
     Waypoint::turning(corner + offset, before, after, 2 * radius)
 }
 
-fn round_circle(centre: Vector, radius: i64) -> Vec<Waypoint> {
+fn round_circle(centre: Vector, radius: i64) -> impl Iterator<Item = Waypoint> {
     let sides = if radius <= 4 * INCH { 8 } else { 18 };
     let half_side = TURN / sides / 2;
     let reach = (radius + SLACK) * UNIT / -heading(half_side, UNIT).y;
     let nook = heading(half_side, reach).x * 2;
-    let corner = |angle| {
+    let corner = move |angle| {
         let along = |side| heading(side + TURN / 4, UNIT);
         let at = centre + heading(angle, reach);
         Waypoint::turning(at, along(angle - half_side), along(angle + half_side), nook)
     };
-    (0..sides).map(|side| corner(side * 2 * half_side)).collect()
+    (0..sides).map(move |side| corner(side * 2 * half_side))
 }
 
 /// The spots at which routes climb a flight of stairs: its middle, and more if it is large.
 fn landings(stairs: &Shape) -> Vec<Point> {
     let (low, high) = stairs.bounds();
     let mut spots = Vec::new();
-    stairs.spots((crate::table::distance(low, high) / 4).max(INCH), &mut spots);
+    stairs.spots((distance(low, high) / 4).max(INCH), &mut spots);
     if !spots.contains(&stairs.centre()) {
         spots.push(stairs.centre());
     }
