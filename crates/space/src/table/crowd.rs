@@ -143,7 +143,7 @@ impl Crowd {
     }
 
     /// The first base on `from`'s level that passes `filter` and is touched by a base that moves
-    /// straight from `from` to `to`, and where the moving base then is: in contact, not overlapping.
+    /// straight from `from` to `to`, and where it then is: in contact, but not overlapping.
     ///
     /// A base that it touches at the start stops it there if it moves closer, and otherwise does
     /// not count; so its own base never does. Of bases touched at once it is the lowest id.

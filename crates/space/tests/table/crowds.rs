@@ -78,7 +78,9 @@ proptest! {
     #[test]
     fn the_index_agrees_with_a_scan(
         changes in prop::collection::vec((0..90u32, prop::option::weighted(0.8, base())), 0..200),
-        (point, radius) in base(), reach in 0..9 * INCH, to in point_on(20, 20),
+        (point, radius) in base(),
+        reach in 0..9 * INCH,
+        to in point_on(20, 20),
     ) {
         let (mut crowd, mut plain) = (empty(), std::collections::BTreeMap::new());
         for (id, change) in changes {
@@ -89,18 +91,21 @@ proptest! {
                 plain.insert(id, (centre, size));
             }
         }
-        let edges = || plain.iter().map(|(&id, &(centre, size))| (distance(point, centre) - size, id));
+        let edges =
+            || plain.iter().map(|(&id, &(centre, size))| (distance(point, centre) - size, id));
 
         let mut within = Vec::new();
         crowd.within(point, reach, |id| within.push(id));
         within.sort_unstable();
-        let expected: Vec<u32> = edges().filter(|edge| edge.0 <= reach).map(|edge| edge.1).collect();
+        let expected: Vec<u32> =
+            edges().filter(|edge| edge.0 <= reach).map(|edge| edge.1).collect();
         prop_assert_eq!(within, expected);
 
         let nearest = edges().filter(|edge| edge.1 % 7 == 0).min().map(|edge| edge.1);
         prop_assert_eq!(crowd.nearest(point, |id| id % 7 == 0), nearest);
 
-        let overlaps = edges().any(|(edge, id)| edge < radius && id != 3 && plain[&id].0.level == point.level);
+        let overlaps =
+            edges().any(|(edge, id)| edge < radius && id != 3 && plain[&id].0.level == point.level);
         prop_assert_eq!(crowd.overlaps(point, radius, 3), overlaps);
 
         if !crowd.overlaps(point, radius, u32::MAX) {
@@ -110,14 +115,23 @@ proptest! {
                 let passed = toward(point, to, distance(point, stop) * part / 20);
                 prop_assert!(!crowd.overlaps(passed, radius, u32::MAX));
             }
-            prop_assert!(contact.is_none_or(|(id, _)| gap(stop, radius, plain[&id].0, plain[&id].1) <= CONTACT));
+            prop_assert!(contact.is_none_or(|(id, _)| gap(
+                stop,
+                radius,
+                plain[&id].0,
+                plain[&id].1
+            ) <= CONTACT));
         }
 
-        let restored: Crowd = serde_json::from_str(&serde_json::to_string(&crowd).unwrap()).unwrap();
+        let restored: Crowd =
+            serde_json::from_str(&serde_json::to_string(&crowd).unwrap()).unwrap();
         let mut copy = Crowd::new(INCH, INCH);
         copy.clone_from(&restored);
         prop_assert_eq!(&copy, &crowd);
-        prop_assert_eq!(copy.first_contact(point, to, radius, |_| true), crowd.first_contact(point, to, radius, |_| true));
+        prop_assert_eq!(
+            copy.first_contact(point, to, radius, |_| true),
+            crowd.first_contact(point, to, radius, |_| true)
+        );
     }
 }
 
@@ -125,7 +139,9 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn settled_figures_never_overlap(piles in prop::collection::vec((point_on(72, 48), 1..30), 1..6)) {
+    fn settled_figures_never_overlap(
+        piles in prop::collection::vec((point_on(72, 48), 1..30), 1..6),
+    ) {
         let figure = Figure::on(&town());
         let (mut crowd, mut placed) = (empty(), Vec::new());
         for near in piles.into_iter().flat_map(|(near, count)| (0..count).map(move |_| near)) {

@@ -56,7 +56,13 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn shapes_take_anything(shape in shape(), a in point(), b in point(), m in length(), n in length()) {
+    fn shapes_take_anything(
+        shape in shape(),
+        a in point(),
+        b in point(),
+        m in length(),
+        n in length(),
+    ) {
         let _ = (Point::unpack(m), a.pack(), toward(a, b, m), bearing(a, b), ahead(a, m, n));
         let _ = (in_arc(a, m, n, b), gap(a, m, b, n), shape.distance_to(a), shape.centre());
         let _ = walls_around(&shape, &[(a, m)]);
@@ -68,9 +74,14 @@ proptest! {
 
     #[test]
     fn tables_take_anything(
-        mut features in prop::collection::vec(feature(), 0..16), goings in prop::collection::vec(going(), 0..8),
+        mut features in prop::collection::vec(feature(), 0..16),
+        goings in prop::collection::vec(going(), 0..8),
         side in prop::sample::select(vec![1, 12 * INCH, MAX_SIDE]),
-        a in point(), b in point(), radius in length(), m in length(), n in length(),
+        a in point(),
+        b in point(),
+        radius in length(),
+        m in length(),
+        n in length(),
     ) {
         let table = loop {
             match Table::new(side, side, features.clone()) {

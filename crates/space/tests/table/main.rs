@@ -8,6 +8,7 @@ mod extremes;
 mod layouts;
 mod levels;
 mod paths;
+mod scatter;
 mod shapes;
 mod sight;
 

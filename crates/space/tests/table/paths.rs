@@ -182,7 +182,7 @@ fn a_profile_lapses_only_when_long_unused() {
 }
 
 /// The walls that a path passes through or comes too close to.
-fn walls_hit(town: &Layout, path: &[Point]) -> Vec<usize> {
+pub fn walls_hit(town: &Layout, path: &[Point]) -> Vec<usize> {
     let is_hit = |shape: &Shape| {
         path.windows(2).filter(|leg| leg[0].level + leg[1].level == 0).any(|leg| {
             passes_through(shape, leg[0], leg[1]) || shape.distance_to(leg[1]) < BASE - 100
@@ -212,7 +212,10 @@ proptest! {
 
     #[test]
     fn moves_keep_clear_of_walls_and_within_the_allowance(
-        from in point_on(72, 48), to in goal(), doors in doors(), allowance in 0..40 * INCH,
+        from in point_on(72, 48),
+        to in goal(),
+        doors in doors(),
+        allowance in 0..40 * INCH,
     ) {
         VETERAN.with_borrow_mut(|figure| {
             let mut town = town();
@@ -242,7 +245,8 @@ proptest! {
     #[test]
     fn warm_and_cold_routers_agree(from in point_on(72, 48), to in goal(), doors in doors()) {
         VETERAN.with_borrow_mut(|warm| {
-            let mut cold = Figure { table: warm.table.clone(), router: Router::new(), profile: warm.profile };
+            let mut cold =
+                Figure { table: warm.table.clone(), router: Router::new(), profile: warm.profile };
             cold.shut(&mut town(), doors);
             warm.shut(&mut town(), doors);
             prop_assert_eq!(warm.route(from, to), cold.route(from, to));
@@ -252,7 +256,10 @@ proptest! {
     }
 
     #[test]
-    fn with_all_doors_open_a_figure_arrives_move_by_move(mut from in point_on(72, 48), to in goal()) {
+    fn with_all_doors_open_a_figure_arrives_move_by_move(
+        mut from in point_on(72, 48),
+        to in goal(),
+    ) {
         VETERAN.with_borrow_mut(|figure| {
             figure.shut(&mut town(), 0);
             prop_assume!(figure.can_stand(to));

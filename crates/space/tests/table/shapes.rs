@@ -107,7 +107,11 @@ proptest! {
     }
 
     #[test]
-    fn toward_never_overshoots(a in point_on(72, 48), b in point_on(72, 48), length in -9 * INCH..9 * INCH) {
+    fn toward_never_overshoots(
+        a in point_on(72, 48),
+        b in point_on(72, 48),
+        length in -9 * INCH..9 * INCH,
+    ) {
         prop_assume!(a != b);
         let moved = distance(a, toward(a, b, length));
         prop_assert!((length.abs() - 3..=length.abs()).contains(&moved));
@@ -115,7 +119,9 @@ proptest! {
 
     #[test]
     fn an_area_contains_its_nearest_point(point in point_on(72, 48)) {
-        for area in town().features.iter().map(|feature| &feature.shape).filter(|shape| shape.is_area()) {
+        for area in
+            town().features.iter().map(|feature| &feature.shape).filter(|shape| shape.is_area())
+        {
             prop_assert!(area.contains(area.nearest_point(point)));
         }
     }
@@ -126,7 +132,8 @@ proptest! {
         let holds = |feature: &Feature| {
             feature.role != Role::Deck && feature.shape.is_area() && feature.shape.contains(point)
         };
-        let expected: Vec<usize> = (0..TOWN.features().len()).filter(|&i| holds(&TOWN.features()[i])).collect();
+        let expected: Vec<usize> =
+            (0..TOWN.features().len()).filter(|&i| holds(&TOWN.features()[i])).collect();
         let mut found = Vec::new();
         TOWN.features_at(point, &mut found);
         found.sort_unstable();

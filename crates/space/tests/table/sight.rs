@@ -73,7 +73,9 @@ proptest! {
 
     #[test]
     fn sight_is_the_same_from_both_ends(
-        a in point_on(72, 48), b in point_on(72, 48), level in 0..2u8,
+        a in point_on(72, 48),
+        b in point_on(72, 48),
+        level in 0..2u8,
         opaque in prop::collection::vec(prop::bool::weighted(0.2), 160),
     ) {
         let b = b.on(level);

@@ -17,8 +17,8 @@ impl Router {
     ///
     /// 1. If the base does not fit at `to`, the goal becomes a spot beside it where it does.
     /// 2. If only [`Shut`](Going::Shut) features bar the way, the path ends against the first.
-    /// 3. Otherwise it ends at about the nearest spot to `to`, seen from above, that can be reached.
-    ///    That may be `from`, and the path that one point.
+    /// 3. Otherwise it ends at about the nearest spot to `to`, seen from above, that can be
+    ///    reached. That may be `from`, and the path that one point.
     ///
     /// It returns `None` only for a lapsed profile.
     pub fn approach(

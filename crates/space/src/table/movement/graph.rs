@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::network::Network;
 use super::price::Meter;
+use super::rough::{LANES, NEVER, Rough};
 use super::walker::Walker;
 
 #[derive(Debug, Default)]
 pub(super) struct Graph {
-    /// The waypoints that serve the profile.
-    pub members: Vec<u16>,
-    is_member: Vec<bool>,
+    /// For each waypoint, 0 if it serves the profile and otherwise [`NEVER`].
+    pub barred: Vec<Rough>,
     /// For each waypoint, where its links are, once they are known.
     rows: Vec<Option<Range<u32>>>,
     links: Vec<Link>,
@@ -26,11 +26,10 @@ pub(super) struct Link {
 impl Graph {
     pub fn reset(&mut self, network: &Network, walker: Walker<'_>) {
         let all = network.waypoints.iter().zip(&network.purposes);
-        self.is_member.clear();
-        self.is_member
-            .extend(all.map(|(waypoint, purpose)| purpose.serves(walker, waypoint.point)));
-        self.members.clear();
-        self.members.extend(self.is_member.iter().zip(0..).filter_map(|(is, at)| is.then_some(at)));
+        let serving = all.map(|(waypoint, purpose)| purpose.serves(walker, waypoint.point));
+        self.barred.clear();
+        self.barred.extend(serving.map(|serves| if serves { 0 } else { NEVER }));
+        self.barred.resize(self.barred.len().next_multiple_of(LANES), NEVER);
         self.rows.clear();
         self.rows.resize(network.waypoints.len(), None);
         self.links.clear();
@@ -43,11 +42,11 @@ impl Graph {
         walker: Walker<'_>,
         meter: &mut Meter,
     ) -> &[Link] {
-        let Self { is_member, rows, links, .. } = self;
+        let Self { barred, rows, links, .. } = self;
         let row = rows[usize::from(from)].get_or_insert_with(|| {
             let start = links.len() as u32;
             let add = |to, cost| links.push(Link { to, cost });
-            network.each_leg(from.into(), is_member, walker, meter, add);
+            network.each_leg(from.into(), |to| barred[to] != NEVER, walker, meter, add);
             start..links.len() as u32
         });
         &links[row.start as usize..row.end as usize]

@@ -44,7 +44,7 @@ pub(super) fn lay_out(table: &Table, radius: i64) -> Vec<(Waypoint, Purpose)> {
     }
     all.retain(|(waypoint, _)| has_floor(waypoint.point));
     // The search numbers waypoints in 16 bits. No layout that anyone would play on comes near.
-    all.truncate(usize::from(u16::MAX) - 1);
+    all.truncate(u16::MAX.into());
     all
 }
 

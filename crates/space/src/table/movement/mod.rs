@@ -14,6 +14,7 @@ mod network;
 mod price;
 mod profile;
 mod queue;
+mod rough;
 mod route;
 mod router;
 mod search;

@@ -7,6 +7,7 @@
 use super::layout::lay_out;
 use super::price::Meter;
 use super::profile::Going;
+use super::rough::RoughMap;
 use super::walker::{Hindrance, Roads, Walker};
 use super::waypoint::{Purpose, Waypoint};
 use crate::table::index::PartSet;
@@ -15,6 +16,7 @@ use crate::table::index::PartSet;
 pub(super) struct Network {
     pub waypoints: Vec<Waypoint>,
     pub purposes: Vec<Purpose>,
+    pub map: RoughMap,
     /// For each waypoint, the legs that suit both their ends and are not known to be always closed.
     leads: Vec<Option<Vec<Lead>>>,
     /// For each feature, its going if that has been the same in every profile so far.
@@ -45,6 +47,7 @@ impl Network {
             lay_out(walker.table, walker.profile.radius).into_iter().unzip();
         Self {
             leads: vec![None; waypoints.len()],
+            map: RoughMap::new(&waypoints),
             waypoints,
             purposes,
             constant: walker.profile.goings.iter().copied().map(Some).collect(),
@@ -57,7 +60,7 @@ impl Network {
     pub fn each_leg(
         &mut self,
         from: usize,
-        wanted: &[bool],
+        wanted: impl Fn(usize) -> bool,
         walker: Walker<'_>,
         meter: &mut Meter,
         mut visit: impl FnMut(u16, i64),
@@ -66,7 +69,7 @@ impl Network {
         let Self { waypoints, leads, constant, changeable, .. } = self;
         let here = &waypoints[from];
         leads[from].get_or_insert_with(|| leads_from(here, waypoints)).retain_mut(|lead| {
-            if !wanted[usize::from(lead.to)] {
+            if !wanted(lead.to.into()) {
                 return true;
             }
             let there = waypoints[usize::from(lead.to)].point;

@@ -11,8 +11,8 @@ impl Router {
     ///
     /// The path keeps the base clear of blocked features and on the table, takes stairs, and goes
     /// round slow ground and tolls where that is cheaper. It bends only beside corners, so it
-    /// crosses slow ground in straight lines. It finds every door that is wider than the base, but
-    /// between corners it may miss a gap of less than one and a quarter bases.
+    /// crosses slow ground in straight lines. It finds a door that is barely wider than the base,
+    /// but may miss a gap beside a corner or a circle that is less than about a third wider.
     ///
     /// A base that starts too close to a blocked feature may move any way that takes it no closer.
     /// One that starts inside a blocked area must leave by about the shortest way.

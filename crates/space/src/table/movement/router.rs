@@ -107,7 +107,6 @@ pub(super) struct Workshop {
     /// By profile and goal.
     fields: Cache<(u64, Point), Field, 256>,
     queue: Queue,
-    numbers: Vec<u16>,
     pub meter: Meter,
     /// Scratch space for a path, for goings, and for spots with their distances.
     pub path: Vec<Point>,
@@ -123,14 +122,6 @@ impl Workshop {
             self.networks.entry((table, radius), |network| *network = Network::new(walker));
         let graph = self.graphs.entry(serial, |graph| graph.reset(network, walker));
         let field = self.fields.entry((serial, goal), |field| field.reset(goal, network, graph));
-        Search {
-            walker,
-            network,
-            graph,
-            field,
-            queue: &mut self.queue,
-            meter: &mut self.meter,
-            numbers: &mut self.numbers,
-        }
+        Search { walker, network, graph, field, queue: &mut self.queue, meter: &mut self.meter }
     }
 }

@@ -15,6 +15,9 @@ pub(super) const SLACK: i64 = 64;
 /// How exactly the farthest point along a leg is found: about a two-thousandth of an inch.
 const PRECISION: i64 = 512;
 
+/// The ground, as a set of levels.
+const GROUND: u8 = 1;
+
 /// A table as one kind of figure finds it.
 #[derive(Clone, Copy)]
 pub(super) struct Walker<'a> {
@@ -145,7 +148,7 @@ impl<'a> Walker<'a> {
         if let Some(part) = near.find(&self.profile.solid, level, stops) {
             return Err(Hindrance::Obstacle(part.feature));
         }
-        let supported = level == 1 || meter.is_floored(self.profile, near, leg, level);
+        let supported = level == GROUND || meter.is_floored(self.profile, near, leg, level);
         if supported { Ok(()) } else { Err(Hindrance::Drop) }
     }
 

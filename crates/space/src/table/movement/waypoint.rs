@@ -8,7 +8,7 @@ use crate::table::part::{Form, Part};
 use crate::table::segment::Segment;
 use crate::table::vector::{FAR, Vector};
 
-/// Searches scan all of these, so they are kept to 32 bytes.
+/// Searches read many of these, so they are kept to 32 bytes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Waypoint {
     pub point: Point,
@@ -68,7 +68,10 @@ impl Purpose {
         // There is no way round the end of a wall that another wall, or a shut door, continues.
         let is_continued = |beyond: Vector| {
             const ROUNDING: i64 = 8;
-            let continues = |part: &Part| matches!(part.form, Form::Edge(edge) if edge.passes_within(ROUNDING, beyond));
+            let continues = |part: &Part| match part.form {
+                Form::Edge(edge) => edge.passes_within(ROUNDING, beyond),
+                _ => false,
+            };
             let near = walker.table.near(Segment::new(beyond, beyond), ROUNDING);
             near.find(&walker.profile.solid, point.level_bit(), continues).is_some()
         };
