@@ -1,1 +1,41 @@
-fn main() {}
+//! The `scn` command.
+
+mod args;
+mod commands;
+mod narration;
+mod output;
+mod roots;
+
+use std::process::ExitCode;
+
+use clap::Parser as _;
+
+use crate::args::{Cli, Command};
+use crate::output::{Failure, Output};
+
+/// Room for the deepest nesting that the compiler allows, whatever the platform gives `main`.
+const STACK_SIZE: usize = 64 << 20;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let worker = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(|| {
+        let mut out = Output::new();
+        let result = run(cli.command, &mut out);
+        out.finish(result)
+    });
+    worker.ok().and_then(|worker| worker.join().ok()).unwrap_or(ExitCode::FAILURE)
+}
+
+fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
+    match command {
+        Command::List(args) => commands::list::run(&args, out),
+        Command::Check(args) => commands::check::run(&args, out),
+        Command::Test(args) => commands::test::run(&args, out),
+        Command::Build(args) => commands::build::run(&args),
+        Command::Odds(args) => commands::odds::run(&args, out),
+        Command::Run(args) => commands::run::run(&args, out),
+        Command::Replay(args) => commands::run::replay(&args, out),
+        Command::Tree(args) => commands::tree::run(&args, out),
+        Command::Sim(args) => commands::sim::run(&args, out),
+    }
+}

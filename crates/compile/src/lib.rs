@@ -1,1 +1,97 @@
-//! names, types and effects
+//! From sources to the IR: imports, names, types and effects.
+//!
+//! Internal to `scn`: nothing here is a stable API.
+
+mod checker;
+mod declare;
+mod entries;
+mod expr;
+mod imports;
+mod lints;
+mod scope;
+mod stmt;
+mod types;
+
+pub use imports::{BUNDLED, Loader, TEST_SUFFIX};
+
+use scn_diagnostic::{Code, Diagnostic, Source, Span};
+use scn_ir::{FunctionId, Program};
+
+use crate::checker::Checker;
+
+/// The version of the language that this compiler reads.
+pub const LANGUAGE_VERSION: i64 = 1;
+
+/// What to compile.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request<'a> {
+    /// The first file, by the name that the loader knows it by.
+    pub entry: Option<&'a str>,
+    /// Also read the test files beside it.
+    pub with_tests: bool,
+    /// Refuse a pack, or a file with no `scenario` line.
+    pub must_be_scenario: bool,
+    /// An expression that may throw dice, to compile in the scenario's scope.
+    pub expression: Option<&'a str>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Compilation {
+    /// None if there was an error.
+    pub program: Option<Program>,
+    /// The function that the request's expression became.
+    pub expression: Option<FunctionId>,
+    /// In source order.
+    pub diagnostics: Vec<Diagnostic>,
+    pub sources: Vec<Source>,
+}
+
+pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
+    let mut loaded = imports::load(request, loader);
+    let expression = request.expression.and_then(|text| {
+        let source = Source::new("expression", text);
+        let parsed = scn_syntax::parse_expression(&source.text, loaded.sources.len() as u32);
+        loaded.sources.push(source);
+        parsed.map_err(|errors| loaded.diagnostics.extend(errors)).ok()
+    });
+    let mut diagnostics = std::mem::take(&mut loaded.diagnostics);
+    if !loaded.is_whole {
+        // With a file missing, most names would be unknown for that one reason.
+        return Compilation {
+            program: None,
+            expression: None,
+            diagnostics,
+            sources: loaded.sources,
+        };
+    }
+
+    let mut checker = Checker::new(&loaded);
+    checker.check_program();
+    let expression = expression.and_then(|expression| checker.lone_expression(&expression));
+    if request.must_be_scenario && !checker.is_scenario && loaded.broken_words.is_empty() {
+        diagnostics.push(
+            Diagnostic::error(
+                Code::NotAScenario,
+                "this file is not a scenario, so it cannot be played",
+            )
+            .at(Span::new(0, 0, 0))
+            .hint("a scenario has a line such as: scenario \"The Ford\""),
+        );
+    }
+    let is_scenario = checker.is_scenario;
+    let mut program = checker.program;
+    diagnostics.append(&mut checker.diagnostics);
+    let sound = !diagnostics.iter().any(Diagnostic::is_error);
+    if sound && is_scenario {
+        diagnostics.extend(lints::check(&program, &loaded.pack_files));
+    }
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| (span.file, span.start)));
+    diagnostics.dedup();
+    program.sources.clone_from(&loaded.sources);
+    Compilation {
+        program: sound.then_some(program),
+        expression,
+        diagnostics,
+        sources: loaded.sources,
+    }
+}

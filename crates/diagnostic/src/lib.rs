@@ -1,1 +1,84 @@
-//! sources, places in them and error messages
+//! Source files, places in them, and the messages that point at those places.
+//!
+//! Internal to `scn`: nothing here is a stable API.
+
+mod code;
+mod render;
+mod source;
+mod words;
+
+pub use code::Code;
+pub use render::{MAX_SHOWN, render, render_all};
+pub use source::{Position, Source, Span};
+pub use words::{closest, join_and, join_or, plural, printable};
+
+use serde::Serialize;
+
+/// One mistake or warning, whether found while compiling or in play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub code: Code,
+    pub message: String,
+    /// The first label is the place of the mistake; the others are related places.
+    pub labels: Vec<(Span, String)>,
+    pub hints: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+impl Diagnostic {
+    pub fn error(code: Code, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { severity: Severity::Error, code, message, labels: Vec::new(), hints: Vec::new() }
+    }
+
+    pub fn warning(code: Code, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, message) }
+    }
+
+    #[must_use]
+    pub fn at(self, span: Span) -> Self {
+        self.label(span, "")
+    }
+
+    #[must_use]
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.labels.push((span, text.into()));
+        self
+    }
+
+    #[must_use]
+    pub fn hint(mut self, text: impl Into<String>) -> Self {
+        self.hints.push(text.into());
+        self
+    }
+
+    /// Adds "did you mean" if one of `known` is close to `written`.
+    #[must_use]
+    pub fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        match closest(written, known) {
+            Some(name) => self.hint(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    /// Adds a general hint unless a more precise one is already there.
+    #[must_use]
+    pub fn or_hint(self, text: impl Into<String>) -> Self {
+        if self.hints.is_empty() { self.hint(text) } else { self }
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.labels.first().map(|(span, _)| *span)
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

@@ -1,1 +1,37 @@
-//! the interpreter
+//! The interpreter. It knows the IR, and nothing of the syntax or of any scenario.
+//!
+//! Internal to `scn`: nothing here is a stable API.
+
+mod bytecode;
+mod decision;
+mod evaluation;
+mod fault;
+mod game;
+mod journal;
+mod lower;
+mod mind;
+mod naming;
+mod observation;
+mod outcome;
+mod random;
+mod rules;
+mod save;
+mod script;
+mod state;
+mod values;
+mod view;
+mod vm;
+
+pub use decision::{Choice, Decision};
+pub use evaluation::{Evaluation, Progress};
+pub use fault::Fault;
+pub use game::{Game, Step};
+pub use journal::{Entry, Journal, Tone};
+pub use mind::Mind;
+pub use outcome::{Outcome, Standing};
+pub use random::{Stream, derive_seed};
+pub use rules::{Board, Rules, allowed_values, parse_option};
+pub use save::{Checkpoint, Header, Line, Record, Summary};
+pub use script::{Request, Script, Wanted};
+pub use state::{Mask, Reader, State, Visibility};
+pub use view::*;

@@ -1,1 +1,23 @@
-//! the compiled scenario as data
+//! A compiled scenario as plain data: resolved, typed, and not yet optimised.
+//!
+//! Internal to `scn`: nothing here is a stable API.
+
+mod code;
+mod constant;
+mod dice;
+mod file;
+mod ids;
+mod program;
+mod rules;
+mod validate;
+mod value;
+mod walk;
+
+pub use code::*;
+pub use dice::*;
+pub use file::{FORMAT_VERSION, is_compiled};
+pub use ids::*;
+pub use program::*;
+pub use rules::*;
+pub use value::*;
+pub use walk::Node;

@@ -1,1 +1,5 @@
-//! drawings of a view
+//! Drawings of a view. They see only what the view's reader may see.
+//!
+//! Internal to `scn`: nothing here is a stable API.
+
+pub mod text;

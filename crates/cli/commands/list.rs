@@ -1,0 +1,74 @@
+use scn::internal::{bundled, error_in, program_of, rules_with};
+use scn::{Error, Scenario};
+use scn_engine::allowed_values;
+use scn_playtest::Lineup;
+
+use crate::args::List;
+use crate::output::{Failure, Output, Style};
+
+pub fn run(args: &List, out: &mut Output) -> Result<(), Failure> {
+    if let Some(scenario) = &args.scenario {
+        return Ok(describe(scenario, out)?);
+    }
+    for (heading, title) in
+        [("scenario", "Scenarios, for `scn run NAME`"), ("pack", "\nRule packs, for `use NAME`")]
+    {
+        let mut files: Vec<_> =
+            bundled(heading).map(|(name, text)| (name.trim_start_matches("lib/"), text)).collect();
+        files.sort_by_key(|(name, _)| name.contains('/'));
+        out.styled(Style::Bold, title);
+        out.table(
+            &files
+                .iter()
+                .map(|(name, text)| vec![(*name).to_owned(), first_sentence(&opening_doc(text))])
+                .collect::<Vec<_>>(),
+            &[],
+        );
+    }
+    Ok(())
+}
+
+fn opening_doc(text: &str) -> String {
+    let lines = text
+        .lines()
+        .skip_while(|line| !line.starts_with("///"))
+        .map_while(|line| line.strip_prefix("/// "));
+    lines.collect::<Vec<_>>().join(" ")
+}
+
+fn first_sentence(doc: &str) -> String {
+    doc.replace('\n', " ").split_inclusive(". ").next().unwrap_or("").trim().to_owned()
+}
+
+fn describe(scenario: &str, out: &mut Output) -> Result<(), Error> {
+    let rules = rules_with(program_of(Scenario::open(scenario)?), [])?;
+    let program = &rules.program;
+    out.styled(Style::Bold, &program.title);
+    out.line(&program.story);
+
+    if !program.options.is_empty() {
+        out.styled(Style::Bold, "\nOptions, for `--set OPTION=VALUE`");
+    }
+    for (option, (name, value)) in program.options.iter().zip(rules.settings()) {
+        out.line(format!("  {name}={value}  ({})", allowed_values(program, option)));
+        program[option.rule]
+            .doc
+            .lines()
+            .for_each(|line| out.styled(Style::Dim, format!("      {line}")));
+    }
+
+    out.styled(Style::Bold, "\nBots, for `--bot SEAT=KIND`");
+    let lineup = Lineup::standard(rules.clone()).map_err(|fault| error_in(&[], [*fault]))?;
+    let doc = |name: &str| {
+        program
+            .doctrines
+            .iter()
+            .find(|doctrine| doctrine.name == name)
+            .map(|doctrine| first_sentence(&doctrine.doc))
+    };
+    let rows = lineup.describe().flat_map(|(side, bots)| {
+        bots.into_iter().map(move |bot| vec![format!("{side}={bot}"), doc(bot).unwrap_or_default()])
+    });
+    out.table(&rows.collect::<Vec<_>>(), &[]);
+    Ok(())
+}

@@ -1,0 +1,114 @@
+use std::sync::Arc;
+
+use num_rational::BigRational;
+use num_traits::ToPrimitive as _;
+use scn::internal::{Files, compile, error_in, locate, program_of};
+use scn::{Error, Scenario};
+use scn_compile::{Loader as _, Request};
+use scn_ir::{FunctionId, MAX_EXPLOSIONS, Program};
+use scn_playtest::odds::{self, Odds};
+use serde_json::json;
+
+use crate::args;
+use crate::output::{Failure, Output, Style, bar};
+
+const BAR_WIDTH: usize = 30;
+
+/// Longer fractions would push the chart off the screen.
+const MAX_FRACTION_WIDTH: usize = 32;
+
+pub fn run(args: &args::Odds, out: &mut Output) -> Result<(), Failure> {
+    let Some((expression, scenario)) = args.words.split_last() else { return Ok(()) };
+    let (program, Some(function)) = with_expression(scenario.first(), expression)? else {
+        return Ok(());
+    };
+    let rules = args.settings.apply(Arc::new(program))?;
+    let odds = odds::of(rules.clone(), function)
+        .map_err(|fault| error_in(&rules.program.sources, [*fault]))?;
+    if args.json {
+        let outcomes = odds
+            .outcomes
+            .iter()
+            .map(|outcome| json!({ "value": outcome.value, "p": outcome.chance.to_string() }));
+        out.json(&json!({
+            "outcomes": outcomes.collect::<Vec<_>>(),
+            "mean": odds.mean.as_ref().map(BigRational::to_string),
+            "explosion_limit": odds.explodes.then_some(MAX_EXPLOSIONS),
+        }));
+    } else {
+        out.styled(Style::Bold, expression);
+        chart(&odds, out);
+    }
+    Ok(())
+}
+
+fn with_expression(
+    scenario: Option<&String>,
+    expression: &str,
+) -> Result<(Program, Option<FunctionId>), Error> {
+    let name = scenario.map(|scenario| locate(scenario)).transpose()?;
+    let request =
+        Request { entry: name.as_deref(), expression: Some(expression), ..Request::default() };
+    match name.as_ref().map(|name| (name, Files.read(name))) {
+        Some((name, Ok(Some(text)))) if scn_ir::is_compiled(&text) => {
+            let sources = &program_of(Scenario::open(name)?).sources;
+            compile(
+                Request { entry: sources.first().map(|source| source.name.as_str()), ..request },
+                sources,
+            )
+        }
+        _ => compile(request, &Files),
+    }
+}
+
+fn chart(odds: &Odds, out: &mut Output) {
+    let number = |ratio: &BigRational| ratio.to_f64().unwrap_or(0.0);
+    let likeliest = odds.outcomes.iter().map(|outcome| number(&outcome.chance)).fold(0.0, f64::max);
+    let fractions: Vec<String> =
+        odds.outcomes.iter().map(|outcome| outcome.chance.to_string()).collect();
+    let fits = fractions.iter().all(|fraction| fraction.len() <= MAX_FRACTION_WIDTH);
+    let is_truth =
+        odds.outcomes.iter().all(|outcome| ["true", "false"].contains(&outcome.value.as_str()));
+    let has_order = odds.mean.is_some() && !is_truth && odds.outcomes.len() > 1;
+
+    let mut rows = vec![
+        ["", if fits { "exactly" } else { "" }, "chance", if has_order { "or more" } else { "" }]
+            .map(String::from)
+            .to_vec(),
+    ];
+    let mut at_least = 1.0;
+    for (outcome, fraction) in odds.outcomes.iter().zip(fractions) {
+        let chance = number(&outcome.chance);
+        rows.push(vec![
+            outcome.value.clone(),
+            if fits { fraction } else { String::new() },
+            fine_percent(chance),
+            if has_order { fine_percent(at_least) } else { String::new() },
+            bar(chance / likeliest, BAR_WIDTH),
+        ]);
+        at_least -= chance;
+    }
+    out.table(&rows, &[0, 1, 2, 3]);
+
+    if let Some(mean) = odds.mean.as_ref().filter(|_| has_order) {
+        let exact = Some(mean.to_string()).filter(|exact| exact.len() <= MAX_FRACTION_WIDTH);
+        out.line(match exact {
+            Some(exact) if mean.is_integer() => format!("Mean {exact}"),
+            Some(exact) => format!("Mean {exact}, about {:.2}", number(mean)),
+            None => format!("Mean about {:.2}", number(mean)),
+        });
+    }
+    if odds.explodes {
+        out.line(format!(
+            "An exploding die is thrown again at most {MAX_EXPLOSIONS} times, here and in play."
+        ));
+    }
+    if !fits {
+        out.line("The exact fractions are too long to show here; `--json` gives them.");
+    }
+}
+
+/// Never rounds what can happen to 0%.
+fn fine_percent(chance: f64) -> String {
+    if chance < 0.00005 { "<0.01%".to_owned() } else { format!("{:.2}%", 100.0 * chance) }
+}

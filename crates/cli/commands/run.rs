@@ -1,0 +1,103 @@
+use scn::Error;
+use scn::internal::{error_about, error_in, read_text, reopen};
+use scn_diagnostic::Code;
+use scn_engine::{Game, Journal, Reader, Record};
+use scn_ir::SideRole;
+use scn_playtest::{Lineup, Match};
+use serde_json::json;
+
+use crate::args::{Replay, Run, Telling};
+use crate::narration;
+use crate::output::{Failure, Output, Style, save};
+
+pub fn run(args: &Run, out: &mut Output) -> Result<(), Failure> {
+    let (lineup, seed) = args.start.prepare()?;
+    let mut table = Match::new(&lineup, Journal::full());
+    reader(&table.game, &args.telling)?;
+    // A game that ends in a fault is told and saved as far as it went.
+    let played = table.play(seed);
+    let record = table.game.record(seed);
+    show(&record, &table.game, &args.telling, &format!(" {}.", bots(&lineup, seed)), out)?;
+    if let Some(path) = &args.save {
+        save(path, &record.to_text())?;
+    }
+    Ok(played.map_err(|fault| error_in(&lineup.rules().program.sources, [*fault]))?)
+}
+
+pub fn replay(args: &Replay, out: &mut Output) -> Result<(), Failure> {
+    let text = read_text(&args.file).map_err(|error| {
+        error_about(Code::Unreadable, format!("cannot read {}: {error}", args.file.display()))
+    })?;
+    let record = Record::parse(&text).map_err(|fault| error_in(&[], [*fault]))?;
+    let (game, divergence) = reopen(&record)?;
+    if let Some(divergence) = divergence {
+        show(&record, &game, &args.telling, "", out)?;
+        return Err(error_in(&[], [divergence.hint("it is shown above as it was recorded")]).into());
+    }
+    Ok(show(
+        &game.record(record.header.seed),
+        &game,
+        &args.telling,
+        " Replayed and verified.",
+        out,
+    )?)
+}
+
+fn reader(game: &Game, telling: &Telling) -> Result<Reader, Error> {
+    let named = telling
+        .seat
+        .as_ref()
+        .filter(|seat| !seat.eq_ignore_ascii_case("referee") || game.reader_named(seat).is_ok());
+    named
+        .map_or(Ok(Reader::Referee), |seat| game.reader_named(seat))
+        .map_err(|fault| error_in(&[], [*fault]))
+}
+
+fn bots(lineup: &Lineup, seed: u64) -> String {
+    let program = &lineup.rules().program;
+    let sides = lineup.rules().parties().filter(|&side| program[side].role != SideRole::Seat);
+    let bot = |side| {
+        format!(
+            "{}: {}",
+            program.side_name(side),
+            lineup.doctrine(side, seed).map_or("random", |id| &program[id].name)
+        )
+    };
+    sides.map(bot).collect::<Vec<_>>().join(", ")
+}
+
+fn show(
+    record: &Record,
+    game: &Game,
+    telling: &Telling,
+    remark: &str,
+    out: &mut Output,
+) -> Result<(), Error> {
+    let (reader, seed) = (reader(game, telling)?, record.header.seed);
+    if telling.json {
+        let unfinished = || json!({ "seed": seed, "turns": game.turn(), "ending": null, "winners": [], "scores": {}, "digest": null });
+        out.json(&record.summary().map_or_else(unfinished, |summary| json!(summary)));
+        return Ok(());
+    }
+    let program = &game.rules().program;
+    let witness = match reader {
+        Reader::Referee => "the referee",
+        Reader::Seat(seat) => &program[game.label(seat)].title,
+    };
+    out.styled(Style::Bold, format!("{}, as {witness} saw it", program.title));
+    out.line(format!("Seed {seed}.{remark}"));
+    narration::tell(out, record, game, reader, telling.maps);
+    match record.summary() {
+        Some(summary) => {
+            let row = |(name, score): (&String, &serde_json::Value)| {
+                vec![name.clone(), score.as_str().unwrap_or("").to_owned()]
+            };
+            out.table(&summary.scores.iter().map(row).collect::<Vec<_>>(), &[1]);
+        }
+        None => out.line("\nThe game stops here, unfinished."),
+    }
+    if record.summary().is_some() == game.outcome().is_some() {
+        narration::draw(out, &game.view(reader));
+    }
+    Ok(())
+}

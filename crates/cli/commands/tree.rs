@@ -1,0 +1,58 @@
+use scn::internal::error_in;
+use scn_playtest::tree;
+use serde_json::{Map, json};
+
+use crate::args::Tree;
+use crate::output::{Failure, Output};
+
+pub fn run(args: &Tree, out: &mut Output) -> Result<(), Failure> {
+    let rules = args.settings.open(&args.scenario)?;
+    let program = &rules.program;
+    let tree = tree::count(rules.clone(), args.depth.map(usize::from))
+        .map_err(|fault| error_in(&program.sources, [*fault]))?;
+    let players = || {
+        tree.players.iter().map(|(side, wins, score)| {
+            [program.side_name(*side).to_owned(), wins.to_string(), score.to_string()]
+        })
+    };
+
+    if args.json {
+        let mut result = json!({ "nodes": tree.nodes });
+        if args.depth.is_none() {
+            result["terminals"] = tree.terminals.into();
+            result["expected"] = players()
+                .map(|[name, _, score]| (name, score.into()))
+                .collect::<Map<_, _>>()
+                .into();
+            result["wins"] =
+                players().map(|[name, wins, _]| (name, wins.into())).collect::<Map<_, _>>().into();
+        }
+        out.json(&result);
+        return Ok(());
+    }
+    let levels = tree
+        .nodes
+        .iter()
+        .enumerate()
+        .map(|(above, nodes)| [(above + 1).to_string(), nodes.to_string()]);
+    out.table(
+        &[["depth", "nodes"].map(String::from)]
+            .into_iter()
+            .chain(levels)
+            .map(Vec::from)
+            .collect::<Vec<_>>(),
+        &[0, 1],
+    );
+    if args.depth.is_none() {
+        out.line(format!("\n{} ways to end. With every choice made at random:", tree.terminals));
+        out.table(
+            &[["", "wins", "expected score"].map(String::from)]
+                .into_iter()
+                .chain(players())
+                .map(Vec::from)
+                .collect::<Vec<_>>(),
+            &[1, 2],
+        );
+    }
+    Ok(())
+}

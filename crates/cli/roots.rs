@@ -1,0 +1,133 @@
+//! From the paths given to `check` and `test`, to the files that are compiled.
+//!
+//! A test file or a part with no heading means nothing by itself. It is compiled with its owner:
+//! `raid.scn` owns `raid.test.scn` and the files in the folder `raid/`.
+
+use std::path::Path;
+
+use scn::Error;
+use scn::internal::{Files, error_about, locate};
+use scn_compile::{Compilation, Loader as _, Request, TEST_SUFFIX};
+use scn_diagnostic::Code;
+
+/// A compiled scenario or pack.
+pub struct Root {
+    pub compilation: Compilation,
+    /// The files of it that were asked for, or none if all were.
+    pub asked: Option<Vec<String>>,
+}
+
+pub fn compile_all(paths: &[String]) -> Result<Vec<Root>, Error> {
+    let mut owners: Vec<(String, Vec<String>)> = Vec::new();
+    for file in files(paths)? {
+        let owner = owner_of(&file);
+        match owners.iter_mut().find(|(known, _)| *known == owner) {
+            Some((_, files)) => files.push(file),
+            None => owners.push((owner, vec![file])),
+        }
+    }
+    let mut roots = Vec::new();
+    let mut unused = Vec::new();
+    for (owner, files) in owners {
+        let compilation = compile(&owner);
+        unused.extend(
+            files
+                .iter()
+                .filter(|file| !has_source(&compilation, file) && compilation.program.is_some())
+                .cloned(),
+        );
+        roots.push(Root { compilation, asked: (!files.contains(&owner)).then_some(files) });
+    }
+    // A part with no owner of its own may still be used by one of the others.
+    let used_elsewhere = |roots: &[Root], file: &str| {
+        roots
+            .iter()
+            .any(|root| root.compilation.sources.iter().skip(1).any(|source| source.name == file))
+    };
+    let is_stray_part = |root: &Root| {
+        root.compilation
+            .sources
+            .first()
+            .is_some_and(|first| !has_heading(&first.text) && used_elsewhere(&roots, &first.name))
+    };
+    let strays: Vec<bool> = roots.iter().map(is_stray_part).collect();
+    let mut roots: Vec<Root> =
+        roots.into_iter().zip(strays).filter(|(_, stray)| !stray).map(|(root, _)| root).collect();
+    roots.extend(unused.iter().map(|file| Root { compilation: compile(file), asked: None }));
+    Ok(roots)
+}
+
+fn has_source(compilation: &Compilation, file: &str) -> bool {
+    compilation.sources.iter().any(|source| source.name == file)
+}
+
+fn compile(entry: &str) -> Compilation {
+    match Files.read(entry) {
+        Ok(Some(text)) if scn_ir::is_compiled(&text) => {
+            let loaded = scn_ir::Program::from_json(&text);
+            let sources =
+                loaded.as_ref().map(|program| program.sources.clone()).unwrap_or_default();
+            let diagnostics =
+                loaded.as_ref().err().map(|error| (**error).clone()).into_iter().collect();
+            Compilation { program: loaded.ok(), expression: None, diagnostics, sources }
+        }
+        _ => scn_compile::compile(
+            Request { entry: Some(entry), with_tests: true, ..Request::default() },
+            &Files,
+        ),
+    }
+}
+
+fn files(paths: &[String]) -> Result<Vec<String>, Error> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !Path::new(path).is_dir() {
+            files.push(locate(path)?);
+            continue;
+        }
+        let before = files.len();
+        walk(path.replace(std::path::MAIN_SEPARATOR, "/").trim_end_matches('/'), &mut files);
+        if files.len() == before {
+            return Err(error_about(Code::Unreadable, format!("there is no .scn file in {path}")));
+        }
+    }
+    Ok(files)
+}
+
+/// Hidden folders and links to folders are passed over.
+fn walk(folder: &str, files: &mut Vec<String>) {
+    let mut names = Files.list(&format!("{folder}/"));
+    names.sort();
+    for name in names.iter().filter(|name| !name.starts_with('.')) {
+        let path = format!("{folder}/{name}");
+        if Path::new(&path).is_dir() && !Path::new(&path).is_symlink() {
+            walk(&path, files);
+        } else if name.ends_with(".scn") {
+            files.push(path);
+        }
+    }
+}
+
+fn has_heading(text: &str) -> bool {
+    text.split(['\n', '\r']).any(|line| {
+        matches!(
+            line.trim_start_matches('\u{feff}').split_whitespace().next(),
+            Some("scenario" | "pack")
+        )
+    })
+}
+
+fn owner_of(file: &str) -> String {
+    if Files
+        .read(file)
+        .ok()
+        .flatten()
+        .is_none_or(|text| has_heading(&text) || scn_ir::is_compiled(&text))
+    {
+        return file.to_owned();
+    }
+    let folders = file.rmatch_indices('/').map(|(slash, _)| &file[..slash]);
+    let mut owners =
+        file.strip_suffix(TEST_SUFFIX).into_iter().chain(folders).map(|stem| format!("{stem}.scn"));
+    owners.find(|owner| Path::new(owner).is_file()).unwrap_or_else(|| file.to_owned())
+}

@@ -1,0 +1,216 @@
+//! The state of one compilation, and the order of its passes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use scn_diagnostic::{Code, Diagnostic, Span};
+use scn_ir::*;
+use scn_syntax::ast::Name;
+
+use crate::declare::FunctionState;
+use crate::entries::Entry;
+use crate::imports::Loaded;
+use crate::scope::{Body, Global};
+use crate::types::Ty;
+
+/// An error has been reported; whatever depends on this part stays silent.
+#[derive(Clone, Copy, Debug)]
+pub struct Reported;
+
+pub type Checked<T> = Result<T, Reported>;
+
+/// Named parameters. One whose type could not be worked out has none.
+pub type Signature = Vec<(String, Option<Ty>)>;
+
+/// Past this many, further errors are dropped: finding their hints would only take time.
+const MAX_DIAGNOSTICS: usize = 500;
+
+pub struct Checker<'a> {
+    pub loaded: &'a Loaded,
+    pub program: Program,
+    pub diagnostics: Vec<Diagnostic>,
+    pub is_scenario: bool,
+
+    pub globals: BTreeMap<String, (Global, Span)>,
+    /// Several types may each have a value of one name.
+    pub variants: BTreeMap<String, Vec<(EnumId, i64)>>,
+    pub fields: HashMap<(Owner, String), FieldId>,
+    /// By field.
+    pub field_types: Vec<Ty>,
+    /// By kind: the fields that it has.
+    pub kind_fields: Vec<Vec<FieldId>>,
+    /// By function.
+    pub functions: Vec<FunctionState<'a>>,
+    /// By event.
+    pub event_signatures: Vec<Signature>,
+    /// By phase.
+    pub phase_signatures: Vec<Signature>,
+    /// By action: its subject, if it has one, and its picks.
+    pub action_signatures: Vec<(Signature, Signature)>,
+    /// By question: its answer, and what it is about.
+    pub question_types: Vec<(Ty, Option<Ty>)>,
+    /// Each `cancel name`, to check once all timers are known.
+    pub cancelled_timers: Vec<Name>,
+
+    // What earlier errors left unknown, so that nothing is reported twice.
+    /// Kinds with a parent that could not be found.
+    pub orphans: Vec<KindId>,
+    /// Fields whose type could not be found.
+    pub broken_fields: HashSet<String>,
+    /// Every question met, whether or not it could be checked.
+    pub prompts: HashSet<String>,
+
+    /// The rule being checked.
+    pub body: Body,
+    /// How deep the checker's own recursion is.
+    pub depth: usize,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(loaded: &'a Loaded) -> Self {
+        Self {
+            loaded,
+            program: Program::default(),
+            diagnostics: Vec::new(),
+            is_scenario: false,
+            globals: BTreeMap::new(),
+            variants: BTreeMap::new(),
+            fields: HashMap::new(),
+            field_types: Vec::new(),
+            kind_fields: Vec::new(),
+            functions: Vec::new(),
+            event_signatures: Vec::new(),
+            phase_signatures: Vec::new(),
+            action_signatures: Vec::new(),
+            question_types: Vec::new(),
+            cancelled_timers: Vec::new(),
+            orphans: Vec::new(),
+            broken_fields: HashSet::new(),
+            prompts: HashSet::new(),
+            body: Body::default(),
+            depth: 0,
+        }
+    }
+
+    /// Names first, then types, then constants, then code, so that the order of declarations in
+    /// a file never matters.
+    pub fn check_program(&mut self) {
+        let entries = &self.gather(&self.loaded.declarations);
+        self.declare_heading(entries);
+        self.declare_enums(entries);
+        self.declare_sides(entries);
+        self.declare_kinds(entries);
+        self.declare_map_names(entries);
+
+        self.declare_options(entries);
+        self.declare_variables(entries);
+        self.declare_side_fields(entries);
+        self.declare_kind_fields(entries);
+        self.declare_functions(entries);
+        self.declare_events(entries);
+        self.declare_phases_and_movements(entries);
+        self.declare_endings(entries);
+
+        self.define_options(entries);
+        self.define_secrets_and_briefs(entries);
+        self.define_variables(entries);
+        self.define_sides(entries);
+        self.define_kinds(entries);
+        self.define_maps(entries);
+
+        self.define_functions();
+        self.define_events(entries);
+        self.define_modifiers(entries);
+        self.define_movements(entries);
+        self.define_turn(entries);
+        self.define_actions(entries);
+        self.define_victory(entries);
+        // These two refer to actions, and to the questions that all the code above asks.
+        self.define_doctrines(entries);
+        self.define_tests(entries);
+        self.check_cancelled_timers();
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) -> Reported {
+        if !self.has_enough_errors() {
+            self.diagnostics.push(diagnostic);
+        }
+        Reported
+    }
+
+    fn has_enough_errors(&self) -> bool {
+        self.diagnostics.len() >= MAX_DIAGNOSTICS
+    }
+
+    pub fn error(&mut self, code: Code, span: Span, message: &str, hint: &str) -> Reported {
+        self.report(Diagnostic::error(code, message).at(span).hint(hint))
+    }
+
+    pub fn misplaced(&mut self, span: Span, message: &str, hint: &str) -> Reported {
+        self.error(Code::Misplaced, span, message, hint)
+    }
+
+    /// Whether `name` may have been declared in a part that had an error.
+    pub fn was_broken(&self, name: &str) -> bool {
+        self.has_enough_errors() || self.loaded.broken_words.contains(name)
+    }
+
+    /// The position of `name` among `known`, or an error that says there is no such `what`.
+    pub fn find(&mut self, what: &str, name: &Name, known: &[String]) -> Checked<usize> {
+        if let Some(index) = known.iter().position(|known| *known == name.text) {
+            return Ok(index);
+        }
+        if self.was_broken(&name.text) {
+            return Err(Reported);
+        }
+        let code = if what == "event" { Code::UnknownEvent } else { Code::UnknownName };
+        let mut error = Diagnostic::error(code, format!("there is no {what} `{}`", name.text))
+            .at(name.span)
+            .suggest(&name.text, known.iter().map(String::as_str));
+        if (1..=12).contains(&known.len()) {
+            let known = scn_diagnostic::join_or(known.iter().map(|name| format!("`{name}`")));
+            error = error.or_hint(format!("it could be {known}"));
+        }
+        Err(self.report(error.or_hint("check the spelling, or declare it")))
+    }
+
+    /// Like [`Checker::find`], among the names of some rules.
+    pub fn find_rule(&mut self, what: &str, name: &Name, rules: Vec<RuleId>) -> Checked<usize> {
+        if let Some(index) = rules.iter().position(|&rule| self.program.name(rule) == name.text) {
+            return Ok(index);
+        }
+        let names: Vec<String> = rules.iter().map(|&rule| self.program.name(rule).into()).collect();
+        self.find(what, name, &names)
+    }
+
+    /// Enters a declaration in the rulebook.
+    pub fn rule(&mut self, class: RuleClass, name: &Name, entry: &Entry<'_>) -> RuleId {
+        let docs = [entry.doc].into_iter().chain(entry.extensions.iter().filter_map(|part| {
+            (part.secret == entry.secret && !part.doc.is_empty()).then_some(part.doc)
+        }));
+        let doc = docs.collect::<Vec<_>>().join("\n");
+        self.add_rule(class, name, doc.trim_start(), entry.secret)
+    }
+
+    pub fn add_rule(
+        &mut self,
+        class: RuleClass,
+        name: &Name,
+        doc: &str,
+        secret: Option<SecretId>,
+    ) -> RuleId {
+        let (name, span) = (name.text.clone(), name.span);
+        self.program.rules.push(Rule { class, name, doc: doc.to_owned(), span, secret });
+        RuleId::new(self.program.rules.len() - 1)
+    }
+
+    /// A name for a rule that has none: what it is, and where.
+    pub fn name_by_place(&self, what: &str, span: Span) -> Name {
+        let place = span.describe(&self.loaded.sources);
+        let place = place.rsplit('/').next().unwrap_or("");
+        Name { text: format!("{what} ({place})"), span }
+    }
+
+    pub fn source_text(&self, span: Span) -> &'a str {
+        self.loaded.sources.get(span.file as usize).map_or("", |source| source.slice(span))
+    }
+}

@@ -1,0 +1,189 @@
+//! Reads a grid from its drawing.
+
+use std::collections::HashMap;
+
+use scn_diagnostic::{Code, Span};
+use scn_ir::{Cell, GridLayout, Hexside, MAX_GRID_SPAN};
+use scn_syntax::ast;
+
+use crate::checker::{Checked, Checker, Reported};
+
+/// A character of the drawing, counted from its top left symbol.
+struct Mark {
+    x: usize,
+    y: usize,
+    symbol: char,
+    span: Span,
+}
+
+/// How far apart the cells are drawn. With hexsides there is room for a symbol between any two.
+struct Spacing {
+    across: usize,
+    down: usize,
+    /// How far every second row is set in.
+    stagger: usize,
+}
+
+impl Spacing {
+    fn of(map: &ast::Map) -> Self {
+        let down = if map.with_hexsides { 2 } else { 1 };
+        let across = if map.hexes { 2 * down } else { 2 };
+        Self { across, down, stagger: if map.hexes { across / 2 } else { 0 } }
+    }
+
+    /// The column and row of the cell drawn at this spot, if it is the spot for one.
+    fn cell(&self, x: usize, y: usize) -> Option<(usize, usize)> {
+        let row = y / self.down;
+        let x = x.checked_sub(self.stagger * (row % 2))?;
+        (y.is_multiple_of(self.down) && x.is_multiple_of(self.across))
+            .then_some((x / self.across, row))
+    }
+
+    /// Pairs of spots that a hexside drawn here could lie between.
+    fn ends(&self, x: usize, y: usize) -> Vec<[(usize, usize); 2]> {
+        let (left, right) = (x.wrapping_sub(1), x + 1);
+        match (y % 2, self.stagger) {
+            (0, _) => vec![[(x.wrapping_sub(self.across / 2), y), (x + self.across / 2, y)]],
+            (_, 0) => vec![[(x, y - 1), (x, y + 1)]],
+            _ => vec![[(left, y - 1), (right, y + 1)], [(right, y - 1), (left, y + 1)]],
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub fn grid(&mut self, map: &ast::Map) -> Checked<GridLayout> {
+        let (legend, spacing) = (self.symbols(map)?, Spacing::of(map));
+        let marks = marks(map, &spacing);
+        if marks.is_empty() {
+            let hint = "draw each row on a line that starts with `|`";
+            return Err(self.error(Code::BadMap, map.name.span, "this map has no drawing", hint));
+        }
+        let mut grid = GridLayout { hexes: map.hexes, cells: Vec::new(), hexsides: Vec::new() };
+        let mut cell_at = HashMap::new();
+        let mut between = Vec::new();
+        let mut unknown = Vec::new();
+        let mut named = Vec::new();
+        for mark in &marks {
+            let Some(&entry) = legend.get(&mark.symbol) else {
+                if !unknown.contains(&mark.symbol) {
+                    unknown.push(mark.symbol);
+                    let hint = format!("add a line such as: \"{}\": Forest", mark.symbol);
+                    self.error(
+                        Code::BadMap,
+                        mark.span,
+                        &format!("`{}` is not in this map's legend", mark.symbol),
+                        &hint,
+                    );
+                }
+                continue;
+            };
+            if let Some(name) = &map.legend[entry as usize].name {
+                if named.contains(&&name.text) {
+                    let message = format!("`{}` is drawn twice", name.text);
+                    return Err(self.error(
+                        Code::BadMap,
+                        mark.span,
+                        &message,
+                        "a name belongs to one place; give this one another symbol",
+                    ));
+                }
+                named.push(&name.text);
+            }
+            match spacing.cell(mark.x, mark.y) {
+                Some((column, row)) if column.max(row) >= MAX_GRID_SPAN => {
+                    let message = format!("a map has at most {MAX_GRID_SPAN} columns and rows");
+                    return Err(self.error(
+                        Code::TooBig,
+                        mark.span,
+                        &message,
+                        "draw it at a larger scale",
+                    ));
+                }
+                Some((column, row)) => {
+                    cell_at.insert((mark.x, mark.y), grid.cells.len() as u32);
+                    grid.cells.push(Cell { column: column as u8, row: row as u8, entry });
+                }
+                None => between.push((mark, entry)),
+            }
+        }
+        if !unknown.is_empty() {
+            return Err(Reported);
+        }
+        for (mark, entry) in between {
+            let cells = |[a, b]: [(usize, usize); 2]| Some([*cell_at.get(&a)?, *cell_at.get(&b)?]);
+            let ends = if map.with_hexsides { spacing.ends(mark.x, mark.y) } else { Vec::new() };
+            let Some(between) = ends.into_iter().find_map(cells) else {
+                return Err(self.error(
+                    Code::BadMap,
+                    mark.span,
+                    "this symbol is out of line",
+                    &advice(map, &spacing),
+                ));
+            };
+            grid.hexsides.push(Hexside { between, entry });
+        }
+        Ok(grid)
+    }
+
+    fn symbols(&mut self, map: &ast::Map) -> Checked<HashMap<char, u32>> {
+        let mut symbols = HashMap::new();
+        for (index, entry) in map.legend.iter().enumerate() {
+            let (span, mut chars) = (entry.symbol.span, entry.symbol.text.chars());
+            let (Some(symbol), None) = (chars.next().filter(|c| !c.is_whitespace()), chars.next())
+            else {
+                return Err(self.error(
+                    Code::BadMap,
+                    span,
+                    "a symbol is one visible character",
+                    "a space in the drawing means that nothing is there",
+                ));
+            };
+            if symbols.insert(symbol, index as u32).is_some() {
+                let message = format!("`{symbol}` is in the legend twice");
+                return Err(self.error(
+                    Code::BadMap,
+                    span,
+                    &message,
+                    "give one of them another symbol",
+                ));
+            }
+        }
+        Ok(symbols)
+    }
+}
+
+fn marks(map: &ast::Map, spacing: &Spacing) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for (y, row) in map.drawing.iter().enumerate() {
+        for (x, (offset, symbol)) in row.text.char_indices().enumerate() {
+            if !symbol.is_whitespace() {
+                let start = row.span.start as usize + offset;
+                marks.push(Mark {
+                    x,
+                    y,
+                    symbol,
+                    span: Span::new(row.span.file, start, start + symbol.len_utf8()),
+                });
+            }
+        }
+    }
+    // The first symbol is a cell, so it fixes where the columns are, whatever the margin.
+    let leftmost = marks.iter().map(|mark| mark.x).min().unwrap_or(0);
+    let offset = marks.first().map_or(0, |first| (first.x - leftmost) % spacing.across);
+    let padding = (spacing.across - offset) % spacing.across;
+    for mark in &mut marks {
+        mark.x = mark.x - leftmost + padding;
+    }
+    marks
+}
+
+fn advice(map: &ast::Map, spacing: &Spacing) -> String {
+    let mut advice = format!("cells stand {} columns apart", spacing.across);
+    if map.hexes {
+        advice += &format!(", and every second row of them is set in by {}", spacing.stagger);
+    }
+    if map.with_hexsides {
+        advice += "; a hexside stands halfway between two cells";
+    }
+    advice
+}

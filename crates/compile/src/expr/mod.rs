@@ -1,0 +1,326 @@
+//! Checks expressions. The type that the context wants is passed down, since it settles what
+//! `none`, `[]`, `D6` and the name of a kind mean.
+
+mod access;
+mod builtins;
+mod dice;
+mod effects;
+mod names;
+mod operators;
+mod selection;
+
+pub use access::properties;
+
+use scn_diagnostic::{Code, Span, plural};
+use scn_ir::*;
+use scn_syntax::ast::{self, Decimal, ExprKind, LengthUnit, Name};
+
+use crate::checker::{Checked, Checker, Reported, Signature};
+use crate::scope::{Global, Setting};
+use crate::types::{Ty, Typed, builtin};
+
+/// Definitions are checked where they are first used, so depth adds up along a chain of them.
+const MAX_DEPTH: usize = 300;
+
+impl Checker<'_> {
+    pub fn expr_as(&mut self, written: &ast::Expr, want: &Ty) -> Checked<Expr> {
+        let value = self.expr(written, Some(want))?;
+        self.convert(value, want)
+    }
+
+    /// A test that may neither throw dice, ask, nor change anything.
+    pub fn condition(&mut self, written: &ast::Expr) -> Checked<Expr> {
+        self.in_setting(Setting::Condition, |this| this.expr_as(written, &Type::Bool.into()))
+    }
+
+    pub fn optional_condition(&mut self, written: Option<&ast::Expr>) -> Checked<Option<Expr>> {
+        written.map(|written| self.condition(written)).transpose()
+    }
+
+    pub fn expr(&mut self, written: &ast::Expr, want: Option<&Ty>) -> Checked<Typed> {
+        if self.depth >= MAX_DEPTH {
+            let hint = "put each definition before the ones that use it";
+            return Err(self.error(
+                Code::TooBig,
+                written.span,
+                "too many definitions depend on each other here",
+                hint,
+            ));
+        }
+        self.depth += 1;
+        let value = self.expr_kind(written, want);
+        self.depth -= 1;
+        value.map(|value| Typed { expr: Expr { span: written.span, ..value.expr }, ..value })
+    }
+
+    fn expr_kind(&mut self, written: &ast::Expr, want: Option<&Ty>) -> Checked<Typed> {
+        let span = written.span;
+        let constant = |value: i64, ty: Type| Ok(Typed::new(Op::Const(value), ty, span));
+        match &written.kind {
+            ExprKind::Whole(value) => constant(*value, Type::Int),
+            ExprKind::Target(value) => constant(*value, Type::Target),
+            ExprKind::Bool(value) => constant((*value).into(), Type::Bool),
+            ExprKind::Decimal(Decimal { digits, scale }) => match Fraction::new(*digits, *scale) {
+                Some(fraction) => constant(fraction.pack(), Type::Fraction),
+                None => Err(self.too_precise(span)),
+            },
+            ExprKind::Length(amount, unit) => match length(*amount, *unit) {
+                Some(length) => constant(length, Type::Length),
+                None => Err(self.too_precise(span)),
+            },
+            ExprKind::None => match want {
+                Some(ty) if ty.base.is_optional() => {
+                    Ok(Typed::new(Op::Const(NONE), ty.clone(), span))
+                }
+                Some(ty) => {
+                    let message = format!("expected {}, which cannot be `none`", self.describe(ty));
+                    Err(self.error(
+                        Code::WrongType,
+                        span,
+                        &message,
+                        "only units, places, sides, kinds and named values can be `none`",
+                    ))
+                }
+                None => Err(self.needs_type(span, "`none`")),
+            },
+            ExprKind::Text(parts) => self.text(parts, span),
+            ExprKind::Dice(dice) => self.dice(dice, want, span),
+            ExprKind::Name(name) => self.name(name, want, span),
+            ExprKind::The(name) => self.the(name),
+            ExprKind::List(items) => self.list_of(items, want, span),
+            ExprKind::Field(owner, name) => self.access(owner, name),
+            ExprKind::Call(name, arguments) => self.call(name, arguments, want, span),
+            ExprKind::Not(operand) => {
+                let operand = self.expr_as(operand, &Type::Bool.into())?;
+                Ok(Typed::new(Op::Not(Box::new(operand)), Type::Bool, span))
+            }
+            ExprKind::Negate(operand) => self.negate(operand),
+            ExprKind::Binary(operator, left, right) => {
+                self.binary(*operator, left, right, want, span)
+            }
+            ExprKind::If(parts) => {
+                let condition = self.expr_as(&parts[0], &Type::Bool.into());
+                let ([yes, no], ty) = self.alike(&parts[1], &parts[2], want)?;
+                Ok(Typed::new(Op::If(Box::new([condition?, yes, no])), ty, span))
+            }
+            ExprKind::Select(selection) => self.selection(selection, want, span),
+            ExprKind::Choose(choose) => self.choose(choose, want, span),
+            ExprKind::Create(create) => self.create(create, span),
+            ExprKind::Viewed(side, value) => {
+                let side = self.expr_as(side, &Type::Side.into());
+                let value = self.in_setting(Setting::Condition, |this| this.expr(value, want))?;
+                let ty = value.ty();
+                Ok(Typed::new(Op::Viewed(Box::new([side?, value.expr])), ty, span))
+            }
+            ExprKind::Error => Err(Reported),
+        }
+    }
+
+    fn too_precise(&mut self, span: Span) -> Reported {
+        self.error(
+            Code::TooBig,
+            span,
+            "this number has too many digits to be kept exactly",
+            "round it, or write it as a fraction such as `1/3`",
+        )
+    }
+
+    fn needs_type(&mut self, span: Span, what: &str) -> Reported {
+        let message = format!("it is not clear what type {what} has here");
+        self.error(
+            Code::WrongType,
+            span,
+            &message,
+            "write the type, as in `let target: unit = none`",
+        )
+    }
+
+    fn text(&mut self, parts: &[ast::TextPart], span: Span) -> Checked<Typed> {
+        let text = match parts {
+            [] => "",
+            [ast::TextPart::Words(words)] => words,
+            _ => {
+                return Err(self.misplaced(
+                    span,
+                    "only `say` can put values into a text",
+                    "for a plain brace, write `\\{`",
+                ));
+            }
+        };
+        let texts = &mut self.program.texts;
+        let index = texts.iter().position(|known| known == text).unwrap_or_else(|| {
+            texts.push(text.to_owned());
+            texts.len() - 1
+        });
+        Ok(Typed::new(Op::Const(index as i64), Type::Text, span))
+    }
+
+    /// Two values that must have one type. Each helps to settle what the other means.
+    pub fn alike(
+        &mut self,
+        a: &ast::Expr,
+        b: &ast::Expr,
+        want: Option<&Ty>,
+    ) -> Checked<([Expr; 2], Ty)> {
+        let swapped = want.is_none() && self.leans_on_context(a) && !self.leans_on_context(b);
+        let (lead, other) = if swapped { (b, a) } else { (a, b) };
+        let lead = self.expr(lead, want);
+        if lead.is_err() && self.leans_on_context(other) {
+            return Err(Reported);
+        }
+        let context =
+            want.cloned().or(lead.as_ref().ok().map(|lead| Ty::from(lead.expr.ty.clone())));
+        let (other, lead) = (self.expr(other, context.as_ref())?, lead?);
+        let ty = self.common_type(&lead, &other);
+        let (lead, other) = (self.convert(lead, &ty)?, self.convert(other, &ty)?);
+        Ok((if swapped { [other, lead] } else { [lead, other] }, ty))
+    }
+
+    fn leans_on_context(&self, written: &ast::Expr) -> bool {
+        match &written.kind {
+            ExprKind::None => true,
+            ExprKind::List(items) => items.is_empty(),
+            ExprKind::Dice(dice) => dice.coordinate.is_some(),
+            ExprKind::Name(name) if !self.has_local(name) => {
+                self.variants.contains_key(name)
+                    || matches!(self.global(name), Some(Global::Kind(_)))
+            }
+            _ => false,
+        }
+    }
+
+    /// What a value most likely is where nothing else says: `D6` a place, `Archer` a kind.
+    pub fn likely_type(&self, written: &ast::Expr) -> Option<Ty> {
+        match &written.kind {
+            ExprKind::Dice(dice) if dice.coordinate.is_some() && !self.program.maps.is_empty() => {
+                Some(Type::Place.into())
+            }
+            ExprKind::Name(name) if matches!(self.global(name), Some(Global::Kind(_))) => {
+                Some(Type::Kind.into())
+            }
+            _ => None,
+        }
+    }
+
+    fn list_of(&mut self, items: &[ast::Expr], want: Option<&Ty>, span: Span) -> Checked<Typed> {
+        let wanted = want.and_then(Ty::element);
+        let mut context =
+            wanted.clone().or_else(|| items.first().and_then(|first| self.likely_type(first)));
+        let mut values = Vec::new();
+        for item in items {
+            let value = self.expr(item, context.as_ref());
+            context = context.or(value.as_ref().ok().map(|value| value.expr.ty.clone().into()));
+            values.push(value);
+        }
+        let values: Vec<Typed> = values.into_iter().collect::<Checked<_>>()?;
+        let common = values
+            .iter()
+            .cloned()
+            .reduce(|a, b| Typed::new(Op::Const(0), self.common_type(&a, &b), span));
+        let ty = match (wanted, common.map(|common| common.ty())) {
+            (Some(wanted), Some(common)) if wanted.base == common.base => common,
+            (Some(ty), _) | (None, Some(ty)) => ty,
+            (None, None) => return Err(self.needs_type(span, "this empty list")),
+        };
+        let items =
+            values.into_iter().map(|value| self.convert(value, &ty)).collect::<Checked<_>>()?;
+        Ok(Typed::new(Op::List(items), ty.list(), span))
+    }
+
+    /// A list, and the type of its items.
+    pub fn list(&mut self, written: &ast::Expr, item: Option<&Ty>) -> Checked<(Expr, Ty)> {
+        let value = self.expr(written, item.map(|item| item.clone().list()).as_ref())?;
+        match value.ty().element() {
+            Some(item) => Ok((value.expr, item)),
+            None => Err(self.expected(
+                "a list",
+                &value,
+                "write a selection such as `units of Red`, a range such as `1..6`, or `[a, b]`",
+            )),
+        }
+    }
+
+    /// One list of sides from any number of sides, teams and lists of sides.
+    pub fn sides<'e>(&mut self, written: impl IntoIterator<Item = &'e ast::Expr>) -> Checked<Expr> {
+        let list = Type::Side.list();
+        let mut all: Option<Expr> = None;
+        for written in written {
+            let want =
+                if matches!(written.kind, ExprKind::List(_)) { list.clone() } else { Type::Side };
+            let value = self.expr(written, Some(&want.into()))?;
+            let span = written.span;
+            let sides = if value.is(&list) {
+                value.expr
+            } else {
+                Expr::new(
+                    Op::List(vec![self.convert(value, &Type::Side.into())?]),
+                    list.clone(),
+                    span,
+                )
+            };
+            all = Some(match all {
+                Some(earlier) => builtin(Builtin::Join, vec![earlier, sides], list.clone(), span),
+                None => sides,
+            });
+        }
+        Ok(all.unwrap_or(Expr::blank(list, Span::default())))
+    }
+
+    fn call(
+        &mut self,
+        name: &Name,
+        written: &[ast::Expr],
+        want: Option<&Ty>,
+        span: Span,
+    ) -> Checked<Typed> {
+        let Some(Global::Function(id)) = self.global(&name.text) else {
+            return self.builtin_call(name, written, want, span);
+        };
+        let signature = self.functions[id.index()].signature.clone();
+        let (arguments, result) =
+            (self.arguments(name, &signature, written), self.called(id, span));
+        Ok(Typed::new(Op::Call(id, arguments?), result?, span))
+    }
+
+    pub fn arguments(
+        &mut self,
+        name: &Name,
+        signature: &Signature,
+        written: &[ast::Expr],
+    ) -> Checked<Vec<Expr>> {
+        if written.len() != signature.len() {
+            let names: Vec<&str> = signature.iter().map(|(name, _)| name.as_str()).collect();
+            return Err(self.wrong_count(name, &names, written.len()));
+        }
+        let checked: Vec<_> = (written.iter().zip(signature))
+            .map(|(written, (_, ty))| self.expr_as(written, ty.as_ref().ok_or(Reported)?))
+            .collect();
+        checked.into_iter().collect()
+    }
+
+    pub fn wrong_count(&mut self, name: &Name, parameters: &[&str], given: usize) -> Reported {
+        let message = format!(
+            "`{}` takes {}, but is given {given}",
+            name.text,
+            plural(parameters.len(), "value")
+        );
+        let hint = format!("write `{}({})`", name.text, parameters.join(", "));
+        self.error(Code::WrongArguments, name.span, &message, &hint)
+    }
+
+    /// The type for something that will be given other values: any unit, not just this kind.
+    pub fn widened(&self, ty: Ty) -> Ty {
+        Ty { kind: ty.kind.and_then(|kind| self.program[kind].lineage.first().copied()), ..ty }
+    }
+}
+
+/// None unless the length is a whole number of steps.
+fn length(Decimal { digits, scale }: Decimal, unit: LengthUnit) -> Option<i64> {
+    let steps = digits.checked_mul(match unit {
+        LengthUnit::Inch => INCH,
+        LengthUnit::Foot => 12 * INCH,
+        LengthUnit::Centimetre => 10 * MILLIMETRE,
+        LengthUnit::Millimetre => MILLIMETRE,
+    })?;
+    (steps % scale == 0).then_some(steps / scale)
+}

@@ -1,0 +1,211 @@
+//! What a bare name stands for.
+
+use scn_diagnostic::{Code, Diagnostic, Span, join_and};
+use scn_ir::*;
+use scn_space::grid::parse_coordinate;
+use scn_syntax::ast::Name;
+
+use crate::checker::{Checked, Checker, Reported};
+use crate::scope::Global;
+use crate::types::{Ty, Typed};
+
+/// A scenario's own names come before these, so that adding one here never breaks a file.
+const BUILT_IN: [&str; 11] = [
+    "turn",
+    "units",
+    "places",
+    "hexsides",
+    "sides",
+    "seats",
+    "everyone",
+    "winners",
+    "map",
+    "maps",
+    "directions",
+];
+
+impl Checker<'_> {
+    pub fn name(&mut self, name: &str, want: Option<&Ty>, span: Span) -> Checked<Typed> {
+        if let Some(local) = self.local(name, span) {
+            let local = local?;
+            return Ok(Typed::new(Op::Local(local.id), local.ty.ok_or(Reported)?, span));
+        }
+        if let Some(field) = self.variable(name) {
+            return Ok(self.read(Slot { field, of: None }, span));
+        }
+        let meanings = self.variants.get(name).cloned().unwrap_or_default();
+        let wanted =
+            meanings.iter().find(|(id, _)| want.is_some_and(|ty| ty.base == Type::Enum(*id)));
+        let variant =
+            |&(id, value): &(EnumId, i64)| Ok(Typed::new(Op::Const(value), Type::Enum(id), span));
+        if let Some(meaning) = wanted {
+            return variant(meaning);
+        }
+        if let Some(global) = self.global(name) {
+            return self.global_value(global, &Name { text: name.to_owned(), span }, want);
+        }
+        match meanings.as_slice() {
+            [] => {}
+            [only] => return variant(only),
+            // A scenario's own `north` is more likely meant than the built-in one.
+            [(DIRECTION, _), own] => return variant(own),
+            several => {
+                let types =
+                    join_and(several.iter().map(|(id, _)| format!("`{}`", self.program[*id].name)));
+                let message = format!("`{name}` is a value of both {types}");
+                return Err(self.error(
+                    Code::WrongType,
+                    span,
+                    &message,
+                    "write which type is meant, as in `define x: TYPE = ...`",
+                ));
+            }
+        }
+        if let Some(value) = self.built_in_name(name, span) {
+            return Ok(value);
+        }
+        self.coordinate(name, span).unwrap_or_else(|| Err(self.unknown_name(name, span)))
+    }
+
+    /// A variable or a doctrine's memory.
+    pub fn variable(&self, name: &str) -> Option<FieldId> {
+        let remembered = self
+            .body
+            .memory
+            .iter()
+            .rev()
+            .find(|&&field| self.program.name(self.program[field].rule) == name);
+        remembered.copied().or(match self.global(name) {
+            Some(Global::Variable(field)) => Some(field),
+            _ => None,
+        })
+    }
+
+    fn global_value(&mut self, global: Global, name: &Name, want: Option<&Ty>) -> Checked<Typed> {
+        let span = name.span;
+        Ok(match global {
+            Global::Option(id) => Typed::new(Op::Option(id), self.program[id].ty.clone(), span),
+            Global::Variable(field) => self.read(Slot { field, of: None }, span),
+            Global::Function(_) => return self.call(name, &[], want, span),
+            Global::Side(id) => Typed::new(Op::Const(id.0.into()), Type::Side, span),
+            Global::Team(id) => {
+                Typed::new(Op::Builtin(Builtin::Team(id), Vec::new()), Type::Side.list(), span)
+            }
+            Global::Map(id) => Typed::new(Op::Const(id.0.into()), Type::Map, span),
+            Global::Place(id) => Typed::new(Op::NamedPlace(id), Type::Place, span),
+            Global::Enum(id) => self.all_variants(id, span),
+            Global::Kind(id) if want.is_some_and(|ty| ty.base == Type::Kind) => {
+                kind_value(id, span)
+            }
+            Global::Kind(id) => self.everything_of(self.instance_of(id), span),
+            Global::Secret(_) => {
+                let hint = format!("write `reveal {0}`, or ask `known({0})`", name.text);
+                return Err(self.error(Code::WrongType, span, "a secret is not a value", &hint));
+            }
+            Global::Broken => return Err(Reported),
+        })
+    }
+
+    fn built_in_name(&mut self, name: &str, span: Span) -> Option<Typed> {
+        let (builtin, ty) = match name {
+            "turn" => (Builtin::Turn, Type::Int),
+            "map" => (Builtin::MapInUse, Type::Map),
+            "sides" => (Builtin::Sides, Type::Side.list()),
+            "seats" => (Builtin::Seats, Type::Side.list()),
+            "winners" => (Builtin::Winners, Type::Side.list()),
+            "hexsides" => (Builtin::Hexsides, Type::Place.list()),
+            "units" => return Some(self.everything_of(Type::Unit.into(), span)),
+            "places" => return Some(self.everything_of(Type::Place.into(), span)),
+            "directions" => return Some(self.all_variants(DIRECTION, span)),
+            "maps" => return Some(constants(0..self.program.maps.len(), Type::Map.into(), span)),
+            "everyone" => {
+                return Some(constants(0..self.program.sides.len(), Type::Side.into(), span));
+            }
+            _ => return None,
+        };
+        Some(Typed::new(Op::Builtin(builtin, Vec::new()), ty, span))
+    }
+
+    fn all_variants(&self, id: EnumId, span: Span) -> Typed {
+        constants(0..self.program[id].variants.len(), Type::Enum(id).into(), span)
+    }
+
+    /// All the units or places of a type.
+    fn everything_of(&mut self, ty: Ty, span: Span) -> Typed {
+        let source = match ty.base {
+            Type::Place => Source::Places(ty.kind),
+            _ => Source::Units(Box::new(UnitSource { kind: ty.kind, ..UnitSource::default() })),
+        };
+        let selection = Selection {
+            source,
+            binder: self.unnamed_local(),
+            filter: None,
+            order: None,
+            mapped: None,
+        };
+        Typed::new(Op::Select(Box::new(selection)), ty.list(), span)
+    }
+
+    /// `the Captain`: the first one in play, or none.
+    pub fn the(&mut self, name: &Name) -> Checked<Typed> {
+        let kind = self.kind_named(name)?;
+        let ty = self.instance_of(kind);
+        let all = self.everything_of(ty.clone(), name.span);
+        Ok(Typed::new(Op::Reduce(Reduction::First, Box::new(all.expr)), ty, name.span))
+    }
+
+    /// None if `name` is not a coordinate at all.
+    pub fn coordinate(&mut self, name: &str, span: Span) -> Option<Checked<Typed>> {
+        let (column, row) = parse_coordinate(name).filter(|_| !self.program.maps.is_empty())?;
+        let could_be_on = |map: &Map| {
+            let Layout::Grid(grid) = &map.layout;
+            grid.cells.is_empty()
+                || grid.cells.iter().any(|cell| (cell.column, cell.row) == (column, row))
+        };
+        Some(if self.program.maps.iter().any(could_be_on) {
+            Ok(Typed::new(Op::Coordinate { column, row }, Type::Place, span))
+        } else {
+            let hint =
+                "columns are lettered from A on the left, and rows numbered from 1 at the top";
+            Err(self.error(Code::UnknownName, span, &format!("{name} is not on the map"), hint))
+        })
+    }
+
+    pub fn unknown_name(&mut self, name: &str, span: Span) -> Reported {
+        if self.was_broken(name) || self.broken_fields.contains(name) {
+            return Reported;
+        }
+        let locals = self.body.locals.iter().map(|local| local.name.as_str());
+        let memory =
+            self.body.memory.iter().map(|&field| self.program.name(self.program[field].rule));
+        let declared = self.globals.keys().chain(self.variants.keys()).map(String::as_str);
+        let words = BUILT_IN.into_iter().chain(["true", "false", "none"]);
+        let known: Vec<&str> = locals
+            .chain(memory)
+            .chain(declared)
+            .chain(words.map(|word| -> &str { word }))
+            .collect();
+        let has_field = |owner| self.fields.contains_key(&(owner, name.to_owned()));
+        let error =
+            Diagnostic::error(Code::UnknownName, format!("nothing is called `{name}`")).at(span);
+        let error = if [Owner::Unit, Owner::Place, Owner::Side].into_iter().any(has_field) {
+            let owner = self.body.locals.last().map_or("it", |local| &local.name);
+            error.hint(format!("`{name}` is a field, so say whose, as in `{owner}.{name}`"))
+        } else if name == "it" {
+            error.hint("`it` stands for each item inside a selection that does not name them")
+        } else {
+            error.suggest(name, known).or_hint("check the spelling, or declare it")
+        };
+        self.report(error)
+    }
+}
+
+pub fn kind_value(kind: KindId, span: Span) -> Typed {
+    Typed::new(Op::Const(kind.0.into()), Ty { base: Type::Kind, kind: Some(kind) }, span)
+}
+
+pub fn constants(values: impl Iterator<Item = usize>, ty: Ty, span: Span) -> Typed {
+    let items =
+        values.map(|value| Expr::new(Op::Const(value as i64), ty.base.clone(), span)).collect();
+    Typed::new(Op::List(items), ty.list(), span)
+}

@@ -1,0 +1,179 @@
+//! Selections: the one way to say "these things".
+
+use scn_diagnostic::{Code, Span};
+use scn_ir::*;
+use scn_syntax::ast::{self, ExprKind, Name};
+
+use super::names::constants;
+use super::operators::{compare, is_ordered};
+use crate::checker::{Checked, Checker};
+use crate::scope::Setting;
+use crate::types::{Ty, Typed, all_of, builtin};
+
+impl Checker<'_> {
+    pub fn selection(
+        &mut self,
+        written: &ast::Selection,
+        want: Option<&Ty>,
+        span: Span,
+    ) -> Checked<Typed> {
+        let lists_kinds = matches!(&written.source.kind, ExprKind::Name(name) if name == "kinds" && !self.has_local(name));
+        let (list, item) = if lists_kinds {
+            self.kinds_of(written.of.as_ref(), span)?
+        } else {
+            let context = want.and_then(Ty::element).filter(|_| written.mapped.is_none());
+            self.list(&written.source, context.as_ref())?
+        };
+        let mut selection = self.selection_over(list);
+        let each = Typed::new(Op::Local(selection.binder), item.clone(), span);
+        let narrowing = self.in_setting(Setting::Condition, |this| {
+            this.narrow(
+                &mut selection.source,
+                written,
+                written.of.as_ref().filter(|_| !lists_kinds),
+                &each,
+            )
+        });
+
+        self.scoped(|this| {
+            let name = written.binder.as_ref().map_or("it", |binder| &binder.text);
+            this.bind_as(name, selection.binder, Some(item.clone()));
+            let filter = this.optional_condition(written.filter.as_ref());
+            let order = written.order.as_ref().map(|order| this.sort_key(order)).transpose();
+            let context = want.and_then(Ty::element);
+            let mapped = written
+                .mapped
+                .as_ref()
+                .map(|mapped| this.expr(mapped, context.as_ref()))
+                .transpose()?;
+            let ty = mapped.as_ref().map_or(item, Typed::ty).list();
+            selection.filter = all_of(narrowing?.into_iter().chain(filter?));
+            selection.order = order?;
+            selection.mapped = mapped.map(|mapped| mapped.expr);
+            Ok(Typed::new(Op::Select(Box::new(selection)), ty, span))
+        })
+    }
+
+    /// A selection of everything in `list`, to which a filter, an order and a mapping can be added.
+    pub fn selection_over(&mut self, list: Expr) -> Selection {
+        let source = match list.op {
+            Op::Select(inner)
+                if inner.filter.is_none() && inner.order.is_none() && inner.mapped.is_none() =>
+            {
+                inner.source
+            }
+            _ => Source::List(Box::new(list)),
+        };
+        Selection { source, binder: self.unnamed_local(), filter: None, order: None, mapped: None }
+    }
+
+    /// `kinds of Infantry`: the kinds that nothing else inherits from.
+    fn kinds_of(&mut self, of: Option<&ast::Expr>, span: Span) -> Checked<(Expr, Ty)> {
+        let Some(ast::Expr { kind: ExprKind::Name(text), span }) = of else {
+            return Err(self.error(
+                Code::Incomplete,
+                span,
+                "kinds of what?",
+                "write `kinds of` and the name of a unit, trait or terrain",
+            ));
+        };
+        let family = self.kind_named(&Name { text: text.clone(), span: *span })?;
+        let kinds = &self.program.kinds;
+        let is_leaf = |id: usize| {
+            kinds.iter().filter(|kind| kind.lineage.contains(&KindId::new(id))).count() == 1
+        };
+        let members = (0..kinds.len()).filter(|&id| {
+            kinds[id].class != KindClass::Trait
+                && kinds[id].lineage.contains(&family)
+                && is_leaf(id)
+        });
+        let ty = Ty { base: Type::Kind, kind: Some(family) };
+        Ok((constants(members, ty.clone(), *span).expr, ty))
+    }
+
+    /// Applies `of`, `at` and `within`: to the source where it can look them up, else as conditions.
+    fn narrow(
+        &mut self,
+        source: &mut Source,
+        written: &ast::Selection,
+        of: Option<&ast::Expr>,
+        each: &Typed,
+    ) -> Checked<Vec<Expr>> {
+        let mut conditions = Vec::new();
+        let mut units = match source {
+            Source::Units(units)
+                if units.side.is_none() && units.at.is_none() && units.within.is_none() =>
+            {
+                Some(units)
+            }
+            _ => None,
+        };
+        let about_source = |ty: Type, this: &mut Self| {
+            this.convert(
+                Typed { expr: Expr { span: written.source.span, ..each.expr.clone() }, kind: None },
+                &ty.into(),
+            )
+        };
+        if let Some(of) = of {
+            let side_of = builtin(
+                Builtin::SideOf,
+                vec![about_source(Type::Unit, self)?],
+                Type::Side,
+                of.span,
+            );
+            match (self.sides([of])?, &mut units) {
+                (Expr { op: Op::List(mut one), .. }, Some(units)) if one.len() == 1 => {
+                    units.side = one.pop()
+                }
+                (sides, _) => conditions.push(Expr::new(
+                    Op::Contains(Box::new([side_of, sides])),
+                    Type::Bool,
+                    of.span,
+                )),
+            }
+        }
+        if let Some(at) = &written.at {
+            let place = self.expr_as(at, &Type::Place.into())?;
+            match &mut units {
+                Some(units) => units.at = Some(place),
+                None => conditions.push(compare(
+                    Comparison::Equal,
+                    about_source(Type::Place, self)?,
+                    place,
+                )),
+            }
+        }
+        if let Some((reach, centre)) = &written.within {
+            let (reach, centre) = (
+                self.expr_as(reach, &Type::Int.into()),
+                self.expr_as(centre, &Type::Place.into())?,
+            );
+            match &mut units {
+                Some(units) => units.within = Some([reach?, centre]),
+                None => {
+                    let span = centre.span;
+                    let distance = builtin(
+                        Builtin::Distance,
+                        vec![about_source(Type::Place, self)?, centre],
+                        Type::Int,
+                        span,
+                    );
+                    conditions.push(compare(Comparison::LessOrEqual, distance, reach?));
+                }
+            }
+        }
+        Ok(conditions)
+    }
+
+    fn sort_key(&mut self, written: &ast::Expr) -> Checked<Expr> {
+        let key = self.in_setting(Setting::Condition, |this| this.expr(written, None))?;
+        if is_ordered(&key.expr.ty) {
+            return Ok(key.expr);
+        }
+        Err(self.expected(
+            "something with an order",
+            &key,
+            "sort by a number, a length or a named value; a minus puts the largest first",
+        ))
+    }
+}

@@ -1,0 +1,111 @@
+//! Branches, loops and `return`.
+
+use scn_diagnostic::{Code, Span};
+use scn_ir::*;
+use scn_syntax::ast::{self, ExprKind, Name};
+
+use crate::checker::{Checked, Checker};
+use crate::scope::Effect;
+use crate::types::int;
+
+/// What a player is asked in a loop whose order they choose.
+const NEXT_UNIT: &str = "Next unit";
+
+impl Checker<'_> {
+    pub fn branches(
+        &mut self,
+        written: &[(ast::Expr, ast::Block)],
+        otherwise: &[ast::Stmt],
+    ) -> Checked<Act> {
+        let branches: Vec<_> = (written.iter())
+            .map(|(condition, body)| {
+                let (condition, body) =
+                    (self.expr_as(condition, &Type::Bool.into()), self.block(body));
+                Ok((condition?, body))
+            })
+            .collect();
+        let otherwise = self.block(otherwise);
+        Ok(Act::If { branches: branches.into_iter().collect::<Checked<_>>()?, otherwise })
+    }
+
+    pub fn each(
+        &mut self,
+        over: &ast::Expr,
+        chosen_by: Option<&ast::Expr>,
+        body: &[ast::Stmt],
+    ) -> Checked<Act> {
+        let name = match &over.kind {
+            ExprKind::Select(selection) => {
+                selection.binder.as_ref().map_or("it", |binder| &binder.text)
+            }
+            _ => "it",
+        };
+        let list = self.list(over, None);
+        let order = chosen_by.map(|side| {
+            self.needs(Effect::Choice, side.span)?;
+            let unit = Type::Unit.into();
+            if list.as_ref().is_ok_and(|(_, item)| item.base != Type::Unit) {
+                return Err(self.error(
+                    Code::WrongType,
+                    over.span,
+                    "`chosen by` puts units in order",
+                    "for anything else, use `choose` in a `while` loop",
+                ));
+            }
+            let question = self.question(
+                &Name { text: NEXT_UNIT.to_owned(), span: side.span },
+                &unit,
+                None,
+                true,
+            )?;
+            Ok((question, self.expr_as(side, &Type::Side.into())?))
+        });
+        self.scoped(|this| {
+            let binder = this.bind(name, list.as_ref().ok().map(|(_, item)| item.clone()));
+            let body = this.loop_body(body);
+            Ok(Act::For { binder, list: list?.0, order: order.transpose()?, body })
+        })
+    }
+
+    pub fn repeat(&mut self, times: &ast::Expr, body: &[ast::Stmt]) -> Checked<Act> {
+        let span = times.span;
+        let (times, body) = (self.expr_as(times, &Type::Int.into()), self.loop_body(body));
+        let source = Source::Range(Box::new([int(1, span), times?]));
+        let range = Selection {
+            source,
+            binder: self.unnamed_local(),
+            filter: None,
+            order: None,
+            mapped: None,
+        };
+        let list = Expr::new(Op::Select(Box::new(range)), Type::Int.list(), span);
+        Ok(Act::For { binder: self.unnamed_local(), list, order: None, body })
+    }
+
+    pub fn loop_body(&mut self, body: &[ast::Stmt]) -> Block {
+        let outer = std::mem::replace(&mut self.body.in_loop, true);
+        let body = self.block(body);
+        self.body.in_loop = outer;
+        body
+    }
+
+    pub fn leave(&mut self, value: Option<&ast::Expr>, span: Span) -> Checked<Act> {
+        let gives_value = self.body.can_return_value
+            && self.body.result.as_ref().is_none_or(|ty| ty.base != Type::Nothing);
+        match value {
+            Some(value) if gives_value => Ok(Act::Return(Some(self.returned(value)?))),
+            Some(value) => Err(self.misplaced(
+                value.span,
+                "nothing takes this result",
+                "write `return` by itself",
+            )),
+            None if gives_value => Err(self.error(
+                Code::Incomplete,
+                span,
+                "this `return` needs a result",
+                "write the value after it",
+            )),
+            None => Ok(Act::Return(None)),
+        }
+    }
+}

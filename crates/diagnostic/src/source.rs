@@ -1,0 +1,81 @@
+//! Source text and places in it.
+
+use serde::{Deserialize, Serialize};
+
+/// One file of a scenario or pack.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+/// A range of bytes in the `file`th source.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(from = "[u32; 3]", into = "[u32; 3]")]
+pub struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// A line and a column in characters, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Source {
+    /// Line ends become `\n` and a byte order mark is dropped, so nothing later meets them.
+    pub fn new(name: impl Into<String>, text: &str) -> Self {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        Self { name: name.into(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
+    }
+
+    /// The text under `span`, or nothing if the span does not fit this file.
+    pub fn slice(&self, span: Span) -> &str {
+        self.text.get(span.start as usize..span.end as usize).unwrap_or("")
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let before = &self.text[..self.text.floor_char_boundary(offset as usize)];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Position {
+            line: before.matches('\n').count() + 1,
+            column: before[line_start..].chars().count() + 1,
+        }
+    }
+}
+
+impl Span {
+    pub fn new(file: u32, start: usize, end: usize) -> Self {
+        Self { file, start: start as u32, end: end as u32 }
+    }
+
+    /// From the start of this span to the end of `last`.
+    #[must_use]
+    pub fn to(self, last: Span) -> Self {
+        Self { end: last.end, ..self }
+    }
+
+    /// `file:line`, for messages that cannot show the source itself.
+    pub fn describe(self, sources: &[Source]) -> String {
+        sources.get(self.file as usize).map_or_else(String::new, |source| {
+            format!("{}:{}", source.name, source.position(self.start).line)
+        })
+    }
+}
+
+impl From<[u32; 3]> for Span {
+    fn from([file, start, end]: [u32; 3]) -> Self {
+        Self { file, start, end }
+    }
+}
+
+impl From<Span> for [u32; 3] {
+    fn from(span: Span) -> Self {
+        [span.file, span.start, span.end]
+    }
+}

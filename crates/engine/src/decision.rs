@@ -1,0 +1,311 @@
+//! The pending decision: its options by name, who sees it made, and checking an order.
+
+use scn_diagnostic::closest;
+use scn_ir::*;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::bytecode::NOT_OFFERED;
+use crate::fault::{Fault, illegal};
+use crate::game::Game;
+use crate::naming::{Namer, with_values};
+use crate::rules::Rules;
+use crate::state::{Context, Eyes, Lists, Pending, Question, REFEREE, Thread, World};
+use crate::values::Codec;
+
+/// An option by name and value. A unit is given by the deciding seat's handle for it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice {
+    Pass,
+    /// The action's name, and a value for each of its picks.
+    Action(String, Vec<Value>),
+    Answer(Value),
+}
+
+/// A decision as the seat that makes it is shown it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Decision {
+    pub side: String,
+    pub prompt: String,
+    /// Each with its name in words. An open pick also takes values that are not listed.
+    pub options: Vec<(String, Choice)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Asked<'a> {
+    pub rules: &'a Rules,
+    pub world: &'a World,
+    pub context: &'a Context,
+    pub question: Question,
+}
+
+impl<'a> Asked<'a> {
+    pub fn side_name(self) -> &'a str {
+        self.rules.program.side_name(SideId(self.question.side.into()))
+    }
+
+    /// The deciding seat's.
+    pub fn eyes(self) -> Eyes {
+        self.world.seat_eyes(self.world.players[usize::from(self.question.side)].into())
+    }
+
+    pub fn topic(self, index: usize) -> Topic {
+        self.context.options.get(index).map_or(Topic::Pass, |(topic, _)| topic)
+    }
+
+    pub fn values(self, index: usize) -> impl Iterator<Item = (&'a Type, i64)> {
+        let (topic, values) = self.context.options.get(index).unwrap_or((Topic::Pass, &[]));
+        self.rules.program.argument_types(topic).zip(values.iter().copied())
+    }
+
+    /// The unit that acts, or what the question is about.
+    pub fn subject(self) -> Option<(&'a Type, i64)> {
+        let ty = match self.question.asked {
+            Some(question) => self.rules.program[question].about.as_ref(),
+            None => (self.question.subject != NONE).then_some(&Type::Unit),
+        };
+        ty.map(|ty| (ty, self.question.subject))
+    }
+
+    /// Whether a reader would see this option being taken. Nobody else sees a pass, a secret
+    /// action, or an order that names a unit which they cannot see.
+    pub fn is_witnessed(self, index: usize, eyes: Eyes) -> bool {
+        if eyes.mask & (REFEREE | 1 << self.question.side) != 0 {
+            return true;
+        }
+        let program = &self.rules.program;
+        let audience = match self.topic(index) {
+            Topic::Pass => 0,
+            Topic::Action(action) if program[action].manner == Manner::Secretly => 0,
+            Topic::Action(action) => program[program[action].rule]
+                .secret
+                .map_or(!0, |secret| self.world.knowers[secret.index()]),
+            Topic::Answer(_) => !0,
+        };
+        let sees = |unit: &i64| *unit == NONE || self.world.handle(eyes, *unit).is_some();
+        let is_seen = |(ty, value): (&Type, i64)| match ty {
+            Type::Unit => sees(&value),
+            Type::List(element) if **element == Type::Unit => {
+                self.context.options.lists.get(value).iter().all(sees)
+            }
+            _ => true,
+        };
+        eyes.mask & audience & self.context.manner.audience != 0
+            && self.values(index).chain(self.subject()).all(is_seen)
+    }
+
+    pub fn is_narrated(self, index: usize) -> bool {
+        match self.topic(index) {
+            Topic::Pass => false,
+            Topic::Action(action) => self.rules.program[action].manner != Manner::Quietly,
+            Topic::Answer(question) => !self.rules.program[question].quiet,
+        }
+    }
+
+    /// "Red, Archer #3: Shoot (Spearman #7)".
+    pub fn narrate(self, index: usize, namer: &Namer<'_>) -> String {
+        let order = match self.topic(index) {
+            Topic::Answer(question) => with_values(
+                &self.rules.program[question].prompt,
+                [self.label(index, namer)].into_iter(),
+            ),
+            _ => self.label(index, namer),
+        };
+        format!("{}: {order}", self.who(namer))
+    }
+
+    fn who(self, namer: &Namer<'_>) -> String {
+        let side = namer.show(&Type::Side, self.question.side.into());
+        self.subject()
+            .map_or(side.clone(), |(ty, subject)| format!("{side}, {}", namer.show(ty, subject)))
+    }
+
+    pub fn label(self, index: usize, namer: &Namer<'_>) -> String {
+        let (program, values) =
+            (&self.rules.program, self.values(index).map(|(ty, value)| namer.show(ty, value)));
+        match self.topic(index) {
+            Topic::Pass => "Pass".to_owned(),
+            Topic::Action(action) => with_values(program.name(program[action].rule), values),
+            Topic::Answer(_) => values.collect(),
+        }
+    }
+
+    pub fn choice(self, index: usize) -> Choice {
+        let (program, codec) =
+            (&self.rules.program, Codec { rules: self.rules, eyes: Some(self.eyes()) });
+        let mut values = self.values(index).map(|(ty, value)| match ty.element() {
+            Some(element) => codec.encode_list(
+                self.world,
+                element,
+                self.context.options.lists.get(value).iter().copied(),
+            ),
+            None => codec.encode(self.world, ty, value),
+        });
+        match self.topic(index) {
+            Topic::Pass => Choice::Pass,
+            Topic::Action(action) => {
+                Choice::Action(program.name(program[action].rule).to_owned(), values.collect())
+            }
+            Topic::Answer(_) => Choice::Answer(values.next().unwrap_or_default()),
+        }
+    }
+
+    pub fn describe(self) -> Decision {
+        let namer = Namer::new(self.rules, self.world, self.eyes(), &self.context.options.lists);
+        let what = self
+            .question
+            .asked
+            .map_or("Your move", |question| &self.rules.program[question].prompt);
+        let options = (0..self.context.options.entries.len())
+            .map(|index| (self.label(index, &namer), self.choice(index)));
+        Decision {
+            side: self.side_name().to_owned(),
+            prompt: format!("{}: {what}", self.who(&namer)),
+            options: options.collect(),
+        }
+    }
+}
+
+impl Game {
+    pub(crate) fn asked(&self) -> Option<Asked<'_>> {
+        let (world, context) = (&self.state.world, &self.state.thread.context);
+        match context.pending {
+            Pending::Decision(question) if !world.is_over => {
+                Some(Asked { rules: &self.rules, world, context, question })
+            }
+            _ => None,
+        }
+    }
+
+    /// The pending decision, as its seat sees it.
+    pub fn decision(&self) -> Option<Decision> {
+        self.asked().map(Asked::describe)
+    }
+
+    /// The index of the option that `choice` names. A legal value of an open pick becomes a new
+    /// option; an illegal choice gets the reason, and changes nothing.
+    pub fn resolve(&mut self, choice: &Choice) -> Result<usize, Fault> {
+        let asked = self.asked().ok_or_else(|| illegal("no decision is waiting"))?;
+        if let Some(index) =
+            (0..asked.context.options.entries.len()).find(|&index| asked.choice(index) == *choice)
+        {
+            return Ok(index);
+        }
+        match (choice, asked.question.asked) {
+            (Choice::Action(name, values), None) => {
+                let texts = self.state.world.texts.len();
+                self.resolve_action(name, values)
+                    .inspect_err(|_| self.state.world.texts.truncate(texts))
+            }
+            (Choice::Pass, None) => Err(illegal("passing is not allowed here")),
+            (_, None) => Err(illegal("an action is wanted here, not an answer")),
+            (_, Some(question)) => Err(illegal(format!(
+                "that is not an answer to \"{}\"",
+                self.rules.program[question].prompt
+            ))),
+        }
+    }
+
+    fn resolve_action(&mut self, name: &str, written: &[Value]) -> Result<usize, Fault> {
+        let rules = self.rules.clone();
+        let (program, eyes) =
+            (&rules.program, self.asked().map_or_else(Eyes::default, Asked::eyes));
+        let known = || {
+            (0..program.actions.len())
+                .map(ActionId::new)
+                .filter(|&id| self.knows_rule(eyes, program[id].rule))
+        };
+        let Some(action) = known().find(|&id| program.name(program[id].rule) == name) else {
+            let meant = closest(name, known().map(|id| program.name(program[id].rule)));
+            return Err(illegal(format!(
+                "there is no action \"{name}\"{}",
+                meant.map_or(String::new(), |meant| format!("; did you mean \"{meant}\"?"))
+            )));
+        };
+        if written.len() != program[action].picks().count() {
+            let wanted = scn_diagnostic::plural(program[action].picks().count(), "value");
+            return Err(illegal(format!("\"{name}\" takes {wanted}")));
+        }
+        let (codec, mut lists) = (Codec { rules: &rules, eyes: Some(eyes) }, Lists::default());
+        let mut values = Vec::new();
+        for (pick, value) in program[action].picks().zip(written) {
+            let (ty, world) = (&pick.parameter.ty, &mut self.state.world);
+            let decoded = match ty.element() {
+                Some(element) => {
+                    codec.decode_list(world, element, value).and_then(|items| lists.add(items).ok())
+                }
+                None => codec.decode(world, ty, value),
+            };
+            values.push(decoded.ok_or_else(|| {
+                illegal(format!("\"{name}\" cannot take that as its `{}`", pick.parameter.name))
+            })?);
+        }
+        self.order(action, &values, &lists)
+    }
+
+    /// Checks an order against its action's rules, and adds it to the options if it is legal.
+    pub(crate) fn order(
+        &mut self,
+        action: ActionId,
+        values: &[i64],
+        lists: &Lists,
+    ) -> Result<usize, Fault> {
+        if let Some(reason) = self.refusal(action, values, lists)? {
+            return Err(illegal(format!(
+                "\"{}\" is not allowed: {reason}",
+                self.rules.program.name(self.rules.program[action].rule)
+            )));
+        }
+        let (topic, options) = (Topic::Action(action), &mut self.state.thread.context.options);
+        let mut kept = values.to_vec();
+        for (value, _) in kept
+            .iter_mut()
+            .zip(self.rules.program.argument_types(topic))
+            .filter(|(_, ty)| ty.is_list())
+        {
+            *value = options.lists.add(lists.get(*value).iter().copied())?;
+        }
+        options.push(topic, &kept);
+        Ok(options.entries.len() - 1)
+    }
+
+    /// Why an order is not allowed, from what the deciding seat knows; none if it is allowed.
+    pub(crate) fn refusal(
+        &mut self,
+        id: ActionId,
+        values: &[i64],
+        lists: &Lists,
+    ) -> Result<Option<String>, Fault> {
+        let not_now = || Ok(Some("it is not on offer now".to_owned()));
+        let action = &self.rules.program[id];
+        let Some(asked) = self.asked().filter(|asked| {
+            asked.question.asked.is_none() && asked.subject().is_some() == action.subject.is_some()
+        }) else {
+            return not_now();
+        };
+        let mut thread = Thread::default();
+        let head = [asked.question.side.into(), asked.question.subject];
+        thread.enter(
+            self.rules.code.entries.actions[id.index()].validate,
+            head.iter().chain(values).copied(),
+            asked.eyes(),
+        );
+        thread.context.lists.clone_from(lists);
+        let verdict = self.run_aside(&mut thread)?.unwrap_or(NOT_OFFERED);
+        match self.rules.program[id].offer.get(verdict as usize) {
+            _ if verdict == NONE => Ok(None),
+            Some(Clause::Requires { reason, .. }) => Ok(Some(reason.clone())),
+            Some(Clause::Pick(pick)) => {
+                Ok(Some(format!("that is not a legal `{}`", pick.parameter.name)))
+            }
+            _ => not_now(),
+        }
+    }
+
+    pub(crate) fn knows_rule(&self, eyes: Eyes, rule: RuleId) -> bool {
+        self.rules.program[rule]
+            .secret
+            .is_none_or(|secret| self.state.world.knowers[secret.index()] & eyes.mask != 0)
+    }
+}

@@ -1,0 +1,104 @@
+//! Runs a roll a whole throw at a time, so that exact odds can follow every branch.
+
+use scn_ir::{Fraction, FunctionId, Pool, Type};
+
+use crate::bytecode::{Control, Instr};
+use crate::fault::{Fault, illegal};
+use crate::game::Game;
+use crate::naming::Namer;
+use crate::state::{Chance, Eyes, Pending, Thread, Throw};
+use crate::values::show_plain;
+use crate::vm::STEP_BUDGET;
+
+/// A roll part of the way through. Two that are equal have the same future.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Evaluation {
+    function: FunctionId,
+    thread: Thread,
+}
+
+#[derive(Clone, Debug)]
+pub enum Progress {
+    /// The result in words, as a number if it is one, and its rank among results of its type.
+    Done { text: String, number: Option<(i64, i64)>, rank: i64 },
+    /// Waiting for the total of these dice.
+    Throw { pool: Pool, count: usize, threshold: i64 },
+    /// Waiting for one of so many equally likely outcomes.
+    Lot(usize),
+}
+
+impl Evaluation {
+    /// Starts a function that takes no values.
+    pub fn start(game: &mut Game, function: FunctionId) -> Result<(Self, Progress), Fault> {
+        let mut thread = Thread::default();
+        thread.enter(game.rules.code.entries.functions[function.index()], [], Eyes::default());
+        Self { function, thread }.run(game)
+    }
+
+    /// Goes on from a total, or from the index of an outcome.
+    pub fn after(&self, game: &mut Game, outcome: i64) -> Result<(Self, Progress), Fault> {
+        let mut next = self.clone();
+        let Thread { stack, context } = &mut next.thread;
+        if let Instr::Control(Control::Throw { dst, .. }) =
+            game.rules.code.instrs[context.pc as usize]
+        {
+            stack.resize(context.base as usize + crate::bytecode::FRAME, 0);
+            stack[context.base as usize + usize::from(dst)] = outcome;
+            context.pc += 1;
+        } else {
+            context.answer = Some(outcome);
+        }
+        next.run(game)
+    }
+
+    fn run(mut self, game: &mut Game) -> Result<(Self, Progress), Fault> {
+        let result = game.run_aside(&mut self.thread)?;
+        let context = &self.thread.context;
+        let progress = match (result, context.pending) {
+            (Some(value), _) => self.done(game, value),
+            (_, Pending::Chance(Chance::Die { pool })) => Progress::Throw {
+                pool: game.rules.code.pools[pool as usize].clone(),
+                count: context.throw.count,
+                threshold: context.throw.threshold,
+            },
+            (_, Pending::Chance(chance)) => Progress::Lot(game.outcomes(chance)),
+            _ => return Err(illegal("a roll cannot ask a player")),
+        };
+        self.forget_the_dead(game);
+        Ok((self, progress))
+    }
+
+    /// Clears what can no longer matter, so that more evaluations are equal.
+    fn forget_the_dead(&mut self, game: &Game) {
+        let Thread { stack, context } = &mut self.thread;
+        let base = context.base as usize;
+        if let Some(&Instr::Control(
+            Control::Throw { dst, args: live, .. } | Control::Draw { dst, live, .. },
+        )) = game.rules.code.instrs.get(context.pc as usize)
+        {
+            stack[base + usize::from(dst)] = 0;
+            stack.truncate(base + usize::from(live));
+        }
+        let Throw { count, threshold, .. } = context.throw;
+        context.throw.begin(count, threshold);
+        context.fuel = STEP_BUDGET;
+    }
+
+    fn done(&self, game: &Game, value: i64) -> Progress {
+        let (program, lists) = (&game.rules.program, &self.thread.context.lists);
+        let ty = &program[self.function].result;
+        let number = match ty {
+            Type::Int | Type::Target | Type::Bool => Some((value, 1)),
+            Type::Length => Some((value, scn_ir::INCH)),
+            Type::Fraction => Some(Fraction::unpack(value).parts()),
+            _ => None,
+        };
+        let text = match ty {
+            Type::Unit | Type::Place | Type::Text | Type::List(_) => {
+                Namer::new(&game.rules, &game.state.world, Eyes::default(), lists).show(ty, value)
+            }
+            _ => show_plain(program, ty, value),
+        };
+        Progress::Done { text, number, rank: if ty.is_list() { 0 } else { value } }
+    }
+}

@@ -1,0 +1,203 @@
+//! A game in progress. It is always at one of three steps: a decision, a chance, or over.
+
+use std::sync::Arc;
+
+use scn_ir::SideId;
+
+use crate::bytecode::Pc;
+use crate::fault::{Fault, illegal};
+use crate::journal::Journal;
+use crate::outcome::Outcome;
+use crate::rules::Rules;
+use crate::save::Line;
+use crate::state::{Chance, Eyes, Pending, Reader, State, Thread};
+use crate::vm::{Caches, Machine};
+
+#[derive(Debug)]
+pub struct Game {
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) state: State,
+    pub(crate) journal: Journal,
+    pub(crate) caches: Caches,
+    /// By rule: how often it has taken effect, in all the games played with this value.
+    pub(crate) fired: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// `seat` must pick one of `options` for `side`.
+    Decision {
+        seat: SideId,
+        side: SideId,
+        options: usize,
+    },
+    /// One of `outcomes` happens, each as likely as the others. A die with a face twice has two.
+    Chance {
+        outcomes: usize,
+    },
+    Over,
+}
+
+impl Game {
+    /// A game before its set-up, with nothing running. [`Game::start`] starts it.
+    pub fn new(rules: Arc<Rules>, journal: Journal) -> Self {
+        let state = State { world: rules.start.clone(), thread: Thread::default() };
+        Self {
+            fired: vec![0; rules.program.rules.len()],
+            rules,
+            state,
+            journal,
+            caches: Caches::default(),
+        }
+    }
+
+    /// Starts afresh, reusing this value's memory, and runs to the first step.
+    pub fn start(&mut self) -> Result<(), Fault> {
+        self.state.world.clone_from(&self.rules.start);
+        self.journal.clear();
+        self.run_from(self.rules.code.entries.game, &[])
+    }
+
+    pub(crate) fn run_from(&mut self, routine: Pc, arguments: &[i64]) -> Result<(), Fault> {
+        self.state.thread.reset();
+        self.state.thread.enter(routine, arguments.iter().copied(), Eyes::default());
+        self.run()
+    }
+
+    /// After a fault the game is over, with no outcome.
+    #[inline]
+    fn run(&mut self) -> Result<(), Fault> {
+        let State { world, thread: Thread { stack, context } } = &mut self.state;
+        let (journal, caches, fired) = (&mut self.journal, &mut self.caches, &mut self.fired);
+        context.pending = Pending::Nothing;
+        Machine { rules: &self.rules, world, context, journal, caches, fired }.run(stack).map(drop)
+    }
+
+    /// Runs another thread against this game's world, unheard and uncounted.
+    #[inline]
+    pub(crate) fn run_aside(&mut self, thread: &mut Thread) -> Result<Option<i64>, Fault> {
+        let (world, caches, Thread { stack, context }) =
+            (&mut self.state.world, &mut self.caches, thread);
+        Machine {
+            rules: &self.rules,
+            world,
+            context,
+            journal: &mut Journal::off(),
+            caches,
+            fired: &mut [],
+        }
+        .run(stack)
+    }
+
+    #[inline]
+    pub fn step(&self) -> Step {
+        let State { world, thread: Thread { context, .. } } = &self.state;
+        match context.pending {
+            _ if world.is_over => Step::Over,
+            Pending::Decision(question) => Step::Decision {
+                seat: SideId(world.players[usize::from(question.side)].into()),
+                side: SideId(question.side.into()),
+                options: context.options.entries.len(),
+            },
+            Pending::Chance(chance) => Step::Chance { outcomes: self.outcomes(chance) },
+            Pending::Nothing | Pending::Request(..) => Step::Over,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn outcomes(&self, chance: Chance) -> usize {
+        match chance {
+            Chance::Die { pool } => self.rules.code.pools[pool as usize].die.sides(),
+            Chance::Draw { list, .. } => crate::state::Lists::range(list).len(),
+            Chance::Shuffle { count } => count as usize,
+        }
+    }
+
+    /// Takes the option or outcome with this index, and runs to the next step.
+    #[inline]
+    pub fn advance(&mut self, index: usize) -> Result<(), Fault> {
+        match self.step() {
+            Step::Decision { options: count, .. } | Step::Chance { outcomes: count }
+                if index < count => {}
+            Step::Over => return Err(illegal("the game is over")),
+            _ => return Err(illegal(format!("there is no option {index} now"))),
+        }
+        if self.journal.keeps_lines() {
+            let line = self.line_for(index);
+            self.journal.keep(line);
+        }
+        self.state.thread.context.answer = Some(index as i64);
+        self.run()
+    }
+
+    fn line_for(&self, index: usize) -> Line {
+        match (self.asked(), self.state.thread.context.pending) {
+            (Some(asked), _) => {
+                Line::Choice { side: asked.side_name().to_owned(), choice: asked.choice(index) }
+            }
+            (_, Pending::Chance(Chance::Die { pool })) => {
+                Line::Die(self.rules.code.pools[pool as usize].die.face(index))
+            }
+            _ => Line::Lot(index),
+        }
+    }
+
+    /// If a die is to be thrown, its name and the outcome that shows `face`, should it have one.
+    pub fn die_showing(&self, face: i64) -> Option<(String, Option<usize>)> {
+        self.rules.die_showing(self.state.thread.context.pending, face)
+    }
+
+    pub fn outcome(&self) -> Option<Outcome<'_>> {
+        Outcome::of(&self.rules, &self.state.world)
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
+    pub fn fired(&self) -> &[u64] {
+        &self.fired
+    }
+
+    pub fn turn(&self) -> i64 {
+        self.state.world.turn
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Goes back or forward to a state of a game with the same rules. Nothing fires.
+    pub fn restore(&mut self, state: &State, journal: &Journal) {
+        self.state.clone_from(state);
+        self.journal.clone_from(journal);
+    }
+
+    /// The side that a seat goes by: itself, or the first side that it played.
+    pub fn label(&self, seat: SideId) -> SideId {
+        SideId(self.state.world.labels[seat.index()].into())
+    }
+
+    /// The seat that goes by this name, or else plays the side of this name.
+    pub fn reader_named(&self, name: &str) -> Result<Reader, Fault> {
+        let party = self.rules.party_named(name)?;
+        let labelled = self.rules.seats().find(|&seat| self.label(seat) == party);
+        Ok(Reader::Seat(labelled.unwrap_or(SideId(self.state.world.players[party.index()].into()))))
+    }
+}
+
+impl Rules {
+    pub(crate) fn die_showing(
+        &self,
+        pending: Pending,
+        face: i64,
+    ) -> Option<(String, Option<usize>)> {
+        let Pending::Chance(Chance::Die { pool }) = pending else { return None };
+        let die = &self.code.pools[pool as usize].die;
+        Some((die.to_string(), die.faces().position(|shown| shown == face)))
+    }
+}

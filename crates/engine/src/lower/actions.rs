@@ -1,0 +1,273 @@
+//! Decisions: offering actions, checking an order, carrying it out, and asking questions.
+
+use scn_ir::*;
+
+use super::emit::nth;
+use super::{Lowerer, Routine};
+use crate::bytecode::*;
+
+const ACTOR_REGISTER: Reg = ACTOR.0 as Reg;
+const SUBJECT_REGISTER: Reg = SUBJECT.0 as Reg;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn acts(&mut self, side: &'a Expr, how: Acting, with: Option<&'a Expr>) {
+        let side = self.arguments([side]);
+        let subject = match with {
+            Some(unit) => self.arguments([unit]),
+            None => self.constant_into(NONE),
+        };
+        self.skipping(|this, done| {
+            let again = this.here();
+            if with.is_some() {
+                this.emit(Instr::JumpIfConst {
+                    test: Comparison::Equal,
+                    a: subject,
+                    value: NONE,
+                    to: done,
+                });
+                let gone = this.scoped(|this| this.builtin(Builtin::IsRemoved, subject));
+                this.jump_if(gone, true, done);
+            }
+            this.emit(Control::BeginOptions);
+            this.scoped(|this| {
+                this.looking_as(side, |this| {
+                    this.run(Routine::Offers(with.is_some()), [side, subject])
+                })
+            });
+            this.releasing(|this| {
+                let args = this.row_of([side, subject]);
+                this.emit(Control::Decide { args, may_pass: how != Acting::Must, done });
+            });
+            this.test_endings();
+            if how == Acting::Repeatedly {
+                this.jump(again);
+            }
+        });
+    }
+
+    /// Takes the actor and the subject.
+    pub(super) fn offers(&mut self, with_subject: bool) {
+        self.registers(2);
+        let phase = self.register();
+        self.emit(Read::Phase { dst: phase });
+        for (index, action) in self.program.actions.iter().enumerate() {
+            let is_off = |clause: &Clause| matches!(clause, Clause::Requires { condition, .. } if self.constant(condition) == Some(0));
+            if action.subject.is_some() == with_subject && !action.offer.iter().any(is_off) {
+                self.skipping(|this, elsewhere| {
+                    this.jump_unless_in_phase(action, phase, elsewhere);
+                    this.run(
+                        Routine::Offer(ActionId::new(index)),
+                        [ACTOR_REGISTER, SUBJECT_REGISTER],
+                    );
+                });
+            }
+        }
+    }
+
+    fn jump_unless_in_phase(&mut self, action: &Action, phase: Reg, elsewhere: Pc) {
+        let Some((last, others)) = action.phases.split_last() else { return };
+        self.skipping(|this, inside| {
+            for other in others {
+                this.emit(Instr::JumpIfConst {
+                    test: Comparison::Equal,
+                    a: phase,
+                    value: other.0.into(),
+                    to: inside,
+                });
+            }
+            this.emit(Instr::JumpIfConst {
+                test: Comparison::NotEqual,
+                a: phase,
+                value: last.0.into(),
+                to: elsewhere,
+            });
+        });
+    }
+
+    /// Jumps unless the action is one for this side and this unit.
+    fn jump_unless_theirs(&mut self, action: &'a Action, to: Pc) {
+        self.frame.span = self.program[action.rule].span;
+        self.jump_unless_known(action.rule, to);
+        if let Some(kind) = action.subject.as_ref().and_then(|subject| subject.kind) {
+            self.test_kind(SUBJECT_REGISTER, &Type::Unit, kind, false, to);
+        }
+        let Some(sides) = &action.by else { return };
+        self.scoped(|this| match &sides.op {
+            Op::List(one) if one.len() == 1 => {
+                let b = this.value(&one[0]);
+                this.emit(Instr::JumpIf { test: Comparison::NotEqual, a: ACTOR_REGISTER, b, to });
+            }
+            _ => this.jump_unless_among(ACTOR_REGISTER, sides, to),
+        });
+    }
+
+    fn jump_unless_among(&mut self, item: Reg, list: &'a Expr, to: Pc) {
+        let (dst, list) = (self.register(), self.value(list));
+        self.emit(Read::Contains { dst, item, list });
+        self.jump_if(dst, false, to);
+    }
+
+    pub(super) fn offer(&mut self, id: ActionId) {
+        let action = &self.program[id];
+        self.numbered_parameters(2);
+        self.skipping(|this, done| {
+            this.jump_unless_theirs(action, done);
+            this.clauses(id, &action.offer, done);
+        });
+    }
+
+    /// Each pick is a loop around the clauses after it. `refused` goes on to the next candidate.
+    fn clauses(&mut self, id: ActionId, clauses: &'a [Clause], refused: Pc) {
+        for (index, clause) in clauses.iter().enumerate() {
+            match clause {
+                Clause::Let(local, value) => self.bind(*local, value),
+                Clause::Requires { condition, .. } => self.branch(condition, false, refused),
+                Clause::Pick(pick) => {
+                    return self.for_each(&pick.candidates, &mut |this, item, next| {
+                        this.frame.locals.insert(pick.local, item);
+                        this.jump_unless(pick.valid.as_ref(), next);
+                        this.clauses(id, &clauses[index + 1..], next);
+                    });
+                }
+            }
+        }
+        let picks = || self.program[id].picks();
+        let registers: Vec<Reg> =
+            picks().map(|pick| self.frame.locals.get(&pick.local).copied().unwrap_or(0)).collect();
+        let (count, has_lists) =
+            (registers.len() as u8, picks().any(|pick| pick.parameter.ty.is_list()));
+        let args = if let [only] = registers[..] { only } else { self.row_of(registers) };
+        self.emit(Instr::Offer { action: id, args, count, has_lists });
+    }
+
+    fn order_parameters(&mut self, action: &Action) {
+        self.parameters([ACTOR, SUBJECT].into_iter().chain(action.picks().map(|pick| pick.local)));
+    }
+
+    pub(super) fn validate(&mut self, id: ActionId) {
+        let action = &self.program[id];
+        self.order_parameters(action);
+        let refuse_with = |this: &mut Self, answer: i64, test: &mut dyn FnMut(&mut Self, Pc)| {
+            this.skipping(|this, passed| {
+                this.skipping(|this, refused| {
+                    this.scoped(|this| test(this, refused));
+                    this.jump(passed);
+                });
+                this.return_const(answer);
+            });
+        };
+        refuse_with(self, NOT_OFFERED, &mut |this, refused| {
+            let phase = this.register();
+            this.emit(Read::Phase { dst: phase });
+            this.jump_unless_in_phase(action, phase, refused);
+            this.jump_unless_theirs(action, refused);
+        });
+        for (index, clause) in action.offer.iter().enumerate() {
+            match clause {
+                Clause::Let(local, value) => self.bind(*local, value),
+                Clause::Requires { condition, .. } => {
+                    refuse_with(self, index as i64, &mut |this, refused| {
+                        this.branch(condition, false, refused)
+                    });
+                }
+                Clause::Pick(pick) => refuse_with(self, index as i64, &mut |this, refused| {
+                    this.check_pick(pick, refused)
+                }),
+            }
+        }
+        self.return_const(NONE);
+    }
+
+    fn check_pick(&mut self, pick: &'a Pick, refused: Pc) {
+        let value = self.frame.locals.get(&pick.local).copied().unwrap_or(0);
+        let (dst, ty) = (self.register(), self.type_index(&pick.parameter.ty));
+        if let Some(valid) = &pick.valid {
+            self.emit(Read::Nameable { dst, value, ty });
+            self.jump_if(dst, false, refused);
+            return self.branch(valid, false, refused);
+        }
+        if !pick.parameter.ty.is_list() {
+            return self.jump_unless_among(value, &pick.candidates, refused);
+        }
+        self.skipping(|this, found| {
+            this.for_each(&pick.candidates, &mut |this, b, _| {
+                this.emit(Read::ListsEqual { dst, a: value, b });
+                this.jump_if(dst, true, found);
+            });
+            this.jump(refused);
+        });
+    }
+
+    pub(super) fn perform(&mut self, id: ActionId) {
+        let action = &self.program[id];
+        self.order_parameters(action);
+        self.frame.span = self.program[action.rule].span;
+        self.emit(Instr::Fire { rule: action.rule });
+        let body =
+            |this: &mut Self| this.among_knowers(action.rule, |this| this.action_body(action));
+        if action.manner != Manner::Secretly {
+            return body(self);
+        }
+        let to_actor_alone = |this: &mut Self| {
+            let (sides, mark) = (this.register(), this.register());
+            this.emit(Read::BeginList { mark });
+            this.emit(Read::Push { src: ACTOR_REGISTER });
+            this.emit(Read::EndList { dst: sides, mark });
+            this.emit(Read::MaskOf { dst: mark, sides });
+            this.emit(Change::SetAudience { mask: mark });
+        };
+        self.in_manner(to_actor_alone, body);
+    }
+
+    fn action_body(&mut self, action: &'a Action) {
+        let lets = action.offer.iter().filter_map(|clause| match clause {
+            Clause::Let(local, value) => Some((*local, value)),
+            _ => None,
+        });
+        // The names given in the offer keep the values that the actor saw.
+        if lets.clone().next().is_some() {
+            self.looking_as(ACTOR_REGISTER, |this| {
+                lets.for_each(|(local, value)| this.bind(local, value))
+            });
+        }
+        self.block(&action.body);
+    }
+
+    pub(super) fn ask(&mut self, choose: &'a Choose, dst: Reg) {
+        let args = self.arguments([&choose.side].into_iter().chain(&choose.about));
+        if choose.about.is_none() {
+            self.constant_into(NONE);
+        }
+        let answers = self.register();
+        self.looking_as(args, |this| this.value_into(&choose.from, answers));
+        self.emit(Control::Ask { dst, question: choose.question, args });
+    }
+
+    /// A loop over units in the order that a side chooses. Only the units that it sees are offered.
+    pub(super) fn each_as_chosen(
+        &mut self,
+        binder: LocalId,
+        list: &'a Expr,
+        question: QuestionId,
+        side: &'a Expr,
+        body: &'a Block,
+    ) {
+        self.releasing(|this| {
+            let (unit, args) = (this.register(), this.arguments([side]));
+            this.constant_into(NONE);
+            let remaining = this.register();
+            this.looking_as(args, |this| this.build_list(list, remaining));
+            this.frame.locals.insert(binder, unit);
+            this.skipping(|this, done| {
+                let again = this.here();
+                this.emit(Read::KeepOthers { list: remaining, unit: None });
+                this.emit(Read::Length { dst: unit, list: remaining });
+                this.jump_if(unit, false, done);
+                this.emit(Control::Ask { dst: unit, question, args });
+                this.emit(Read::KeepOthers { list: nth(args, 2), unit: Some(unit) });
+                this.loop_body(body, done);
+                this.jump(again);
+            });
+        });
+    }
+}

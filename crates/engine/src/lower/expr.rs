@@ -1,0 +1,353 @@
+//! Expressions.
+//!
+//! An expression that is not a list drops every list that it makes. One that is a list leaves
+//! that to whatever uses it.
+
+use scn_ir::*;
+
+use super::emit::{intern, nth};
+use super::{Lowerer, Routine};
+use crate::bytecode::*;
+
+/// A definition of at most this many nodes is lowered in place of each call.
+const INLINE_SIZE: usize = 32;
+const INLINE_DEPTH: usize = 3;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn constant(&self, expr: &Expr) -> Option<i64> {
+        self.program.constant(expr, self.options)
+    }
+
+    /// A register with the value, which must not be written: it may be a local's own.
+    pub(super) fn value(&mut self, expr: &'a Expr) -> Reg {
+        if let Op::Local(local) = &expr.op
+            && let Some(&register) = self.frame.locals.get(local)
+        {
+            return register;
+        }
+        let dst = self.register();
+        self.value_into(expr, dst);
+        dst
+    }
+
+    pub(super) fn value_into(&mut self, expr: &'a Expr, dst: Reg) {
+        self.at(expr.span, |this| match this.constant(expr) {
+            Some(value) => this.emit(Instr::Const { dst, value }),
+            None if !expr.ty.is_list() && uses_lists(expr) => {
+                this.releasing(|this| this.operation(expr, dst))
+            }
+            None => this.operation(expr, dst),
+        });
+    }
+
+    fn operation(&mut self, expr: &'a Expr, dst: Reg) {
+        match &expr.op {
+            Op::Const(value) => self.emit(Instr::Const { dst, value: *value }),
+            Op::Option(_) => self.emit(Instr::Const { dst, value: 0 }),
+            Op::Local(local) => {
+                self.copy(dst, self.frame.locals.get(local).copied().unwrap_or(dst))
+            }
+            Op::Field(slot) if self.is_modified(slot.field) => {
+                let args = self.arguments(slot.of.as_deref());
+                self.call_into(Routine::Modified(slot.field), args, dst);
+            }
+            Op::Field(slot) | Op::Unmodified(slot) => {
+                let owner = self.owner(slot);
+                self.load(slot.field, owner, dst);
+            }
+            Op::Known(slot) => {
+                let owner = self.owner(slot);
+                self.emit(Read::Known { dst, field: slot.field, owner });
+            }
+            Op::KindValue(field, kind) => {
+                let kind = self.value(kind);
+                self.emit(Read::KindValue { dst, field: *field, kind });
+            }
+            Op::NamedPlace(name) => self.locate(dst, &self.program[*name]),
+            Op::Coordinate { column, row } => {
+                self.locate(dst, &scn_space::grid::coordinate((*column).into(), (*row).into()));
+            }
+            Op::Compare(test, pair) if pair[0].ty.is_list() => {
+                let (a, b) = (self.value(&pair[0]), self.value(&pair[1]));
+                self.emit(Read::ListsEqual { dst, a, b });
+                if *test != Comparison::Equal {
+                    self.emit(Instr::MultiplyConst { dst, a: dst, value: -1 });
+                    self.emit(Instr::AddConst { dst, a: dst, value: 1 });
+                }
+            }
+            Op::Not(_) | Op::And(_) | Op::Or(_) | Op::Compare(..) | Op::Is(..) => self.either(
+                expr,
+                |this| this.emit(Instr::Const { dst, value: 1 }),
+                |this| this.emit(Instr::Const { dst, value: 0 }),
+            ),
+            Op::If(parts) => self.either(
+                &parts[0],
+                |this| this.value_into(&parts[1], dst),
+                |this| this.value_into(&parts[2], dst),
+            ),
+            Op::Otherwise(pair) => self.otherwise(&pair[0], &pair[1], dst),
+            Op::Math(op, pair) => self.math(*op, &pair[0], &pair[1], dst),
+            Op::Call(function, arguments) => {
+                if !self.inline(expr, |this, body| this.value_into(body, dst)) {
+                    let args = self.arguments(arguments);
+                    self.call_into(Routine::Function(*function), args, dst);
+                }
+            }
+            Op::Builtin(builtin, arguments) => self.builtin_call(*builtin, arguments, dst),
+            Op::List(_) | Op::Select(_) => self.build_list(expr, dst),
+            Op::Reduce(how, list) => self.reduce(*how, list, dst, None),
+            Op::Contains(pair) => {
+                let (item, list) = (self.value(&pair[0]), self.value(&pair[1]));
+                self.emit(Read::Contains { dst, item, list });
+            }
+            Op::Viewed(pair) => {
+                let side = self.value(&pair[0]);
+                self.looking_as(side, |this| this.value_into(&pair[1], dst));
+            }
+            Op::Dice(dice) => {
+                let args = self.arguments([&dice.count].into_iter().chain(&dice.threshold));
+                let pool = intern(&mut self.code.pools, &dice.pool);
+                self.emit(Control::Throw { dst, pool, args, purpose: self.frame.purpose });
+            }
+            Op::Random(list) => {
+                let (list, ty) = (self.value(list), self.type_index(&expr.ty));
+                self.emit(Control::Draw { dst, list, ty, live: self.free_register() });
+            }
+            Op::Shuffled(list) => {
+                self.build_list(list, dst);
+                let nobody = self.constant_into(0);
+                self.stir(dst, nobody);
+            }
+            Op::Choose(choose) => self.ask(choose, dst),
+            Op::Create(parts) => {
+                let args = self.arguments(parts.iter());
+                self.emit(Change::Create { dst, args });
+                self.announce(Happening::Created.id(), [dst]);
+            }
+            Op::Probe(probe, arguments) => {
+                let args = self.arguments(arguments);
+                self.request(TestRequest::Probe(*probe), args, dst);
+            }
+        }
+    }
+
+    pub(super) fn owner(&mut self, slot: &'a Slot) -> Reg {
+        slot.of.as_deref().map_or(0, |owner| self.value(owner))
+    }
+
+    pub(super) fn load(&mut self, field: FieldId, owner: Reg, dst: Reg) {
+        let placed = &self.layout.fields[field.index()];
+        self.emit(match (placed.owner, placed.offset) {
+            _ if !placed.is_plain() => Read::Field { dst, field, owner }.into(),
+            (Owner::Game, Some(offset)) => Instr::LoadCell { dst, cell: offset.into() },
+            (Owner::Side, Some(offset)) => Instr::LoadRow { dst, owner, rows: Rows::Sides, offset },
+            (Owner::Place, Some(offset)) => {
+                Instr::LoadRow { dst, owner, rows: Rows::Places, offset }
+            }
+            (Owner::Place, None) => Instr::LoadGround { dst, place: owner, field },
+            (Owner::Unit, offset) => Instr::LoadUnit { dst, unit: owner, offset, field },
+            _ => Read::Field { dst, field, owner }.into(),
+        });
+    }
+
+    pub(super) fn store(&mut self, field: FieldId, owner: Reg, src: Reg) {
+        let placed = &self.layout.fields[field.index()];
+        self.emit(match (placed.owner, placed.offset.filter(|_| !placed.is_list)) {
+            (Owner::Game, Some(offset)) => Instr::StoreCell { src, cell: offset.into() },
+            (Owner::Side, Some(offset)) => {
+                Instr::StoreRow { src, owner, rows: Rows::Sides, offset }
+            }
+            (Owner::Place, Some(offset)) => {
+                Instr::StoreRow { src, owner, rows: Rows::Places, offset }
+            }
+            _ => Change::Field { src, field, owner }.into(),
+        });
+    }
+
+    fn locate(&mut self, dst: Reg, name: &str) {
+        let places: Vec<i64> =
+            self.boards.iter().map(|board| board.place_named(name).unwrap_or(NONE)).collect();
+        if let [value] = places[..] {
+            return self.emit(Instr::Const { dst, value });
+        }
+        let location = intern(&mut self.code.locations, &places);
+        self.emit(Read::Locate { dst, location });
+    }
+
+    fn otherwise(&mut self, first: &'a Expr, fallback: &'a Expr, dst: Reg) {
+        self.skipping(|this, done| {
+            let missing = this.label();
+            if let Op::Reduce(how, list) = &first.op {
+                this.scoped(|this| this.reduce(*how, list, dst, Some(missing)));
+            } else {
+                this.value_into(first, dst);
+            }
+            if first.ty.is_optional() {
+                this.emit(Instr::JumpIfConst {
+                    test: Comparison::NotEqual,
+                    a: dst,
+                    value: NONE,
+                    to: done,
+                });
+            } else {
+                this.jump(done);
+            }
+            this.place(missing);
+            this.value_into(fallback, dst);
+        });
+    }
+
+    fn math(&mut self, op: Math, left: &'a Expr, right: &'a Expr, dst: Reg) {
+        let (left, right) = match op {
+            Math::Add | Math::Multiply if self.constant(left).is_some() => (right, left),
+            _ => (left, right),
+        };
+        let a = self.value(left);
+        let instr = match (op, self.constant(right)) {
+            (Math::Add, Some(value)) => Instr::AddConst { dst, a, value },
+            (Math::Subtract, Some(value)) if value != i64::MIN => {
+                Instr::AddConst { dst, a, value: -value }
+            }
+            (Math::Multiply, Some(value)) => Instr::MultiplyConst { dst, a, value },
+            (Math::Add, None) => Instr::Add { dst, a, b: self.value(right) },
+            _ => Instr::Math { dst, op, a, b: self.value(right) },
+        };
+        self.emit(instr);
+    }
+
+    fn builtin_call(&mut self, builtin: Builtin, arguments: &'a [Expr], dst: Reg) {
+        let instr = match (builtin, arguments) {
+            (Builtin::SideOf, [unit]) => Instr::SideOf { dst, unit: self.value(unit) },
+            (Builtin::PlaceOf, [unit]) => Instr::PlaceOf { dst, unit: self.value(unit) },
+            (Builtin::Distance, [a, b]) => {
+                Instr::Distance { dst, a: self.value(a), b: self.value(b) }
+            }
+            (Builtin::Neighbour, [place, direction]) => {
+                Instr::Neighbour { dst, place: self.value(place), direction: self.value(direction) }
+            }
+            (_, [only]) => Read::Builtin { dst, builtin, args: self.value(only) }.into(),
+            _ => Read::Builtin { dst, builtin, args: self.arguments(arguments) }.into(),
+        };
+        self.emit(instr);
+    }
+
+    /// If `expr` calls a small definition, hands its body to `lower` with the parameters bound.
+    pub(super) fn inline(
+        &mut self,
+        expr: &'a Expr,
+        lower: impl FnOnce(&mut Self, &'a Expr),
+    ) -> bool {
+        let Op::Call(id, arguments) = &expr.op else { return false };
+        let function = &self.program[*id];
+        let FunctionBody::Value(body) = &function.body else { return false };
+        let mut size = 0;
+        body.walk(&mut |_| size += 1);
+        if size > INLINE_SIZE
+            || self.program[function.rule].class != RuleClass::Definition
+            || self.frame.inlining.len() == INLINE_DEPTH
+            || self.frame.top > FRAME / 3
+        {
+            return false;
+        }
+        self.scoped(|this| {
+            let bound = arguments
+                .iter()
+                .enumerate()
+                .map(|(index, value)| (LocalId(index as u32), this.value(value)));
+            let bound = bound.collect();
+            let outer = std::mem::replace(&mut this.frame.locals, bound);
+            this.frame.inlining.push(*id);
+            lower(this, body);
+            this.frame.inlining.pop();
+            this.frame.locals = outer;
+        });
+        true
+    }
+
+    pub(super) fn function(&mut self, id: FunctionId) {
+        let function = &self.program[id];
+        let rule = &self.program[function.rule];
+        self.numbered_parameters(function.parameters.len());
+        self.frame.span = rule.span;
+        self.frame.returns_list = function.result.is_list();
+        if rule.class != RuleClass::Definition {
+            self.frame.purpose = Some(function.rule);
+            self.emit(Instr::Fire { rule: function.rule });
+        }
+        let give = |this: &mut Self, value: &'a Expr| {
+            let src = this.value(value);
+            this.return_register(src);
+        };
+        // Whoever does not know of a roll is not shown its dice.
+        let mut body = |this: &mut Self| match &function.body {
+            FunctionBody::Value(value) => give(this, value),
+            FunctionBody::Block(block) => this.block(block),
+            FunctionBody::Table(table) => {
+                this.table(table, true, |this, row| give(this, &row.result))
+            }
+        };
+        if rule.class == RuleClass::Definition {
+            body(self)
+        } else {
+            self.among_knowers(function.rule, &mut body)
+        }
+        self.return_const(function.result.blank());
+    }
+
+    pub(super) fn is_modified(&self, field: FieldId) -> bool {
+        self.program
+            .modifiers
+            .iter()
+            .flat_map(|modifier| &modifier.changes)
+            .any(|(changed, _)| *changed == field)
+    }
+
+    /// Takes a unit, and gives its field with each modifier applied in turn.
+    pub(super) fn modified(&mut self, field: FieldId) {
+        self.numbered_parameters(2);
+        let (unit, value) = (0, nth(0, 1));
+        self.frame.span = self.program[self.program[field].rule].span;
+        self.frame.returns_list = self.program[field].ty.is_list();
+        self.load(field, unit, value);
+        let mut modifiers: Vec<&Modifier> = self.program.modifiers.iter().collect();
+        modifiers.sort_by_key(|modifier| std::cmp::Reverse(modifier.priority));
+        for modifier in modifiers {
+            for (_, changed) in modifier.changes.iter().filter(|(changed, _)| *changed == field) {
+                self.skipping(|this, skip| {
+                    this.jump_unless_known(modifier.rule, skip);
+                    this.jump_unless(modifier.when.as_ref(), skip);
+                    this.assign(value, changed);
+                });
+            }
+        }
+        self.return_register(value);
+    }
+
+    /// Sets a register that `value` may itself read.
+    pub(super) fn assign(&mut self, dst: Reg, value: &'a Expr) {
+        // Only these write their result last of all.
+        if matches!(
+            value.op,
+            Op::Math(..) | Op::Const(_) | Op::Local(_) | Op::Field(_) | Op::Builtin(..)
+        ) {
+            return self.value_into(value, dst);
+        }
+        self.scoped(|this| {
+            let src = this.value(value);
+            this.copy(dst, src);
+        });
+    }
+}
+
+/// Whether one of an expression's own operands is a list.
+fn uses_lists(expr: &Expr) -> bool {
+    match &expr.op {
+        Op::Reduce(..) | Op::Contains(_) | Op::Random(_) | Op::Choose(_) => true,
+        Op::Otherwise(pair) => matches!(pair[0].op, Op::Reduce(..)),
+        Op::Compare(_, pair) => pair[0].ty.is_list(),
+        Op::Call(_, values) | Op::Builtin(_, values) => {
+            values.iter().any(|value| value.ty.is_list())
+        }
+        _ => false,
+    }
+}

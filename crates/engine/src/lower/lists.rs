@@ -1,0 +1,249 @@
+//! Selections and lists. A selection that is only counted or searched is never built.
+
+use scn_ir::*;
+
+use super::Lowerer;
+use crate::bytecode::*;
+
+/// Lowers what is done with one item. It may jump to the label to go on to the next.
+type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowerer<'a>, Reg, Pc);
+
+impl<'a> Lowerer<'a> {
+    /// Lowers a loop over the items of a list.
+    pub(super) fn for_each(&mut self, list: &'a Expr, body: Body<'_, 'a>) {
+        match &list.op {
+            Op::Select(selection) if selection.order.is_none() => {
+                self.at(list.span, |this| {
+                    this.for_each_match(selection, &mut |this, item, next| {
+                        let item =
+                            selection.mapped.as_ref().map_or(item, |mapped| this.value(mapped));
+                        body(this, item, next);
+                    });
+                });
+            }
+            _ => self.scoped(|this| {
+                let cursor = this.register();
+                this.value_into(list, cursor);
+                this.for_each_in(cursor, body);
+            }),
+        }
+    }
+
+    /// Loops over the list in `cursor`, and uses it up.
+    pub(super) fn for_each_in(&mut self, cursor: Reg, body: Body<'_, 'a>) {
+        self.looping(|item, done| Instr::Next { item, cursor, done }, body);
+    }
+
+    fn looping(&mut self, head: impl FnOnce(Reg, Pc) -> Instr, body: Body<'_, 'a>) {
+        self.scoped(|this| {
+            let item = this.register();
+            this.skipping(|this, done| {
+                let next = this.here();
+                this.emit(head(item, done));
+                body(this, item, next);
+                this.jump(next);
+            });
+        });
+    }
+
+    /// Loops from one more than the value in `counter` up to the value in `last`.
+    fn counting(&mut self, counter: Reg, last: Reg, body: Body<'_, 'a>) {
+        self.looping(|_, done| Instr::Count { counter, last, done }, &mut |this, _, next| {
+            body(this, counter, next)
+        });
+    }
+
+    /// Loops over what passes a selection's filter, before any order or mapping.
+    fn for_each_match(&mut self, selection: &'a Selection, body: Body<'_, 'a>) {
+        let body: Body<'_, 'a> = &mut |this, item, next| {
+            this.frame.locals.insert(selection.binder, item);
+            this.jump_unless(selection.filter.as_ref(), next);
+            body(this, item, next);
+        };
+        self.scoped(|this| match &selection.source {
+            Source::List(list) => this.for_each(list, body),
+            Source::Range(limits) => {
+                let (counter, last) = (this.arguments([&limits[0]]), this.arguments([&limits[1]]));
+                this.emit(Instr::AddConst { dst: counter, a: counter, value: -1 });
+                this.counting(counter, last, body);
+            }
+            Source::Places(None) => {
+                let (counter, last) = (this.constant_into(-1), this.register());
+                this.emit(Read::LastCell { dst: last });
+                this.counting(counter, last, body);
+            }
+            source => {
+                let cursor = this.register();
+                this.look_up(source, cursor);
+                this.for_each_in(cursor, body);
+            }
+        });
+    }
+
+    /// Lists a source that the state has an index for. False for any other.
+    fn look_up(&mut self, source: &'a Source, dst: Reg) -> bool {
+        match source {
+            Source::Places(Some(terrain)) => self.emit(Read::PlacesOf { dst, terrain: *terrain }),
+            Source::Units(units) => self.scoped(|this| {
+                let side = units.side.as_ref().map(|side| this.value(side));
+                let at = units.at.as_ref().map(|at| this.value(at));
+                let within = units
+                    .within
+                    .as_ref()
+                    .map(|pair| pair.each_ref().map(|value| this.value(value)));
+                this.emit(Instr::Units { dst, kind: units.kind, side, at });
+                if let Some([reach, centre]) = within {
+                    this.emit(Read::KeepWithin { list: dst, reach, centre });
+                }
+            }),
+            _ => return false,
+        }
+        true
+    }
+
+    /// Makes a new list with the items of `list`.
+    pub(super) fn build_list(&mut self, list: &'a Expr, dst: Reg) {
+        if let Op::Select(selection) = &list.op
+            && let Selection { source, filter: None, order: None, mapped: None, .. } = &**selection
+            && self.look_up(source, dst)
+        {
+            return;
+        }
+        let mark = self.register();
+        self.emit(Read::BeginList { mark });
+        match &list.op {
+            Op::List(items) => {
+                for item in items {
+                    let src = self.scoped(|this| this.value(item));
+                    self.emit(Read::Push { src });
+                }
+            }
+            Op::Select(selection) if let Some(key) = &selection.order => {
+                self.for_each_match(selection, &mut |this, item, _| {
+                    let item = selection.mapped.as_ref().map_or(item, |mapped| this.value(mapped));
+                    let key = this.value(key);
+                    this.emit(Read::Push { src: item });
+                    this.emit(Read::Push { src: key });
+                });
+                return self.emit(Read::EndSorted {
+                    dst,
+                    mark,
+                    by_fraction: key.ty == Type::Fraction,
+                });
+            }
+            _ => self.for_each(list, &mut |this, src, _| this.emit(Read::Push { src })),
+        }
+        self.emit(Read::EndList { dst, mark });
+    }
+
+    /// `if_empty` is where to go when there is no first, least or greatest.
+    pub(super) fn reduce(
+        &mut self,
+        how: Reduction,
+        list: &'a Expr,
+        dst: Reg,
+        if_empty: Option<Pc>,
+    ) {
+        let ty = list.ty.element().unwrap_or(&Type::Nothing);
+        let is_listed = match &list.op {
+            Op::Select(s) => {
+                s.filter.is_none() && s.mapped.is_none() && matches!(s.source, Source::Units(_))
+            }
+            _ => true,
+        };
+        let set = |this: &mut Self, value| this.emit(Instr::Const { dst, value });
+        self.skipping(|this, done| match how {
+            Reduction::Count if is_listed => {
+                let list = this.value(list);
+                this.emit(Read::Length { dst, list });
+            }
+            Reduction::Count => {
+                set(this, 0);
+                this.for_each(list, &mut |this, _, _| {
+                    this.emit(Instr::AddConst { dst, a: dst, value: 1 })
+                });
+            }
+            Reduction::Sum => {
+                set(this, ty.blank());
+                let op = if *ty == Type::Fraction { Math::AddFractions } else { Math::Add };
+                this.for_each(list, &mut |this, b, _| {
+                    this.emit(Instr::Math { dst, op, a: dst, b })
+                });
+            }
+            Reduction::Any => {
+                set(this, 1);
+                this.for_each(list, &mut |this, _, _| this.jump(done));
+                set(this, 0);
+            }
+            Reduction::All => {
+                set(this, 0);
+                this.for_each(list, &mut |this, item, _| this.jump_if(item, false, done));
+                set(this, 1);
+            }
+            Reduction::First | Reduction::Min | Reduction::Max => {
+                this.extreme(how, list, dst, done);
+                match if_empty {
+                    Some(label) => this.jump(label),
+                    None if ty.is_optional() => set(this, NONE),
+                    None => this.emit(Read::Fail { why: Failure::EmptyList, value: dst }),
+                }
+            }
+        });
+    }
+
+    /// Finds the first, least or greatest item and jumps to `found`; goes on if there is none.
+    fn extreme(&mut self, how: Reduction, list: &'a Expr, dst: Reg, found: Pc) {
+        let sorted = match &list.op {
+            Op::Select(selection) if how == Reduction::First => {
+                selection.order.as_ref().map(|key| (selection, key))
+            }
+            _ => None,
+        };
+        if how == Reduction::First && sorted.is_none() {
+            return self.for_each(list, &mut |this, item, _| {
+                this.copy(dst, item);
+                this.jump(found);
+            });
+        }
+        let (any, best) = (self.constant_into(0), self.register());
+        let no_better = if how == Reduction::Max {
+            Comparison::LessOrEqual
+        } else {
+            Comparison::GreaterOrEqual
+        };
+        let keep_if_better = |this: &mut Self, key: Reg, ty: &Type, next: Pc| {
+            this.skipping(|this, better| {
+                this.jump_if(any, false, better);
+                this.compare_registers(key, no_better, best, ty, next);
+            });
+            this.emit(Instr::Const { dst: any, value: 1 });
+            this.copy(best, key);
+        };
+        match sorted {
+            Some((selection, key)) => self.for_each_match(selection, &mut |this, item, next| {
+                let item = selection.mapped.as_ref().map_or(item, |mapped| this.value(mapped));
+                let register = this.value(key);
+                keep_if_better(this, register, &key.ty, next);
+                this.copy(dst, item);
+            }),
+            None => self.for_each(list, &mut |this, item, next| {
+                keep_if_better(this, item, list.ty.element().unwrap_or(&Type::Nothing), next);
+                this.copy(dst, item);
+            }),
+        }
+        self.jump_if(any, true, found);
+    }
+
+    /// Shuffles the list in `list` in place, watched by the sides in `audience`.
+    pub(super) fn stir(&mut self, list: Reg, audience: Reg) {
+        let watch = |this: &mut Self| this.emit(Change::NarrowAudience { mask: audience });
+        self.in_manner(watch, |this| {
+            let cursor = this.row_of([list]);
+            this.skipping(|this, done| {
+                let again = this.here();
+                this.emit(Control::Stir { cursor, done });
+                this.jump(again);
+            });
+        });
+    }
+}

@@ -1,0 +1,100 @@
+//! Values in words, as one reader sees them.
+
+use scn_diagnostic::join_and;
+use scn_ir::*;
+
+use crate::rules::Rules;
+use crate::state::{Eyes, Lists, Mask, World};
+use crate::values::show_plain;
+
+#[derive(Clone, Copy)]
+pub struct Namer<'a> {
+    pub rules: &'a Rules,
+    pub world: &'a World,
+    pub eyes: Eyes,
+    /// Where the values that are lists are kept.
+    pub lists: &'a Lists,
+}
+
+impl<'a> Namer<'a> {
+    pub fn new(rules: &'a Rules, world: &'a World, eyes: Eyes, lists: &'a Lists) -> Self {
+        Self { rules, world, eyes, lists }
+    }
+
+    pub fn show(&self, ty: &Type, value: i64) -> String {
+        let (program, index) = (&*self.rules.program, value as usize);
+        let name = match ty {
+            Type::Unit if value != NONE => return self.unit(value),
+            Type::List(element) => {
+                return self.list(element, self.lists.get(value).iter().copied());
+            }
+            Type::Bool => Some(if value == 0 { "no" } else { "yes" }),
+            Type::Side => program.sides.get(index).map(|side| side.title.as_str()),
+            Type::Kind => program.kinds.get(index).map(|kind| kind.title.as_str()),
+            Type::Map => program.maps.get(index).map(|map| map.title.as_str()),
+            Type::Text => self.world.text(program, value),
+            Type::Place => self.world.board(self.rules).ok().and_then(|board| board.name(value)),
+            _ => return show_plain(program, ty, value).replace('_', " "),
+        };
+        name.unwrap_or("none").to_owned()
+    }
+
+    fn list(&self, element: &Type, items: impl Iterator<Item = i64>) -> String {
+        // Even the number of unseen units is a secret.
+        let shown = items
+            .filter(|&item| *element != Type::Unit || self.world.handle(self.eyes, item).is_some());
+        let words = join_and(shown.map(|item| self.show(element, item)));
+        if words.is_empty() { "none".to_owned() } else { words }
+    }
+
+    pub fn unit(&self, id: i64) -> String {
+        self.unit_as(
+            id,
+            self.world
+                .units
+                .get(id as usize)
+                .map_or(NONE, |unit| self.eyes.kind_of(self.rules, unit)),
+        )
+    }
+
+    /// A unit's name, were it taken for `kind`.
+    pub fn unit_as(&self, id: i64, kind: i64) -> String {
+        match (self.world.handle(self.eyes, id), self.rules.program.kinds.get(kind as usize)) {
+            (None, _) => "someone unseen".to_owned(),
+            (Some(_), Some(kind)) if kind.unique => kind.title.clone(),
+            (Some(handle), Some(kind)) => format!("{} #{handle}", kind.title),
+            (Some(handle), None) => format!("something #{handle}"),
+        }
+    }
+
+    pub fn sides(&self, mask: Mask) -> String {
+        let sides = self.rules.parties().filter(|side| mask >> side.0 & 1 == 1);
+        join_and(sides.map(|side| &self.rules.program[side].title))
+    }
+
+    /// A field's name and value, if the reader knows it.
+    pub fn field(&self, id: FieldId, owner: i64) -> Option<(String, String)> {
+        let (rules, world, field) = (self.rules, self.world, &self.rules.program[id]);
+        if !world.knows_field(rules, self.eyes, id, owner).ok()? {
+            return None;
+        }
+        let name = rules.program.name(field.rule).replace('_', " ");
+        let name = match field.owner {
+            Owner::Side => format!("{}'s {name}", self.show(&Type::Side, owner)),
+            Owner::Unit => format!("the {name} of {}", self.unit(owner)),
+            Owner::Place => format!("the {name} of {}", self.show(&Type::Place, owner)),
+            Owner::Game | Owner::Doctrine => name,
+        };
+        let value = match field.ty.element() {
+            Some(element) => self.list(element, world.read_list(rules, self.eyes, id, owner).ok()?),
+            None => self.show(&field.ty, world.read(rules, self.eyes, id, owner).ok()?),
+        };
+        Some((name, value))
+    }
+}
+
+/// "Shoot (Archer #3, long)", or just the name.
+pub fn with_values(name: &str, values: impl Iterator<Item = String>) -> String {
+    let values = values.collect::<Vec<_>>().join(", ");
+    if values.is_empty() { name.to_owned() } else { format!("{name} ({values})") }
+}

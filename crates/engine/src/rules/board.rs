@@ -1,0 +1,141 @@
+//! A map made ready for play. Its places are numbered: first the cells, then the hexsides.
+
+use scn_ir::*;
+use scn_space::grid::{Grid, coordinate, parse_coordinate};
+
+use super::{Constants, StateLayout};
+use crate::fault::Fault;
+
+#[derive(Debug)]
+pub struct Board {
+    pub grid: Grid,
+    /// By place: its entry in the map's legend.
+    pub entries: Vec<u32>,
+    /// By place.
+    pub terrain: Vec<KindId>,
+    /// By hexside: the cells that it lies between.
+    pub between: Vec<[u32; 2]>,
+    /// By kind: the places of that terrain.
+    by_terrain: Vec<Vec<u32>>,
+    /// By cell, then by direction.
+    hexsides: Vec<[i32; 8]>,
+    /// By legend entry, then by field: what a place starts with.
+    values: Vec<i64>,
+    field_count: usize,
+    /// By place.
+    names: Vec<String>,
+}
+
+impl Board {
+    pub(crate) fn new(
+        map: &Map,
+        layout: &StateLayout,
+        constants: Constants<'_>,
+    ) -> Result<Self, Fault> {
+        let program = constants.program;
+        let Layout::Grid(drawn) = &map.layout;
+        let positions: Vec<_> = drawn.cells.iter().map(|cell| (cell.column, cell.row)).collect();
+        let grid = Grid::new(drawn.hexes, &positions);
+
+        let mut hexsides = vec![[NONE as i32; 8]; positions.len()];
+        for (index, &Hexside { between: [a, b], .. }) in drawn.hexsides.iter().enumerate() {
+            for (from, to) in [(a, b), (b, a)] {
+                if let Some(direction) = grid.direction(from, to) {
+                    hexsides[from as usize][direction] = (positions.len() + index) as i32;
+                }
+            }
+        }
+
+        let field_count = program.fields.len();
+        let mut values = Vec::new();
+        for entry in &map.legend {
+            let row = values.len();
+            values.extend(
+                (0..field_count)
+                    .map(|field| layout.kind_value(entry.terrain.0.into(), FieldId::new(field))),
+            );
+            // A legend's lists are filled in when the map is laid out.
+            for (field, value) in
+                entry.values.iter().filter(|(field, _)| !program[*field].ty.is_list())
+            {
+                values[row + field.index()] = constants.value(value)?;
+            }
+        }
+
+        let entries: Vec<u32> = drawn
+            .cells
+            .iter()
+            .map(|cell| cell.entry)
+            .chain(drawn.hexsides.iter().map(|side| side.entry))
+            .collect();
+        let at = |cell: u32| {
+            let (column, row) = grid.position(cell);
+            coordinate(column, row)
+        };
+        let names = entries.iter().enumerate().map(|(place, &entry)| {
+            match (map.legend[entry as usize].name, place.checked_sub(positions.len())) {
+                (Some(name), _) => program[name].clone(),
+                (None, Some(side)) => drawn.hexsides[side].between.map(at).join("/"),
+                (None, None) => at(place as u32),
+            }
+        });
+        let mut by_terrain = vec![Vec::new(); program.kinds.len()];
+        for (place, &entry) in entries.iter().enumerate() {
+            for kind in &program[map.legend[entry as usize].terrain].lineage {
+                by_terrain[kind.index()].push(place as u32);
+            }
+        }
+        Ok(Self {
+            by_terrain,
+            names: names.collect(),
+            terrain: entries.iter().map(|&entry| map.legend[entry as usize].terrain).collect(),
+            between: drawn.hexsides.iter().map(|side| side.between).collect(),
+            grid,
+            entries,
+            hexsides,
+            values,
+            field_count,
+        })
+    }
+
+    pub fn place_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The cell that a value stands for, if it is one.
+    #[inline]
+    pub fn cell(&self, place: i64) -> Option<u32> {
+        ((place as usize) < self.grid.cell_count()).then_some(place as u32)
+    }
+
+    pub fn places_of(&self, terrain: KindId) -> &[u32] {
+        &self.by_terrain[terrain.index()]
+    }
+
+    pub fn name(&self, place: i64) -> Option<&str> {
+        self.names.get(place as usize).map(String::as_str)
+    }
+
+    /// The place with this name or coordinate.
+    pub fn place_named(&self, name: &str) -> Option<i64> {
+        let named = self.names.iter().position(|known| known == name).map(|place| place as i64);
+        named.or_else(|| {
+            let (column, row) = parse_coordinate(name)?;
+            self.grid.at(column.into(), row.into()).map(i64::from)
+        })
+    }
+
+    #[inline]
+    pub fn hexside(&self, from: i64, to: i64) -> i64 {
+        let direction =
+            self.cell(from).zip(self.cell(to)).and_then(|(a, b)| self.grid.direction(a, b));
+        direction.map_or(NONE, |direction| self.hexsides[from as usize][direction].into())
+    }
+
+    /// What a place's field starts as.
+    #[inline]
+    pub(crate) fn value(&self, place: i64, field: FieldId) -> Option<i64> {
+        let entry = *self.entries.get(place as usize)? as usize;
+        Some(self.values[entry * self.field_count + field.index()])
+    }
+}

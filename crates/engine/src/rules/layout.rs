@@ -1,0 +1,183 @@
+//! Where each field lives in the state.
+//!
+//! All stored values are in one array: the game's, then a row for each side, each place and each
+//! unit. A field of a unit or place that no rule writes is not stored at all.
+
+use scn_diagnostic::Code;
+use scn_ir::*;
+
+use super::Constants;
+use crate::fault::{Fault, fault};
+use crate::state::{Mask, REFEREE, mask_of};
+
+/// The most values in one row.
+const MAX_STRIDE: usize = 4000;
+
+#[derive(Debug, Default)]
+pub struct StateLayout {
+    pub fields: Vec<FieldLayout>,
+    /// By kind, then by field.
+    pub kind_values: Vec<i64>,
+    /// The lists that fields start as. A list field's value elsewhere is an index into this.
+    pub start_lists: Vec<Vec<i64>>,
+    pub game_size: usize,
+    pub memory_size: usize,
+    pub sides: RowLayout,
+    pub places: RowLayout,
+    pub units: RowLayout,
+    /// Whether any unit can be masked or hidden.
+    pub conceals: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RowLayout {
+    pub base: usize,
+    pub stride: usize,
+    pub count: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct FieldLayout {
+    pub owner: Owner,
+    /// Its place in its owner's row, if it is stored.
+    pub offset: Option<u16>,
+    /// Who knows it besides its owner. If set, the next cell holds who knows it now.
+    pub secret_to: Option<Mask>,
+    pub secret_rules: Option<SecretId>,
+    pub shown: bool,
+    pub is_list: bool,
+    /// It holds units that some seat might not be able to tell apart.
+    pub holds_concealed: bool,
+    /// What it starts as where its kind or side does not say.
+    pub default: i64,
+}
+
+pub enum Start {
+    Value(i64),
+    List(Vec<i64>),
+}
+
+impl FieldLayout {
+    /// Whether everyone who knows its owner reads the stored value as it is.
+    pub fn is_plain(&self) -> bool {
+        self.secret_to.is_none()
+            && self.secret_rules.is_none()
+            && !self.is_list
+            && !self.holds_concealed
+    }
+}
+
+impl StateLayout {
+    pub fn new(constants: Constants<'_>) -> Result<Self, Fault> {
+        let program = constants.program;
+        let mut written = vec![false; program.fields.len()];
+        let mut conceals =
+            program.kinds.iter().any(|kind| kind.mask.is_some() || kind.starts_hidden);
+        program.walk(&mut |node| match node {
+            Node::Stmt(Stmt { act: Act::Set(slot, _), .. }) => written[slot.field.index()] = true,
+            Node::Stmt(Stmt { act: Act::Mask(_) | Act::Hide(Secreted::Unit(_)), .. }) => {
+                conceals = true
+            }
+            _ => {}
+        });
+
+        let mut layout = Self { conceals, start_lists: vec![Vec::new()], ..Self::default() };
+        for (field, is_written) in program.fields.iter().zip(written) {
+            let default = match &field.default {
+                Some(default) => layout.intern(constants.start(default)?),
+                None => field.ty.blank(),
+            };
+            let mut placed = FieldLayout {
+                owner: field.owner,
+                offset: None,
+                secret_to: field.secret_to.as_ref().map(|sides| mask_of(sides) | REFEREE),
+                secret_rules: program[field.rule].secret,
+                shown: field.shown,
+                is_list: field.ty.is_list(),
+                holds_concealed: conceals && *field.ty.element().unwrap_or(&field.ty) == Type::Unit,
+                default,
+            };
+            if is_written
+                || !placed.is_plain()
+                || !matches!(field.owner, Owner::Unit | Owner::Place)
+            {
+                placed.offset = Some(layout.reserve(field, program)?);
+            }
+            layout.fields.push(placed);
+        }
+
+        for kind in &program.kinds {
+            let row = layout.kind_values.len();
+            layout.kind_values.extend(layout.fields.iter().map(|field| field.default));
+            for (field, value) in &kind.values {
+                layout.kind_values[row + field.index()] = layout.intern(constants.start(value)?);
+            }
+        }
+        layout.sides.base = layout.game_size;
+        layout.sides.count = program.sides.len();
+        layout.places.base = layout.sides.end();
+        Ok(layout)
+    }
+
+    fn reserve(&mut self, field: &Field, program: &Program) -> Result<u16, Fault> {
+        let size = match field.owner {
+            Owner::Game => &mut self.game_size,
+            Owner::Doctrine => &mut self.memory_size,
+            Owner::Side => &mut self.sides.stride,
+            Owner::Place => &mut self.places.stride,
+            Owner::Unit => &mut self.units.stride,
+        };
+        let offset = *size;
+        *size += 1 + usize::from(field.secret_to.is_some());
+        if *size > MAX_STRIDE {
+            let error = fault(
+                Code::TooBig,
+                format!("there are more than {MAX_STRIDE} variables or fields"),
+                "",
+            );
+            return Err(error.at(program[field.rule].span).into());
+        }
+        Ok(offset as u16)
+    }
+
+    fn intern(&mut self, start: Start) -> i64 {
+        match start {
+            Start::Value(value) => value,
+            Start::List(items) if items.is_empty() => 0,
+            Start::List(items) => {
+                self.start_lists.push(items);
+                self.start_lists.len() as i64 - 1
+            }
+        }
+    }
+
+    pub fn make_room_for_places(&mut self, count: usize) {
+        self.places.count = count;
+        self.units.base = self.places.end();
+    }
+
+    /// A kind's starting value for a field; with no kind, the field's own.
+    #[inline]
+    pub fn kind_value(&self, kind: i64, field: FieldId) -> i64 {
+        let index = usize::try_from(kind).ok().and_then(|kind| kind.checked_mul(self.fields.len()));
+        let value = index.and_then(|row| self.kind_values.get(row.wrapping_add(field.index())));
+        value.copied().unwrap_or_else(|| self.fields[field.index()].default)
+    }
+
+    /// The stored fields of one sort of owner, each with its offset.
+    pub fn stored(&self, owner: Owner) -> impl Iterator<Item = (FieldId, &FieldLayout, usize)> {
+        let fields = self.fields.iter().enumerate().filter(move |(_, field)| field.owner == owner);
+        fields.filter_map(|(index, field)| Some((FieldId::new(index), field, field.offset?.into())))
+    }
+}
+
+impl RowLayout {
+    pub fn end(self) -> usize {
+        self.row(self.count)
+    }
+
+    #[inline]
+    pub fn row(self, index: usize) -> usize {
+        self.base + index * self.stride
+    }
+}

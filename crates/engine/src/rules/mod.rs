@@ -1,0 +1,144 @@
+//! A program made ready to run under one choice of options. Games share it and never change it.
+
+mod board;
+mod layout;
+mod options;
+
+pub use board::Board;
+pub use layout::{FieldLayout, Start, StateLayout};
+pub use options::{allowed_values, parse_option};
+
+use std::sync::Arc;
+
+use scn_diagnostic::Code;
+use scn_ir::*;
+
+use crate::fault::{Fault, fault};
+use crate::state::{Mask, World};
+use crate::{bytecode, lower};
+
+#[derive(Debug)]
+pub struct Rules {
+    pub program: Arc<Program>,
+    pub options: Vec<i64>,
+    /// By map.
+    pub boards: Vec<Board>,
+    pub(crate) layout: StateLayout,
+    pub(crate) code: bytecode::Code,
+    /// By kind, then by ancestor.
+    kinship: Vec<bool>,
+    /// The sides and seats that take part.
+    pub(crate) present: Mask,
+    /// By side: the seat that it starts with.
+    pub(crate) first_players: Vec<u8>,
+    /// Copied at the start of each game.
+    pub(crate) start: World,
+}
+
+impl Rules {
+    pub fn new(program: Arc<Program>, options: Vec<i64>) -> Result<Arc<Self>, Fault> {
+        let constants = Constants { program: &program, options: &options };
+        let mut layout = StateLayout::new(constants)?;
+        let boards: Vec<Board> = program
+            .maps
+            .iter()
+            .map(|map| Board::new(map, &layout, constants))
+            .collect::<Result<_, _>>()?;
+        layout.make_room_for_places(boards.iter().map(Board::place_count).max().unwrap_or(0));
+
+        let (mut present, mut first_players) = (0, Vec::new());
+        for (index, side) in program.sides.iter().enumerate() {
+            let takes_part = side.when.as_ref().map_or(Ok(1), |when| constants.value(when))?;
+            present |= Mask::from(takes_part != 0) << index;
+            let player = match &side.role {
+                SideRole::PlayedBy(seat) => usize::try_from(constants.value(seat)?).ok(),
+                _ => None,
+            };
+            first_players
+                .push(player.filter(|&seat| seat < program.sides.len()).unwrap_or(index) as u8);
+        }
+
+        let kinds = program.kinds.len();
+        let mut kinship = vec![false; kinds * kinds];
+        for (index, kind) in program.kinds.iter().enumerate() {
+            kind.lineage
+                .iter()
+                .for_each(|ancestor| kinship[index * kinds + ancestor.index()] = true);
+        }
+
+        let code = lower::lower(constants, &layout, &boards)?;
+        let start = World::default();
+        let mut rules =
+            Self { program, options, boards, layout, code, kinship, present, first_players, start };
+        rules.start = World::new(&rules)?;
+        Ok(Arc::new(rules))
+    }
+
+    #[inline]
+    pub(crate) fn is_a(&self, kind: i64, ancestor: KindId) -> bool {
+        let row = (kind as usize).wrapping_mul(self.program.kinds.len());
+        kind >= 0 && self.kinship.get(row.wrapping_add(ancestor.index())) == Some(&true)
+    }
+
+    /// The sides and seats that take part under these options.
+    pub fn parties(&self) -> impl Iterator<Item = SideId> {
+        (0..self.program.sides.len())
+            .filter(|index| self.present >> index & 1 == 1)
+            .map(SideId::new)
+    }
+
+    /// Those who decide.
+    pub fn seats(&self) -> impl Iterator<Item = SideId> {
+        self.parties().filter(|side| usize::from(self.first_players[side.index()]) == side.index())
+    }
+
+    /// The seats that play to win.
+    pub fn players(&self) -> impl Iterator<Item = SideId> {
+        self.seats().filter(|&seat| self.program[seat].role != SideRole::Unplayed)
+    }
+
+    /// The present side or seat of this name, in any case.
+    pub fn party_named(&self, name: &str) -> Result<SideId, Fault> {
+        let name_of = |side: SideId| self.program.side_name(side);
+        let exact = self.parties().find(|&side| name_of(side) == name);
+        exact.or(self.parties().find(|&side| name_of(side).eq_ignore_ascii_case(name))).ok_or_else(
+            || {
+                let names = || self.parties().map(name_of);
+                let error = fault(Code::UnknownName, format!("there is no seat `{name}`"), "");
+                error
+                    .suggest(name, names())
+                    .or_hint(format!("it could be {}", scn_diagnostic::join_or(names())))
+                    .into()
+            },
+        )
+    }
+}
+
+/// Works out a program's constants under the chosen options.
+#[derive(Clone, Copy)]
+pub(crate) struct Constants<'a> {
+    pub program: &'a Program,
+    pub options: &'a [i64],
+}
+
+impl Constants<'_> {
+    pub fn value(self, expr: &Expr) -> Result<i64, Fault> {
+        self.program.constant(expr, self.options).ok_or_else(|| Self::failed(expr))
+    }
+
+    pub fn start(self, expr: &Expr) -> Result<Start, Fault> {
+        if !expr.ty.is_list() {
+            return self.value(expr).map(Start::Value);
+        }
+        let items =
+            self.program.constant_list(expr, self.options).ok_or_else(|| Self::failed(expr))?;
+        Ok(Start::List(items))
+    }
+
+    fn failed(expr: &Expr) -> Fault {
+        let hint = "it divides by zero or grows too big";
+        fault(Code::Arithmetic, "this cannot be worked out with these options", hint)
+            .at(expr.span)
+            .into()
+    }
+}

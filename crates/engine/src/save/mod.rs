@@ -1,0 +1,191 @@
+//! The game record, which is both the save and the replay.
+//!
+//! It is JSON Lines and only ever grows: a header with the sources, then a line for each choice,
+//! die, log entry and checkpoint, and at last the result.
+
+mod checkpoint;
+mod replay;
+
+pub use checkpoint::Checkpoint;
+
+use scn_diagnostic::{Code, Source};
+use serde::{Deserialize, Serialize};
+use serde_json::Map;
+use xxhash_rust::xxh64::xxh64;
+
+use crate::decision::Choice;
+use crate::fault::{Fault, fault};
+use crate::game::Game;
+use crate::journal::Entry;
+
+const FORMAT: &str = "scn-record";
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub header: Header,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub seed: u64,
+    /// Each option's name and value.
+    pub options: Vec<(String, String)>,
+    /// The scenario first, then every file that it uses.
+    pub sources: Vec<Source>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FirstLine<H> {
+    format: String,
+    version: u32,
+    #[serde(flatten)]
+    header: H,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Line {
+    Choice {
+        side: String,
+        choice: Choice,
+    },
+    /// The face that came up.
+    Die(i64),
+    /// The position drawn, from 0, in a draw or a step of a shuffle.
+    Lot(usize),
+    Log(Entry),
+    /// The world just before a turn.
+    Checkpoint(Box<Checkpoint>),
+    Result(Summary),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub seed: u64,
+    pub turns: i64,
+    pub ending: String,
+    pub winners: Vec<String>,
+    /// By player, as exact numbers in strings.
+    pub scores: Map<String, serde_json::Value>,
+    /// Of every choice and die, and of the result.
+    pub digest: String,
+}
+
+impl Line {
+    pub fn entry(&self) -> Option<&Entry> {
+        if let Line::Log(entry) = self { Some(entry) } else { None }
+    }
+
+    pub fn is_chance(&self) -> bool {
+        matches!(self, Line::Die(_) | Line::Lot(_))
+    }
+
+    fn is_step(&self) -> bool {
+        self.is_chance() || matches!(self, Line::Choice { .. })
+    }
+}
+
+impl Game {
+    /// The record so far. The game must have a full journal.
+    pub fn record(&self, seed: u64) -> Record {
+        let options = self.rules.settings().map(|(name, value)| (name.to_owned(), value)).collect();
+        let header = Header { seed, options, sources: self.rules.program.sources.clone() };
+        let lines =
+            self.journal.lines().iter().cloned().chain(self.summary(seed).map(Line::Result));
+        Record { header, lines: lines.collect() }
+    }
+
+    /// The result, if the game is over. The game must have a full journal.
+    pub fn summary(&self, seed: u64) -> Option<Summary> {
+        let outcome = self.outcome()?;
+        let mut summary = Summary {
+            seed: 0,
+            turns: outcome.turns(),
+            ending: outcome.ending_name().to_owned(),
+            winners: outcome
+                .standings()
+                .filter(|standing| standing.won)
+                .map(|standing| standing.name.to_owned())
+                .collect(),
+            scores: outcome
+                .standings()
+                .map(|standing| (standing.name.to_owned(), standing.score.to_string().into()))
+                .collect(),
+            digest: String::new(),
+        };
+        let course = self
+            .journal
+            .lines()
+            .iter()
+            .filter(|line| line.is_step())
+            .map(json_line)
+            .chain([json_line(&summary)]);
+        summary.digest =
+            format!("{:016x}", course.fold(0, |digest, line| xxh64(line.as_bytes(), digest)));
+        Some(Summary { seed, ..summary })
+    }
+}
+
+impl Record {
+    pub fn to_text(&self) -> String {
+        let first =
+            FirstLine { format: FORMAT.to_owned(), version: FORMAT_VERSION, header: &self.header };
+        [json_line(&first)].into_iter().chain(self.lines.iter().map(json_line)).collect()
+    }
+
+    /// A last line that was cut off as it was written is left out.
+    pub fn parse(text: &str) -> Result<Self, Fault> {
+        #[derive(Deserialize)]
+        struct Anything {}
+
+        let mut lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
+        let first = lines.next().unwrap_or("");
+        let version = serde_json::from_str::<FirstLine<Anything>>(first)
+            .ok()
+            .filter(|line| line.format == FORMAT)
+            .map(|line| line.version);
+        match version {
+            Some(FORMAT_VERSION) => {}
+            Some(other) => {
+                let message = format!(
+                    "this record has format version {other}, and this scn reads version {FORMAT_VERSION}"
+                );
+                return Err(fault(Code::DamagedFile, message, "update scn"));
+            }
+            None => {
+                return Err(fault(
+                    Code::DamagedFile,
+                    "this is not a game record",
+                    "make one with `scn run SCENARIO --save FILE`",
+                ));
+            }
+        }
+        let header = serde_json::from_str::<FirstLine<Header>>(first)
+            .map_err(|_| damaged(1, "it cannot be read"))?
+            .header;
+        let mut record = Self { header, lines: Vec::new() };
+        for (index, line) in lines.enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+            match serde_json::from_str(line) {
+                Ok(line) => record.lines.push(line),
+                Err(_) if !line.ends_with('\n') => break,
+                Err(_) => return Err(damaged(index + 2, "it cannot be read")),
+            }
+        }
+        Ok(record)
+    }
+
+    pub fn summary(&self) -> Option<&Summary> {
+        if let Some(Line::Result(summary)) = self.lines.last() { Some(summary) } else { None }
+    }
+}
+
+fn damaged(line: usize, why: &str) -> Fault {
+    fault(Code::DamagedFile, format!("this record is damaged at line {line}: {why}"), "")
+}
+
+fn json_line(value: &impl Serialize) -> String {
+    // Only maps with keys other than strings can fail, and a record has none.
+    serde_json::to_string(value).unwrap_or_default() + "\n"
+}

@@ -1,0 +1,212 @@
+//! A test's script: a second thread that shares the game's world and hands over at each step.
+
+use scn_diagnostic::Span;
+use scn_ir::*;
+
+use crate::bytecode::{AnswerShape, TestRequest};
+use crate::fault::{Fault, illegal};
+use crate::game::{Game, Step};
+use crate::naming::Namer;
+use crate::state::{Eyes, Lists, Pending, Reader, Thread};
+use crate::vm::Machine;
+
+pub struct Script {
+    thread: Thread,
+}
+
+/// What a script wants from whoever runs it.
+#[derive(Debug)]
+pub enum Request {
+    Finished,
+    /// The script itself throws a die or draws a lot, and wants the outcome's index.
+    Chance {
+        outcomes: usize,
+    },
+    /// The script itself has reached a decision, which nobody could answer.
+    Decision,
+    Dice(Vec<i64>),
+    RandomDice,
+    /// Wants [`Script::play`] to be called.
+    Play,
+    Autoplay,
+    Answer(Wanted),
+    ExpectOffered(Wanted, bool),
+    /// Whether it held, and for a comparison its two sides.
+    Expect(bool, Option<[String; 2]>),
+    /// Wants the answer that is given.
+    Probe(bool),
+}
+
+/// An option that a script names.
+#[derive(Debug)]
+pub struct Wanted {
+    side: i64,
+    shape: AnswerShape,
+    values: Vec<i64>,
+    lists: Lists,
+}
+
+impl Script {
+    pub fn new(game: &Game, test: usize) -> Self {
+        let mut thread = Thread::default();
+        thread.enter(game.rules.code.entries.tests[test], [], Eyes::default());
+        thread.context.is_script = true;
+        Self { thread }
+    }
+
+    /// Runs to the next request. `answer` answers the last one, and is none at the start.
+    pub fn advance(&mut self, game: &mut Game, answer: Option<i64>) -> Result<Request, Fault> {
+        let Thread { stack, context } = &mut self.thread;
+        context.answer = answer;
+        let (world, journal, caches) = (&mut game.state.world, &mut game.journal, &mut game.caches);
+        Machine { rules: &game.rules, world, context, journal, caches, fired: &mut game.fired }
+            .run(stack)?;
+        Ok(match self.thread.context.pending {
+            Pending::Nothing => Request::Finished,
+            Pending::Decision(_) => Request::Decision,
+            Pending::Chance(chance) => Request::Chance { outcomes: game.outcomes(chance) },
+            Pending::Request(request, _) => {
+                self.request(game, &game.rules.code.requests[request as usize])
+            }
+        })
+    }
+
+    /// The place in the test of the step that is waiting.
+    pub fn span(&self, game: &Game) -> Span {
+        let context = &self.thread.context;
+        let pc = context.frames.first().map_or(context.pc, |frame| frame.pc - 1);
+        game.rules.code.spans.get(pc as usize).copied().unwrap_or_default()
+    }
+
+    /// Like [`Game::die_showing`], for a die that the script itself throws.
+    pub fn die_showing(&self, game: &Game, face: i64) -> Option<(String, Option<usize>)> {
+        game.rules.die_showing(self.thread.context.pending, face)
+    }
+
+    /// Starts the game on what a `play` step names.
+    pub fn play(&self, game: &mut Game) -> Result<(), Fault> {
+        let Pending::Request(request, _) = self.thread.context.pending else { return Ok(()) };
+        let TestRequest::Start(closure, count) = game.rules.code.requests[request as usize] else {
+            return Ok(());
+        };
+        game.run_from(game.rules.code.entries.closures[closure], self.values(count))
+    }
+
+    fn values(&self, count: usize) -> &[i64] {
+        let Pending::Request(_, first) = self.thread.context.pending else { return &[] };
+        self.thread.stack.get(first as usize..first as usize + count).unwrap_or_default()
+    }
+
+    fn request(&self, game: &Game, request: &TestRequest) -> Request {
+        let (rules, world, lists) = (&game.rules, &game.state.world, &self.thread.context.lists);
+        let value = |index: usize| self.values(index + 1).last().copied().unwrap_or(NONE);
+        match request {
+            TestRequest::Dice(count) => Request::Dice(self.values(*count).to_vec()),
+            TestRequest::RandomDice => Request::RandomDice,
+            TestRequest::Start(..) => Request::Play,
+            TestRequest::Autoplay => Request::Autoplay,
+            TestRequest::Answer { answer, expected } => {
+                let count = match answer {
+                    AnswerShape::Does(_, count) => *count,
+                    AnswerShape::Picks(_) => 1,
+                    AnswerShape::Passes => 0,
+                };
+                let wanted = Wanted {
+                    side: value(0),
+                    shape: answer.clone(),
+                    values: (1..=count).map(value).collect(),
+                    lists: lists.clone(),
+                };
+                match expected {
+                    Some(offered) => Request::ExpectOffered(wanted, *offered),
+                    None => Request::Answer(wanted),
+                }
+            }
+            TestRequest::Expect(ty) => {
+                let namer = Namer::new(rules, world, Eyes::default(), lists);
+                Request::Expect(
+                    value(0) != 0,
+                    ty.as_ref().map(|ty| [1, 2].map(|index| namer.show(ty, value(index)))),
+                )
+            }
+            TestRequest::Probe(Probe::Asked) => Request::Probe(is_asked(game, value(0))),
+            TestRequest::Probe(Probe::Told) => {
+                let seat = world
+                    .players
+                    .get(value(0) as usize)
+                    .map(|&seat| rules.program.side_name(SideId(seat.into())));
+                let words = world.text(&rules.program, value(1)).unwrap_or("");
+                Request::Probe(
+                    game.journal
+                        .entries()
+                        .filter_map(|entry| entry.text_for(seat))
+                        .any(|text| text.contains(words)),
+                )
+            }
+        }
+    }
+}
+
+fn is_asked(game: &Game, party: i64) -> bool {
+    matches!(game.step(), Step::Decision { seat, side, .. } if i64::from(seat.0) == party || i64::from(side.0) == party)
+}
+
+impl Wanted {
+    /// Whether the side that it names has a decision to make at all.
+    pub fn is_asked(&self, game: &Game) -> bool {
+        is_asked(game, self.side)
+    }
+
+    /// The index of the option, or why there is none.
+    pub fn find(&self, game: &mut Game) -> Result<Result<usize, String>, Fault> {
+        let asked = game.asked().ok_or_else(|| illegal("no decision is waiting"))?;
+        let same = |(ty, offered): (&Type, i64), wanted: i64| match ty {
+            Type::List(_) => asked.context.options.lists.get(offered) == self.lists.get(wanted),
+            _ => offered == wanted,
+        };
+        let fits = |&index: &usize| {
+            let right_topic = match (&self.shape, asked.topic(index)) {
+                (AnswerShape::Does(wanted, _), Topic::Action(action)) => *wanted == action,
+                (AnswerShape::Picks(ty), Topic::Answer(question)) => {
+                    *ty == game.rules.program[question].answer
+                }
+                (shape, topic) => matches!((shape, topic), (AnswerShape::Passes, Topic::Pass)),
+            };
+            right_topic
+                && asked
+                    .values(index)
+                    .zip(&self.values)
+                    .all(|(offered, &wanted)| same(offered, wanted))
+        };
+        if let Some(index) = (0..asked.context.options.entries.len()).find(fits) {
+            return Ok(Ok(index));
+        }
+        match self.shape {
+            AnswerShape::Does(action, count)
+                if count == game.rules.program[action].picks().count() =>
+            {
+                match game.refusal(action, &self.values, &self.lists)? {
+                    Some(reason) => Ok(Err(reason)),
+                    None => game.order(action, &self.values, &self.lists).map(Ok),
+                }
+            }
+            _ => Ok(Err("it is not among the options".to_owned())),
+        }
+    }
+}
+
+impl Game {
+    /// The referee's log, for a test that has failed to show.
+    pub fn recent_log(&self, lines: usize) -> Vec<&str> {
+        let all: Vec<&str> = self.journal.entries().map(|entry| entry.text.as_str()).collect();
+        all[all.len().saturating_sub(lines)..].to_vec()
+    }
+
+    /// The name that a log entry has for a reader.
+    pub fn seat_name(&self, reader: Reader) -> Option<&str> {
+        match reader {
+            Reader::Referee => None,
+            Reader::Seat(seat) => Some(self.rules.program.side_name(seat)),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Running code, paused: its registers, its frames and what it is waiting for.
+
+use std::collections::VecDeque;
+
+use scn_ir::{QuestionId, RuleId, Topic};
+use serde::{Deserialize, Serialize};
+
+use super::{EVERYONE, Eyes, Lists, Mask, Store, Throw};
+use crate::bytecode::Pc;
+
+#[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Thread {
+    /// The registers of all frames.
+    pub stack: Vec<i64>,
+    pub context: Context,
+}
+
+clone_in_place!(Thread { stack, context });
+
+#[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Context {
+    pub pc: Pc,
+    pub base: u32,
+    pub frames: Vec<Frame>,
+    pub lists: Lists,
+    pub eyes: Eyes,
+    pub manner: Manner,
+    /// What is left of the step budget.
+    pub fuel: i64,
+
+    pub pending: Pending,
+    /// The answer to what was pending, for the instruction that asked.
+    pub answer: Option<i64>,
+    pub options: Options,
+    pub throw: Throw,
+
+    /// Whether an `on` handler is running, so that events queue.
+    pub is_handling: bool,
+    /// For each waiting event: its routine, manner, causes, number of values, and the values.
+    pub queue: VecDeque<i64>,
+    /// The trigger that fired last.
+    pub trigger: Option<RuleId>,
+    /// The last four triggers that led to the running one, 16 bits each.
+    pub causes: u64,
+    /// How many frames `end turn` leaves standing.
+    pub turn_frame: Option<u32>,
+    /// A unit that is on the move, and where it set out from.
+    pub walker: Option<(i64, i64)>,
+
+    /// A doctrine's private memory.
+    pub memory: Store,
+    /// Whether this is a test's script, which goes on after the game has ended.
+    pub is_script: bool,
+}
+
+clone_in_place!(Context {
+    pc,
+    base,
+    frames,
+    lists,
+    eyes,
+    manner,
+    fuel,
+    pending,
+    answer,
+    options,
+    throw,
+    is_handling,
+    queue,
+    trigger,
+    causes,
+    turn_frame,
+    walker,
+    memory,
+    is_script,
+});
+
+/// Where to go back to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Frame {
+    pub pc: Pc,
+    pub base: u32,
+    /// The index in the stack that takes the result.
+    pub result: u32,
+    /// How many list items there were at the call.
+    pub list_mark: u32,
+}
+
+/// Who hears of what happens now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Manner {
+    pub audience: Mask,
+    /// Only `say` reaches the log.
+    pub quiet: bool,
+}
+
+impl Default for Manner {
+    fn default() -> Self {
+        Self { audience: EVERYONE, quiet: false }
+    }
+}
+
+impl Manner {
+    pub fn pack(self) -> i64 {
+        i64::from(self.audience) | i64::from(self.quiet) << 32
+    }
+
+    pub fn unpack(value: i64) -> Self {
+        Self { audience: value as Mask, quiet: value >> 32 != 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Pending {
+    /// There is nothing left to run.
+    #[default]
+    Nothing,
+    Decision(Question),
+    Chance(Chance),
+    /// A test's step, and the stack index of its values.
+    Request(u32, u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Question {
+    pub side: u8,
+    /// None where the options are actions.
+    pub asked: Option<QuestionId>,
+    pub subject: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Chance {
+    Die { pool: u32 },
+    Draw { list: i64, ty: u32 },
+    Shuffle { count: u32 },
+}
+
+/// The options of the pending decision.
+#[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Options {
+    /// Each option's topic, and where its values start.
+    pub entries: Vec<(Topic, u32)>,
+    pub values: Vec<i64>,
+    /// The values that are lists.
+    pub lists: Lists,
+}
+
+clone_in_place!(Options { entries, values, lists });
+
+impl Options {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.values.clear();
+        self.lists.items.clear();
+    }
+
+    #[inline]
+    pub fn push(&mut self, topic: Topic, values: &[i64]) {
+        self.entries.push((topic, self.values.len() as u32));
+        values.iter().for_each(|&value| self.values.push(value));
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<(Topic, &[i64])> {
+        let (topic, start) = *self.entries.get(index)?;
+        let end = self.entries.get(index + 1).map_or(self.values.len(), |next| next.1 as usize);
+        Some((topic, self.values.get(start as usize..end)?))
+    }
+}

@@ -1,0 +1,172 @@
+//! Units, and the index of which stand where.
+
+use scn_diagnostic::Code;
+use scn_ir::*;
+use serde::{Deserialize, Serialize};
+
+use super::{EVERYONE, Mask, REFEREE, World, bit};
+use crate::fault::{Fault, fault, nothing_there};
+use crate::rules::{Board, Rules};
+
+/// The most units in one game, counting those removed.
+pub const MAX_UNITS: usize = 20_000;
+
+const END_OF_CHAIN: u32 = u32::MAX;
+
+/// What every unit has. Its fields are in the store.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unit {
+    pub at: i64,
+    pub kind: KindId,
+    pub side: i32,
+    /// Who knows that it is there.
+    pub seen: Mask,
+    /// Who knows what it is.
+    pub known: Mask,
+    pub visibility: Visibility,
+    pub life: Life,
+    next_here: u32,
+}
+
+/// What a unit's owner believes that others see. A reveal to only some sides leaves it alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Visibility {
+    Public,
+    Masked,
+    Hidden,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Life {
+    InPlay,
+    /// Its `before removed` handlers are running.
+    Doomed,
+    Removed,
+}
+
+impl Unit {
+    pub fn set_visibility(&mut self, visibility: Visibility) {
+        let insiders = REFEREE | bit(self.side.into());
+        self.visibility = visibility;
+        self.known = if visibility == Visibility::Public { EVERYONE } else { insiders };
+        self.seen = if visibility == Visibility::Hidden { insiders } else { EVERYONE };
+    }
+}
+
+impl World {
+    #[inline]
+    pub fn unit(&self, unit: i64) -> Result<&Unit, Fault> {
+        self.units.get(unit as usize).ok_or_else(|| nothing_there("a unit"))
+    }
+
+    pub fn unit_mut(&mut self, unit: i64) -> Result<&mut Unit, Fault> {
+        self.units.get_mut(unit as usize).ok_or_else(|| nothing_there("a unit"))
+    }
+
+    pub fn is_in_play(&self, unit: i64) -> bool {
+        self.units.get(unit as usize).is_some_and(|unit| unit.life != Life::Removed)
+    }
+
+    pub fn create(&mut self, rules: &Rules, kind: i64, side: i64, at: i64) -> Result<i64, Fault> {
+        let class =
+            rules.program.kinds.get(kind as usize).filter(|kind| kind.class == KindClass::Unit);
+        let class = class.ok_or_else(|| nothing_there("a kind of unit"))?;
+        if self.units.len() == MAX_UNITS {
+            let message = format!("this game has created {MAX_UNITS} units, which is the limit");
+            return Err(fault(
+                Code::TooBig,
+                message,
+                "look for a rule that creates units without end",
+            ));
+        }
+        let side = if side == NONE { NONE } else { self.side(side)? as i64 };
+        let mut unit = Unit {
+            at: NONE,
+            kind: KindId::new(kind as usize),
+            side: side as i32,
+            seen: 0,
+            known: 0,
+            visibility: Visibility::Public,
+            life: Life::InPlay,
+            next_here: END_OF_CHAIN,
+        };
+        unit.set_visibility(match class.mask {
+            _ if class.starts_hidden => Visibility::Hidden,
+            Some(_) => Visibility::Masked,
+            None => Visibility::Public,
+        });
+        let (id, layout) = (self.units.len(), &rules.layout);
+        self.units.push(unit);
+        self.store.cells.resize(layout.units.row(id + 1), 0);
+        self.store.fill_row(layout, Owner::Unit, layout.units.row(id), bit(side), |field, _| {
+            layout.kind_value(kind, field)
+        });
+        self.update_lookouts(id as u32);
+        self.relocate(id as i64, at)?;
+        Ok(id as i64)
+    }
+
+    /// Puts a unit in a cell, or with none takes it off the map.
+    pub fn relocate(&mut self, unit: i64, to: i64) -> Result<(), Fault> {
+        if to != NONE && to as usize >= self.occupants.len() {
+            let hint = "a unit stands in a hex or square of the map in use, never on a hexside";
+            return Err(fault(Code::NothingThere, "a unit cannot stand here", hint));
+        }
+        if self.unit(unit)?.life != Life::Removed {
+            self.unlink(unit as u32);
+            self.units[unit as usize].at = to;
+            self.link(unit as u32);
+        }
+        Ok(())
+    }
+
+    /// The one path by which a unit leaves play. It can still be read, and remembers its place.
+    pub fn erase(&mut self, unit: i64) -> Result<(), Fault> {
+        self.unit_mut(unit)?.life = Life::Removed;
+        self.unlink(unit as u32);
+        self.lookouts.iter_mut().for_each(|lookout| lookout.strike(unit as u32));
+        self.timers.retain(|timer| timer.owner != unit);
+        Ok(())
+    }
+
+    /// The units in play in a cell, in no particular order.
+    #[inline]
+    pub fn units_at(&self, place: i64) -> impl Iterator<Item = (u32, &Unit)> {
+        let mut next = self.occupants.get(place as usize).copied().unwrap_or(END_OF_CHAIN);
+        std::iter::from_fn(move || {
+            let (id, unit) = (next, self.units.get(next as usize)?);
+            next = unit.next_here;
+            Some((id, unit))
+        })
+    }
+
+    /// Builds the index afresh for a board.
+    pub fn index_places(&mut self, board: &Board) {
+        self.occupants.clear();
+        self.occupants.resize(board.grid.cell_count(), END_OF_CHAIN);
+        for id in 0..self.units.len() {
+            if self.units[id].life != Life::Removed {
+                self.link(id as u32);
+            }
+        }
+    }
+
+    fn link(&mut self, id: u32) {
+        let unit = &mut self.units[id as usize];
+        if let Some(first) = self.occupants.get_mut(unit.at as usize) {
+            unit.next_here = std::mem::replace(first, id);
+        }
+    }
+
+    fn unlink(&mut self, id: u32) {
+        let Unit { at, next_here, .. } = self.units[id as usize];
+        let before =
+            self.units_at(at).find(|(_, unit)| unit.next_here == id).map(|(before, _)| before);
+        match (before, self.occupants.get_mut(at as usize)) {
+            (Some(before), _) => self.units[before as usize].next_here = next_here,
+            (None, Some(first)) if *first == id => *first = next_here,
+            _ => {}
+        }
+    }
+}

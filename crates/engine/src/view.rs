@@ -1,0 +1,296 @@
+//! A game as one reader may know it. Everything that leaves the engine for a seat is in here.
+
+use scn_ir::*;
+use serde::Serialize;
+use serde_json::{Map as Fields, Value};
+
+use crate::decision::Decision;
+use crate::game::Game;
+use crate::journal::Journal;
+use crate::naming::Namer;
+use crate::rules::Board;
+use crate::state::{Eyes, Lists, Reader, Thread, Visibility, World, mask_of};
+use crate::values::Codec;
+use crate::vm::{Caches, Machine};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct View {
+    pub turn: i64,
+    pub phase: Option<String>,
+    pub variables: Fields<String, Value>,
+    pub sides: Vec<SideView>,
+    pub map: Option<MapView>,
+    /// By rising handle.
+    pub units: Vec<UnitView>,
+    /// Only this reader's own. Nobody is told that another seat is being asked.
+    pub decision: Option<Decision>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SideView {
+    pub name: String,
+    pub title: String,
+    pub player: String,
+    /// The points that this reader knows of.
+    pub score: String,
+    pub fields: Fields<String, Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct MapView {
+    pub title: String,
+    pub hexes: bool,
+    pub places: Vec<PlaceView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PlaceView {
+    pub name: String,
+    pub terrain: String,
+    pub symbol: String,
+    pub is_named: bool,
+    /// The column and row of its cell, or of the two cells that a hexside lies between.
+    pub cells: Vec<(i32, i32)>,
+    pub fields: Fields<String, Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct UnitView {
+    pub handle: u32,
+    pub name: String,
+    /// What it is, or what it is masked as.
+    pub kind: Option<String>,
+    pub side: Option<String>,
+    pub place: Option<String>,
+    pub visibility: Visibility,
+    pub fields: Fields<String, Value>,
+}
+
+/// The words of the scenario that one reader may know.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Rulebook {
+    pub title: String,
+    pub story: String,
+    pub briefs: Vec<String>,
+    pub rules: Vec<RuleView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RuleView {
+    pub class: RuleClass,
+    pub name: String,
+    pub doc: String,
+}
+
+impl Game {
+    pub fn view(&self, reader: Reader) -> View {
+        let (rules, world) = (&*self.rules, &self.state.world);
+        let (program, eyes) = (&*rules.program, world.eyes(reader));
+        let mut viewer = Viewer { game: self, eyes, workbench: None };
+        let side = |side: SideId| SideView {
+            name: program.side_name(side).to_owned(),
+            title: program[side].title.clone(),
+            player: program.side_name(SideId(world.players[side.index()].into())).to_owned(),
+            score: world.score(side.index(), eyes.mask).unwrap_or(Fraction::ZERO).to_string(),
+            fields: viewer.fields(
+                viewer.all_fields(Owner::Side).filter(|_| program[side].role != SideRole::Seat),
+                side.0.into(),
+            ),
+        };
+        let sides = rules.parties().map(side).collect();
+        View {
+            turn: world.turn,
+            phase: self.phase_known_to(eyes).map(|phase| program[phase].title.clone()),
+            variables: viewer.fields(viewer.all_fields(Owner::Game), 0),
+            sides,
+            map: world.board(rules).ok().map(|board| viewer.map(board)),
+            units: world.lookout(eyes).roster.iter().map(|&id| viewer.unit(id)).collect(),
+            decision: self
+                .asked()
+                .filter(|asked| reader == Reader::Referee || asked.eyes() == eyes)
+                .map(|asked| asked.describe()),
+        }
+    }
+
+    pub(crate) fn phase_known_to(&self, eyes: Eyes) -> Option<PhaseId> {
+        let phase = self.rules.program.phases.get(self.state.world.phase as usize)?;
+        self.knows_rule(eyes, phase.rule).then(|| PhaseId(self.state.world.phase as u32))
+    }
+
+    pub fn unknown_secrets(&self, reader: Reader) -> impl Iterator<Item = SecretId> {
+        let (world, mask) = (&self.state.world, self.state.world.eyes(reader).mask);
+        (0..world.knowers.len())
+            .filter(move |&index| world.knowers[index] & mask == 0)
+            .map(SecretId::new)
+    }
+
+    pub fn rulebook(&self, reader: Reader) -> Rulebook {
+        let (program, world) = (&self.rules.program, &self.state.world);
+        let eyes = world.eyes(reader);
+        let is_for_reader = |brief: &&Brief| {
+            let addressed = brief
+                .to
+                .as_ref()
+                .is_none_or(|to| reader == Reader::Referee || mask_of(to) & eyes.mask != 0);
+            addressed
+                && brief.secret.is_none_or(|secret| world.knowers[secret.index()] & eyes.mask != 0)
+        };
+        let secret_rows = secret_rows(program);
+        let known = (0..program.rules.len()).map(RuleId::new).filter(|&id| {
+            self.knows_rule(eyes, id)
+                && (reader == Reader::Referee || world.is_over || !secret_rows.contains(&id))
+        });
+        // What has no words of its own is listed only if it bears on what a player does or scores.
+        let matters = |rule: &&Rule| {
+            !rule.doc.is_empty()
+                || matches!(
+                    rule.class,
+                    RuleClass::Action
+                        | RuleClass::Ending
+                        | RuleClass::Points
+                        | RuleClass::PointsRow
+                )
+        };
+        let mut rules: Vec<&Rule> = known.map(|id| &program[id]).filter(matters).collect();
+        rules.sort_by_key(|rule| rule.span);
+        Rulebook {
+            title: program.title.clone(),
+            story: program.story.clone(),
+            briefs: program
+                .briefs
+                .iter()
+                .filter(is_for_reader)
+                .map(|brief| brief.text.clone())
+                .collect(),
+            rules: rules
+                .into_iter()
+                .map(|rule| RuleView {
+                    class: rule.class,
+                    name: rule.name.clone(),
+                    doc: rule.doc.clone(),
+                })
+                .collect(),
+        }
+    }
+}
+
+/// The rows of points that are marked secret, and the tables that have no others.
+fn secret_rows(program: &Program) -> Vec<RuleId> {
+    let mut secret = Vec::new();
+    for handler in &program.handlers {
+        if let Reaction::Points { table, .. } = &handler.reaction {
+            let is_secret = |row: &&Row<Prize>| row.result.secret_to.is_some();
+            secret.extend(table.rows.iter().filter(is_secret).map(|row| row.rule));
+            secret.extend(table.rows.iter().all(|row| is_secret(&row)).then_some(handler.rule));
+        }
+    }
+    secret
+}
+
+struct Viewer<'a> {
+    game: &'a Game,
+    eyes: Eyes,
+    /// Modifiers are code, which needs a world of its own to run in.
+    workbench: Option<Box<(World, Thread, Caches)>>,
+}
+
+impl<'a> Viewer<'a> {
+    fn all_fields(&self, owner: Owner) -> impl Iterator<Item = FieldId> + use<'a> {
+        self.game.rules.layout.stored(owner).map(|(id, ..)| id)
+    }
+
+    /// Those of `fields` that the reader knows.
+    fn fields(
+        &mut self,
+        fields: impl Iterator<Item = FieldId>,
+        owner: i64,
+    ) -> Fields<String, Value> {
+        let (rules, world, eyes) = (&*self.game.rules, &self.game.state.world, self.eyes);
+        let codec = Codec { rules, eyes: Some(eyes) };
+        let known =
+            fields.filter(|&id| world.knows_field(rules, eyes, id, owner).is_ok_and(|known| known));
+        let entry = |id: FieldId| {
+            let field = &rules.program[id];
+            let value = match field.ty.element() {
+                Some(element) => {
+                    codec.encode_list(world, element, world.read_list(rules, eyes, id, owner).ok()?)
+                }
+                None => codec.encode(
+                    world,
+                    &field.ty,
+                    self.modified(id, owner).or(world.read(rules, eyes, id, owner).ok())?,
+                ),
+            };
+            Some((rules.program.name(field.rule).to_owned(), value))
+        };
+        known.filter_map(entry).collect()
+    }
+
+    fn modified(&mut self, field: FieldId, unit: i64) -> Option<i64> {
+        let (rules, world) = (&*self.game.rules, &self.game.state.world);
+        let routine = rules.code.entries.modified[field.index()]?;
+        let (world, thread, caches) = &mut **self
+            .workbench
+            .get_or_insert_with(|| Box::new((world.clone(), Thread::default(), Caches::default())));
+        thread.enter(routine, [unit], self.eyes);
+        let Thread { stack, context } = thread;
+        Machine { rules, world, context, journal: &mut Journal::off(), caches, fired: &mut [] }
+            .run(stack)
+            .ok()?
+    }
+
+    fn unit(&mut self, id: u32) -> UnitView {
+        let (rules, world, eyes) = (&*self.game.rules, &self.game.state.world, self.eyes);
+        let (program, unit) = (&*rules.program, &world.units[id as usize]);
+        let kind = program.kinds.get(eyes.kind_of(rules, unit) as usize);
+        UnitView {
+            handle: world.handle(eyes, id.into()).unwrap_or(0),
+            name: Namer::new(rules, world, eyes, &Lists::default()).unit(id.into()),
+            kind: kind.map(|kind| program.name(kind.rule).to_owned()),
+            side: program
+                .sides
+                .get(unit.side as usize)
+                .map(|side| program.name(side.rule).to_owned()),
+            place: world.board(rules).ok().and_then(|board| board.name(unit.at)).map(String::from),
+            visibility: unit.visibility,
+            fields: self.fields(
+                kind.iter().flat_map(|kind| &kind.values).map(|(field, _)| *field),
+                id.into(),
+            ),
+        }
+    }
+
+    fn map(&mut self, board: &Board) -> MapView {
+        let program = &self.game.rules.program;
+        let map = &program.maps[self.game.state.world.map as usize];
+        let place = |index: usize| {
+            let entry = &map.legend[board.entries[index] as usize];
+            // Two symbols for one terrain may differ in a secret, so the first serves for both.
+            let shown = map
+                .legend
+                .iter()
+                .find(|other| other.terrain == entry.terrain && other.name == entry.name)
+                .unwrap_or(entry);
+            let cells = match index.checked_sub(board.grid.cell_count()) {
+                Some(hexside) => board.between[hexside].to_vec(),
+                None => vec![index as u32],
+            };
+            PlaceView {
+                name: board.name(index as i64).unwrap_or("").to_owned(),
+                terrain: program[entry.terrain].title.clone(),
+                symbol: shown.symbol.clone(),
+                is_named: entry.name.is_some(),
+                cells: cells.into_iter().map(|cell| board.grid.position(cell)).collect(),
+                fields: self.fields(
+                    program[entry.terrain].values.iter().map(|(field, _)| *field),
+                    index as i64,
+                ),
+            }
+        };
+        MapView {
+            title: map.title.clone(),
+            hexes: board.grid.is_hexes(),
+            places: (0..board.place_count()).map(place).collect(),
+        }
+    }
+}

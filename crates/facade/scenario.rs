@@ -1,0 +1,95 @@
+use std::sync::Arc;
+
+use scn_compile::{BUNDLED, Compilation, Loader, Request};
+use scn_engine::{Rules, parse_option};
+use scn_ir::Program;
+
+use crate::error::{Error, error_in};
+use crate::files::{Files, locate};
+use crate::game::Game;
+
+/// A compiled scenario, from which any number of games can be started.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    program: Arc<Program>,
+}
+
+impl Scenario {
+    /// Opens a `.scn` file, a file made by `scn build`, or a bundled scenario by its name.
+    pub fn open(path_or_name: &str) -> Result<Self, Error> {
+        let name = locate(path_or_name)?;
+        let program = match Files.read(&name) {
+            Ok(Some(text)) if scn_ir::is_compiled(&text) => {
+                Program::from_json(&text).map_err(|error| error_in(&[], [*error]))?
+            }
+            _ => playable(&name, &Files)?,
+        };
+        Ok(Self { program: Arc::new(program) })
+    }
+
+    /// Compiles a scenario's text. It can `use` the bundled packs, but no file.
+    pub fn compile(text: &str) -> Result<Self, Error> {
+        Ok(Self { program: Arc::new(playable(Text::NAME, &Text(text))?) })
+    }
+
+    /// Starts a game. `options` are names and values as `--set` takes them. The same seed,
+    /// options and choices always give the same game.
+    pub fn start(&self, seed: u64, options: &[(&str, &str)]) -> Result<Game, Error> {
+        Game::start(rules_with(self.program.clone(), options.iter().copied())?, seed)
+    }
+}
+
+/// One source held in memory, beside the bundled files.
+struct Text<'a>(&'a str);
+
+impl Text<'_> {
+    const NAME: &'static str = "scenario.scn";
+}
+
+impl Loader for Text<'_> {
+    fn read(&self, name: &str) -> Result<Option<String>, String> {
+        if name.starts_with(BUNDLED) {
+            Files.read(name)
+        } else {
+            Ok((name == Self::NAME).then(|| self.0.to_owned()))
+        }
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        if folder.starts_with(BUNDLED) { Files.list(folder) } else { Vec::new() }
+    }
+}
+
+pub(crate) fn playable(entry: &str, loader: &dyn Loader) -> Result<Program, Error> {
+    let request = Request { entry: Some(entry), must_be_scenario: true, ..Request::default() };
+    compile(request, loader).map(|(program, _)| program)
+}
+
+/// The program, and the function that the request's expression became; or all the errors.
+pub fn compile(
+    request: Request<'_>,
+    loader: &dyn Loader,
+) -> Result<(Program, Option<scn_ir::FunctionId>), Error> {
+    let Compilation { program, expression, diagnostics, sources } =
+        scn_compile::compile(request, loader);
+    program.map(|program| (program, expression)).ok_or_else(|| error_in(&sources, diagnostics))
+}
+
+/// The IR behind a scenario.
+pub fn program_of(scenario: Scenario) -> Arc<Program> {
+    scenario.program
+}
+
+/// A program made ready to run with some options set by name.
+pub fn rules_with<'a>(
+    program: Arc<Program>,
+    settings: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> Result<Arc<Rules>, Error> {
+    let mut options = program.default_options();
+    for (name, text) in settings {
+        let (option, value) =
+            parse_option(&program, name, text).map_err(|fault| error_in(&[], [*fault]))?;
+        options[option.index()] = value;
+    }
+    Rules::new(program.clone(), options).map_err(|fault| error_in(&program.sources, [*fault]))
+}

@@ -1,0 +1,273 @@
+//! A program, and the things that it describes: sides, kinds, fields and maps.
+
+use scn_diagnostic::Span;
+use serde::{Deserialize, Serialize};
+
+use crate::*;
+
+/// Knowledge is a bit for each side, and one for the referee.
+pub const MAX_SIDES: usize = 31;
+
+/// The most columns, and the most rows, of a grid.
+pub const MAX_GRID_SPAN: usize = 200;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    pub title: String,
+    pub story: String,
+    /// The text that it was compiled from, so that a fault in play can show its line.
+    pub sources: Vec<scn_diagnostic::Source>,
+    /// What values of type `text` index.
+    pub texts: Vec<String>,
+    pub rules: Vec<Rule>,
+    pub secrets: Vec<Secret>,
+    pub options: Vec<GameOption>,
+    pub enums: Vec<Enum>,
+    pub sides: Vec<Side>,
+    pub teams: Vec<Team>,
+    pub kinds: Vec<Kind>,
+    pub fields: Vec<Field>,
+    pub maps: Vec<Map>,
+    pub place_names: Vec<String>,
+    pub functions: Vec<Function>,
+    /// The [`Happening`]s come first.
+    pub events: Vec<Event>,
+    /// In source order.
+    pub handlers: Vec<Handler>,
+    pub timers: Vec<Timer>,
+    /// In source order.
+    pub modifiers: Vec<Modifier>,
+    pub movements: Vec<Movement>,
+    /// Conditions on a place, local 0, any of which makes it block sight.
+    pub sight_blockers: Vec<Expr>,
+    pub setup: Vec<Block>,
+    pub turn: Vec<PhaseCall>,
+    pub phases: Vec<Phase>,
+    pub actions: Vec<Action>,
+    pub questions: Vec<Question>,
+    pub briefs: Vec<Brief>,
+    pub endings: Vec<Ending>,
+    /// Who wins where the ending does not say. Without it, the most points win.
+    pub winner: Option<Expr>,
+    pub measures: Vec<Measure>,
+    pub doctrines: Vec<Doctrine>,
+    pub tests: Vec<Test>,
+}
+
+/// An entry of the rulebook: the name, text and place of a declaration or a table's row.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rule {
+    pub class: RuleClass,
+    pub name: String,
+    pub doc: String,
+    pub span: Span,
+    pub secret: Option<SecretId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RuleClass {
+    Option,
+    Side,
+    Kind,
+    Field,
+    Map,
+    Definition,
+    Roll,
+    Table,
+    Row,
+    Event,
+    Trigger,
+    Timer,
+    Modifier,
+    Movement,
+    Setup,
+    Phase,
+    Action,
+    Points,
+    PointsRow,
+    Award,
+    Ending,
+    Measure,
+}
+
+impl RuleClass {
+    /// Whether games count how often such a rule fires.
+    pub fn is_counted(self) -> bool {
+        use RuleClass::*;
+        matches!(self, Roll | Row | Trigger | Timer | Action | PointsRow | Award | Ending)
+    }
+}
+
+/// A group of rules that only some sides know of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Secret {
+    pub name: String,
+    pub known_to: Vec<SideId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameOption {
+    pub rule: RuleId,
+    pub ty: Type,
+    pub default: i64,
+    pub range: Option<(i64, i64)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Enum {
+    pub name: String,
+    pub variants: Vec<String>,
+}
+
+/// The built-in type `direction`.
+pub const DIRECTION: EnumId = EnumId(0);
+
+/// A side, a seat, or as usual both.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    pub rule: RuleId,
+    pub title: String,
+    pub role: SideRole,
+    /// A constant: whether it takes part under the chosen options.
+    pub when: Option<Expr>,
+    pub values: Vec<(FieldId, Expr)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SideRole {
+    /// A side with a player of its own.
+    Played,
+    /// A side that decides for itself but is nobody's to win with.
+    Unplayed,
+    /// A side run from the seat that this constant gives, which may be its own.
+    PlayedBy(Expr),
+    /// A player with no side of their own.
+    Seat,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Team {
+    pub name: String,
+    pub sides: Vec<SideId>,
+}
+
+/// A type of unit, a trait or a terrain, with its inheritance worked out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Kind {
+    pub rule: RuleId,
+    pub title: String,
+    pub class: KindClass,
+    /// There is only one, so it needs no number after its name.
+    pub unique: bool,
+    /// Itself and everything that it inherits from.
+    pub lineage: Vec<KindId>,
+    /// What others take it for while it is masked.
+    pub mask: Option<KindId>,
+    pub starts_hidden: bool,
+    /// Every field that it has, with a constant to start from.
+    pub values: Vec<(FieldId, Expr)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum KindClass {
+    Unit,
+    Trait,
+    Terrain,
+}
+
+/// A variable, or a value that each side, unit or place has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Field {
+    pub rule: RuleId,
+    pub owner: Owner,
+    pub ty: Type,
+    /// A constant. A side's or a kind's own `values` come before it.
+    pub default: Option<Expr>,
+    /// Who knows the value besides its owner, if it is secret.
+    pub secret_to: Option<Vec<SideId>>,
+    /// Seen even on a masked unit.
+    pub shown: bool,
+    pub track: Option<Track>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Owner {
+    Game,
+    Side,
+    Unit,
+    Place,
+    /// A doctrine's private memory, which is no part of the game's state.
+    Doctrine,
+}
+
+/// The limits of a variable, and the event `(from, to)` that each change of it raises.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Track {
+    pub low: Expr,
+    pub high: Expr,
+    pub event: EventId,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Map {
+    pub rule: RuleId,
+    pub title: String,
+    pub layout: Layout,
+    pub legend: Vec<LegendEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Layout {
+    Grid(GridLayout),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GridLayout {
+    pub hexes: bool,
+    pub cells: Vec<Cell>,
+    pub hexsides: Vec<Hexside>,
+}
+
+/// `entry` indexes the map's legend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cell {
+    pub column: u8,
+    pub row: u8,
+    pub entry: u32,
+}
+
+/// `between` indexes the grid's cells, and `entry` the map's legend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hexside {
+    pub between: [u32; 2],
+    pub entry: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LegendEntry {
+    pub symbol: String,
+    pub terrain: KindId,
+    pub name: Option<PlaceNameId>,
+    pub values: Vec<(FieldId, Expr)>,
+    /// A unit that starts on each such place.
+    pub unit: Option<(KindId, SideId)>,
+}
+
+impl Program {
+    pub fn name(&self, rule: RuleId) -> &str {
+        &self[rule].name
+    }
+
+    pub fn side_name(&self, side: SideId) -> &str {
+        self.name(self[side].rule)
+    }
+
+    pub fn is_a(&self, kind: KindId, ancestor: KindId) -> bool {
+        self[kind].lineage.contains(&ancestor)
+    }
+}

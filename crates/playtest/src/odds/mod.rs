@@ -1,0 +1,160 @@
+//! Exact odds. A roll is followed down every branch a whole throw at a time, and branches that
+//! have reached the same state are merged.
+
+mod pool;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer as _;
+use num_rational::BigRational;
+use rustc_hash::FxHashMap;
+use scn_diagnostic::{Code, Diagnostic};
+use scn_engine::{Evaluation, Fault, Game, Journal, Progress, Rules};
+use scn_ir::{FunctionId, Pool};
+
+use self::pool::Weights;
+
+/// About a second of arithmetic, counted in operations on one machine word.
+const MAX_WORK: u64 = 400_000_000;
+
+/// What following one branch costs, in the same units.
+const BRANCH_WORK: u64 = 300;
+
+const MAX_THROWS: usize = 2000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Odds {
+    /// In rising order. Their chances add up to 1.
+    pub outcomes: Vec<Outcome>,
+    /// If the results are numbers; true counts as 1, and a length in inches.
+    pub mean: Option<BigRational>,
+    /// Whether a die explodes, so that the limit on that bears on the result.
+    pub explodes: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub value: String,
+    pub chance: BigRational,
+}
+
+/// A result as a number if it is one, its rank, and its words: the order to list results in.
+type Value = (Option<BigRational>, i64, String);
+
+/// The odds of a function that takes no values, in a game that has not been set up.
+pub fn of(rules: Arc<Rules>, function: FunctionId) -> Result<Odds, Fault> {
+    let mut game = Game::new(rules, Journal::off());
+    let (mut work, mut throws) = (Work(0), Throws::default());
+    let mut results: BTreeMap<Value, BigRational> = BTreeMap::new();
+
+    // All branches have made the same number of throws, and their weights are out of `total`.
+    let (mut branches, mut total) = (Branches::default(), BigUint::from(1_u8));
+    branches.add(Evaluation::start(&mut game, function)?, total.clone());
+    for _ in 0..MAX_THROWS {
+        for ((number, rank, text), weight) in std::mem::take(&mut branches.finished) {
+            work.spend(20 * words(&total) * words(&total))?;
+            let number = number.map(|(numerator, denominator)| ratio(numerator, denominator));
+            *results.entry((number, rank, text)).or_default() += ratio(weight, total.clone());
+        }
+        if branches.open.is_empty() {
+            return Ok(summarise(results, throws.explodes));
+        }
+        let mut waiting = Vec::new();
+        for (evaluation, (progress, weight)) in branches.open.drain() {
+            waiting.push((evaluation, throws.weights(progress, &mut work)?, weight));
+        }
+        let common = waiting
+            .iter()
+            .fold(BigUint::from(1_u8), |common, (_, next, _)| common.lcm(&next.total));
+        total *= &common;
+        for (evaluation, next, weight) in waiting {
+            let weight = weight * (&common / &next.total);
+            work.spend(next.of.len() as u64 * (BRANCH_WORK + words(&weight) * words(&next.total)))?;
+            for (&outcome, share) in &next.of {
+                branches.add(evaluation.after(&mut game, outcome)?, &weight * share);
+            }
+        }
+    }
+    Err(too_much("this roll can go on throwing dice without end"))
+}
+
+#[derive(Default)]
+struct Branches {
+    open: FxHashMap<Evaluation, (Progress, BigUint)>,
+    finished: FxHashMap<Finished, BigUint>,
+}
+
+/// A [`Value`] whose number is still a numerator and a denominator.
+type Finished = (Option<(i64, i64)>, i64, String);
+
+impl Branches {
+    fn add(&mut self, (evaluation, progress): (Evaluation, Progress), weight: BigUint) {
+        match progress {
+            Progress::Done { text, number, rank } => {
+                *self.finished.entry((number, rank, text)).or_default() += weight
+            }
+            _ => self.open.entry(evaluation).or_insert((progress, BigUint::ZERO)).1 += weight,
+        }
+    }
+}
+
+/// The throws worked out so far.
+#[derive(Default)]
+struct Throws {
+    known: FxHashMap<(Pool, usize, i64), Rc<Weights>>,
+    explodes: bool,
+}
+
+impl Throws {
+    fn weights(&mut self, progress: Progress, work: &mut Work) -> Result<Rc<Weights>, Fault> {
+        let key = match progress {
+            Progress::Throw { pool, count, threshold } => (pool, count, threshold),
+            Progress::Lot(count) => return Ok(Rc::new(Weights::even(count))),
+            Progress::Done { .. } => return Ok(Rc::new(Weights::even(1))),
+        };
+        if let Some(weights) = self.known.get(&key) {
+            return Ok(weights.clone());
+        }
+        self.explodes |= key.0.explodes;
+        let weights = Rc::new(Weights::of_throw(&key.0, key.1, key.2, work)?);
+        self.known.insert(key, weights.clone());
+        Ok(weights)
+    }
+}
+
+fn summarise(results: BTreeMap<Value, BigRational>, explodes: bool) -> Odds {
+    let mean = results.iter().map(|((number, ..), chance)| Some(number.as_ref()? * chance)).sum();
+    let outcomes =
+        results.into_iter().map(|((.., value), chance)| Outcome { value, chance }).collect();
+    Odds { outcomes, mean, explodes }
+}
+
+fn ratio(numerator: impl Into<BigInt>, denominator: impl Into<BigInt>) -> BigRational {
+    BigRational::new(numerator.into(), denominator.into())
+}
+
+fn words(number: &BigUint) -> u64 {
+    number.bits() / 64 + 1
+}
+
+/// The arithmetic done or about to be done.
+struct Work(u64);
+
+impl Work {
+    fn spend(&mut self, amount: u64) -> Result<(), Fault> {
+        self.0 = self.0.saturating_add(amount);
+        if self.0 > MAX_WORK {
+            Err(too_much("the exact odds of this would take too long to work out"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn too_much(message: &str) -> Fault {
+    let hint = "use fewer or smaller dice, throw them as one pool such as `10d6`, or estimate it with `scn sim`";
+    Diagnostic::error(Code::TooBig, message).hint(hint).into()
+}

@@ -1,0 +1,65 @@
+//! A game with its dice and its bots.
+
+use scn_engine::{Fault, Game, Journal, Step, Stream, derive_seed};
+
+use crate::bots::{Bots, Lineup};
+
+/// The dice of the game with this seed, after `thrown` chance steps.
+pub fn dice_stream(seed: u64, thrown: usize) -> Stream {
+    let mut stream = Stream::new(derive_seed(seed, 0));
+    for _ in 0..thrown {
+        stream.seed();
+    }
+    stream
+}
+
+#[derive(Debug)]
+pub struct Match {
+    pub game: Game,
+    pub dice: Stream,
+    pub bots: Bots,
+}
+
+impl Match {
+    /// Nothing runs until [`Match::start`].
+    pub fn new(lineup: &Lineup, journal: Journal) -> Self {
+        let game = Game::new(lineup.rules().clone(), journal);
+        Self { game, dice: dice_stream(0, 0), bots: Bots::new(lineup.clone(), 0) }
+    }
+
+    pub fn start(&mut self, seed: u64) -> Result<(), Fault> {
+        self.dice = dice_stream(seed, 0);
+        self.bots.reset(seed);
+        self.game.start()
+    }
+
+    /// The option or outcome to take next, or none if the game is over.
+    #[inline]
+    pub fn choose(&mut self) -> Result<Option<usize>, Fault> {
+        match self.game.step() {
+            Step::Decision { .. } => self.bots.decide(&mut self.game).map(Some),
+            Step::Chance { outcomes } => Ok(Some(self.dice.below(outcomes))),
+            Step::Over => Ok(None),
+        }
+    }
+
+    #[inline]
+    pub fn play_on(&mut self) -> Result<(), Fault> {
+        while let Some(index) = self.choose()? {
+            self.game.advance(index)?;
+        }
+        Ok(())
+    }
+
+    /// Plays a whole game. A fault names the seed that shows it again.
+    pub fn play(&mut self, seed: u64) -> Result<(), Fault> {
+        let played = self.start(seed).and_then(|()| self.play_on());
+        played.map_err(|fault| {
+            let when = match self.game.turn() {
+                0 => "during set-up".to_owned(),
+                turn => format!("in turn {turn}"),
+            };
+            fault.hint(format!("this happened {when} of the game with `--seed {seed}`")).into()
+        })
+    }
+}

@@ -1,0 +1,324 @@
+use scn_diagnostic::Span;
+
+use super::{Assigner, Block, Expr, Invocation, Name, Parameter, TypeName};
+
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    pub doc: String,
+    pub mode: Mode,
+    pub kind: DeclarationKind,
+    /// The first line, without the doc comment.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    New,
+    Override,
+    Extend,
+}
+
+#[derive(Clone, Debug)]
+pub enum DeclarationKind {
+    Language(i64),
+    Title { is_pack: bool, title: Name },
+    Use { is_path: bool, target: Name },
+    Option(OptionDecl),
+    Enum { name: Name, variants: Vec<Name> },
+    Seats(Vec<Name>),
+    Team { name: Name, sides: Vec<Declaration> },
+    Sides(Sides),
+    Kind(Kind),
+    Variable(Field),
+    Track(Track),
+    Function(Function),
+    RandomEvent(RandomEvent),
+    Event(Event),
+    Handler(Handler),
+    Modifier(Modifier),
+    Movement(Movement),
+    Sight { obstacle: Parameter, blocked: Expr },
+    Map(Map),
+    Setup(Block),
+    Turn(Vec<Invocation>),
+    Phase(Phase),
+    Action(Action),
+    Brief { to: Option<Vec<Expr>>, text: String },
+    Victory(Vec<Declaration>),
+    Points(Points),
+    Ending(Ending),
+    Winner(Expr),
+    Measure { name: Name, value: Expr },
+    Secret { name: Name, to: Vec<Expr>, rules: Vec<Declaration> },
+    Doctrine(Doctrine),
+    Test(Test),
+}
+
+#[derive(Clone, Debug)]
+pub struct OptionDecl {
+    pub name: Name,
+    pub ty: OptionType,
+    pub range: Option<Expr>,
+    pub default: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub enum OptionType {
+    Named(TypeName),
+    OneOf(Vec<Name>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Sides {
+    pub names: Vec<Name>,
+    pub title: Option<Name>,
+    pub unplayed: bool,
+    pub played_by: Option<Expr>,
+    pub when: Option<Expr>,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Kind {
+    pub class: KindClass,
+    pub unique: bool,
+    pub name: Name,
+    pub title: Option<Name>,
+    pub parents: Vec<Name>,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KindClass {
+    Unit,
+    Trait,
+    Terrain,
+}
+
+#[derive(Clone, Debug)]
+pub enum Member {
+    Field(Field),
+    MaskedAs(Name),
+    /// `speed 6in`, or a bare `flying`.
+    Setting(Name, Option<Expr>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub doc: String,
+    pub name: Name,
+    pub ty: TypeName,
+    pub default: Option<Expr>,
+    pub secrecy: Option<Secrecy>,
+    pub shown: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Secrecy {
+    pub to: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Track {
+    pub name: Name,
+    pub range: Expr,
+    pub start: Option<Expr>,
+    pub secrecy: Option<Secrecy>,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub doc: String,
+    pub at: Expr,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub class: FunctionClass,
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub result: Option<TypeName>,
+    pub body: FunctionBody,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FunctionClass {
+    Define,
+    Roll,
+    Table,
+    Procedure,
+}
+
+#[derive(Clone, Debug)]
+pub enum FunctionBody {
+    Value(Expr),
+    Block(Block),
+    Table { by: Expr, rows: Vec<Row<Expr>> },
+}
+
+#[derive(Clone, Debug)]
+pub struct Row<T> {
+    pub doc: String,
+    /// Empty for `else`, and for a row with only a `when`.
+    pub patterns: Vec<Pattern>,
+    pub when: Option<Expr>,
+    pub result: T,
+    pub secrecy: Option<Secrecy>,
+    /// What stands before the colon.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    /// A value, a range, a target or a kind.
+    Value(Expr),
+    UpTo(Expr),
+    From(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct RandomEvent {
+    pub name: Name,
+    /// None means each turn.
+    pub on: Option<Name>,
+    pub when: Option<Expr>,
+    pub by: Expr,
+    pub rows: Vec<Row<Block>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub body: Option<Block>,
+}
+
+/// The event that a handler or a points table waits for.
+#[derive(Clone, Debug)]
+pub struct Trigger {
+    pub event: Name,
+    pub parameters: Option<Vec<Parameter>>,
+    pub when: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Handler {
+    pub before: bool,
+    pub trigger: Trigger,
+    pub name: Option<Name>,
+    pub once: bool,
+    pub priority: i64,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Modifier {
+    pub name: Name,
+    pub subject: Parameter,
+    pub priority: i64,
+    pub when: Option<Expr>,
+    pub changes: Vec<(Name, Assigner, Expr)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Movement {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub costs: Vec<Expr>,
+    pub blocked: Vec<Expr>,
+    pub stops: Vec<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub name: Name,
+    pub title: Option<Name>,
+    pub hexes: bool,
+    pub with_hexsides: bool,
+    /// The rows of the drawing, without the `|` before each.
+    pub drawing: Vec<Name>,
+    pub legend: Vec<LegendEntry>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LegendEntry {
+    pub symbol: Name,
+    pub terrain: Name,
+    pub name: Option<Name>,
+    /// A kind of unit that starts here, and its side.
+    pub unit: Option<(Name, Name)>,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Phase {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub title: Option<Name>,
+    pub when: Option<Expr>,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub name: Name,
+    pub by: Option<Vec<Expr>>,
+    pub subject: Option<Parameter>,
+    pub phases: Vec<Name>,
+    pub secretly: bool,
+    pub quietly: bool,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Points {
+    pub name: Name,
+    pub to: Expr,
+    pub trigger: Trigger,
+    pub by: Option<Expr>,
+    pub rows: Vec<Row<Expr>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Ending {
+    pub name: Name,
+    pub after_turns: Option<Expr>,
+    pub when: Option<Expr>,
+    pub won_by: Option<Expr>,
+    pub drawn: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Doctrine {
+    pub name: Name,
+    pub parents: Vec<Name>,
+    pub sides: Option<Vec<Expr>>,
+    pub memory: Vec<Field>,
+    pub plans: Vec<Plan>,
+    pub preferences: Vec<Preference>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub each_decision: bool,
+    pub body: Block,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Preference {
+    /// An action's name or a question's prompt; none for passing.
+    pub subject: Option<Name>,
+    pub by: Expr,
+    pub when: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: Name,
+    pub options: Vec<(Name, Expr)>,
+    pub body: Block,
+}

@@ -1,0 +1,55 @@
+//! The syntax tree. It holds what was written, with spans; nothing is resolved.
+
+mod declaration;
+mod expression;
+mod statement;
+
+pub use declaration::*;
+pub use expression::*;
+pub use statement::*;
+
+use scn_diagnostic::Span;
+
+#[derive(Clone, Debug, Default)]
+pub struct File {
+    pub declarations: Vec<Declaration>,
+    /// Words in the parts that did not parse. Any of them might have been declared there, so a
+    /// use of one is not worth a second error.
+    pub broken_words: Vec<String>,
+    /// Nothing of the file could be read.
+    pub unreadable: bool,
+}
+
+impl File {
+    pub(crate) fn unreadable() -> Self {
+        Self { unreadable: true, ..Self::default() }
+    }
+}
+
+/// An identifier, or a text in quotes that names something.
+#[derive(Clone, Debug, Default)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+/// `int`, `Archer`, `list of place`, `kind of Archer`.
+#[derive(Clone, Debug)]
+pub struct TypeName {
+    pub list: bool,
+    pub kind: bool,
+    pub name: Name,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub ty: Option<TypeName>,
+}
+
+/// `name` or `name(arguments)`, for a phase or an event.
+#[derive(Clone, Debug)]
+pub struct Invocation {
+    pub name: Name,
+    pub arguments: Vec<Expr>,
+}

@@ -1,0 +1,249 @@
+//! Turns pest's list of rules that could have matched into a sentence for an author.
+
+use pest::error::{Error, ErrorVariant, InputLocation};
+use scn_diagnostic::{Code, Diagnostic, Span, closest, join_or};
+use scn_grammar::Rule;
+
+const DECLARATION_WORDS: &[&str] = &[
+    "language",
+    "scenario",
+    "pack",
+    "use",
+    "option",
+    "type",
+    "seat",
+    "team",
+    "side",
+    "unit",
+    "unique",
+    "trait",
+    "terrain",
+    "var",
+    "track",
+    "define",
+    "roll",
+    "procedure",
+    "table",
+    "random",
+    "event",
+    "on",
+    "before",
+    "modifier",
+    "movement",
+    "sight",
+    "map",
+    "setup",
+    "turn",
+    "phase",
+    "action",
+    "brief",
+    "victory",
+    "measure",
+    "secret",
+    "doctrine",
+    "test",
+    "override",
+    "extend",
+];
+
+const STATEMENT_WORDS: &[&str] = &[
+    "let", "if", "for", "repeat", "while", "after", "secretly", "quietly", "pick", "requires",
+    "say", "raise", "cancel", "remove", "move", "reveal", "hide", "mask", "shuffle", "award",
+    "end", "play", "return", "dice", "expect", "create",
+];
+
+/// `text` is what was parsed, and `origin` is where it starts in its file.
+pub fn explain(error: &Error<Rule>, text: &str, origin: Span) -> Diagnostic {
+    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+    let span = |start: usize, length: usize| {
+        let start = origin.start as usize + start;
+        Span::new(origin.file, start, start + length)
+    };
+    let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
+        return Diagnostic::error(Code::TooBig, "this is nested too deeply to read")
+            .at(span(offset, 0))
+            .hint("give the inner part a name with `define`");
+    };
+    let found = token(&text[offset..]);
+    let at_start = |rule| positives.contains(&rule);
+
+    if at_start(Rule::declaration) || at_start(Rule::lone_declaration) {
+        return not_a_declaration(found).at(span(offset, found.len()));
+    }
+    let first = token(text);
+    if text[first.len()..offset.max(first.len())].trim().is_empty()
+        && positives.contains(&Rule::assigner)
+        && let Some(mistake) = not_a_statement(first)
+    {
+        return mistake.at(span(0, first.len()));
+    }
+
+    let wanted = wanted(positives);
+    let shown = match found {
+        "" => "the end of the line".to_owned(),
+        token => format!("`{token}`"),
+    };
+    let message = if wanted.is_empty() || wanted.len() > 5 {
+        format!("{shown} does not fit here")
+    } else {
+        format!("expected {}, but found {shown}", join_or(&wanted))
+    };
+    let diagnostic = Diagnostic::error(Code::Syntax, message).at(span(offset, found.len()));
+    let keywords = wanted.iter().filter_map(|word| word.strip_prefix('`')?.strip_suffix('`'));
+    match habit(found, positives) {
+        Some(hint) => diagnostic.hint(hint),
+        None if wanted.len() > 5 => diagnostic
+            .suggest(found, keywords)
+            .or_hint(format!("this could go on with {}", join_or(&wanted))),
+        None => diagnostic.suggest(found, keywords),
+    }
+}
+
+fn not_a_declaration(word: &str) -> Diagnostic {
+    let error = Diagnostic::error(Code::Syntax, format!("`{word}` does not start a declaration"));
+    if STATEMENT_WORDS.contains(&word) {
+        return error.hint("it belongs inside a block, such as `setup { ... }` or an action");
+    }
+    error
+        .suggest(word, DECLARATION_WORDS.iter().copied())
+        .or_hint("a declaration starts with a word such as `side`, `unit`, `phase` or `action`")
+}
+
+fn not_a_statement(word: &str) -> Option<Diagnostic> {
+    let error = Diagnostic::error(Code::Syntax, format!("`{word}` does not start a statement"));
+    if DECLARATION_WORDS.contains(&word) {
+        return Some(error.hint(match word {
+            "var" => "inside a block, name a value with `let`",
+            _ => "it starts a declaration, which goes outside all blocks",
+        }));
+    }
+    let meant = closest(word, STATEMENT_WORDS.iter().copied())?;
+    Some(error.hint(format!("did you mean `{meant}`?")))
+}
+
+/// Advice for habits brought from word processors and other languages.
+fn habit(found: &str, positives: &[Rule]) -> Option<String> {
+    let wants = |rule| positives.contains(&rule);
+    let hint = match found {
+        "“" | "”" | "‘" | "’" | "'" => {
+            "put text between straight double quotes: \"like this\""
+        }
+        "−" | "–" | "—" => "write a minus with the plain hyphen: -",
+        "&" => "write `and`",
+        "|" if wants(Rule::k_or) => "write `or`",
+        "!" => "write `not`",
+        "#" => "a comment starts with //",
+        "%" => "for a remainder write `mod`; a percentile die is `d%`",
+        "=" if wants(Rule::comparison) => "to compare two values, write `==`",
+        "in" | "cm" | "mm" | "ft" if wants(Rule::comparison) => {
+            "write a length without a space, as in `8in`; to ask if a list holds something, write `is in`"
+        }
+        "where" | "of" | "at" | "within" if wants(Rule::comparison) => {
+            "a selection needs brackets here, as in `any(units where ...)`"
+        }
+        _ if wants(Rule::p_quote) => "a text ends on the line where it starts",
+        word if wants(Rule::name) && word.starts_with(char::is_alphabetic) => {
+            return Some(format!("`{word}` is a word of the language, so it cannot be a name"));
+        }
+        _ => return None,
+    };
+    Some(hint.to_owned())
+}
+
+/// The word or character at the start of `rest`; empty at the end of a line.
+fn token(rest: &str) -> &str {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    match rest.chars().next() {
+        None | Some('\n') => "",
+        Some(c) if is_word(c) => {
+            let word = &rest[..rest.find(|c| !is_word(c)).unwrap_or(rest.len())];
+            &word[..word.floor_char_boundary(40)]
+        }
+        Some(c) => &rest[..c.len_utf8()],
+    }
+}
+
+fn wanted(positives: &[Rule]) -> Vec<String> {
+    // After a whole value any operator could follow, which is never the news.
+    let after_value = positives.contains(&Rule::comparison);
+    let mut words: Vec<String> = Vec::new();
+    for &rule in positives {
+        if let Some(word) = describe(rule).filter(|_| !(after_value && continues_value(rule)))
+            && !words.contains(&word)
+        {
+            words.push(word);
+        }
+    }
+    if words.iter().any(|word| word == "a value") {
+        words.retain(|word| !["a name", "a whole number", "`not`"].contains(&word.as_str()));
+    }
+    words
+}
+
+fn continues_value(rule: Rule) -> bool {
+    use Rule::*;
+    matches!(
+        rule,
+        k_and
+            | k_or
+            | k_otherwise
+            | k_mod
+            | k_is
+            | p_range
+            | k_of
+            | k_at
+            | k_within
+            | k_where
+            | k_sorted
+            | k_in
+            | k_for
+            | p_left
+            | arguments
+            | k_does
+            | k_picks
+            | k_passes
+    )
+}
+
+fn describe(rule: Rule) -> Option<String> {
+    use Rule::*;
+    let words = match rule {
+        p_open | block | members => "`{`",
+        p_close => "`}`",
+        p_left | parameters | arguments => "`(`",
+        p_right => "`)`",
+        p_list_end => "`]`",
+        p_comma => "`,`",
+        p_colon => "`:`",
+        p_range => "`..`",
+        p_equals | assigner => "`=`",
+        p_quote => "a closing `\"`",
+        line_end | EOI => "the end of the line",
+        name | names | word | parameter | invocation | option_value | field | change => "a name",
+        type_name => "a type such as `int`",
+        plain_text | long_text | text | order => "a text in quotes",
+        value | values | query | mapped | grouped | inserted | pattern | lone_query | group => {
+            "a value"
+        }
+        whole | signed => "a whole number",
+        statement | lone_statement => "a statement",
+        member => "a field",
+        value_row | event_row | row_head => "a row such as `1..3: ...`",
+        legend_entry => "a legend entry such as `\"f\": Forest`",
+        drawing_row => "a row of the drawing, starting with `|`",
+        movement_rule => "`cost`, `blocked when` or `stop when`",
+        victory_rule => "`points`, `ending` or `winner`",
+        when => "`when`",
+        mark => "`at`",
+        one_of => "`one of`",
+        secrecy => "`secret`",
+        priority => "`priority`",
+        acts => "`acts`",
+        memory => "`remember`",
+        plan => "`plan`",
+        preference => "`prefer`",
+        k_true | k_false | k_none | k_if | k_choose | k_create | k_the => return None,
+        _ => return format!("{rule:?}").strip_prefix("k_").map(|keyword| format!("`{keyword}`")),
+    };
+    Some(words.to_owned())
+}
