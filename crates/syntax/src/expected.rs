@@ -64,6 +64,7 @@ pub fn explain(error: &Error<Rule>, text: &str, origin: Span) -> Diagnostic {
             .at(span(offset, 0))
             .hint("give the inner part a name with `define`");
     };
+    let offset = before_line_break(text, offset, positives);
     let found = token(&text[offset..]);
     let at_start = |rule| positives.contains(&rule);
 
@@ -90,7 +91,10 @@ pub fn explain(error: &Error<Rule>, text: &str, origin: Span) -> Diagnostic {
     };
     let diagnostic = Diagnostic::error(Code::Syntax, message).at(span(offset, found.len()));
     let keywords = wanted.iter().filter_map(|word| word.strip_prefix('`')?.strip_suffix('`'));
+    let is_if_with_then = first == "if" && positives.contains(&Rule::k_else);
     match habit(found, positives) {
+        None if is_if_with_then => diagnostic
+            .hint("`if ... then ... else ...` is a value; to do something, write `if ... { ... }`"),
         Some(hint) => diagnostic.hint(hint),
         None if wanted.len() > 5 => diagnostic
             .suggest(found, keywords)
@@ -99,8 +103,20 @@ pub fn explain(error: &Error<Rule>, text: &str, origin: Span) -> Diagnostic {
     }
 }
 
+/// The parser looks on the next line for a word that continues a value. If none is there, what is
+/// missing belongs at the end of the line before.
+fn before_line_break(text: &str, offset: usize, positives: &[Rule]) -> usize {
+    let looked_ahead =
+        positives.contains(&Rule::k_otherwise) && !positives.contains(&Rule::comparison);
+    let end = text[..offset].trim_end().len();
+    text[end..offset].find('\n').filter(|_| looked_ahead).map_or(offset, |newline| end + newline)
+}
+
 fn not_a_declaration(word: &str) -> Diagnostic {
     let error = Diagnostic::error(Code::Syntax, format!("`{word}` does not start a declaration"));
+    if let Some(hint) = habit(word, &[]) {
+        return error.hint(hint);
+    }
     if STATEMENT_WORDS.contains(&word) {
         return error.hint("it belongs inside a block, such as `setup { ... }` or an action");
     }
@@ -135,6 +151,10 @@ fn habit(found: &str, positives: &[Rule]) -> Option<String> {
         "#" => "a comment starts with //",
         "%" => "for a remainder write `mod`; a percentile die is `d%`",
         "=" if wants(Rule::comparison) => "to compare two values, write `==`",
+        "=" if wants(Rule::p_colon) && wants(Rule::value) => {
+            "a new field is written `speed: int = 3`, and an inherited one `speed 3`"
+        }
+        "=" if wants(Rule::p_colon) => "give its type first, as in `gold: int = 3`",
         "in" | "cm" | "mm" | "ft" if wants(Rule::comparison) => {
             "write a length without a space, as in `8in`; to ask if a list holds something, write `is in`"
         }
@@ -142,8 +162,16 @@ fn habit(found: &str, positives: &[Rule]) -> Option<String> {
             "a selection needs brackets here, as in `any(units where ...)`"
         }
         _ if wants(Rule::p_quote) => "a text ends on the line where it starts",
-        word if wants(Rule::name) && word.starts_with(char::is_alphabetic) => {
-            return Some(format!("`{word}` is a word of the language, so it cannot be a name"));
+        _ if wants(Rule::type_name) && found.starts_with(char::is_numeric) => {
+            "give its type and then its value, as in `speed: int = 3`"
+        }
+        _ if !found.starts_with(char::is_alphabetic) => return None,
+        _ if wants(Rule::name) || wants(Rule::member) => {
+            return Some(format!("`{found}` is a word of the language, so it cannot be a name"));
+        }
+        _ if positives == [Rule::plain_text] => "put it between double quotes",
+        _ if wants(Rule::plain_text) && wants(Rule::p_colon) => {
+            "a name is one word, and a title can follow it: unit LightHorse \"light horse\""
         }
         _ => return None,
     };
@@ -165,7 +193,7 @@ fn token(rest: &str) -> &str {
 
 fn wanted(positives: &[Rule]) -> Vec<String> {
     // After a whole value any operator could follow, which is never the news.
-    let after_value = positives.contains(&Rule::comparison);
+    let after_value = positives.contains(&Rule::k_otherwise);
     let mut words: Vec<String> = Vec::new();
     for &rule in positives {
         if let Some(word) = describe(rule).filter(|_| !(after_value && continues_value(rule)))
@@ -175,7 +203,8 @@ fn wanted(positives: &[Rule]) -> Vec<String> {
         }
     }
     if words.iter().any(|word| word == "a value") {
-        words.retain(|word| !["a name", "a whole number", "`not`"].contains(&word.as_str()));
+        let kinds_of_value = ["a name", "a whole number", "a text in quotes", "`not`", "`as`"];
+        words.retain(|word| !kinds_of_value.contains(&word.as_str()));
     }
     words
 }
