@@ -1,0 +1,75 @@
+//! The classic games against figures computed independently, with OpenSpiel 2.0.2.
+
+use std::collections::HashSet;
+
+use scn_engine::{Reader, Step};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn tree(game: &str, flags: &str) -> Value {
+    Folder::new().run(&format!("tree classics/{game} {flags} --json")).succeeds().json()
+}
+
+fn uniform_play(game: &str, games: u32) -> Value {
+    let command = format!("sim classics/{game} --games {games} --bot random --seed 1 --json");
+    Folder::new().run(&command).succeeds().json()
+}
+
+/// Within four standard errors.
+#[track_caller]
+fn assert_first_wins(report: &Value, rate: f64) {
+    let error = (rate * (1.0 - rate) / report["games"].as_f64().unwrap()).sqrt();
+    let found = report["seats"]["First"]["win_rate"].as_f64().unwrap();
+    assert!((found - rate).abs() < 4.0 * error, "{found} is far from {rate}");
+}
+
+#[test]
+fn tic_tac_toe() {
+    let tree = tree("tic-tac-toe", "");
+    assert_eq!(tree["nodes"], json!([9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872]));
+    assert_eq!(tree["terminals"], 255168);
+    assert_eq!(tree["wins"], json!({ "First": "737/1260", "Second": "121/420" }));
+    assert_eq!(tree["expected"], json!({ "First": "187/630", "Second": "-187/630" }));
+    assert_first_wins(&uniform_play("tic-tac-toe", 10_000), 737.0 / 1260.0);
+}
+
+#[test]
+fn connect_four() {
+    let nodes = json!([7, 49, 343, 2401, 16807, 117649, 823536]);
+    assert_eq!(tree("connect-four", "--depth 7")["nodes"], nodes);
+    assert_first_wins(&uniform_play("connect-four", 5000), 0.555);
+}
+
+#[test]
+fn breakthrough() {
+    assert_eq!(tree("breakthrough", "--depth 4")["nodes"], json!([22, 484, 11132, 256036]));
+}
+
+#[test]
+fn pig() {
+    let report = uniform_play("pig", 10_000);
+    assert_first_wins(&report, 0.512658);
+    let decisions = report["mean_decisions"].as_f64().unwrap();
+    assert!((decisions - 120.90).abs() < 1.5, "{decisions}");
+}
+
+#[test]
+fn kuhn_poker() {
+    let tree = tree("kuhn-poker", "");
+    assert_eq!(tree["terminals"], 30);
+    assert_eq!(tree["expected"], json!({ "First": "1/8", "Second": "-1/8" }));
+}
+
+#[test]
+fn kuhn_poker_has_twelve_views_at_decisions() {
+    let (mut open, mut views) = (vec![Vec::new()], HashSet::new());
+    while let Some(course) = open.pop() {
+        let game = after(scenario("classics/kuhn-poker"), &course);
+        if let Step::Decision { seat, .. } = game.step() {
+            views.insert(json!(game.view(Reader::Seat(seat))).to_string());
+        }
+        open.extend((0..branches(&game)).map(|index| [&course[..], &[index]].concat()));
+    }
+    assert_eq!(views.len(), 12);
+}

@@ -1,0 +1,75 @@
+//! The examples in the README and under `docs/` work.
+
+use std::path::{Path, PathBuf};
+
+use scn_diagnostic::Code;
+
+use crate::support::*;
+
+#[test]
+fn the_examples_of_each_page_make_one_sound_scenario() {
+    let examples = examples();
+    assert!(examples.len() >= 3);
+    for (page, source) in examples {
+        let file = format!("{}.scn", page.file_stem().unwrap().display());
+        let folder = Folder::new().with(&file, &source);
+        folder.run(&format!("check {file} --deny-warnings")).succeeds();
+        folder.run(&format!("test {file}")).succeeds();
+        for lineup in variants(&compile(&source)).iter().flat_map(lineups) {
+            for seed in seeds(lineup.rules(), 2000) {
+                assert!(played(&lineup, seed).outcome().is_some(), "{file}, seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_example_commands_run() {
+    let page = read("docs/commands.md");
+    let folder = Folder::new();
+    let commands: Vec<&str> = (blocks(&page, "sh").flat_map(str::lines))
+        .map(|line| line.split(" #").next().unwrap().strip_prefix("scn ").unwrap())
+        .collect();
+    assert!(!commands.is_empty());
+    for command in commands {
+        folder.run(command).succeeds();
+    }
+}
+
+#[test]
+fn every_command_flag_and_code_is_in_the_reference() {
+    let page = read("docs/commands.md");
+    let help = scn(&["--help"]).succeeds().stdout;
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<&str> = commands.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(commands.contains(&"check"));
+    for command in commands.into_iter().filter(|command| *command != "help") {
+        assert!(page.contains(&format!("`scn {command}")), "{command}");
+        let help = scn(&[command, "--help"]).succeeds().stdout;
+        for flag in
+            help.split_whitespace().filter(|word| word.starts_with("--") && !word.ends_with('`'))
+        {
+            assert!(page.contains(flag), "{command} {flag}");
+        }
+    }
+    for code in Code::ALL {
+        assert!(page.contains(&format!("| `{}` |", code.name())), "{}", code.name());
+    }
+}
+
+/// Each page that has `scn` blocks, and those joined.
+pub fn examples() -> Vec<(PathBuf, String)> {
+    let readme = Some(Path::new(ROOT).join("README.md")).filter(|readme| readme.exists());
+    (readme.into_iter().chain(files_in("docs", "md")))
+        .map(|page| {
+            let source = blocks(&read(&page), "scn").collect::<Vec<_>>().join("\n");
+            (page, source)
+        })
+        .filter(|(_, source)| !source.is_empty())
+        .collect()
+}
+
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}

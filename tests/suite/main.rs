@@ -1,0 +1,23 @@
+//! The end-to-end tests, in one binary so that they are linked once. All are seeded and none is
+//! timed.
+//!
+//! After a deliberate change to a message or a scenario, `INSTA_UPDATE=always cargo test` rewrites
+//! the snapshots; read their diff before committing it.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod bundled;
+mod classics;
+mod cli;
+mod damage;
+mod diagnostics;
+mod docs;
+mod facade;
+mod leaks;
+mod odds;
+mod pitfalls;
+mod randomness;
+mod sampler;
+mod saves;
+mod scripts;
+mod support;

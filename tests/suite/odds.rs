@@ -1,0 +1,139 @@
+//! Exact odds, against every way that play can go and against figures worked out by hand.
+
+use std::collections::BTreeMap;
+
+use num_rational::BigRational;
+use num_traits::{One as _, Pow as _};
+use scn_engine::{Game, Journal, Reader};
+use serde_json::Value;
+
+use crate::support::*;
+
+type Distribution = BTreeMap<String, BigRational>;
+
+const RULES: &str = r#"
+scenario "Dice"
+side Red
+var result: int
+turn { throwing }
+victory { ending "Done" drawn }
+table wounds(bonus: int) by d4 + bonus { ..2: 0; 3, 4: d2; else: 5 }
+roll volley(shots: int): int = if shots == 0 then 0 else volley(shots - 1) + wounds(shots)
+roll streak() {
+  let run = 0
+  while run < 4 and d3 > 1 { run += 1 }
+  return run
+}
+"#;
+
+fn ratio(text: &str) -> BigRational {
+    text.parse().unwrap()
+}
+
+fn odds(expression: &str) -> Value {
+    let folder = Folder::new().with("dice.scn", format!("{RULES}phase throwing {{ nothing }}"));
+    folder.run(&format!("odds dice.scn '{expression}' --json")).succeeds().json()
+}
+
+fn distribution(odds: &Value) -> Distribution {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let outcomes = odds["outcomes"].as_array().unwrap().iter();
+    outcomes.map(|outcome| (text(&outcome["value"]), ratio(&text(&outcome["p"])))).collect()
+}
+
+/// Plays every branch, one die at a time. This shares no arithmetic with `scn odds`.
+fn enumerate(expression: &str) -> Distribution {
+    fn visit(game: &mut Game, chance: BigRational, results: &mut Distribution) {
+        let (count, state) = (branches(game), game.state().clone());
+        if count == 0 {
+            let result = game.view(Reader::Referee).variables["result"].to_string();
+            *results.entry(result).or_default() += &chance;
+        }
+        for index in 0..count {
+            game.restore(&state, &Journal::off());
+            follow(game, &[index]);
+            visit(game, &chance / BigRational::from_integer(count.into()), results);
+        }
+    }
+    let phase = format!("phase throwing {{ result = {expression}; end \"Done\" }}");
+    let (mut game, mut results) = (after(&compile(&format!("{RULES}{phase}")), &[]), [].into());
+    visit(&mut game, BigRational::one(), &mut results);
+    results
+}
+
+#[test]
+fn odds_agree_with_play_for_each_form() {
+    let forms = "d6; 2D8; 3d4 - d6; d%; d66; 2d66; d[2, 3, 3, 4, 4, 5]; 3d[-1, 0, 1]; (d3)d4; \
+        (d2 - 1)d6; 4d4kh3; 3d6kl1; 4d4dh1; 4d4dl2; 3d[5, 1, 1, 3]kh2; 2d6ro1; 2d4ro<=2; 2d4ro>3; \
+        d6!; 2d3!; d[1, 4, 4]!; 4d4cs>=3; 3d6cs==6; 3d6cs<3; 2d3!cs>=2; \
+        2d3!kh1; 3d4ro1kh2; d3ro1!; 3d4ro1cs>=3; max(d6, d6) * d2; \
+        if d6 is 4+ then d4 else 0; random([1, 2, 2, 7]); first(shuffled([1, 2, 3])) + d2; \
+        sum(d3 for 1..3); wounds(1); volley(3); streak()";
+    for form in forms.split("; ") {
+        assert_eq!(distribution(&odds(form)), enumerate(form), "{form}");
+    }
+}
+
+/// Play can reroll without end, so these are compared with dice that lack the faces.
+#[test]
+fn rerolling_until_another_face_shows_is_a_die_without_that_face() {
+    let forms = [
+        ("2d6rr<=2", "2d[3, 4, 5, 6]"),
+        ("3d4rr4dl1", "3d3dl1"),
+        ("3d4rr1cs>=3", "3d[2, 3, 4]cs>=3"),
+    ];
+    for (form, plain) in forms {
+        assert_eq!(distribution(&odds(form)), enumerate(plain), "{form}");
+    }
+}
+
+#[test]
+fn means_and_chances_worked_out_by_hand() {
+    let means = [
+        ("2d6", "7"),
+        ("d%", "101/2"),
+        ("d66", "77/2"),
+        ("4d6kh3", "15869/1296"),
+        ("2d20kl1", "287/40"),
+        ("d6ro1", "47/12"),
+        ("d6rr1", "4"),
+        ("5d6cs>=5", "5/3"),
+        ("2d6 >= 8", "5/12"),
+        ("d6 / 2", "7/4"),
+        ("d6 * 2in", "7"),
+    ];
+    for (expression, mean) in means {
+        assert_eq!(odds(expression)["mean"], mean, "{expression}");
+    }
+}
+
+#[test]
+fn big_pools_are_exact() {
+    let one_in = |sides: &str, dice: u32| ratio(sides).recip().pow(dice);
+    let sum = odds("50d6");
+    assert_eq!(sum["mean"], "175");
+    assert_eq!(distribution(&sum)["299"], one_in("6", 50) * ratio("50"));
+
+    let best = distribution(&odds("10d10kh3"));
+    assert_eq!(best["3"], one_in("10", 10));
+    // At least three tens: all but 9^10 + 10 * 9^9 + 45 * 9^8 of the throws.
+    assert_eq!(best["30"], one_in("10", 10) * ratio("701908264"));
+    assert_eq!(best.values().sum::<BigRational>(), BigRational::one());
+
+    assert_eq!(odds("100d6cs>=5")["mean"], "100/3");
+    assert_eq!(odds("sum(d6 for 1..30)")["outcomes"], odds("30d6")["outcomes"]);
+}
+
+#[test]
+fn exploding_dice_state_their_cut_off() {
+    let exploding = odds("d6!");
+    assert_eq!(exploding["explosion_limit"], 10);
+    assert_eq!(distribution(&exploding)["66"], ratio("1/6").pow(11_u32));
+    assert!(!distribution(&exploding).contains_key("6"));
+    assert!(scn(&["odds", "d6!"]).succeeds().stdout.contains("at most 10 times"));
+}
+
+#[test]
+fn the_chart() {
+    insta::assert_snapshot!(scn(&["odds", "2d4"]).succeeds().stdout);
+}
