@@ -6,19 +6,30 @@ use crate::output::{Output, Style};
 
 /// `game` is the record's game, as far as it could be replayed.
 pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, every_map: bool) {
-    for brief in game.rulebook(reader).briefs.iter().filter(|_| reader != Reader::Referee) {
+    let after_set_up = record.lines.iter().find_map(|line| match line {
+        Line::Checkpoint(checkpoint) => game.at(checkpoint),
+        _ => None,
+    });
+    for brief in after_set_up
+        .as_ref()
+        .unwrap_or(game)
+        .rulebook(reader)
+        .briefs
+        .iter()
+        .filter(|_| reader != Reader::Referee)
+    {
         out.line("");
         out.line(brief);
     }
     // A phase is named only once something has happened in it.
     let mut heading = Some((Style::Bold, "\nSet-up".to_owned()));
-    let (mut depth, mut is_after_order, mut has_drawn) = (1, false, false);
+    let mut has_drawn = false;
     for line in &record.lines {
         if let Line::Checkpoint(checkpoint) = line
             && (every_map || !std::mem::replace(&mut has_drawn, true))
-            && let Some(view) = game.view_at(checkpoint, reader)
+            && let Some(then) = game.at(checkpoint)
         {
-            draw(out, &view);
+            draw(out, &then.view(reader));
         }
         let Some((tone, text)) = line
             .entry()
@@ -29,7 +40,7 @@ pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, ever
         match tone {
             Tone::Turn | Tone::End => {
                 out.styled(Style::Bold, format!("\n{text}"));
-                (heading, depth, is_after_order) = (None, 1, false);
+                heading = None;
             }
             Tone::Phase => {
                 if let Some((Style::Bold, set_up)) =
@@ -37,15 +48,12 @@ pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, ever
                 {
                     out.styled(Style::Bold, set_up);
                 }
-                (depth, is_after_order) = (2, false);
             }
             _ => {
                 if let Some((style, heading)) = heading.take() {
                     out.styled(style, heading);
                 }
-                let indent =
-                    "  ".repeat(depth + usize::from(is_after_order && tone != Tone::Order));
-                is_after_order |= tone == Tone::Order;
+                let indent = if tone == Tone::Order { "  > " } else { "    " };
                 let style = match tone {
                     Tone::Dice => Style::Dim,
                     Tone::Points => Style::Good,

@@ -28,9 +28,11 @@ pub fn run(args: &Sim, out: &mut Output) -> Result<(), Failure> {
 
     let report = Report { program, lineup: &lineup, tally: &tally, seed };
     if args.json {
-        out.json(&report.json())
+        out.json(&report.json());
+    } else if tally.finished() == 0 {
+        out.styled(Style::Bad, "Every game stopped with an error.");
     } else {
-        report.print(out)
+        report.print(out);
     }
     let mut faults: Vec<_> = tally.faults.iter().map(|(_, fault)| fault.clone()).collect();
     faults.dedup_by_key(|fault| fault.span());

@@ -29,6 +29,8 @@ pub struct Checker<'a> {
     pub program: Program,
     pub diagnostics: Vec<Diagnostic>,
     pub is_scenario: bool,
+    /// Whether it is played on open tables, where units stand at points and distances are lengths.
+    pub is_table: bool,
 
     pub globals: BTreeMap<String, (Global, Span)>,
     /// Several types may each have a value of one name.
@@ -72,6 +74,7 @@ impl<'a> Checker<'a> {
             program: Program::default(),
             diagnostics: Vec::new(),
             is_scenario: false,
+            is_table: false,
             globals: BTreeMap::new(),
             variants: BTreeMap::new(),
             fields: HashMap::new(),
@@ -166,7 +169,7 @@ impl<'a> Checker<'a> {
         let mut error = Diagnostic::error(code, format!("there is no {what} `{}`", name.text))
             .at(name.span)
             .suggest(&name.text, known.iter().map(String::as_str));
-        if (1..=12).contains(&known.len()) {
+        if (1..=20).contains(&known.len()) {
             let known = scn_diagnostic::join_or(known.iter().map(|name| format!("`{name}`")));
             error = error.or_hint(format!("it could be {known}"));
         }

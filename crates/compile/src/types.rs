@@ -20,7 +20,7 @@ pub struct Typed {
     pub kind: Option<KindId>,
 }
 
-const BUILT_IN: [(&str, Type); 11] = [
+const BUILT_IN: [(&str, Type); 12] = [
     ("bool", Type::Bool),
     ("int", Type::Int),
     ("target", Type::Target),
@@ -31,6 +31,7 @@ const BUILT_IN: [(&str, Type); 11] = [
     ("unit", Type::Unit),
     ("kind", Type::Kind),
     ("place", Type::Place),
+    ("point", Type::Point),
     ("map", Type::Map),
 ];
 
@@ -189,6 +190,7 @@ impl Checker<'_> {
             (Type::Text, _) => "a text",
             (Type::Side, _) => "a side",
             (Type::Map, _) => "a map",
+            (Type::Point, _) => "a point",
             (Type::Kind, None) => "a kind of unit or terrain",
             (Type::Unit, None) => "a unit",
             (Type::Place, None) => "a place",
@@ -199,6 +201,7 @@ impl Checker<'_> {
             (Type::List(element), _) => match **element {
                 Type::Unit => "a list of units",
                 Type::Place => "a list of places",
+                Type::Point => "a list of points",
                 Type::Side => "a list of sides",
                 Type::Kind => "a list of kinds",
                 Type::Int => "a list of whole numbers",
@@ -239,7 +242,13 @@ impl Checker<'_> {
             (Type::Int | Type::Target, Type::Fraction) => {
                 Ok(math(Math::Ratio, value.expr, int(1, span), Type::Fraction))
             }
-            (Type::Unit, Type::Place) => {
+            (Type::Unit, Type::Point) => {
+                Ok(builtin(Builtin::PlaceOf, vec![value.expr], Type::Point, span))
+            }
+            (Type::Place, Type::Point) => {
+                Ok(builtin(Builtin::Table(Geometry::Centre), vec![value.expr], Type::Point, span))
+            }
+            (Type::Unit, Type::Place) if !self.is_table => {
                 Ok(builtin(Builtin::PlaceOf, vec![value.expr], Type::Place, span))
             }
             _ => Err(self.wrong_type(&value, want)),
@@ -267,6 +276,7 @@ impl Checker<'_> {
                 "to ask whether there is one, write `... is not none`"
             }
             (Type::Unit, Type::Side) => "a unit's side is `.side`",
+            (Type::Unit | Type::Point, Type::Place) => "the terrain that it stands in is `.place`",
             (Type::Unit, Type::Kind) => "a unit's kind is `.kind`",
             (have, Type::List(element)) if *have == **element => "a list of one is written `[...]`",
             (Type::Nothing, _) => "this procedure has no `return` with a value",
@@ -294,7 +304,9 @@ impl Checker<'_> {
         match (&a.expr.ty, &b.expr.ty) {
             (Type::Int | Type::Target, Type::Fraction) | (Type::Int, Type::Length) => b.ty(),
             (Type::Target, Type::Int) => Type::Int.into(),
-            (Type::Place, Type::Unit) | (Type::Unit, Type::Place) => Type::Place.into(),
+            (one, other) if one != other && Site::of(one).and(Site::of(other)).is_some() => {
+                self.position_type()
+            }
             (same, other) if same == other => {
                 let shared = a.kind.zip(b.kind).and_then(|(a, b)| {
                     self.program[a].lineage.iter().rev().copied().find(|&k| self.program.is_a(b, k))

@@ -65,6 +65,10 @@ pub enum Instr {
         is: bool,
         to: Pc,
     },
+    JumpIfRemoved {
+        unit: Reg,
+        to: Pc,
+    },
     /// The callee's frame starts at `args`, so its parameters are already in place.
     Call {
         to: Pc,
@@ -131,6 +135,12 @@ pub enum Instr {
     PlaceOf {
         dst: Reg,
         unit: Reg,
+    },
+    Gap {
+        dst: Reg,
+        a: Reg,
+        b: Reg,
+        sites: (Site, Site),
     },
     Distance {
         dst: Reg,
@@ -235,6 +245,28 @@ pub enum Read {
     Phase {
         dst: Reg,
     },
+    /// The units on a table that are within `reach` of `centre`, or with none inside it.
+    UnitsNear {
+        dst: Reg,
+        kind: Option<KindId>,
+        side: Option<Reg>,
+        reach: Option<Reg>,
+        centre: Reg,
+        site: Site,
+    },
+    /// The steps of a move. `args` holds the unit, the goal and the allowance.
+    Way {
+        dst: Reg,
+        movement: MovementId,
+        site: Site,
+        args: Reg,
+    },
+    /// Shifts the point in `spot` to the nearest where the unit has room.
+    Room {
+        spot: Reg,
+        unit: Reg,
+        movement: Option<MovementId>,
+    },
     Length {
         dst: Reg,
         list: Reg,
@@ -298,7 +330,6 @@ pub enum Failure {
     EmptyList,
     /// The type of the value that no row matched.
     NoRow(u32),
-    NoWay,
 }
 
 /// The rarer instructions that change the game or the log.
@@ -327,6 +358,10 @@ pub enum Change {
     Relocate {
         unit: Reg,
         to: Reg,
+    },
+    Face {
+        unit: Reg,
+        bearing: Reg,
     },
     /// Writes the steps taken so far into the log as one move.
     EndWalk,
@@ -573,6 +608,10 @@ pub struct Entries {
     /// Turn after turn, from the start of one.
     pub turns: Pc,
     pub sight: Pc,
+    /// Whether `sight` depends only on the terrain and its fields.
+    pub sight_is_settled: bool,
+    /// Whether any handler waits for a unit to move.
+    pub watches_moves: bool,
     pub functions: Vec<Pc>,
     pub timers: Vec<Pc>,
     pub tests: Vec<Pc>,
@@ -594,8 +633,11 @@ pub struct ActionEntries {
 #[derive(Debug)]
 pub struct MovementEntries {
     /// Gives -1 for a step that is never allowed, else twice its cost, plus 1 if it ends the move.
+    /// On a table: -1 for terrain that blocks, else its cost as a percentage.
     pub ground: Pc,
-    /// Whether `ground` depends only on the map and the unit's kind.
+    pub toll: Pc,
+    /// Whether `ground` depends only on the unit's kind and the map; on a table, also on the
+    /// fields of its terrain.
     pub is_fixed: bool,
     /// The rest of the rule, which changes in play: gives 0 to go on, 1 to stop, 2 if blocked.
     pub traffic: Option<Pc>,
@@ -627,6 +669,7 @@ impl Instr {
             | Instr::JumpIf { to, .. }
             | Instr::JumpIfConst { to, .. }
             | Instr::JumpIfKind { to, .. }
+            | Instr::JumpIfRemoved { to, .. }
             | Instr::Call { to, .. }
             | Instr::Next { done: to, .. }
             | Instr::Count { done: to, .. }

@@ -59,6 +59,7 @@ impl Game {
     }
 
     pub(crate) fn run_from(&mut self, routine: Pc, arguments: &[i64]) -> Result<(), Fault> {
+        self.caches.table.edition += 1;
         self.state.thread.reset();
         self.state.thread.enter(routine, arguments.iter().copied(), Eyes::default());
         self.run()
@@ -173,6 +174,7 @@ impl Game {
 
     /// Goes back or forward to a state of a game with the same rules. Nothing fires.
     pub fn restore(&mut self, state: &State, journal: &Journal) {
+        self.caches.table.edition += 1;
         self.state.clone_from(state);
         self.journal.clone_from(journal);
     }

@@ -28,15 +28,27 @@ impl<'a> Namer<'a> {
             Type::List(element) => {
                 return self.list(element, self.lists.get(value).iter().copied());
             }
+            Type::Point => {
+                return scn_space::table::Point::unpack(value).map_or("none".to_owned(), show_point);
+            }
             Type::Bool => Some(if value == 0 { "no" } else { "yes" }),
             Type::Side => program.sides.get(index).map(|side| side.title.as_str()),
             Type::Kind => program.kinds.get(index).map(|kind| kind.title.as_str()),
             Type::Map => program.maps.get(index).map(|map| map.title.as_str()),
             Type::Text => self.world.text(program, value),
-            Type::Place => self.world.board(self.rules).ok().and_then(|board| board.name(value)),
+            Type::Place => self.world.board(self.rules).ok().and_then(|board| board.title(value)),
+            // Measured lengths are seldom round, and a reader wants no more than a ruler gives.
+            Type::Length if value % (MILLIMETRE / 10) != 0 && value % (INCH / 100) != 0 => {
+                return format!("{}in", tenths(value));
+            }
             _ => return show_plain(program, ty, value).replace('_', " "),
         };
         name.unwrap_or("none").to_owned()
+    }
+
+    /// Where a unit stands.
+    pub fn position(&self, at: i64) -> String {
+        self.show(self.world.position_type(), at)
     }
 
     fn list(&self, element: &Type, items: impl Iterator<Item = i64>) -> String {
@@ -81,8 +93,8 @@ impl<'a> Namer<'a> {
         let name = rules.program.name(field.rule).replace('_', " ");
         let name = match field.owner {
             Owner::Side => format!("{}'s {name}", self.show(&Type::Side, owner)),
-            Owner::Unit => format!("the {name} of {}", self.unit(owner)),
-            Owner::Place => format!("the {name} of {}", self.show(&Type::Place, owner)),
+            Owner::Unit => format!("{}'s {name}", self.unit(owner)),
+            Owner::Place => format!("{}'s {name}", self.show(&Type::Place, owner)),
             Owner::Game | Owner::Doctrine => name,
         };
         let value = match field.ty.element() {
@@ -97,4 +109,14 @@ impl<'a> Namer<'a> {
 pub fn with_values(name: &str, values: impl Iterator<Item = String>) -> String {
     let values = values.collect::<Vec<_>>().join(", ");
     if values.is_empty() { name.to_owned() } else { format!("{name} ({values})") }
+}
+
+/// In inches, to a tenth.
+fn tenths(length: i64) -> f64 {
+    (length as f64 / INCH as f64 * 10.0).round() / 10.0
+}
+
+fn show_point(point: scn_space::table::Point) -> String {
+    let level = if point.level > 0 { format!(", level {}", point.level) } else { String::new() };
+    format!("({}, {}{level})", tenths(point.x.into()), tenths(point.y.into()))
 }

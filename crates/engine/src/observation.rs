@@ -73,6 +73,7 @@ impl Game {
                 eyes.kind_of(rules, unit),
                 unit.side,
                 unit.at,
+                unit.facing,
                 unit.visibility as u8,
             )
                 .hash(&mut digest.hasher);

@@ -1,6 +1,7 @@
 //! Values by name, for views, records and the command line. Nothing here depends on memory layout.
 
 use scn_ir::*;
+use scn_space::table::{MAX_LEVEL, Point};
 use serde_json::Value;
 
 use crate::rules::Rules;
@@ -99,6 +100,11 @@ fn show_length(length: i64) -> String {
     })
 }
 
+/// A length in inches, with just enough decimals to give it back exactly.
+pub fn inches(length: i64) -> f64 {
+    (length as f64 / INCH as f64 * 1e7).round() / 1e7
+}
+
 /// How units are written: by a reader's handles, or with none by their order of creation.
 #[derive(Clone, Copy)]
 pub struct Codec<'a> {
@@ -117,6 +123,14 @@ impl Codec<'_> {
             Type::Unit => {
                 self.eyes.map_or(Some(value as u32), |eyes| world.handle(eyes, value)).into()
             }
+            Type::Point => Point::unpack(value).map_or(Value::Null, |point| {
+                let level = (point.level > 0).then(|| point.level.into());
+                [point.x, point.y]
+                    .map(|length| Value::from(inches(length.into())))
+                    .into_iter()
+                    .chain(level)
+                    .collect()
+            }),
             Type::Text => world.text(program, value).into(),
             Type::Place => world.board(self.rules).ok().and_then(|board| board.name(value)).into(),
             _ => show_plain(program, ty, value).into(),
@@ -155,6 +169,15 @@ impl Codec<'_> {
                 (text.len() <= MAX_TEXT).then(|| world.intern(program, text))
             }
             (Type::Place, Value::String(name)) => world.board(self.rules).ok()?.place_named(name),
+            (Type::Point, Value::Array(parts)) if parts.len() <= 3 => {
+                let length =
+                    |index: usize| Some((parts.get(index)?.as_f64()? * INCH as f64).round() as i64);
+                let level = parts.get(2).map_or(Some(0), |level| {
+                    level.as_u64().filter(|&level| level <= MAX_LEVEL.into())
+                })?;
+                let point = Point::new(length(0)?, length(1)?).on(level as u8);
+                world.board(self.rules).ok()?.table.as_ref()?.contains(point).then(|| point.pack())
+            }
             (_, Value::String(text)) => parse_plain(program, ty, text),
             _ => None,
         }

@@ -1,16 +1,18 @@
 //! A game as one reader may know it. Everything that leaves the engine for a seat is in here.
 
 use scn_ir::*;
+use scn_space::table::{Point, Role, Shape};
 use serde::Serialize;
 use serde_json::{Map as Fields, Value};
 
+use crate::bytecode::Pc;
 use crate::decision::Decision;
 use crate::game::Game;
 use crate::journal::Journal;
 use crate::naming::Namer;
 use crate::rules::Board;
 use crate::state::{Eyes, Lists, Reader, Thread, Visibility, World, mask_of};
-use crate::values::Codec;
+use crate::values::{Codec, inches};
 use crate::vm::{Caches, Machine};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -40,6 +42,8 @@ pub struct SideView {
 pub struct MapView {
     pub title: String,
     pub hexes: bool,
+    /// The width and depth of an open table, in inches like every length in a view.
+    pub table: Option<(f64, f64)>,
     pub places: Vec<PlaceView>,
 }
 
@@ -49,9 +53,43 @@ pub struct PlaceView {
     pub terrain: String,
     pub symbol: String,
     pub is_named: bool,
+    /// What narration calls it.
+    pub title: String,
+    /// What its terrain is `drawn as`.
+    pub look: Option<String>,
+    pub piece: Option<PieceView>,
     /// The column and row of its cell, or of the two cells that a hexside lies between.
     pub cells: Vec<(i32, i32)>,
     pub fields: Fields<String, Value>,
+}
+
+/// A piece of terrain on an open table.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PieceView {
+    pub shape: ShapeView,
+    pub level: u8,
+    pub is_stairs: bool,
+    pub is_opening: bool,
+    /// As things stand, so a door that blocks sight is shut.
+    pub blocks_sight: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ShapeView {
+    Polygon(Vec<(f64, f64)>),
+    Line(Vec<(f64, f64)>),
+    Circle { centre: (f64, f64), radius: f64 },
+}
+
+/// A unit's base on an open table.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct BaseView {
+    pub centre: (f64, f64),
+    pub level: u8,
+    /// 0 for something that takes no room.
+    pub radius: f64,
+    pub facing: u16,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -61,7 +99,12 @@ pub struct UnitView {
     /// What it is, or what it is masked as.
     pub kind: Option<String>,
     pub side: Option<String>,
+    /// Its kind in words, and what that is `drawn as`.
+    pub title: Option<String>,
+    pub look: Option<String>,
+    /// Its cell on a grid.
     pub place: Option<String>,
+    pub base: Option<BaseView>,
     pub visibility: Visibility,
     pub fields: Fields<String, Value>,
 }
@@ -190,7 +233,7 @@ fn secret_rows(program: &Program) -> Vec<RuleId> {
 struct Viewer<'a> {
     game: &'a Game,
     eyes: Eyes,
-    /// Modifiers are code, which needs a world of its own to run in.
+    /// Modifiers and sight are code, which needs a world of its own to run in.
     workbench: Option<Box<(World, Thread, Caches)>>,
 }
 
@@ -227,12 +270,33 @@ impl<'a> Viewer<'a> {
     }
 
     fn modified(&mut self, field: FieldId, unit: i64) -> Option<i64> {
+        self.ask(self.game.rules.code.entries.modified[field.index()]?, unit)
+    }
+
+    fn piece(&mut self, board: &Board, index: usize) -> Option<PieceView> {
+        let feature = board.table.as_ref()?.features().get(index)?;
+        Some(PieceView {
+            shape: match &feature.shape {
+                Shape::Polygon(corners) => ShapeView::Polygon(corners.iter().map(spot).collect()),
+                Shape::Line(corners) => ShapeView::Line(corners.iter().map(spot).collect()),
+                Shape::Circle { centre, radius } => {
+                    ShapeView::Circle { centre: spot(centre), radius: inches(*radius) }
+                }
+            },
+            level: feature.level,
+            is_stairs: feature.role == Role::Stairs,
+            is_opening: board.is_opening(index),
+            blocks_sight: self.ask(self.game.rules.code.entries.sight, index as i64) == Some(1),
+        })
+    }
+
+    /// Runs one of the rules' routines on a value.
+    fn ask(&mut self, routine: Pc, about: i64) -> Option<i64> {
         let (rules, world) = (&*self.game.rules, &self.game.state.world);
-        let routine = rules.code.entries.modified[field.index()]?;
         let (world, thread, caches) = &mut **self
             .workbench
             .get_or_insert_with(|| Box::new((world.clone(), Thread::default(), Caches::default())));
-        thread.enter(routine, [unit], self.eyes);
+        thread.enter(routine, [about], self.eyes);
         let Thread { stack, context } = thread;
         Machine { rules, world, context, journal: &mut Journal::off(), caches, fired: &mut [] }
             .run(stack)
@@ -251,7 +315,20 @@ impl<'a> Viewer<'a> {
                 .sides
                 .get(unit.side as usize)
                 .map(|side| program.name(side.rule).to_owned()),
-            place: world.board(rules).ok().and_then(|board| board.name(unit.at)).map(String::from),
+            title: kind.map(|kind| kind.title.clone()),
+            look: kind.and_then(|kind| kind.look.clone()),
+            place: world
+                .board(rules)
+                .ok()
+                .filter(|board| board.table.is_none())
+                .and_then(|board| board.name(unit.at))
+                .map(String::from),
+            base: Point::unpack(unit.at).filter(|_| !world.crowds.is_empty()).map(|at| BaseView {
+                centre: spot(&at),
+                level: at.level,
+                radius: inches(unit.radius.into()),
+                facing: unit.facing,
+            }),
             visibility: unit.visibility,
             fields: self.fields(
                 kind.iter().flat_map(|kind| &kind.values).map(|(field, _)| *field),
@@ -272,6 +349,7 @@ impl<'a> Viewer<'a> {
                 .find(|other| other.terrain == entry.terrain && other.name == entry.name)
                 .unwrap_or(entry);
             let cells = match index.checked_sub(board.grid.cell_count()) {
+                _ if board.table.is_some() => Vec::new(),
                 Some(hexside) => board.between[hexside].to_vec(),
                 None => vec![index as u32],
             };
@@ -279,7 +357,10 @@ impl<'a> Viewer<'a> {
                 name: board.name(index as i64).unwrap_or("").to_owned(),
                 terrain: program[entry.terrain].title.clone(),
                 symbol: shown.symbol.clone(),
-                is_named: entry.name.is_some(),
+                is_named: entry.name.is_some() || entry.title.is_some(),
+                title: board.title(index as i64).unwrap_or("").to_owned(),
+                look: program[entry.terrain].look.clone(),
+                piece: self.piece(board, index),
                 cells: cells.into_iter().map(|cell| board.grid.position(cell)).collect(),
                 fields: self.fields(
                     program[entry.terrain].values.iter().map(|(field, _)| *field),
@@ -290,7 +371,12 @@ impl<'a> Viewer<'a> {
         MapView {
             title: map.title.clone(),
             hexes: board.grid.is_hexes(),
+            table: board.table.as_ref().map(|table| (inches(table.width()), inches(table.depth()))),
             places: (0..board.place_count()).map(place).collect(),
         }
     }
+}
+
+fn spot(point: &Point) -> (f64, f64) {
+    (inches(point.x.into()), inches(point.y.into()))
 }

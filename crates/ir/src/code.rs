@@ -163,6 +163,7 @@ pub enum Builtin {
     Join,
     Without,
     Distinct,
+    Table(Geometry),
 }
 
 impl Builtin {
@@ -176,6 +177,7 @@ impl Builtin {
             Distance | Neighbour | Hexside | Sees | Reach(_) | Path(_) | Item | Take | Join
             | Without => 2,
             Travel(_) => 3,
+            Table(operation) => operation.arity(),
         }
     }
 }
@@ -253,10 +255,16 @@ pub enum Act {
     },
     CancelTimers(String),
     Remove(Expr),
+    /// On a table, a walk can make for a unit or a place as well as a point.
     Move {
         unit: Expr,
         to: Expr,
         by: Option<MovementId>,
+        allowance: Option<Expr>,
+    },
+    Face {
+        unit: Expr,
+        bearing: Expr,
     },
     /// `to` is a list of sides, or everyone.
     Reveal {

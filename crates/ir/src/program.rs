@@ -166,6 +166,8 @@ pub struct Kind {
     /// What others take it for while it is masked.
     pub mask: Option<KindId>,
     pub starts_hidden: bool,
+    /// One of the words that `drawn as` takes.
+    pub look: Option<String>,
     /// Every field that it has, with a constant to start from.
     pub values: Vec<(FieldId, Expr)>,
 }
@@ -224,6 +226,7 @@ pub struct Map {
 #[serde(rename_all = "snake_case")]
 pub enum Layout {
     Grid(GridLayout),
+    Table(TableLayout),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -253,6 +256,7 @@ pub struct LegendEntry {
     pub symbol: String,
     pub terrain: KindId,
     pub name: Option<PlaceNameId>,
+    pub title: Option<String>,
     pub values: Vec<(FieldId, Expr)>,
     /// A unit that starts on each such place.
     pub unit: Option<(KindId, SideId)>,
@@ -265,6 +269,26 @@ impl Program {
 
     pub fn side_name(&self, side: SideId) -> &str {
         self.name(self[side].rule)
+    }
+
+    /// Whether it is played on open tables. A scenario's maps are all tables or all grids.
+    pub fn is_on_table(&self) -> bool {
+        self.maps.first().is_some_and(|map| matches!(map.layout, Layout::Table(_)))
+    }
+
+    /// The field that gives the width of a unit's base on an open table.
+    pub fn base_field(&self) -> Option<FieldId> {
+        let is_base = |field: &Field| {
+            field.owner == Owner::Unit
+                && field.ty == Type::Length
+                && self.name(field.rule) == "base"
+        };
+        self.fields.iter().position(is_base).map(FieldId::new)
+    }
+
+    /// The movement whose obstacles a figure keeps clear of when it is put on a table.
+    pub fn first_movement(&self) -> Option<MovementId> {
+        (!self.movements.is_empty()).then_some(MovementId(0))
     }
 
     pub fn is_a(&self, kind: KindId, ancestor: KindId) -> bool {

@@ -170,11 +170,15 @@ pub struct Modifier {
     pub changes: Vec<(FieldId, Expr)>,
 }
 
-/// The price of one step. Locals 0 to 2 are the unit, the place it leaves and the place it enters.
+/// On a grid, the price of one step: locals 0 to 2 are the unit, the place it leaves and the place
+/// it enters. On a table they are the unit, a piece of terrain and, in `stops`, a figure it meets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Movement {
     pub rule: RuleId,
+    /// On a table, a percentage of the distance.
     pub cost: Expr,
+    /// The lengths that crossing a line costs.
+    pub tolls: Vec<Expr>,
     pub blocked: Vec<Expr>,
     pub stops: Vec<Expr>,
 }

@@ -33,6 +33,8 @@ pub enum Type {
     Unit,
     Kind,
     Place,
+    /// A spot on an open table.
+    Point,
     Map,
     List(Box<Type>),
 }
@@ -53,7 +55,7 @@ impl Type {
     /// Whether `none` is one of this type's values.
     pub fn is_optional(&self) -> bool {
         use Type::*;
-        matches!(self, Text | Enum(_) | Side | Unit | Kind | Place | Map)
+        matches!(self, Text | Enum(_) | Side | Unit | Kind | Place | Point | Map)
     }
 
     /// The value of something never set: zero, false, none or the empty list.

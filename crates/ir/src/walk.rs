@@ -58,7 +58,13 @@ impl Program {
             w.exprs(modifier.when.iter().chain(modifier.changes.iter().map(|(_, value)| value)));
         }
         for movement in &self.movements {
-            w.exprs([&movement.cost].into_iter().chain(&movement.blocked).chain(&movement.stops));
+            w.exprs(
+                [&movement.cost]
+                    .into_iter()
+                    .chain(&movement.tolls)
+                    .chain(&movement.blocked)
+                    .chain(&movement.stops),
+            );
         }
         for ending in &self.endings {
             w.exprs(ending.after_turns.iter().chain(&ending.when).chain(&ending.won_by));
@@ -190,7 +196,7 @@ impl<'a> Walker<'_, 'a> {
             | Act::UseMap(one) => self.expr(one),
             Act::SetSide { unit: a, side: b }
             | Act::SetPlayer { side: a, seat: b }
-            | Act::Move { unit: a, to: b, .. }
+            | Act::Face { unit: a, bearing: b }
             | Act::Award { points: a, to: b, .. } => {
                 self.exprs([a, b]);
             }
@@ -200,6 +206,9 @@ impl<'a> Walker<'_, 'a> {
             }
             Act::Raise(_, arguments) | Act::Play(PhaseCall { arguments, .. }) => {
                 self.exprs(arguments)
+            }
+            Act::Move { unit, to, allowance, .. } => {
+                self.exprs([unit, to].into_iter().chain(allowance))
             }
             Act::Set(slot, value) => {
                 self.slot(slot);

@@ -112,13 +112,13 @@ impl Search {
         (best.cost != UNREACHED.cost).then_some(best)
     }
 
-    /// The cells of the way to `goal`, last first and without the start.
-    pub fn way_back(&self, goal: Cell) -> impl Iterator<Item = Cell> {
+    /// The cells of the way to `goal`, last first and without the start, each with its cost so far.
+    pub fn way_back(&self, goal: Cell) -> impl Iterator<Item = (Cell, u32)> {
         let last = self.best(goal).map(|label| (goal, label));
         std::iter::successors(last, |(_, label)| {
             Some((label.from, self.labels[2 * label.from as usize]))
         })
         .take_while(|(_, label)| label.cost > 0)
-        .map(|(cell, _)| cell)
+        .map(|(cell, label)| (cell, label.cost))
     }
 }

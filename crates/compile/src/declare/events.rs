@@ -19,11 +19,15 @@ impl<'a> Checker<'a> {
         };
         for happening in Happening::ALL {
             let (name, parameters) = happening.signature();
+            let mut signature = signature(parameters);
+            for (_, ty) in signature.iter_mut().filter(|(_, ty)| *ty == Some(Type::Place.into())) {
+                *ty = Some(self.position_type());
+            }
             self.add_event(
                 &Name { text: name.to_owned(), span: Span::default() },
                 "",
                 None,
-                signature(parameters),
+                signature,
             );
         }
         for entry in entries {

@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
         secret: Option<SecretId>,
     ) -> Checked<FieldId> {
         let name = &field.name;
-        if properties(owner).contains(&name.text.as_str()) {
+        if properties(owner, self.is_table).contains(&name.text.as_str()) {
             let message = format!("`{}` is built in here", name.text);
             return Err(self.error(
                 Code::DuplicateName,
@@ -160,7 +160,7 @@ impl<'a> Checker<'a> {
                     );
                     continue;
                 }
-                Member::Field(_) | Member::MaskedAs(_) => continue,
+                Member::Field(_) | Member::MaskedAs(_) | Member::DrawnAs(_) => continue,
             };
             let Ok(field) = self.settable_field(owner, name, kind) else { continue };
             let ty = self.field_types[field.index()].clone();

@@ -25,7 +25,7 @@ struct Spacing {
 }
 
 impl Spacing {
-    fn of(map: &ast::Map) -> Self {
+    fn of(map: &ast::Grid) -> Self {
         let down = if map.with_hexsides { 2 } else { 1 };
         let across = if map.hexes { 2 * down } else { 2 };
         Self { across, down, stagger: if map.hexes { across / 2 } else { 0 } }
@@ -51,14 +51,14 @@ impl Spacing {
 }
 
 impl Checker<'_> {
-    pub fn grid(&mut self, map: &ast::Map) -> Checked<GridLayout> {
-        let (legend, spacing) = (self.symbols(map)?, Spacing::of(map));
-        let marks = marks(map, &spacing);
+    pub fn grid(&mut self, map: &ast::Map, drawn: &ast::Grid) -> Checked<GridLayout> {
+        let (legend, spacing) = (self.symbols(map)?, Spacing::of(drawn));
+        let marks = marks(drawn, &spacing);
         if marks.is_empty() {
             let hint = "draw each row on a line that starts with `|`";
             return Err(self.error(Code::BadMap, map.name.span, "this map has no drawing", hint));
         }
-        let mut grid = GridLayout { hexes: map.hexes, cells: Vec::new(), hexsides: Vec::new() };
+        let mut grid = GridLayout { hexes: drawn.hexes, cells: Vec::new(), hexsides: Vec::new() };
         let mut cell_at = HashMap::new();
         let mut between = Vec::new();
         let mut unknown = Vec::new();
@@ -111,13 +111,13 @@ impl Checker<'_> {
         }
         for (mark, entry) in between {
             let cells = |[a, b]: [(usize, usize); 2]| Some([*cell_at.get(&a)?, *cell_at.get(&b)?]);
-            let ends = if map.with_hexsides { spacing.ends(mark.x, mark.y) } else { Vec::new() };
+            let ends = if drawn.with_hexsides { spacing.ends(mark.x, mark.y) } else { Vec::new() };
             let Some(between) = ends.into_iter().find_map(cells) else {
                 return Err(self.error(
                     Code::BadMap,
                     mark.span,
                     "this symbol is out of line",
-                    &advice(map, &spacing),
+                    &advice(drawn, &spacing),
                 ));
             };
             grid.hexsides.push(Hexside { between, entry });
@@ -152,7 +152,7 @@ impl Checker<'_> {
     }
 }
 
-fn marks(map: &ast::Map, spacing: &Spacing) -> Vec<Mark> {
+fn marks(map: &ast::Grid, spacing: &Spacing) -> Vec<Mark> {
     let mut marks = Vec::new();
     for (y, row) in map.drawing.iter().enumerate() {
         for (x, (offset, symbol)) in row.text.char_indices().enumerate() {
@@ -177,7 +177,7 @@ fn marks(map: &ast::Map, spacing: &Spacing) -> Vec<Mark> {
     marks
 }
 
-fn advice(map: &ast::Map, spacing: &Spacing) -> String {
+fn advice(map: &ast::Grid, spacing: &Spacing) -> String {
     let mut advice = format!("cells stand {} columns apart", spacing.across);
     if map.hexes {
         advice += &format!(", and every second row of them is set in by {}", spacing.stagger);

@@ -166,13 +166,13 @@ impl<'a> Checker<'a> {
     }
 
     /// A constant that does not even depend on options.
-    fn literal(&mut self, written: &ast::Expr, ty: &Ty) -> Checked<i64> {
+    pub fn literal(&mut self, written: &ast::Expr, ty: &Ty) -> Checked<i64> {
         let expr = self.constant(written, ty)?;
         self.program.constant(&expr, &[]).ok_or_else(|| {
             self.error(
                 Code::NotConstant,
                 written.span,
-                "one option cannot depend on another",
+                "this cannot depend on an option",
                 "write the value itself",
             )
         })

@@ -17,6 +17,7 @@ struct Own {
     values: Vec<(FieldId, Expr)>,
     mask: Option<KindId>,
     hidden: bool,
+    look: Option<String>,
 }
 
 impl<'a> Checker<'a> {
@@ -38,6 +39,7 @@ impl<'a> Checker<'a> {
                 lineage: Vec::new(),
                 mask: None,
                 starts_hidden: false,
+                look: None,
                 values: Vec::new(),
             });
         }
@@ -105,6 +107,7 @@ impl<'a> Checker<'a> {
                 values.extend(ancestor.values.iter().cloned());
                 kind.mask = ancestor.mask.or(kind.mask);
                 kind.starts_hidden |= ancestor.hidden;
+                kind.look = ancestor.look.clone().or(kind.look.take());
             }
             kind.values = values.into_iter().collect();
         }
@@ -125,6 +128,16 @@ impl<'a> Checker<'a> {
                 match member {
                     Member::MaskedAs(name) => {
                         own.mask = self.parent(id, name).ok().map(KindId::new)
+                    }
+                    Member::DrawnAs(name) => {
+                        let looks: &[&str] = if self.field_owner(id) == Owner::Place {
+                            &TERRAIN_LOOKS
+                        } else {
+                            &UNIT_LOOKS
+                        };
+                        let looks: Vec<String> =
+                            looks.iter().map(|&look| look.to_owned()).collect();
+                        own.look = self.find("look", name, &looks).ok().map(|_| name.text.clone());
                     }
                     Member::Setting(name, None) if name.text == "hidden" => own.hidden = true,
                     _ => {}
@@ -152,8 +165,11 @@ impl<'a> Checker<'a> {
         for (name, how, value) in &modifier.changes {
             let Ok(field) = self.field_of(Owner::Unit, unit.kind, name) else { continue };
             let ty: Ty = self.field_types[field.index()].clone();
-            let current = Typed::new(Op::Local(so_far), ty, name.span);
-            changes.extend(self.assigned_value(current, *how, value).map(|value| (field, value)));
+            let value = self.scoped(|this| {
+                this.bind_as(&name.text, so_far, Some(ty.clone()));
+                this.assigned_value(Typed::new(Op::Local(so_far), ty, name.span), *how, value)
+            });
+            changes.extend(value.map(|value| (field, value)));
         }
         let when = all_of(is_kind.into_iter().chain(when?));
         Ok(Modifier { rule, priority: modifier.priority, when, changes })

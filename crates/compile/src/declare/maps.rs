@@ -10,11 +10,25 @@ use crate::scope::Global;
 
 impl<'a> Checker<'a> {
     pub fn declare_map_names(&mut self, entries: &[Entry<'a>]) {
+        // With no map yet, a pack's movement says which sort it is written for.
+        self.is_table =
+            each!(entries, Movement).any(|(_, movement)| movement.parameters.len() == 2);
         for (entry, map) in each!(entries, Map) {
             self.declare(&map.name, Global::Map(MapId::new(self.program.maps.len())));
             let rule = self.rule(RuleClass::Map, &map.name, entry);
             let title = map.title.as_ref().unwrap_or(&map.name).text.clone();
-            let empty = GridLayout { hexes: map.hexes, cells: Vec::new(), hexsides: Vec::new() };
+            let is_table = matches!(map.ground, ast::Ground::Table(_));
+            if self.program.maps.is_empty() {
+                self.is_table = is_table;
+            } else if is_table != self.is_table {
+                self.error(
+                    Code::BadMap,
+                    map.name.span,
+                    "a scenario's maps are all grids or all open tables",
+                    "distances mean different things on the two, so make two scenarios",
+                );
+            }
+            let empty = GridLayout { hexes: false, cells: Vec::new(), hexsides: Vec::new() };
             self.program.maps.push(Map {
                 rule,
                 title,
@@ -37,10 +51,20 @@ impl<'a> Checker<'a> {
     pub fn define_maps(&mut self, entries: &[Entry<'a>]) {
         for (index, (_, map)) in each!(entries, Map).enumerate() {
             let legend: Vec<_> = map.legend.iter().map(|entry| self.legend_entry(entry)).collect();
-            let grid = self.grid(map);
-            if let (Ok(legend), Ok(grid)) = (legend.into_iter().collect(), grid) {
-                self.program.maps[index].legend = legend;
-                self.program.maps[index].layout = Layout::Grid(grid);
+            let legend: Checked<Vec<LegendEntry>> = legend.into_iter().collect();
+            let laid = match &map.ground {
+                ast::Ground::Grid(grid) => {
+                    self.grid(map, grid).and_then(|grid| Ok((Layout::Grid(grid), legend?)))
+                }
+                ast::Ground::Table(table) => {
+                    self.open_table(map, table).and_then(|(table, entries)| {
+                        Ok((Layout::Table(table), by_piece(&legend?, &entries)))
+                    })
+                }
+            };
+            if let Ok((layout, legend)) = laid {
+                let map = &mut self.program.maps[index];
+                (map.layout, map.legend) = (layout, legend);
             }
         }
     }
@@ -67,7 +91,14 @@ impl<'a> Checker<'a> {
             _ => None,
         });
         let values = self.member_values(Owner::Place, &entry.members, Some(terrain));
-        Ok(LegendEntry { symbol: entry.symbol.text.clone(), terrain, name, values, unit })
+        Ok(LegendEntry {
+            symbol: entry.symbol.text.clone(),
+            terrain,
+            name,
+            title: entry.title.as_ref().map(|title| title.text.clone()),
+            values,
+            unit,
+        })
     }
 
     fn kind_of_class(&mut self, name: &Name, class: KindClass) -> Checked<KindId> {
@@ -84,4 +115,13 @@ impl<'a> Checker<'a> {
             &format!("name something declared with `{word}`"),
         ))
     }
+}
+
+/// An entry for each piece of a table. Where openings cut a line, its name goes to the first part.
+fn by_piece(legend: &[LegendEntry], entries: &[usize]) -> Vec<LegendEntry> {
+    let entry = |(piece, &index): (usize, &usize)| {
+        let is_first = piece == 0 || entries[piece - 1] != index;
+        LegendEntry { name: legend[index].name.filter(|_| is_first), ..legend[index].clone() }
+    };
+    entries.iter().enumerate().map(entry).collect()
 }

@@ -22,6 +22,7 @@ mod inheritance;
 mod kinds;
 mod maps;
 mod movement;
+mod open_table;
 mod sides;
 mod tables;
 mod tests;

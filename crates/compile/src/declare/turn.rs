@@ -33,6 +33,7 @@ impl<'a> Checker<'a> {
             self.program.movements.push(Movement {
                 rule,
                 cost,
+                tolls: Vec::new(),
                 blocked: Vec::new(),
                 stops: Vec::new(),
             });

@@ -9,8 +9,10 @@ use crate::scope::Global;
 use crate::types::{Ty, Typed};
 
 /// What each sort of thing has without its being declared.
-pub fn properties(owner: Owner) -> &'static [&'static str] {
+pub fn properties(owner: Owner, is_table: bool) -> &'static [&'static str] {
     match owner {
+        Owner::Unit if is_table => &["side", "place", "kind", "position", "facing", "level"],
+        Owner::Place if is_table => &["terrain", "position", "part_of"],
         Owner::Unit => &["side", "place", "kind"],
         Owner::Place => &["terrain", "column", "row"],
         Owner::Side => &["player"],
@@ -24,6 +26,11 @@ impl Checker<'_> {
         let context = if names_kind { Type::Kind } else { Type::Place };
         let thing = self.expr(owner, Some(&context.into()))?;
         let span = owner.span.to(name.span);
+        if self.is_table
+            && let Some(value) = self.table_property(&thing, &name.text, span)?
+        {
+            return Ok(value);
+        }
         let property = |builtin, ty: Ty| {
             Ok(Typed::new(Op::Builtin(builtin, vec![thing.expr.clone()]), ty, span))
         };
@@ -33,8 +40,12 @@ impl Checker<'_> {
             (Type::Unit, "place") => return property(Builtin::PlaceOf, Type::Place.into()),
             (Type::Unit, "kind") => return property(Builtin::KindOf, kind_of_thing),
             (Type::Place, "terrain") => return property(Builtin::TerrainOf, kind_of_thing),
-            (Type::Place, "column") => return property(Builtin::Column, Type::Int.into()),
-            (Type::Place, "row") => return property(Builtin::Row, Type::Int.into()),
+            (Type::Place, "column") if !self.is_table => {
+                return property(Builtin::Column, Type::Int.into());
+            }
+            (Type::Place, "row") if !self.is_table => {
+                return property(Builtin::Row, Type::Int.into());
+            }
             (Type::Side, "player") => return property(Builtin::PlayerOf, Type::Side.into()),
             (Type::Unit, _) => Owner::Unit,
             (Type::Place, _) => Owner::Place,
@@ -108,7 +119,7 @@ impl Checker<'_> {
         let hint = format!("declare it in the {place}, as in `{}: int = 0`", name.text);
         self.field_among(
             &self.fields_of(owner, kind),
-            properties(owner),
+            properties(owner, self.is_table),
             name,
             &self.describe(&Ty { base, kind }),
             &hint,

@@ -4,10 +4,11 @@ use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Name};
 
+use super::geometry::TABLE_FUNCTIONS;
 use super::operators::is_ordered;
 use crate::checker::{Checked, Checker, Reported};
 use crate::scope::{Effect, Global, Setting};
-use crate::types::{Ty, Typed, builtin, int, math};
+use crate::types::{Ty, Typed, int, math};
 
 /// Each function, with names for its parameters. Two entries of one name differ in their count.
 const FUNCTIONS: &[(&str, &[&str])] = &[
@@ -57,9 +58,17 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Typed> {
         use Type::{Bool, Int, Place, Side, Text, Unit};
+        if self.is_table
+            && let Some(value) = self.table_call(name, written, span)?
+        {
+            return Ok(value);
+        }
         let direction = Type::Enum(DIRECTION);
         let (operation, parameters, result) = match (name.text.as_str(), written) {
-            ("distance", [_, _]) => (Builtin::Distance, vec![Place, Place], Int),
+            ("distance", [a, b]) => {
+                let (a, b) = (self.site(a), self.site(b));
+                return Ok(Typed { expr: self.distance(a?, b?), kind: None });
+            }
             ("neighbours", [_]) => (Builtin::Neighbours, vec![Place], Place.list()),
             ("neighbour", [_, _]) => (Builtin::Neighbour, vec![Place, direction], Place),
             ("hexside", [_, _]) => (Builtin::Hexside, vec![Place, Place], Place),
@@ -89,7 +98,11 @@ impl Checker<'_> {
         Ok(Typed::new(Op::Builtin(operation, self.each_as(written, parameters)?), result, span))
     }
 
-    fn each_as(&mut self, written: &[ast::Expr], types: Vec<Type>) -> Checked<Vec<Expr>> {
+    pub(super) fn each_as(
+        &mut self,
+        written: &[ast::Expr],
+        types: Vec<Type>,
+    ) -> Checked<Vec<Expr>> {
         let checked: Vec<_> =
             written.iter().zip(types).map(|(value, ty)| self.expr_as(value, &ty.into())).collect();
         checked.into_iter().collect()
@@ -176,16 +189,20 @@ impl Checker<'_> {
             Op::Select(inner) if inner.order.is_none() && inner.mapped.is_none() => *inner,
             _ => self.selection_over(list),
         };
-        let place = Type::Place.into();
-        let each =
-            self.convert(Typed::new(Op::Local(selection.binder), item.clone(), span), &place)?;
-        let centre = self.in_setting(Setting::Condition, |this| this.expr_as(centre, &place))?;
-        selection.order = Some(builtin(Builtin::Distance, vec![each, centre], Type::Int, span));
+        let each = self.as_site(Typed::new(Op::Local(selection.binder), item.clone(), span))?;
+        let centre = self.in_setting(Setting::Condition, |this| this.site(centre))?;
+        selection.order = Some(self.distance(each, centre));
         Ok(Expr::new(Op::Select(Box::new(selection)), ty, span))
     }
 
     fn no_such_function(&mut self, name: &Name, given: usize) -> Reported {
-        if let Some((_, parameters)) = FUNCTIONS.iter().find(|(known, _)| *known == name.text) {
+        if !self.is_table && TABLE_FUNCTIONS.iter().any(|(known, _)| *known == name.text) {
+            let hint = "an open table is declared as in `map Field of 6ft by 4ft { ... }`";
+            return self.misplaced(name.span, &format!("`{}` is for open tables", name.text), hint);
+        }
+        if let Some((_, parameters)) =
+            FUNCTIONS.iter().chain(TABLE_FUNCTIONS).find(|(known, _)| *known == name.text)
+        {
             return self.wrong_count(name, parameters, given);
         }
         if self.was_broken(&name.text) || self.global(&name.text) == Some(Global::Broken) {
@@ -205,8 +222,9 @@ impl Checker<'_> {
                 .globals
                 .iter()
                 .filter(|(_, (global, _))| matches!(global, Global::Function(_)));
-            let known =
-                own.map(|(name, _)| name.as_str()).chain(FUNCTIONS.iter().map(|(name, _)| *name));
+            let known = own
+                .map(|(name, _)| name.as_str())
+                .chain(FUNCTIONS.iter().chain(TABLE_FUNCTIONS).map(|(name, _)| *name));
             error
                 .suggest(&name.text, known)
                 .or_hint("check the spelling, or declare it with `define`")
@@ -254,7 +272,7 @@ impl Checker<'_> {
         Ok(Typed { expr: math(operation, a, b, ty.base), kind: None })
     }
 
-    fn movement(&mut self, written: &ast::Expr) -> Checked<MovementId> {
+    pub(super) fn movement(&mut self, written: &ast::Expr) -> Checked<MovementId> {
         self.movement_named(&Name {
             text: self.source_text(written.span).to_owned(),
             span: written.span,

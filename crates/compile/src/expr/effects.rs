@@ -116,8 +116,8 @@ impl Checker<'_> {
             "add `for SIDE`, or `for none`",
         );
         let at = match &create.at {
-            Some(at) => self.expr_as(at, &Type::Place.into()),
-            None => Ok(Expr::blank(Type::Place, span)),
+            Some(at) => self.expr_as(at, &self.position_type()),
+            None => Ok(Expr::blank(self.position_type().base, span)),
         };
         let kind = kind?;
         let ty = Ty { base: Type::Unit, kind: kind.kind };

@@ -5,6 +5,7 @@ mod access;
 mod builtins;
 mod dice;
 mod effects;
+mod geometry;
 mod names;
 mod operators;
 mod selection;

@@ -10,7 +10,7 @@ use crate::scope::Global;
 use crate::types::{Ty, Typed};
 
 /// A scenario's own names come before these, so that adding one here never breaks a file.
-const BUILT_IN: [&str; 11] = [
+const BUILT_IN: [&str; 13] = [
     "turn",
     "units",
     "places",
@@ -22,6 +22,8 @@ const BUILT_IN: [&str; 11] = [
     "map",
     "maps",
     "directions",
+    "table_width",
+    "table_depth",
 ];
 
 impl Checker<'_> {
@@ -114,6 +116,8 @@ impl Checker<'_> {
             "seats" => (Builtin::Seats, Type::Side.list()),
             "winners" => (Builtin::Winners, Type::Side.list()),
             "hexsides" => (Builtin::Hexsides, Type::Place.list()),
+            "table_width" if self.is_table => (Builtin::Table(Geometry::Width), Type::Length),
+            "table_depth" if self.is_table => (Builtin::Table(Geometry::Depth), Type::Length),
             "units" => return Some(self.everything_of(Type::Unit.into(), span)),
             "places" => return Some(self.everything_of(Type::Place.into(), span)),
             "directions" => return Some(self.all_variants(DIRECTION, span)),
@@ -156,9 +160,10 @@ impl Checker<'_> {
 
     /// None if `name` is not a coordinate at all.
     pub fn coordinate(&mut self, name: &str, span: Span) -> Option<Checked<Typed>> {
-        let (column, row) = parse_coordinate(name).filter(|_| !self.program.maps.is_empty())?;
+        let (column, row) =
+            parse_coordinate(name).filter(|_| !self.program.maps.is_empty() && !self.is_table)?;
         let could_be_on = |map: &Map| {
-            let Layout::Grid(grid) = &map.layout;
+            let Layout::Grid(grid) = &map.layout else { return false };
             grid.cells.is_empty()
                 || grid.cells.iter().any(|cell| (cell.column, cell.row) == (column, row))
         };

@@ -76,17 +76,7 @@ impl Checker<'_> {
                 boolean(Op::Compare(comparison, Box::new(pair)))
             }
             Operator::Is => self.is(left, right).map(|expr| Typed { expr, kind: None }),
-            Operator::IsIn => {
-                let context = self.likely_type(left);
-                let lead = (context.is_none()).then(|| self.expr(left, None)).transpose()?;
-                let (list, item) = self
-                    .list(right, lead.as_ref().map(|lead| lead.expr.ty.clone().into()).as_ref())?;
-                let value = match lead {
-                    Some(value) => self.convert(value, &item.base.into())?,
-                    None => self.expr_as(left, &item.base.into())?,
-                };
-                boolean(Op::Contains(Box::new([value, list])))
-            }
+            Operator::IsIn => boolean(self.is_in(left, right)?),
             Operator::Otherwise => {
                 let (pair, ty) = self.alike(left, right, want)?;
                 let may_be_empty = matches!(
@@ -222,6 +212,35 @@ impl Checker<'_> {
             (Builtin::Without, list.ty())
         };
         Ok(Typed::new(Op::Builtin(operation, vec![list.expr, other.expr]), ty, span))
+    }
+
+    /// Whether a value is in a list or, on a table, whether a unit or point is inside a place.
+    fn is_in(&mut self, left: &ast::Expr, right: &ast::Expr) -> Checked<Op> {
+        let lead = self.likely_type(left).is_none().then(|| self.expr(left, None)).transpose()?;
+        let context = lead.as_ref().map(|lead| Ty::from(lead.expr.ty.clone().list()));
+        let holder = self.expr(right, context.as_ref())?;
+        let item = match holder.ty().element() {
+            Some(item) => item.base,
+            None if self.is_table && holder.is(&Type::Place) => Type::Point,
+            None => {
+                return Err(self.expected("a list", &holder, "to compare two values, write `==`"));
+            }
+        };
+        let value = match lead {
+            Some(value) if self.is_table && item == Type::Place && !value.is(&Type::Place) => {
+                return Err(self.expected(
+                    "one place",
+                    &holder,
+                    "to ask about a terrain, write `any(TERRAIN at ...)`",
+                ));
+            }
+            Some(value) => self.convert(value, &item.into())?,
+            None => self.expr_as(left, &item.into())?,
+        };
+        Ok(match holder.expr.ty {
+            Type::Place => Op::Builtin(Builtin::Table(Geometry::Inside), vec![value, holder.expr]),
+            _ => Op::Contains(Box::new([value, holder.expr])),
+        })
     }
 
     fn is(&mut self, left: &ast::Expr, right: &ast::Expr) -> Checked<Expr> {

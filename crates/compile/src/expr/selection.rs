@@ -4,6 +4,7 @@ use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Name};
 
+use super::geometry::geometry;
 use super::names::constants;
 use super::operators::{compare, is_ordered};
 use crate::checker::{Checked, Checker};
@@ -132,34 +133,49 @@ impl Checker<'_> {
                 )),
             }
         }
-        if let Some(at) = &written.at {
-            let place = self.expr_as(at, &Type::Place.into())?;
-            match &mut units {
-                Some(units) => units.at = Some(place),
-                None => conditions.push(compare(
-                    Comparison::Equal,
-                    about_source(Type::Place, self)?,
-                    place,
-                )),
-            }
-        }
         if let Some((reach, centre)) = &written.within {
-            let (reach, centre) = (
-                self.expr_as(reach, &Type::Int.into()),
-                self.expr_as(centre, &Type::Place.into())?,
-            );
+            let (reach, centre) = (self.expr_as(reach, &self.distance_type()), self.site(centre)?);
             match &mut units {
                 Some(units) => units.within = Some([reach?, centre]),
                 None => {
-                    let span = centre.span;
-                    let distance = builtin(
-                        Builtin::Distance,
-                        vec![about_source(Type::Place, self)?, centre],
-                        Type::Int,
-                        span,
-                    );
-                    conditions.push(compare(Comparison::LessOrEqual, distance, reach?));
+                    let each = self.as_site(each.clone())?;
+                    conditions.push(compare(
+                        Comparison::LessOrEqual,
+                        self.distance(each, centre),
+                        reach?,
+                    ));
                 }
+            }
+        }
+        let Some(at) = &written.at else { return Ok(conditions) };
+        let inside =
+            |point, place| geometry(Geometry::Inside, vec![point, place], Type::Bool, at.span);
+        if self.is_table && each.is(&Type::Place) {
+            let point = self.expr_as(at, &Type::Point.into())?;
+            match *source {
+                Source::Places(terrain) => {
+                    *source = Source::List(Box::new(geometry(
+                        Geometry::PlacesAt,
+                        vec![point],
+                        Type::Place.list(),
+                        at.span,
+                    )));
+                    conditions.extend(terrain.map(|kind| {
+                        Expr::new(Op::Is(Box::new(each.expr.clone()), kind), Type::Bool, at.span)
+                    }));
+                }
+                _ => conditions.push(inside(point, each.expr.clone())),
+            }
+            return Ok(conditions);
+        }
+        let place = self.expr_as(at, &Type::Place.into())?;
+        match &mut units {
+            Some(units) => units.at = Some(place),
+            None if self.is_table => {
+                conditions.push(inside(about_source(Type::Point, self)?, place))
+            }
+            None => {
+                conditions.push(compare(Comparison::Equal, about_source(Type::Place, self)?, place))
             }
         }
         Ok(conditions)

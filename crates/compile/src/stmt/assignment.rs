@@ -110,6 +110,11 @@ impl Checker<'_> {
                     _ => Act::SetPlayer { side: owner, seat: side },
                 })
             }
+            Op::Builtin(Builtin::Table(Geometry::Facing), ref owner) => {
+                self.needs(Effect::Change, span)?;
+                let unit = owner.first().ok_or(Reported)?.clone();
+                Ok(Act::Face { unit, bearing: self.assigned_value(target, how, value)? })
+            }
             op => {
                 let hint = match op {
                     Op::Builtin(Builtin::PlaceOf, _) => "write `move UNIT to PLACE`",

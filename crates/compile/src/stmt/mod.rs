@@ -104,11 +104,19 @@ impl Checker<'_> {
                 Ok(Act::CancelTimers(name.text.clone()))
             }
             StmtKind::Remove(units) => self.for_units(units, Act::Remove),
-            StmtKind::Move { unit, to, by } => {
-                let (unit, to) =
-                    (self.expr_as(unit, &Type::Unit.into()), self.expr_as(to, &Type::Place.into()));
+            StmtKind::Move { unit, to, by, allowance } => {
+                let unit = self.expr_as(unit, &Type::Unit.into());
+                let to = if by.is_some() {
+                    self.site(to)
+                } else {
+                    self.expr_as(to, &self.position_type())
+                };
                 let by = by.as_ref().map(|name| self.movement_named(name)).transpose();
-                Ok(Act::Move { unit: unit?, to: to?, by: by? })
+                let allowance = allowance
+                    .as_ref()
+                    .map(|most| self.expr_as(most, &self.distance_type()))
+                    .transpose();
+                Ok(Act::Move { unit: unit?, to: to?, by: by?, allowance: allowance? })
             }
             StmtKind::Reveal { what, to } => {
                 let to = to.as_ref().map(|to| self.sides(to)).transpose()?;

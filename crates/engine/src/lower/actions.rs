@@ -25,8 +25,7 @@ impl<'a> Lowerer<'a> {
                     value: NONE,
                     to: done,
                 });
-                let gone = this.scoped(|this| this.builtin(Builtin::IsRemoved, subject));
-                this.jump_if(gone, true, done);
+                this.jump_if_removed(subject, done);
             }
             this.emit(Control::BeginOptions);
             this.scoped(|this| {
@@ -243,7 +242,8 @@ impl<'a> Lowerer<'a> {
         self.emit(Control::Ask { dst, question: choose.question, args });
     }
 
-    /// A loop over units in the order that a side chooses. Only the units that it sees are offered.
+    /// A loop over units in the order that a side chooses. It is offered the units that it sees,
+    /// for as long as they meet the selection's condition.
     pub(super) fn each_as_chosen(
         &mut self,
         binder: LocalId,
@@ -261,6 +261,16 @@ impl<'a> Lowerer<'a> {
             this.skipping(|this, done| {
                 let again = this.here();
                 this.emit(Read::KeepOthers { list: remaining, unit: None });
+                if let Op::Select(selection) = &list.op
+                    && selection.mapped.is_none()
+                    && let Some(filter) = &selection.filter
+                {
+                    this.scoped(|this| {
+                        this.looking_as(args, |this| {
+                            this.keep_where(remaining, selection.binder, filter)
+                        })
+                    });
+                }
                 this.emit(Read::Length { dst: unit, list: remaining });
                 this.jump_if(unit, false, done);
                 this.emit(Control::Ask { dst: unit, question, args });

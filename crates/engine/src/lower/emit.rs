@@ -174,6 +174,10 @@ impl<'a> Lowerer<'a> {
         dst
     }
 
+    pub(super) fn jump_if_removed(&mut self, unit: Reg, to: Pc) {
+        self.emit(Instr::JumpIfRemoved { unit, to });
+    }
+
     pub(super) fn type_index(&mut self, ty: &Type) -> u32 {
         intern(&mut self.code.types, ty)
     }

@@ -183,13 +183,11 @@ impl<'a> Lowerer<'a> {
     pub(super) fn step(&mut self) {
         let (unit, to, from) = (self.register(), self.register(), self.register());
         self.skipping(|this, stay| {
-            let gone = this.builtin(Builtin::IsRemoved, unit);
-            this.jump_if(gone, true, stay);
+            this.jump_if_removed(unit, stay);
             this.emit(Instr::PlaceOf { dst: from, unit });
             this.emit(Instr::JumpIf { test: Comparison::Equal, a: from, b: to, to: stay });
             this.ask_leave(Happening::Moved.id(), &[unit, from, to], stay);
-            let gone = this.builtin(Builtin::IsRemoved, unit);
-            this.jump_if(gone, true, stay);
+            this.jump_if_removed(unit, stay);
             this.emit(Change::Relocate { unit, to });
             this.announce(Happening::Moved.id(), [unit, from, to]);
         });

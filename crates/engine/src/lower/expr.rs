@@ -225,6 +225,9 @@ impl<'a> Lowerer<'a> {
             (Builtin::Neighbour, [place, direction]) => {
                 Instr::Neighbour { dst, place: self.value(place), direction: self.value(direction) }
             }
+            (Builtin::Table(Geometry::Gap(one, other)), [a, b]) => {
+                Instr::Gap { dst, a: self.value(a), b: self.value(b), sites: (one, other) }
+            }
             (_, [only]) => Read::Builtin { dst, builtin, args: self.value(only) }.into(),
             _ => Read::Builtin { dst, builtin, args: self.arguments(arguments) }.into(),
         };

@@ -61,6 +61,14 @@ impl<'a> Lowerer<'a> {
             body(this, item, next);
         };
         self.scoped(|this| match &selection.source {
+            Source::List(list)
+                if list.ty.element() == Some(&Type::Unit) && !matches!(list.op, Op::Select(_)) =>
+            {
+                this.for_each(list, &mut |this, unit, next| {
+                    this.jump_if_removed(unit, next);
+                    body(this, unit, next);
+                });
+            }
             Source::List(list) => this.for_each(list, body),
             Source::Range(limits) => {
                 let (counter, last) = (this.arguments([&limits[0]]), this.arguments([&limits[1]]));
@@ -91,6 +99,23 @@ impl<'a> Lowerer<'a> {
                     .within
                     .as_ref()
                     .map(|pair| pair.each_ref().map(|value| this.value(value)));
+                if let Some(centre) =
+                    within.map(|[_, centre]| centre).or(at).filter(|_| this.program.is_on_table())
+                {
+                    let site = units
+                        .within
+                        .as_ref()
+                        .and_then(|[_, centre]| Site::of(&centre.ty))
+                        .unwrap_or(Site::Place);
+                    return this.emit(Read::UnitsNear {
+                        dst,
+                        kind: units.kind,
+                        side,
+                        reach: within.map(|[reach, _]| reach),
+                        centre,
+                        site,
+                    });
+                }
                 this.emit(Instr::Units { dst, kind: units.kind, side, at });
                 if let Some([reach, centre]) = within {
                     this.emit(Read::KeepWithin { list: dst, reach, centre });
@@ -134,6 +159,18 @@ impl<'a> Lowerer<'a> {
             _ => self.for_each(list, &mut |this, src, _| this.emit(Read::Push { src })),
         }
         self.emit(Read::EndList { dst, mark });
+    }
+
+    /// Replaces the list in `list` with those of its items that meet a condition.
+    pub(super) fn keep_where(&mut self, list: Reg, binder: LocalId, condition: &'a Expr) {
+        let mark = self.register();
+        self.emit(Read::BeginList { mark });
+        self.for_each_in(list, &mut |this, src, next| {
+            this.frame.locals.insert(binder, src);
+            this.branch(condition, false, next);
+            this.emit(Read::Push { src });
+        });
+        self.emit(Read::EndList { dst: list, mark });
     }
 
     /// `if_empty` is where to go when there is no first, least or greatest.

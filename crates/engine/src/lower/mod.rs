@@ -51,6 +51,9 @@ enum Routine {
     Remove,
     Reveal,
     Walk(MovementId),
+    /// A walk across an open table.
+    Cross(MovementId, Site),
+    Toll(MovementId),
     Ground(MovementId),
     Traffic(MovementId),
     Sight,
@@ -163,6 +166,11 @@ impl Lowerer<'_> {
             game: at(self, Routine::Game),
             turns: at(self, Routine::Turns),
             sight: at(self, Routine::Sight),
+            sight_is_settled: program.sight_blockers.iter().all(|blocker| self.is_fixed(blocker)),
+            watches_moves: program
+                .handlers
+                .iter()
+                .any(|handler| handler.event == Happening::Moved.id()),
             functions,
             timers,
             tests,
@@ -180,7 +188,8 @@ impl Lowerer<'_> {
                 .map(MovementId::new)
                 .map(|id| MovementEntries {
                     ground: at(self, Routine::Ground(id)),
-                    is_fixed: self.is_fixed(&program[id].cost),
+                    toll: at(self, Routine::Toll(id)),
+                    is_fixed: self.has_fixed_ground(id),
                     traffic: self.has_traffic(id).then(|| at(self, Routine::Traffic(id))),
                 })
                 .collect(),
@@ -227,6 +236,9 @@ impl Lowerer<'_> {
             Routine::Remove => self.removal(),
             Routine::Reveal => self.revelation(),
             Routine::Walk(id) => self.walk(id),
+            Routine::Cross(id, site) => self.cross(id, site),
+            Routine::Toll(id) => self.toll(id),
+            Routine::Ground(id) if self.program.is_on_table() => self.going(id),
             Routine::Ground(id) => self.ground(id),
             Routine::Traffic(id) => self.traffic(id),
             Routine::Sight => self.sight(),

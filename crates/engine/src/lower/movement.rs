@@ -20,7 +20,10 @@ impl<'a> Lowerer<'a> {
         let Node::Expr(expr) = node else { return true };
         match &expr.op {
             Op::Field(slot) | Op::Unmodified(slot) => {
-                self.layout.fields[slot.field.index()].offset.is_none()
+                let field = &self.layout.fields[slot.field.index()];
+                // What a table remembers is dropped whenever a place changes.
+                (field.offset.is_none()
+                    || (field.owner == Owner::Place && self.program.is_on_table()))
                     && !self.is_modified(slot.field)
             }
             Op::Builtin(builtin, _) => matches!(
@@ -36,6 +39,7 @@ impl<'a> Lowerer<'a> {
                     | Hexsides
                     | Edge
                     | MapInUse
+                    | Table(Geometry::PartOf)
             ),
             Op::Select(selection) => !matches!(selection.source, Source::Units(_)),
             Op::Known(_) | Op::Viewed(_) => false,
@@ -49,8 +53,17 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    pub(super) fn has_fixed_ground(&self, id: MovementId) -> bool {
+        let movement = &self.program[id];
+        let blocked = movement.blocked.iter().filter(|_| self.program.is_on_table());
+        blocked.chain(&movement.tolls).chain([&movement.cost]).all(|expr| self.is_fixed(expr))
+    }
+
     pub(super) fn has_traffic(&self, id: MovementId) -> bool {
         let movement = &self.program[id];
+        if self.program.is_on_table() {
+            return !movement.stops.is_empty();
+        }
         movement.blocked.iter().chain(&movement.stops).any(|condition| !self.is_fixed(condition))
     }
 
@@ -80,6 +93,12 @@ impl<'a> Lowerer<'a> {
     pub(super) fn traffic(&mut self, id: MovementId) {
         let movement = &self.program[id];
         self.numbered_parameters(3);
+        if self.program.is_on_table() {
+            return movement
+                .stops
+                .iter()
+                .for_each(|stop| self.either(stop, |this| this.return_const(1), |_| {}));
+        }
         self.answer_if_any(&movement.blocked, false, |this| this.return_const(2));
         self.answer_if_any(&movement.stops, false, |this| this.return_const(1));
     }
@@ -91,28 +110,71 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Takes a unit and a goal. The way is chosen by what its side knows; each step is then tried
-    /// against the truth, so something unseen interrupts the move.
-    pub(super) fn walk(&mut self, id: MovementId) {
-        let (unit, goal, here, way) =
-            (self.register(), self.register(), self.register(), self.register());
-        self.skipping(|this, done| {
-            let leave_if_gone = |this: &mut Self| {
-                let gone = this.scoped(|this| this.builtin(Builtin::IsRemoved, unit));
-                this.jump_if(gone, true, done);
-                this.emit(Instr::PlaceOf { dst: here, unit });
+    /// Takes a unit and a piece of terrain.
+    pub(super) fn going(&mut self, id: MovementId) {
+        let movement = &self.program[id];
+        self.numbered_parameters(3);
+        for blocked in &movement.blocked {
+            self.either(blocked, |this| this.return_const(-1), |_| {});
+        }
+        let (cost, least) = (self.arguments([&movement.cost]), self.constant_into(1));
+        self.emit(Instr::Math { dst: cost, op: Math::Max, a: cost, b: least });
+        self.return_register(cost);
+    }
+
+    pub(super) fn toll(&mut self, id: MovementId) {
+        self.numbered_parameters(3);
+        let total = self.constant_into(0);
+        for toll in &self.program[id].tolls {
+            let b = self.scoped(|this| this.value(toll));
+            self.emit(Instr::Add { dst: total, a: total, b });
+        }
+        self.return_register(total);
+    }
+
+    pub(super) fn move_unit(
+        &mut self,
+        unit: &'a Expr,
+        to: &'a Expr,
+        by: Option<MovementId>,
+        allowance: Option<&'a Expr>,
+    ) {
+        let (unit, goal) = (self.value(unit), self.arguments([to]));
+        let is_table = self.program.is_on_table();
+        if let Some(by) = by {
+            let allowance = match allowance {
+                Some(most) => self.value(most),
+                None => self.constant_into(i64::MAX),
             };
-            leave_if_gone(this);
+            let walk = Site::of(&to.ty)
+                .filter(|_| is_table)
+                .map_or(Routine::Walk(by), |site| Routine::Cross(by, site));
+            self.run(walk, [unit, goal, allowance]);
+        } else {
+            if is_table {
+                self.emit(Read::Room { spot: goal, unit, movement: self.program.first_movement() });
+            }
+            self.run(Routine::Step, [unit, goal]);
+        }
+        self.emit(Change::EndWalk);
+    }
+
+    /// Jumps if the unit is removed, and otherwise puts where it is in `here`.
+    fn find_walker(&mut self, unit: Reg, here: Reg, gone: Pc) {
+        self.jump_if_removed(unit, gone);
+        self.emit(Instr::PlaceOf { dst: here, unit });
+    }
+
+    /// Takes a unit, a goal and an allowance. The way is chosen by what its side knows; each step
+    /// is then tried against the truth, so something unseen interrupts the move.
+    pub(super) fn walk(&mut self, id: MovementId) {
+        let [unit, goal, _allowance, here, way, side] = [(); 6].map(|()| self.register());
+        self.skipping(|this, done| {
+            this.find_walker(unit, here, done);
             this.emit(Instr::JumpIf { test: Comparison::Equal, a: here, b: goal, to: done });
-            let (side, length) = (this.register(), this.register());
             this.emit(Instr::SideOf { dst: side, unit });
             this.looking_as(side, |this| {
-                this.emit(Read::Builtin { dst: way, builtin: Builtin::Path(id), args: unit })
-            });
-            this.emit(Read::Length { dst: length, list: way });
-            this.skipping(|this, found| {
-                this.jump_if(length, true, found);
-                this.emit(Read::Fail { why: Failure::NoWay, value: goal });
+                this.emit(Read::Way { dst: way, movement: id, site: Site::Place, args: unit })
             });
             this.for_each_in(way, &mut |this, next, _| {
                 let verdict = this.call(Routine::Traffic(id), [unit, here, next]);
@@ -123,10 +185,42 @@ impl<'a> Lowerer<'a> {
                     to: done,
                 });
                 this.run(Routine::Step, [unit, next]);
-                leave_if_gone(this);
+                this.find_walker(unit, here, done);
                 this.emit(Instr::JumpIf { test: Comparison::NotEqual, a: here, b: next, to: done });
                 this.jump_if(verdict, true, done);
             });
+        });
+    }
+
+    /// Takes a unit, a goal and an allowance. A figure may pass through others, but one that is
+    /// interrupted on top of another is set down beside it.
+    pub(super) fn cross(&mut self, id: MovementId, site: Site) {
+        let [unit, _goal, _allowance, way, here, bearing] = [(); 6].map(|()| self.register());
+        self.skipping(|this, done| {
+            this.find_walker(unit, here, done);
+            this.emit(Read::Way { dst: way, movement: id, site, args: unit });
+            this.skipping(|this, interrupted| {
+                this.for_each_in(way, &mut |this, next, _| {
+                    let args = this.row_of([here, next]);
+                    this.emit(Read::Builtin {
+                        dst: bearing,
+                        builtin: Builtin::Table(Geometry::Bearing),
+                        args,
+                    });
+                    this.emit(Change::Face { unit, bearing });
+                    this.run(Routine::Step, [unit, next]);
+                    this.find_walker(unit, here, done);
+                    this.emit(Instr::JumpIf {
+                        test: Comparison::NotEqual,
+                        a: here,
+                        b: next,
+                        to: interrupted,
+                    });
+                });
+                this.jump(done);
+            });
+            this.emit(Read::Room { spot: here, unit, movement: Some(id) });
+            this.emit(Change::Relocate { unit, to: here });
         });
     }
 }

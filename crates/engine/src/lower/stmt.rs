@@ -101,10 +101,12 @@ impl<'a> Lowerer<'a> {
                 let unit = self.value(unit);
                 self.run(Routine::Remove, [unit]);
             }
-            Act::Move { unit, to, by } => {
-                let values = [self.value(unit), self.value(to)];
-                self.run(by.map_or(Routine::Step, Routine::Walk), values);
-                self.emit(Change::EndWalk);
+            Act::Move { unit, to, by, allowance } => {
+                self.move_unit(unit, to, *by, allowance.as_ref())
+            }
+            Act::Face { unit, bearing } => {
+                let (unit, bearing) = (self.value(unit), self.value(bearing));
+                self.emit(Change::Face { unit, bearing });
             }
             Act::Reveal { what, to } => self.reveal(what, to.as_ref()),
             Act::Hide(what) => self.hide(what),
@@ -169,8 +171,7 @@ impl<'a> Lowerer<'a> {
             this.skipping(|this, exit| {
                 let round = &mut |this: &mut Self, item: Reg, next: Pc| {
                     if list.ty.element() == Some(&Type::Unit) {
-                        let gone = this.builtin(Builtin::IsRemoved, item);
-                        this.jump_if(gone, true, next);
+                        this.jump_if_removed(item, next);
                     }
                     this.frame.locals.insert(binder, item);
                     this.loop_body(body, exit);

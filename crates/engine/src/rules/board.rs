@@ -1,14 +1,20 @@
-//! A map made ready for play. Its places are numbered: first the cells, then the hexsides.
+//! A map made ready for play. Its places are numbered: on a grid first the cells and then
+//! the hexsides, and on an open table the pieces of terrain.
 
 use scn_ir::*;
 use scn_space::grid::{Grid, coordinate, parse_coordinate};
+use scn_space::table::Table;
 
 use super::{Constants, StateLayout};
-use crate::fault::Fault;
+use crate::fault::{Fault, fault};
 
 #[derive(Debug)]
 pub struct Board {
+    /// Empty on an open table.
     pub grid: Grid,
+    pub table: Option<Table>,
+    /// By piece of a table: what it is a part of, and whether it is an opening.
+    parts: Vec<(i64, bool)>,
     /// By place: its entry in the map's legend.
     pub entries: Vec<u32>,
     /// By place.
@@ -24,6 +30,8 @@ pub struct Board {
     field_count: usize,
     /// By place.
     names: Vec<String>,
+    /// By place: what narration calls it.
+    titles: Vec<String>,
 }
 
 impl Board {
@@ -33,7 +41,11 @@ impl Board {
         constants: Constants<'_>,
     ) -> Result<Self, Fault> {
         let program = constants.program;
-        let Layout::Grid(drawn) = &map.layout;
+        let no_grid = GridLayout { hexes: false, cells: Vec::new(), hexsides: Vec::new() };
+        let (drawn, table, pieces) = match &map.layout {
+            Layout::Grid(drawn) => (drawn, None, &[][..]),
+            Layout::Table(laid) => (&no_grid, Some(open_table(laid)?), &laid.pieces[..]),
+        };
         let positions: Vec<_> = drawn.cells.iter().map(|cell| (cell.column, cell.row)).collect();
         let grid = Grid::new(drawn.hexes, &positions);
 
@@ -67,6 +79,7 @@ impl Board {
             .iter()
             .map(|cell| cell.entry)
             .chain(drawn.hexsides.iter().map(|side| side.entry))
+            .chain(0..pieces.len() as u32)
             .collect();
         let at = |cell: u32| {
             let (column, row) = grid.position(cell);
@@ -75,6 +88,9 @@ impl Board {
         let names = entries.iter().enumerate().map(|(place, &entry)| {
             match (map.legend[entry as usize].name, place.checked_sub(positions.len())) {
                 (Some(name), _) => program[name].clone(),
+                _ if table.is_some() => {
+                    format!("{} #{}", program[map.legend[place].terrain].title, place + 1)
+                }
                 (None, Some(side)) => drawn.hexsides[side].between.map(at).join("/"),
                 (None, None) => at(place as u32),
             }
@@ -85,9 +101,19 @@ impl Board {
                 by_terrain[kind.index()].push(place as u32);
             }
         }
+        let names: Vec<String> = names.collect();
+        let title = |(name, &entry): (&String, &u32)| {
+            map.legend[entry as usize].title.as_ref().unwrap_or(name).clone()
+        };
         Ok(Self {
+            titles: names.iter().zip(&entries).map(title).collect(),
+            parts: pieces
+                .iter()
+                .map(|piece| (piece.part_of.map_or(NONE, i64::from), piece.is_opening))
+                .collect(),
+            table,
             by_terrain,
-            names: names.collect(),
+            names,
             terrain: entries.iter().map(|&entry| map.legend[entry as usize].terrain).collect(),
             between: drawn.hexsides.iter().map(|side| side.between).collect(),
             grid,
@@ -110,6 +136,18 @@ impl Board {
 
     pub fn places_of(&self, terrain: KindId) -> &[u32] {
         &self.by_terrain[terrain.index()]
+    }
+
+    pub fn part_of(&self, place: i64) -> i64 {
+        self.parts.get(place as usize).map_or(NONE, |(whole, _)| *whole)
+    }
+
+    pub fn is_opening(&self, place: usize) -> bool {
+        self.parts.get(place).is_some_and(|(_, is_opening)| *is_opening)
+    }
+
+    pub fn title(&self, place: i64) -> Option<&str> {
+        self.titles.get(place as usize).map(String::as_str)
     }
 
     pub fn name(&self, place: i64) -> Option<&str> {
@@ -138,4 +176,10 @@ impl Board {
         let entry = *self.entries.get(place as usize)? as usize;
         Some(self.values[entry * self.field_count + field.index()])
     }
+}
+
+fn open_table(laid: &TableLayout) -> Result<Table, Fault> {
+    let features = laid.pieces.iter().map(|piece| piece.feature.clone()).collect();
+    Table::new(laid.width, laid.depth, features)
+        .map_err(|error| fault(scn_diagnostic::Code::BadMap, error.to_string(), ""))
 }

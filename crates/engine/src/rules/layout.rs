@@ -27,6 +27,9 @@ pub struct StateLayout {
     pub units: RowLayout,
     /// Whether any unit can be masked or hidden.
     pub conceals: bool,
+    pub has_secret_terrain: bool,
+    /// The field that gives the width of a base.
+    pub base: Option<FieldId>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -113,6 +116,9 @@ impl StateLayout {
                 layout.kind_values[row + field.index()] = layout.intern(constants.start(value)?);
             }
         }
+        let is_secret = |field: &FieldLayout| field.owner == Owner::Place && !field.is_plain();
+        (layout.has_secret_terrain, layout.base) =
+            (layout.fields.iter().any(is_secret), program.base_field());
         layout.sides.base = layout.game_size;
         layout.sides.count = program.sides.len();
         layout.places.base = layout.sides.end();

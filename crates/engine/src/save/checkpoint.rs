@@ -49,6 +49,7 @@ struct SavedUnit {
     kind: Value,
     side: Value,
     place: Value,
+    facing: u16,
     removed: bool,
     visibility: Visibility,
     seen_by: Sides,
@@ -80,7 +81,8 @@ impl Checkpoint {
         let unit = |(index, unit): (usize, &state::Unit)| SavedUnit {
             kind: encode(Type::Kind, unit.kind.0.into()),
             side: encode(Type::Side, unit.side.into()),
-            place: encode(Type::Place, unit.at),
+            place: encode(world.position_type().clone(), unit.at),
+            facing: unit.facing,
             removed: unit.life == Life::Removed,
             visibility: unit.visibility,
             seen_by: names(rules, unit.seen),
@@ -203,9 +205,11 @@ impl Checkpoint {
     fn restore_units(&self, rules: &Rules, world: &mut World) -> Option<()> {
         for (index, saved) in self.units.iter().enumerate() {
             let id = index as i64;
-            let place = Codec { rules, eyes: None }.decode(world, &Type::Place, &saved.place)?;
+            let place =
+                Codec { rules, eyes: None }.decode(world, world.position_type(), &saved.place)?;
             world.relocate(id, place).ok()?;
             let unit = &mut world.units[index];
+            unit.facing = saved.facing % 360;
             (unit.visibility, unit.seen, unit.known) =
                 (saved.visibility, mask(rules, &saved.seen_by)?, mask(rules, &saved.known_to)?);
             restore_values(rules, world, Owner::Unit, id, &saved.fields)?;

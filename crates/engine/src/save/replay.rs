@@ -6,8 +6,6 @@ use super::{Checkpoint, Line, Record};
 use crate::fault::{Fault, fault, illegal};
 use crate::game::{Game, Step};
 use crate::journal::Journal;
-use crate::state::Reader;
-use crate::view::View;
 
 impl Game {
     /// Plays a record's choices and dice again, and checks that they lead to the same positions
@@ -67,11 +65,11 @@ impl Game {
         self.advance(index)
     }
 
-    /// The position at a checkpoint as a reader knew it, if the checkpoint fits these rules.
-    pub fn view_at(&self, checkpoint: &Checkpoint, reader: Reader) -> Option<View> {
+    /// The position at a checkpoint, to look at, if the checkpoint fits these rules.
+    pub fn at(&self, checkpoint: &Checkpoint) -> Option<Game> {
         let mut then = Game::new(self.rules.clone(), Journal::off());
         then.state.world = checkpoint.restore(&self.rules)?;
-        Some(then.view(reader))
+        Some(then)
     }
 
     /// Takes up a game from a record's last checkpoint, for when [`Game::replay`] fails. What

@@ -2,9 +2,10 @@
 
 use scn_diagnostic::Code;
 use scn_ir::*;
+use scn_space::table::{Crowd, MAX_RADIUS, Point};
 use serde::{Deserialize, Serialize};
 
-use super::{EVERYONE, Mask, REFEREE, World, bit};
+use super::{EVERYONE, Eyes, Mask, REFEREE, World, bit};
 use crate::fault::{Fault, fault, nothing_there};
 use crate::rules::{Board, Rules};
 
@@ -16,7 +17,11 @@ const END_OF_CHAIN: u32 = u32::MAX;
 /// What every unit has. Its fields are in the store.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
+    /// A cell, or on an open table a point.
     pub at: i64,
+    pub radius: i32,
+    /// In degrees clockwise from north.
+    pub facing: u16,
     pub kind: KindId,
     pub side: i32,
     /// Who knows that it is there.
@@ -46,6 +51,19 @@ pub enum Life {
 }
 
 impl Unit {
+    /// Whether it looks to be of this kind and side, where they are given.
+    #[inline]
+    pub fn matches(
+        &self,
+        rules: &Rules,
+        eyes: Eyes,
+        kind: Option<KindId>,
+        side: Option<i64>,
+    ) -> bool {
+        side.is_none_or(|side| i64::from(self.side) == side)
+            && kind.is_none_or(|kind| rules.is_a(eyes.kind_of(rules, self), kind))
+    }
+
     pub fn set_visibility(&mut self, visibility: Visibility) {
         let insiders = REFEREE | bit(self.side.into());
         self.visibility = visibility;
@@ -83,6 +101,9 @@ impl World {
         let side = if side == NONE { NONE } else { self.side(side)? as i64 };
         let mut unit = Unit {
             at: NONE,
+            radius: (rules.layout.base.map_or(INCH, |base| rules.layout.kind_value(kind, base)) / 2)
+                .clamp(0, MAX_RADIUS) as i32,
+            facing: 0,
             kind: KindId::new(kind as usize),
             side: side as i32,
             seen: 0,
@@ -109,7 +130,8 @@ impl World {
 
     /// Puts a unit in a cell, or with none takes it off the map.
     pub fn relocate(&mut self, unit: i64, to: i64) -> Result<(), Fault> {
-        if to != NONE && to as usize >= self.occupants.len() {
+        let is_point = !self.crowds.is_empty() && Point::unpack(to).is_some();
+        if to != NONE && !is_point && to as usize >= self.occupants.len() {
             let hint = "a unit stands in a hex or square of the map in use, never on a hexside";
             return Err(fault(Code::NothingThere, "a unit cannot stand here", hint));
         }
@@ -145,6 +167,13 @@ impl World {
     pub fn index_places(&mut self, board: &Board) {
         self.occupants.clear();
         self.occupants.resize(board.grid.cell_count(), END_OF_CHAIN);
+        self.crowds.clear();
+        self.crowds.extend(
+            board
+                .table
+                .iter()
+                .flat_map(|table| [(); 2].map(|()| Crowd::new(table.width(), table.depth()))),
+        );
         for id in 0..self.units.len() {
             if self.units[id].life != Life::Removed {
                 self.link(id as u32);
@@ -154,12 +183,17 @@ impl World {
 
     fn link(&mut self, id: u32) {
         let unit = &mut self.units[id as usize];
-        if let Some(first) = self.occupants.get_mut(unit.at as usize) {
+        if let (Some(crowd), Some(point)) =
+            (self.crowds.get_mut(usize::from(unit.radius == 0)), Point::unpack(unit.at))
+        {
+            crowd.put(id, point, unit.radius.into());
+        } else if let Some(first) = self.occupants.get_mut(unit.at as usize) {
             unit.next_here = std::mem::replace(first, id);
         }
     }
 
     fn unlink(&mut self, id: u32) {
+        self.crowds.iter_mut().for_each(|crowd| crowd.take(id));
         let Unit { at, next_here, .. } = self.units[id as usize];
         let before =
             self.units_at(at).find(|(_, unit)| unit.next_here == id).map(|(before, _)| before);

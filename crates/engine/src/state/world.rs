@@ -19,6 +19,8 @@ pub struct World {
     pub units: Vec<Unit>,
     /// By cell: the start of the chain of units there.
     pub occupants: Vec<u32>,
+    /// On an open table: the units with a base, then those that take no room.
+    pub crowds: Vec<scn_space::table::Crowd>,
     /// The referee's first; then, if units can be concealed, one for each side.
     pub lookouts: Vec<Lookout>,
     /// By side: the seat that decides for it.
@@ -50,6 +52,7 @@ clone_in_place!(World {
     store,
     units,
     occupants,
+    crowds,
     lookouts,
     players,
     sight,
@@ -146,6 +149,11 @@ impl World {
     #[inline]
     pub fn board<'r>(&self, rules: &'r Rules) -> Result<&'r Board, Fault> {
         rules.boards.get(self.map as usize).ok_or_else(|| nothing_there("a map"))
+    }
+
+    /// The type of where a unit stands.
+    pub fn position_type(&self) -> &'static Type {
+        if self.crowds.is_empty() { &Type::Place } else { &Type::Point }
     }
 
     /// A value that must be a side, as an index.

@@ -1,13 +1,14 @@
-//! Questions about the map: distance, sight and paths.
+//! Questions about a grid: distance, sight and paths.
 
 use rustc_hash::FxHashMap;
+use scn_diagnostic::Code;
 use scn_ir::*;
 use scn_space::grid::{Cell, Obstacle};
 use scn_space::search::{Arrival, Search, Steps};
 
 use super::Machine;
 use crate::bytecode::{MovementEntries, Pc};
-use crate::fault::{Fault, nothing_there, runaway};
+use crate::fault::{Fault, fault, nothing_there, runaway};
 use crate::journal::Journal;
 use crate::rules::Board;
 use crate::state::{Eyes, Thread};
@@ -28,12 +29,13 @@ pub struct Caches {
     nesting: usize,
     grounds: FxHashMap<GroundKey, Ground>,
     remembered: usize,
+    pub table: super::walking::TableCaches,
 }
 
 /// What one question about the map needs while it runs the scenario's rules.
 #[derive(Debug, Default)]
-struct Helper {
-    thread: Thread,
+pub struct Helper {
+    pub thread: Thread,
     search: Search,
 }
 
@@ -113,21 +115,44 @@ impl<'a> Machine<'a> {
                     Ok(reached)
                 })
             }
-            Builtin::Path(movement) => {
-                let (start, goal) = (self.start_of(board, a)?, cell(board, b)?);
-                self.with_mover(board, movement, a, |mover, search| {
-                    search.run(grid, start, NO_WAY, Some(goal), mover)?;
-                    let lists = &mut mover.machine.context.lists;
-                    let way = lists.add(search.way_back(goal).map(i64::from))?;
-                    lists.get_mut(way).reverse();
-                    Ok(way)
-                })
-            }
+            Builtin::Path(movement) => Ok(self.path(movement, [a, b, NO_WAY.into()])?.unwrap_or(0)),
             Builtin::Travel(movement) => {
                 self.travel(board, movement, a, cell(board, b)?, cell(board, c)?).map(i64::from)
             }
             _ => Err(nothing_there("a built-in function")),
         }
+    }
+
+    /// As much of the cheapest way to a goal as an allowance pays for; none if there is no way.
+    fn path(
+        &mut self,
+        movement: MovementId,
+        [unit, goal, allowance]: [i64; 3],
+    ) -> Result<Option<i64>, Fault> {
+        let board = self.world.board(self.rules)?;
+        let (start, goal) = (self.start_of(board, unit)?, cell(board, goal)?);
+        self.with_mover(board, movement, unit, |mover, search| {
+            search.run(&board.grid, start, NO_WAY, Some(goal), mover)?;
+            let lists = &mut mover.machine.context.lists;
+            let paid = search.way_back(goal).filter(|(_, cost)| i64::from(*cost) <= allowance);
+            let way = lists.add(paid.map(|(cell, _)| cell.into()))?;
+            lists.get_mut(way).reverse();
+            Ok(search.cost(goal).map(|_| way))
+        })
+    }
+
+    /// The steps of a move. One with an allowance that has no way stays put; any other is a fault.
+    pub(super) fn grid_way(
+        &mut self,
+        movement: MovementId,
+        values: [i64; 3],
+    ) -> Result<i64, Fault> {
+        let [_, goal, allowance] = values;
+        self.path(movement, values)?.or((allowance < i64::MAX).then_some(0)).ok_or_else(|| {
+            let goal = self.world.board(self.rules).ok().and_then(|board| board.title(goal)).unwrap_or("it");
+            let hint = "pick the place from `reach(...)`, or leave out `by` to put the unit there directly";
+            fault(Code::NothingThere, format!("there is no way for this unit to reach {goal}"), hint)
+        })
     }
 
     fn start_of(&self, board: &Board, unit: i64) -> Result<Cell, Fault> {
@@ -224,7 +249,7 @@ impl<'a> Machine<'a> {
         result
     }
 
-    fn with_helper<T>(
+    pub(super) fn with_helper<T>(
         &mut self,
         ask: impl FnOnce(&mut Self, &mut Helper) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
@@ -243,7 +268,7 @@ impl<'a> Machine<'a> {
 
     /// Runs a condition to its end on another thread, looking with the same eyes.
     #[inline]
-    fn consult<const N: usize>(
+    pub(super) fn consult<const N: usize>(
         &mut self,
         thread: &mut Thread,
         routine: Pc,

@@ -46,6 +46,7 @@ impl Machine<'_> {
                 Lists::handle(list.start, list.len().min(a.max(0) as usize))
             }
             Builtin::Join | Builtin::Without | Builtin::Distinct => self.combine(builtin, a, b)?,
+            Builtin::Table(operation) => self.geometry(operation, [a, b, c])?,
             _ => self.ask_board(builtin, [a, b, c])?,
         })
     }

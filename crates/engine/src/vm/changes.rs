@@ -26,6 +26,9 @@ impl Machine<'_> {
             Change::SetPlayer { side, seat } => self.change_player(r[side], r[seat])?,
             Change::Create { dst, args } => r[dst] = self.create(r.values(args))?,
             Change::Relocate { unit, to } => self.relocate(r[unit], r[to])?,
+            Change::Face { unit, bearing } => {
+                self.world.unit_mut(r[unit])?.facing = r[bearing].rem_euclid(360) as u16
+            }
             Change::EndWalk => self.end_walk(),
             Change::Doom { dst, unit } => {
                 let unit = self
@@ -157,6 +160,7 @@ impl Machine<'_> {
                 &mut self.world.store,
             ),
         };
+        self.caches.table.edition += u64::from(field.owner == Owner::Place);
         if field.is_list {
             let items = self.context.lists.get(value);
             store.set_list(cell, items);
@@ -168,18 +172,21 @@ impl Machine<'_> {
     }
 
     fn create(&mut self, [kind, side, at]: [i64; 3]) -> Result<i64, Fault> {
-        let unit = self.world.create(self.rules, kind, side, at)?;
+        let unit = self.world.create(self.rules, kind, side, NONE)?;
+        let at = if self.world.crowds.is_empty() {
+            at
+        } else {
+            self.room_for(self.rules.program.first_movement(), unit, at)?
+        };
+        self.world.relocate(unit, at)?;
         self.note_unit(unit, |namer, name| {
             let owner = if side == NONE {
                 String::new()
             } else {
                 format!(" for {}", namer.show(&Type::Side, side))
             };
-            let place = if at == NONE {
-                String::new()
-            } else {
-                format!(" at {}", namer.show(&Type::Place, at))
-            };
+            let place =
+                if at == NONE { String::new() } else { format!(" at {}", namer.position(at)) };
             format!("{name} enters play{owner}{place}")
         })?;
         Ok(unit)
@@ -204,7 +211,7 @@ impl Machine<'_> {
             return;
         };
         let line = |namer: &Namer<'_>| {
-            let (unit, place) = (namer.unit(id), |place| namer.show(&Type::Place, place));
+            let (unit, place) = (namer.unit(id), |place| namer.position(place));
             Some(match (from, to) {
                 (NONE, _) => format!("{unit} is placed at {}", place(to)),
                 (_, NONE) => format!("{unit} leaves the map from {}", place(from)),

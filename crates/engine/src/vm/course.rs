@@ -47,6 +47,7 @@ impl Machine<'_> {
 
     pub(super) fn use_map(&mut self, map: i64) -> Result<(), Fault> {
         self.end_walk();
+        self.caches.table.edition += 1;
         self.world.lay_out(self.rules, map)?;
         self.spend(LOG_STEPS + self.world.occupants.len() as i64)?;
         self.note(EVERYONE, Tone::Effect, |namer| {

@@ -8,7 +8,9 @@ mod control;
 mod course;
 mod reads;
 mod secrets;
+mod table;
 mod trace;
+mod walking;
 
 pub use board::Caches;
 
@@ -132,6 +134,10 @@ impl Machine<'_> {
                 Instr::JumpIfKind { family, value, kind, is, to } => {
                     jump_if(rules.is_a(self.kind_of(family, r[value]), kind) == is, to);
                 }
+                Instr::JumpIfRemoved { unit, to } => jump_if(
+                    self.seen_unit(r[unit]).is_some_and(|unit| unit.life == Life::Removed),
+                    to,
+                ),
                 Instr::Call { to, args, result } => {
                     self.push_frame(pc, args, result)?;
                     (pc, r) = (to as usize, Registers::at(stack, self.context.base)?);
@@ -173,7 +179,8 @@ impl Machine<'_> {
                     r[dst] = *self.row_cell(rows, r[owner], offset)?
                 }
                 Instr::StoreRow { src, owner, rows, offset } => {
-                    *self.row_cell(rows, r[owner], offset)? = r[src]
+                    self.caches.table.edition += u64::from(rows == Rows::Places);
+                    *self.row_cell(rows, r[owner], offset)? = r[src];
                 }
                 Instr::LoadUnit { dst, unit, offset, field } => {
                     let (id, eyes) = (r[unit], self.context.eyes);
@@ -205,6 +212,9 @@ impl Machine<'_> {
                         .get(r[unit] as usize)
                         .filter(|unit| self.context.eyes.sees(unit));
                     r[dst] = seen.map_or(NONE, |unit| unit.at);
+                }
+                Instr::Gap { dst, a, b, sites } => {
+                    r[dst] = self.gap((sites.0, r[a]), (sites.1, r[b]))
                 }
                 Instr::Distance { dst, a, b } => r[dst] = self.distance(r[a], r[b])?,
                 Instr::Neighbour { dst, place, direction } => {

@@ -38,7 +38,16 @@ impl Machine<'_> {
                     .copied()
                     .unwrap_or(NONE);
             }
-            Read::LastCell { dst } => r[dst] = world.occupants.len() as i64 - 1,
+            Read::LastCell { dst } => {
+                r[dst] = world.board(rules).map_or(0, |board| {
+                    if board.table.is_some() {
+                        board.place_count()
+                    } else {
+                        board.grid.cell_count()
+                    }
+                }) as i64
+                    - 1
+            }
             Read::PlacesOf { dst, terrain } => {
                 r[dst] = lists.add(
                     world.board(rules)?.places_of(terrain).iter().map(|&place| place.into()),
@@ -51,6 +60,23 @@ impl Machine<'_> {
                 let other = unit.map(|unit| r[unit]);
                 r[list] =
                     lists.retain(r[list], |item| Some(item) != other && world.is_in_play(item));
+            }
+            Read::UnitsNear { dst, kind, side, reach, centre, site } => {
+                r[dst] = self.units_near(
+                    kind,
+                    side.map(|side| r[side]),
+                    reach.map(|reach| r[reach]),
+                    (site, r[centre]),
+                )?;
+            }
+            Read::Way { dst, movement, args, .. } if world.crowds.is_empty() => {
+                r[dst] = self.grid_way(movement, r.values(args))?
+            }
+            Read::Way { dst, movement, site, args } => {
+                r[dst] = self.way(movement, site, r.values(args))?
+            }
+            Read::Room { spot, unit, movement } => {
+                r[spot] = self.room_for(movement, r[unit], r[spot])?
             }
             Read::Phase { dst } => r[dst] = world.phase,
             Read::Length { dst, list } => r[dst] = Lists::range(r[list]).len() as i64,
@@ -116,10 +142,7 @@ impl Machine<'_> {
     ) -> Result<i64, Fault> {
         let (rules, world, eyes) = (self.rules, &*self.world, self.context.eyes);
         let (lookout, lists) = (world.lookout(eyes), &mut self.context.lists);
-        let fits = |unit: &Unit| {
-            side.is_none_or(|side| i64::from(unit.side) == side)
-                && kind.is_none_or(|kind| rules.is_a(eyes.kind_of(rules, unit), kind))
-        };
+        let fits = |unit: &Unit| unit.matches(rules, eyes, kind, side);
         let start = lists.items.len();
         match at {
             Some(NONE) | None => {
@@ -179,17 +202,6 @@ impl Machine<'_> {
                     Code::NoRow,
                     format!("this table has no row for {value}"),
                     "add one, or end the table with `else: ...`",
-                )
-            }
-            Failure::NoWay => {
-                let message = format!(
-                    "there is no way for this unit to reach {}",
-                    namer.show(&Type::Place, value)
-                );
-                fault(
-                    Code::NothingThere,
-                    message,
-                    "pick the place from `reach(...)`, or leave out `by` to put the unit there directly",
                 )
             }
         }

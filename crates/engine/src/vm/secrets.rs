@@ -27,11 +27,11 @@ impl Machine<'_> {
         self.world.update_lookouts(id as u32);
         self.journal.disclose(to & !before.known);
         self.note(to, Tone::Effect, |namer| {
-            let name = namer.unit(id);
+            let (name, title) = (namer.unit(id), &namer.rules.program[before.kind].title);
             let place = if before.at == NONE {
                 String::new()
             } else {
-                format!(" at {}", namer.show(&Type::Place, before.at))
+                format!(" at {}", namer.position(before.at))
             };
             Some(match namer.eyes {
                 eyes if eyes.knows(&before) && to != EVERYONE => {
@@ -39,7 +39,7 @@ impl Machine<'_> {
                 }
                 eyes if eyes.sees(&before) && !eyes.knows(&before) => {
                     format!(
-                        "{}{place} is revealed as {name}",
+                        "{}{place} is revealed: {title}",
                         namer.unit_as(id, eyes.kind_of(namer.rules, &before))
                     )
                 }
@@ -68,6 +68,7 @@ impl Machine<'_> {
 
     /// The cell that says who knows a secret field.
     fn knowledge(&mut self, field: FieldId, owner: i64) -> Result<&mut i64, Fault> {
+        self.caches.table.edition += 1;
         let is_secret = self.rules.layout.fields[field.index()].secret_to.is_some();
         let cell = self.world.cell(self.rules, field, owner)?.filter(|_| is_secret);
         Ok(&mut self.world.store.cells[cell.ok_or_else(|| nothing_there("a secret value"))? + 1])
@@ -117,6 +118,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn reveal_rules(&mut self, secret: SecretId, to: Mask) {
+        self.caches.table.edition += 1;
         let knowers = &mut self.world.knowers[secret.index()];
         let newly = to & !*knowers & self.rules.present;
         *knowers |= to;

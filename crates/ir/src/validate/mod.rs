@@ -28,6 +28,11 @@ impl Program {
         let on_units = changed.all(|(field, _)| self[*field].owner == Owner::Unit);
         require(on_units, "a modifier changes something other than a unit")?;
         self.maps.iter().try_for_each(check_map)?;
+        let alike = self
+            .maps
+            .iter()
+            .all(|map| matches!(map.layout, Layout::Table(_)) == self.is_on_table());
+        require(alike, "it mixes grids and open tables")?;
 
         let mut result = Ok(());
         self.walk(&mut |node| {
@@ -68,6 +73,9 @@ impl Program {
 fn check_map(map: &Map) -> Result<(), String> {
     let in_legend = |entry: u32| (entry as usize) < map.legend.len();
     match &map.layout {
+        Layout::Table(table) => {
+            require(table.pieces.len() == map.legend.len(), "a table's legend does not fit it")
+        }
         Layout::Grid(grid) => {
             let mut seen = HashSet::new();
             let sound_cell = |cell: &Cell| {

@@ -1,6 +1,6 @@
 use scn_diagnostic::Span;
 
-use super::{Assigner, Block, Expr, Invocation, Name, Parameter, TypeName};
+use super::{Assigner, Block, Expr, Invocation, Map, Name, Parameter, TypeName};
 
 #[derive(Clone, Debug)]
 pub struct Declaration {
@@ -99,6 +99,7 @@ pub enum KindClass {
 pub enum Member {
     Field(Field),
     MaskedAs(Name),
+    DrawnAs(Name),
     /// `speed 6in`, or a bare `flying`.
     Setting(Name, Option<Expr>),
 }
@@ -229,28 +230,9 @@ pub struct Movement {
     pub parameters: Vec<Parameter>,
     pub costs: Vec<Expr>,
     pub blocked: Vec<Expr>,
-    pub stops: Vec<Expr>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Map {
-    pub name: Name,
-    pub title: Option<Name>,
-    pub hexes: bool,
-    pub with_hexsides: bool,
-    /// The rows of the drawing, without the `|` before each.
-    pub drawing: Vec<Name>,
-    pub legend: Vec<LegendEntry>,
-}
-
-#[derive(Clone, Debug)]
-pub struct LegendEntry {
-    pub symbol: Name,
-    pub terrain: Name,
-    pub name: Option<Name>,
-    /// A kind of unit that starts here, and its side.
-    pub unit: Option<(Name, Name)>,
-    pub members: Vec<Member>,
+    pub tolls: Vec<Expr>,
+    /// On an open table, each names the figure that is met.
+    pub stops: Vec<(Option<Name>, Expr)>,
 }
 
 #[derive(Clone, Debug)]

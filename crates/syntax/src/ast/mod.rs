@@ -2,10 +2,12 @@
 
 mod declaration;
 mod expression;
+mod map;
 mod statement;
 
 pub use declaration::*;
 pub use expression::*;
+pub use map::*;
 pub use statement::*;
 
 use scn_diagnostic::Span;

@@ -82,6 +82,7 @@ pub enum StmtKind {
         unit: Expr,
         to: Expr,
         by: Option<Name>,
+        allowance: Option<Expr>,
     },
     Reveal {
         what: Expr,

@@ -131,7 +131,7 @@ impl<'a> Builder<'a> {
         self.names(parts)
     }
 
-    fn members(&mut self, parts: &mut Parts<'a>) -> Vec<Member> {
+    pub(super) fn members(&mut self, parts: &mut Parts<'a>) -> Vec<Member> {
         let members = parts.take(Rule::members).map(|pair| Parts::of(pair).all(Rule::member));
         members.into_iter().flatten().filter_map(|pair| self.member(pair)).collect()
     }
@@ -145,6 +145,8 @@ impl<'a> Builder<'a> {
         let parts = &mut Parts::of(parts.next()?);
         Some(if parts.has(Rule::k_masked) {
             Member::MaskedAs(self.name(parts.skip()))
+        } else if parts.has(Rule::k_drawn) {
+            Member::DrawnAs(self.name(parts.skip()))
         } else {
             Member::Setting(self.name(parts), parts.next().map(|value| self.expr_of(value)))
         })
@@ -185,31 +187,39 @@ impl<'a> Builder<'a> {
     }
 
     fn map(&mut self, parts: &mut Parts<'a>) -> Map {
-        let mut map = Map {
-            name: self.name(parts),
-            title: self.optional_name(parts, Rule::plain_text),
-            hexes: parts.skip().next().is_some_and(|tiling| tiling.as_rule() == Rule::k_hexes),
+        let (name, title) = (self.name(parts), self.optional_name(parts, Rule::plain_text));
+        let mut legend = Vec::new();
+        let ground = match parts.skip().peek() {
+            Some(Rule::value) => Ground::Table(self.open_table(parts, &mut legend)),
+            _ => Ground::Grid(self.grid(parts, &mut legend)),
+        };
+        Map { name, title, ground, legend }
+    }
+
+    fn grid(&mut self, parts: &mut Parts<'a>, legend: &mut Vec<LegendEntry>) -> Grid {
+        let mut grid = Grid {
+            hexes: parts.next().is_some_and(|tiling| tiling.as_rule() == Rule::k_hexes),
             with_hexsides: parts.has(Rule::k_with) && parts.has(Rule::k_hexsides),
             drawing: Vec::new(),
-            legend: Vec::new(),
         };
         while let Some(pair) = parts.next() {
             if pair.as_rule() == Rule::drawing_row {
                 let span = self.span(&pair);
                 let text = pair.as_str()[1..].trim_end().to_owned();
-                map.drawing.push(Name { text, span: Span { start: span.start + 1, ..span } });
+                grid.drawing.push(Name { text, span: Span { start: span.start + 1, ..span } });
                 continue;
             }
             let parts = &mut Parts::of(pair);
-            map.legend.push(LegendEntry {
+            legend.push(LegendEntry {
                 symbol: self.name(parts),
                 terrain: self.name(parts.skip()),
                 name: self.optional_name(parts, Rule::name),
+                title: self.optional_name(parts, Rule::plain_text),
                 unit: parts.has(Rule::k_with).then(|| (self.name(parts), self.name(parts.skip()))),
                 members: self.members(parts),
             });
         }
-        map
+        grid
     }
 
     /// A short text, or a long one with each line's indentation removed.

@@ -4,6 +4,7 @@ mod declaration;
 mod expression;
 mod rule;
 mod statement;
+mod table;
 
 use std::iter::Peekable;
 

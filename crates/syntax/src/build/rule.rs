@@ -120,6 +120,7 @@ impl<'a> Builder<'a> {
             parameters: self.parameters(parts).unwrap_or_default(),
             costs: Vec::new(),
             blocked: Vec::new(),
+            tolls: Vec::new(),
             stops: Vec::new(),
         };
         for rule in parts.all(Rule::movement_rule) {
@@ -128,7 +129,10 @@ impl<'a> Builder<'a> {
             if parts.has(Rule::k_blocked) {
                 movement.blocked.extend(self.when(parts));
             } else if parts.has(Rule::k_stop) {
-                movement.stops.extend(self.when(parts));
+                let met = parts.has(Rule::k_at).then(|| self.name(parts));
+                movement.stops.extend(self.when(parts).map(|when| (met, when)));
+            } else if parts.has(Rule::k_toll) {
+                movement.tolls.push(self.expr(parts));
             } else {
                 movement.costs.push(self.expr(parts.skip()));
             }

@@ -71,6 +71,7 @@ impl<'a> Builder<'a> {
                 unit: self.expr(parts),
                 to: self.expr(parts.skip()),
                 by: parts.has(Rule::k_by).then(|| self.name(parts)),
+                allowance: parts.has(Rule::k_up).then(|| self.expr(parts.skip())),
             },
             (Rule::reveal, _) => StmtKind::Reveal {
                 what: self.expr(parts),

@@ -1,0 +1,344 @@
+//! Moving and seeing across an open table, by the scenario's rules for its terrain.
+
+use rustc_hash::FxHashMap;
+use scn_diagnostic::Code;
+use scn_ir::{Geometry, INCH, KindId, MovementId, NONE, Site};
+use scn_space::table::{Going, Point, ProfileId, Router, Table, distance, toward};
+
+use super::Machine;
+use super::table::{FAR, point};
+use crate::fault::{Fault, fault, nothing_there};
+use crate::state::{Mask, Unit};
+
+/// The longest step of a move, between which handlers can interrupt it.
+const STEP: i64 = 2 * INCH;
+
+/// How much of its allowance a figure gives up, in turn, to find room at the end of its move.
+const SHORTFALLS: [i64; 6] = [0, INCH, 2 * INCH, 3 * INCH, 5 * INCH, 8 * INCH];
+
+/// How far from where it is put a figure may be set down for want of room.
+const ELBOW_ROOM: i64 = 36 * INCH;
+
+/// What the terrain rules gave, and the paths found. None of it can change a game.
+#[derive(Debug, Default)]
+pub struct TableCaches {
+    /// Goes up whenever a place may have changed, which makes `goings` and `opaque` stale.
+    pub edition: u64,
+    /// By map.
+    routers: Vec<Router>,
+    goings: FxHashMap<(MovementId, KindId, Mask), (u64, Vec<Going>)>,
+    opaque: FxHashMap<Mask, (u64, Vec<bool>)>,
+    pub features: Vec<usize>,
+    pub path: Vec<Point>,
+    steps: Vec<Point>,
+}
+
+impl<'a> Machine<'a> {
+    /// Whose knowledge an answer about terrain depends on; nobody's, if terrain has no secrets.
+    fn terrain_mask(&self) -> Mask {
+        if self.rules.layout.has_secret_terrain { self.context.eyes.mask } else { 0 }
+    }
+
+    pub(super) fn sees_across(&mut self, table: &Table, a: Point, b: Point) -> Result<bool, Fault> {
+        let (entries, key, edition) =
+            (&self.rules.code.entries, self.terrain_mask(), self.caches.table.edition + 1);
+        if let Some((_, opaque)) = self
+            .caches
+            .table
+            .opaque
+            .get(&key)
+            .filter(|(made, _)| *made == edition && entries.sight_is_settled)
+        {
+            return Ok(table.sees(a, b, opaque));
+        }
+        let opaque: Vec<bool> = self.with_helper(|this, helper| {
+            let places = 0..table.features().len() as i64;
+            places
+                .map(|place| Ok(this.consult(&mut helper.thread, entries.sight, [place])? != 0))
+                .collect()
+        })?;
+        let sees = table.sees(a, b, &opaque);
+        self.caches.table.opaque.insert(key, (edition, opaque));
+        Ok(sees)
+    }
+
+    /// How each piece of terrain treats a unit. With no movement, nothing is in its way.
+    fn profile(
+        &mut self,
+        movement: Option<MovementId>,
+        id: i64,
+    ) -> Result<(ProfileId, Unit), Fault> {
+        let (table, map) = (self.table()?, self.world.map as usize);
+        let unit = *self.seen_unit(id).ok_or_else(|| nothing_there("a unit"))?;
+        let mask = if self.context.eyes.knows(&unit) {
+            self.terrain_mask()
+        } else {
+            self.context.eyes.mask
+        };
+        let key = movement.map(|movement| (movement, unit.kind, mask));
+        if let Some(key) = key {
+            self.update_goings(key, id)?;
+        }
+        let TableCaches { routers, goings, .. } = &mut self.caches.table;
+        routers.resize_with(routers.len().max(map + 1), Router::new);
+        let goings = key.and_then(|key| goings.get(&key)).map_or(&[][..], |(_, goings)| goings);
+        Ok((routers[map].profile(table, goings, unit.radius.into()), unit))
+    }
+
+    fn update_goings(&mut self, key: (MovementId, KindId, Mask), unit: i64) -> Result<(), Fault> {
+        let (rule, edition) =
+            (&self.rules.code.entries.movements[key.0.index()], self.caches.table.edition + 1);
+        if rule.is_fixed
+            && self.caches.table.goings.get(&key).is_some_and(|(made, _)| *made == edition)
+        {
+            return Ok(());
+        }
+        let (board, table) = (self.world.board(self.rules)?, self.table()?);
+        let goings = self.with_helper(|this, helper| {
+            let going = |(place, feature): (usize, &scn_space::table::Feature)| {
+                let arguments = [unit, place as i64];
+                let percent = this.consult(&mut helper.thread, rule.ground, arguments)?;
+                let pays_toll =
+                    !feature.shape.is_area() || feature.role == scn_space::table::Role::Stairs;
+                Ok(match percent {
+                    ..0 if board.is_opening(place) => Going::Shut,
+                    ..0 => Going::Blocked,
+                    _ if pays_toll => {
+                        match this.consult(&mut helper.thread, rule.toll, arguments)? {
+                            ..=0 => Going::Free,
+                            toll => Going::Toll(toll.min(FAR)),
+                        }
+                    }
+                    100 => Going::Free,
+                    _ => Going::Slow(percent.min(u32::MAX.into()) as u32),
+                })
+            };
+            table.features().iter().enumerate().map(going).collect()
+        })?;
+        self.caches.table.goings.insert(key, (edition, goings));
+        Ok(())
+    }
+
+    pub(super) fn ask_router(
+        &mut self,
+        operation: Geometry,
+        [id, b, c]: [i64; 3],
+    ) -> Result<i64, Fault> {
+        let (Geometry::Route(movement)
+        | Geometry::Straight(movement)
+        | Geometry::CanStand(movement)
+        | Geometry::Travel(movement)) = operation
+        else {
+            return Ok(NONE);
+        };
+        self.spend(10)?;
+        let (table, (profile, unit)) = (self.table()?, self.profile(Some(movement), id)?);
+        let TableCaches { routers, path, .. } = &mut self.caches.table;
+        let router = &mut routers[self.world.map as usize];
+        Ok(match operation {
+            Geometry::CanStand(_) => {
+                Point::unpack(b).is_some_and(|spot| router.can_stand(table, profile, spot)).into()
+            }
+            Geometry::Straight(_) => {
+                router.straight(table, profile, point(unit.at)?, point(b)?).pack()
+            }
+            Geometry::Travel(_) => Point::unpack(b)
+                .zip(Point::unpack(c))
+                .and_then(|(from, to)| router.cost(table, profile, from, to))
+                .unwrap_or(FAR),
+            _ => {
+                let found =
+                    router.route(table, profile, point(unit.at)?, point(b)?, path).is_some();
+                self.context
+                    .lists
+                    .add(path.iter().skip(1).filter(|_| found).map(|corner| corner.pack()))?
+            }
+        })
+    }
+
+    /// The nearest point to `spot` where a unit's base overlaps no other and no wall.
+    pub(super) fn room_for(
+        &mut self,
+        movement: Option<MovementId>,
+        id: i64,
+        spot: i64,
+    ) -> Result<i64, Fault> {
+        let Some(spot) =
+            Point::unpack(spot).filter(|_| self.world.unit(id).is_ok_and(|unit| unit.radius > 0))
+        else {
+            return Ok(spot);
+        };
+        let (table, (profile, _)) = (self.table()?, self.profile(movement, id)?);
+        let router = &self.caches.table.routers[self.world.map as usize];
+        let room =
+            router.free_spot(table, profile, &self.world.crowds[0], id as u32, spot, ELBOW_ROOM);
+        room.map(Point::pack).ok_or_else(|| {
+            fault(
+                Code::NothingThere,
+                "there is no room for this unit here",
+                "put fewer figures in one closed space, and raised ones on a platform",
+            )
+        })
+    }
+
+    /// The steps by which a unit goes as far toward a goal as its allowance pays for. They end at
+    /// the first figure that stops it, and where there is room to stand.
+    pub(super) fn way(
+        &mut self,
+        movement: MovementId,
+        site: Site,
+        [id, goal, allowance]: [i64; 3],
+    ) -> Result<i64, Fault> {
+        self.spend(20)?;
+        let (table, (profile, unit)) = (self.table()?, self.profile(Some(movement), id)?);
+        let (Some(from), Some(goal)) =
+            (Point::unpack(unit.at), self.goal(profile, id, &unit, site, goal))
+        else {
+            return Ok(0);
+        };
+        if from == goal || allowance <= 0 {
+            return Ok(0);
+        }
+        let (mut path, mut steps) = (
+            std::mem::take(&mut self.caches.table.path),
+            std::mem::take(&mut self.caches.table.steps),
+        );
+        let router = &mut self.caches.table.routers[self.world.map as usize];
+        router.approach(table, profile, from, goal, &mut path);
+        router.advance(table, profile, &path, allowance.min(FAR), FAR, &mut steps);
+        std::mem::swap(&mut path, &mut steps);
+        let is_stopped = self.cut_at_contact(movement, id, &unit, &mut path)?;
+        self.end_with_room(
+            profile,
+            (id, &unit),
+            &path,
+            (allowance.min(FAR), is_stopped),
+            &mut steps,
+        )?;
+        let way = self.context.lists.add(steps.iter().skip(1).map(|step| step.pack()));
+        (self.caches.table.path, self.caches.table.steps) = (path, steps);
+        way
+    }
+
+    /// The point to make for: touching a unit, just inside an area, or against a line.
+    fn goal(
+        &self,
+        profile: ProfileId,
+        id: i64,
+        unit: &Unit,
+        site: Site,
+        goal: i64,
+    ) -> Option<Point> {
+        let (table, from, radius) =
+            (self.table().ok()?, Point::unpack(unit.at)?, i64::from(unit.radius));
+        match site {
+            Site::Point => Point::unpack(goal),
+            Site::Unit => {
+                let other = self.world.units.get(goal as usize).filter(|_| goal != id)?;
+                let (at, router) =
+                    (Point::unpack(other.at)?, &self.caches.table.routers[self.world.map as usize]);
+                Some(
+                    router
+                        .contact_spot(
+                            table,
+                            profile,
+                            &self.world.crowds[0],
+                            id as u32,
+                            from,
+                            at,
+                            other.radius.into(),
+                        )
+                        .unwrap_or(at),
+                )
+            }
+            Site::Place => {
+                let feature = table.features().get(goal as usize)?;
+                let (edge, centre) = (feature.shape.nearest_point(from), feature.shape.centre());
+                let spot = match (feature.shape.is_area(), edge == from) {
+                    (true, true) => from,
+                    (true, false) => {
+                        toward(edge, centre, (2 * radius).max(INCH / 4).min(distance(edge, centre)))
+                    }
+                    (false, _) => {
+                        toward(edge, from, (radius + INCH / 20).min(distance(edge, from)))
+                    }
+                };
+                Some(spot.on(feature.level))
+            }
+        }
+    }
+
+    /// Ends a path where the base first meets a figure that the movement stops at.
+    fn cut_at_contact(
+        &mut self,
+        movement: MovementId,
+        id: i64,
+        unit: &Unit,
+        path: &mut Vec<Point>,
+    ) -> Result<bool, Fault> {
+        let Some(rule) = self.rules.code.entries.movements[movement.index()].traffic else {
+            return Ok(false);
+        };
+        let mut passed = std::mem::take(&mut self.caches.table.features);
+        passed.clear();
+        let mut leg = 1;
+        while let Some(&[from, to]) = path.get(leg - 1..=leg) {
+            let met = self.world.crowds[0].first_contact(from, to, unit.radius.into(), |other| {
+                i64::from(other) != id && !passed.contains(&(other as usize))
+            });
+            let Some((other, spot)) = met else {
+                leg += 1;
+                continue;
+            };
+            if self.with_helper(|this, helper| {
+                this.consult(&mut helper.thread, rule, [id, NONE, other.into()])
+            })? != 0
+            {
+                path.truncate(leg);
+                path.push(spot);
+                break;
+            }
+            passed.push(other as usize);
+        }
+        self.caches.table.features = passed;
+        Ok(leg < path.len())
+    }
+
+    /// Cuts a path into steps, giving up as little of it as will leave the figure room to stand.
+    fn end_with_room(
+        &mut self,
+        profile: ProfileId,
+        (id, unit): (i64, &Unit),
+        path: &[Point],
+        (allowance, is_stopped): (i64, bool),
+        steps: &mut Vec<Point>,
+    ) -> Result<(), Fault> {
+        let (table, crowd) = (self.table()?, &self.world.crowds[0]);
+        let router = &mut self.caches.table.routers[self.world.map as usize];
+        let step = if self.rules.code.entries.watches_moves { STEP } else { FAR };
+        let mut whole = allowance;
+        for shortfall in SHORTFALLS {
+            let spent = router.advance(table, profile, path, whole - shortfall, step, steps);
+            whole = if shortfall == 0 { spent } else { whole };
+            let Some(&end) = steps.last().filter(|&&end| {
+                unit.radius > 0 && crowd.overlaps(end, unit.radius.into(), id as u32)
+            }) else {
+                return Ok(());
+            };
+            // A sidestep must not carry a figure past the one that stopped it.
+            let spare =
+                if is_stopped { shortfall.max(INCH) } else { 4 * INCH }.min(allowance - spent);
+            let aside = router.free_spot(table, profile, crowd, id as u32, end, spare);
+            if let Some(aside) = aside.filter(|&aside| {
+                router
+                    .path_cost(table, profile, &[end, aside])
+                    .is_some_and(|cost| spent + cost <= allowance)
+            }) {
+                steps.push(aside);
+                return Ok(());
+            }
+        }
+        steps.clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+//! Open tables: their terrain, and the questions that rules can ask of them.
+
+use scn_space::table::Feature;
+use serde::{Deserialize, Serialize};
+
+use crate::MovementId;
+
+/// Each piece of terrain has the legend entry with its own index.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TableLayout {
+    pub width: i64,
+    pub depth: i64,
+    pub pieces: Vec<TerrainPiece>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TerrainPiece {
+    pub feature: Feature,
+    /// The piece whose wall or opening this is.
+    pub part_of: Option<u32>,
+    /// A figure that finds it blocked walks up to it, rather than to the nearest wall.
+    pub is_opening: bool,
+}
+
+/// What a distance is measured to: a point, the edge of a base, or the edge of some terrain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Site {
+    Point,
+    Unit,
+    Place,
+}
+
+impl Site {
+    pub fn of(ty: &crate::Type) -> Option<Self> {
+        match ty {
+            crate::Type::Point => Some(Self::Point),
+            crate::Type::Unit => Some(Self::Unit),
+            crate::Type::Place => Some(Self::Place),
+            _ => None,
+        }
+    }
+}
+
+/// The built-in functions of an open table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Geometry {
+    Width,
+    Depth,
+    X,
+    Y,
+    Level,
+    Facing,
+    PartOf,
+    Centre,
+    /// The smallest area at a point.
+    Under,
+    /// All the areas at a point.
+    PlacesAt,
+    Gap(Site, Site),
+    /// Point, place.
+    Inside,
+    Between,
+    Along,
+    Sees,
+    Bearing,
+    /// Place, spacing.
+    Spots,
+    /// Place, point.
+    Closest,
+    /// Unit, goal.
+    Route(MovementId),
+    /// Unit, goal.
+    Straight(MovementId),
+    /// Unit, point.
+    CanStand(MovementId),
+    /// x, y, level.
+    Point,
+    /// From, to, length.
+    Toward,
+    /// From, bearing, length.
+    Ahead,
+    /// Unit, width, point.
+    InArc,
+    /// Unit, from, to.
+    Travel(MovementId),
+}
+
+impl Geometry {
+    pub fn arity(self) -> usize {
+        use Geometry::*;
+        match self {
+            Width | Depth => 0,
+            X | Y | Level | Facing | PartOf | Centre | Under | PlacesAt => 1,
+            Point | Toward | Ahead | InArc | Travel(_) => 3,
+            _ => 2,
+        }
+    }
+}
+
+/// What `drawn as` can say of terrain.
+pub const TERRAIN_LOOKS: [&str; 18] = [
+    "open", "crops", "wood", "rough", "marsh", "water", "sand", "road", "hill", "rock", "town",
+    "building", "wall", "hedge", "door", "platform", "object", "zone",
+];
+
+/// What `drawn as` can say of a unit.
+pub const UNIT_LOOKS: [&str; 9] =
+    ["soldier", "leader", "shooter", "rider", "civilian", "animal", "vehicle", "object", "body"];

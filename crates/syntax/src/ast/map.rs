@@ -1,0 +1,72 @@
+use super::{Expr, Member, Name};
+
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub name: Name,
+    pub title: Option<Name>,
+    pub ground: Ground,
+    /// On an open table, an entry for each piece, set of walls and opening.
+    pub legend: Vec<LegendEntry>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Ground {
+    Grid(Grid),
+    Table(OpenTable),
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub hexes: bool,
+    pub with_hexsides: bool,
+    /// The rows of the drawing, without the `|` before each.
+    pub drawing: Vec<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LegendEntry {
+    pub symbol: Name,
+    pub terrain: Name,
+    pub name: Option<Name>,
+    pub title: Option<Name>,
+    /// A kind of unit that starts here, and its side.
+    pub unit: Option<(Name, Name)>,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug)]
+pub struct OpenTable {
+    pub width: Expr,
+    pub depth: Expr,
+    pub pieces: Vec<Piece>,
+}
+
+/// `entry` and `walls` index the map's legend.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub entry: usize,
+    pub shape: Shape,
+    pub level: i64,
+    pub is_stairs: bool,
+    pub storeys: i64,
+    pub walls: Option<usize>,
+    pub openings: Vec<Opening>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Opening {
+    pub entry: usize,
+    pub at: Spot,
+    pub width: Option<Expr>,
+}
+
+/// How far east and how far south.
+pub type Spot = [Expr; 2];
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Box(Spot, Spot),
+    Circle(Spot, Expr),
+    Polygon(Vec<Spot>),
+    Line(Vec<Spot>),
+}
