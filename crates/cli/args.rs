@@ -38,6 +38,8 @@ pub enum Command {
     Run(Run),
     /// Play a saved game again, and check it against its record
     Replay(Replay),
+    /// Draw the map and the units as an SVG picture
+    Draw(Draw),
     /// Count the positions of a small game
     Tree(Tree),
     /// Play many games, and report who wins
@@ -58,6 +60,9 @@ pub struct Check {
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
+    /// Also play this many games, and look for faults and for secrets that leak
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub play: u64,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
@@ -128,6 +133,21 @@ pub struct Telling {
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Draw {
+    #[command(flatten)]
+    pub start: Start,
+    /// Draw only what this seat sees
+    #[arg(long = "as", value_name = "SEAT")]
+    pub seat: Option<String>,
+    /// Let the bots play this many turns after the set-up
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub turn: u32,
+    /// The SVG file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
 }
 
 #[derive(Args)]

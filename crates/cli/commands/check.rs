@@ -1,8 +1,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use scn_diagnostic::{Diagnostic, Source, plural};
-use scn_engine::Rules;
+use scn_diagnostic::{Code, Diagnostic, Source, plural};
+use scn_engine::{Fault, Journal, Rules};
+use scn_playtest::{Lineup, Match, leaks};
 use serde_json::{Value, json};
 
 use crate::args::Check;
@@ -17,7 +18,10 @@ pub fn run(args: &Check, out: &mut Output) -> Result<(), Failure> {
         // Some mistakes show only when the constants are worked out and the code is laid out.
         if let Some(program) = root.compilation.program {
             let options = program.default_options();
-            diagnostics.extend(Rules::new(Arc::new(program), options).err().map(|fault| *fault));
+            let is_playable = !program.turn.is_empty() && !program.endings.is_empty();
+            let played = Rules::new(Arc::new(program), options)
+                .and_then(|rules| play(&rules, if is_playable { args.play } else { 0 }));
+            diagnostics.extend(played.unwrap_or_else(|fault| vec![*fault]));
         }
         files.extend(sources.iter().map(|source| source.name.clone()));
         // A pack's mistake is met once for each scenario that uses it.
@@ -44,6 +48,29 @@ pub fn run(args: &Check, out: &mut Output) -> Result<(), Failure> {
         );
     }
     if fails { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Plays random and doctrine games by turns, and stops at the first fault or leak.
+fn play(rules: &Arc<Rules>, games: u64) -> Result<Vec<Diagnostic>, Fault> {
+    const TWINS: usize = 4;
+    for seed in 0..games {
+        let bot = if seed % 2 == 0 { "doctrine" } else { "random" };
+        let lineup = Lineup::new(rules.clone(), &[bot])?;
+        Match::new(&lineup, Journal::off())
+            .play(seed)
+            .map_err(|fault| fault.hint(format!("and `--bot {bot}`")))?;
+        if let Some(leak) = leaks::hunt(&lineup, seed, TWINS)?.leaks.first() {
+            let seat = rules.program.side_name(leak.seat);
+            let warning = Diagnostic::warning(
+                Code::Leak,
+                format!("a secret reaches {seat} in turn {}: {}", leak.turn, leak.what),
+            )
+            .hint(format!("this was found from the game with `--seed {seed} --bot {bot}`"))
+            .hint("put what depends on the secret inside `secretly`, or `reveal` it first");
+            return Ok(vec![warning]);
+        }
+    }
+    Ok(Vec::new())
 }
 
 fn to_json(diagnostic: &Diagnostic, sources: &[Source]) -> Value {

@@ -58,5 +58,6 @@ codes! {
     NoRow "no-row",
     DeadEnd "dead-end",
     IllegalMove "illegal-move",
+    Leak "leak",
     TestFailed "test-failed",
 }

@@ -536,6 +536,8 @@ pub enum Control {
     },
 
     BeginOptions,
+    /// Notes that a person could name a value that no option lists.
+    OpenPick,
     /// `args` holds the side and the subject. Jumps if there is no action to take, or on a pass.
     Decide {
         args: Reg,

@@ -1,6 +1,6 @@
 //! The pending decision: its options by name, who sees it made, and checking an order.
 
-use scn_diagnostic::closest;
+use scn_diagnostic::{closest, plural};
 use scn_ir::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -122,13 +122,22 @@ impl<'a> Asked<'a> {
     }
 
     pub fn label(self, index: usize, namer: &Namer<'_>) -> String {
+        // A group that the subject leads is told by its size.
+        let is_own_group = |&(ty, value): &(&Type, i64)| {
+            ty.element() == Some(&Type::Unit)
+                && namer.lists.get(value).contains(&self.question.subject)
+        };
+        let (groups, others): (Vec<_>, Vec<_>) = self.values(index).partition(is_own_group);
+        let followers: usize =
+            groups.iter().map(|&(_, group)| namer.lists.get(group).len() - 1).sum();
         let (program, values) =
-            (&self.rules.program, self.values(index).map(|(ty, value)| namer.show(ty, value)));
-        match self.topic(index) {
+            (&self.rules.program, others.into_iter().map(|(ty, value)| namer.show(ty, value)));
+        let order = match self.topic(index) {
             Topic::Pass => "Pass".to_owned(),
             Topic::Action(action) => with_values(program.name(program[action].rule), values),
             Topic::Answer(_) => values.collect(),
-        }
+        };
+        if followers == 0 { order } else { format!("{order}, with {}", plural(followers, "other")) }
     }
 
     pub fn choice(self, index: usize) -> Choice {
@@ -224,7 +233,7 @@ impl Game {
             )));
         };
         if written.len() != program[action].picks().count() {
-            let wanted = scn_diagnostic::plural(program[action].picks().count(), "value");
+            let wanted = plural(program[action].picks().count(), "value");
             return Err(illegal(format!("\"{name}\" takes {wanted}")));
         }
         let (codec, mut lists) = (Codec { rules: &rules, eyes: Some(eyes) }, Lists::default());

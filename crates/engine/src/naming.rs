@@ -29,7 +29,8 @@ impl<'a> Namer<'a> {
                 return self.list(element, self.lists.get(value).iter().copied());
             }
             Type::Point => {
-                return scn_space::table::Point::unpack(value).map_or("none".to_owned(), show_point);
+                return scn_space::table::Point::unpack(value)
+                    .map_or("none".to_owned(), show_point);
             }
             Type::Bool => Some(if value == 0 { "no" } else { "yes" }),
             Type::Side => program.sides.get(index).map(|side| side.title.as_str()),
@@ -108,7 +109,12 @@ impl<'a> Namer<'a> {
 /// "Shoot (Archer #3, long)", or just the name.
 pub fn with_values(name: &str, values: impl Iterator<Item = String>) -> String {
     let values = values.collect::<Vec<_>>().join(", ");
-    if values.is_empty() { name.to_owned() } else { format!("{name} ({values})") }
+    match values.chars().next() {
+        None => name.to_owned(),
+        // A point brings its own brackets.
+        Some('(') if values.find(')') == Some(values.len() - 1) => format!("{name} {values}"),
+        Some(_) => format!("{name} ({values})"),
+    }
 }
 
 /// In inches, to a tenth.

@@ -157,7 +157,7 @@ impl Game {
 
     pub(crate) fn phase_known_to(&self, eyes: Eyes) -> Option<PhaseId> {
         let phase = self.rules.program.phases.get(self.state.world.phase as usize)?;
-        self.knows_rule(eyes, phase.rule).then(|| PhaseId(self.state.world.phase as u32))
+        self.knows_rule(eyes, phase.rule).then_some(PhaseId(self.state.world.phase as u32))
     }
 
     pub fn unknown_secrets(&self, reader: Reader) -> impl Iterator<Item = SecretId> {

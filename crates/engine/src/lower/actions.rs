@@ -122,6 +122,9 @@ impl<'a> Lowerer<'a> {
                 Clause::Let(local, value) => self.bind(*local, value),
                 Clause::Requires { condition, .. } => self.branch(condition, false, refused),
                 Clause::Pick(pick) => {
+                    if pick.valid.is_some() {
+                        self.emit(Control::OpenPick);
+                    }
                     return self.for_each(&pick.candidates, &mut |this, item, next| {
                         this.frame.locals.insert(pick.local, item);
                         this.jump_unless(pick.valid.as_ref(), next);

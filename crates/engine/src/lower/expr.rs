@@ -282,7 +282,7 @@ impl<'a> Lowerer<'a> {
             this.return_register(src);
         };
         // Whoever does not know of a roll is not shown its dice.
-        let mut body = |this: &mut Self| match &function.body {
+        let body = |this: &mut Self| match &function.body {
             FunctionBody::Value(value) => give(this, value),
             FunctionBody::Block(block) => this.block(block),
             FunctionBody::Table(table) => {
@@ -292,7 +292,7 @@ impl<'a> Lowerer<'a> {
         if rule.class == RuleClass::Definition {
             body(self)
         } else {
-            self.among_knowers(function.rule, &mut body)
+            self.among_knowers(function.rule, body)
         }
         self.return_const(function.result.blank());
     }

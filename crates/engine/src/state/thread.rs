@@ -144,13 +144,16 @@ pub struct Options {
     pub values: Vec<i64>,
     /// The values that are lists.
     pub lists: Lists,
+    /// Whether there may be legal orders that are not listed.
+    pub is_open: bool,
 }
 
-clone_in_place!(Options { entries, values, lists });
+clone_in_place!(Options { entries, values, lists, is_open });
 
 impl Options {
     #[inline]
     pub fn clear(&mut self) {
+        self.is_open = false;
         self.entries.clear();
         self.values.clear();
         self.lists.items.clear();

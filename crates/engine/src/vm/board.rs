@@ -25,6 +25,7 @@ const MAX_REMEMBERED: usize = 4_000_000;
 /// Memory that is reused and results that are remembered. None of it can change a game.
 #[derive(Debug, Default)]
 pub struct Caches {
+    #[expect(clippy::vec_box, reason = "each is lent out often, and a pointer is cheaper to move")]
     helpers: Vec<Box<Helper>>,
     nesting: usize,
     grounds: FxHashMap<GroundKey, Ground>,

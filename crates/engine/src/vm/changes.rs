@@ -136,8 +136,11 @@ impl Machine<'_> {
     }
 
     fn say(&mut self, message: u32, values: &[i64]) {
-        let pieces = &self.rules.code.messages[message as usize];
-        self.note(self.context.manner.audience, Tone::Story, |namer| {
+        let (pieces, audience) =
+            (&self.rules.code.messages[message as usize], self.context.manner.audience);
+        // A message for some sides alone is meant to tell them what others do not know.
+        self.journal.disclose(if audience == state::EVERYONE { 0 } else { audience });
+        self.note(audience, Tone::Story, |namer| {
             let mut values = values.iter();
             let words = pieces.iter().map(|piece| match piece {
                 Piece::Words(words) => words.clone(),

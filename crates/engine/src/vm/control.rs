@@ -64,6 +64,10 @@ impl Machine<'_> {
                 self.context.options.clear();
                 Flow::Next
             }
+            Control::OpenPick => {
+                self.context.options.is_open = true;
+                Flow::Next
+            }
             Control::Decide { args, may_pass, done } => self.decide(r, args, may_pass, done)?,
             Control::Ask { dst, question, args } => self.ask(r, dst, question, args)?,
             Control::Request { dst, request, args } => match self.context.answer.take() {
@@ -137,7 +141,9 @@ impl Machine<'_> {
         let [side, subject] = r.values(args);
         let question = Question { side: self.world.side(side)? as u8, asked: None, subject };
         let Some(chosen) = self.context.answer.take() else {
-            if self.context.options.entries.is_empty() {
+            if self.context.options.entries.is_empty()
+                && !(may_pass && self.context.options.is_open)
+            {
                 return if may_pass {
                     Ok(Flow::Jump(done))
                 } else {

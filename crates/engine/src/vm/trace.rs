@@ -33,17 +33,17 @@ impl Machine<'_> {
 
     #[cold]
     pub(super) fn out_of_steps(&self) -> Fault {
-        self.with_chain(runaway(format!(
+        self.with_chain(format!(
             "the rules ran for {STEP_BUDGET} steps without reaching a decision"
-        )))
+        ))
     }
 
     #[cold]
     pub(super) fn too_deep(&self, limit: usize) -> Fault {
-        self.with_chain(runaway(format!("rules set each other off more than {limit} deep")))
+        self.with_chain(format!("rules set each other off more than {limit} deep"))
     }
 
-    fn with_chain(&self, fault: Fault) -> Fault {
+    fn with_chain(&self, message: String) -> Fault {
         let (program, context) = (&self.rules.program, &*self.context);
         let causes =
             (0..4).rev().filter_map(|step| (context.causes >> (16 * step) & 0xffff).checked_sub(1));
@@ -52,6 +52,7 @@ impl Machine<'_> {
             .filter_map(|rule| program.rules.get(rule.index()))
             .map(|rule| rule.name.as_str())
             .collect();
+        let fault = runaway(message);
         Box::new(match names.as_slice() {
             [] => {
                 fault.hint("look for a loop, or a rule that uses itself, with nothing to stop it")
