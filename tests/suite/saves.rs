@@ -118,7 +118,7 @@ fn a_record_whose_replay_diverges_still_displays_and_resumes() {
         let Line::Checkpoint(last) = &record.lines[*checkpoints(&record).last().unwrap()] else {
             unreachable!()
         };
-        let turn = game.view_at(last, Reader::Referee).unwrap().turn + 1;
+        let turn = game.at(last).unwrap().turn() + 1;
         let mut loaded = scn::Game::load(&record.to_text()).unwrap();
         assert_eq!(loaded.view(None).unwrap()["turn"], turn, "{name}");
         let mut stream = Stream::new(1);
