@@ -28,6 +28,7 @@ pub enum Global {
 pub enum Setting {
     #[default]
     Condition,
+    Constant,
     Definition,
     Roll,
     Doctrine,
@@ -79,8 +80,8 @@ impl Checker<'_> {
                     Code::DuplicateName,
                     format!("two things are called `{}`", name.text),
                 )
-                .label(name.span, "this one")
-                .label(first, "and this one")
+                .label(name.span, "again here")
+                .label(first, "first here")
                 .hint("give one of them another name"),
             );
         } else {
@@ -174,6 +175,9 @@ impl Checker<'_> {
                 "a condition",
                 "conditions are checked many times and must give the same answer each time; do this in the rule's body",
             ),
+            (Setting::Constant, _) => {
+                ("a starting value", "it is settled before the game starts; do this in `setup`")
+            }
             (Setting::Definition, Effect::Dice) => {
                 ("a definition", "write `roll` in place of `define`")
             }

@@ -188,7 +188,7 @@ impl<'a> Checker<'a> {
     /// A value that is settled before a game starts: literals, options, and sums of them.
     pub fn constant(&mut self, written: &ast::Expr, ty: &Ty) -> Checked<Expr> {
         let expr =
-            self.in_rule(Setting::Condition, None, &Vec::new(), |this| this.expr_as(written, ty))?;
+            self.in_rule(Setting::Constant, None, &Vec::new(), |this| this.expr_as(written, ty))?;
         let options = self.program.default_options();
         if self.program.constant(&expr, &options).is_some()
             || self.program.constant_list(&expr, &options).is_some()

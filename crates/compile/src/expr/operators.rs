@@ -56,6 +56,12 @@ impl Checker<'_> {
                 Ok(Typed::new(Op::Select(Box::new(selection)), Type::Int.list(), span))
             }
             Operator::Compare(written) => {
+                if matches!(left.kind, ExprKind::Binary(Operator::Compare(_), ..))
+                    && !matches!(comparison(written), Comparison::Equal | Comparison::NotEqual)
+                {
+                    let (message, hint) = ("comparisons cannot be chained", "write `a < b and b < c`");
+                    return Err(self.error(Code::WrongType, span, message, hint));
+                }
                 let (pair, ty) = self.alike(left, right, None)?;
                 let comparison = comparison(written);
                 if !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
@@ -66,11 +72,7 @@ impl Checker<'_> {
                         comparison.symbol(),
                         self.describe(&ty)
                     );
-                    let hint = if ty.base == Type::Bool {
-                        "write `a < b and b < c`"
-                    } else {
-                        "only numbers, lengths and named values have an order"
-                    };
+                    let hint = "only numbers, lengths and named values have an order";
                     return Err(self.error(Code::WrongType, span, &message, hint));
                 }
                 boolean(Op::Compare(comparison, Box::new(pair)))

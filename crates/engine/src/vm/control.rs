@@ -17,6 +17,10 @@ const MAX_QUEUED_VALUES: usize = 1_000_000;
 /// Where the routines that call queued events and timers put the callee's frame.
 const CALLEE: Reg = 1;
 
+const NO_ACTION_HINT: &str =
+    "test for this first, or write `may act` where doing nothing is allowed";
+const NO_ANSWER_HINT: &str = "ask only `if any(...)` of that list";
+
 impl Machine<'_> {
     #[inline]
     pub(super) fn control(
@@ -147,7 +151,7 @@ impl Machine<'_> {
                 return if may_pass {
                     Ok(Flow::Jump(done))
                 } else {
-                    Err(self.dead_end(side, "must act, but has no legal action"))
+                    Err(self.dead_end(side, "must act, but has no legal action", NO_ACTION_HINT))
                 };
             }
             if may_pass {
@@ -198,9 +202,11 @@ impl Machine<'_> {
                     .for_each(|&answer| options.push(Topic::Answer(id), &[answer]));
                 match options.entries.len() {
                     0 => {
-                        return Err(
-                            self.dead_end(side, "must choose, but there is nothing to choose from")
-                        );
+                        return Err(self.dead_end(
+                            side,
+                            "must choose, but there is nothing to choose from",
+                            NO_ANSWER_HINT,
+                        ));
                     }
                     1 => self.spend(super::changes::LOG_STEPS).map(|()| 0)?,
                     _ => return self.wait_for(question),
@@ -249,9 +255,8 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn dead_end(&self, side: i64, problem: &str) -> Fault {
+    fn dead_end(&self, side: i64, problem: &str, hint: &str) -> Fault {
         let namer = Namer::new(self.rules, self.world, Eyes::default(), &self.context.lists);
-        let hint = "test for this first, or write `may act` where doing nothing is allowed";
         fault(Code::DeadEnd, format!("{} {problem}", namer.show(&Type::Side, side)), hint)
     }
 }
