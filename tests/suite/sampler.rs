@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use scn_engine::{Game, Journal, Reader, Rules, Stream};
+use scn_engine::{Fault, Game, Journal, Reader, Rules, Step, Stream};
+use scn_playtest::Match;
 use scn_playtest::sampler::{Observations, sample};
 use serde_json::json;
 
@@ -12,11 +13,19 @@ use crate::support::*;
 const MAX_STEPS: u64 = 2_000_000;
 
 fn observe(rules: &Arc<Rules>, reader: Reader, course: &[usize]) -> (Game, Observations) {
+    try_to_observe(rules, reader, course).or_explain(rules)
+}
+
+fn try_to_observe(
+    rules: &Arc<Rules>,
+    reader: Reader,
+    course: &[usize],
+) -> Result<(Game, Observations), Fault> {
     let mut game = Game::new(rules.clone(), Journal::digests(reader.bit()));
-    game.start().or_explain(rules);
+    game.start()?;
     let mut observed = Observations::new(&game, reader);
-    course.iter().for_each(|&index| observed.advance(&mut game, index).or_explain(rules));
-    (game, observed)
+    course.iter().try_for_each(|&index| observed.advance(&mut game, index))?;
+    Ok((game, observed))
 }
 
 /// Worlds for a seat after these steps, each checked to look to it just like the true one.
@@ -74,4 +83,61 @@ fn a_search_that_runs_out_of_steps_gives_no_world() {
     let rules = scenario("classics/kuhn-poker");
     let (_, observed) = observe(rules, seat(rules, "First"), &[1, 0, 0, 1]);
     assert!(sample(rules, &observed, &mut Stream::new(1), 3).is_none());
+}
+
+/// The first half of a thief raid, and the seat that plays a side in it.
+fn half_a_raid(side: &str, seed: u64) -> (Vec<usize>, Reader) {
+    let rules = scenario("thief");
+    let mut course = course(&lineup(rules, "doctrine"), seed);
+    course.truncate(course.len() / 2);
+    // Stop at a decision, since no seat is ever shown a game that is waiting for a die.
+    while !matches!(after(rules, &course).step(), Step::Decision { .. }) {
+        course.pop();
+    }
+    let reader = after(rules, &course).reader_named(side).unwrap();
+    (course, reader)
+}
+
+#[test]
+fn in_the_middle_of_a_raid_both_seats_get_varied_worlds_that_play_on() {
+    let rules = scenario("thief");
+    for side in ["Thief", "Empire"] {
+        let mut distinct = 0;
+        for seed in 1..=3 {
+            let (course, reader) = half_a_raid(side, seed);
+            let worlds = worlds(rules, reader, &course, 4);
+            distinct += tally(&worlds).len();
+            for game in worlds {
+                let mut table =
+                    Match { game, ..Match::new(&lineup(rules, "random"), Journal::off()) };
+                table.play_on().or_explain(rules);
+                assert!(table.game.outcome().is_some());
+            }
+        }
+        assert!(distinct >= 6, "{side} gets only {distinct} different worlds out of 12");
+    }
+}
+
+#[test]
+fn in_the_middle_of_a_raid_the_worlds_do_not_depend_on_the_true_secrets() {
+    let rules = scenario("thief");
+    for side in ["Thief", "Empire"] {
+        // A twin differs at one step, and in where things really are, yet looks the same.
+        let pair = (1..20).find_map(|seed| {
+            let (course, reader) = half_a_raid(side, seed);
+            let (truth, observed) = observe(rules, reader, &course);
+            let is_twin = |twin: &Vec<usize>| {
+                try_to_observe(rules, reader, twin).is_ok_and(|(game, seen)| {
+                    seen == observed && game.view(Reader::Referee) != truth.view(Reader::Referee)
+                })
+            };
+            let changed =
+                |at: usize| [&course[..at], &[course[at] ^ 1], &course[at + 1..]].concat();
+            let twin = (0..course.len()).rev().map(changed).find(is_twin)?;
+            Some(([course, twin], reader))
+        });
+        let (courses, reader) = pair.expect("some game has a twin");
+        let [real, twin] = courses.map(|course| worlds(rules, reader, &course, 2));
+        assert_eq!(umpires_views(&real), umpires_views(&twin), "{side}");
+    }
 }

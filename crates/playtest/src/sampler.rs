@@ -3,8 +3,8 @@
 //! The sampler is given the seat's observations and the rules, and never the true game, so its
 //! worlds cannot depend on a true secret. It plays a new game from the start. At a step that the
 //! seat witnessed it takes an option that looks the same; at any other it guesses. When the new
-//! game stops looking like the old, it changes one earlier guess, keeps the rest, and goes on if
-//! that gets at least as far. Every world is reached by legal play, so frames, timers and queued
+//! game stops looking like the old, it changes an earlier guess or two, keeps the rest, and goes on
+//! if that gets at least as far. Every world is reached by legal play, so frames, timers and queued
 //! events all fit its secrets.
 
 use std::sync::Arc;
@@ -103,13 +103,21 @@ impl Search<'_> {
             let index = pick(&guesses, suspect, stream);
             let Guess { position, state, journal, .. } = &guesses[index];
             let (position, mut later) = (*position, Vec::new());
-            let before = self.changed.insert(position, stream.seed());
+            let mut undo = vec![(position, self.changed.insert(position, stream.seed()))];
+            // Guesses that share a budget, such as purchases, can only be put right in pairs.
+            let rest = &guesses[index + 1..];
+            if !rest.is_empty() && stream.below(5) < 3 {
+                let second = rest[pick(rest, None, stream)].position;
+                undo.push((second, self.changed.insert(second, stream.seed())));
+            }
             self.game.restore(state, journal);
             let Some(next) = self.play(position, &mut later) else { return true };
             stalled = if next.matched > conflict.matched { 0 } else { stalled + 1 };
             if next.matched < conflict.matched {
-                self.changed.remove(&position);
-                self.changed.extend(before.map(|salt| (position, salt)));
+                for (position, before) in undo {
+                    self.changed.remove(&position);
+                    self.changed.extend(before.map(|salt| (position, salt)));
+                }
                 continue;
             }
             // A guess that changes how the conflict looks is likely to be its cause.
@@ -186,17 +194,15 @@ impl Search<'_> {
     }
 }
 
-/// The guess to change: often the suspect or a recent one, sometimes any.
+/// The guess to change: the suspect, a recent one or any, but seldom a slight one.
 fn pick(guesses: &[Guess], suspect: Option<usize>, stream: &mut Stream) -> usize {
     const RECENT: usize = 5;
     let weighty: Vec<usize> =
         (0..guesses.len()).filter(|&index| !guesses[index].is_slight).collect();
     match (suspect.filter(|&index| index < guesses.len()), stream.below(20)) {
         (_, draw) if draw == 0 || weighty.is_empty() => stream.below(guesses.len()),
-        (Some(index), 1..10) => index,
-        (_, draw) if draw % 2 == 0 => {
-            weighty[weighty.len() - 1 - stream.below(weighty.len().min(RECENT))]
-        }
+        (Some(index), 1..4) => index,
+        (_, 4..9) => weighty[weighty.len() - 1 - stream.below(weighty.len().min(RECENT))],
         _ => weighty[stream.below(weighty.len())],
     }
 }
