@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use scn_compile::Request;
 use scn_engine::Rules;
+use scn_ir::KindId;
 use scn_playtest::leaks::{Findings, hunt};
 
 use crate::support::*;
@@ -57,6 +59,70 @@ fn a_copied_variable_is_caught() {
 #[test]
 fn a_message_is_caught() {
     assert_caught("Seeker acts", "say \"Psst: {code}\"; Seeker acts", "Psst");
+}
+
+#[test]
+fn a_handle_is_caught() {
+    assert_caught("shuffle units of Hider", "", "tell shell #1, shell #2 and shell #3 apart");
+}
+
+#[test]
+fn a_handle_that_gives_away_a_secret_place_is_caught_unless_it_is_shuffled() {
+    let spread = "secretly to Hider { quietly {
+        move the Pea to random(places)
+        for b in Blank { move b to none }
+        for b in Blank { move b to first(places where no(units at it)) }
+    } }";
+    assert_caught("shuffle units of Hider", spread, "its view");
+
+    let shuffled = edited(
+        &read("tests/leaks/sound.scn"),
+        "shuffle units",
+        &format!("{spread}; shuffle units"),
+    );
+    let found = findings(&compile(&shuffled), 100);
+    assert!(found.leaks.is_empty(), "{found:#?}");
+}
+
+#[test]
+fn either_missing_shuffle_in_the_thief_raid_is_caught() {
+    let sources = &scenario("thief").program.sources;
+    let shuffles = sources[0].text.match_indices("shuffle Shadow");
+    assert_eq!(shuffles.clone().count(), 2);
+    for (at, line) in shuffles {
+        let mut sources = sources.clone();
+        sources[0].text.replace_range(at..at + line.len(), "");
+        let request = Request { entry: Some(&sources[0].name), ..Request::default() };
+        let (program, _) = scn::internal::compile(request, &sources).unwrap();
+        let rules = scn::internal::rules_with(Arc::new(program), []).unwrap();
+        let leaks = findings(&rules, 1000).leaks;
+        assert!(leaks.iter().any(|leak| leak.what.contains("apart")), "{at}: {leaks:#?}");
+    }
+}
+
+/// Each time that the hero is masked again, the Empire must lose track of him until it is told.
+#[test]
+fn the_empire_is_never_told_which_block_is_the_hero_before_he_is_revealed() {
+    let program = &scenario("thief").program;
+    let hero = program.kinds.iter().position(|kind| program.name(kind.rule) == "Hero").unwrap();
+    let heroes = program.kinds.iter().filter(|kind| kind.lineage.contains(&KindId::new(hero)));
+    let titles: Vec<&str> = heroes.map(|kind| kind.title.as_str()).collect();
+    let names_hero = |line: &str| titles.iter().any(|title| line.contains(title));
+    let mut reveals = 0;
+    for seed in 0..8 {
+        let command = format!("run thief --as Empire --maps --seed {seed}");
+        let story = Folder::new().run(&command).succeeds().stdout;
+        let mut is_revealed = false;
+        // Which hero the thief has picked is public, and the brief speaks of him.
+        for line in story.lines().skip_while(|line| !line.contains("The thief arrives")) {
+            if line.contains("is revealed") && names_hero(line) {
+                (is_revealed, reveals) = (true, reveals + 1);
+            }
+            is_revealed &= !line.contains("after a shuffle");
+            assert!(is_revealed || !names_hero(line), "seed {seed}: {line}");
+        }
+    }
+    assert!(reveals > 8);
 }
 
 #[test]

@@ -145,6 +145,11 @@ impl Machine<'_> {
         self.end_walk();
         let list = self.context.lists.get(units);
         self.world.deal_handles(list);
+        // Where the units stand apart, everyone sees which number has gone to which spot.
+        let spot = |unit: &i64| self.world.units.get(*unit as usize).map(|unit| unit.at);
+        if list.windows(2).any(|pair| spot(&pair[0]) != spot(&pair[1])) {
+            self.journal.disclose(EVERYONE);
+        }
         self.spend((list.len() * self.world.units.len()) as i64 / 16 + super::changes::LOG_STEPS)?;
         self.note(EVERYONE, Tone::Effect, |namer| {
             let handle = |&unit: &i64| Some((namer.world.handle(namer.eyes, unit)?, unit));

@@ -4,6 +4,8 @@
 //! outcome. From there both take the same visible steps. Until a rule reveals something, the seat
 //! must get the same view, log, rulebook and options from both, and its bot must move alike.
 
+mod lookalikes;
+
 use scn_engine::{Fault, Game, Journal, Reader, Step, Stream};
 use scn_ir::SideId;
 use serde_json::json;
@@ -51,6 +53,7 @@ pub fn hunt(lineup: &Lineup, seed: u64, twins: usize) -> Result<Findings, Fault>
     let mut stream = Stream::new(seed);
     for (&seat, forks) in seats.iter().zip(&mut forks) {
         findings.leaks.extend(secret_words(&table.game, seat));
+        lookalikes::check(lineup.rules(), seat, &course, &mut stream, &mut findings)?;
         for _ in 0..twins.min(forks.len()) {
             let (fork, other) = forks.swap_remove(stream.below(forks.len()));
             let mut pair = Pair::fork(lineup, seat, &course[..fork])?;

@@ -1,0 +1,98 @@
+//! Finds masked units that a seat can tell apart by their numbers alone.
+//!
+//! Where a `shuffle` is missing, no unseen step decides which number is which unit, so there is no
+//! twin to compare with. Instead, every world that agrees with what the seat saw has them alike.
+
+use std::sync::Arc;
+
+use scn_diagnostic::join_and;
+use scn_engine::{Fault, Game, Journal, Reader, Rules, Stream, UnitView, Visibility};
+use scn_ir::SideId;
+
+use super::{Findings, Leak};
+use crate::sampler::{Observations, sample};
+
+/// Worlds are dear late in a game, and a missing shuffle shows the first time that its rule runs.
+const GROUPS_TRIED: usize = 2;
+
+/// Two shuffled units come out the same way in all of these once in a million times.
+const WORLDS: usize = 20;
+
+/// For each world, in steps of play for each step of the game so far.
+const EFFORT: u64 = 100;
+
+/// Tries the first groups of units that look exactly alike, as a new one joins them.
+pub fn check(
+    rules: &Arc<Rules>,
+    seat: SideId,
+    course: &[usize],
+    stream: &mut Stream,
+    findings: &mut Findings,
+) -> Result<(), Fault> {
+    if rules.program.kinds.iter().all(|kind| kind.mask.is_none()) {
+        return Ok(());
+    }
+    let reader = Reader::Seat(seat);
+    let mut game = Game::new(rules.clone(), Journal::digests(reader.bit()));
+    game.start()?;
+    let mut observed = Observations::new(&game, reader);
+    let (mut last_handle, mut tried) = (0, 0);
+    for (steps, &index) in (1..).zip(course) {
+        // Before an unseen step, a shuffle may be under way.
+        let is_settled = game.appearance(reader, index).is_some();
+        let mut units = if is_settled { game.view(reader).units } else { Vec::new() };
+        units.retain(|unit| is_disguised(&game, reader, unit));
+        let last_old = last_handle;
+        last_handle = units.last().map_or(last_old, |unit| unit.handle.max(last_old));
+        while let Some(new) = units.last().filter(|unit| unit.handle > last_old).cloned() {
+            let group: Vec<_> = units.extract_if(.., |unit| look_alike(unit, &new)).collect();
+            if group.len() == 1 {
+                continue;
+            }
+            let truth = true_kinds(&game, &group);
+            if truth.iter().all(|kind| *kind == truth[0]) {
+                continue;
+            }
+            let agreeing = (0..WORLDS)
+                .map_while(|_| sample(rules, &observed, stream, EFFORT * steps))
+                .inspect(|_| findings.comparisons += 1)
+                .take_while(|world| true_kinds(world, &group) == truth);
+            if agreeing.count() == WORLDS {
+                let names = join_and(group.iter().map(|unit| unit.name.as_str()));
+                let what = format!("it can tell {names} apart by their numbers; shuffle them");
+                findings.leaks.push(Leak { seat, turn: game.turn(), what });
+            }
+            tried += 1;
+            if tried == GROUPS_TRIED {
+                return Ok(());
+            }
+        }
+        observed.advance(&mut game, index)?;
+    }
+    Ok(())
+}
+
+/// Whether the reader sees only a mask of this unit.
+fn is_disguised(game: &Game, reader: Reader, unit: &UnitView) -> bool {
+    let program = &game.rules().program;
+    let mut masks = program.kinds.iter().filter_map(|kind| kind.mask);
+    let owner = unit.side.as_ref().and_then(|side| game.reader_named(side).ok());
+    unit.visibility == Visibility::Masked
+        && owner != Some(reader)
+        && masks.any(|mask| unit.kind.as_deref() == Some(program.name(program[mask].rule)))
+}
+
+fn look_alike(a: &UnitView, b: &UnitView) -> bool {
+    *a == UnitView { handle: a.handle, name: a.name.clone(), ..b.clone() }
+}
+
+/// The referee numbers units in the same order, so these are its newest at that spot.
+fn true_kinds(game: &Game, group: &[UnitView]) -> Vec<Option<String>> {
+    let like = &group[0];
+    let is_there = |unit: &UnitView| {
+        (&unit.side, &unit.place, &unit.base) == (&like.side, &like.place, &like.base)
+            && unit.visibility == Visibility::Masked
+    };
+    let newest = game.view(Reader::Referee).units.into_iter().rev().filter(is_there);
+    newest.take(group.len()).map(|unit| unit.kind).collect()
+}
