@@ -35,6 +35,7 @@ fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
         Command::Odds(args) => commands::odds::run(&args, out),
         Command::Run(args) => commands::run::run(&args, out),
         Command::Replay(args) => commands::run::replay(&args, out),
+        Command::Draw(args) => commands::draw::run(&args, out),
         Command::Tree(args) => commands::tree::run(&args, out),
         Command::Sim(args) => commands::sim::run(&args, out),
     }

@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod check;
+pub mod draw;
 pub mod list;
 pub mod odds;
 pub mod run;

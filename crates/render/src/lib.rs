@@ -2,4 +2,7 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+mod forces;
+mod geometry;
+pub mod svg;
 pub mod text;

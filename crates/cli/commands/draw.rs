@@ -1,0 +1,73 @@
+use scn::Error;
+use scn::internal::{error_about, error_in};
+use scn_diagnostic::Code;
+use scn_engine::{Fault, Game, Journal, Line, Reader};
+use scn_playtest::Match;
+
+use crate::args::Draw;
+use crate::output::{Failure, Output, save};
+
+pub fn run(args: &Draw, out: &mut Output) -> Result<(), Failure> {
+    let (lineup, seed) = args.start.prepare()?;
+    let program = &lineup.rules().program;
+    if program.maps.is_empty() {
+        let message = format!("{} has no map, so there is nothing to draw", program.title);
+        return Err(error_about(Code::NothingThere, message).into());
+    }
+    let mut table = Match::new(&lineup, Journal::full());
+    // A misspelt seat is reported before any time goes on playing.
+    reader(&table.game, args)?;
+    let position = play_turns(&mut table, seed, args.turn).map_err(|fault| {
+        let hint = format!("this happened in the game with `--seed {seed}`");
+        error_in(&program.sources, [fault.hint(hint)])
+    })?;
+    let game = position.as_ref().unwrap_or(&table.game);
+
+    let reader = reader(game, args)?;
+    let view = game.view(reader);
+    if view.map.is_none() {
+        let message = "no map has been laid out by then; try a later `--turn`".to_owned();
+        return Err(error_about(Code::NothingThere, message).into());
+    }
+    let title = match reader {
+        Reader::Referee => program.title.clone(),
+        Reader::Seat(seat) => {
+            format!("{}, as {} saw it", program.title, program[game.label(seat)].title)
+        }
+    };
+    save(&args.output, &scn_render::svg::draw(&view, &title))?;
+    let moment = match (position.is_some(), view.turn) {
+        (true, 0) => "after the set-up".to_owned(),
+        (true, turn) => format!("after turn {turn}"),
+        (false, 0) => "at the end of the game, during the set-up".to_owned(),
+        (false, turn) => format!("at the end of the game, in turn {turn}"),
+    };
+    out.line(format!("Drew {} {moment}. Seed {seed}.", args.output.display()));
+    Ok(())
+}
+
+/// The position after the set-up and so many turns, or none if the game ends first.
+fn play_turns(table: &mut Match, seed: u64, turns: u32) -> Result<Option<Game>, Fault> {
+    let mut played = table.start(seed);
+    while played.is_ok() && table.game.turn() <= turns.into() {
+        let Some(index) = table.choose()? else { break };
+        played = table.game.advance(index);
+    }
+    // The game has run on to its next decision, but it left a checkpoint before each turn.
+    let mut checkpoints = table.game.journal().lines().iter().filter_map(|line| match line {
+        Line::Checkpoint(checkpoint) => Some(checkpoint),
+        _ => None,
+    });
+    match checkpoints.nth(turns as usize).and_then(|checkpoint| table.game.at(checkpoint)) {
+        Some(position) => Ok(Some(position)),
+        None => played.map(|()| None),
+    }
+}
+
+fn reader(game: &Game, args: &Draw) -> Result<Reader, Error> {
+    let Some(seat) = &args.seat else { return Ok(Reader::Referee) };
+    match game.reader_named(seat) {
+        Err(_) if seat.eq_ignore_ascii_case("referee") => Ok(Reader::Referee),
+        found => found.map_err(|fault| error_in(&[], [*fault])),
+    }
+}

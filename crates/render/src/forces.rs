@@ -1,0 +1,75 @@
+//! A view's units sorted by side, as every drawing lists them.
+
+use scn_engine::{SideView, UnitView, View};
+
+pub struct Force<'a> {
+    /// None for the units that belong to no side.
+    pub side: Option<&'a SideView>,
+    pub letter: char,
+    pub units: Vec<&'a UnitView>,
+}
+
+/// One force for each side, in the order declared, and a last one of no side.
+pub fn forces(view: &View) -> Vec<Force<'_>> {
+    let mut forces: Vec<Force<'_>> = (view.sides.iter().map(Some).chain([None]))
+        .map(|side| {
+            let name = side.map(|side| &side.name);
+            let units = view.units.iter().filter(|unit| unit.side.as_ref() == name).collect();
+            Force { side, letter: '?', units }
+        })
+        .collect();
+    // Sides with units have the first choice of letters.
+    let mut by_claim: Vec<&mut Force<'_>> = forces.iter_mut().collect();
+    by_claim.sort_by_key(|force| force.units.is_empty());
+    let mut taken = Vec::new();
+    for force in by_claim {
+        let Some(side) = force.side else { continue };
+        let capitals = side.name.chars().filter(|letter| letter.is_uppercase());
+        let others = side.name.chars().flat_map(char::to_uppercase);
+        force.letter = (capitals.chain(others).chain('A'..='Z').chain('0'..='9'))
+            .find(|letter| letter.is_alphanumeric() && !taken.contains(letter))
+            .unwrap_or('?');
+        taken.push(force.letter);
+    }
+    forces
+}
+
+impl Force<'_> {
+    pub fn title(&self) -> &str {
+        self.side.map_or("No side", |side| &side.title)
+    }
+
+    /// The tally of the units on the map, then that of the units off it.
+    pub fn roll_call(&self) -> (Vec<String>, Vec<String>) {
+        let (on, off): (Vec<_>, Vec<_>) = self.units.iter().partition(|unit| is_on_map(unit));
+        (tally(&on), tally(&off))
+    }
+}
+
+pub fn is_on_map(unit: &UnitView) -> bool {
+    unit.base.is_some() || unit.place.is_some()
+}
+
+/// Only a unique unit goes by its kind's title, with no number.
+pub fn is_unique(unit: &UnitView) -> bool {
+    unit.title.as_ref() == Some(&unit.name)
+}
+
+/// Unique units by name, then the others by kind, as in "spearman ×12".
+pub fn tally(units: &[&UnitView]) -> Vec<String> {
+    let mut units = units.to_vec();
+    units.sort_by_key(|unit| !is_unique(unit));
+    let mut counts: Vec<(&str, usize)> = Vec::new();
+    for unit in units {
+        let title = unit.title.as_deref().unwrap_or("something");
+        match counts.iter_mut().find(|(counted, _)| *counted == title) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((title, 1)),
+        }
+    }
+    let words = |(title, count): (&str, usize)| match count {
+        1 => title.to_owned(),
+        _ => format!("{title} ×{count}"),
+    };
+    counts.into_iter().map(words).collect()
+}

@@ -1,0 +1,212 @@
+//! The picture of a map of hexes or squares.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use scn_engine::{MapView, PlaceView, UnitView};
+use scn_space::grid::coordinate;
+
+use super::Drawing;
+use super::labels::{Labeller, Lettering};
+use super::look::{Look, Paint};
+use super::style::{FAINT_INK, INK};
+use super::terrain::{Brush, houses, network};
+use super::token::{self, Token};
+use super::xml::{Element, group, shape, text};
+use crate::forces::{Force, is_unique, tally};
+use crate::geometry::{Outline, Rect, Xy, xy};
+
+const SQRT_3: f64 = 1.732_050_807_568_877_2;
+/// In smaller cells there is no room for a coordinate.
+const ROOMY_CELL: f64 = 56.0;
+
+/// Where the cells lie. Hexes stand on a point, and odd rows are set half a hex to the east.
+struct Lattice {
+    hexes: bool,
+    columns: i32,
+    rows: i32,
+    /// Pixels from one cell to the next in its row.
+    pitch: f64,
+}
+
+type Painted<'a> = (&'a PlaceView, Paint);
+type Stack<'a> = Vec<(Token<'a>, &'a UnitView)>;
+
+pub fn draw(map: &MapView, paints: &[Paint], forces: &[Force<'_>], brush: &mut Brush) -> Drawing {
+    let lattice = Lattice::of(map);
+    let places = map.places.iter().zip(paints.iter().copied());
+    let (cells, hexsides): (Vec<Painted<'_>>, Vec<_>) =
+        places.partition(|(place, _)| place.cells.len() == 1);
+
+    let ground = cells.iter().map(|&(place, paint)| brush.paint(paint, &lattice.cell(place), 0.0));
+    let ground = group().rows(ground);
+    let borders = cells.iter().map(|(place, _)| shape(&lattice.cell(place)));
+    let towns = (cells.iter().filter(|(_, paint)| paint.look == Look::Town))
+        .map(|(place, _)| houses(lattice.middle(place), lattice.pitch / 110.0));
+    let picture = group().rows([
+        ground,
+        group().fill("none").stroke("#8d8a70", 1.0).children(borders),
+        draw_hexsides(&lattice, &hexsides),
+        group().children(towns),
+        coordinates(&lattice, &cells),
+        units_and_labels(&lattice, map, forces),
+    ]);
+    Drawing { picture, size: lattice.size() + xy(0.0, 8.0) }
+}
+
+impl Lattice {
+    fn of(map: &MapView) -> Self {
+        let cells = || map.places.iter().flat_map(|place| &place.cells);
+        let columns = cells().map(|cell| cell.0 + 1).max().unwrap_or(1);
+        let rows = cells().map(|cell| cell.1 + 1).max().unwrap_or(1);
+        let widest = if map.hexes { 124.0 } else { 84.0 };
+        let pitch = (1200.0 / f64::from(columns.max(rows))).clamp(32.0, widest);
+        Self { hexes: map.hexes, columns, rows, pitch }
+    }
+
+    fn side(&self) -> f64 {
+        if self.hexes { self.pitch / SQRT_3 } else { self.pitch }
+    }
+
+    fn size(&self) -> Xy {
+        let (columns, rows) = (f64::from(self.columns), f64::from(self.rows));
+        match self.hexes {
+            true => xy((columns + 0.5) * self.pitch, (1.5 * rows + 0.5) * self.side()),
+            false => xy(columns, rows) * self.pitch,
+        }
+    }
+
+    fn centre(&self, (column, row): (i32, i32)) -> Xy {
+        let (east, south) = (f64::from(column) + 0.5, f64::from(row));
+        match self.hexes {
+            true => xy((east + south % 2.0 / 2.0) * self.pitch, (1.5 * south + 1.0) * self.side()),
+            false => xy(east, south + 0.5) * self.pitch,
+        }
+    }
+
+    /// The centres of the two cells that a hexside parts, or that of a cell twice.
+    fn link(&self, place: &PlaceView) -> [Xy; 2] {
+        [place.cells.first(), place.cells.last()]
+            .map(|cell| self.centre(cell.copied().unwrap_or_default()))
+    }
+
+    fn middle(&self, place: &PlaceView) -> Xy {
+        let [one, other] = self.link(place);
+        one.midway(other)
+    }
+
+    fn edge(&self, hexside: &PlaceView) -> [Xy; 2] {
+        let [one, other] = self.link(hexside);
+        let half = (other - one).across().with_length(self.side() / 2.0);
+        [one.midway(other) - half, one.midway(other) + half]
+    }
+
+    fn cell(&self, place: &PlaceView) -> Outline {
+        let centre = self.middle(place);
+        let corner = |index| centre + Xy::heading(60.0 * f64::from(index)) * self.side();
+        Outline::Polygon(match self.hexes {
+            true => (0..6).map(corner).collect(),
+            false => Rect::around(centre, xy(self.pitch, self.pitch)).corners().into(),
+        })
+    }
+}
+
+fn draw_hexsides(lattice: &Lattice, hexsides: &[Painted<'_>]) -> Element {
+    let (roads, barriers): (Vec<Painted<'_>>, Vec<_>) =
+        hexsides.iter().partition(|(_, paint)| paint.look == Look::Road);
+    let mut stretches: Vec<_> =
+        barriers.iter().map(|&(place, paint)| (paint, lattice.edge(place))).collect();
+
+    // A hexside has one terrain, so a road leaves a gap in a river. It is drawn as a bridge.
+    let water_at = |corner: Xy| {
+        let touches = |ends: &[Xy; 2]| ends.iter().any(|&end| (end - corner).length() < 1.0);
+        stretches.iter().find(|(paint, ends)| paint.look == Look::Water && touches(ends))
+    };
+    let bridged: Vec<_> = (roads.iter().map(|(place, _)| lattice.edge(place)))
+        .filter_map(|ends| Some((water_at(ends[0]).and(water_at(ends[1]))?.0, ends)))
+        .collect();
+    stretches.extend(bridged);
+    stretches.extend(roads.iter().map(|&(place, paint)| (paint, lattice.link(place))));
+
+    let weight = (lattice.pitch / 22.0).max(2.5);
+    network(&stretches, weight)
+}
+
+fn coordinates(lattice: &Lattice, cells: &[Painted<'_>]) -> Element {
+    let mut marks = Vec::new();
+    for column in 0..lattice.columns {
+        let at = xy(lattice.centre((column, 0)).x, -7.0);
+        marks.push(text(at, 12.0, coordinate(column, 0).trim_end_matches('1')));
+    }
+    for row in 0..lattice.rows {
+        marks.push(text(xy(-14.0, lattice.centre((0, row)).y + 4.0), 12.0, &(row + 1).to_string()));
+    }
+    // The columns of hexes zigzag, and are hard to follow from the margin.
+    if lattice.hexes && lattice.pitch >= ROOMY_CELL {
+        for &(column, row) in cells.iter().flat_map(|(place, _)| &place.cells) {
+            let at = lattice.centre((column, row)) - xy(0.0, lattice.side() * 0.66);
+            marks.push(text(at, 9.0, &coordinate(column, row)));
+        }
+    }
+    group().fill(FAINT_INK).centred().children(marks)
+}
+
+fn units_and_labels(lattice: &Lattice, map: &MapView, forces: &[Force<'_>]) -> Element {
+    let mut stacks: BTreeMap<&String, Stack<'_>> = BTreeMap::new();
+    for (index, force) in forces.iter().enumerate() {
+        for &unit in &force.units {
+            let Some(place) = &unit.place else { continue };
+            stacks.entry(place).or_default().push((Token::of_force(index, force), unit));
+        }
+    }
+    let kinds: BTreeSet<_> = stacks.values().flatten().map(|(_, unit)| &unit.kind).collect();
+    // With one kind of unit, as in draughts, captions would say nothing.
+    let is_captioned = kinds.len() > 1 && lattice.pitch >= ROOMY_CELL;
+
+    let mut labeller = Labeller::new(Rect::of_size(lattice.size()));
+    let (mut tokens, mut captions) = (Vec::new(), Vec::new());
+    for place in &map.places {
+        let middle = lattice.middle(place);
+        let Some(stack) = stacks.get(&place.name) else {
+            if place.is_named {
+                labeller.keep_clear(middle, lattice.pitch * 0.14);
+            }
+            continue;
+        };
+        let largest = if is_captioned || lattice.hexes { 0.15 } else { 0.36 };
+        let (spots, radius) = fan(stack.len(), lattice.pitch * 0.72, lattice.pitch * largest);
+        for (&(token, unit), &spot) in stack.iter().zip(&spots) {
+            tokens.push(token.draw_unit(unit, middle + spot, radius));
+            labeller.keep_clear(middle + spot, radius);
+        }
+        let reach = Outline::Line(spots).bounds().size() + xy(2.0, 2.0) * radius;
+        for allies in stack.chunk_by(|(_, one), (_, other)| one.side == other.side) {
+            let units = allies.iter().map(|&(_, unit)| unit);
+            let units: Vec<_> = units.filter(|unit| is_captioned || is_unique(unit)).collect();
+            let lettering = Lettering::unit(allies[0].0.colour);
+            let subject = Rect::around(middle, reach);
+            captions.extend(tally(&units).into_iter().map(|words| (words, lettering, subject)));
+        }
+    }
+    for place in map.places.iter().filter(|place| place.is_named) {
+        let lettering = Lettering::place((lattice.pitch / 8.0).clamp(10.0, 14.0), INK);
+        let above = lattice.middle(place) - xy(0.0, lattice.pitch * 0.27);
+        labeller.name_at(&place.title, lettering, above);
+    }
+    for (words, lettering, subject) in captions {
+        labeller.name_beside(&words, lettering, subject);
+    }
+    group().rows([token::layer(tokens), labeller.finish()])
+}
+
+/// The offsets and radius of so many tokens, in centred rows that fit a square `room` wide.
+fn fan(count: usize, room: f64, largest: f64) -> (Vec<Xy>, f64) {
+    let across = (count as f64).sqrt().ceil() as usize;
+    let step = (room / across as f64).min(largest * 2.2);
+    let centred = |index: usize, of: usize| index as f64 - (of as f64 - 1.0) / 2.0;
+    let spot = |index: usize| {
+        let (row, column) = (index / across, index % across);
+        let in_row = across.min(count - row * across);
+        xy(centred(column, in_row), centred(row, count.div_ceil(across))) * step
+    };
+    ((0..count).map(spot).collect(), step / 2.2)
+}

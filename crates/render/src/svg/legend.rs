@@ -1,0 +1,177 @@
+//! What is written under a map: the forces, and a key to the marks that the map uses.
+
+use scn_engine::{MapView, ShapeView, UnitView, Visibility};
+use scn_ir::UNIT_LOOKS;
+
+use super::Drawing;
+use super::look::{Look, Paint};
+use super::style::{BOLD_WIDTH, FAINT_INK, RULE, shortened, text_width};
+use super::terrain::{Brush, houses};
+use super::token::{self, Token};
+use super::xml::{Element, element, group, line, text};
+use crate::forces::{Force, is_on_map};
+use crate::geometry::{Outline, Rect, Xy, xy};
+
+const SIZE: f64 = 12.0;
+const LEADING: f64 = 16.0;
+const NARROWEST_COLUMN: f64 = 280.0;
+const GUTTER: f64 = 20.0;
+/// The room for a force's token, to the left of its words.
+const INDENT: f64 = 28.0;
+const SWATCH: Xy = xy(36.0, 22.0);
+
+/// Each side that has units or points. Empty if none has.
+pub fn forces(forces: &[Force<'_>], width: f64) -> Option<Drawing> {
+    let shown: Vec<_> = (forces.iter().enumerate())
+        .filter(|(_, force)| !force.units.is_empty() || points(force).is_some())
+        .collect();
+    let columns = ((width / NARROWEST_COLUMN) as usize).min(shown.len()).max(1);
+    let room = (width + GUTTER) / columns as f64 - GUTTER;
+    let entries = shown.into_iter().map(|(index, force)| force_entry(index, force, room));
+    section("FORCES", entries.collect(), width)
+}
+
+/// Each terrain, and each look and state of a unit, that is on the map.
+pub fn key(
+    map: &MapView,
+    paints: &[Paint],
+    units: &[UnitView],
+    width: f64,
+    brush: &mut Brush,
+) -> Option<Drawing> {
+    let mut entries = terrain_entries(map, paints, brush);
+    for (words, token) in token_meanings(units) {
+        let token = Token { facing: map.table.map(|_| 0), ..token };
+        entries.push(key_entry(token::layer([token.draw(SWATCH * 0.5, 8.5)]), words));
+    }
+    section("KEY", entries, width)
+}
+
+/// A heading, and under it the entries, as many to a row as fit.
+fn section(heading: &str, entries: Vec<Drawing>, width: f64) -> Option<Drawing> {
+    if entries.is_empty() {
+        return None;
+    }
+    let mut parts = vec![
+        text(xy(0.0, 10.0), 10.0, heading).bold().fill(FAINT_INK).number("letter-spacing", 1.5),
+        line(&[xy(0.0, 16.0), xy(width, 16.0)]).stroke(RULE, 1.0),
+    ];
+    let (mut at, mut bottom) = (xy(0.0, 26.0), 0.0_f64);
+    for Drawing { picture, size } in entries {
+        if at.x > 0.0 && at.x + size.x > width + 0.5 {
+            at = xy(0.0, bottom + 8.0);
+        }
+        parts.push(picture.moved(at));
+        bottom = bottom.max(at.y + size.y);
+        at.x += size.x + GUTTER;
+    }
+    Some(Drawing { picture: group().rows(parts), size: xy(width, bottom + 12.0) })
+}
+
+fn points(force: &Force<'_>) -> Option<String> {
+    match force.side?.score.as_str() {
+        "0" => None,
+        "1" => Some("1 point".to_owned()),
+        score => Some(format!("{score} points")),
+    }
+}
+
+fn force_entry(index: usize, force: &Force<'_>, width: f64) -> Drawing {
+    let room = width - INDENT;
+    let count = match force.units.len() {
+        0 => None,
+        1 => Some("1 unit".to_owned()),
+        count => Some(format!("{count} units")),
+    };
+    let totals = count.into_iter().chain(points(force)).collect::<Vec<_>>().join(", ");
+    let title_room = room - text_width(&totals, SIZE) - 8.0;
+    let title = shortened(force.title(), 13.0 * BOLD_WIDTH, title_room);
+    let totals = element("tspan").number("dx", 8.0).number("font-size", SIZE).words(&totals);
+    let heading = text(xy(INDENT, 14.5), 13.0, "")
+        .child(element("tspan").bold().words(&title))
+        .child(totals.fill(FAINT_INK));
+
+    let (present, mut absent) = force.roll_call();
+    if let Some(first) = absent.first_mut() {
+        first.insert_str(0, "Off the map: ");
+    }
+    let lines = [wrapped(&present, room), wrapped(&absent, room)].concat();
+    let height = 20.0 + LEADING * lines.len() as f64;
+    let lines = (lines.iter().enumerate())
+        .map(|(row, words)| text(xy(INDENT, 32.0 + LEADING * row as f64), SIZE, words));
+    let badge = token::layer([Token::of_force(index, force).draw(xy(10.0, 10.0), 11.0)]);
+    Drawing { picture: group().children([badge, heading]).children(lines), size: xy(width, height) }
+}
+
+fn wrapped(items: &[String], room: f64) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for (index, item) in items.iter().enumerate() {
+        let item = shortened(item, SIZE, room) + if index + 1 < items.len() { "," } else { "" };
+        match lines.last_mut() {
+            Some(last) if text_width(&format!("{last} {item}"), SIZE) <= room => {
+                *last += &format!(" {item}");
+            }
+            _ => lines.push(item),
+        }
+    }
+    lines
+}
+
+fn key_entry(swatch: Element, words: &str) -> Drawing {
+    let words = shortened(words, SIZE, NARROWEST_COLUMN);
+    let start = xy(SWATCH.x + 6.0, SWATCH.y / 2.0 + 4.0);
+    let size = xy(start.x + text_width(&words, SIZE), SWATCH.y);
+    Drawing { picture: group().children([swatch, text(start, SIZE, &words)]), size }
+}
+
+fn terrain_entries(map: &MapView, paints: &[Paint], brush: &mut Brush) -> Vec<Drawing> {
+    let mut kinds = Vec::new();
+    for (place, &paint) in map.places.iter().zip(paints) {
+        let is_line = place.cells.len() > 1
+            || place.piece.as_ref().is_some_and(|piece| matches!(piece.shape, ShapeView::Line(_)));
+        let kind =
+            (is_line, &place.terrain, Paint { is_raised: paint.is_raised && !is_line, ..paint });
+        if !kinds.contains(&kind) {
+            kinds.push(kind);
+        }
+    }
+    kinds.sort_by_key(|&(is_line, _, paint)| (is_line, paint.look as u8));
+    let entry = |(is_line, terrain, paint): (bool, &String, Paint)| {
+        let outline = match is_line {
+            true => Outline::Line(vec![xy(4.0, 13.0), xy(SWATCH.x - 4.0, 13.0)]),
+            false => Outline::Polygon(Rect::of_size(SWATCH).corners().into()),
+        };
+        let is_town_cell = paint.look == Look::Town && map.table.is_none() && !is_line;
+        let swatch = group()
+            .child(brush.paint(paint, &outline, 4.5))
+            .children(is_town_cell.then(|| houses(xy(18.0, 14.5), 0.5)));
+        let state = match paint.look {
+            Look::Door if is_line && paint.is_solid => " (shut)",
+            Look::Door if is_line => " (open)",
+            _ if paint.is_raised => " (raised)",
+            _ => "",
+        };
+        key_entry(swatch, &format!("{terrain}{state}"))
+    };
+    kinds.into_iter().map(entry).collect()
+}
+
+fn token_meanings(units: &[UnitView]) -> Vec<(&'static str, Token<'static>)> {
+    let plain = Token::PLAIN;
+    let shown: Vec<Token<'_>> =
+        units.iter().filter(|unit| is_on_map(unit)).map(|unit| plain.for_unit(unit)).collect();
+    let looks = UNIT_LOOKS.into_iter().filter(|&look| shown.iter().any(|token| token.look == look));
+    let mut meanings: Vec<_> = looks.map(|look| (look, Token { look, ..plain })).collect();
+    if shown.iter().all(|token| token.look == plain.look) {
+        meanings.clear();
+    }
+    for (words, visibility) in [("masked", Visibility::Masked), ("hidden", Visibility::Hidden)] {
+        if shown.iter().any(|token| token.visibility == visibility) {
+            meanings.push((words, Token { visibility, ..plain }));
+        }
+    }
+    if shown.iter().any(|token| token.is_raised) {
+        meanings.push(("above ground", Token { is_raised: true, ..plain }));
+    }
+    meanings
+}

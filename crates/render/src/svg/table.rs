@@ -1,0 +1,201 @@
+//! The picture of an open table.
+
+use scn_engine::{MapView, PlaceView, UnitView};
+
+use super::Drawing;
+use super::labels::{Labeller, Lettering};
+use super::look::{Look, Paint};
+use super::style::{FAINT_INK, INK, PAPER};
+use super::terrain::Brush;
+use super::textures::{GRASS, GROUND};
+use super::token::{self, Token};
+use super::xml::{Element, compact, element, group, line, rectangle, text};
+use crate::forces::{Force, is_unique};
+use crate::geometry::{Outline, Rect, Xy, xy};
+
+/// The most pixels that the table takes each way.
+const ROOM: Xy = xy(1200.0, 1200.0);
+/// The radius in pixels below which a token cannot be made out.
+const SMALLEST_TOKEN: f64 = 5.0;
+/// The radius in inches of the token for something that takes no room.
+const BASELESS_RADIUS: f64 = 0.38;
+const SCALE_BAR_HEIGHT: f64 = 36.0;
+
+struct Piece<'a> {
+    place: &'a PlaceView,
+    paint: Paint,
+    outline: Outline,
+}
+
+struct Figure<'a> {
+    unit: &'a UnitView,
+    token: Token<'a>,
+    centre: Xy,
+    radius: f64,
+}
+
+pub fn draw(
+    map: &MapView,
+    inches: Xy,
+    paints: &[Paint],
+    forces: &[Force<'_>],
+    brush: &mut Brush,
+) -> Drawing {
+    let scale = (ROOM.x / inches.x).min(ROOM.y / inches.y);
+    let top = Rect::of_size(inches * scale);
+    let pieces = pieces(map, paints, scale);
+    let figures = figures(forces, scale);
+
+    let weight = (scale * 0.26).clamp(3.0, 6.0);
+    let cloth = [rectangle(top).fill(GROUND), rectangle(top).fill(&brush.texture(&GRASS))];
+    let painted = pieces.iter().map(|piece| brush.paint(piece.paint, &piece.outline, weight));
+    // An inner `svg` clips the terrain that hangs over the table's edge.
+    let terrain = element("svg").sized(top.size()).rows(cloth).rows(painted);
+    let tokens = figures
+        .iter()
+        .map(|figure| figure.token.draw_unit(figure.unit, figure.centre, figure.radius));
+    let picture = group().rows([
+        terrain,
+        rectangle(top).fill("none").stroke(INK, 1.5),
+        rulers(inches, scale),
+        token::layer(tokens),
+        labels(top, &pieces, &figures),
+        scale_bar(inches, scale).moved(xy(0.0, top.high.y + 12.0)),
+    ]);
+    Drawing { picture, size: top.size() + xy(0.0, SCALE_BAR_HEIGHT) }
+}
+
+/// In the order of painting.
+fn pieces<'a>(map: &'a MapView, paints: &[Paint], scale: f64) -> Vec<Piece<'a>> {
+    let mut pieces: Vec<Piece<'a>> = (map.places.iter().zip(paints))
+        .filter_map(|(place, &paint)| {
+            Some(Piece {
+                place,
+                paint,
+                outline: Outline::scaled(&place.piece.as_ref()?.shape, scale),
+            })
+        })
+        .collect();
+    // Within a layer the smaller goes on top, so that nothing is wholly covered.
+    pieces.sort_by_key(|piece| (piece.layer(), -piece.outline.bounds().area() as i64));
+    pieces
+}
+
+impl Piece<'_> {
+    fn layer(&self) -> (u8, u8) {
+        let level = self.place.piece.as_ref().map_or(0, |piece| piece.level);
+        match (self.paint.look, self.outline.is_line()) {
+            (Look::Door, _) => (8, level),
+            (Look::Water, true) => (1, 0),
+            (Look::Road, _) if level == 0 => (2, 0),
+            (Look::Zone, _) => (3, 0),
+            (_, true) => (7, level),
+            (Look::Stairs, _) => (6, level),
+            _ if level > 0 => (5, level),
+            (Look::Building | Look::Object | Look::Wall | Look::Platform, _) => (4, 0),
+            _ => (0, 0),
+        }
+    }
+}
+
+/// In the order of painting: the living over the dead, and small things over large.
+fn figures<'a>(forces: &[Force<'a>], scale: f64) -> Vec<Figure<'a>> {
+    let mut figures = Vec::new();
+    for (index, force) in forces.iter().enumerate() {
+        for &unit in &force.units {
+            let Some(base) = &unit.base else { continue };
+            let radius = if base.radius > 0.0 { base.radius } else { BASELESS_RADIUS };
+            figures.push(Figure {
+                unit,
+                token: Token::of_force(index, force).for_unit(unit),
+                centre: Xy::from(base.centre) * scale,
+                radius: (radius * scale).max(SMALLEST_TOKEN),
+            });
+        }
+    }
+    figures.sort_by_key(|Figure { token, radius, .. }| {
+        (token.is_raised, token.look != "body", token.look == "leader", -radius as i64)
+    });
+    figures
+}
+
+fn labels(top: Rect, pieces: &[Piece<'_>], figures: &[Figure<'_>]) -> Element {
+    let mut labeller = Labeller::new(top);
+    for figure in figures {
+        labeller.keep_clear(figure.centre, figure.radius * 1.1);
+    }
+    for piece in pieces {
+        if let Outline::Line(corners) = &piece.outline {
+            labeller.avoid_line(corners);
+        }
+    }
+    for figure in figures.iter().filter(|figure| is_unique(figure.unit)) {
+        let subject = Rect::around(figure.centre, xy(2.2, 2.2) * figure.radius);
+        labeller.name_beside(&figure.unit.name, Lettering::unit(figure.token.colour), subject);
+    }
+
+    // A small area has the least choice of spots, so it chooses first.
+    let mut named: Vec<&Piece<'_>> = pieces.iter().filter(|piece| piece.place.is_named).collect();
+    named.sort_by_key(|piece| {
+        let size = piece.outline.bounds().area() as i64;
+        (piece.paint.look == Look::Zone, piece.outline.is_line(), size)
+    });
+    let mut lines_named = Vec::new();
+    for Piece { place, paint, outline } in named {
+        // Openings cut a line into stretches that share its name.
+        if outline.is_line() {
+            if lines_named.contains(&&place.title) {
+                continue;
+            }
+            lines_named.push(&place.title);
+        }
+        let lettering = match paint.look {
+            Look::Zone => Lettering::place(11.5, "#5f5685"),
+            Look::Water => Lettering::place(13.0, "#24587f"),
+            _ if outline.is_line() => Lettering::place(10.5, INK),
+            _ => Lettering::place(12.0, INK),
+        };
+        labeller.name_place(&place.title, lettering, outline);
+    }
+    labeller.finish()
+}
+
+/// A round number of inches that goes at most sixteen times into the table's longer side.
+fn ruler_step(inches: Xy) -> f64 {
+    let longer = inches.x.max(inches.y);
+    let steps = [1.0, 2.0, 3.0, 6.0, 12.0, 24.0, 60.0, 120.0];
+    steps.into_iter().find(|step| longer / step <= 16.0).unwrap_or((longer / 1600.0).ceil() * 100.0)
+}
+
+/// Inches along the north and west edges, by which a spot can be found on a real table.
+fn rulers(inches: Xy, scale: f64) -> Element {
+    let step = ruler_step(inches);
+    let marks = |length: f64| (0..=(length / step) as u32).map(|count| f64::from(count) * step);
+    let mut parts = Vec::new();
+    for mark in marks(inches.x) {
+        let at = xy(mark * scale, 0.0);
+        parts.push(line(&[at, at - xy(0.0, 5.0)]).stroke(INK, 1.0));
+        parts.push(text(at - xy(0.0, 9.0), 10.0, &compact(mark)).centred());
+    }
+    for mark in marks(inches.y) {
+        let at = xy(0.0, mark * scale);
+        parts.push(line(&[at, at - xy(5.0, 0.0)]).stroke(INK, 1.0));
+        parts.push(text(at + xy(-8.0, 3.5), 10.0, &compact(mark)).set("text-anchor", "end"));
+    }
+    group().fill(FAINT_INK).children(parts)
+}
+
+fn scale_bar(inches: Xy, scale: f64) -> Element {
+    const STRIPES: u32 = 6;
+    let length = 2.0 * ruler_step(inches);
+    let stripe = xy(length * scale / f64::from(STRIPES), 6.0);
+    let stripes = (0..STRIPES).map(|index| {
+        let low = xy(stripe.x * f64::from(index), 0.0);
+        let colour = if index % 2 == 0 { INK } else { PAPER };
+        rectangle(Rect { low, high: low + stripe }).fill(colour).stroke(INK, 0.8)
+    });
+    let [length_in, width_in, depth_in] = [length, inches.x, inches.y].map(compact);
+    let words =
+        format!("{length_in} inches. The table is {width_in}in by {depth_in}in; north is up.");
+    group().children(stripes).child(text(xy(length * scale + 8.0, 7.0), 11.0, &words))
+}

@@ -1,0 +1,126 @@
+//! The marks that stand for units. Colour and letter give the side, and the outline the look.
+
+use scn_engine::{UnitView, Visibility};
+
+use super::style::{INK, NO_SIDE, WHITE, side_colour};
+use super::xml::{Element, circle, compact, element, group, path, text};
+use crate::forces::Force;
+use crate::geometry::{Xy, xy};
+
+/// The outlines below face north, and are drawn for a base of this radius.
+const RADIUS: f64 = 10.0;
+const DISC: &str = "M0-9a9 9 0 0 0 0 18A9 9 0 0 0 0-9z";
+const DISC_WITH_NOSE: &str = "M0-12.5L-4.4-7.8a9 9 0 1 0 8.8 0z";
+const STAR: &str = "M0-15L4-9.2l6.6-1.4L9.2-4 14 0 9.2 4l1.4 6.6L4 9.2 0 14-4 9.2\
+                    l-6.6 1.4L-9.2 4-14 0l4.8-4-1.4-6.6L-4-9.2z";
+const ARROWHEAD: &str = "M0-13L10 7.5Q0 11-10 7.5z";
+const HORSE: &str = "M0-13C3-13 3-9 4-8 8-5 8 10 0 10S-8-5-4-8C-3-9-3-13 0-13z";
+const EARED: &str = "M-7.5-10.5L-2.5-7h5l5-3.5L8 0A8 9 0 0 1-8 0z";
+const CART: &str = "M-7-7L0-11 7-7V9H-7zM-9-5v4m0 4v4M9-5v4m0 4v4";
+const LOZENGE: &str = "M0-10L10 0 0 10-10 0z";
+const CROSS: &str = "M-9-5l4-4 5 5 5-5 4 4-5 5 5 5-4 4-5-5-5 5-4-4 5-5z";
+const BLOCK: &str = "M-10-10h20v20h-20z";
+const GOLD: &str = "#f5c842";
+
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    pub colour: &'static str,
+    pub letter: Option<char>,
+    /// One of the language's looks for units.
+    pub look: &'a str,
+    pub visibility: Visibility,
+    pub facing: Option<u16>,
+    pub is_raised: bool,
+}
+
+impl<'a> Token<'a> {
+    pub const PLAIN: Self = Token {
+        colour: NO_SIDE,
+        letter: None,
+        look: "soldier",
+        visibility: Visibility::Public,
+        facing: None,
+        is_raised: false,
+    };
+
+    /// `index` is the force's place among all the forces.
+    pub fn of_force(index: usize, force: &Force<'_>) -> Self {
+        match force.side {
+            Some(_) => {
+                Token { colour: side_colour(index), letter: Some(force.letter), ..Self::PLAIN }
+            }
+            None => Self::PLAIN,
+        }
+    }
+
+    pub fn for_unit(self, unit: &'a UnitView) -> Self {
+        Token {
+            look: unit.look.as_deref().unwrap_or(self.look),
+            visibility: unit.visibility,
+            facing: unit.base.as_ref().map(|base| base.facing),
+            is_raised: unit.base.as_ref().is_some_and(|base| base.level > 0),
+            ..self
+        }
+    }
+
+    pub fn draw(self, centre: Xy, radius: f64) -> Element {
+        let origin = Xy::default();
+        let is_hidden = self.visibility == Visibility::Hidden;
+        let is_hollow = is_hidden || self.look == "civilian";
+        let (outline, turns) = self.outline();
+        let turned = |part: Element| match self.facing {
+            Some(facing @ 1..) if turns => part.set("transform", &format!("rotate({facing})")),
+            _ => part,
+        };
+
+        let mut parts = Vec::new();
+        if self.is_raised {
+            parts.push(circle(xy(2.5, 3.0), 12.0).fill(INK).number("opacity", 0.45));
+            parts.push(circle(origin, 12.0).fill(WHITE).stroke(INK, 0.8));
+        }
+        if self.visibility == Visibility::Masked {
+            parts.push(path(BLOCK).fill(self.colour).stroke(INK, 0.8));
+        }
+        if self.look == "leader" {
+            parts.push(turned(path(STAR).fill(GOLD).stroke(INK, 0.7)));
+        }
+        let body = match (is_hollow, self.visibility) {
+            (true, _) => path(outline).fill(WHITE).stroke(self.colour, 2.2),
+            (_, Visibility::Masked) => path(outline).fill(self.colour).stroke(WHITE, 0.7),
+            _ if self.look == "body" => path(outline).fill(self.colour).stroke(WHITE, 1.2),
+            _ => path(outline).fill(self.colour).stroke(INK, 0.8),
+        };
+        parts.push(turned(if is_hidden { body.square_ended().dashed(3.2, 2.4) } else { body }));
+        if let Some(letter) = self.letter.filter(|_| self.look != "body") {
+            let size = if matches!(outline, DISC | DISC_WITH_NOSE) { 11.5 } else { 9.5 };
+            let letter = text(xy(0.0, size * 0.36), size, &letter.to_string());
+            parts.push(letter.fill(if is_hollow { self.colour } else { WHITE }));
+        }
+        let placing = format!("translate({centre})scale({})", compact(radius / RADIUS));
+        group().set("transform", &placing).children(parts)
+    }
+
+    /// The token with the unit's name, which a browser shows under the pointer.
+    pub fn draw_unit(self, unit: &'a UnitView, centre: Xy, radius: f64) -> Element {
+        self.for_unit(unit).draw(centre, radius).child(element("title").words(&unit.name))
+    }
+
+    /// The outline, and whether it turns to show the facing.
+    fn outline(self) -> (&'static str, bool) {
+        match self.look {
+            "shooter" => (ARROWHEAD, true),
+            "rider" => (HORSE, true),
+            "animal" => (EARED, true),
+            "vehicle" => (CART, true),
+            "object" => (LOZENGE, false),
+            "body" => (CROSS, false),
+            _ if self.facing.is_some() => (DISC_WITH_NOSE, true),
+            _ => (DISC, false),
+        }
+    }
+}
+
+/// Tokens must be drawn inside this, which sets their lettering once for all.
+pub fn layer(tokens: impl IntoIterator<Item = Element>) -> Element {
+    group().bold().centred().rows(tokens)
+}
