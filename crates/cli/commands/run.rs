@@ -90,7 +90,12 @@ fn show(
     match record.summary() {
         Some(summary) => {
             let row = |(name, score): (&String, &serde_json::Value)| {
-                vec![name.clone(), score.as_str().unwrap_or("").to_owned()]
+                let words = |value: &serde_json::Value| value.as_str().unwrap_or("").to_owned();
+                vec![
+                    name.clone(),
+                    words(score),
+                    summary.grades.get(name).map(words).unwrap_or_default(),
+                ]
             };
             out.table(&summary.scores.iter().map(row).collect::<Vec<_>>(), &[1]);
         }

@@ -85,6 +85,7 @@ impl Report<'_> {
                 "win_rate": seat.wins as f64 / seat.games as f64,
                 "win_interval": wilson_interval(seat.wins, seat.games),
                 "mean_score": seat.score.mean(seat.games),
+                "grades": seat.grades,
             })
         };
         let rule = |(rule, fired): (&Rule, u64)| {
@@ -147,6 +148,13 @@ impl Report<'_> {
         }
         out.line("");
         out.table(&rows, &[1, 2, 3]);
+        for (name, seat) in self.seats().filter(|(_, seat)| !seat.grades.is_empty()) {
+            let shares = seat
+                .grades
+                .iter()
+                .map(|(grade, &count)| format!("{grade} {}", percent(self.per_game(count))));
+            out.line(format!("  {name}: {}", shares.collect::<Vec<_>>().join(", ")));
+        }
 
         out.line(format!(
             "\nA game takes {:.1} turns and {:.1} decisions on average, and ends:",

@@ -48,6 +48,7 @@ fn key(kind: &D) -> Option<(&'static str, &str)> {
         D::Action(action) => ("action", &action.name),
         D::Points(points) => ("points table", &points.name),
         D::Ending(ending) => ("ending", &ending.name),
+        D::Grades(grades) => ("table of grades", &grades.name),
         D::Measure { name, .. } => ("measure", name),
         D::Doctrine(doctrine) => ("doctrine", &doctrine.name),
         D::Turn(_) => return Some(("turn sequence", "turn")),

@@ -474,6 +474,10 @@ pub enum Change {
     CanEnd {
         dst: Reg,
     },
+    SetGrade {
+        side: Reg,
+        grade: Grade,
+    },
     SetWinners {
         sides: Option<Reg>,
     },

@@ -20,6 +20,7 @@ pub struct Standing<'a> {
     pub name: &'a str,
     pub title: &'a str,
     pub score: Fraction,
+    pub grade: Option<&'a str>,
     pub won: bool,
 }
 
@@ -57,6 +58,7 @@ impl<'a> Outcome<'a> {
                 name: rules.program.side_name(side),
                 title: &rules.program[side].title,
                 score: world.seat_score(seat, REFEREE).unwrap_or(Fraction::ZERO),
+                grade: world.text(&rules.program, world.grade(side.0.into())),
                 won: world.has_won(seat),
             })
         })

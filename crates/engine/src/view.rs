@@ -42,6 +42,8 @@ pub struct SideView {
 pub struct MapView {
     pub title: String,
     pub hexes: bool,
+    /// On a map of areas: the pairs of places that are linked.
+    pub links: Option<Vec<[u32; 2]>>,
     /// The width and depth of an open table, in inches like every length in a view.
     pub table: Option<(f64, f64)>,
     pub places: Vec<PlaceView>,
@@ -190,6 +192,7 @@ impl Game {
                     rule.class,
                     RuleClass::Action
                         | RuleClass::Ending
+                        | RuleClass::Grades
                         | RuleClass::Points
                         | RuleClass::PointsRow
                 )
@@ -371,6 +374,10 @@ impl<'a> Viewer<'a> {
         MapView {
             title: map.title.clone(),
             hexes: board.grid.is_hexes(),
+            links: match &map.layout {
+                Layout::Grid(grid) => grid.links.clone(),
+                Layout::Table(_) => None,
+            },
             table: board.table.as_ref().map(|table| (inches(table.width()), inches(table.depth()))),
             places: (0..board.place_count()).map(place).collect(),
         }

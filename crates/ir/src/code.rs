@@ -129,6 +129,7 @@ pub enum Builtin {
     EndedBy(EndingId),
     IsOver,
     Score,
+    GradeOf,
     PlayerOf,
     KnowsSecret(SecretId),
     SideOf,
@@ -172,8 +173,8 @@ impl Builtin {
         match self {
             Turn | Sides | Seats | Team(_) | Winners | EndedBy(_) | IsOver | MapInUse
             | Hexsides | KnowsSecret(_) => 0,
-            Score | PlayerOf | IsKnown | SideOf | PlaceOf | KindOf | IsRemoved | IsMasked
-            | IsHidden | TerrainOf | Column | Row | Neighbours | Edge | Distinct => 1,
+            Score | GradeOf | PlayerOf | IsKnown | SideOf | PlaceOf | KindOf | IsRemoved
+            | IsMasked | IsHidden | TerrainOf | Column | Row | Neighbours | Edge | Distinct => 1,
             Distance | Neighbour | Hexside | Sees | Reach(_) | Path(_) | Item | Take | Join
             | Without => 2,
             Travel(_) => 3,

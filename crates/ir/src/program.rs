@@ -47,7 +47,8 @@ pub struct Program {
     pub questions: Vec<Question>,
     pub briefs: Vec<Brief>,
     pub endings: Vec<Ending>,
-    /// Who wins where the ending does not say. Without it, the most points win.
+    pub grades: Vec<Grades>,
+    /// Who wins where the ending does not say. Without it, the grades say, or else the points.
     pub winner: Option<Expr>,
     pub measures: Vec<Measure>,
     pub doctrines: Vec<Doctrine>,
@@ -88,6 +89,7 @@ pub enum RuleClass {
     PointsRow,
     Award,
     Ending,
+    Grades,
     Measure,
 }
 
@@ -234,6 +236,8 @@ pub struct GridLayout {
     pub hexes: bool,
     pub cells: Vec<Cell>,
     pub hexsides: Vec<Hexside>,
+    /// Makes it a graph of areas, in which only these pairs of cells are neighbours.
+    pub links: Option<Vec<[u32; 2]>>,
 }
 
 /// `entry` indexes the map's legend.

@@ -288,6 +288,21 @@ pub struct Ending {
     pub won_by: Option<Expr>,
 }
 
+/// How well each of a list of sides did. In the table, local 0 is the side.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grades {
+    pub rule: RuleId,
+    pub sides: Expr,
+    pub table: Table<Grade>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grade {
+    /// A value of type `text`.
+    pub title: u32,
+    pub is_win: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Measure {
     pub rule: RuleId,

@@ -66,6 +66,10 @@ impl Program {
                     .chain(&movement.stops),
             );
         }
+        for grades in &self.grades {
+            w.expr(&grades.sides);
+            w.table(&grades.table, |_, _| {});
+        }
         for ending in &self.endings {
             w.exprs(ending.after_turns.iter().chain(&ending.when).chain(&ending.won_by));
         }

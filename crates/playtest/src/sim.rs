@@ -1,5 +1,6 @@
 //! Many games, on several threads. The tally is the same however the games are shared out.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use scn_diagnostic::{Code, Diagnostic};
@@ -42,6 +43,8 @@ pub struct SeatTally {
     pub games: u64,
     pub wins: u64,
     pub score: Sum,
+    /// By title.
+    pub grades: BTreeMap<String, u64>,
 }
 
 /// Plays `games` games. `threads` of 0 means one for each core. `progress` is told of each few
@@ -112,6 +115,9 @@ impl Tally {
             seat.games += 1;
             seat.wins += u64::from(standing.won);
             seat.score.add(standing.score);
+            if let Some(grade) = standing.grade {
+                *seat.grades.entry(grade.to_owned()).or_default() += 1;
+            }
             is_draw &= !standing.won;
         }
         self.draws += u64::from(is_draw);
@@ -143,6 +149,9 @@ impl Tally {
             seat.games += more.games;
             seat.wins += more.wins;
             seat.score.merge(&more.score);
+            for (grade, count) in &more.grades {
+                *seat.grades.entry(grade.clone()).or_default() += count;
+            }
         }
         self.measures.iter_mut().zip(&other.measures).for_each(|(sum, more)| sum.merge(more));
         self.faults.extend(other.faults.iter().cloned());

@@ -1,7 +1,10 @@
-//! Hex and square grids: neighbours, distance and line of sight.
+//! Hex grids, square grids and graphs of areas: neighbours, distance and line of sight.
 //!
 //! Hexes have a point at the top, and every second row is set half a hex to the east. On squares
 //! a diagonal step counts as one.
+
+use petgraph::algo::dijkstra;
+use petgraph::graph::UnGraph;
 
 /// A cell's index in its grid.
 pub type Cell = u32;
@@ -9,6 +12,12 @@ pub type Cell = u32;
 /// Clockwise from north. Hexes have no neighbour due north or south.
 pub const DIRECTIONS: [&str; 8] =
     ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+
+pub const MAX_AREAS: usize = 500;
+pub const MAX_LINKS: usize = DIRECTIONS.len();
+
+/// The distance between areas that no links join.
+const APART: u32 = 1_000_000;
 
 const NO_CELL: Cell = Cell::MAX;
 
@@ -21,6 +30,8 @@ pub struct Grid {
     centres: Vec<(i32, i32)>,
     by_position: Vec<Cell>,
     neighbours: Vec<[Cell; 8]>,
+    /// On a graph of areas: the distance from each to each. Otherwise empty.
+    hops: Vec<u32>,
 }
 
 /// What a line of sight passes.
@@ -42,6 +53,7 @@ impl Grid {
             centres: Vec::new(),
             by_position: vec![NO_CELL; (columns * rows) as usize],
             neighbours: Vec::new(),
+            hops: Vec::new(),
         };
         for (cell, &(column, row)) in positions.iter().enumerate() {
             let (column, row) = (i32::from(column), i32::from(row));
@@ -56,6 +68,33 @@ impl Grid {
         };
         grid.neighbours = grid.centres.iter().map(around).collect();
         grid
+    }
+
+    /// A graph of areas, of which only the linked are neighbours. The positions serve to draw it,
+    /// and directions mean nothing on it. An area's links past [`MAX_LINKS`] are left out.
+    pub fn of_areas(positions: &[(u8, u8)], links: &[[Cell; 2]]) -> Self {
+        let mut grid = Self::new(false, positions);
+        grid.neighbours.fill([NO_CELL; 8]);
+        let mut graph = UnGraph::<(), ()>::default();
+        let nodes: Vec<_> = positions.iter().map(|_| graph.add_node(())).collect();
+        for &[a, b] in links {
+            let free = |cell: Cell| {
+                grid.neighbours.get(cell as usize)?.iter().position(|next| !exists(next))
+            };
+            if let (Some(at_a), Some(at_b)) = (free(a), free(b)) {
+                (grid.neighbours[a as usize][at_a], grid.neighbours[b as usize][at_b]) = (b, a);
+                graph.add_edge(nodes[a as usize], nodes[b as usize], ());
+            }
+        }
+        for &from in &nodes {
+            let reached = dijkstra(&graph, from, None, |_| 1);
+            grid.hops.extend(nodes.iter().map(|to| reached.get(to).copied().unwrap_or(APART)));
+        }
+        grid
+    }
+
+    pub fn is_areas(&self) -> bool {
+        !self.hops.is_empty()
     }
 
     pub fn is_hexes(&self) -> bool {
@@ -108,6 +147,9 @@ impl Grid {
     /// The number of steps between two cells, as if the grid had no holes.
     #[inline]
     pub fn distance(&self, a: Cell, b: Cell) -> u32 {
+        if self.is_areas() {
+            return self.hops[a as usize * self.cell_count() + b as usize];
+        }
         let ((ax, ay), (bx, by)) = (self.centres[a as usize], self.centres[b as usize]);
         let (dx, dy) = (ax.abs_diff(bx), ay.abs_diff(by));
         if self.hexes { dy + dx.saturating_sub(dy) / 2 } else { dx.max(dy) }
@@ -125,13 +167,17 @@ impl Grid {
     /// Whether a line from centre to centre is free of obstacles. The two end cells never block.
     ///
     /// A line that runs along a hexside or through a corner is tried a hair to each side, and is
-    /// clear if either try is. So the answer is the same from both ends.
+    /// clear if either try is. So the answer is the same from both ends. An area sees only along
+    /// its links.
     pub fn sees<E>(
         &self,
         a: Cell,
         b: Cell,
         mut blocks: impl FnMut(Obstacle) -> Result<bool, E>,
     ) -> Result<bool, E> {
+        if self.is_areas() {
+            return Ok(a == b || (self.distance(a, b) == 1 && !blocks(Obstacle::Between(a, b))?));
+        }
         let (from, to) = (self.centres[a.min(b) as usize], self.centres[a.max(b) as usize]);
         'tries: for lean in [1, -1] {
             let mut here = from;

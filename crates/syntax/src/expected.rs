@@ -261,7 +261,7 @@ fn describe(rule: Rule) -> Option<String> {
         legend_entry => "a legend entry such as `\"f\": Forest`",
         drawing_row => "a row of the drawing, starting with `|`",
         movement_rule => "`cost`, `blocked when` or `stop when`",
-        victory_rule => "`points`, `ending` or `winner`",
+        victory_rule => "`points`, `ending`, `grades` or `winner`",
         when => "`when`",
         mark => "`at`",
         one_of => "`one of`",

@@ -58,7 +58,8 @@ impl Checker<'_> {
             let hint = "draw each row on a line that starts with `|`";
             return Err(self.error(Code::BadMap, map.name.span, "this map has no drawing", hint));
         }
-        let mut grid = GridLayout { hexes: drawn.hexes, cells: Vec::new(), hexsides: Vec::new() };
+        let mut grid =
+            GridLayout { hexes: drawn.hexes, cells: Vec::new(), hexsides: Vec::new(), links: None };
         let mut cell_at = HashMap::new();
         let mut between = Vec::new();
         let mut unknown = Vec::new();

@@ -28,7 +28,8 @@ impl<'a> Checker<'a> {
                     "distances mean different things on the two, so make two scenarios",
                 );
             }
-            let empty = GridLayout { hexes: false, cells: Vec::new(), hexsides: Vec::new() };
+            let empty =
+                GridLayout { hexes: false, cells: Vec::new(), hexsides: Vec::new(), links: None };
             self.program.maps.push(Map {
                 rule,
                 title,
@@ -55,6 +56,9 @@ impl<'a> Checker<'a> {
             let laid = match &map.ground {
                 ast::Ground::Grid(grid) => {
                     self.grid(map, grid).and_then(|grid| Ok((Layout::Grid(grid), legend?)))
+                }
+                ast::Ground::Areas(areas) => {
+                    self.areas(map, areas).and_then(|grid| Ok((Layout::Grid(grid), legend?)))
                 }
                 ast::Ground::Table(table) => {
                     self.open_table(map, table).and_then(|(table, entries)| {

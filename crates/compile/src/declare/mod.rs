@@ -12,6 +12,7 @@ macro_rules! each {
 }
 
 mod actions;
+mod areas;
 mod doctrines;
 mod events;
 mod fields;

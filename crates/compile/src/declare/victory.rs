@@ -29,6 +29,10 @@ impl<'a> Checker<'a> {
             for entry in entries {
                 match entry.kind() {
                     D::Winner(winner) => this.program.winner = this.sides([winner]).ok(),
+                    D::Grades(grades) => {
+                        let grades = this.grades(grades, entry);
+                        this.program.grades.extend(grades);
+                    }
                     D::Measure { name, value } => {
                         let rule = this.rule(RuleClass::Measure, name, entry);
                         let measure = this.measured(value).map(|value| Measure { rule, value });
@@ -51,6 +55,18 @@ impl<'a> Checker<'a> {
             when: self.optional_condition(ending.when.as_ref()).ok().flatten(),
             won_by: ending.won_by.as_ref().and_then(|winner| self.sides([winner]).ok()).or(nobody),
         };
+    }
+
+    fn grades(&mut self, grades: &ast::Grades, entry: &Entry<'a>) -> Checked<Grades> {
+        let rule = self.rule(RuleClass::Grades, &grades.name, entry);
+        let (sides, graded) =
+            (self.sides(&grades.sides), vec![("side".to_owned(), Some(Type::Side.into()))]);
+        let table = self.in_rule(Setting::Condition, entry.secret, &graded, |this| {
+            this.table(&grades.name, RuleClass::Row, Some(&grades.by), &grades.rows, |this, row| {
+                Ok(Grade { title: this.intern(&row.result.0.text), is_win: row.result.1 })
+            })
+        });
+        Ok(Grades { rule, sides: sides?, table: table? })
     }
 
     /// A number, with true as 1 and false as 0.

@@ -42,6 +42,7 @@ const FUNCTIONS: &[(&str, &[&str])] = &[
     ("path", &["unit", "goal", "movement"]),
     ("travel", &["unit", "from", "to", "movement"]),
     ("score", &["side"]),
+    ("grade", &["side"]),
     ("known", &["secret"]),
     ("ended", &[]),
     ("ended", &["\"ending\""]),
@@ -84,6 +85,7 @@ impl Checker<'_> {
                 (Builtin::Travel(self.movement(by)?), vec![Unit, Place, Place], Int)
             }
             ("score", [_]) => (Builtin::Score, vec![Side], Type::Fraction),
+            ("grade", [_]) => (Builtin::GradeOf, vec![Side], Text),
             ("ended", []) => (Builtin::IsOver, vec![], Bool),
             ("ended", [ending]) => (Builtin::EndedBy(self.quoted_ending(ending)?), vec![], Bool),
             ("asked", [_]) => return self.probe(Probe::Asked, written, vec![Side], span),

@@ -148,12 +148,16 @@ impl Checker<'_> {
                 ));
             }
         };
+        Ok(Typed::new(Op::Const(self.intern(text).into()), Type::Text, span))
+    }
+
+    /// The value of a text.
+    pub fn intern(&mut self, text: &str) -> u32 {
         let texts = &mut self.program.texts;
-        let index = texts.iter().position(|known| known == text).unwrap_or_else(|| {
+        texts.iter().position(|known| known == text).unwrap_or_else(|| {
             texts.push(text.to_owned());
             texts.len() - 1
-        });
-        Ok(Typed::new(Op::Const(index as i64), Type::Text, span))
+        }) as u32
     }
 
     /// Two values that must have one type. Each helps to settle what the other means.

@@ -59,7 +59,8 @@ impl Checker<'_> {
                 if matches!(left.kind, ExprKind::Binary(Operator::Compare(_), ..))
                     && !matches!(comparison(written), Comparison::Equal | Comparison::NotEqual)
                 {
-                    let (message, hint) = ("comparisons cannot be chained", "write `a < b and b < c`");
+                    let (message, hint) =
+                        ("comparisons cannot be chained", "write `a < b and b < c`");
                     return Err(self.error(Code::WrongType, span, message, hint));
                 }
                 let (pair, ty) = self.alike(left, right, None)?;

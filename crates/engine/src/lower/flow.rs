@@ -129,6 +129,15 @@ impl<'a> Lowerer<'a> {
         let program = self.program;
         self.run(Routine::Drain, []);
         self.announce(Happening::GameEnd.id(), []);
+        for grades in &program.grades {
+            self.frame.span = program[grades.rule].span;
+            self.for_each(&grades.sides, &mut |this, side, _| {
+                this.frame.locals.insert(LocalId(0), side);
+                this.table(&grades.table, true, |this, row| {
+                    this.emit(Change::SetGrade { side, grade: row.result })
+                });
+            });
+        }
         let decide = |this: &mut Self, winners: Option<&'a Expr>| {
             let sides = this.scoped(|this| winners.map(|winners| this.value(winners)));
             this.emit(Change::SetWinners { sides });

@@ -41,13 +41,17 @@ impl Board {
         constants: Constants<'_>,
     ) -> Result<Self, Fault> {
         let program = constants.program;
-        let no_grid = GridLayout { hexes: false, cells: Vec::new(), hexsides: Vec::new() };
+        let no_grid =
+            GridLayout { hexes: false, cells: Vec::new(), hexsides: Vec::new(), links: None };
         let (drawn, table, pieces) = match &map.layout {
             Layout::Grid(drawn) => (drawn, None, &[][..]),
             Layout::Table(laid) => (&no_grid, Some(open_table(laid)?), &laid.pieces[..]),
         };
         let positions: Vec<_> = drawn.cells.iter().map(|cell| (cell.column, cell.row)).collect();
-        let grid = Grid::new(drawn.hexes, &positions);
+        let grid = match &drawn.links {
+            Some(links) => Grid::of_areas(&positions, links),
+            None => Grid::new(drawn.hexes, &positions),
+        };
 
         let mut hexsides = vec![[NONE as i32; 8]; positions.len()];
         for (index, &Hexside { between: [a, b], .. }) in drawn.hexsides.iter().enumerate() {

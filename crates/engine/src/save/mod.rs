@@ -69,6 +69,9 @@ pub struct Summary {
     pub winners: Vec<String>,
     /// By player, as exact numbers in strings.
     pub scores: Map<String, serde_json::Value>,
+    /// By player, where the scenario grades results.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub grades: Map<String, serde_json::Value>,
     /// Of every choice and die, and of the result.
     pub digest: String,
 }
@@ -112,6 +115,10 @@ impl Game {
             scores: outcome
                 .standings()
                 .map(|standing| (standing.name.to_owned(), standing.score.to_string().into()))
+                .collect(),
+            grades: outcome
+                .standings()
+                .filter_map(|standing| Some((standing.name.to_owned(), standing.grade?.into())))
                 .collect(),
             digest: String::new(),
         };

@@ -38,6 +38,7 @@ pub struct World {
     /// What players have typed. These follow the program's own texts.
     pub texts: Vec<String>,
     pub ending: Option<EndingId>,
+    pub grades: Vec<(SideId, Grade)>,
     pub winners: Mask,
     pub measures: Vec<i64>,
     pub is_over: bool,
@@ -63,6 +64,7 @@ clone_in_place!(World {
     spent,
     texts,
     ending,
+    grades,
     winners,
     measures,
     is_over,
@@ -196,6 +198,12 @@ impl World {
     pub fn seat_score(&self, seat: usize, mask: Mask) -> Option<Fraction> {
         let (own, label) = (self.score(seat, mask)?, usize::from(self.labels[seat]));
         if label == seat { Some(own) } else { own.checked_add(self.score(label, mask)?) }
+    }
+
+    /// The title of a side's grade, as a text.
+    pub fn grade(&self, side: i64) -> i64 {
+        let grade = self.grades.iter().rfind(|(graded, _)| i64::from(graded.0) == side);
+        grade.map_or(NONE, |(_, grade)| grade.title.into())
     }
 
     pub fn has_won(&self, seat: usize) -> bool {

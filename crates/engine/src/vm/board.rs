@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use scn_diagnostic::Code;
 use scn_ir::*;
-use scn_space::grid::{Cell, Obstacle};
+use scn_space::grid::{Cell, Grid, Obstacle};
 use scn_space::search::{Arrival, Search, Steps};
 
 use super::Machine;
@@ -56,6 +56,7 @@ struct Ground {
 struct Mover<'m, 'a> {
     machine: &'m mut Machine<'a>,
     thread: &'m mut Thread,
+    grid: &'a Grid,
     rule: &'a MovementEntries,
     ground: &'m mut Ground,
     unit: i64,
@@ -237,6 +238,7 @@ impl<'a> Machine<'a> {
             let mut mover = Mover {
                 machine,
                 thread,
+                grid: &board.grid,
                 rule,
                 ground: &mut ground,
                 unit,
@@ -297,8 +299,11 @@ impl Steps for Mover<'_, '_> {
 
     #[inline]
     fn cost(&mut self, from: Cell, direction: usize, to: Cell) -> Result<Option<u32>, Fault> {
-        let (from, direction, to) =
-            if self.backwards { (to, direction ^ 4, from) } else { (from, direction, to) };
+        let (from, direction, to) = if self.backwards {
+            (to, self.grid.direction(to, from).unwrap_or(0), from)
+        } else {
+            (from, direction, to)
+        };
         let slot = 8 * from as usize + direction;
         let mut step = self.ground.steps.get(slot).copied().unwrap_or(0);
         if step == 0 {

@@ -29,6 +29,7 @@ impl Machine<'_> {
             Builtin::EndedBy(ending) => (world.ending == Some(ending)).into(),
             Builtin::IsOver => world.ending.is_some().into(),
             Builtin::Score => world.score(world.side(a)?, eyes.mask).ok_or_else(overflow)?.pack(),
+            Builtin::GradeOf => world.grade(a),
             Builtin::PlayerOf => world.players[world.side(a)?].into(),
             Builtin::KnowsSecret(secret) => (world.knowers[secret.index()] & eyes.mask != 0).into(),
             Builtin::KindOf => eyes.kind_of(rules, world.unit(a)?),

@@ -100,6 +100,10 @@ impl Machine<'_> {
             Change::CanEnd { dst } => {
                 r[dst] = (!self.world.in_setup && self.world.ending.is_none()).into()
             }
+            Change::SetGrade { side, grade } => {
+                let side = self.world.side(r[side])?;
+                self.world.grades.push((SideId::new(side), grade));
+            }
             Change::SetWinners { sides } => self.set_winners(sides.map(|sides| r[sides]))?,
             Change::Losers { dst } => r[dst] = self.losers()?,
             Change::SetMeasure { src } => self.world.measures.push(r[src]),

@@ -94,11 +94,16 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// With no list of sides, the most points win, unless all players have the same.
+    /// With no list of sides the grades decide, or else the most points, unless all have the same.
     pub(super) fn set_winners(&mut self, sides: Option<i64>) -> Result<(), Fault> {
         if let Some(sides) = sides {
             self.world.winners =
                 self.context.lists.get(sides).iter().fold(0, |mask, &side| mask | bit(side));
+            return Ok(());
+        }
+        if !self.world.grades.is_empty() {
+            let wins = self.world.grades.iter().filter(|(_, grade)| grade.is_win);
+            self.world.winners = wins.fold(0, |mask, (side, _)| mask | 1 << side.0);
             return Ok(());
         }
         let (mut best, mut leaders, mut all) = (None, 0, 0_u32);

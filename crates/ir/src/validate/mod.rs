@@ -89,7 +89,8 @@ fn check_map(map: &Map) -> Result<(), String> {
             };
             let sound =
                 grid.cells.iter().all(sound_cell) && grid.hexsides.iter().all(sound_hexside);
-            require(sound, "a map's grid does not hold together")
+            let is_small = grid.links.is_none() || grid.cells.len() <= scn_space::grid::MAX_AREAS;
+            require(sound && is_small, "a map's grid does not hold together")
         }
     }
 }

@@ -47,6 +47,7 @@ pub enum DeclarationKind {
     Victory(Vec<Declaration>),
     Points(Points),
     Ending(Ending),
+    Grades(Grades),
     Winner(Expr),
     Measure { name: Name, value: Expr },
     Secret { name: Name, to: Vec<Expr>, rules: Vec<Declaration> },
@@ -262,6 +263,15 @@ pub struct Points {
     pub trigger: Trigger,
     pub by: Option<Expr>,
     pub rows: Vec<Row<Expr>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Grades {
+    pub name: Name,
+    pub sides: Vec<Expr>,
+    pub by: Expr,
+    /// Each has a title, and whether it is a win.
+    pub rows: Vec<Row<(Name, bool)>>,
 }
 
 #[derive(Clone, Debug)]

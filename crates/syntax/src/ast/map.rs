@@ -12,7 +12,23 @@ pub struct Map {
 #[derive(Clone, Debug)]
 pub enum Ground {
     Grid(Grid),
+    Areas(Areas),
     Table(OpenTable),
+}
+
+/// Each `usize` indexes the map's legend.
+#[derive(Clone, Debug, Default)]
+pub struct Areas {
+    pub areas: Vec<(usize, Spot)>,
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub from: Name,
+    pub to: Vec<Name>,
+    /// The terrain on it, if any.
+    pub entry: Option<usize>,
 }
 
 #[derive(Clone, Debug)]

@@ -71,6 +71,7 @@ impl<'a> Builder<'a> {
             Rule::victory => D::Victory(self.declarations(parts)),
             Rule::points => D::Points(self.points(parts)),
             Rule::ending => D::Ending(self.ending(parts)),
+            Rule::grades => D::Grades(self.grades(parts)),
             Rule::winner => D::Winner(self.expr(parts)),
             Rule::measure => D::Measure { name: self.name(parts), value: self.expr(parts.skip()) },
             Rule::secret_rules => D::Secret {
@@ -191,6 +192,7 @@ impl<'a> Builder<'a> {
         let mut legend = Vec::new();
         let ground = match parts.skip().peek() {
             Some(Rule::value) => Ground::Table(self.open_table(parts, &mut legend)),
+            Some(Rule::k_areas) => Ground::Areas(self.areas(parts.skip(), &mut legend)),
             _ => Ground::Grid(self.grid(parts, &mut legend)),
         };
         Map { name, title, ground, legend }

@@ -184,6 +184,21 @@ impl<'a> Builder<'a> {
         Points { name, to, trigger, by, rows }
     }
 
+    pub(super) fn grades(&mut self, parts: &mut Parts<'a>) -> Grades {
+        let grade =
+            |this: &mut Self, parts: &mut Parts<'a>| (this.name(parts), parts.has(Rule::k_won));
+        Grades {
+            name: self.name(parts),
+            sides: self.values_after(parts, Rule::k_for).unwrap_or_default(),
+            by: self.expr(parts.skip()),
+            rows: parts
+                .all(Rule::grade)
+                .into_iter()
+                .filter_map(|pair| self.row(pair, grade))
+                .collect(),
+        }
+    }
+
     pub(super) fn ending(&mut self, parts: &mut Parts<'a>) -> Ending {
         let (name, after_turns) = (self.name(parts), self.after(parts, Rule::k_after));
         parts.has(Rule::k_turns);

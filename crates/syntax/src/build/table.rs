@@ -1,4 +1,4 @@
-//! The terrain of an open table.
+//! The terrain of an open table, and of a map of areas.
 
 use scn_grammar::Rule;
 
@@ -15,6 +15,29 @@ impl<'a> Builder<'a> {
         let (width, depth) = (self.expr(parts), self.expr(parts.skip()));
         let pieces = parts.all(Rule::piece).into_iter().map(|pair| self.piece(pair, legend));
         OpenTable { width, depth, pieces: pieces.collect() }
+    }
+
+    pub(super) fn areas(&mut self, parts: &mut Parts<'a>, legend: &mut Vec<LegendEntry>) -> Areas {
+        let mut areas = Areas::default();
+        while let Some(parts) = parts.next().map(Parts::of).as_mut() {
+            Self::doc(parts);
+            let entry = if parts.has(Rule::k_link) {
+                let (from, to) = (self.name(parts), self.names(parts.skip()));
+                let entry = parts.has(Rule::k_by).then(|| self.piece_entry(parts, legend));
+                areas.links.push(Link { from, to, entry });
+                entry
+            } else {
+                let entry = self.piece_entry(parts, legend);
+                areas.areas.push((entry, self.spot(parts.skip())));
+                Some(entry)
+            };
+            if let Some(entry) = entry.and_then(|entry| legend.get_mut(entry)) {
+                entry.symbol.text =
+                    entry.name.as_ref().unwrap_or(&entry.terrain).text.chars().take(1).collect();
+                entry.members = self.members(parts);
+            }
+        }
+        areas
     }
 
     /// Adds the terrain and names that start a piece or an opening to the legend.
