@@ -1,0 +1,112 @@
+//! A lowered program: its instructions, the tables that they index, and the ways in.
+
+use scn_diagnostic::Span;
+use scn_ir::*;
+
+use super::{Instr, Pc};
+
+/// A lowered program.
+#[derive(Debug, Default)]
+pub struct Code {
+    pub instrs: Vec<Instr>,
+    /// By instruction.
+    pub spans: Vec<Span>,
+    pub pools: Vec<Pool>,
+    pub types: Vec<Type>,
+    pub messages: Vec<Vec<Piece>>,
+    /// Each has a place for each map.
+    pub locations: Vec<Vec<i64>>,
+    pub requests: Vec<TestRequest>,
+    pub entries: Entries,
+}
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Words(String),
+    Value(Type),
+}
+
+/// A test's step, with the types of the values that go with it.
+#[derive(Clone, Debug)]
+pub enum TestRequest {
+    Dice(usize),
+    RandomDice,
+    /// The index of the routine in `Entries::closures`, and its number of values.
+    Start(usize, usize),
+    Autoplay,
+    Answer {
+        answer: AnswerShape,
+        expected: Option<bool>,
+    },
+    /// The type of the two sides, if it is a comparison.
+    Expect(Option<Type>),
+    Probe(Probe),
+}
+
+#[derive(Clone, Debug)]
+pub enum AnswerShape {
+    Does(ActionId, usize),
+    Picks(Type),
+    Passes,
+}
+
+/// The routines that are entered from outside.
+#[derive(Debug, Default)]
+pub struct Entries {
+    pub game: Pc,
+    /// Turn after turn, from the start of one.
+    pub turns: Pc,
+    pub sight: Pc,
+    /// Whether `sight` depends only on the terrain and its fields.
+    pub sight_is_settled: bool,
+    /// Whether any handler waits for a unit to move.
+    pub watches_moves: bool,
+    pub functions: Vec<Pc>,
+    pub timers: Vec<Pc>,
+    pub tests: Vec<Pc>,
+    pub closures: Vec<Pc>,
+    pub actions: Vec<ActionEntries>,
+    pub movements: Vec<MovementEntries>,
+    pub doctrines: Vec<DoctrineEntries>,
+    /// By field: the routine that applies its modifiers, if it has any.
+    pub modified: Vec<Option<Pc>>,
+}
+
+#[derive(Debug)]
+pub struct ActionEntries {
+    /// Gives -1 for a legal order, else the index of the clause that refuses it.
+    pub validate: Pc,
+    pub perform: Pc,
+}
+
+#[derive(Debug)]
+pub struct MovementEntries {
+    /// Gives -1 for a step that is never allowed, else twice its cost, plus 1 if it ends the move.
+    /// On a table: -1 for terrain that blocks, else its cost as a percentage.
+    pub ground: Pc,
+    pub toll: Pc,
+    /// Whether `ground` depends only on the unit's kind and the map; on a table, also on the
+    /// fields of its terrain.
+    pub is_fixed: bool,
+    /// The rest of the rule, which changes in play: gives 0 to go on, 1 to stop, 2 if blocked.
+    pub traffic: Option<Pc>,
+}
+
+#[derive(Debug)]
+pub struct DoctrineEntries {
+    pub each_turn: Option<Pc>,
+    pub each_decision: Option<Pc>,
+    /// By `topic_index`.
+    pub weights: Vec<Option<Pc>>,
+}
+
+/// What `validate` gives for an action that is not this side's, this unit's or this phase's.
+pub const NOT_OFFERED: i64 = i64::MAX;
+
+pub fn topic_index(program: &Program, topic: Topic) -> usize {
+    match topic {
+        Topic::Pass => 0,
+        Topic::Action(action) => 1 + action.index(),
+        Topic::Answer(question) => 1 + program.actions.len() + question.index(),
+    }
+}
