@@ -6,6 +6,8 @@ pub struct Force<'a> {
     /// None for the units that belong to no side.
     pub side: Option<&'a SideView>,
     pub letter: char,
+    /// Its letter, or its number where there is room for two digits. Empty for no side.
+    pub badge: String,
     pub units: Vec<&'a UnitView>,
 }
 
@@ -15,7 +17,7 @@ pub fn forces(view: &View) -> Vec<Force<'_>> {
         .map(|side| {
             let name = side.map(|side| &side.name);
             let units = view.units.iter().filter(|unit| unit.side.as_ref() == name).collect();
-            Force { side, letter: '?', units }
+            Force { side, letter: '?', badge: String::new(), units }
         })
         .collect();
     // Sides with units have the first choice of letters.
@@ -24,14 +26,23 @@ pub fn forces(view: &View) -> Vec<Force<'_>> {
     let mut taken = Vec::new();
     for force in by_claim {
         let Some(side) = force.side else { continue };
+        let digit = number_of(side).filter(|number| number.len() == 1).unwrap_or("").chars();
         let capitals = side.name.chars().filter(|letter| letter.is_uppercase());
         let others = side.name.chars().flat_map(char::to_uppercase);
-        force.letter = (capitals.chain(others).chain('A'..='Z').chain('0'..='9'))
+        force.letter = (digit.chain(capitals).chain(others).chain('A'..='Z').chain('0'..='9'))
             .find(|letter| letter.is_alphanumeric() && !taken.contains(letter))
             .unwrap_or('?');
         taken.push(force.letter);
+        let long_number = number_of(side).filter(|number| number.len() == 2);
+        force.badge = long_number.map_or(force.letter.to_string(), String::from);
     }
     forces
+}
+
+/// The one or two digits that end a name such as `Player12`.
+fn number_of(side: &SideView) -> Option<&str> {
+    let stem = side.name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    side.name.get(stem.len()..).filter(|digits| (1..=2).contains(&digits.len()))
 }
 
 impl Force<'_> {

@@ -137,6 +137,17 @@ impl Outline {
         matches!(self, Self::Line(_))
     }
 
+    /// The line itself, or the way once round an area.
+    pub fn edge(&self) -> Vec<Xy> {
+        match self {
+            Self::Line(corners) => corners.clone(),
+            Self::Polygon(corners) => corners.iter().chain(corners.first()).copied().collect(),
+            Self::Circle(centre, radius) => (0..=24)
+                .map(|step| *centre + Xy::heading(15.0 * f64::from(step)) * *radius)
+                .collect(),
+        }
+    }
+
     pub fn bounds(&self) -> Rect {
         match self {
             Self::Circle(centre, radius) => Rect::around(*centre, xy(2.0, 2.0) * *radius),
@@ -190,4 +201,11 @@ pub fn spread_along(corners: &[Xy], spacing: f64) -> impl Iterator<Item = Xy> {
         let count = (stretch.length() / spacing).round().clamp(1.0, MOST_PER_STRETCH);
         (0..count as u32).map(move |index| start + stretch * ((f64::from(index) + 0.5) / count))
     })
+}
+
+/// A round number of inches that goes at most sixteen times into the table's longer side.
+pub fn ruler_step(inches: Xy) -> f64 {
+    let longer = inches.x.max(inches.y);
+    let steps = [1.0, 2.0, 3.0, 6.0, 12.0, 24.0, 60.0, 120.0];
+    steps.into_iter().find(|step| longer / step <= 16.0).unwrap_or((longer / 1600.0).ceil() * 100.0)
 }

@@ -4,5 +4,6 @@
 
 mod forces;
 mod geometry;
+mod look;
 pub mod svg;
 pub mod text;

@@ -7,13 +7,14 @@ use scn_space::grid::coordinate;
 
 use super::Drawing;
 use super::labels::{Labeller, Lettering};
-use super::look::{Look, Paint};
 use super::style::{FAINT_INK, INK};
 use super::terrain::{Brush, houses, network};
+use super::textures::surface;
 use super::token::{self, Token};
 use super::xml::{Element, group, shape, text};
 use crate::forces::{Force, is_unique, tally};
 use crate::geometry::{Outline, Rect, Xy, xy};
+use crate::look::{Look, Paint};
 
 const SQRT_3: f64 = 1.732_050_807_568_877_2;
 /// In smaller cells there is no room for a coordinate.
@@ -142,9 +143,14 @@ fn coordinates(lattice: &Lattice, cells: &[Painted<'_>]) -> Element {
     }
     // The columns of hexes zigzag, and are hard to follow from the margin.
     if lattice.hexes && lattice.pitch >= ROOMY_CELL {
-        for &(column, row) in cells.iter().flat_map(|(place, _)| &place.cells) {
+        for &(place, paint) in cells {
+            let [(column, row)] = place.cells[..] else { continue };
             let at = lattice.centre((column, row)) - xy(0.0, lattice.side() * 0.66);
-            marks.push(text(at, 9.0, &coordinate(column, row)));
+            let mark = text(at, 9.0, &coordinate(column, row));
+            marks.push(match surface(paint) {
+                (fill, _, Some(_)) => mark.fill(INK).stroke(fill, 5.0).set("paint-order", "stroke"),
+                _ => mark,
+            });
         }
     }
     group().fill(FAINT_INK).centred().children(marks)

@@ -5,6 +5,8 @@ use super::xml::{Element, element, group, line};
 use crate::geometry::{Outline, Rect, Xy, spread_along, xy};
 
 const WIDEST: f64 = 260.0;
+/// Keeps two labels from reading as one.
+const ELBOW_ROOM: Xy = xy(12.0, 0.0);
 /// How far from its subject a label may stand, nearest first.
 const GAPS: [f64; 6] = [2.0, 9.0, 18.0, 30.0, 45.0, 64.0];
 /// Beyond this gap a line leads from the label to its subject.
@@ -144,11 +146,18 @@ impl Labeller {
             }
         }
         choices.retain(|&(_, area)| self.is_free(area));
-        let clear = choices.iter().find(|&&(_, area)| self.is_clear(area));
-        let Some(&(gap, area)) = clear.or(choices.first()) else { return };
-        if gap > PLAINLY_BESIDE {
+        let leader_to = |area: Rect| {
             let start = area.nearest_to(subject.centre());
-            let leader = [start, subject.nearest_to(start)];
+            [start, subject.nearest_to(start)]
+        };
+        // The first of the least untidy is also the nearest.
+        let untidiness = |&(gap, area): &(f64, Rect)| {
+            let crossings = if gap > PLAINLY_BESIDE { self.crossings(leader_to(area)) } else { 0 };
+            2 * crossings + usize::from(!self.is_clear(area))
+        };
+        let Some((gap, area)) = choices.into_iter().min_by_key(untidiness) else { return };
+        if gap > PLAINLY_BESIDE {
+            let leader = leader_to(area);
             self.leaders.push(line(&leader));
             self.avoid_line(&leader);
         }
@@ -156,9 +165,11 @@ impl Labeller {
     }
 
     pub fn finish(self) -> Element {
-        let leaders = group().stroke(INK, 0.8).children(self.leaders);
+        let halos =
+            group().stroke(PAPER, 2.6).number("opacity", 0.8).children(self.leaders.clone());
+        let leaders = group().stroke(INK, 0.9).children(self.leaders);
         let haloed = group().centred().stroke(PAPER, 3.0).number("stroke-opacity", 0.85);
-        group().child(leaders).child(haloed.set("paint-order", "stroke").rows(self.labels))
+        group().rows([halos, leaders, haloed.set("paint-order", "stroke").rows(self.labels)])
     }
 
     fn is_free(&self, area: Rect) -> bool {
@@ -171,8 +182,14 @@ impl Labeller {
         self.is_free(area) && !self.lines.iter().any(|&point| area.contains(point))
     }
 
+    /// How many figures and labels a leading line would run over.
+    fn crossings(&self, leader: [Xy; 2]) -> usize {
+        let points: Vec<Xy> = spread_along(&leader, 5.0).collect();
+        self.taken.iter().filter(|taken| points.iter().any(|&point| taken.contains(point))).count()
+    }
+
     fn write(&mut self, setting: &Setting, area: Rect) {
-        self.taken.push(area);
+        self.taken.push(Rect::around(area.centre(), area.size() + ELBOW_ROOM));
         self.labels.push(setting.draw(area.centre()));
     }
 }

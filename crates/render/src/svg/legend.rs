@@ -1,16 +1,18 @@
 //! What is written under a map: the forces, and a key to the marks that the map uses.
 
+use std::collections::BTreeSet;
+
 use scn_engine::{MapView, ShapeView, UnitView, Visibility};
 use scn_ir::UNIT_LOOKS;
 
 use super::Drawing;
-use super::look::{Look, Paint};
 use super::style::{BOLD_WIDTH, FAINT_INK, RULE, shortened, text_width};
 use super::terrain::{Brush, houses};
 use super::token::{self, Token};
 use super::xml::{Element, element, group, line, text};
-use crate::forces::{Force, is_on_map};
+use crate::forces::{Force, is_on_map, is_unique};
 use crate::geometry::{Outline, Rect, Xy, xy};
+use crate::look::{Look, Paint, pieces};
 
 const SIZE: f64 = 12.0;
 const LEADING: f64 = 16.0;
@@ -20,7 +22,7 @@ const GUTTER: f64 = 20.0;
 const INDENT: f64 = 28.0;
 const SWATCH: Xy = xy(36.0, 22.0);
 
-/// Each side that has units or points. Empty if none has.
+/// Each side that has units or points. Nothing if none has.
 pub fn forces(forces: &[Force<'_>], width: f64) -> Option<Drawing> {
     let shown: Vec<_> = (forces.iter().enumerate())
         .filter(|(_, force)| !force.units.is_empty() || points(force).is_some())
@@ -40,9 +42,9 @@ pub fn key(
     brush: &mut Brush,
 ) -> Option<Drawing> {
     let mut entries = terrain_entries(map, paints, brush);
-    for (words, token) in token_meanings(units) {
+    for (words, token) in token_meanings(map, units) {
         let token = Token { facing: map.table.map(|_| 0), ..token };
-        entries.push(key_entry(token::layer([token.draw(SWATCH * 0.5, 8.5)]), words));
+        entries.push(key_entry(token::layer([token.draw(SWATCH * 0.5, 8.5)]), &words));
     }
     section("KEY", entries, width)
 }
@@ -129,8 +131,7 @@ fn terrain_entries(map: &MapView, paints: &[Paint], brush: &mut Brush) -> Vec<Dr
     for (place, &paint) in map.places.iter().zip(paints) {
         let is_line = place.cells.len() > 1
             || place.piece.as_ref().is_some_and(|piece| matches!(piece.shape, ShapeView::Line(_)));
-        let kind =
-            (is_line, &place.terrain, Paint { is_raised: paint.is_raised && !is_line, ..paint });
+        let kind = (is_line, &place.terrain, paint);
         if !kinds.contains(&kind) {
             kinds.push(kind);
         }
@@ -145,33 +146,47 @@ fn terrain_entries(map: &MapView, paints: &[Paint], brush: &mut Brush) -> Vec<Dr
         let swatch = group()
             .child(brush.paint(paint, &outline, 4.5))
             .children(is_town_cell.then(|| houses(xy(18.0, 14.5), 0.5)));
-        let state = match paint.look {
-            Look::Door if is_line && paint.is_solid => " (shut)",
-            Look::Door if is_line => " (open)",
-            _ if paint.is_raised => " (raised)",
-            _ => "",
-        };
-        key_entry(swatch, &format!("{terrain}{state}"))
+        key_entry(swatch, &format!("{terrain}{}", paint.state()))
     };
     kinds.into_iter().map(entry).collect()
 }
 
-fn token_meanings(units: &[UnitView]) -> Vec<(&'static str, Token<'static>)> {
+fn token_meanings(map: &MapView, units: &[UnitView]) -> Vec<(String, Token<'static>)> {
     let plain = Token::PLAIN;
-    let shown: Vec<Token<'_>> =
-        units.iter().filter(|unit| is_on_map(unit)).map(|unit| plain.for_unit(unit)).collect();
-    let looks = UNIT_LOOKS.into_iter().filter(|&look| shown.iter().any(|token| token.look == look));
-    let mut meanings: Vec<_> = looks.map(|look| (look, Token { look, ..plain })).collect();
-    if shown.iter().all(|token| token.look == plain.look) {
-        meanings.clear();
+    let units: Vec<&UnitView> = units.iter().filter(|unit| is_on_map(unit)).collect();
+    let shown: Vec<Token<'_>> = units.iter().map(|unit| plain.for_unit(unit)).collect();
+    let mut meanings = Vec::new();
+    if shown.iter().any(|token| token.look != plain.look) {
+        for look in UNIT_LOOKS {
+            let alike = units.iter().copied().filter(|unit| plain.for_unit(unit).look == look);
+            meanings
+                .extend(kinds_in_brief(alike, look).map(|words| (words, Token { look, ..plain })));
+        }
     }
     for (words, visibility) in [("masked", Visibility::Masked), ("hidden", Visibility::Hidden)] {
         if shown.iter().any(|token| token.visibility == visibility) {
-            meanings.push((words, Token { visibility, ..plain }));
+            meanings.push((words.to_owned(), Token { visibility, ..plain }));
         }
     }
     if shown.iter().any(|token| token.is_raised) {
-        meanings.push(("above ground", Token { is_raised: true, ..plain }));
+        meanings.push(("above ground".to_owned(), Token { is_raised: true, ..plain }));
+    }
+    let (pieces, mut bases) =
+        (pieces(map, 1.0), units.iter().filter_map(|unit| unit.base.as_ref()));
+    if bases.any(|base| pieces.iter().any(|piece| piece.covers(base, 1.0))) {
+        meanings.push(("underneath".to_owned(), Token { is_covered: true, ..plain }));
     }
     meanings
+}
+
+/// What the units with one look are, if that is soon said, and otherwise the look's own name.
+fn kinds_in_brief<'a>(units: impl Iterator<Item = &'a UnitView>, look: &'a str) -> Option<String> {
+    let kind = |unit: &'a UnitView| unit.title.as_deref().filter(|_| !is_unique(unit));
+    let kinds: BTreeSet<Option<&str>> = units.map(kind).collect();
+    let titles: Option<Vec<&str>> = kinds.into_iter().collect();
+    match titles {
+        Some(titles) if titles.is_empty() => None,
+        Some(titles) if titles.len() <= 3 => Some(titles.join(", ")),
+        _ => Some(look.to_owned()),
+    }
 }

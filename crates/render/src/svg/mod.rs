@@ -5,7 +5,6 @@
 mod grid;
 mod labels;
 mod legend;
-mod look;
 mod style;
 mod table;
 mod terrain;
@@ -20,6 +19,7 @@ use self::terrain::Brush;
 use self::xml::{Element, element, group, rectangle, text};
 use crate::forces::forces;
 use crate::geometry::{Rect, Xy, xy};
+use crate::look;
 
 const MARGIN: f64 = 36.0;
 const NARROWEST: f64 = 520.0;
@@ -35,7 +35,7 @@ pub fn draw(view: &View, title: &str) -> String {
     let (forces, mut brush) = (forces(view), Brush::default());
     let painted = view.map.as_ref().map(|map| (map, look::paints(map)));
     let map = painted.as_ref().map(|(map, paints)| match map.table {
-        Some(inches) => table::draw(map, inches.into(), paints, &forces, &mut brush),
+        Some(inches) => table::draw(map, inches.into(), &forces, &mut brush),
         None => grid::draw(map, paints, &forces, &mut brush),
     });
     let width = map.as_ref().map_or(0.0, |map| map.size.x).max(NARROWEST);

@@ -1,17 +1,17 @@
 //! The picture of an open table.
 
-use scn_engine::{MapView, PlaceView, UnitView};
+use scn_engine::{MapView, UnitView};
 
 use super::Drawing;
 use super::labels::{Labeller, Lettering};
-use super::look::{Look, Paint};
 use super::style::{FAINT_INK, INK, PAPER};
 use super::terrain::Brush;
 use super::textures::{GRASS, GROUND};
 use super::token::{self, Token};
 use super::xml::{Element, compact, element, group, line, rectangle, text};
 use crate::forces::{Force, is_unique};
-use crate::geometry::{Outline, Rect, Xy, xy};
+use crate::geometry::{Rect, Xy, ruler_step, xy};
+use crate::look::{Look, Piece, pieces};
 
 /// The most pixels that the table takes each way.
 const ROOM: Xy = xy(1200.0, 1200.0);
@@ -21,12 +21,6 @@ const SMALLEST_TOKEN: f64 = 5.0;
 const BASELESS_RADIUS: f64 = 0.38;
 const SCALE_BAR_HEIGHT: f64 = 36.0;
 
-struct Piece<'a> {
-    place: &'a PlaceView,
-    paint: Paint,
-    outline: Outline,
-}
-
 struct Figure<'a> {
     unit: &'a UnitView,
     token: Token<'a>,
@@ -34,17 +28,11 @@ struct Figure<'a> {
     radius: f64,
 }
 
-pub fn draw(
-    map: &MapView,
-    inches: Xy,
-    paints: &[Paint],
-    forces: &[Force<'_>],
-    brush: &mut Brush,
-) -> Drawing {
+pub fn draw(map: &MapView, inches: Xy, forces: &[Force<'_>], brush: &mut Brush) -> Drawing {
     let scale = (ROOM.x / inches.x).min(ROOM.y / inches.y);
     let top = Rect::of_size(inches * scale);
-    let pieces = pieces(map, paints, scale);
-    let figures = figures(forces, scale);
+    let pieces = pieces(map, scale);
+    let figures = figures(forces, &pieces, scale);
 
     let weight = (scale * 0.26).clamp(3.0, 6.0);
     let cloth = [rectangle(top).fill(GROUND), rectangle(top).fill(&brush.texture(&GRASS))];
@@ -65,49 +53,17 @@ pub fn draw(
     Drawing { picture, size: top.size() + xy(0.0, SCALE_BAR_HEIGHT) }
 }
 
-/// In the order of painting.
-fn pieces<'a>(map: &'a MapView, paints: &[Paint], scale: f64) -> Vec<Piece<'a>> {
-    let mut pieces: Vec<Piece<'a>> = (map.places.iter().zip(paints))
-        .filter_map(|(place, &paint)| {
-            Some(Piece {
-                place,
-                paint,
-                outline: Outline::scaled(&place.piece.as_ref()?.shape, scale),
-            })
-        })
-        .collect();
-    // Within a layer the smaller goes on top, so that nothing is wholly covered.
-    pieces.sort_by_key(|piece| (piece.layer(), -piece.outline.bounds().area() as i64));
-    pieces
-}
-
-impl Piece<'_> {
-    fn layer(&self) -> (u8, u8) {
-        let level = self.place.piece.as_ref().map_or(0, |piece| piece.level);
-        match (self.paint.look, self.outline.is_line()) {
-            (Look::Door, _) => (8, level),
-            (Look::Water, true) => (1, 0),
-            (Look::Road, _) if level == 0 => (2, 0),
-            (Look::Zone, _) => (3, 0),
-            (_, true) => (7, level),
-            (Look::Stairs, _) => (6, level),
-            _ if level > 0 => (5, level),
-            (Look::Building | Look::Object | Look::Wall | Look::Platform, _) => (4, 0),
-            _ => (0, 0),
-        }
-    }
-}
-
 /// In the order of painting: the living over the dead, and small things over large.
-fn figures<'a>(forces: &[Force<'a>], scale: f64) -> Vec<Figure<'a>> {
+fn figures<'a>(forces: &'a [Force<'a>], pieces: &[Piece<'_>], scale: f64) -> Vec<Figure<'a>> {
     let mut figures = Vec::new();
     for (index, force) in forces.iter().enumerate() {
         for &unit in &force.units {
             let Some(base) = &unit.base else { continue };
             let radius = if base.radius > 0.0 { base.radius } else { BASELESS_RADIUS };
+            let is_covered = pieces.iter().any(|piece| piece.covers(base, scale));
             figures.push(Figure {
                 unit,
-                token: Token::of_force(index, force).for_unit(unit),
+                token: Token { is_covered, ..Token::of_force(index, force).for_unit(unit) },
                 centre: Xy::from(base.centre) * scale,
                 radius: (radius * scale).max(SMALLEST_TOKEN),
             });
@@ -125,8 +81,9 @@ fn labels(top: Rect, pieces: &[Piece<'_>], figures: &[Figure<'_>]) -> Element {
         labeller.keep_clear(figure.centre, figure.radius * 1.1);
     }
     for piece in pieces {
-        if let Outline::Line(corners) = &piece.outline {
-            labeller.avoid_line(corners);
+        // A name that straddled an edge would seem to belong to both sides of it.
+        if !matches!(piece.paint.look, Look::Zone | Look::Road | Look::Open) {
+            labeller.avoid_line(&piece.outline.edge());
         }
     }
     for figure in figures.iter().filter(|figure| is_unique(figure.unit)) {
@@ -134,14 +91,15 @@ fn labels(top: Rect, pieces: &[Piece<'_>], figures: &[Figure<'_>]) -> Element {
         labeller.name_beside(&figure.unit.name, Lettering::unit(figure.token.colour), subject);
     }
 
-    // A small area has the least choice of spots, so it chooses first.
+    // A door or a small area has the least choice of spots, so it chooses first.
     let mut named: Vec<&Piece<'_>> = pieces.iter().filter(|piece| piece.place.is_named).collect();
     named.sort_by_key(|piece| {
         let size = piece.outline.bounds().area() as i64;
-        (piece.paint.look == Look::Zone, piece.outline.is_line(), size)
+        let look = piece.paint.look;
+        (look == Look::Zone, look != Look::Door, piece.outline.is_line(), size)
     });
     let mut lines_named = Vec::new();
-    for Piece { place, paint, outline } in named {
+    for piece @ Piece { place, paint, outline } in named {
         // Openings cut a line into stretches that share its name.
         if outline.is_line() {
             if lines_named.contains(&&place.title) {
@@ -155,16 +113,9 @@ fn labels(top: Rect, pieces: &[Piece<'_>], figures: &[Figure<'_>]) -> Element {
             _ if outline.is_line() => Lettering::place(10.5, INK),
             _ => Lettering::place(12.0, INK),
         };
-        labeller.name_place(&place.title, lettering, outline);
+        labeller.name_place(&piece.name(), lettering, outline);
     }
     labeller.finish()
-}
-
-/// A round number of inches that goes at most sixteen times into the table's longer side.
-fn ruler_step(inches: Xy) -> f64 {
-    let longer = inches.x.max(inches.y);
-    let steps = [1.0, 2.0, 3.0, 6.0, 12.0, 24.0, 60.0, 120.0];
-    steps.into_iter().find(|step| longer / step <= 16.0).unwrap_or((longer / 1600.0).ceil() * 100.0)
 }
 
 /// Inches along the north and west edges, by which a spot can be found on a real table.

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::look::{Look, Paint};
 use super::style::{INK, PAPER};
 use super::textures::{self, STEPS_EAST, Texture};
 use super::xml::{Element, compact, element, group, line, path, shape};
 use crate::geometry::{Outline, Xy, spread_along, xy};
+use crate::look::{Look, Paint};
 
 const PEAK: &str = "m-9 6l9-15 9 15zm9-15l2 15";
 const KNOLL: &str = "m-7 3q7-12 14 0";
@@ -40,7 +40,7 @@ impl Brush {
     fn area(&mut self, paint: Paint, outline: &Outline) -> Element {
         let (fill, edge, mut texture) = textures::surface(paint);
         if paint.look == Look::Zone {
-            let tint = shape(outline).fill(fill).number("fill-opacity", 0.06);
+            let tint = shape(outline).fill(fill).number("fill-opacity", 0.04);
             return tint.stroke(fill, 1.2).number("stroke-opacity", 0.55).dashed(7.0, 5.0);
         }
         let size = outline.bounds().size();

@@ -1,8 +1,8 @@
 //! The colours and repeating textures of areas. A texture tells terrain apart without colour.
 
-use super::look::{Look, Paint};
 use super::xml::{Element, element, path};
 use crate::geometry::xy;
+use crate::look::{Look, Paint};
 
 pub const GROUND: &str = "#e6e8c6";
 

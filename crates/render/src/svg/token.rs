@@ -25,30 +25,31 @@ const GOLD: &str = "#f5c842";
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     pub colour: &'static str,
-    pub letter: Option<char>,
+    pub badge: &'a str,
     /// One of the language's looks for units.
     pub look: &'a str,
     pub visibility: Visibility,
     pub facing: Option<u16>,
     pub is_raised: bool,
+    /// It is under a platform, and so drawn faintly.
+    pub is_covered: bool,
 }
 
 impl<'a> Token<'a> {
     pub const PLAIN: Self = Token {
         colour: NO_SIDE,
-        letter: None,
+        badge: "",
         look: "soldier",
         visibility: Visibility::Public,
         facing: None,
         is_raised: false,
+        is_covered: false,
     };
 
     /// `index` is the force's place among all the forces.
-    pub fn of_force(index: usize, force: &Force<'_>) -> Self {
+    pub fn of_force(index: usize, force: &'a Force<'_>) -> Self {
         match force.side {
-            Some(_) => {
-                Token { colour: side_colour(index), letter: Some(force.letter), ..Self::PLAIN }
-            }
+            Some(_) => Token { colour: side_colour(index), badge: &force.badge, ..Self::PLAIN },
             None => Self::PLAIN,
         }
     }
@@ -91,13 +92,16 @@ impl<'a> Token<'a> {
             _ => path(outline).fill(self.colour).stroke(INK, 0.8),
         };
         parts.push(turned(if is_hidden { body.square_ended().dashed(3.2, 2.4) } else { body }));
-        if let Some(letter) = self.letter.filter(|_| self.look != "body") {
-            let size = if matches!(outline, DISC | DISC_WITH_NOSE) { 11.5 } else { 9.5 };
-            let letter = text(xy(0.0, size * 0.36), size, &letter.to_string());
-            parts.push(letter.fill(if is_hollow { self.colour } else { WHITE }));
+        if !self.badge.is_empty() && self.look != "body" {
+            let is_roomy =
+                matches!(outline, DISC | DISC_WITH_NOSE) && self.badge.chars().count() == 1;
+            let size = if is_roomy { 11.5 } else { 9.5 };
+            let badge = text(xy(0.0, size * 0.36), size, self.badge);
+            parts.push(badge.fill(if is_hollow { self.colour } else { WHITE }));
         }
         let placing = format!("translate({centre})scale({})", compact(radius / RADIUS));
-        group().set("transform", &placing).children(parts)
+        let token = group().set("transform", &placing).children(parts);
+        if self.is_covered { token.number("opacity", 0.55) } else { token }
     }
 
     /// The token with the unit's name, which a browser shows under the pointer.

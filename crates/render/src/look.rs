@@ -1,6 +1,8 @@
-//! Decides how each place is to look.
+//! Decides how each place is to look, and what is painted over what.
 
-use scn_engine::{MapView, PlaceView};
+use scn_engine::{BaseView, MapView, PlaceView, ShapeView};
+
+use crate::geometry::{Outline, Xy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
@@ -64,6 +66,19 @@ pub struct Paint {
     pub is_raised: bool,
 }
 
+impl Paint {
+    /// What a key adds to the terrain's title.
+    pub fn state(self) -> &'static str {
+        match self.look {
+            Look::Door if self.is_solid => " (shut)",
+            Look::Door => " (open)",
+            Look::Stairs => " (leading up)",
+            _ if self.is_raised => " (raised)",
+            _ => "",
+        }
+    }
+}
+
 /// The paint of each of the map's places.
 pub fn paints(map: &MapView) -> Vec<Paint> {
     let background = background(map);
@@ -87,7 +102,9 @@ pub fn paints(map: &MapView) -> Vec<Paint> {
             shade: rivals.take_while(|claim| claim.1 != place.terrain).count(),
             is_solid: matches!(look, Look::Wall | Look::Hedge | Look::Door)
                 && piece.is_none_or(|piece| piece.blocks_sight),
-            is_raised: piece.is_some_and(|piece| piece.level > 0 && !piece.is_stairs),
+            is_raised: piece.is_some_and(|piece| {
+                piece.level > 0 && !piece.is_stairs && !matches!(piece.shape, ShapeView::Line(_))
+            }),
         });
     }
     paints
@@ -104,6 +121,73 @@ fn background(map: &MapView) -> Option<&String> {
     terrains.sort();
     let commonest = terrains.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;
     commonest.first().copied()
+}
+
+/// A piece of terrain on an open table.
+pub struct Piece<'a> {
+    pub place: &'a PlaceView,
+    pub paint: Paint,
+    pub outline: Outline,
+}
+
+/// A table's pieces in the order of painting, at `scale` to the inch.
+pub fn pieces(map: &MapView, scale: f64) -> Vec<Piece<'_>> {
+    let mut pieces: Vec<Piece<'_>> = (map.places.iter().zip(paints(map)))
+        .filter_map(|(place, paint)| {
+            Some(Piece {
+                place,
+                paint,
+                outline: Outline::scaled(&place.piece.as_ref()?.shape, scale),
+            })
+        })
+        .collect();
+    // Within a layer the smaller goes on top, so that nothing is wholly covered.
+    pieces.sort_by_key(|piece| (piece.layer(), -piece.outline.bounds().area() as i64));
+    pieces
+}
+
+impl Piece<'_> {
+    /// Whether it is a platform over the head of a unit on this base.
+    pub fn covers(&self, base: &BaseView, scale: f64) -> bool {
+        self.paint.is_raised
+            && self.level() > base.level
+            && self.outline.contains(Xy::from(base.centre) * scale)
+    }
+
+    /// Its title, or if it has only a name such as `NorthRoof`, that name in words.
+    pub fn name(&self) -> String {
+        let PlaceView { name, title, .. } = self.place;
+        if name != title {
+            return title.clone();
+        }
+        let mut words = String::new();
+        for letter in name.chars() {
+            if !letter.is_lowercase() && words.ends_with(char::is_lowercase) {
+                words.push(' ');
+            }
+            words.push(letter);
+        }
+        words
+    }
+
+    fn level(&self) -> u8 {
+        self.place.piece.as_ref().map_or(0, |piece| piece.level)
+    }
+
+    fn layer(&self) -> (u8, u8) {
+        let level = self.level();
+        match (self.paint.look, self.outline.is_line()) {
+            (Look::Door, _) => (8, level),
+            (Look::Water, true) => (1, 0),
+            (Look::Road, _) if level == 0 => (2, 0),
+            (Look::Zone, _) => (3, 0),
+            (_, true) => (7, level),
+            (Look::Stairs, _) => (6, level),
+            _ if level > 0 => (5, level),
+            (Look::Building | Look::Object | Look::Wall | Look::Platform, _) => (4, 0),
+            _ => (0, 0),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,82 @@
+//! A map of hexes or squares in characters, laid out as its scenario draws it.
+
+use std::collections::BTreeMap;
+
+use scn_engine::{MapView, UnitView};
+use scn_space::grid::coordinate;
+
+use super::canvas::Canvas;
+use super::wrapped;
+use crate::forces::Force;
+
+/// Columns from one cell to the next: three for the cell, and one for a hexside.
+const PITCH: usize = 4;
+const MARGIN: usize = 4;
+
+/// The map and its key.
+pub fn draw(map: &MapView, forces: &[Force<'_>]) -> Vec<String> {
+    let down = if map.places.iter().any(|place| place.cells.len() > 1) { 2 } else { 1 };
+    let centre = |&(column, row): &(i32, i32)| {
+        let stagger = if map.hexes && row % 2 == 1 { PITCH / 2 } else { 0 };
+        (MARGIN + 1 + column as usize * PITCH + stagger, 1 + row as usize * down)
+    };
+    let holders = holders(forces);
+    let mut canvas = Canvas::default();
+    for place in &map.places {
+        let centres: Vec<_> = place.cells.iter().map(centre).collect();
+        let (x, y) = centres.iter().fold((0, 0), |(x, y), centre| (x + centre.0, y + centre.1));
+        let (x, y) = (x / centres.len().max(1), y / centres.len().max(1));
+        match holders.get(&place.name) {
+            Some(letter) if place.is_named && place.symbol.chars().count() == 1 => {
+                canvas.put(x - 1, y, &format!("{letter}@{}", place.symbol))
+            }
+            Some(letter) => canvas.put(x - 1, y, &format!("[{letter}]")),
+            None => canvas.put(x, y, &place.symbol),
+        }
+        if let [(column, row)] = place.cells[..] {
+            canvas.put(centre(&(column, 0)).0, 0, coordinate(column, 0).trim_end_matches('1'));
+            canvas.put(0, y, &format!("{:>3}", row + 1));
+        }
+    }
+    [canvas.into_lines(), wrapped("", key(map))].concat()
+}
+
+pub fn list_units(force: &Force<'_>) -> Vec<String> {
+    let whereabouts = |unit: &&UnitView| match &unit.place {
+        Some(place) => format!("{} at {place}", unit.name),
+        None => format!("{} off the map", unit.name),
+    };
+    force.units.iter().map(whereabouts).collect()
+}
+
+/// By place: the letter of the side that has units there, or `*` if several have.
+fn holders<'a>(forces: &[Force<'a>]) -> BTreeMap<&'a String, char> {
+    let mut holders = BTreeMap::new();
+    for force in forces {
+        for place in force.units.iter().filter_map(|unit| unit.place.as_ref()) {
+            let holder = holders.entry(place).or_insert(force.letter);
+            if *holder != force.letter {
+                *holder = '*';
+            }
+        }
+    }
+    holders
+}
+
+fn key(map: &MapView) -> Vec<String> {
+    let mut key = Vec::new();
+    for named in [false, true] {
+        for place in map.places.iter().filter(|place| place.is_named == named) {
+            let entry = match place.cells[..] {
+                [(column, row)] if named => {
+                    format!("{} {} ({})", place.symbol, place.name, coordinate(column, row))
+                }
+                _ => format!("{} {}", place.symbol, place.terrain),
+            };
+            if !key.contains(&entry) {
+                key.push(entry);
+            }
+        }
+    }
+    key
+}

@@ -1,0 +1,190 @@
+//! Drawings of small scenarios, checked for what they say rather than against snapshots.
+
+// The helpers here are test code too, though clippy only sees that of `#[test]` functions.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+use std::sync::Arc;
+
+use roxmltree::Document;
+use scn_compile::{Request, compile};
+use scn_diagnostic::Source;
+use scn_engine::{Game, Journal, Reader, Rules, View};
+use scn_ir::{TERRAIN_LOOKS, UNIT_LOOKS};
+use scn_render::{svg, text};
+
+const RULES: &str = r#"
+scenario "Test"
+side Red, Blue
+terrain Field "field"
+terrain Wood "wood" { drawn as wood }
+terrain Town "town" { drawn as town }
+terrain Road "road" { drawn as road }
+terrain Wall "wall" { drawn as wall }
+terrain Gate "gate" { drawn as door, open: bool }
+unit Man "man"
+unit Stranger "stranger"
+unique unit Spy "the Spy" { masked as Stranger }
+unit Trap "pitfall" { hidden }
+turn { waiting }
+phase waiting { Red acts }
+action "Wait" { say "Time passes." }
+victory { ending "Dusk" after 1 turns drawn }
+"#;
+
+const TABLE: &str = r#"
+map Farm of 36in by 24in {
+  Wood circle (8, 8) radius 4
+  Field HomeYard box (20, 8) to (30, 16)
+    walled by Wall with Gate at (20, 12), Gate at (30, 12) { open }
+}
+sight(ground) blocked when ground is Wall or (ground is Gate and not ground.open)
+setup {
+  repeat 12 times { create Man for Blue at point(14in, 20in) }
+  create Spy for Red at point(4in, 20in)
+  create Trap for Red at point(33in, 3in)
+}
+"#;
+
+const HEXES: &str = r#"
+map Vale of hexes with hexsides {
+  | . = A   f
+  |
+  |   .   .   .
+  ".": Field
+  "f": Wood
+  "=": Road
+  "A": Town Ashby
+}
+setup {
+  repeat 3 times { create Man for Blue at Ashby }
+  create Spy for Red at first(places)
+  create Trap for Red at first(places)
+}
+"#;
+
+fn view(map: &str, seat: Option<&str>) -> View {
+    let request = Request {
+        entry: Some("test.scn"),
+        with_tests: false,
+        must_be_scenario: true,
+        expression: None,
+    };
+    let compiled = compile(request, &vec![Source::new("test.scn", &format!("{RULES}{map}"))]);
+    let program = compiled.program.unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics));
+    let mut game = Game::new(Rules::new(Arc::new(program), Vec::new()).unwrap(), Journal::off());
+    game.start().unwrap();
+    game.view(seat.map_or(Reader::Referee, |seat| game.reader_named(seat).unwrap()))
+}
+
+/// All the words in a picture, which must be well formed.
+fn words(picture: &str) -> Vec<String> {
+    let document = Document::parse(picture).unwrap();
+    let texts = document.descendants().filter(|node| node.is_text());
+    texts.filter_map(|node| node.text()).map(String::from).collect()
+}
+
+#[test]
+fn a_picture_names_its_terrain_places_and_forces() {
+    let table = ["gate (shut)", "gate (open)", "Home Yard", "man ×12", "the Spy", "hidden"];
+    let hexes = ["road", "wood", "Ashby", "C2", "man ×3", "masked"];
+    for (map, expected) in [(TABLE, table), (HEXES, hexes)] {
+        let picture = svg::draw(&view(map, None), "A title");
+        let words = words(&picture);
+        for word in expected.iter().chain(&["A title", "Red", "Blue"]) {
+            assert!(words.iter().any(|found| found == word), "{word} is not in {words:?}");
+        }
+        assert_eq!(picture, svg::draw(&view(map, None), "A title"));
+    }
+}
+
+#[test]
+fn a_seat_is_not_shown_what_is_masked_or_hidden_from_it() {
+    for map in [TABLE, HEXES] {
+        let both = |seat| {
+            let view = view(map, Some(seat));
+            [svg::draw(&view, "Test"), text::draw(&view).join("\n")]
+        };
+        for drawing in both("Red") {
+            assert!(drawing.contains("the Spy") && drawing.contains("pitfall"), "{drawing}");
+        }
+        for drawing in both("Blue") {
+            assert!(drawing.contains("stranger"), "{drawing}");
+            assert!(!drawing.contains("Spy") && !drawing.contains("pitfall"), "{drawing}");
+        }
+    }
+}
+
+#[test]
+fn hostile_text_stays_text() {
+    let hostile = "</text><script a='\"'>&x;]]>\0\u{1b}\u{ffff}";
+    for map in [TABLE, HEXES] {
+        let mut view = view(map, None);
+        view.phase = Some(hostile.into());
+        view.sides.iter_mut().for_each(|side| side.title = hostile.into());
+        for unit in &mut view.units {
+            unit.name = hostile.into();
+            (unit.title, unit.look) = (Some(hostile.into()), Some(hostile.into()));
+        }
+        let map = view.map.as_mut().unwrap();
+        map.title = hostile.into();
+        for place in &mut map.places {
+            (place.title, place.terrain) = (hostile.into(), hostile.into());
+            place.look = Some(hostile.into());
+        }
+        let picture = svg::draw(&view, hostile);
+        assert!(!picture.contains("<script"));
+        assert!(words(&picture).contains(&"</text><script a='\"'>&x;]]>���".to_owned()));
+    }
+}
+
+#[test]
+fn every_look_makes_a_self_contained_picture() {
+    for map in [TABLE, HEXES] {
+        let mut view = view(map, None);
+        for (terrain, figure) in TERRAIN_LOOKS.into_iter().zip(UNIT_LOOKS.into_iter().cycle()) {
+            view.units.iter_mut().for_each(|unit| unit.look = Some(figure.into()));
+            for place in &mut view.map.as_mut().unwrap().places {
+                place.look = Some(terrain.into());
+            }
+            let picture = svg::draw(&view, "Test");
+            Document::parse(&picture).unwrap();
+            assert!(!picture.contains("NaN") && !picture.contains("inf"), "{terrain}");
+            for reference in picture.split("url(#").skip(1) {
+                let id = reference.split(')').next().unwrap();
+                assert!(picture.contains(&format!("id=\"{id}\"")), "{id} is not defined");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_table_of_any_shape_fits_the_page() {
+    for size in ["1in by 1in", "400in by 1in", "1in by 400in"] {
+        let view = view(&format!("map Strip of {size} {{ Wood box (0, 0) to (1, 1) }}"), None);
+        Document::parse(&svg::draw(&view, "Test")).unwrap();
+        let lines = text::draw(&view);
+        assert!(lines.len() < 48 && lines.iter().all(|line| line.chars().count() <= 96));
+    }
+}
+
+#[test]
+fn with_no_map_there_is_only_a_heading() {
+    let view = view("", None);
+    assert!(words(&svg::draw(&view, "Cards")).contains(&"Cards".to_owned()));
+    assert!(text::draw(&view).is_empty());
+}
+
+#[test]
+fn a_table_in_text_counts_its_figures() {
+    let lines = text::draw(&view(TABLE, None));
+    for expected in ["a Home Yard", "[R] Red: the Spy (4, 20), pitfall", "[B] Blue: man ×12"] {
+        assert!(lines.iter().any(|line| line == expected), "{}", lines.join("\n"));
+    }
+    assert!(lines.iter().any(|line| line.contains('+') && line.contains('/')));
+}
+
+#[test]
+fn an_occupied_town_in_text_keeps_its_symbol() {
+    let lines = text::draw(&view(HEXES, None));
+    assert_eq!(lines[2], "  1 [R]=B@A  f");
+}
