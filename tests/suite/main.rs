@@ -21,3 +21,4 @@ mod sampler;
 mod saves;
 mod scripts;
 mod support;
+mod tables;

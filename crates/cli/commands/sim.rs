@@ -1,7 +1,7 @@
 use indicatif::{ProgressBar, ProgressStyle};
 use scn::internal::error_in;
 use scn_diagnostic::{join_or, plural};
-use scn_ir::{Program, Rule, RuleClass, SideId};
+use scn_ir::{Program, Rule, RuleClass, RuleId, SideId};
 use scn_playtest::Lineup;
 use scn_playtest::sim::{SeatTally, Tally, game_seed, simulate};
 use scn_playtest::stats::wilson_interval;
@@ -71,8 +71,18 @@ impl Report<'_> {
     }
 
     fn rules(&self) -> Vec<(&Rule, u64)> {
+        let is_off = |rule: RuleId| {
+            self.program.actions.iter().any(|action| {
+                action.rule == rule
+                    && self.program.is_switched_off(action, &self.lineup.rules().options)
+            })
+        };
         let all = self.program.rules.iter().zip(self.tally.fired.iter().copied());
-        let mut rules: Vec<_> = all.filter(|(rule, _)| rule.class.is_counted()).collect();
+        let mut rules: Vec<_> = all
+            .enumerate()
+            .filter(|(index, (rule, _))| rule.class.is_counted() && !is_off(RuleId::new(*index)))
+            .map(|(_, counted)| counted)
+            .collect();
         rules.sort_by_key(|(rule, _)| rule.span);
         rules
     }

@@ -266,6 +266,12 @@ impl Checker<'_> {
             (Type::Length, Type::Int | Type::Fraction) => {
                 "divide by `1in` for the number of inches"
             }
+            (Type::List(element), Type::Kind) if **element == Type::Unit => {
+                "a kind's bare name selects its units; to keep the kind itself, write `let k: kind = ...`"
+            }
+            (Type::List(element), Type::List(_)) if **element == want.base => {
+                "a selection is a list already, so put it in round brackets, not square ones"
+            }
             (Type::List(_), Type::Bool) => "to ask whether there are any, write `any(...)`",
             (Type::List(_), Type::Int) => "to ask how many there are, write `count(...)`",
             (Type::List(element), base) if **element == *base => {

@@ -77,7 +77,7 @@ impl<'a> Asked<'a> {
         let program = &self.rules.program;
         let audience = match self.topic(index) {
             Topic::Pass => 0,
-            Topic::Action(action) if program[action].manner == Manner::Secretly => 0,
+            Topic::Action(action) if program[action].is_secret => 0,
             Topic::Action(action) => program[program[action].rule]
                 .secret
                 .map_or(!0, |secret| self.world.knowers[secret.index()]),
@@ -98,7 +98,7 @@ impl<'a> Asked<'a> {
     pub fn is_narrated(self, index: usize) -> bool {
         match self.topic(index) {
             Topic::Pass => false,
-            Topic::Action(action) => self.rules.program[action].manner != Manner::Quietly,
+            Topic::Action(action) => !self.rules.program[action].is_quiet,
             Topic::Answer(question) => !self.rules.program[question].quiet,
         }
     }
@@ -304,7 +304,20 @@ impl Game {
         let verdict = self.run_aside(&mut thread)?.unwrap_or(NOT_OFFERED);
         match self.rules.program[id].offer.get(verdict as usize) {
             _ if verdict == NONE => Ok(None),
-            Some(Clause::Requires { reason, .. }) => Ok(Some(reason.clone())),
+            Some(Clause::Requires { reason, .. }) => {
+                let Context { lists, eyes, .. } = &thread.context;
+                let (namer, mut values) = (
+                    Namer::new(&self.rules, &self.state.world, *eyes, lists),
+                    lists.unfinished.iter(),
+                );
+                let words = reason.iter().map(|part| match part {
+                    TextPart::Words(words) => words.clone(),
+                    TextPart::Value(value) => {
+                        values.next().map(|&raw| namer.show(&value.ty, raw)).unwrap_or_default()
+                    }
+                });
+                Ok(Some(words.collect()))
+            }
             Some(Clause::Pick(pick)) => {
                 Ok(Some(format!("that is not a legal `{}`", pick.parameter.name)))
             }

@@ -303,6 +303,12 @@ pub enum TextPart {
     Value(Expr),
 }
 
+impl TextPart {
+    pub fn value(&self) -> Option<&Expr> {
+        if let TextPart::Value(value) = self { Some(value) } else { None }
+    }
+}
+
 /// Something that can be revealed or hidden.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -18,6 +18,11 @@ impl Program {
         items.iter().map(|item| self.constant(item, options)).collect()
     }
 
+    /// Whether an action requires something that never holds under these options.
+    pub fn is_switched_off(&self, action: &Action, options: &[i64]) -> bool {
+        action.offer.iter().any(|clause| matches!(clause, Clause::Requires { condition, .. } if self.constant(condition, options) == Some(0)))
+    }
+
     pub fn default_options(&self) -> Vec<i64> {
         self.options.iter().map(|option| option.default).collect()
     }

@@ -212,7 +212,10 @@ pub struct Action {
     pub subject: Option<Subject>,
     /// Where it is offered. None listed means in every phase.
     pub phases: Vec<PhaseId>,
-    pub manner: Manner,
+    /// Seen only by the side that takes it.
+    pub is_secret: bool,
+    /// The order itself is not narrated.
+    pub is_quiet: bool,
     /// What may be ordered, worked out from what the actor knows.
     pub offer: Vec<Clause>,
     pub body: Block,
@@ -224,20 +227,11 @@ pub struct Subject {
     pub kind: Option<KindId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Manner {
-    Openly,
-    /// Seen by all, but the order itself is not narrated.
-    Quietly,
-    Secretly,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Clause {
     Let(LocalId, Expr),
-    Requires { condition: Expr, reason: String },
+    Requires { condition: Expr, reason: Vec<TextPart> },
     Pick(Pick),
 }
 

@@ -125,8 +125,9 @@ impl<'a> Walker<'_, 'a> {
         self.exprs(&action.by);
         for clause in &action.offer {
             match clause {
-                Clause::Let(_, value) | Clause::Requires { condition: value, .. } => {
-                    self.expr(value)
+                Clause::Let(_, value) => self.expr(value),
+                Clause::Requires { condition, reason } => {
+                    self.exprs(reason.iter().filter_map(TextPart::value).chain([condition]))
                 }
                 Clause::Pick(pick) => self.exprs(pick.valid.iter().chain([&pick.candidates])),
             }
@@ -237,10 +238,7 @@ impl<'a> Walker<'_, 'a> {
             Act::Return(value) => self.exprs(value),
             Act::Say { to, parts } => {
                 self.exprs(to);
-                self.exprs(parts.iter().filter_map(|part| match part {
-                    TextPart::Value(value) => Some(value),
-                    TextPart::Words(_) => None,
-                }));
+                self.exprs(parts.iter().filter_map(TextPart::value));
             }
             Act::Reveal { what, to } => {
                 self.secreted(what);

@@ -65,13 +65,8 @@ impl<'a> Checker<'a> {
                 .flat_map(|part| &part.phases)
                 .filter_map(|name| self.phase_named(name).ok())
                 .collect(),
-            manner: if parts.iter().any(|part| part.secretly) {
-                Manner::Secretly
-            } else if parts.iter().any(|part| part.quietly) {
-                Manner::Quietly
-            } else {
-                Manner::Openly
-            },
+            is_secret: parts.iter().any(|part| part.secretly),
+            is_quiet: parts.iter().any(|part| part.quietly),
             offer,
             body: halves.iter().flat_map(|(_, body)| self.block(body)).collect(),
         }
@@ -89,10 +84,12 @@ impl<'a> Checker<'a> {
                     .split_whitespace()
                     .collect::<Vec<_>>()
                     .join(" ");
-                let reason = reason
-                    .as_ref()
-                    .map_or(format!("it requires `{written}`"), |reason| reason.text.clone());
-                return Ok(Clause::Requires { condition: self.condition(condition)?, reason });
+                let unexplained = vec![TextPart::Words(format!("it requires `{written}`"))];
+                let reason = reason.as_ref().map_or(Ok(unexplained), |reason| self.message(reason));
+                return Ok(Clause::Requires {
+                    condition: self.condition(condition)?,
+                    reason: reason?,
+                });
             }
             StmtKind::PickFrom { name, from } => {
                 (name, self.list(from, None).map(|(list, ty)| (ty, list)))

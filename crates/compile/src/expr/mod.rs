@@ -143,7 +143,7 @@ impl Checker<'_> {
             _ => {
                 return Err(self.misplaced(
                     span,
-                    "only `say` can put values into a text",
+                    "only `say` and `requires` can put values into a text",
                     "for a plain brace, write `\\{`",
                 ));
             }

@@ -18,6 +18,22 @@ impl Checker<'_> {
         want: Option<&Ty>,
         span: Span,
     ) -> Checked<Typed> {
+        let is_bare_if = matches!(written.source.kind, ExprKind::If(_))
+            && self.source_text(written.source.span).starts_with("if");
+        if is_bare_if
+            && (written.filter.is_some()
+                || written.of.is_some()
+                || written.at.is_some()
+                || written.within.is_some())
+        {
+            let message = "it is not clear whether this selects from both branches of the `if`, or only the last";
+            return Err(self.error(
+                Code::Syntax,
+                span,
+                message,
+                "put brackets round the whole `if`, or round the selection after `else`",
+            ));
+        }
         let lists_kinds = matches!(&written.source.kind, ExprKind::Name(name) if name == "kinds" && !self.has_local(name));
         let (list, item) = if lists_kinds {
             self.kinds_of(written.of.as_ref(), span)?

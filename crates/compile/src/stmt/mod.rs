@@ -171,8 +171,13 @@ impl Checker<'_> {
     }
 
     fn say(&mut self, to: Option<&[ast::Expr]>, text: &ast::Expr) -> Checked<Act> {
+        let (to, parts) = (to.map(|to| self.sides(to)).transpose(), self.message(text));
+        Ok(Act::Say { to: to?, parts: parts? })
+    }
+
+    /// A text with values in it.
+    pub fn message(&mut self, text: &ast::Expr) -> Checked<Vec<TextPart>> {
         let ast::ExprKind::Text(written) = &text.kind else { return Err(Reported) };
-        let to = to.map(|to| self.sides(to)).transpose();
         // A game that nobody reads skips its text, so the text must not do anything.
         let parts: Vec<_> = self.in_setting(Setting::Condition, |this| {
             let part = |part: &ast::TextPart| match part {
@@ -183,7 +188,7 @@ impl Checker<'_> {
             };
             written.iter().map(part).collect()
         });
-        Ok(Act::Say { to: to?, parts: parts.into_iter().collect::<Checked<_>>()? })
+        parts.into_iter().collect()
     }
 
     fn raise(&mut self, call: &ast::Invocation) -> Checked<Act> {

@@ -50,8 +50,9 @@ impl<'a> Lowerer<'a> {
         let phase = self.register();
         self.emit(Read::Phase { dst: phase });
         for (index, action) in self.program.actions.iter().enumerate() {
-            let is_off = |clause: &Clause| matches!(clause, Clause::Requires { condition, .. } if self.constant(condition) == Some(0));
-            if action.subject.is_some() == with_subject && !action.offer.iter().any(is_off) {
+            if action.subject.is_some() == with_subject
+                && !self.program.is_switched_off(action, self.options)
+            {
                 self.skipping(|this, elsewhere| {
                     this.jump_unless_in_phase(action, phase, elsewhere);
                     this.run(
@@ -149,35 +150,41 @@ impl<'a> Lowerer<'a> {
     pub(super) fn validate(&mut self, id: ActionId) {
         let action = &self.program[id];
         self.order_parameters(action);
-        let refuse_with = |this: &mut Self, answer: i64, test: &mut dyn FnMut(&mut Self, Pc)| {
-            this.skipping(|this, passed| {
-                this.skipping(|this, refused| {
-                    this.scoped(|this| test(this, refused));
-                    this.jump(passed);
-                });
-                this.return_const(answer);
-            });
-        };
-        refuse_with(self, NOT_OFFERED, &mut |this, refused| {
+        self.refusing(NOT_OFFERED, &[], |this, refused| {
             let phase = this.register();
             this.emit(Read::Phase { dst: phase });
             this.jump_unless_in_phase(action, phase, refused);
             this.jump_unless_theirs(action, refused);
         });
-        for (index, clause) in action.offer.iter().enumerate() {
+        for (index, clause) in (0..).zip(&action.offer) {
             match clause {
                 Clause::Let(local, value) => self.bind(*local, value),
-                Clause::Requires { condition, .. } => {
-                    refuse_with(self, index as i64, &mut |this, refused| {
+                Clause::Requires { condition, reason } => {
+                    self.refusing(index, reason, |this, refused| {
                         this.branch(condition, false, refused)
-                    });
+                    })
                 }
-                Clause::Pick(pick) => refuse_with(self, index as i64, &mut |this, refused| {
-                    this.check_pick(pick, refused)
-                }),
+                Clause::Pick(pick) => {
+                    self.refusing(index, &[], |this, refused| this.check_pick(pick, refused))
+                }
             }
         }
         self.return_const(NONE);
+    }
+
+    /// If `test` jumps, gives `verdict`, and leaves the values of `reason` as an unfinished list.
+    fn refusing(&mut self, verdict: i64, reason: &'a [TextPart], test: impl FnOnce(&mut Self, Pc)) {
+        self.skipping(|this, passed| {
+            this.skipping(|this, refused| {
+                this.scoped(|this| test(this, refused));
+                this.jump(passed);
+            });
+            for value in reason.iter().filter_map(TextPart::value) {
+                let src = this.scoped(|this| this.value(value));
+                this.emit(Read::Push { src });
+            }
+            this.return_const(verdict);
+        });
     }
 
     fn check_pick(&mut self, pick: &'a Pick, refused: Pc) {
@@ -207,7 +214,7 @@ impl<'a> Lowerer<'a> {
         self.emit(Instr::Fire { rule: action.rule });
         let body =
             |this: &mut Self| this.among_knowers(action.rule, |this| this.action_body(action));
-        if action.manner != Manner::Secretly {
+        if !action.is_secret {
             return body(self);
         }
         let to_actor_alone = |this: &mut Self| {

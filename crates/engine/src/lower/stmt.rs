@@ -232,10 +232,7 @@ impl<'a> Lowerer<'a> {
         };
         let message = self.code.messages.len() as u32;
         self.code.messages.push(parts.iter().map(piece).collect());
-        let values = parts.iter().filter_map(|part| match part {
-            TextPart::Value(value) => Some(value),
-            TextPart::Words(_) => None,
-        });
+        let values = parts.iter().filter_map(TextPart::value);
         self.skipping(|this, unread| {
             let is_read = this.register();
             this.emit(Change::IsRead { dst: is_read });

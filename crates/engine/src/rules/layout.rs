@@ -28,8 +28,8 @@ pub struct StateLayout {
     /// Whether any unit can be masked or hidden.
     pub conceals: bool,
     pub has_secret_terrain: bool,
-    /// The field that gives the width of a base.
-    pub base: Option<FieldId>,
+    /// By kind: the width of its base on an open table.
+    pub bases: Vec<i64>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -109,7 +109,10 @@ impl StateLayout {
             layout.fields.push(placed);
         }
 
+        let base = program.base_field();
         for kind in &program.kinds {
+            let width = kind.values.iter().find(|(field, _)| Some(*field) == base);
+            layout.bases.push(width.map_or(Ok(INCH), |(_, width)| constants.value(width))?);
             let row = layout.kind_values.len();
             layout.kind_values.extend(layout.fields.iter().map(|field| field.default));
             for (field, value) in &kind.values {
@@ -117,8 +120,7 @@ impl StateLayout {
             }
         }
         let is_secret = |field: &FieldLayout| field.owner == Owner::Place && !field.is_plain();
-        (layout.has_secret_terrain, layout.base) =
-            (layout.fields.iter().any(is_secret), program.base_field());
+        layout.has_secret_terrain = layout.fields.iter().any(is_secret);
         layout.sides.base = layout.game_size;
         layout.sides.count = program.sides.len();
         layout.places.base = layout.sides.end();

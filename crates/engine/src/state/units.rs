@@ -101,8 +101,7 @@ impl World {
         let side = if side == NONE { NONE } else { self.side(side)? as i64 };
         let mut unit = Unit {
             at: NONE,
-            radius: (rules.layout.base.map_or(INCH, |base| rules.layout.kind_value(kind, base)) / 2)
-                .clamp(0, MAX_RADIUS) as i32,
+            radius: (rules.layout.bases[kind as usize] / 2).clamp(0, MAX_RADIUS) as i32,
             facing: 0,
             kind: KindId::new(kind as usize),
             side: side as i32,

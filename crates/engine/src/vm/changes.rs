@@ -220,6 +220,7 @@ impl Machine<'_> {
         let line = |namer: &Namer<'_>| {
             let (unit, place) = (namer.unit(id), |place| namer.position(place));
             Some(match (from, to) {
+                _ if from == to => return None,
                 (NONE, _) => format!("{unit} is placed at {}", place(to)),
                 (_, NONE) => format!("{unit} leaves the map from {}", place(from)),
                 _ => format!("{unit} moves from {} to {}", place(from), place(to)),

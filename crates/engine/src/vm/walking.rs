@@ -16,6 +16,9 @@ const STEP: i64 = 2 * INCH;
 /// How much of its allowance a figure gives up, in turn, to find room at the end of its move.
 const SHORTFALLS: [i64; 6] = [0, INCH, 2 * INCH, 3 * INCH, 5 * INCH, 8 * INCH];
 
+/// How many bases deep into an area a figure looks for room.
+const DEPTHS_TRIED: i64 = 8;
+
 /// How far from where it is put a figure may be set down for want of room.
 const ELBOW_ROOM: i64 = 36 * INCH;
 
@@ -257,7 +260,18 @@ impl<'a> Machine<'a> {
                 let spot = match (feature.shape.is_area(), edge == from) {
                     (true, true) => from,
                     (true, false) => {
-                        toward(edge, centre, (2 * radius).max(INCH / 4).min(distance(edge, centre)))
+                        // Early arrivals fill the rim, so later ones go further in.
+                        let (stride, most) = ((2 * radius).max(INCH / 4), distance(edge, centre));
+                        let inward = (1..=DEPTHS_TRIED)
+                            .map(|strides| toward(edge, centre, most.min(strides * stride)));
+                        let is_free = |spot: &Point| {
+                            !self.world.crowds[0].overlaps(
+                                spot.on(feature.level),
+                                radius,
+                                id as u32,
+                            )
+                        };
+                        inward.into_iter().find(is_free).unwrap_or(centre)
                     }
                     (false, _) => {
                         toward(edge, from, (radius + INCH / 20).min(distance(edge, from)))

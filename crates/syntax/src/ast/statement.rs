@@ -63,7 +63,7 @@ pub enum StmtKind {
     },
     Requires {
         condition: Expr,
-        reason: Option<Name>,
+        reason: Option<Expr>,
     },
     Acts {
         side: Expr,

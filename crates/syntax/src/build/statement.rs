@@ -54,13 +54,11 @@ impl<'a> Builder<'a> {
             (Rule::pick, _) => self.pick(parts),
             (Rule::requires, _) => StmtKind::Requires {
                 condition: self.expr(parts),
-                reason: parts.has(Rule::k_else).then(|| self.name(parts)),
+                reason: parts.take(Rule::k_else).and_then(|_| self.next_text(parts)),
             },
             (Rule::say, _) => {
                 let to = self.values_after(parts, Rule::k_to);
-                let Some(text) = parts.next() else { return StmtKind::Error };
-                let span = self.span(&text);
-                StmtKind::Say { to, text: self.text(&mut Parts::of(text), span) }
+                self.next_text(parts).map_or(StmtKind::Error, |text| StmtKind::Say { to, text })
             }
             (Rule::raise, _) => {
                 self.invocations(parts).pop().map_or(StmtKind::Error, StmtKind::Raise)
@@ -103,6 +101,12 @@ impl<'a> Builder<'a> {
             (Rule::expectation, _) => StmtKind::Test(self.expectation(parts)),
             _ => StmtKind::Error,
         }
+    }
+
+    fn next_text(&mut self, parts: &mut Parts<'a>) -> Option<Expr> {
+        let text = parts.take(Rule::text)?;
+        let span = self.span(&text);
+        Some(self.text(&mut Parts::of(text), span))
     }
 
     fn branch(&mut self, parts: &mut Parts<'a>) -> StmtKind {
