@@ -62,6 +62,19 @@ setup {
 }
 "#;
 
+const AREAS: &str = r#"
+map Shire of areas {
+  Town Ashby at (0, 0)
+  Wood Holt at (3, 1)
+  Field Isle at (1, 3)
+  link Ashby to Holt by Road
+}
+setup {
+  create Spy for Red at Holt
+  create Trap for Red at Isle
+}
+"#;
+
 fn view(map: &str, seat: Option<&str>) -> View {
     let request = Request {
         entry: Some("test.scn"),
@@ -99,7 +112,7 @@ fn a_picture_names_its_terrain_places_and_forces() {
 
 #[test]
 fn a_seat_is_not_shown_what_is_masked_or_hidden_from_it() {
-    for map in [TABLE, HEXES] {
+    for map in [TABLE, HEXES, AREAS] {
         let both = |seat| {
             let view = view(map, Some(seat));
             [svg::draw(&view, "Test"), text::draw(&view).join("\n")]
@@ -117,7 +130,7 @@ fn a_seat_is_not_shown_what_is_masked_or_hidden_from_it() {
 #[test]
 fn hostile_text_stays_text() {
     let hostile = "</text><script a='\"'>&x;]]>\0\u{1b}\u{ffff}";
-    for map in [TABLE, HEXES] {
+    for map in [TABLE, HEXES, AREAS] {
         let mut view = view(map, None);
         view.phase = Some(hostile.into());
         view.sides.iter_mut().for_each(|side| side.title = hostile.into());
@@ -139,7 +152,7 @@ fn hostile_text_stays_text() {
 
 #[test]
 fn every_look_makes_a_self_contained_picture() {
-    for map in [TABLE, HEXES] {
+    for map in [TABLE, HEXES, AREAS] {
         let mut view = view(map, None);
         for (terrain, figure) in TERRAIN_LOOKS.into_iter().zip(UNIT_LOOKS.into_iter().cycle()) {
             view.units.iter_mut().for_each(|unit| unit.look = Some(figure.into()));
@@ -187,4 +200,13 @@ fn a_table_in_text_counts_its_figures() {
 fn an_occupied_town_in_text_keeps_its_symbol() {
     let lines = text::draw(&view(HEXES, None));
     assert_eq!(lines[2], "  1 [R]=B@A  f");
+}
+
+#[test]
+fn areas_in_text_are_listed_with_their_links() {
+    let lines = text::draw(&view(AREAS, None));
+    assert_eq!(
+        lines[2..4],
+        ["  Holt (wood) leads to Ashby by road", "  Isle (field) leads to nowhere"]
+    );
 }

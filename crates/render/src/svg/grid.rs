@@ -1,4 +1,4 @@
-//! The picture of a map of hexes or squares.
+//! The picture of a map of hexes, squares or linked areas.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,27 +7,18 @@ use scn_space::grid::coordinate;
 
 use super::Drawing;
 use super::labels::{Labeller, Lettering};
+use super::lattice::{Lattice, Tiling};
 use super::style::{FAINT_INK, INK};
 use super::terrain::{Brush, houses, network};
 use super::textures::surface;
 use super::token::{self, Token};
-use super::xml::{Element, group, shape, text};
+use super::xml::{Element, group, line, shape, text};
 use crate::forces::{Force, is_unique, tally};
 use crate::geometry::{Outline, Rect, Xy, xy};
 use crate::look::{Look, Paint};
 
-const SQRT_3: f64 = 1.732_050_807_568_877_2;
 /// In smaller cells there is no room for a coordinate.
 const ROOMY_CELL: f64 = 56.0;
-
-/// Where the cells lie. Hexes stand on a point, and odd rows are set half a hex to the east.
-struct Lattice {
-    hexes: bool,
-    columns: i32,
-    rows: i32,
-    /// Pixels from one cell to the next in its row.
-    pitch: f64,
-}
 
 type Painted<'a> = (&'a PlaceView, Paint);
 type Stack<'a> = Vec<(Token<'a>, &'a UnitView)>;
@@ -44,6 +35,7 @@ pub fn draw(map: &MapView, paints: &[Paint], forces: &[Force<'_>], brush: &mut B
     let towns = (cells.iter().filter(|(_, paint)| paint.look == Look::Town))
         .map(|(place, _)| houses(lattice.middle(place), lattice.pitch / 110.0));
     let picture = group().rows([
+        draw_links(&lattice, map),
         ground,
         group().fill("none").stroke("#8d8a70", 1.0).children(borders),
         draw_hexsides(&lattice, &hexsides),
@@ -54,61 +46,12 @@ pub fn draw(map: &MapView, paints: &[Paint], forces: &[Force<'_>], brush: &mut B
     Drawing { picture, size: lattice.size() + xy(0.0, 8.0) }
 }
 
-impl Lattice {
-    fn of(map: &MapView) -> Self {
-        let cells = || map.places.iter().flat_map(|place| &place.cells);
-        let columns = cells().map(|cell| cell.0 + 1).max().unwrap_or(1);
-        let rows = cells().map(|cell| cell.1 + 1).max().unwrap_or(1);
-        let widest = if map.hexes { 124.0 } else { 84.0 };
-        let pitch = (1200.0 / f64::from(columns.max(rows))).clamp(32.0, widest);
-        Self { hexes: map.hexes, columns, rows, pitch }
-    }
-
-    fn side(&self) -> f64 {
-        if self.hexes { self.pitch / SQRT_3 } else { self.pitch }
-    }
-
-    fn size(&self) -> Xy {
-        let (columns, rows) = (f64::from(self.columns), f64::from(self.rows));
-        match self.hexes {
-            true => xy((columns + 0.5) * self.pitch, (1.5 * rows + 0.5) * self.side()),
-            false => xy(columns, rows) * self.pitch,
-        }
-    }
-
-    fn centre(&self, (column, row): (i32, i32)) -> Xy {
-        let (east, south) = (f64::from(column) + 0.5, f64::from(row));
-        match self.hexes {
-            true => xy((east + south % 2.0 / 2.0) * self.pitch, (1.5 * south + 1.0) * self.side()),
-            false => xy(east, south + 0.5) * self.pitch,
-        }
-    }
-
-    /// The centres of the two cells that a hexside parts, or that of a cell twice.
-    fn link(&self, place: &PlaceView) -> [Xy; 2] {
-        [place.cells.first(), place.cells.last()]
-            .map(|cell| self.centre(cell.copied().unwrap_or_default()))
-    }
-
-    fn middle(&self, place: &PlaceView) -> Xy {
-        let [one, other] = self.link(place);
-        one.midway(other)
-    }
-
-    fn edge(&self, hexside: &PlaceView) -> [Xy; 2] {
-        let [one, other] = self.link(hexside);
-        let half = (other - one).across().with_length(self.side() / 2.0);
-        [one.midway(other) - half, one.midway(other) + half]
-    }
-
-    fn cell(&self, place: &PlaceView) -> Outline {
-        let centre = self.middle(place);
-        let corner = |index| centre + Xy::heading(60.0 * f64::from(index)) * self.side();
-        Outline::Polygon(match self.hexes {
-            true => (0..6).map(corner).collect(),
-            false => Rect::around(centre, xy(self.pitch, self.pitch)).corners().into(),
-        })
-    }
+/// The lines between linked areas. On a grid there are none.
+fn draw_links(lattice: &Lattice, map: &MapView) -> Element {
+    let centre = |area: u32| map.places.get(area as usize).map(|area| lattice.middle(area));
+    let links = map.links.iter().flatten();
+    let lines = links.filter_map(|&[one, other]| Some(line(&[centre(one)?, centre(other)?])));
+    group().stroke(FAINT_INK, 2.0).children(lines)
 }
 
 fn draw_hexsides(lattice: &Lattice, hexsides: &[Painted<'_>]) -> Element {
@@ -133,6 +76,9 @@ fn draw_hexsides(lattice: &Lattice, hexsides: &[Painted<'_>]) -> Element {
 }
 
 fn coordinates(lattice: &Lattice, cells: &[Painted<'_>]) -> Element {
+    if matches!(lattice.tiling, Tiling::Areas { .. }) {
+        return group();
+    }
     let mut marks = Vec::new();
     for column in 0..lattice.columns {
         let at = xy(lattice.centre((column, 0)).x, -7.0);
@@ -142,7 +88,7 @@ fn coordinates(lattice: &Lattice, cells: &[Painted<'_>]) -> Element {
         marks.push(text(xy(-14.0, lattice.centre((0, row)).y + 4.0), 12.0, &(row + 1).to_string()));
     }
     // The columns of hexes zigzag, and are hard to follow from the margin.
-    if lattice.hexes && lattice.pitch >= ROOMY_CELL {
+    if lattice.tiling == Tiling::Hexes && lattice.pitch >= ROOMY_CELL {
         for &(place, paint) in cells {
             let [(column, row)] = place.cells[..] else { continue };
             let at = lattice.centre((column, row)) - xy(0.0, lattice.side() * 0.66);
@@ -178,7 +124,7 @@ fn units_and_labels(lattice: &Lattice, map: &MapView, forces: &[Force<'_>]) -> E
             }
             continue;
         };
-        let largest = if is_captioned || lattice.hexes { 0.15 } else { 0.36 };
+        let largest = if is_captioned || lattice.tiling != Tiling::Squares { 0.15 } else { 0.36 };
         let (spots, radius) = fan(stack.len(), lattice.pitch * 0.72, lattice.pitch * largest);
         for (&(token, unit), &spot) in stack.iter().zip(&spots) {
             tokens.push(token.draw_unit(unit, middle + spot, radius));
@@ -195,8 +141,7 @@ fn units_and_labels(lattice: &Lattice, map: &MapView, forces: &[Force<'_>]) -> E
     }
     for place in map.places.iter().filter(|place| place.is_named) {
         let lettering = Lettering::place((lattice.pitch / 8.0).clamp(10.0, 14.0), INK);
-        let above = lattice.middle(place) - xy(0.0, lattice.pitch * 0.27);
-        labeller.name_at(&place.title, lettering, above);
+        labeller.name_at(&place.title, lettering, lattice.name_spot(place));
     }
     for (words, lettering, subject) in captions {
         labeller.name_beside(&words, lettering, subject);

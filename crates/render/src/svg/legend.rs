@@ -15,6 +15,7 @@ use crate::geometry::{Outline, Rect, Xy, xy};
 use crate::look::{Look, Paint, pieces};
 
 const SIZE: f64 = 12.0;
+const TITLE_SIZE: f64 = 13.0;
 const LEADING: f64 = 16.0;
 const NARROWEST_COLUMN: f64 = 280.0;
 const GUTTER: f64 = 20.0;
@@ -86,21 +87,25 @@ fn force_entry(index: usize, force: &Force<'_>, width: f64) -> Drawing {
         count => Some(format!("{count} units")),
     };
     let totals = count.into_iter().chain(points(force)).collect::<Vec<_>>().join(", ");
-    let title_room = room - text_width(&totals, SIZE) - 8.0;
-    let title = shortened(force.title(), 13.0 * BOLD_WIDTH, title_room);
-    let totals = element("tspan").number("dx", 8.0).number("font-size", SIZE).words(&totals);
-    let heading = text(xy(INDENT, 14.5), 13.0, "")
-        .child(element("tspan").bold().words(&title))
-        .child(totals.fill(FAINT_INK));
+    let title = shortened(force.title(), TITLE_SIZE * BOLD_WIDTH, room);
+    let is_one_line =
+        text_width(&title, TITLE_SIZE * BOLD_WIDTH) + text_width(&totals, SIZE) + 8.0 <= room;
+    let totals = element("tspan").number("font-size", SIZE).fill(FAINT_INK).words(&totals);
+    let (totals, top) = match is_one_line {
+        true => (totals.number("dx", 8.0), 0.0),
+        false => (totals.number("x", INDENT).number("dy", LEADING), LEADING),
+    };
+    let heading = text(xy(INDENT, 14.5), TITLE_SIZE, "")
+        .children([element("tspan").bold().words(&title), totals]);
 
     let (present, mut absent) = force.roll_call();
     if let Some(first) = absent.first_mut() {
         first.insert_str(0, "Off the map: ");
     }
     let lines = [wrapped(&present, room), wrapped(&absent, room)].concat();
-    let height = 20.0 + LEADING * lines.len() as f64;
+    let height = top + 20.0 + LEADING * lines.len() as f64;
     let lines = (lines.iter().enumerate())
-        .map(|(row, words)| text(xy(INDENT, 32.0 + LEADING * row as f64), SIZE, words));
+        .map(|(row, words)| text(xy(INDENT, top + 32.0 + LEADING * row as f64), SIZE, words));
     let badge = token::layer([Token::of_force(index, force).draw(xy(10.0, 10.0), 11.0)]);
     Drawing { picture: group().children([badge, heading]).children(lines), size: xy(width, height) }
 }

@@ -4,6 +4,7 @@
 
 mod grid;
 mod labels;
+mod lattice;
 mod legend;
 mod style;
 mod table;

@@ -11,8 +11,8 @@ pub const SERIF: &str = "Georgia,serif";
 
 /// All are dark enough to bear a white letter.
 const SIDE_COLOURS: [&str; 16] = [
-    "#c0302b", "#1f5fb0", "#6b3fa0", "#00806e", "#7d4a22", "#33343a", "#cc3d8f", "#5c7a12",
-    "#c77800", "#1592c4", "#7a1738", "#202a72", "#e2571e", "#1d5630", "#8f7fd1", "#8c7d3c",
+    "#c0302b", "#1f5fb0", "#33343a", "#8e35a0", "#00806e", "#c77800", "#d6407f", "#5c7a12",
+    "#e2571e", "#1592c4", "#7a1738", "#202a72", "#7d4a22", "#1d5630", "#8f7fd1", "#8c7d3c",
 ];
 pub const NO_SIDE: &str = "#77736b";
 

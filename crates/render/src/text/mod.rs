@@ -1,5 +1,6 @@
 //! A map and its units as lines of text.
 
+mod areas;
 mod canvas;
 mod grid;
 mod table;
@@ -14,9 +15,10 @@ const WIDTH: usize = 96;
 pub fn draw(view: &View) -> Vec<String> {
     let Some(map) = &view.map else { return Vec::new() };
     let forces = forces(view);
-    let (picture, list_units): (_, fn(&Force<'_>) -> Vec<String>) = match map.table {
-        Some(inches) => (table::draw(map, inches.into(), &forces), table::list_units),
-        None => (grid::draw(map, &forces), grid::list_units),
+    let (picture, list_units): (_, fn(&Force<'_>) -> Vec<String>) = match (map.table, &map.links) {
+        (Some(inches), _) => (table::draw(map, inches.into(), &forces), table::list_units),
+        (None, Some(links)) => (areas::draw(map, links), grid::list_units),
+        (None, None) => (grid::draw(map, &forces), grid::list_units),
     };
     let mut lines = vec![map.title.clone()];
     lines.extend(picture);
