@@ -129,6 +129,14 @@ fn a_record_whose_replay_diverges_still_displays_and_resumes() {
     }
 }
 
+#[test]
+fn a_game_that_lacks_an_ending_does_not_keep_a_checkpoint_for_every_turn() {
+    let rules = compile("scenario \"Endless\"\nside Red\nturn { idle }\nphase idle { nothing }");
+    let mut game = Game::new(rules, Journal::full());
+    assert!(game.start().is_err());
+    assert!(checkpoints(&game.record(0)).len() < game.turn() as usize / 10);
+}
+
 fn checkpoints(record: &Record) -> Vec<usize> {
     (0..record.lines.len()).filter(|&at| matches!(record.lines[at], Line::Checkpoint(_))).collect()
 }

@@ -10,6 +10,10 @@ use crate::rules::Rules;
 use crate::save::{Checkpoint, Line};
 use crate::state::{Lists, Mask, REFEREE, Reader, World};
 
+/// After so many turns, checkpoints are this far apart. A game that lacks an ending runs for
+/// thousands of turns, and a copy of the world for each could fill the memory.
+const LONG_GAME: i64 = 500;
+
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     mode: Mode,
@@ -128,7 +132,7 @@ impl Journal {
 
     #[inline]
     pub(crate) fn checkpoint(&mut self, rules: &Rules, world: &World) {
-        if self.keeps_lines() {
+        if self.keeps_lines() && (world.turn < LONG_GAME || world.turn % LONG_GAME == 0) {
             self.lines.push(Line::Checkpoint(Box::new(Checkpoint::take(rules, world))));
         }
     }
