@@ -143,7 +143,7 @@ pub struct Draw {
     #[arg(long = "as", value_name = "SEAT")]
     pub seat: Option<String>,
     /// Let the bots play this many turns after the set-up
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(0..=500))]
     pub turn: u32,
     /// The SVG file to write
     #[arg(short, long, value_name = "FILE")]
