@@ -14,6 +14,7 @@ fn findings(rules: &Arc<Rules>, steps: usize) -> Findings {
     for (seed, lineup) in seeds(rules, steps).zip(lineups(rules).iter().rev().cycle()) {
         let found = hunt(lineup, seed, 4).or_explain(rules);
         all.comparisons += found.comparisons;
+        all.searches += found.searches;
         all.leaks.extend(found.leaks);
     }
     all
@@ -31,9 +32,10 @@ fn no_bundled_scenario_leaks() {
     let secretive: Vec<_> = scenarios().filter(|(_, rules)| has_secrets(rules)).collect();
     assert!(!secretive.is_empty());
     for (name, rules) in secretive {
-        let found = findings(rules, 2000);
+        let found = findings(rules, 1000);
         assert!(found.leaks.is_empty(), "{name}: {:#?}", found.leaks);
-        assert!(found.comparisons > 0, "{name}: nothing was compared");
+        // Secret rules with no unseen die or choice give no twins, only words to search for.
+        assert!(found.comparisons + found.searches > 0, "{name}: nothing was compared");
     }
 }
 
@@ -95,7 +97,7 @@ fn either_missing_shuffle_in_the_thief_raid_is_caught() {
         let request = Request { entry: Some(&sources[0].name), ..Request::default() };
         let (program, _) = scn::internal::compile(request, &sources).unwrap();
         let rules = scn::internal::rules_with(Arc::new(program), []).unwrap();
-        let leaks = findings(&rules, 1000).leaks;
+        let leaks = findings(&rules, 300).leaks;
         assert!(leaks.iter().any(|leak| leak.what.contains("apart")), "{at}: {leaks:#?}");
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use scn_diagnostic::join_and;
-use scn_engine::{Fault, Game, Journal, Reader, Rules, Stream, UnitView, Visibility};
+use scn_engine::{Fault, Game, Journal, Reader, Rules, Stream, UnitView, View, Visibility};
 use scn_ir::SideId;
 
 use super::{Findings, Leak};
@@ -40,8 +40,7 @@ pub fn check(
     for (steps, &index) in (1..).zip(course) {
         // Before an unseen step, a shuffle may be under way.
         let is_settled = game.appearance(reader, index).is_some();
-        let mut units = if is_settled { game.view(reader).units } else { Vec::new() };
-        units.retain(|unit| is_disguised(&game, reader, unit));
+        let mut units = if is_settled { disguised(&game, seat) } else { Vec::new() };
         let last_old = last_handle;
         last_handle = units.last().map_or(last_old, |unit| unit.handle.max(last_old));
         while let Some(new) = units.last().filter(|unit| unit.handle > last_old).cloned() {
@@ -72,14 +71,18 @@ pub fn check(
     Ok(())
 }
 
-/// Whether the reader sees only a mask of this unit.
-fn is_disguised(game: &Game, reader: Reader, unit: &UnitView) -> bool {
+/// The units of which a seat sees only the mask.
+fn disguised(game: &Game, seat: SideId) -> Vec<UnitView> {
     let program = &game.rules().program;
-    let mut masks = program.kinds.iter().filter_map(|kind| kind.mask);
-    let owner = unit.side.as_ref().and_then(|side| game.reader_named(side).ok());
-    unit.visibility == Visibility::Masked
-        && owner != Some(reader)
-        && masks.any(|mask| unit.kind.as_deref() == Some(program.name(program[mask].rule)))
+    let View { sides, mut units, .. } = game.view(Reader::Seat(seat));
+    let own = || sides.iter().filter(|side| side.player == program.side_name(seat));
+    let masks = || program.kinds.iter().filter_map(|kind| kind.mask);
+    units.retain(|unit| {
+        unit.visibility == Visibility::Masked
+            && !own().any(|side| unit.side.as_ref() == Some(&side.name))
+            && masks().any(|mask| unit.kind.as_deref() == Some(program.name(program[mask].rule)))
+    });
+    units
 }
 
 fn look_alike(a: &UnitView, b: &UnitView) -> bool {

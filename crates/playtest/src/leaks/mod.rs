@@ -8,7 +8,7 @@ mod lookalikes;
 
 use scn_engine::{Fault, Game, Journal, Reader, Step, Stream};
 use scn_ir::SideId;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{Bots, Lineup, Match};
 
@@ -19,6 +19,8 @@ const HORIZON: usize = 40;
 pub struct Findings {
     /// How many times two different states were compared.
     pub comparisons: usize,
+    /// How many times a seat's texts were searched for the words of a secret rule.
+    pub searches: usize,
     pub leaks: Vec<Leak>,
 }
 
@@ -44,7 +46,9 @@ pub fn hunt(lineup: &Lineup, seed: u64, twins: usize) -> Result<Findings, Fault>
             let alike = (0..branches(&table.game))
                 .filter(|&other| other != index && look(other) == look(index));
             forks.extend(alike.map(|other| (course.len(), other)));
-            findings.leaks.extend(is_new_turn.then(|| secret_words(&table.game, seat)).flatten());
+            if is_new_turn {
+                search_for_secret_words(&table.game, seat, &mut findings);
+            }
         }
         course.push(index);
         table.game.advance(index)?;
@@ -52,7 +56,7 @@ pub fn hunt(lineup: &Lineup, seed: u64, twins: usize) -> Result<Findings, Fault>
 
     let mut stream = Stream::new(seed);
     for (&seat, forks) in seats.iter().zip(&mut forks) {
-        findings.leaks.extend(secret_words(&table.game, seat));
+        search_for_secret_words(&table.game, seat, &mut findings);
         lookalikes::check(lineup.rules(), seat, &course, &mut stream, &mut findings)?;
         for _ in 0..twins.min(forks.len()) {
             let (fork, other) = forks.swap_remove(stream.below(forks.len()));
@@ -73,7 +77,7 @@ fn branches(game: &Game) -> usize {
 }
 
 /// All that a seat is given.
-fn shown(game: &Game, seat: SideId) -> [(&'static str, String); 3] {
+fn shown(game: &Game, seat: SideId) -> [(&'static str, Value); 3] {
     let reader = Reader::Seat(seat);
     let log: Vec<&str> = game
         .journal()
@@ -81,15 +85,15 @@ fn shown(game: &Game, seat: SideId) -> [(&'static str, String); 3] {
         .filter_map(|entry| entry.text_for(game.seat_name(reader)))
         .collect();
     [
-        ("log", log.join("\n")),
-        ("view", json!(game.view(reader)).to_string()),
-        ("rulebook", json!(game.rulebook(reader)).to_string()),
+        ("log", json!(log)),
+        ("view", json!(game.view(reader))),
+        ("rulebook", json!(game.rulebook(reader))),
     ]
 }
 
 /// Whether a seat has been given the name of a secret that it does not know, or a doc comment
 /// from inside one.
-fn secret_words(game: &Game, seat: SideId) -> Option<Leak> {
+fn search_for_secret_words(game: &Game, seat: SideId, findings: &mut Findings) {
     let program = &game.rules().program;
     let unknown = game.unknown_secrets(Reader::Seat(seat)).collect::<Vec<_>>();
     let names = unknown.iter().map(|&secret| program[secret].name.replace('_', " "));
@@ -99,16 +103,34 @@ fn secret_words(game: &Game, seat: SideId) -> Option<Leak> {
         .filter(|rule| rule.secret.is_some_and(|secret| unknown.contains(&secret)));
     let docs = rules.filter_map(|rule| rule.doc.lines().next()).map(String::from);
     let words: Vec<String> = names.chain(docs).collect();
-    let texts = if words.is_empty() { return None } else { shown(game, seat) };
-    texts.iter().find_map(|(part, text)| {
-        let text = text.to_lowercase().replace('_', " ");
+    if words.is_empty() {
+        return;
+    }
+    findings.searches += 1;
+    findings.leaks.extend(shown(game, seat).iter().find_map(|(part, given)| {
+        let text = given.to_string().to_lowercase().replace('_', " ");
         let word = words.iter().find(|word| text.contains(&word.to_lowercase()))?;
         Some(Leak {
             seat,
             turn: game.turn(),
             what: format!("its {part} has the secret words \"{word}\""),
         })
-    })
+    }));
+}
+
+/// Where two unequal values first differ, as the names that lead there, and what each has there.
+fn first_difference(a: &Value, b: &Value, path: &mut Vec<String>) -> [String; 2] {
+    let keys = [a, b].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
+    if let Some(key) = keys.into_iter().find(|&key| a[key] != b[key]) {
+        path.extend((key != "fields").then(|| key.clone()));
+        return first_difference(&a[key], &b[key], path);
+    }
+    if let (Value::Array(these), Value::Array(those)) = (a, b) {
+        let at = these.iter().zip(those).take_while(|(this, that)| this == that).count();
+        path.extend(a[at]["name"].as_str().or(b[at]["name"].as_str()).map(String::from));
+        return first_difference(&a[at], &b[at], path);
+    }
+    [a, b].map(|value| if value.is_null() { "nothing".to_owned() } else { value.to_string() })
 }
 
 struct Pair<'a> {
@@ -209,16 +231,12 @@ impl<'a> Pair<'a> {
             shown(&self.real, self.seat).iter().zip(&shown(&self.twin, self.seat))
         {
             if real != twin {
-                let same = real.bytes().zip(twin.bytes()).take_while(|(a, b)| a == b).count();
-                let around = |text: &str| {
-                    text[text.floor_char_boundary(same.saturating_sub(60))
-                        ..text.floor_char_boundary(same + 60)]
-                        .to_owned()
-                };
+                let mut path = Vec::new();
+                let [real, twin] = first_difference(real, twin, &mut path);
+                let place =
+                    if path.is_empty() { String::new() } else { format!(" ({})", path.join(", ")) };
                 return Ok(Some(format!(
-                    "its {part} has {:?} in one game and {:?} in the other",
-                    around(real),
-                    around(twin)
+                    "its {part}{place} has {real} in one game and {twin} in another that should look the same"
                 )));
             }
         }
