@@ -3,6 +3,8 @@
 use scn::{Choice, Game, Scenario, Step};
 use serde_json::{Value, json};
 
+use crate::support::edited;
+
 const AUCTION: &str = r#"
 scenario "Auction"
 side Red, Blue { purse: int = 10 secret }
@@ -72,4 +74,23 @@ fn a_record_cut_off_in_its_last_line_loses_only_that_line() {
     let (step, saved) = (game.step(), game.save());
     game.choose(&choice(json!({ "action": ["Bid", [1]] }))).unwrap();
     assert_eq!(Game::load(&game.save()[..saved.len() + 9]).unwrap().step(), step);
+}
+
+#[test]
+fn during_set_up_a_side_names_the_seat_that_has_just_picked_it() {
+    let swapped = edited(
+        AUCTION,
+        "side Red, Blue {",
+        "seat North, South
+        side Red played by North
+        side Blue played by South
+        setup { Red.player = South; Blue.player = North; Red acts }
+        extend side {",
+    );
+    let game = Scenario::compile(&swapped).unwrap().start(1, &[]).unwrap();
+    assert_eq!(
+        game.view(Some("Blue")).unwrap()["sides"],
+        game.view(Some("North")).unwrap()["sides"]
+    );
+    assert_eq!(game.view(Some("Red")).unwrap()["decision"]["side"], "Red");
 }

@@ -187,7 +187,9 @@ impl Game {
     /// The seat that goes by this name, or else plays the side of this name.
     pub fn reader_named(&self, name: &str) -> Result<Reader, Fault> {
         let party = self.rules.party_named(name)?;
-        let labelled = self.rules.seats().find(|&seat| self.label(seat) == party);
+        // Sides can change hands during set-up, and seats get their labels only when it ends.
+        let labelled =
+            self.rules.seats().find(|&seat| self.turn() > 0 && self.label(seat) == party);
         Ok(Reader::Seat(labelled.unwrap_or(SideId(self.state.world.players[party.index()].into()))))
     }
 }
