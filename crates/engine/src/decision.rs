@@ -122,21 +122,31 @@ impl<'a> Asked<'a> {
     }
 
     pub fn label(self, index: usize, namer: &Namer<'_>) -> String {
-        // A group that the subject leads is told by its size.
-        let is_own_group = |&(ty, value): &(&Type, i64)| {
-            ty.element() == Some(&Type::Unit)
-                && namer.lists.get(value).contains(&self.question.subject)
+        let action = match self.topic(index) {
+            Topic::Pass => return "Pass".to_owned(),
+            Topic::Answer(_) => {
+                return self.values(index).map(|(ty, value)| namer.show(ty, value)).collect();
+            }
+            Topic::Action(action) => &self.rules.program[action],
         };
-        let (groups, others): (Vec<_>, Vec<_>) = self.values(index).partition(is_own_group);
-        let followers: usize =
-            groups.iter().map(|&(_, group)| namer.lists.get(group).len() - 1).sum();
-        let (program, values) =
-            (&self.rules.program, others.into_iter().map(|(ty, value)| namer.show(ty, value)));
-        let order = match self.topic(index) {
-            Topic::Pass => "Pass".to_owned(),
-            Topic::Action(action) => with_values(program.name(program[action].rule), values),
-            Topic::Answer(_) => values.collect(),
-        };
+        let (mut words, mut followers) = (Vec::new(), 0);
+        for (pick, (ty, value)) in action.picks().zip(self.values(index)) {
+            let group = (ty.element() == Some(&Type::Unit)).then(|| namer.lists.get(value));
+            match group {
+                // A group that the subject leads is told by its size.
+                Some(group) if group.contains(&self.question.subject) => {
+                    followers += group.len() - 1
+                }
+                // A name says what it is, but a number or a yes does not.
+                _ if ty.is_optional() || ty.is_list() => words.push(namer.show(ty, value)),
+                _ => words.push(format!(
+                    "{} {}",
+                    pick.parameter.name.replace('_', " "),
+                    namer.show(ty, value)
+                )),
+            }
+        }
+        let order = with_values(self.rules.program.name(action.rule), words.into_iter());
         if followers == 0 { order } else { format!("{order}, with {}", plural(followers, "other")) }
     }
 

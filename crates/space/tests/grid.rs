@@ -198,7 +198,7 @@ proptest! {
             for goal in cells(&grid) {
                 search.run(&grid, start, u32::MAX, Some(goal), &mut ground).unwrap();
                 prop_assert_eq!(search.cost(goal), costs[goal as usize]);
-                let way: Vec<Cell> = search.way_back(goal).chain([start]).collect();
+                let way: Vec<Cell> = search.way_back(goal).map(|(cell, _)| cell).chain([start]).collect();
                 let mut spent = 0;
                 for (&to, &from) in way.iter().zip(&way[1..]) {
                     let direction = grid.direction(from, to).unwrap();
