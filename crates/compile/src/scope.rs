@@ -29,6 +29,8 @@ pub enum Setting {
     #[default]
     Condition,
     Constant,
+    /// A value in a text.
+    Message,
     Definition,
     Roll,
     Doctrine,
@@ -178,6 +180,10 @@ impl Checker<'_> {
             (Setting::Constant, _) => {
                 ("a starting value", "it is settled before the game starts; do this in `setup`")
             }
+            (Setting::Message, _) => (
+                "a value in a text",
+                "a game that nobody reads skips its text; work the value out with `let` on the line before",
+            ),
             (Setting::Definition, Effect::Dice) => {
                 ("a definition", "write `roll` in place of `define`")
             }

@@ -207,6 +207,15 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether a value is an `if` with only the names of kinds for its results.
+    pub fn chooses_a_kind(&self, written: &ast::Expr) -> bool {
+        let ExprKind::If(parts) = &written.kind else { return false };
+        parts[1..].iter().all(|branch| {
+            self.chooses_a_kind(branch)
+                || self.likely_type(branch).is_some_and(|ty| ty.base == Type::Kind)
+        })
+    }
+
     fn list_of(&mut self, items: &[ast::Expr], want: Option<&Ty>, span: Span) -> Checked<Typed> {
         let wanted = want.and_then(Ty::element);
         let mut context =

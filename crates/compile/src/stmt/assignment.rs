@@ -21,7 +21,8 @@ impl Checker<'_> {
         let checked = declared.clone().and_then(|declared| match declared {
             Some(ty) => Ok((self.expr_as(value, &ty)?, ty)),
             None => {
-                let value = self.expr(value, None)?;
+                let likely = self.chooses_a_kind(value).then(|| Type::Kind.into());
+                let value = self.expr(value, likely.as_ref())?;
                 if value.is(&Type::Nothing) {
                     return Err(self.expected(
                         "a value",

@@ -67,6 +67,33 @@ impl Checker<'_> {
         })
     }
 
+    /// Each side's round is hidden from the others, so none can act on what another has chosen.
+    pub fn each_in_secret(&mut self, over: &ast::Expr, body: &[ast::Stmt]) -> Checked<Act> {
+        let span = over.span;
+        self.needs(Effect::Choice, span)?;
+        match self.each(over, None, body)? {
+            Act::For { binder, list, order, body } if list.ty == Type::Side.list() => {
+                let to = Expr::new(
+                    Op::List(vec![Expr::new(Op::Local(binder), Type::Side, span)]),
+                    list.ty.clone(),
+                    span,
+                );
+                Ok(Act::For {
+                    binder,
+                    list,
+                    order,
+                    body: vec![Stmt { act: Act::Secretly { to, body }, span }],
+                })
+            }
+            _ => Err(self.error(
+                Code::WrongType,
+                span,
+                "only sides can act simultaneously",
+                "write `for army in sides simultaneously`",
+            )),
+        }
+    }
+
     pub fn repeat(&mut self, times: &ast::Expr, body: &[ast::Stmt]) -> Checked<Act> {
         let span = times.span;
         let (times, body) = (self.expr_as(times, &Type::Int.into()), self.loop_body(body));

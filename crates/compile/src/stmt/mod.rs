@@ -33,7 +33,12 @@ impl Checker<'_> {
             StmtKind::Assign { target, how, value } => self.assignment(target, *how, value),
             StmtKind::Evaluate(value) => self.evaluate(value),
             StmtKind::If { branches, otherwise } => self.branches(branches, otherwise),
-            StmtKind::For { over, chosen_by, body } => self.each(over, chosen_by.as_ref(), body),
+            StmtKind::For { over, simultaneously: true, body, .. } => {
+                self.each_in_secret(over, body)
+            }
+            StmtKind::For { over, chosen_by, body, .. } => {
+                self.each(over, chosen_by.as_ref(), body)
+            }
             StmtKind::Repeat { times, body } => self.repeat(times, body),
             StmtKind::While { condition, body } => {
                 let (condition, body) =
@@ -179,7 +184,7 @@ impl Checker<'_> {
     pub fn message(&mut self, text: &ast::Expr) -> Checked<Vec<TextPart>> {
         let ast::ExprKind::Text(written) = &text.kind else { return Err(Reported) };
         // A game that nobody reads skips its text, so the text must not do anything.
-        let parts: Vec<_> = self.in_setting(Setting::Condition, |this| {
+        let parts: Vec<_> = self.in_setting(Setting::Message, |this| {
             let part = |part: &ast::TextPart| match part {
                 ast::TextPart::Words(words) => Ok(TextPart::Words(words.clone())),
                 ast::TextPart::Value(value) => {

@@ -30,6 +30,7 @@ pub enum StmtKind {
     For {
         over: Expr,
         chosen_by: Option<Expr>,
+        simultaneously: bool,
         body: Block,
     },
     Repeat {

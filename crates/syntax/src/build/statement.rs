@@ -32,6 +32,7 @@ impl<'a> Builder<'a> {
             (Rule::each, _) => StmtKind::For {
                 over: self.expr(parts),
                 chosen_by: parts.has(Rule::k_chosen).then(|| self.expr(parts.skip())),
+                simultaneously: parts.has(Rule::k_simultaneously),
                 body: self.block(parts),
             },
             (Rule::repeat, _) => {
