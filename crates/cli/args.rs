@@ -63,6 +63,8 @@ pub struct Check {
     /// Also play this many games, and look for faults and for secrets that leak
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub play: u64,
+    #[command(flatten)]
+    pub settings: Settings,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,

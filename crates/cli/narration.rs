@@ -59,9 +59,18 @@ pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, ever
                     Tone::Points => Style::Good,
                     _ => Style::Plain,
                 };
-                out.styled(style, format!("{indent}{text}"));
+                out.styled(style, format!("{indent}{}", capitalised(text, tone)));
             }
         }
+    }
+}
+
+/// A line often starts with a name that has a small letter. Dice keep their spelling.
+fn capitalised(text: &str, tone: Tone) -> String {
+    let mut chars = text.chars();
+    match chars.next().filter(|_| tone != Tone::Dice) {
+        Some(first) => first.to_uppercase().chain(chars).collect(),
+        None => text.to_owned(),
     }
 }
 

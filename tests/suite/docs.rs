@@ -13,7 +13,7 @@ fn the_examples_of_each_page_make_one_sound_scenario() {
     for (page, source) in examples {
         let file = format!("{}.scn", page.file_stem().unwrap().display());
         let folder = Folder::new().with(&file, &source);
-        folder.run(&format!("check {file} --deny-warnings")).succeeds();
+        folder.run(&format!("check {file} --deny-warnings --play 2")).succeeds();
         folder.run(&format!("test {file}")).succeeds();
         for lineup in variants(&compile(&source)).iter().flat_map(lineups) {
             for seed in seeds(lineup.rules(), 2000) {

@@ -1,6 +1,6 @@
 //! What must hold on an open table at every step of real games.
 
-use scn_engine::{BaseView, Journal, Reader, ShapeView, View};
+use scn_engine::{BaseView, Game, Journal, Reader, ShapeView, View};
 use scn_playtest::Match;
 
 use crate::support::*;
@@ -69,5 +69,25 @@ fn the_raider_is_never_told_of_the_deeds() {
         };
         assert!(story("Owner").contains("deeds"));
         assert!(!story("Raider").to_lowercase().contains("deed"));
+    }
+}
+
+/// A game that is resumed has nothing remembered, and must find the very same paths.
+#[test]
+fn remembered_paths_do_not_change_a_move() {
+    for (name, rules) in scenarios().filter(|(_, rules)| rules.program.is_on_table()) {
+        let mut warm = Match::new(&lineup(rules, "doctrine"), Journal::off());
+        warm.play(1).and_then(|()| warm.start(2)).or_explain(rules);
+        for step in 0.. {
+            let Some(index) = warm.choose().or_explain(rules) else { break };
+            let mut cold = (step % 40 == 0).then(|| Game::new(rules.clone(), Journal::off()));
+            cold.iter_mut().for_each(|cold| cold.restore(warm.game.state(), warm.game.journal()));
+            warm.game.advance(index).or_explain(rules);
+            if let Some(mut cold) = cold {
+                cold.advance(index).or_explain(rules);
+                let [cold, warm] = [&cold, &warm.game].map(|game| game.view(Reader::Referee));
+                assert!(cold == warm, "{name}, step {step}");
+            }
+        }
     }
 }

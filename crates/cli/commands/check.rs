@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use scn::internal::parts;
 use scn_diagnostic::{Code, Diagnostic, Source, plural};
 use scn_engine::{Fault, Journal, Rules};
 use scn_playtest::{Lineup, Match, leaks};
@@ -17,11 +18,12 @@ pub fn run(args: &Check, out: &mut Output) -> Result<(), Failure> {
         let (mut diagnostics, sources) = (root.compilation.diagnostics, root.compilation.sources);
         // Some mistakes show only when the constants are worked out and the code is laid out.
         if let Some(program) = root.compilation.program {
-            let options = program.default_options();
             let is_playable = !program.turn.is_empty() && !program.endings.is_empty();
-            let played = Rules::new(Arc::new(program), options)
-                .and_then(|rules| play(&rules, if is_playable { args.play } else { 0 }));
-            diagnostics.extend(played.unwrap_or_else(|fault| vec![*fault]));
+            diagnostics.extend(match args.settings.apply(Arc::new(program)) {
+                Ok(rules) => play(&rules, if is_playable { args.play } else { 0 })
+                    .unwrap_or_else(|fault| vec![*fault]),
+                Err(error) => parts(&error).0.to_vec(),
+            });
         }
         files.extend(sources.iter().map(|source| source.name.clone()));
         // A pack's mistake is met once for each scenario that uses it.

@@ -205,7 +205,15 @@ impl Run {
 
     fn with_options(&self, diagnostic: Diagnostic) -> Fault {
         let Some(decision) = self.game.decision() else {
-            return diagnostic.hint("nothing is being played, or it has run to its end").into();
+            let ended = self
+                .game
+                .outcome()
+                .map(|outcome| format!("the game is over: \"{}\"", outcome.ending_name()));
+            return diagnostic
+                .hint(
+                    ended.unwrap_or("nothing is being played, or it has run to its end".to_owned()),
+                )
+                .into();
         };
         let mut labels: Vec<&str> =
             decision.options.iter().map(|(label, _)| label.as_str()).collect();

@@ -161,6 +161,12 @@ fn habit(found: &str, positives: &[Rule]) -> Option<String> {
         "where" | "of" | "at" | "within" if wants(Rule::comparison) => {
             "a selection needs brackets here, as in `any(units where ...)`"
         }
+        "for" if wants(Rule::comparison) => {
+            "`VALUE for ...` needs round brackets, as in `(it.place for units)`"
+        }
+        "and" if wants(Rule::line_end) && !wants(Rule::comparison) => {
+            "put what follows on a line of its own"
+        }
         _ if wants(Rule::p_quote) => "a text ends on the line where it starts",
         _ if wants(Rule::type_name) && found.starts_with(char::is_numeric) => {
             "give its type and then its value, as in `speed: int = 3`"

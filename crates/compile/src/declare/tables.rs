@@ -20,7 +20,9 @@ impl Checker<'_> {
         let by = by.map(|by| self.expr(by, None)).transpose();
         let mut checked = Vec::new();
         for row in rows {
-            let text = if row.span == name.span {
+            let text = if row.span == name.span
+                || (class == RuleClass::PointsRow && row.patterns.is_empty() && row.when.is_none())
+            {
                 name.text.clone()
             } else {
                 format!("{}: {}", name.text, self.source_text(row.span))

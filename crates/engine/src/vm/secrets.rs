@@ -121,6 +121,10 @@ impl Machine<'_> {
         self.caches.table.edition += 1;
         let knowers = &mut self.world.knowers[secret.index()];
         let newly = to & !*knowers & self.rules.present;
+        // A rule that reveals its own secret is heard by the new knowers from here on.
+        if *knowers & self.rules.present & !self.context.manner.audience == 0 {
+            self.context.manner.audience |= to;
+        }
         *knowers |= to;
         if newly != 0 {
             self.journal.disclose(newly);

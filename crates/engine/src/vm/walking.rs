@@ -304,9 +304,16 @@ impl<'a> Machine<'a> {
                 leg += 1;
                 continue;
             };
-            if self.with_helper(|this, helper| {
+            let stops = self.with_helper(|this, helper| {
                 this.consult(&mut helper.thread, rule, [id, NONE, other.into()])
-            })? != 0
+            })?;
+            // Bases touch through a wall, which has no thickness, but the figures have not met.
+            if stops != 0
+                && self.sees_across(
+                    self.table()?,
+                    spot,
+                    point(self.world.unit(other.into())?.at)?,
+                )?
             {
                 path.truncate(leg);
                 path.push(spot);
