@@ -351,6 +351,13 @@ pub enum Answer {
     Passes,
 }
 
+impl Selection {
+    /// Everything in `source`, as it comes.
+    pub fn all(source: Source, binder: LocalId) -> Self {
+        Self { source, binder, filter: None, order: None, mapped: None }
+    }
+}
+
 impl Expr {
     pub fn new(op: Op, ty: Type, span: Span) -> Self {
         Self { op, ty, span }

@@ -140,13 +140,7 @@ impl Checker<'_> {
             Type::Place => Source::Places(ty.kind),
             _ => Source::Units(Box::new(UnitSource { kind: ty.kind, ..UnitSource::default() })),
         };
-        let selection = Selection {
-            source,
-            binder: self.unnamed_local(),
-            filter: None,
-            order: None,
-            mapped: None,
-        };
+        let selection = Selection::all(source, self.unnamed_local());
         Typed::new(Op::Select(Box::new(selection)), ty.list(), span)
     }
 

@@ -46,13 +46,7 @@ impl Checker<'_> {
             Operator::Or => boolean(Op::Or(self.both(left, right, Type::Bool)?)),
             Operator::Range => {
                 let source = Source::Range(self.both(left, right, Type::Int)?);
-                let selection = Selection {
-                    source,
-                    binder: self.unnamed_local(),
-                    filter: None,
-                    order: None,
-                    mapped: None,
-                };
+                let selection = Selection::all(source, self.unnamed_local());
                 Ok(Typed::new(Op::Select(Box::new(selection)), Type::Int.list(), span))
             }
             Operator::Compare(written) => {

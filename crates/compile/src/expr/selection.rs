@@ -81,7 +81,7 @@ impl Checker<'_> {
             }
             _ => Source::List(Box::new(list)),
         };
-        Selection { source, binder: self.unnamed_local(), filter: None, order: None, mapped: None }
+        Selection::all(source, self.unnamed_local())
     }
 
     /// `kinds of Infantry`: the kinds that nothing else inherits from.

@@ -98,13 +98,7 @@ impl Checker<'_> {
         let span = times.span;
         let (times, body) = (self.expr_as(times, &Type::Int.into()), self.loop_body(body));
         let source = Source::Range(Box::new([int(1, span), times?]));
-        let range = Selection {
-            source,
-            binder: self.unnamed_local(),
-            filter: None,
-            order: None,
-            mapped: None,
-        };
+        let range = Selection::all(source, self.unnamed_local());
         let list = Expr::new(Op::Select(Box::new(range)), Type::Int.list(), span);
         Ok(Act::For { binder: self.unnamed_local(), list, order: None, body })
     }
