@@ -93,11 +93,12 @@ fn show(
                 let words = |value: &serde_json::Value| value.as_str().unwrap_or("").to_owned();
                 vec![
                     name.clone(),
-                    words(score),
+                    if program.keeps_score() { words(score) } else { String::new() },
                     summary.grades.get(name).map(words).unwrap_or_default(),
                 ]
             };
-            out.table(&summary.scores.iter().map(row).collect::<Vec<_>>(), &[1]);
+            let rows = summary.scores.iter().map(row).filter(|row| !row[1..].concat().is_empty());
+            out.table(&rows.collect::<Vec<_>>(), &[1]);
         }
         None => out.line("\nThe game stops here, unfinished."),
     }

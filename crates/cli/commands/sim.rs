@@ -157,11 +157,15 @@ impl Report<'_> {
             rows.push(vec!["nobody".to_owned(), percent(self.per_game(tally.draws))]);
         }
         out.line("");
+        if !self.program.keeps_score() {
+            rows.iter_mut().filter(|row| row.len() > 3).for_each(|row| row[3].clear());
+        }
         out.table(&rows, &[1, 2, 3]);
         for (name, seat) in self.seats().filter(|(_, seat)| !seat.grades.is_empty()) {
-            let shares = seat
-                .grades
-                .iter()
+            // Titles are among the texts in the order of their table.
+            let in_order =
+                self.program.texts.iter().filter_map(|title| seat.grades.get_key_value(title));
+            let shares = in_order
                 .map(|(grade, &count)| format!("{grade} {}", percent(self.per_game(count))));
             out.line(format!("  {name}: {}", shares.collect::<Vec<_>>().join(", ")));
         }

@@ -295,6 +295,11 @@ impl Program {
         (!self.movements.is_empty()).then_some(MovementId(0))
     }
 
+    /// Whether any rule gives points.
+    pub fn keeps_score(&self) -> bool {
+        self.rules.iter().any(|rule| matches!(rule.class, RuleClass::Points | RuleClass::Award))
+    }
+
     pub fn is_a(&self, kind: KindId, ancestor: KindId) -> bool {
         self[kind].lineage.contains(&ancestor)
     }
