@@ -50,6 +50,8 @@ pub struct Checker<'a> {
     pub action_signatures: Vec<(Signature, Signature)>,
     /// By question: its answer, and what it is about.
     pub question_types: Vec<(Ty, Option<Ty>)>,
+    /// The fields marked `each turn`.
+    pub resets: Vec<FieldId>,
     /// Each `cancel name`, to check once all timers are known.
     pub cancelled_timers: Vec<Name>,
 
@@ -85,6 +87,7 @@ impl<'a> Checker<'a> {
             phase_signatures: Vec::new(),
             action_signatures: Vec::new(),
             question_types: Vec::new(),
+            resets: Vec::new(),
             cancelled_timers: Vec::new(),
             orphans: Vec::new(),
             broken_fields: HashSet::new(),
@@ -121,6 +124,7 @@ impl<'a> Checker<'a> {
         self.define_maps(entries);
 
         self.define_functions();
+        self.define_resets();
         self.define_events(entries);
         self.define_modifiers(entries);
         self.define_movements(entries);

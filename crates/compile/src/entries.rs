@@ -16,6 +16,8 @@ pub struct Entry<'a> {
     /// The `secret` block that it stands in.
     pub secret: Option<SecretId>,
     pub extensions: Vec<Entry<'a>>,
+    /// What it overrides, the earliest first.
+    pub replaced: Vec<&'a Declaration>,
 }
 
 impl<'a> Entry<'a> {
@@ -118,7 +120,9 @@ impl<'a> Checker<'a> {
 
     fn apply(&mut self, original: &mut Entry<'a>, change: Entry<'a>, what: &str) {
         if change.declaration.mode == Mode::Override {
-            original.declaration = change.declaration;
+            original
+                .replaced
+                .push(std::mem::replace(&mut original.declaration, change.declaration));
             original.secret = change.secret.or(original.secret);
             if !change.doc.is_empty() {
                 original.doc = change.doc;
@@ -141,8 +145,13 @@ impl<'a> Checker<'a> {
         all: &mut Vec<Entry<'a>>,
     ) {
         for declaration in from {
-            let entry =
-                Entry { declaration, doc: &declaration.doc, secret, extensions: Vec::new() };
+            let entry = Entry {
+                declaration,
+                doc: &declaration.doc,
+                secret,
+                extensions: Vec::new(),
+                replaced: Vec::new(),
+            };
             match &declaration.kind {
                 D::Victory(rules) => self.flatten(rules, secret, all),
                 D::Team { sides, .. } => {

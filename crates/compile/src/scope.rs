@@ -55,6 +55,8 @@ pub struct Body {
     pub throws_dice: bool,
     /// What `return` gives, once that is known.
     pub result: Option<Ty>,
+    /// The function that this one overrides.
+    pub previous: Option<FunctionId>,
     pub can_return_value: bool,
     pub can_cancel: bool,
     pub in_loop: bool,

@@ -50,6 +50,8 @@ pub enum Op {
     Contains(Box<[Expr; 2]>),
     /// The second, worked out from what the side given by the first knows.
     Viewed(Box<[Expr; 2]>),
+    /// A value whose dice and choices are left out of the log.
+    Quietly(Box<Expr>),
     Dice(Box<Dice>),
     /// One of a list, each as likely.
     Random(Box<Expr>),

@@ -147,6 +147,7 @@ impl<'a> Walker<'_, 'a> {
             | Op::Not(one)
             | Op::Is(one, _)
             | Op::Reduce(_, one)
+            | Op::Quietly(one)
             | Op::Random(one)
             | Op::Shuffled(one) => self.expr(one),
             Op::And(two)

@@ -9,6 +9,7 @@ const DECLARATION_WORDS: &[&str] = &[
     "scenario",
     "pack",
     "use",
+    "without",
     "option",
     "type",
     "seat",
@@ -277,7 +278,7 @@ fn describe(rule: Rule) -> Option<String> {
         memory => "`remember`",
         plan => "`plan`",
         preference => "`prefer`",
-        k_true | k_false | k_none | k_if | k_choose | k_create | k_the => return None,
+        k_quietly | k_true | k_false | k_none | k_if | k_choose | k_create | k_the => return None,
         _ => return format!("{rule:?}").strip_prefix("k_").map(|keyword| format!("`{keyword}`")),
     };
     Some(words.to_owned())

@@ -24,6 +24,16 @@ impl<'a> Checker<'a> {
                 .in_rule(Setting::Play, entry.secret, &actor, |this| this.action(entry, syntax));
             self.program.actions.push(action);
         }
+        for name in each!(entries, Without).flat_map(|(_, names)| names) {
+            let Ok(id) = self.action_named(name) else { continue };
+            let (condition, reason) = (
+                Expr::blank(Type::Bool, name.span),
+                vec![TextPart::Words("it is not part of this scenario".to_owned())],
+            );
+            self.program.actions[id.index()]
+                .offer
+                .insert(0, Clause::Requires { condition, reason });
+        }
     }
 
     fn action(&mut self, entry: &Entry<'a>, syntax: &ast::Action) -> Action {

@@ -24,6 +24,7 @@ impl<'a> Checker<'a> {
                         name: Name { text: "int".to_owned(), span: track.name.span },
                     },
                     default: None,
+                    each_turn: false,
                     secrecy: track.secrecy.clone(),
                     shown: false,
                 },
@@ -96,6 +97,9 @@ impl<'a> Checker<'a> {
         });
         self.field_types.push(ty);
         self.fields.insert(key, id);
+        if field.each_turn {
+            self.reset_each_turn(id, name.span);
+        }
         Ok(id)
     }
 

@@ -14,6 +14,7 @@ pub struct FunctionState<'a> {
     syntax: &'a ast::Function,
     pub signature: Signature,
     result: Option<Checked<Ty>>,
+    previous: Option<FunctionId>,
     started: bool,
     /// Assumed of a roll until its body has been seen.
     throws_dice: bool,
@@ -22,42 +23,65 @@ pub struct FunctionState<'a> {
 impl<'a> Checker<'a> {
     pub fn declare_functions(&mut self, entries: &[Entry<'a>]) {
         for (entry, syntax) in each!(entries, Function) {
-            self.declare(&syntax.name, Global::Function(FunctionId::new(self.functions.len())));
+            let mut previous = None;
+            for replaced in &entry.replaced {
+                if let ast::DeclarationKind::Function(old) = &replaced.kind {
+                    // It has no name of its own any more, and no place in the rulebook.
+                    let rule = self.add_rule(RuleClass::Definition, &old.name, "", entry.secret);
+                    previous = Some(self.add_function(old, rule, previous));
+                }
+            }
             let class = match syntax.class {
                 FunctionClass::Roll => RuleClass::Roll,
                 FunctionClass::Table => RuleClass::Table,
                 FunctionClass::Define | FunctionClass::Procedure => RuleClass::Definition,
             };
             let rule = self.rule(class, &syntax.name, entry);
-            let signature = self.signature(&syntax.parameters);
-            let result = match &syntax.result {
-                Some(written) => Some(self.resolve_type(written)),
-                None if syntax.class == FunctionClass::Procedure
-                    && !returns_value(&syntax.body) =>
-                {
-                    Some(Ok(Type::Nothing.into()))
-                }
-                None => None,
-            };
-            self.program.functions.push(Function {
-                rule,
-                parameters: parameters(&signature),
-                result: Type::Nothing,
-                body: FunctionBody::Block(Vec::new()),
-            });
-            let throws_dice = syntax.class != FunctionClass::Define;
-            self.functions.push(FunctionState {
-                syntax,
-                signature,
-                result,
-                started: false,
-                throws_dice,
-            });
+            let id = self.add_function(syntax, rule, previous);
+            self.declare(&syntax.name, Global::Function(id));
         }
     }
 
+    fn add_function(
+        &mut self,
+        syntax: &'a ast::Function,
+        rule: RuleId,
+        previous: Option<FunctionId>,
+    ) -> FunctionId {
+        let signature = self.signature(&syntax.parameters);
+        let result = match &syntax.result {
+            Some(written) => Some(self.resolve_type(written)),
+            None if syntax.class == FunctionClass::Procedure && !returns_value(&syntax.body) => {
+                Some(Ok(Type::Nothing.into()))
+            }
+            None => None,
+        };
+        self.program.functions.push(Function {
+            rule,
+            parameters: parameters(&signature),
+            result: Type::Nothing,
+            body: FunctionBody::Block(Vec::new()),
+        });
+        let throws_dice = syntax.class != FunctionClass::Define;
+        self.functions.push(FunctionState {
+            syntax,
+            signature,
+            result,
+            previous,
+            started: false,
+            throws_dice,
+        });
+        FunctionId::new(self.functions.len() - 1)
+    }
+
     pub fn define_functions(&mut self) {
-        (0..self.functions.len()).for_each(|index| self.define_function(FunctionId::new(index)));
+        // What was overridden is checked only if its replacement calls it.
+        let replaced: Vec<FunctionId> =
+            self.functions.iter().filter_map(|state| state.previous).collect();
+        for id in (0..self.functions.len()).map(FunctionId::new).filter(|id| !replaced.contains(id))
+        {
+            self.define_function(id);
+        }
     }
 
     pub fn is_procedure(&self, id: FunctionId) -> bool {
@@ -70,7 +94,10 @@ impl<'a> Checker<'a> {
         if syntax.class == FunctionClass::Procedure {
             self.needs(Effect::Change, span)?;
         }
-        if syntax.class != FunctionClass::Procedure || self.functions[id.index()].result.is_none() {
+        if syntax.class != FunctionClass::Procedure
+            || self.functions[id.index()].result.is_none()
+            || self.body.previous == Some(id)
+        {
             self.define_function(id);
         }
         if self.functions[id.index()].throws_dice {
@@ -94,7 +121,7 @@ impl<'a> Checker<'a> {
             return;
         }
         let (syntax, signature) = (state.syntax, state.signature.clone());
-        let declared = state.result.clone();
+        let (declared, previous) = (state.result.clone(), state.previous);
         let setting = match syntax.class {
             FunctionClass::Define => Setting::Definition,
             FunctionClass::Roll | FunctionClass::Table => Setting::Roll,
@@ -102,7 +129,7 @@ impl<'a> Checker<'a> {
         };
         let secret = self.program[self.program[id].rule].secret;
         let (body, result, throws_dice) = self.in_rule(setting, secret, &signature, |this| {
-            this.body.can_return_value = true;
+            (this.body.can_return_value, this.body.previous) = (true, previous);
             this.body.result = declared.clone().and_then(Result::ok);
             let body = this.function_body(syntax);
             (body, this.body.result.take(), this.body.throws_dice)

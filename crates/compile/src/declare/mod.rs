@@ -24,6 +24,7 @@ mod kinds;
 mod maps;
 mod movement;
 mod open_table;
+mod resets;
 mod sides;
 mod tables;
 mod tests;

@@ -26,6 +26,7 @@ const FUNCTIONS: &[(&str, &[&str])] = &[
     ("item", &["list", "position"]),
     ("distinct", &["list"]),
     ("nearest", &["list", "place"]),
+    ("nearest", &["how many", "list", "place"]),
     ("random", &["list"]),
     ("shuffled", &["list"]),
     ("abs", &["number"]),
@@ -90,6 +91,16 @@ impl Checker<'_> {
             ("ended", [ending]) => (Builtin::EndedBy(self.quoted_ending(ending)?), vec![], Bool),
             ("asked", [_]) => return self.probe(Probe::Asked, written, vec![Side], span),
             ("told", [_, _]) => return self.probe(Probe::Told, written, vec![Side, Text], span),
+            ("nearest", [count, list, centre]) => {
+                let (count, (list, item)) =
+                    (self.expr_as(count, &Int.into()), self.list(list, None)?);
+                let sorted = self.by_distance(list, &item, centre)?;
+                return Ok(Typed::new(
+                    Op::Builtin(Builtin::Take, vec![count?, sorted]),
+                    item.list(),
+                    span,
+                ));
+            }
             ("known", [secret]) => return self.known(secret),
             (function @ ("abs" | "round" | "round_up" | "round_down"), [number]) => {
                 return self.rounded(function, number);

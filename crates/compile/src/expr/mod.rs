@@ -20,6 +20,9 @@ use crate::checker::{Checked, Checker, Reported, Signature};
 use crate::scope::{Global, Setting};
 use crate::types::{Ty, Typed, builtin};
 
+/// What an `override` calls the definition that it replaces.
+const PREVIOUS: &str = "previous";
+
 /// Definitions are checked where they are first used, so depth adds up along a chain of them.
 const MAX_DEPTH: usize = 300;
 
@@ -103,6 +106,20 @@ impl Checker<'_> {
                 let condition = self.expr_as(&parts[0], &Type::Bool.into());
                 let ([yes, no], ty) = self.alike(&parts[1], &parts[2], want)?;
                 Ok(Typed::new(Op::If(Box::new([condition?, yes, no])), ty, span))
+            }
+            ExprKind::When(value, condition) => {
+                let (value, condition) =
+                    (self.expr(value, want), self.expr_as(condition, &Type::Bool.into()));
+                let (ty, value) = value.map(|value| (value.ty(), value.expr))?;
+                Ok(Typed::new(
+                    Op::If(Box::new([condition?, value, Expr::blank(ty.base.clone(), span)])),
+                    ty,
+                    span,
+                ))
+            }
+            ExprKind::Quietly(value) => {
+                let (ty, value) = self.expr(value, want).map(|value| (value.ty(), value.expr))?;
+                Ok(Typed::new(Op::Quietly(Box::new(value)), ty, span))
             }
             ExprKind::Select(selection) => self.selection(selection, want, span),
             ExprKind::Choose(choose) => self.choose(choose, want, span),
@@ -287,7 +304,8 @@ impl Checker<'_> {
         want: Option<&Ty>,
         span: Span,
     ) -> Checked<Typed> {
-        let Some(Global::Function(id)) = self.global(&name.text) else {
+        let replaced = self.body.previous.filter(|_| name.text == PREVIOUS).map(Global::Function);
+        let Some(Global::Function(id)) = replaced.or(self.global(&name.text)) else {
             return self.builtin_call(name, written, want, span);
         };
         let signature = self.functions[id.index()].signature.clone();

@@ -21,12 +21,26 @@ pub enum Mode {
 #[derive(Clone, Debug)]
 pub enum DeclarationKind {
     Language(i64),
-    Title { is_pack: bool, title: Name },
-    Use { is_path: bool, target: Name },
+    Title {
+        is_pack: bool,
+        title: Name,
+    },
+    Use {
+        is_path: bool,
+        target: Name,
+    },
+    /// Actions that are taken out of the game.
+    Without(Vec<Name>),
     Option(OptionDecl),
-    Enum { name: Name, variants: Vec<Name> },
+    Enum {
+        name: Name,
+        variants: Vec<Name>,
+    },
     Seats(Vec<Name>),
-    Team { name: Name, sides: Vec<Declaration> },
+    Team {
+        name: Name,
+        sides: Vec<Declaration>,
+    },
     Sides(Sides),
     Kind(Kind),
     Variable(Field),
@@ -37,20 +51,33 @@ pub enum DeclarationKind {
     Handler(Handler),
     Modifier(Modifier),
     Movement(Movement),
-    Sight { obstacle: Parameter, blocked: Expr },
+    Sight {
+        obstacle: Parameter,
+        blocked: Expr,
+    },
     Map(Map),
     Setup(Block),
     Turn(Vec<Invocation>),
     Phase(Phase),
     Action(Action),
-    Brief { to: Option<Vec<Expr>>, text: String },
+    Brief {
+        to: Option<Vec<Expr>>,
+        text: String,
+    },
     Victory(Vec<Declaration>),
     Points(Points),
     Ending(Ending),
     Grades(Grades),
     Winner(Expr),
-    Measure { name: Name, value: Expr },
-    Secret { name: Name, to: Vec<Expr>, rules: Vec<Declaration> },
+    Measure {
+        name: Name,
+        value: Expr,
+    },
+    Secret {
+        name: Name,
+        to: Vec<Expr>,
+        rules: Vec<Declaration>,
+    },
     Doctrine(Doctrine),
     Test(Test),
 }
@@ -111,6 +138,8 @@ pub struct Field {
     pub name: Name,
     pub ty: TypeName,
     pub default: Option<Expr>,
+    /// It goes back to its starting value as each turn starts.
+    pub each_turn: bool,
     pub secrecy: Option<Secrecy>,
     pub shown: bool,
 }

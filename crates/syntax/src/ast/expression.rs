@@ -29,6 +29,9 @@ pub enum ExprKind {
     Negate(Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
     If(Box<[Expr; 3]>),
+    /// `(value when condition)`
+    When(Box<Expr>, Box<Expr>),
+    Quietly(Box<Expr>),
     Select(Box<Selection>),
     Choose(Box<Choose>),
     Create(Box<Create>),

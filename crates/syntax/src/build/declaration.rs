@@ -41,6 +41,9 @@ impl<'a> Builder<'a> {
             Rule::import => {
                 D::Use { is_path: parts.peek() == Some(Rule::plain_text), target: self.name(parts) }
             }
+            Rule::without => D::Without(
+                parts.all(Rule::plain_text).iter().map(|name| self.name_of(name)).collect(),
+            ),
             Rule::option => D::Option(self.option(parts)),
             Rule::enumeration => {
                 D::Enum { name: self.name(parts), variants: self.one_of(parts.skip())? }
@@ -160,6 +163,7 @@ impl<'a> Builder<'a> {
             name: self.name(parts),
             ty: self.type_name(parts.skip()),
             default: self.after(parts, Rule::p_equals),
+            each_turn: parts.has(Rule::k_each) && parts.has(Rule::k_turn),
             secrecy: self.secrecy(parts),
             shown: parts.has(Rule::k_shown),
         })

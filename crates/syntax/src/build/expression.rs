@@ -71,6 +71,9 @@ impl<'a> Builder<'a> {
         let span = self.span(&pair);
         let mut parts = Parts::of(pair);
         let value = self.expr(&mut parts);
+        if let Some(condition) = self.when(&mut parts) {
+            return Expr { kind: ExprKind::When(Box::new(value), Box::new(condition)), span };
+        }
         let Some(over) = self.after(&mut parts, Rule::k_for) else { return value };
         let mut selection = match over.kind {
             ExprKind::Select(selection) if selection.mapped.is_none() => selection,
@@ -170,6 +173,7 @@ impl<'a> Builder<'a> {
                 return accesses.fold(first, |owner, access| self.access(owner, access));
             }
             Rule::conditional => ExprKind::If(Box::new([(); 3].map(|()| self.expr(parts.skip())))),
+            Rule::hushed => ExprKind::Quietly(Box::new(self.expr(parts.skip()))),
             Rule::viewed => {
                 let side = self.expr(parts.skip());
                 ExprKind::Viewed(Box::new(side), Box::new(self.expr(parts.skip())))
