@@ -28,14 +28,16 @@ fn has_secrets(rules: &Rules) -> bool {
 }
 
 #[test]
-fn no_bundled_scenario_leaks() {
-    let secretive: Vec<_> = scenarios().filter(|(_, rules)| has_secrets(rules)).collect();
-    assert!(!secretive.is_empty());
-    for (name, rules) in secretive {
-        let found = findings(rules, 1000);
-        assert!(found.leaks.is_empty(), "{name}: {:#?}", found.leaks);
-        // Secret rules with no unseen die or choice give no twins, only words to search for.
-        assert!(found.comparisons + found.searches > 0, "{name}: nothing was compared");
+fn no_bundled_scenario_leaks_under_any_switch() {
+    for (name, rules) in scenarios() {
+        let mut looked = 0;
+        for variant in variants(rules) {
+            let found = findings(&variant, 1000);
+            assert!(found.leaks.is_empty(), "{name} {:?}: {:#?}", variant.options, found.leaks);
+            // Secret rules with no unseen die or choice give no twins, only words to search for.
+            looked += found.comparisons + found.searches;
+        }
+        assert!(looked > 0 || !has_secrets(rules), "{name}: nothing was compared");
     }
 }
 

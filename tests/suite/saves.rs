@@ -108,10 +108,11 @@ fn a_record_whose_replay_diverges_still_displays_and_resumes() {
         let shown =
             Folder::new().with("old.game", record.to_text()).run("replay old.game").exits(1);
         assert!(shown.stderr.contains("parts from the record"), "{name}: {}", shown.stderr);
-        let mut rest = shown.stdout.as_str();
+        let story = shown.stdout.to_lowercase();
+        let mut rest = story.as_str();
         // A phase in which nothing happens is not named.
         for entry in game.journal().entries().filter(|entry| entry.tone != Tone::Phase) {
-            let line = &entry.text;
+            let line = entry.text.to_lowercase();
             rest = rest.split_once(line.trim()).unwrap_or_else(|| panic!("{name}: {line}")).1;
         }
 

@@ -107,8 +107,7 @@ pub fn explain(error: &Error<Rule>, text: &str, origin: Span) -> Diagnostic {
 /// The parser looks on the next line for a word that continues a value. If none is there, what is
 /// missing belongs at the end of the line before.
 fn before_line_break(text: &str, offset: usize, positives: &[Rule]) -> usize {
-    let looked_ahead =
-        positives.contains(&Rule::k_otherwise) && !positives.contains(&Rule::comparison);
+    let looked_ahead = positives.contains(&Rule::k_otherwise) && !positives.contains(&Rule::k_mod);
     let end = text[..offset].trim_end().len();
     text[end..offset].find('\n').filter(|_| looked_ahead).map_or(offset, |newline| end + newline)
 }
