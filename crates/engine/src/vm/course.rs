@@ -65,13 +65,15 @@ impl Machine<'_> {
         if shares == 0 || numerator == 0 {
             return Ok(());
         }
-        let share = Fraction::new(numerator, denominator * shares).ok_or_else(overflow)?;
         let audience = self.context.manner.audience | REFEREE;
-        for index in 0..self.context.lists.get(sides).len() {
-            let side = self.context.lists.get(sides)[index];
-            if !present(&side) {
+        for side in self.rules.parties().map(|side| i64::from(side.0)) {
+            let own =
+                self.context.lists.get(sides).iter().filter(|&&listed| listed == side).count();
+            if own == 0 {
                 continue;
             }
+            let share =
+                Fraction::new(numerator * own as i64, denominator * shares).ok_or_else(overflow)?;
             self.spend(LOG_STEPS)?;
             let credit = Credit { side: SideId(side as u32), rule, audience, points: share.pack() };
             match self
