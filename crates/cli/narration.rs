@@ -6,10 +6,7 @@ use crate::output::{Output, Style};
 
 /// `game` is the record's game, as far as it could be replayed.
 pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, every_map: bool) {
-    let after_set_up = record.lines.iter().find_map(|line| match line {
-        Line::Checkpoint(checkpoint) => game.at(checkpoint),
-        _ => None,
-    });
+    let after_set_up = record.lines.iter().find_map(|line| game.at(line.checkpoint()?));
     for brief in after_set_up
         .as_ref()
         .unwrap_or(game)

@@ -69,7 +69,7 @@ fn kuhn_poker_has_twelve_views_at_decisions() {
         if let Step::Decision { seat, .. } = game.step() {
             views.insert(json!(game.view(Reader::Seat(seat))).to_string());
         }
-        open.extend((0..branches(&game)).map(|index| [&course[..], &[index]].concat()));
+        open.extend((0..game.step().branches()).map(|index| [&course[..], &[index]].concat()));
     }
     assert_eq!(views.len(), 12);
 }

@@ -44,7 +44,7 @@ fn distribution(odds: &Value) -> Distribution {
 /// Plays every branch, one die at a time. This shares no arithmetic with `scn odds`.
 fn enumerate(expression: &str) -> Distribution {
     fn visit(game: &mut Game, chance: BigRational, results: &mut Distribution) {
-        let (count, state) = (branches(game), game.state().clone());
+        let (count, state) = (game.step().branches(), game.state().clone());
         if count == 0 {
             let result = game.view(Reader::Referee).variables["result"].to_string();
             *results.entry(result).or_default() += &chance;

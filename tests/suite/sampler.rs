@@ -63,7 +63,7 @@ fn in_kuhn_poker_the_other_card_is_either_of_the_two_until_it_is_shown() {
             assert_eq!(counts.len(), if is_shown { 1 } else { 2 }, "{course:?}");
             assert!(counts.iter().all(|&count| count >= 18), "{course:?}: {counts:?}");
         }
-        open.extend((0..branches(&game)).map(|index| [&course[..], &[index]].concat()));
+        open.extend((0..game.step().branches()).map(|index| [&course[..], &[index]].concat()));
     }
 }
 

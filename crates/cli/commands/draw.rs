@@ -1,9 +1,9 @@
-use scn::Error;
 use scn::internal::{error_about, error_in};
 use scn_diagnostic::Code;
 use scn_engine::{Fault, Game, Journal, Line, Reader};
 use scn_playtest::Match;
 
+use super::reader;
 use crate::args::Draw;
 use crate::output::{Failure, Output, save};
 
@@ -16,14 +16,14 @@ pub fn run(args: &Draw, out: &mut Output) -> Result<(), Failure> {
     }
     let mut table = Match::new(&lineup, Journal::full());
     // A misspelt seat is reported before any time goes on playing.
-    reader(&table.game, args)?;
+    reader(&table.game, args.seat.as_deref())?;
     let position = play_turns(&mut table, seed, args.turn).map_err(|fault| {
         let hint = format!("this happened in the game with `--seed {seed}`");
         error_in(&program.sources, [fault.hint(hint)])
     })?;
     let game = position.as_ref().unwrap_or(&table.game);
 
-    let reader = reader(game, args)?;
+    let reader = reader(game, args.seat.as_deref())?;
     let view = game.view(reader);
     if view.map.is_none() {
         let message = "no map has been laid out by then; try a later `--turn`".to_owned();
@@ -54,20 +54,9 @@ fn play_turns(table: &mut Match, seed: u64, turns: u32) -> Result<Option<Game>, 
         played = table.game.advance(index);
     }
     // The game has run on to its next decision, but it left a checkpoint before each turn.
-    let mut checkpoints = table.game.journal().lines().iter().filter_map(|line| match line {
-        Line::Checkpoint(checkpoint) => Some(checkpoint),
-        _ => None,
-    });
+    let mut checkpoints = table.game.journal().lines().iter().filter_map(Line::checkpoint);
     match checkpoints.nth(turns as usize).and_then(|checkpoint| table.game.at(checkpoint)) {
         Some(position) => Ok(Some(position)),
         None => played.map(|()| None),
-    }
-}
-
-fn reader(game: &Game, args: &Draw) -> Result<Reader, Error> {
-    let Some(seat) = &args.seat else { return Ok(Reader::Referee) };
-    match game.reader_named(seat) {
-        Err(_) if seat.eq_ignore_ascii_case("referee") => Ok(Reader::Referee),
-        found => found.map_err(|fault| error_in(&[], [*fault])),
     }
 }

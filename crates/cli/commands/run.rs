@@ -6,6 +6,7 @@ use scn_ir::SideRole;
 use scn_playtest::{Lineup, Match};
 use serde_json::json;
 
+use super::reader;
 use crate::args::{Replay, Run, Telling};
 use crate::narration;
 use crate::output::{Failure, Output, Style, save};
@@ -13,7 +14,7 @@ use crate::output::{Failure, Output, Style, save};
 pub fn run(args: &Run, out: &mut Output) -> Result<(), Failure> {
     let (lineup, seed) = args.start.prepare()?;
     let mut table = Match::new(&lineup, Journal::full());
-    reader(&table.game, &args.telling)?;
+    reader(&table.game, args.telling.seat.as_deref())?;
     // A game that ends in a fault is told and saved as far as it went.
     let played = table.play(seed);
     let record = table.game.record(seed);
@@ -43,16 +44,6 @@ pub fn replay(args: &Replay, out: &mut Output) -> Result<(), Failure> {
     )?)
 }
 
-fn reader(game: &Game, telling: &Telling) -> Result<Reader, Error> {
-    let named = telling
-        .seat
-        .as_ref()
-        .filter(|seat| !seat.eq_ignore_ascii_case("referee") || game.reader_named(seat).is_ok());
-    named
-        .map_or(Ok(Reader::Referee), |seat| game.reader_named(seat))
-        .map_err(|fault| error_in(&[], [*fault]))
-}
-
 fn bots(lineup: &Lineup, seed: u64) -> String {
     let program = &lineup.rules().program;
     let sides = lineup.rules().parties().filter(|&side| program[side].role != SideRole::Seat);
@@ -73,7 +64,7 @@ fn show(
     remark: &str,
     out: &mut Output,
 ) -> Result<(), Error> {
-    let (reader, seed) = (reader(game, telling)?, record.header.seed);
+    let (reader, seed) = (reader(game, telling.seat.as_deref())?, record.header.seed);
     if telling.json {
         let unfinished = || json!({ "seed": seed, "turns": game.turn(), "ending": null, "winners": [], "scores": {}, "digest": null });
         out.json(&record.summary().map_or_else(unfinished, |summary| json!(summary)));

@@ -316,17 +316,8 @@ impl Game {
             _ if verdict == NONE => Ok(None),
             Some(Clause::Requires { reason, .. }) => {
                 let Context { lists, eyes, .. } = &thread.context;
-                let (namer, mut values) = (
-                    Namer::new(&self.rules, &self.state.world, *eyes, lists),
-                    lists.unfinished.iter(),
-                );
-                let words = reason.iter().map(|part| match part {
-                    TextPart::Words(words) => words.clone(),
-                    TextPart::Value(value) => {
-                        values.next().map(|&raw| namer.show(&value.ty, raw)).unwrap_or_default()
-                    }
-                });
-                Ok(Some(words.collect()))
+                let namer = Namer::new(&self.rules, &self.state.world, *eyes, lists);
+                Ok(Some(namer.text(reason, &lists.unfinished)))
             }
             Some(Clause::Pick(pick)) => {
                 Ok(Some(format!("that is not a legal `{}`", pick.parameter.name)))

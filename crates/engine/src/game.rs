@@ -38,6 +38,17 @@ pub enum Step {
     Over,
 }
 
+impl Step {
+    /// How many ways the game can go on from here.
+    #[inline]
+    pub fn branches(self) -> usize {
+        match self {
+            Step::Decision { options: count, .. } | Step::Chance { outcomes: count } => count,
+            Step::Over => 0,
+        }
+    }
+}
+
 impl Game {
     /// A game before its set-up, with nothing running. [`Game::start`] starts it.
     pub fn new(rules: Arc<Rules>, journal: Journal) -> Self {

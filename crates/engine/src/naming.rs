@@ -21,6 +21,18 @@ impl<'a> Namer<'a> {
         Self { rules, world, eyes, lists }
     }
 
+    /// A message with its blanks filled from `values`, in order.
+    pub fn text(&self, parts: &[TextPart], values: &[i64]) -> String {
+        let mut values = values.iter();
+        let words = parts.iter().map(|part| match part {
+            TextPart::Words(words) => words.clone(),
+            TextPart::Value(value) => {
+                values.next().map(|&raw| self.show(&value.ty, raw)).unwrap_or_default()
+            }
+        });
+        words.collect()
+    }
+
     pub fn show(&self, ty: &Type, value: i64) -> String {
         let (program, index) = (&*self.rules.program, value as usize);
         let name = match ty {

@@ -10,7 +10,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use scn_engine::{Game, Journal, Reader, Rules, State, Step, Stream, derive_seed};
+use scn_engine::{Game, Journal, Reader, Rules, State, Stream, derive_seed};
 
 /// How many changes in a row may fail to get further before all guesses are made afresh.
 const PATIENCE: usize = 400;
@@ -141,10 +141,7 @@ impl Search<'_> {
             }
             let wanted =
                 steps.get(position.0).filter(|(before, _)| *before == view).map(|(_, look)| *look);
-            let count = match self.game.step() {
-                Step::Decision { options: count, .. } | Step::Chance { outcomes: count } => count,
-                Step::Over => 0,
-            };
+            let count = self.game.step().branches();
             matching.clear();
             unseen.clear();
             for index in 0..count {

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use scn::Scenario;
 use scn::internal::{bundled, error_in, program_of, rules_with};
-use scn_engine::{Fault, Game, Journal, Reader, Rules, Step};
+use scn_engine::{Fault, Game, Journal, Reader, Rules};
 use scn_ir::Type;
 use scn_playtest::{Lineup, Match};
 
@@ -93,13 +93,6 @@ pub fn after(rules: &Arc<Rules>, course: &[usize]) -> Game {
 pub fn follow(game: &mut Game, course: &[usize]) {
     for &index in course {
         game.advance(index).or_explain(game.rules());
-    }
-}
-
-pub fn branches(game: &Game) -> usize {
-    match game.step() {
-        Step::Decision { options: count, .. } | Step::Chance { outcomes: count } => count,
-        Step::Over => 0,
     }
 }
 

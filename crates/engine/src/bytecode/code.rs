@@ -13,17 +13,11 @@ pub struct Code {
     pub spans: Vec<Span>,
     pub pools: Vec<Pool>,
     pub types: Vec<Type>,
-    pub messages: Vec<Vec<Piece>>,
+    pub messages: Vec<Vec<TextPart>>,
     /// Each has a place for each map.
     pub locations: Vec<Vec<i64>>,
     pub requests: Vec<TestRequest>,
     pub entries: Entries,
-}
-
-#[derive(Clone, Debug)]
-pub enum Piece {
-    Words(String),
-    Value(Type),
 }
 
 /// A test's step, with the types of the values that go with it.

@@ -226,12 +226,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn say(&mut self, to: Option<&'a Expr>, parts: &'a [TextPart]) {
-        let piece = |part: &TextPart| match part {
-            TextPart::Words(words) => Piece::Words(words.clone()),
-            TextPart::Value(value) => Piece::Value(value.ty.clone()),
-        };
         let message = self.code.messages.len() as u32;
-        self.code.messages.push(parts.iter().map(piece).collect());
+        self.code.messages.push(parts.to_vec());
         let values = parts.iter().filter_map(TextPart::value);
         self.skipping(|this, unread| {
             let is_read = this.register();

@@ -81,6 +81,10 @@ impl Line {
         if let Line::Log(entry) = self { Some(entry) } else { None }
     }
 
+    pub fn checkpoint(&self) -> Option<&Checkpoint> {
+        if let Line::Checkpoint(checkpoint) = self { Some(checkpoint) } else { None }
+    }
+
     pub fn is_chance(&self) -> bool {
         matches!(self, Line::Die(_) | Line::Lot(_))
     }

@@ -75,10 +75,12 @@ impl Game {
     /// Takes up a game from a record's last checkpoint, for when [`Game::replay`] fails. What
     /// came before it is kept as it was written.
     pub fn resume(&mut self, record: &Record) -> Result<(), Fault> {
-        let last = record.lines.iter().enumerate().rev().find_map(|(index, line)| match line {
-            Line::Checkpoint(checkpoint) => Some((index, checkpoint)),
-            _ => None,
-        });
+        let last = record
+            .lines
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(index, line)| Some((index, line.checkpoint()?)));
         let (index, checkpoint) = last.ok_or_else(|| {
             fault(Code::DamagedFile, "this record has no checkpoint to go on from", "")
         })?;

@@ -4,7 +4,7 @@ use scn_ir::*;
 
 use super::reads::memory_cell;
 use super::{Machine, Registers};
-use crate::bytecode::{Change, Piece};
+use crate::bytecode::Change;
 use crate::fault::{Fault, nothing_there, runaway};
 use crate::journal::Tone;
 use crate::naming::Namer;
@@ -140,20 +140,11 @@ impl Machine<'_> {
     }
 
     fn say(&mut self, message: u32, values: &[i64]) {
-        let (pieces, audience) =
+        let (parts, audience) =
             (&self.rules.code.messages[message as usize], self.context.manner.audience);
         // A message for some sides alone is meant to tell them what others do not know.
         self.journal.disclose(if audience == state::EVERYONE { 0 } else { audience });
-        self.note(audience, Tone::Story, |namer| {
-            let mut values = values.iter();
-            let words = pieces.iter().map(|piece| match piece {
-                Piece::Words(words) => words.clone(),
-                Piece::Value(ty) => {
-                    values.next().map(|&value| namer.show(ty, value)).unwrap_or_default()
-                }
-            });
-            Some(words.collect())
-        });
+        self.note(audience, Tone::Story, |namer| Some(namer.text(parts, values)));
     }
 
     fn write(&mut self, id: FieldId, owner: i64, value: i64) -> Result<(), Fault> {

@@ -43,7 +43,7 @@ pub fn hunt(lineup: &Lineup, seed: u64, twins: usize) -> Result<Findings, Fault>
         let is_new_turn = turn.replace(table.game.turn()) != Some(table.game.turn());
         for (&seat, forks) in seats.iter().zip(&mut forks) {
             let look = |index| table.game.appearance(Reader::Seat(seat), index);
-            let alike = (0..branches(&table.game))
+            let alike = (0..table.game.step().branches())
                 .filter(|&other| other != index && look(other) == look(index));
             forks.extend(alike.map(|other| (course.len(), other)));
             if is_new_turn {
@@ -67,13 +67,6 @@ pub fn hunt(lineup: &Lineup, seed: u64, twins: usize) -> Result<Findings, Fault>
         }
     }
     Ok(findings)
-}
-
-fn branches(game: &Game) -> usize {
-    match game.step() {
-        Step::Decision { options: count, .. } | Step::Chance { outcomes: count } => count,
-        Step::Over => 0,
-    }
 }
 
 /// All that a seat is given.
@@ -203,7 +196,7 @@ impl<'a> Pair<'a> {
     ) -> Result<Option<usize>, Fault> {
         let reader = Reader::Seat(self.seat);
         loop {
-            let all = 0..branches(&self.twin);
+            let all = 0..self.twin.step().branches();
             let hidden: Vec<usize> = all
                 .clone()
                 .filter(|&index| self.twin.appearance(reader, index).is_none())
