@@ -1,14 +1,15 @@
-//! The commands and their flags.
+//! The list of commands, and the flags that several of them share.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, Parser, Subcommand};
 use scn::internal::{error_in, program_of, rules_with};
 use scn::{Error, Scenario};
 use scn_engine::Rules;
 use scn_ir::Program;
 use scn_playtest::Lineup;
+
+use crate::commands::*;
 
 /// Write a tabletop wargame scenario as text; check it, get exact odds, and playtest it.
 #[derive(Parser)]
@@ -25,160 +26,25 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Show the bundled scenarios and rule packs, or one scenario's options and bots
-    List(List),
+    List(list::List),
     /// Find the mistakes in files or folders
-    Check(Check),
+    Check(check::Check),
     /// Run the tests written in files or folders
-    Test(Test),
+    Test(test::Test),
     /// Compile a scenario and its packs into one file
-    Build(Build),
+    Build(build::Build),
     /// Work out the exact odds of some dice or a named roll
-    Odds(Odds),
+    Odds(odds::Question),
     /// Play one game between bots, and tell its story
-    Run(Run),
+    Run(run::Run),
     /// Play a saved game again, and check it against its record
-    Replay(Replay),
+    Replay(run::Replay),
     /// Draw the map and the units as an SVG picture
-    Draw(Draw),
+    Draw(draw::Draw),
     /// Count the positions of a small game
-    Tree(Tree),
+    Tree(tree::Tree),
     /// Play many games, and report who wins
-    Sim(Sim),
-}
-
-#[derive(Args)]
-pub struct List {
-    /// A .scn file, a compiled file or a bundled name
-    pub scenario: Option<String>,
-}
-
-#[derive(Args)]
-pub struct Check {
-    /// Files, folders or bundled names
-    #[arg(required = true, value_name = "PATH")]
-    pub paths: Vec<String>,
-    /// Fail on warnings too
-    #[arg(long)]
-    pub deny_warnings: bool,
-    /// Also play this many games, and look for faults and for secrets that leak
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub play: u64,
-    #[command(flatten)]
-    pub settings: Settings,
-    /// Print the result as JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
-#[derive(Args)]
-pub struct Test {
-    /// Files, folders or bundled names
-    #[arg(required = true, value_name = "PATH")]
-    pub paths: Vec<String>,
-    /// Run only the tests whose names contain this
-    #[arg(long, value_name = "TEXT")]
-    pub only: Option<String>,
-    /// Print the result as JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
-#[derive(Args)]
-pub struct Build {
-    /// A .scn file or a bundled name
-    pub scenario: String,
-    /// The file to write
-    #[arg(short, long, value_name = "FILE")]
-    pub output: PathBuf,
-}
-
-#[derive(Args)]
-#[command(override_usage = "scn odds [OPTIONS] [SCENARIO] <EXPR>")]
-pub struct Odds {
-    /// An expression such as '2d6 >= 8'; or a scenario, then an expression that uses its rolls
-    #[arg(required = true, num_args = 1..=2, value_name = "EXPR")]
-    pub words: Vec<String>,
-    #[command(flatten)]
-    pub settings: Settings,
-    /// Print the result as JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
-#[derive(Args)]
-pub struct Run {
-    #[command(flatten)]
-    pub start: Start,
-    #[command(flatten)]
-    pub telling: Telling,
-    /// Write the game's record to this file
-    #[arg(long, value_name = "FILE")]
-    pub save: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Replay {
-    /// A record written by `scn run --save`
-    pub file: PathBuf,
-    #[command(flatten)]
-    pub telling: Telling,
-}
-
-#[derive(Args)]
-pub struct Telling {
-    /// Tell only what this seat saw
-    #[arg(long = "as", value_name = "SEAT")]
-    pub seat: Option<String>,
-    /// Draw the map before every turn, not only the first
-    #[arg(long)]
-    pub maps: bool,
-    /// Print the result as JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
-#[derive(Args)]
-pub struct Draw {
-    #[command(flatten)]
-    pub start: Start,
-    /// Draw only what this seat sees
-    #[arg(long = "as", value_name = "SEAT")]
-    pub seat: Option<String>,
-    /// Let the bots play this many turns after the set-up
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(0..=500))]
-    pub turn: u32,
-    /// The SVG file to write
-    #[arg(short, long, value_name = "FILE")]
-    pub output: PathBuf,
-}
-
-#[derive(Args)]
-pub struct Tree {
-    /// A .scn file, a compiled file or a bundled name
-    pub scenario: String,
-    /// Count only this many levels
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=200))]
-    pub depth: Option<u16>,
-    #[command(flatten)]
-    pub settings: Settings,
-    /// Print the result as JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
-#[derive(Args)]
-pub struct Sim {
-    #[command(flatten)]
-    pub start: Start,
-    /// How many games to play
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..=1_000_000_000_000))]
-    pub games: u64,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
-    /// Print the result as JSON
-    #[arg(long)]
-    pub json: bool,
+    Sim(sim::Sim),
 }
 
 /// What every command that starts games takes.

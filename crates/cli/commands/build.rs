@@ -1,8 +1,19 @@
+use std::path::PathBuf;
+
+use clap::Args;
 use scn::Scenario;
 use scn::internal::program_of;
 
-use crate::args::Build;
 use crate::output::{Failure, save};
+
+#[derive(Args)]
+pub struct Build {
+    /// A .scn file or a bundled name
+    pub scenario: String,
+    /// The file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+}
 
 pub fn run(args: &Build) -> Result<(), Failure> {
     Ok(save(&args.output, &program_of(Scenario::open(&args.scenario)?).to_json())?)

@@ -1,15 +1,34 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use clap::Args;
 use scn::internal::parts;
 use scn_diagnostic::{Code, Diagnostic, Source, plural};
 use scn_engine::{Fault, Journal, Rules};
 use scn_playtest::{Lineup, Match, leaks};
 use serde_json::{Value, json};
 
-use crate::args::Check;
+use crate::args::Settings;
 use crate::output::{Failure, Output, Style};
 use crate::roots::compile_all;
+
+#[derive(Args)]
+pub struct Check {
+    /// Files, folders or bundled names
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<String>,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Also play this many games, and look for faults and for secrets that leak
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub play: u64,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
 
 pub fn run(args: &Check, out: &mut Output) -> Result<(), Failure> {
     let (mut listed, mut files) = (Vec::new(), HashSet::new());

@@ -1,11 +1,29 @@
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
 use scn::internal::{error_about, error_in};
 use scn_diagnostic::Code;
 use scn_engine::{Fault, Game, Journal, Line, Reader};
 use scn_playtest::Match;
 
 use super::reader;
-use crate::args::Draw;
+use crate::args::Start;
 use crate::output::{Failure, Output, save};
+
+#[derive(Args)]
+pub struct Draw {
+    #[command(flatten)]
+    pub start: Start,
+    /// Draw only what this seat sees
+    #[arg(long = "as", value_name = "SEAT")]
+    pub seat: Option<String>,
+    /// Let the bots play this many turns after the set-up
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(0..=500))]
+    pub turn: u32,
+    /// The SVG file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+}
 
 pub fn run(args: &Draw, out: &mut Output) -> Result<(), Failure> {
     let (lineup, seed) = args.start.prepare()?;

@@ -1,10 +1,16 @@
+use clap::Args;
 use scn::internal::{bundled, error_in, program_of, rules_with};
 use scn::{Error, Scenario};
 use scn_engine::allowed_values;
 use scn_playtest::Lineup;
 
-use crate::args::List;
 use crate::output::{Failure, Output, Style};
+
+#[derive(Args)]
+pub struct List {
+    /// A .scn file, a compiled file or a bundled name
+    pub scenario: Option<String>,
+}
 
 pub fn run(args: &List, out: &mut Output) -> Result<(), Failure> {
     if let Some(scenario) = &args.scenario {

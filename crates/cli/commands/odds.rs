@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use clap::Args;
 use num_rational::BigRational;
 use num_traits::ToPrimitive as _;
 use scn::internal::{Files, compile, error_in, locate, program_of};
@@ -9,15 +10,28 @@ use scn_ir::{FunctionId, MAX_EXPLOSIONS, Program};
 use scn_playtest::odds::{self, Odds};
 use serde_json::json;
 
-use crate::args;
+use crate::args::Settings;
 use crate::output::{Failure, Output, Style, bar};
+
+#[derive(Args)]
+#[command(override_usage = "scn odds [OPTIONS] [SCENARIO] <EXPR>")]
+pub struct Question {
+    /// An expression such as '2d6 >= 8'; or a scenario, then an expression that uses its rolls
+    #[arg(required = true, num_args = 1..=2, value_name = "EXPR")]
+    pub words: Vec<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
 
 const BAR_WIDTH: usize = 30;
 
 /// Longer fractions would push the chart off the screen.
 const MAX_FRACTION_WIDTH: usize = 32;
 
-pub fn run(args: &args::Odds, out: &mut Output) -> Result<(), Failure> {
+pub fn run(args: &Question, out: &mut Output) -> Result<(), Failure> {
     let Some((expression, scenario)) = args.words.split_last() else { return Ok(()) };
     let (program, Some(function)) = with_expression(scenario.first(), expression)? else {
         return Ok(());

@@ -1,3 +1,6 @@
+use std::path::PathBuf;
+
+use clap::Args;
 use scn::Error;
 use scn::internal::{error_about, error_in, read_text, reopen};
 use scn_diagnostic::Code;
@@ -7,9 +10,41 @@ use scn_playtest::{Lineup, Match};
 use serde_json::json;
 
 use super::reader;
-use crate::args::{Replay, Run, Telling};
+use crate::args::Start;
 use crate::narration;
 use crate::output::{Failure, Output, Style, save};
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub start: Start,
+    #[command(flatten)]
+    pub telling: Telling,
+    /// Write the game's record to this file
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// A record written by `scn run --save`
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub telling: Telling,
+}
+
+#[derive(Args)]
+pub struct Telling {
+    /// Tell only what this seat saw
+    #[arg(long = "as", value_name = "SEAT")]
+    pub seat: Option<String>,
+    /// Draw the map before every turn, not only the first
+    #[arg(long)]
+    pub maps: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
 
 pub fn run(args: &Run, out: &mut Output) -> Result<(), Failure> {
     let (lineup, seed) = args.start.prepare()?;

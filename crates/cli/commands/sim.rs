@@ -1,3 +1,4 @@
+use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use scn::internal::error_in;
 use scn_diagnostic::{join_or, plural};
@@ -7,8 +8,23 @@ use scn_playtest::sim::{SeatTally, Tally, game_seed, simulate};
 use scn_playtest::stats::wilson_interval;
 use serde_json::{Map, Value, json};
 
-use crate::args::Sim;
+use crate::args::Start;
 use crate::output::{Failure, Output, Style, bar, percent};
+
+#[derive(Args)]
+pub struct Sim {
+    #[command(flatten)]
+    pub start: Start,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..=1_000_000_000_000))]
+    pub games: u64,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
 
 const BAR_WIDTH: usize = 24;
 

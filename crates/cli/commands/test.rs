@@ -1,11 +1,24 @@
 use std::sync::Arc;
 
+use clap::Args;
 use scn_playtest::testing::Tester;
 use serde_json::json;
 
-use crate::args::Test;
 use crate::output::{Failure, Output, Style};
 use crate::roots::compile_all;
+
+#[derive(Args)]
+pub struct Test {
+    /// Files, folders or bundled names
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<String>,
+    /// Run only the tests whose names contain this
+    #[arg(long, value_name = "TEXT")]
+    pub only: Option<String>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
 
 pub fn run(args: &Test, out: &mut Output) -> Result<(), Failure> {
     let mut results = Vec::new();

@@ -1,9 +1,24 @@
+use clap::{Args, value_parser};
 use scn::internal::error_in;
 use scn_playtest::tree;
 use serde_json::{Map, json};
 
-use crate::args::Tree;
+use crate::args::Settings;
 use crate::output::{Failure, Output};
+
+#[derive(Args)]
+pub struct Tree {
+    /// A .scn file, a compiled file or a bundled name
+    pub scenario: String,
+    /// Count only this many levels
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=200))]
+    pub depth: Option<u16>,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
 
 pub fn run(args: &Tree, out: &mut Output) -> Result<(), Failure> {
     let rules = args.settings.open(&args.scenario)?;

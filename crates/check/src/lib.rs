@@ -1,0 +1,3 @@
+//! Finds the holes in a scenario that compiles.
+//!
+//! Internal to `scn`: nothing here is a stable API.

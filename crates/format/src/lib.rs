@@ -1,0 +1,3 @@
+//! Lays a source out in the one style.
+//!
+//! Internal to `scn`: nothing here is a stable API.

@@ -1,0 +1,3 @@
+//! The language server.
+//!
+//! Internal to `scn`: nothing here is a stable API.
