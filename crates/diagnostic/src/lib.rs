@@ -23,6 +23,8 @@ pub struct Diagnostic {
     /// The first label is the place of the mistake; the others are related places.
     pub labels: Vec<(Span, String)>,
     pub hints: Vec<String>,
+    /// Other ways to write a span, any one of which may mend the mistake. Editors offer them.
+    pub fixes: Vec<(Span, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -34,8 +36,8 @@ pub enum Severity {
 
 impl Diagnostic {
     pub fn error(code: Code, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { severity: Severity::Error, code, message, labels: Vec::new(), hints: Vec::new() }
+        let (labels, hints, fixes) = Default::default();
+        Self { severity: Severity::Error, code, message: message.into(), labels, hints, fixes }
     }
 
     pub fn warning(code: Code, message: impl Into<String>) -> Self {
@@ -59,12 +61,24 @@ impl Diagnostic {
         self
     }
 
-    /// Adds "did you mean" if one of `known` is close to `written`.
+    /// Offers `replacement` for the text of `span`. An empty span inserts it.
+    #[must_use]
+    pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.fixes.push((span, replacement.into()));
+        self
+    }
+
+    /// Adds "did you mean" if one of `known` is close to `written`. That is a fix too, if the place
+    /// of the mistake has been given and is just `written`, bare or in quotes.
     #[must_use]
     pub fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        match closest(written, known) {
-            Some(name) => self.hint(format!("did you mean `{name}`?")),
-            None => self,
+        let Some(name) = closest(written, known) else { return self };
+        let hinted = self.hint(format!("did you mean `{name}`?"));
+        let Some(span) = hinted.span() else { return hinted };
+        match (span.end.saturating_sub(span.start) as usize).checked_sub(written.len()) {
+            Some(0) => hinted.fix(span, name),
+            Some(2) => hinted.fix(Span { start: span.start + 1, end: span.end - 1, ..span }, name),
+            _ => hinted,
         }
     }
 
