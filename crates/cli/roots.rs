@@ -69,7 +69,8 @@ fn compile(entry: &str) -> Compilation {
                 loaded.as_ref().map(|program| program.sources.clone()).unwrap_or_default();
             let diagnostics =
                 loaded.as_ref().err().map(|error| (**error).clone()).into_iter().collect();
-            Compilation { program: loaded.ok(), expression: None, diagnostics, sources }
+            let own_files = Default::default();
+            Compilation { program: loaded.ok(), expression: None, diagnostics, sources, own_files }
         }
         _ => scn_compile::compile(
             Request { entry: Some(entry), with_tests: true, ..Request::default() },

@@ -70,7 +70,7 @@ pub fn compile(
     request: Request<'_>,
     loader: &dyn Loader,
 ) -> Result<(Program, Option<scn_ir::FunctionId>), Error> {
-    let Compilation { program, expression, diagnostics, sources } =
+    let Compilation { program, expression, diagnostics, sources, .. } =
         scn_compile::compile(request, loader);
     program.map(|program| (program, expression)).ok_or_else(|| error_in(&sources, diagnostics))
 }

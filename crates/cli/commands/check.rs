@@ -34,7 +34,9 @@ pub fn run(args: &Check, out: &mut Output) -> Result<(), Failure> {
     let (mut listed, mut files) = (Vec::new(), HashSet::new());
     let (mut errors, mut warnings) = (0, 0);
     for root in compile_all(&args.paths)? {
+        let mut findings = scn_check::check(&root.compilation);
         let (mut diagnostics, sources) = (root.compilation.diagnostics, root.compilation.sources);
+        diagnostics.append(&mut findings);
         // Some mistakes show only when the constants are worked out and the code is laid out.
         if let Some(program) = root.compilation.program {
             let is_playable = !program.turn.is_empty() && !program.endings.is_empty();

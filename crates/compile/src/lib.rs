@@ -7,12 +7,13 @@ mod declare;
 mod entries;
 mod expr;
 mod imports;
-mod lints;
 mod scope;
 mod stmt;
 mod types;
 
 pub use imports::{BUNDLED, Loader, TEST_SUFFIX};
+
+use std::collections::BTreeSet;
 
 use scn_diagnostic::{Code, Diagnostic, Source, Span};
 use scn_ir::{FunctionId, Program};
@@ -44,6 +45,8 @@ pub struct Compilation {
     /// In source order.
     pub diagnostics: Vec<Diagnostic>,
     pub sources: Vec<Source>,
+    /// The sources that are the scenario's own, and no part of a pack. None if it is no scenario.
+    pub own_files: BTreeSet<u32>,
 }
 
 pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
@@ -62,6 +65,7 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
             expression: None,
             diagnostics,
             sources: loaded.sources,
+            own_files: BTreeSet::new(),
         };
     }
 
@@ -78,13 +82,12 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
             .hint("a scenario has a line such as: scenario \"The Ford\""),
         );
     }
-    let is_scenario = checker.is_scenario;
+    let own_files = (0..loaded.sources.len() as u32)
+        .filter(|file| checker.is_scenario && !loaded.pack_files.contains(file))
+        .collect();
     let mut program = checker.program;
     diagnostics.append(&mut checker.diagnostics);
     let sound = !diagnostics.iter().any(Diagnostic::is_error);
-    if sound && is_scenario {
-        diagnostics.extend(lints::check(&program, &loaded.pack_files));
-    }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| (span.file, span.start)));
     diagnostics.dedup();
     program.sources.clone_from(&loaded.sources);
@@ -93,5 +96,6 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         expression,
         diagnostics,
         sources: loaded.sources,
+        own_files,
     }
 }

@@ -1,7 +1,7 @@
 //! The catalogue of diagnostic codes.
 
 macro_rules! codes {
-    ($($variant:ident $name:literal,)*) => {
+    ($($variant:ident $name:literal $summary:literal,)*) => {
         /// What kind of mistake a diagnostic reports. Scripts may rely on the names.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Code {
@@ -16,48 +16,55 @@ macro_rules! codes {
                     $(Code::$variant => $name,)*
                 }
             }
+
+            /// What it means, in one sentence.
+            pub fn summary(self) -> &'static str {
+                match self {
+                    $(Code::$variant => $summary,)*
+                }
+            }
         }
     };
 }
 
 codes! {
     // Reading
-    Unreadable "unreadable",
-    Unwritable "unwritable",
-    Syntax "syntax",
-    UnclosedBrace "unclosed-brace",
-    TooBig "too-big",
-    LanguageVersion "language-version",
-    ImportCycle "import-cycle",
+    Unreadable "unreadable" "A file or pack is missing, or is not text.",
+    Unwritable "unwritable" "The output cannot be written, or would replace a source.",
+    Syntax "syntax" "A line cannot be read.",
+    UnclosedBrace "unclosed-brace" "A `{` or `}` has no partner.",
+    TooBig "too-big" "A number, file, rule or calculation is beyond a limit.",
+    LanguageVersion "language-version" "The file is written in another version of the language.",
+    ImportCycle "import-cycle" "Files `use` each other in a ring.",
     // Compiling
-    NotAScenario "not-a-scenario",
-    UnknownName "unknown-name",
-    UnknownField "unknown-field",
-    UnknownEvent "unknown-event",
-    DuplicateName "duplicate-name",
-    Circular "circular",
-    WrongType "wrong-type",
-    WrongArguments "wrong-arguments",
-    NotConstant "not-constant",
-    NotPure "not-pure",
-    ReadOnly "read-only",
-    Misplaced "misplaced",
-    Incomplete "incomplete",
-    BadDice "bad-dice",
-    AmbiguousDice "ambiguous-dice",
-    BadMap "bad-map",
-    NeverRaised "never-raised",
-    NeverOffered "never-offered",
+    NotAScenario "not-a-scenario" "A pack or a part was given to be played.",
+    UnknownName "unknown-name" "Nothing has this name.",
+    UnknownField "unknown-field" "This unit, place or side has no such field.",
+    UnknownEvent "unknown-event" "No event has this name.",
+    DuplicateName "duplicate-name" "Two things have one name.",
+    Circular "circular" "Something is declared in terms of itself.",
+    WrongType "wrong-type" "A value is not of the type needed.",
+    WrongArguments "wrong-arguments" "Too many or too few values are given.",
+    NotConstant "not-constant" "A value must be known before the game starts.",
+    NotPure "not-pure" "Dice, a choice or a change where they are not allowed.",
+    ReadOnly "read-only" "This cannot be set.",
+    Misplaced "misplaced" "A statement or declaration belongs elsewhere.",
+    Incomplete "incomplete" "A needed part is missing.",
+    BadDice "bad-dice" "These dice cannot be thrown.",
+    AmbiguousDice "ambiguous-dice" "Dice tools disagree on this form.",
+    BadMap "bad-map" "A drawing and its legend do not make a map.",
+    NeverRaised "never-raised" "Warning: a handler waits for an event that nothing raises.",
+    NeverOffered "never-offered" "Warning: no phase offers an action.",
     // Starting a game
-    BadOption "bad-option",
-    DamagedFile "damaged-file",
+    BadOption "bad-option" "There is no such option, or it cannot have this value.",
+    DamagedFile "damaged-file" "A compiled file or a record is damaged, or of another version.",
     // Playing
-    Runaway "runaway",
-    Arithmetic "arithmetic",
-    NothingThere "nothing-there",
-    NoRow "no-row",
-    DeadEnd "dead-end",
-    IllegalMove "illegal-move",
-    Leak "leak",
-    TestFailed "test-failed",
+    Runaway "runaway" "In play: rules, or the game, go on without end.",
+    Arithmetic "arithmetic" "In play: a division by zero, or a number too big to keep.",
+    NothingThere "nothing-there" "In play: a rule needs a value that is `none`, or an item of an empty list.",
+    NoRow "no-row" "In play: no row of a table matches.",
+    DeadEnd "dead-end" "In play: a side must decide, and has no option.",
+    IllegalMove "illegal-move" "In play: the rules do not allow this move.",
+    Leak "leak" "Warning, from `check --play`: a secret reaches a seat that should not know it.",
+    TestFailed "test-failed" "A test's step or expectation failed.",
 }

@@ -1,12 +1,12 @@
 //! Warnings about rules that compile but can never take effect.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use scn_diagnostic::{Code, Diagnostic};
 use scn_ir::*;
 
 /// A pack's rules are left alone: a scenario need not use all of a pack.
-pub fn check(program: &Program, pack_files: &HashSet<u32>) -> Vec<Diagnostic> {
+pub fn check(program: &Program, own_files: &BTreeSet<u32>) -> Vec<Diagnostic> {
     let mut raised: HashSet<EventId> = Happening::ALL.map(Happening::id).into();
     raised.extend(program.fields.iter().filter_map(|field| Some(field.track.as_ref()?.event)));
     let mut offered = HashSet::new();
@@ -47,6 +47,6 @@ pub fn check(program: &Program, pack_files: &HashSet<u32>) -> Vec<Diagnostic> {
                 .hint(format!("its phase needs a line of the form `{how}`")),
         );
     }
-    warnings.retain(|warning| warning.span().is_some_and(|span| !pack_files.contains(&span.file)));
+    warnings.retain(|warning| warning.span().is_some_and(|span| own_files.contains(&span.file)));
     warnings
 }
