@@ -1,0 +1,16 @@
+//! The loader of compiled files, and then a few steps of play.
+
+#![no_main]
+
+use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+use scn_fuzz::{mutants, mutate, trials};
+
+fuzz_target!(|bytes: &[u8]| {
+    trials::compiled_file(&String::from_utf8_lossy(bytes), 1);
+});
+
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    mutate(data, size, max_size, seed, |text, stream| {
+        Some(mutants::damaged_json(&serde_json::from_str(text).ok()?, stream).to_string())
+    })
+});

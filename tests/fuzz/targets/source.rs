@@ -1,0 +1,16 @@
+//! The parser and the compiler, and then a few steps of play.
+
+#![no_main]
+
+use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+use scn_fuzz::{mutants, mutate, trials};
+
+fuzz_target!(|bytes: &[u8]| {
+    if let Ok(program) = trials::compile_source(&String::from_utf8_lossy(bytes)) {
+        trials::exercise(program, 1);
+    }
+});
+
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    mutate(data, size, max_size, seed, |text, stream| Some(mutants::damaged_text(text, stream)))
+});
