@@ -1,17 +1,25 @@
 //! Where sources come from: the disk, and the scenarios and packs built into the program.
 
+use std::fs::{self, File};
 use std::io::{self, Read as _};
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use scn_compile::{BUNDLED, Loader};
 use scn_diagnostic::{Code, Diagnostic};
 
+use crate::encoding::Encoding;
 use crate::error::{Error, error_in};
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
-/// Far above any source, compiled file or record; it keeps a device or a film out of memory.
+/// Far above any compiled file or record; it keeps a device or a film out of memory.
 const MAX_BYTES: u64 = 256 << 20;
+
+/// A file that is no JSON can only be a source, and this is far above their limit in any encoding.
+const MAX_SOURCE_BYTES: u64 = 16 << 20;
+
+/// The environment variable that lists the folders of the user's own rule packs.
+const LIBRARY_PATH: &str = "SCN_PATH";
 
 /// Reads the disk, and serves the bundled files from their own folder.
 pub struct Files;
@@ -24,17 +32,12 @@ impl Loader for Files {
                 .find(|(known, _)| *known == name)
                 .map(|(_, text)| (*text).to_owned()));
         }
-        match read_text(Path::new(name)) {
-            Ok(text) => Ok(Some(text)),
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                Ok(None)
-            }
-            Err(error) => Err(error.to_string()),
+        // Reading a pipe or a device might never end.
+        let path = Path::new(name);
+        match fs::metadata(path).map_err(|error| error.kind()) {
+            Err(io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+            Ok(found) if !found.is_file() => Err("it is not a file".to_owned()),
+            _ => read_text(path).map(Some).map_err(|error| error.to_string()),
         }
     }
 
@@ -43,34 +46,46 @@ impl Loader for Files {
             let inside = FILES.iter().filter_map(|(name, _)| name.strip_prefix(folder));
             return inside.filter(|name| !name.contains('/')).map(String::from).collect();
         }
-        let entries =
-            std::fs::read_dir(if folder.is_empty() { "." } else { folder }).into_iter().flatten();
+        let entries = fs::read_dir(on_disk(folder)).into_iter().flatten();
         entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect()
+    }
+
+    fn libraries(&self) -> Vec<String> {
+        let listed = std::env::var_os(LIBRARY_PATH).unwrap_or_default();
+        let folders = std::env::split_paths(&listed).filter_map(|folder| {
+            let folder = folder.to_str().filter(|folder| !folder.is_empty())?;
+            Some(format!("{}/", folder.replace(MAIN_SEPARATOR, "/").trim_end_matches('/')))
+        });
+        folders.collect()
+    }
+
+    fn leads_outside(&self, name: &str, folders: &[String]) -> bool {
+        let mut folders = folders.iter().filter_map(|folder| on_disk(folder).canonicalize().ok());
+        fs::canonicalize(name).is_ok_and(|real| !folders.any(|folder| real.starts_with(folder)))
     }
 }
 
-/// A text file in UTF-8, or in UTF-16 with a byte order mark.
+fn on_disk(folder: &str) -> &Path {
+    Path::new(if folder.is_empty() { "." } else { folder })
+}
+
+/// A text file, with `\n` for each line end and no byte order mark.
 pub fn read_text(path: &Path) -> io::Result<String> {
+    read_encoded(path).map(|(text, _)| text)
+}
+
+/// As [`read_text`], and how the file was saved.
+pub fn read_encoded(path: &Path) -> io::Result<(String, Encoding)> {
     let invalid = |why: String| io::Error::new(io::ErrorKind::InvalidData, why);
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(invalid(format!("it is larger than {} MB", MAX_BYTES >> 20)));
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.by_ref().take(16).read_to_end(&mut bytes)?;
+    let limit = if bytes.contains(&b'{') { MAX_BYTES } else { MAX_SOURCE_BYTES };
+    // A pipe does not know its size.
+    let known_size = file.metadata()?.len();
+    if known_size > limit || file.take(limit).read_to_end(&mut bytes)? as u64 == limit {
+        return Err(invalid(format!("it is larger than {} MB", limit >> 20)));
     }
-    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
-        _ => {
-            return String::from_utf8(bytes).map_err(|error| {
-                let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                let line = good.iter().filter(|&&byte| byte == b'\n').count() + 1;
-                invalid(format!("line {line} is not UTF-8 text; in your editor, save the file with the encoding UTF-8"))
-            });
-        }
-    };
-    let units: Vec<u16> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-    String::from_utf16(&units)
-        .map_err(|_| invalid("it is not whole UTF-16 text; save it as UTF-8".to_owned()))
+    Encoding::decode(bytes).map_err(invalid)
 }
 
 /// The name and text of each bundled file that has a line starting with `heading`.
@@ -85,7 +100,7 @@ pub fn bundled(heading: &'static str) -> impl Iterator<Item = (&'static str, &'s
 
 /// The loader's name for a path or a bundled name. A file that exists comes first.
 pub fn locate(scenario: &str) -> Result<String, Error> {
-    let path = scenario.replace(std::path::MAIN_SEPARATOR, "/");
+    let path = scenario.replace(MAIN_SEPARATOR, "/");
     let with_ending = format!("{path}.scn");
     if Path::new(&path).is_file() {
         Ok(path)

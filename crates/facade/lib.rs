@@ -19,6 +19,7 @@
 
 #![warn(missing_docs)]
 
+mod encoding;
 mod error;
 mod files;
 mod game;
@@ -31,8 +32,9 @@ pub use scenario::Scenario;
 /// What the command line shares with this library. It can change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::encoding::Encoding;
     pub use crate::error::{error_about, error_in, parts};
-    pub use crate::files::{Files, bundled, locate, read_text};
+    pub use crate::files::{Files, bundled, locate, read_encoded, read_text};
     pub use crate::game::reopen;
-    pub use crate::scenario::{compile, program_of, rules_with};
+    pub use crate::scenario::{compile, compile_file, program_of, rules_with};
 }

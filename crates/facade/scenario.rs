@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use scn_compile::{BUNDLED, Compilation, Loader, Request};
 use scn_engine::{Rules, parse_option};
-use scn_ir::Program;
+use scn_ir::{FunctionId, Program};
 
 use crate::error::{Error, error_in};
 use crate::files::{Files, locate};
@@ -18,18 +18,15 @@ impl Scenario {
     /// Opens a `.scn` file, a file made by `scn build`, or a bundled scenario by its name.
     pub fn open(path_or_name: &str) -> Result<Self, Error> {
         let name = locate(path_or_name)?;
-        let program = match Files.read(&name) {
-            Ok(Some(text)) if scn_ir::is_compiled(&text) => {
-                Program::from_json(&text).map_err(|error| error_in(&[], [*error]))?
-            }
-            _ => playable(&name, &Files)?,
-        };
+        let request = Request { entry: Some(&name), must_be_scenario: true, ..Request::default() };
+        let (program, _) = compile_file(request)?;
         Ok(Self { program: Arc::new(program) })
     }
 
     /// Compiles a scenario's text. It can `use` the bundled packs, but no file.
     pub fn compile(text: &str) -> Result<Self, Error> {
-        Ok(Self { program: Arc::new(playable(Text::NAME, &Text(text))?) })
+        let loader = Held { name: "scenario.scn", text, reads_disk: false };
+        Ok(Self { program: Arc::new(playable(loader.name, &loader)?) })
     }
 
     /// Starts a game. `options` are names and values as `--set` takes them. The same seed,
@@ -39,25 +36,54 @@ impl Scenario {
     }
 }
 
-/// One source held in memory, beside the bundled files.
-struct Text<'a>(&'a str);
-
-impl Text<'_> {
-    const NAME: &'static str = "scenario.scn";
+/// One source held in memory, beside the bundled files and perhaps the disk.
+struct Held<'a> {
+    name: &'a str,
+    text: &'a str,
+    reads_disk: bool,
 }
 
-impl Loader for Text<'_> {
+impl Held<'_> {
+    fn reaches(&self, name: &str) -> bool {
+        self.reads_disk || name.starts_with(BUNDLED)
+    }
+}
+
+impl Loader for Held<'_> {
     fn read(&self, name: &str) -> Result<Option<String>, String> {
-        if name.starts_with(BUNDLED) {
-            Files.read(name)
-        } else {
-            Ok((name == Self::NAME).then(|| self.0.to_owned()))
+        match name {
+            _ if name == self.name => Ok(Some(self.text.to_owned())),
+            _ if self.reaches(name) => Files.read(name),
+            _ => Ok(None),
         }
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        if folder.starts_with(BUNDLED) { Files.list(folder) } else { Vec::new() }
+        if self.reaches(folder) { Files.list(folder) } else { Vec::new() }
     }
+
+    fn libraries(&self) -> Vec<String> {
+        if self.reads_disk { Files.libraries() } else { Vec::new() }
+    }
+
+    fn leads_outside(&self, name: &str, folders: &[String]) -> bool {
+        self.reads_disk && Files.leads_outside(name, folders)
+    }
+}
+
+/// As [`compile`] from the disk, where the entry may also be a compiled file.
+pub fn compile_file(request: Request<'_>) -> Result<(Program, Option<FunctionId>), Error> {
+    let Some(name) = request.entry else { return compile(request, &Files) };
+    let text = Files.require(name).map_err(|error| error_in(&[], [*error]))?;
+    if !scn_ir::is_compiled(&text) {
+        return compile(request, &Held { name, text: &text, reads_disk: true });
+    }
+    let program = Program::from_json(&text).map_err(|error| error_in(&[], [*error]))?;
+    if request.expression.is_none() {
+        return Ok((program, None));
+    }
+    let entry = program.sources.first().map(|source| source.name.as_str());
+    compile(Request { entry, ..request }, &program.sources)
 }
 
 pub(crate) fn playable(entry: &str, loader: &dyn Loader) -> Result<Program, Error> {
@@ -69,7 +95,7 @@ pub(crate) fn playable(entry: &str, loader: &dyn Loader) -> Result<Program, Erro
 pub fn compile(
     request: Request<'_>,
     loader: &dyn Loader,
-) -> Result<(Program, Option<scn_ir::FunctionId>), Error> {
+) -> Result<(Program, Option<FunctionId>), Error> {
     let Compilation { program, expression, diagnostics, sources, .. } =
         scn_compile::compile(request, loader);
     program.map(|program| (program, expression)).ok_or_else(|| error_in(&sources, diagnostics))

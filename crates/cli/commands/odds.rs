@@ -3,10 +3,9 @@ use std::sync::Arc;
 use clap::Args;
 use num_rational::BigRational;
 use num_traits::ToPrimitive as _;
-use scn::internal::{Files, compile, error_in, locate, program_of};
-use scn::{Error, Scenario};
-use scn_compile::{Loader as _, Request};
-use scn_ir::{FunctionId, MAX_EXPLOSIONS, Program};
+use scn::internal::{compile_file, error_in, locate};
+use scn_compile::Request;
+use scn_ir::MAX_EXPLOSIONS;
 use scn_playtest::odds::{self, Odds};
 use serde_json::json;
 
@@ -33,9 +32,10 @@ const MAX_FRACTION_WIDTH: usize = 32;
 
 pub fn run(args: &Question, out: &mut Output) -> Result<(), Failure> {
     let Some((expression, scenario)) = args.words.split_last() else { return Ok(()) };
-    let (program, Some(function)) = with_expression(scenario.first(), expression)? else {
-        return Ok(());
-    };
+    let name = scenario.first().map(|scenario| locate(scenario)).transpose()?;
+    let request =
+        Request { entry: name.as_deref(), expression: Some(expression), ..Request::default() };
+    let (program, Some(function)) = compile_file(request)? else { return Ok(()) };
     let rules = args.settings.apply(Arc::new(program))?;
     let odds = odds::of(rules.clone(), function)
         .map_err(|fault| error_in(&rules.program.sources, [*fault]))?;
@@ -54,25 +54,6 @@ pub fn run(args: &Question, out: &mut Output) -> Result<(), Failure> {
         chart(&odds, out);
     }
     Ok(())
-}
-
-fn with_expression(
-    scenario: Option<&String>,
-    expression: &str,
-) -> Result<(Program, Option<FunctionId>), Error> {
-    let name = scenario.map(|scenario| locate(scenario)).transpose()?;
-    let request =
-        Request { entry: name.as_deref(), expression: Some(expression), ..Request::default() };
-    match name.as_ref().map(|name| (name, Files.read(name))) {
-        Some((name, Ok(Some(text)))) if scn_ir::is_compiled(&text) => {
-            let sources = &program_of(Scenario::open(name)?).sources;
-            compile(
-                Request { entry: sources.first().map(|source| source.name.as_str()), ..request },
-                sources,
-            )
-        }
-        _ => compile(request, &Files),
-    }
 }
 
 fn chart(odds: &Odds, out: &mut Output) {

@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use petgraph::algo::astar;
-use petgraph::graphmap::DiGraphMap;
 use scn_diagnostic::{Code, Diagnostic, Source, Span};
+use scn_syntax::MAX_FILE_SIZE;
 use scn_syntax::ast::{Declaration, DeclarationKind, Name};
 
 use crate::Request;
@@ -16,13 +15,32 @@ pub const TEST_SUFFIX: &str = ".test.scn";
 
 const MAX_FILES: usize = 200;
 
+/// Past this many, no further `use` is followed: finding the hints would only take time.
+const MAX_ERRORS: usize = 200;
+
 /// The compiler's only way to the outside world. Names are paths with `/` between folders.
 pub trait Loader {
     /// A file's text, none if there is no such file, or why it cannot be read.
     fn read(&self, name: &str) -> Result<Option<String>, String>;
 
+    /// The text of a file that must be there.
+    fn require(&self, name: &str) -> Result<String, Box<Diagnostic>> {
+        let text = self.read(name).map_err(|why| cannot_read(name, &why))?;
+        text.ok_or_else(|| no_file(name).into())
+    }
+
     /// The names of the files in a folder, without the folder. `folder` is empty or ends in `/`.
     fn list(&self, folder: &str) -> Vec<String>;
+
+    /// The folders that the user keeps rule packs in, each ending in `/`.
+    fn libraries(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether links lead from this name to a file that is in none of the folders.
+    fn leads_outside(&self, _name: &str, _folders: &[String]) -> bool {
+        false
+    }
 }
 
 /// The sources that a compiled file or a game record carries.
@@ -34,6 +52,11 @@ impl Loader for Vec<Source> {
     fn list(&self, folder: &str) -> Vec<String> {
         let inside = self.iter().filter_map(|source| source.name.strip_prefix(folder));
         inside.filter(|name| !name.contains('/')).map(String::from).collect()
+    }
+
+    fn libraries(&self) -> Vec<String> {
+        let packs = self.iter().filter(|source| source.from_library).take(MAX_FILES);
+        packs.map(|source| folder_of(&source.name).to_owned()).collect()
     }
 }
 
@@ -54,14 +77,20 @@ pub fn load(request: Request<'_>, loader: &dyn Loader) -> Loaded {
     let mut importer = Importer {
         loader,
         home: folder_of(request.entry.unwrap_or("")),
+        libraries: loader.libraries(),
         loaded: Loaded { is_whole: true, ..Loaded::default() },
         files: HashMap::new(),
-        uses: DiGraphMap::new(),
+        reading: Vec::new(),
     };
     if let Some(entry) = request.entry {
-        importer.add_required(entry);
+        match loader.require(entry) {
+            Ok(text) => importer.add(Source::new(entry, &text)),
+            Err(error) => importer.fail(*error),
+        }
         if request.with_tests {
-            tests_beside(entry, loader).iter().for_each(|name| importer.add_required(name));
+            for name in tests_beside(entry, loader) {
+                importer.add_if_there(&name, false, None);
+            }
         }
     }
     importer.loaded
@@ -71,11 +100,11 @@ pub fn load(request: Request<'_>, loader: &dyn Loader) -> Loaded {
 fn tests_beside(entry: &str, loader: &dyn Loader) -> Vec<String> {
     let stem = entry.strip_suffix(".scn").unwrap_or(entry);
     let mut names = loader.list(&format!("{stem}/"));
-    names.retain(|name| name.ends_with(TEST_SUFFIX));
+    // Some systems and editors keep hidden files of their own beside the real ones.
+    names.retain(|name| name.ends_with(TEST_SUFFIX) && !name.starts_with('.'));
     names.sort();
-    let single = format!("{stem}{TEST_SUFFIX}");
-    let single = (loader.read(&single) != Ok(None)).then_some(single);
-    single.into_iter().chain(names.iter().map(|name| format!("{stem}/{name}"))).collect()
+    let in_folder = names.iter().map(|name| format!("{stem}/{name}"));
+    [format!("{stem}{TEST_SUFFIX}")].into_iter().chain(in_folder).collect()
 }
 
 fn folder_of(name: &str) -> &str {
@@ -86,9 +115,11 @@ struct Importer<'a> {
     loader: &'a dyn Loader,
     /// The first file's folder.
     home: &'a str,
+    libraries: Vec<String>,
     loaded: Loaded,
     files: HashMap<String, u32>,
-    uses: DiGraphMap<u32, ()>,
+    /// The files being read, each of which uses the next.
+    reading: Vec<u32>,
 }
 
 impl Importer<'_> {
@@ -97,101 +128,151 @@ impl Importer<'_> {
         self.loaded.diagnostics.push(diagnostic);
     }
 
-    fn add_required(&mut self, name: &str) {
-        match self.loader.read(name) {
-            _ if self.files.contains_key(name) => {}
-            Ok(Some(text)) => self.add(name, &text, None),
-            Ok(None) => {
-                self.fail(Diagnostic::error(Code::Unreadable, format!("there is no file {name}")))
-            }
-            Err(why) => self.fail(cannot_read(name, &why)),
-        }
-    }
-
-    fn add(&mut self, name: &str, text: &str, user: Option<u32>) {
+    fn add(&mut self, source: Source) {
         let file = self.loaded.sources.len() as u32;
-        let source = Source::new(name, text);
         let (tree, diagnostics) = scn_syntax::parse(&source.text, file);
+        self.files.insert(source.name.clone(), file);
         self.loaded.sources.push(source);
-        self.files.insert(name.to_owned(), file);
         self.loaded.diagnostics.extend(diagnostics);
         self.loaded.broken_words.extend(tree.broken_words);
         self.loaded.is_whole &= !tree.unreadable;
-        if let Some(user) = user {
-            self.uses.add_edge(user, file, ());
-        }
         let is_pack =
             |d: &Declaration| matches!(d.kind, DeclarationKind::Title { is_pack: true, .. });
         if tree.declarations.iter().any(is_pack)
-            || user.is_some_and(|user| self.loaded.pack_files.contains(&user))
+            || self.reading.last().is_some_and(|user| self.loaded.pack_files.contains(user))
         {
             self.loaded.pack_files.insert(file);
         }
+        self.reading.push(file);
         for declaration in tree.declarations {
             match &declaration.kind {
-                DeclarationKind::Use { is_path, target } => self.import(target, *is_path, name),
+                DeclarationKind::Use { .. } if self.loaded.diagnostics.len() >= MAX_ERRORS => {
+                    self.loaded.is_whole = false;
+                }
+                DeclarationKind::Use { is_path: true, target } => self.use_part(target),
+                DeclarationKind::Use { target, .. } => self.use_pack(target),
                 _ => self.loaded.declarations.push(declaration),
             }
         }
+        self.reading.pop();
     }
 
-    fn import(&mut self, target: &Name, is_path: bool, user_name: &str) {
-        let (wanted, user) = (&target.text, target.span.file);
-        if wanted.contains([':', '\\']) || wanted.split('/').any(|part| ["", ".."].contains(&part))
-        {
-            let error =
-                Diagnostic::error(Code::Unreadable, "`use` cannot leave this file's folder");
-            let hint = "name a file in this folder or below it, as in: use \"maps/ford.scn\"";
-            return self.fail(error.at(target.span).hint(hint));
+    fn user_of(&self, target: &Name) -> String {
+        self.loaded.sources[target.span.file as usize].name.clone()
+    }
+
+    fn use_part(&mut self, target: &Name) {
+        let steps: Vec<&str> = target.text.split('/').filter(|step| *step != ".").collect();
+        if let Some(error) = wrong_path(target, &steps) {
+            return self.fail(error);
         }
-        let here = folder_of(user_name);
-        let folders = [here.to_owned(), format!("{}lib/", self.home), format!("{BUNDLED}lib/")];
-        let candidates: Vec<String> = if is_path {
-            vec![format!("{here}{}", wanted.trim_start_matches("./"))]
-        } else {
-            let names = folders.iter().map(|folder| format!("{folder}{wanted}.scn"));
-            names.filter(|name| name != user_name).collect()
-        };
-        for name in &candidates {
-            if let Some(&file) = self.files.get(name) {
-                return self.use_again(user, file, target.span);
-            }
-            match self.loader.read(name) {
-                Ok(None) => {}
-                Err(why) => return self.fail(cannot_read(name, &why).at(target.span)),
-                Ok(Some(_)) if self.files.len() >= MAX_FILES => {
-                    let message = format!("a scenario can use at most {MAX_FILES} files");
-                    return self.fail(Diagnostic::error(Code::TooBig, message).at(target.span));
-                }
-                Ok(Some(text)) => return self.add(name, &text, Some(user)),
+        let name = format!("{}{}", folder_of(&self.user_of(target)), steps.join("/"));
+        if !self.add_if_there(&name, false, Some(target.span)) {
+            let (folder, written) = (folder_of(&target.text), target.text.as_str());
+            let beside = self.loader.list(folder_of(&name));
+            let beside: Vec<String> = beside.iter().map(|file| format!("{folder}{file}")).collect();
+            let error = no_file(&name)
+                .at(target.span)
+                .suggest(written, beside.iter().map(String::as_str))
+                .or_hint("the path starts from the folder of the file that has the `use`");
+            self.fail(error);
+        }
+    }
+
+    fn use_pack(&mut self, target: &Name) {
+        let (wanted, user) = (&target.text, self.user_of(target));
+        let mut folders = vec![folder_of(&user).to_owned(), format!("{}lib/", self.home)];
+        let libraries = folders.len()..folders.len() + self.libraries.len();
+        folders.extend(self.libraries.iter().cloned().chain([format!("{BUNDLED}lib/")]));
+        for (index, folder) in folders.iter().enumerate() {
+            let name = format!("{folder}{wanted}.scn");
+            if name != user
+                && self.add_if_there(&name, libraries.contains(&index), Some(target.span))
+            {
+                return;
             }
         }
-        let error = if is_path {
-            Diagnostic::error(Code::Unreadable, format!("there is no file {}", candidates.join("")))
-                .hint("the path starts from the folder of the file that has the `use`")
+        let files: Vec<String> = folders.iter().flat_map(|f| self.loader.list(f)).collect();
+        let error = Diagnostic::error(Code::Unreadable, format!("there is no rule pack `{wanted}`"))
+            .at(target.span)
+            .suggest(wanted, files.iter().filter_map(|name| name.strip_suffix(".scn")))
+            .or_hint("`scn list` shows the bundled packs; your own go beside the scenario, in `lib/`, or in a folder listed in SCN_PATH");
+        self.fail(error);
+    }
+
+    /// False if there is no such file. `usage` is the `use` that asks for it.
+    fn add_if_there(&mut self, name: &str, from_library: bool, usage: Option<Span>) -> bool {
+        if let Some(&file) = self.files.get(name) {
+            self.loaded.sources[file as usize].from_library |= from_library;
+            let ring = usage.and_then(|span| self.ring_through(file, span));
+            self.loaded.diagnostics.extend(ring);
+            return true;
+        }
+        match self.read(name) {
+            Ok(None) => return false,
+            Ok(Some(text)) => self.add(Source { from_library, ..Source::new(name, &text) }),
+            Err(error) => self.fail(usage.into_iter().fold(*error, Diagnostic::at)),
+        }
+        true
+    }
+
+    /// A file's text, if the scenario may read it and has room for it.
+    fn read(&self, name: &str) -> Result<Option<String>, Box<Diagnostic>> {
+        let allowed: Vec<String> =
+            self.libraries.iter().cloned().chain([self.home.into()]).collect();
+        if self.loader.leads_outside(name, &allowed) {
+            let error = cannot_read(name, "a link leads from it out of the scenario's folder");
+            return Err(error.hint("copy the file here, or list its folder in SCN_PATH").into());
+        }
+        let text = self.loader.read(name).map_err(|why| cannot_read(name, &why))?;
+        let Some(text) = text else { return Ok(None) };
+        let size: usize = self.loaded.sources.iter().map(|source| source.text.len()).sum();
+        let limit = if self.files.len() >= MAX_FILES {
+            format!("a scenario can use at most {MAX_FILES} files")
+        } else if size + text.len() > MAX_FILE_SIZE {
+            format!("with {name}, this scenario is larger than {} MB", MAX_FILE_SIZE >> 20)
         } else {
-            let files: Vec<String> = folders.iter().flat_map(|f| self.loader.list(f)).collect();
-            Diagnostic::error(Code::Unreadable, format!("there is no rule pack `{wanted}`"))
-                .suggest(wanted, files.iter().filter_map(|name| name.strip_suffix(".scn")))
-                .or_hint("`scn list` shows the bundled packs; your own go beside the scenario or in `lib/`")
+            return Ok(Some(text));
         };
-        self.fail(error.at(target.span));
+        Err(Diagnostic::error(Code::TooBig, limit).into())
     }
 
     /// A file is read once, however many use it; but files must not use each other in a ring.
-    fn use_again(&mut self, user: u32, file: u32, span: Span) {
-        self.uses.add_edge(user, file, ());
-        if let Some((_, ring)) = astar(&self.uses, file, |f| f == user, |_| 1, |_| 0) {
-            let name = |file: &u32| self.loaded.sources[*file as usize].name.as_str();
-            let ring: Vec<&str> = ring.iter().chain([&file]).map(name).collect();
-            let error =
-                Diagnostic::error(Code::ImportCycle, "these files use each other in a ring")
-                    .at(span)
-                    .hint(ring.join(" uses "))
-                    .hint("every file sees the names of all the others, so this `use` can go");
-            self.loaded.diagnostics.push(error);
-        }
+    fn ring_through(&self, file: u32, span: Span) -> Option<Diagnostic> {
+        let ring = &self.reading[self.reading.iter().position(|&open| open == file)?..];
+        let name = |file: &u32| self.loaded.sources[*file as usize].name.as_str();
+        let ring: Vec<&str> = ring.iter().chain([&file]).map(name).collect();
+        let error = Diagnostic::error(Code::ImportCycle, "these files use each other in a ring")
+            .at(span)
+            .hint(ring.join(" uses "))
+            .hint("every file sees the names of all the others, so this `use` can go");
+        Some(error)
     }
+}
+
+/// What is wrong with the path of a part as it is written, whatever is on the disk.
+fn wrong_path(target: &Name, steps: &[&str]) -> Option<Diagnostic> {
+    let (written, span) = (&target.text, target.span);
+    let error = |message: &str| Diagnostic::error(Code::Unreadable, message).at(span);
+    let mut steps = steps.iter().flat_map(|step| step.split('\\'));
+    if written.contains(':') || steps.any(|step| ["", ".."].contains(&step)) {
+        let hint = "name a file in this folder or below it, as in: use \"maps/ford.scn\"";
+        Some(error("`use` cannot leave this file's folder").hint(hint))
+    } else if written.contains('\\') {
+        let mended = format!("\"{}\"", written.replace('\\', "/"));
+        let error = error("a path has `/` between its folders, on every system");
+        Some(error.hint(format!("write {mended}")).fix(span, mended))
+    } else if !written.to_lowercase().ends_with(".scn") {
+        let hint =
+            "give its whole name; or for a rule pack leave out the quotes, as in: use blocks";
+        Some(error("a part of a scenario is a file that ends in `.scn`").hint(hint))
+    } else {
+        None
+    }
+}
+
+fn no_file(name: &str) -> Diagnostic {
+    Diagnostic::error(Code::Unreadable, format!("there is no file {name}"))
 }
 
 fn cannot_read(name: &str, why: &str) -> Diagnostic {

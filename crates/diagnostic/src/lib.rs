@@ -14,6 +14,8 @@ pub use words::{closest, join_and, join_or, plural, printable};
 
 use serde::Serialize;
 
+use crate::words::shortened;
+
 /// One mistake or warning, whether found while compiling or in play.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -37,7 +39,8 @@ pub enum Severity {
 impl Diagnostic {
     pub fn error(code: Code, message: impl Into<String>) -> Self {
         let (labels, hints, fixes) = Default::default();
-        Self { severity: Severity::Error, code, message: message.into(), labels, hints, fixes }
+        let message = shortened(message.into());
+        Self { severity: Severity::Error, code, message, labels, hints, fixes }
     }
 
     pub fn warning(code: Code, message: impl Into<String>) -> Self {
@@ -51,13 +54,13 @@ impl Diagnostic {
 
     #[must_use]
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
-        self.labels.push((span, text.into()));
+        self.labels.push((span, shortened(text.into())));
         self
     }
 
     #[must_use]
     pub fn hint(mut self, text: impl Into<String>) -> Self {
-        self.hints.push(text.into());
+        self.hints.push(shortened(text.into()));
         self
     }
 

@@ -1,5 +1,6 @@
 //! Diagnostics as text, through miette.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 use miette::{
@@ -7,6 +8,7 @@ use miette::{
     SourceCode, SourceSpan, SpanContents,
 };
 
+use crate::words::is_unprintable;
 use crate::{Diagnostic, Severity, Source, Span, plural, printable};
 
 /// More than this many would scroll the first and most useful one away.
@@ -16,8 +18,14 @@ pub const MAX_SHOWN: usize = 50;
 const MAX_LINE_SHOWN: usize = 400;
 
 pub fn render_all(diagnostics: &[Diagnostic], sources: &[Source], colour: bool) -> String {
-    let mut parts: Vec<String> =
-        diagnostics.iter().take(MAX_SHOWN).map(|one| render(one, sources, colour)).collect();
+    let mut shown = HashMap::new();
+    let mut parts = Vec::new();
+    for diagnostic in diagnostics.iter().take(MAX_SHOWN) {
+        let file = diagnostic.span().map(|span| span.file as usize);
+        let source = file.and_then(|file| sources.get(file));
+        let source = shown.entry(file).or_insert_with(|| source.map(Shown::new));
+        parts.push(draw(diagnostic, source.as_ref(), sources, colour));
+    }
     if diagnostics.len() > MAX_SHOWN {
         parts.push(format!("... and {}\n", plural(diagnostics.len() - MAX_SHOWN, "more problem")));
     }
@@ -25,14 +33,20 @@ pub fn render_all(diagnostics: &[Diagnostic], sources: &[Source], colour: bool) 
 }
 
 pub fn render(diagnostic: &Diagnostic, sources: &[Source], colour: bool) -> String {
+    render_all(std::slice::from_ref(diagnostic), sources, colour)
+}
+
+/// `shown` is the source that the first label is in.
+fn draw(
+    diagnostic: &Diagnostic,
+    shown: Option<&Shown>,
+    sources: &[Source],
+    colour: bool,
+) -> String {
     let file = diagnostic.span().map(|span| span.file);
-    let source = file.and_then(|file| sources.get(file as usize));
-    let mut report = Report {
-        diagnostic,
-        shown: source.map(Shown::new),
-        labels: Vec::new(),
-        help: diagnostic.hints.clone(),
-    };
+    let source = shown.map(|shown| &shown.0);
+    let mut report =
+        Report { diagnostic, shown, labels: Vec::new(), help: diagnostic.hints.clone() };
     for (span, text) in &diagnostic.labels {
         let drawn = source.filter(|_| Some(span.file) == file).and_then(|s| drawable(s, *span));
         match drawn {
@@ -83,7 +97,7 @@ fn drawable(source: &Source, span: Span) -> Option<SourceSpan> {
 #[derive(Debug)]
 struct Report<'a> {
     diagnostic: &'a Diagnostic,
-    shown: Option<Shown>,
+    shown: Option<&'a Shown>,
     labels: Vec<LabeledSpan>,
     help: Vec<String>,
 }
@@ -115,7 +129,7 @@ impl miette::Diagnostic for Report<'_> {
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {
-        self.shown.as_ref().map(|shown| shown as &dyn SourceCode)
+        self.shown.map(|shown| shown as &dyn SourceCode)
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
@@ -131,14 +145,14 @@ impl Shown {
     fn new(source: &Source) -> Self {
         // Each unprintable character keeps its length, so that spans still fit.
         let mut text = String::with_capacity(source.text.len());
-        for (c, shown) in source.text.chars().zip(printable(&source.text).chars()) {
-            if c == shown {
-                text.push(c);
-            } else {
+        for c in source.text.chars() {
+            if is_unprintable(c) {
                 text.extend(std::iter::repeat_n('?', c.len_utf8()));
+            } else {
+                text.push(c);
             }
         }
-        Self(Source { name: printable(&source.name).into_owned(), text })
+        Self(Source { name: printable(&source.name).into_owned(), text, from_library: false })
     }
 }
 

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// It is a pack from one of the user's library folders, which a record must find again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub from_library: bool,
 }
 
 /// A range of bytes in the `file`th source.
@@ -31,7 +34,8 @@ impl Source {
     /// Line ends become `\n` and a byte order mark is dropped, so nothing later meets them.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        Self { name: name.into(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Self { name: name.into(), text, from_library: false }
     }
 
     /// The text under `span`, or nothing if the span does not fit this file.
@@ -43,7 +47,7 @@ impl Source {
         let before = &self.text[..self.text.floor_char_boundary(offset as usize)];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         Position {
-            line: before.matches('\n').count() + 1,
+            line: before.bytes().filter(|&byte| byte == b'\n').count() + 1,
             column: before[line_start..].chars().count() + 1,
         }
     }

@@ -2,8 +2,16 @@
 
 use std::borrow::Cow;
 
+/// In bytes, as is the next.
+const MAX_WORD: usize = 200;
+const MAX_MESSAGE: usize = 2000;
+
 /// The known name that `written` is most likely a slip for.
 pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing two names takes the product of their lengths.
+    if written.len() > MAX_WORD {
+        return None;
+    }
     let lower = written.to_lowercase();
     let length = lower.chars().count();
     let allowed = (length / 3).min(3);
@@ -45,15 +53,34 @@ pub fn plural(count: usize, noun: &str) -> String {
 
 /// Replaces control characters, so that a scenario's text cannot drive the terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let unsafe_char = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if text.contains(unsafe_char) {
-        text.replace(unsafe_char, "\u{fffd}").into()
+    if text.contains(is_unprintable) {
+        text.replace(is_unprintable, "\u{fffd}").into()
     } else {
         text.into()
     }
+}
+
+pub fn is_unprintable(c: char) -> bool {
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Leaves out the middle of each word that no line could hold, and then of a text that is too long.
+pub fn shortened(text: String) -> String {
+    if text.len() <= MAX_WORD {
+        return text;
+    }
+    let words = text.split_inclusive([' ', '\n']).map(|word| without_middle(word, MAX_WORD));
+    without_middle(&words.collect::<String>(), MAX_MESSAGE).into_owned()
+}
+
+fn without_middle(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most {
+        return text.into();
+    }
+    let start = &text[..text.floor_char_boundary(most / 2)];
+    let end = &text[text.ceil_char_boundary(text.len() - most / 2)..];
+    format!("{start}...{end}").into()
 }
 
 #[cfg(test)]

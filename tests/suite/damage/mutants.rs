@@ -29,7 +29,9 @@ pub fn damaged_text(source: &str, stream: &mut Stream) -> String {
         _ if words.is_empty() => return source.to_owned(),
         0 => (any_of(&solid, stream), String::new()),
         1 => (any_of(&solid, stream), (*any_of(&ODD, stream)).to_owned()),
-        2 | 3 if !numbers.is_empty() => (any_of(&numbers, stream), (*any_of(&NUMBERS, stream)).to_owned()),
+        2 | 3 if !numbers.is_empty() => {
+            (any_of(&numbers, stream), (*any_of(&NUMBERS, stream)).to_owned())
+        }
         _ => (any_of(&words, stream), parts[*any_of(&words, stream)].clone()),
     };
     parts[*at] = new;
