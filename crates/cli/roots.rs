@@ -1,13 +1,10 @@
 //! From the paths given to `check` and `test`, to the files that are compiled.
-//!
-//! A test file or a part with no heading means nothing by itself. It is compiled with its owner:
-//! `raid.scn` owns `raid.test.scn` and the files in the folder `raid/`.
 
 use std::path::Path;
 
 use scn::Error;
 use scn::internal::{Files, error_about, locate};
-use scn_compile::{Compilation, Loader as _, Request, TEST_SUFFIX};
+use scn_compile::{Compilation, Loader as _, Request, has_heading, owner_of};
 use scn_diagnostic::Code;
 
 /// A compiled scenario or pack.
@@ -20,7 +17,7 @@ pub struct Root {
 pub fn compile_all(paths: &[String]) -> Result<Vec<Root>, Error> {
     let mut owners: Vec<(String, Vec<String>)> = Vec::new();
     for file in files(paths)? {
-        let owner = owner_of(&file);
+        let owner = owner_of(&file, &Files);
         match owners.iter_mut().find(|(known, _)| *known == owner) {
             Some((_, files)) => files.push(file),
             None => owners.push((owner, vec![file])),
@@ -69,8 +66,7 @@ fn compile(entry: &str) -> Compilation {
                 loaded.as_ref().map(|program| program.sources.clone()).unwrap_or_default();
             let diagnostics =
                 loaded.as_ref().err().map(|error| (**error).clone()).into_iter().collect();
-            let own_files = Default::default();
-            Compilation { program: loaded.ok(), expression: None, diagnostics, sources, own_files }
+            Compilation { program: loaded.ok(), diagnostics, sources, ..Compilation::default() }
         }
         _ => scn_compile::compile(
             Request { entry: Some(entry), with_tests: true, ..Request::default() },
@@ -107,28 +103,4 @@ fn walk(folder: &str, files: &mut Vec<String>) {
             files.push(path);
         }
     }
-}
-
-fn has_heading(text: &str) -> bool {
-    text.split(['\n', '\r']).any(|line| {
-        matches!(
-            line.trim_start_matches('\u{feff}').split_whitespace().next(),
-            Some("scenario" | "pack")
-        )
-    })
-}
-
-fn owner_of(file: &str) -> String {
-    if Files
-        .read(file)
-        .ok()
-        .flatten()
-        .is_none_or(|text| has_heading(&text) || scn_ir::is_compiled(&text))
-    {
-        return file.to_owned();
-    }
-    let folders = file.rmatch_indices('/').map(|(slash, _)| &file[..slash]);
-    let mut owners =
-        file.strip_suffix(TEST_SUFFIX).into_iter().chain(folders).map(|stem| format!("{stem}.scn"));
-    owners.find(|owner| Path::new(owner).is_file()).unwrap_or_else(|| file.to_owned())
 }

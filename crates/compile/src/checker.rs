@@ -9,6 +9,7 @@ use scn_syntax::ast::Name;
 use crate::declare::FunctionState;
 use crate::entries::Entry;
 use crate::imports::Loaded;
+use crate::index::Recorder;
 use crate::scope::{Body, Global};
 use crate::types::Ty;
 
@@ -67,6 +68,8 @@ pub struct Checker<'a> {
     pub body: Body,
     /// How deep the checker's own recursion is.
     pub depth: usize,
+    /// Some if an index was asked for.
+    pub recorder: Option<Recorder<'a>>,
 }
 
 impl<'a> Checker<'a> {
@@ -94,6 +97,7 @@ impl<'a> Checker<'a> {
             prompts: HashSet::new(),
             body: Body::default(),
             depth: 0,
+            recorder: None,
         }
     }
 
@@ -101,6 +105,9 @@ impl<'a> Checker<'a> {
     /// a file never matters.
     pub fn check_program(&mut self) {
         let entries = &self.gather(&self.loaded.declarations);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.declare_all(&self.loaded.declarations, entries);
+        }
         self.declare_heading(entries);
         self.declare_enums(entries);
         self.declare_sides(entries);
@@ -164,8 +171,10 @@ impl<'a> Checker<'a> {
     /// The position of `name` among `known`, or an error that says there is no such `what`.
     pub fn find(&mut self, what: &str, name: &Name, known: &[String]) -> Checked<usize> {
         if let Some(index) = known.iter().position(|known| *known == name.text) {
+            self.note_found(what, name);
             return Ok(index);
         }
+        self.offer_known(&name.text, what, known);
         if self.was_broken(&name.text) {
             return Err(Reported);
         }
@@ -183,6 +192,7 @@ impl<'a> Checker<'a> {
     /// Like [`Checker::find`], among the names of some rules.
     pub fn find_rule(&mut self, what: &str, name: &Name, rules: Vec<RuleId>) -> Checked<usize> {
         if let Some(index) = rules.iter().position(|&rule| self.program.name(rule) == name.text) {
+            self.note_found(what, name);
             return Ok(index);
         }
         let names: Vec<String> = rules.iter().map(|&rule| self.program.name(rule).into()).collect();

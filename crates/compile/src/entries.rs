@@ -32,7 +32,7 @@ impl<'a> Entry<'a> {
 }
 
 /// What a declaration is, and the name that it can be overridden by.
-fn key(kind: &D) -> Option<(&'static str, &str)> {
+pub fn key(kind: &D) -> Option<(&'static str, &str)> {
     let (what, name): (_, &Name) = match kind {
         D::Option(option) => ("option", &option.name),
         D::Enum { name, .. } => ("type", name),

@@ -7,11 +7,14 @@ mod declare;
 mod entries;
 mod expr;
 mod imports;
+pub mod index;
+mod owners;
 mod scope;
 mod stmt;
 mod types;
 
 pub use imports::{BUNDLED, Loader, TEST_SUFFIX};
+pub use owners::{has_heading, owner_of};
 
 use std::collections::BTreeSet;
 
@@ -19,6 +22,7 @@ use scn_diagnostic::{Code, Diagnostic, Source, Span};
 use scn_ir::{FunctionId, Program};
 
 use crate::checker::Checker;
+use crate::index::{Index, Recorder};
 
 /// The version of the language that this compiler reads.
 pub const LANGUAGE_VERSION: i64 = 1;
@@ -34,9 +38,11 @@ pub struct Request<'a> {
     pub must_be_scenario: bool,
     /// An expression that may throw dice, to compile in the scenario's scope.
     pub expression: Option<&'a str>,
+    /// Record what each name stands for.
+    pub with_index: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Compilation {
     /// None if there was an error.
     pub program: Option<Program>,
@@ -47,6 +53,8 @@ pub struct Compilation {
     pub sources: Vec<Source>,
     /// The sources that are the scenario's own, and no part of a pack. None if it is no scenario.
     pub own_files: BTreeSet<u32>,
+    /// Empty unless it was asked for. After errors it holds what could still be resolved.
+    pub index: Index,
 }
 
 pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
@@ -58,19 +66,22 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         parsed.map_err(|errors| loaded.diagnostics.extend(errors)).ok()
     });
     let mut diagnostics = std::mem::take(&mut loaded.diagnostics);
+    let mut checker = Checker::new(&loaded);
+    checker.recorder = request.with_index.then(|| Recorder::new(&loaded.sources));
+    if loaded.is_whole || request.with_index {
+        checker.check_program();
+    }
+    let index = checker.take_index().unwrap_or_default();
     if !loaded.is_whole {
         // With a file missing, most names would be unknown for that one reason.
         return Compilation {
-            program: None,
-            expression: None,
             diagnostics,
             sources: loaded.sources,
-            own_files: BTreeSet::new(),
+            index,
+            ..Compilation::default()
         };
     }
 
-    let mut checker = Checker::new(&loaded);
-    checker.check_program();
     let expression = expression.and_then(|expression| checker.lone_expression(&expression));
     if request.must_be_scenario && !checker.is_scenario && loaded.broken_words.is_empty() {
         diagnostics.push(
@@ -97,5 +108,6 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         diagnostics,
         sources: loaded.sources,
         own_files,
+        index,
     }
 }

@@ -74,6 +74,8 @@ pub struct Local {
     pub id: LocalId,
     pub ty: Option<Ty>,
     pub mutable: bool,
+    /// Its symbol in the index, if one is being made.
+    pub symbol: Option<usize>,
 }
 
 impl Checker<'_> {
@@ -136,7 +138,13 @@ impl Checker<'_> {
     }
 
     pub fn bind_as(&mut self, name: &str, id: LocalId, ty: Option<Ty>) {
-        self.body.locals.push(Local { name: name.to_owned(), id, ty, mutable: false });
+        self.body.locals.push(Local {
+            name: name.to_owned(),
+            id,
+            ty,
+            mutable: false,
+            symbol: None,
+        });
     }
 
     pub fn unnamed_local(&mut self) -> LocalId {
@@ -147,6 +155,7 @@ impl Checker<'_> {
     /// The innermost local of this name. A timer that reads one from outside keeps a copy.
     pub fn local(&mut self, name: &str, span: Span) -> Option<Checked<Local>> {
         let index = self.body.locals.iter().rposition(|local| local.name == name)?;
+        self.note_local(index, span);
         let mut local = self.body.locals[index].clone();
         let Some(ty) = local.ty.clone() else { return Some(Err(Reported)) };
         for (_, captures) in self.body.closures.iter_mut().filter(|(outside, _)| index < *outside) {

@@ -5,6 +5,7 @@ use scn_ir::*;
 use scn_syntax::ast::{self, Name, TypeName};
 
 use crate::checker::{Checked, Checker, Reported, Signature};
+use crate::index::Sort;
 use crate::scope::Global;
 
 /// An IR type, and for units, places, kinds and lists of them, what kind they are known to be.
@@ -107,17 +108,23 @@ impl Checker<'_> {
     }
 
     fn named_type(&mut self, name: &Name) -> Checked<Ty> {
-        match self.global(&name.text) {
-            Some(Global::Kind(kind)) => return Ok(self.instance_of(kind)),
-            Some(Global::Enum(id)) => return Ok(Type::Enum(id).into()),
-            _ => {}
+        let declared = match self.global(&name.text) {
+            Some(Global::Kind(kind)) => Some(self.instance_of(kind)),
+            Some(Global::Enum(id)) => Some(Type::Enum(id).into()),
+            _ => None,
+        };
+        if let Some(ty) = declared {
+            self.note_global(&name.text, name.span);
+            return Ok(ty);
         }
         let mut types: Vec<(String, Type)> =
             BUILT_IN.map(|(name, ty)| (name.to_owned(), ty)).into();
         types.push((self.program[DIRECTION].name.clone(), Type::Enum(DIRECTION)));
         if let Some((_, ty)) = types.iter().find(|(known, _)| *known == name.text) {
+            self.note_built_in(Sort::Type, &name.text, name.span);
             return Ok(ty.clone().into());
         }
+        self.offer_types(&name.text, types.iter().map(|(name, _)| name));
         if self.was_broken(&name.text) {
             return Err(Reported);
         }
@@ -142,6 +149,7 @@ impl Checker<'_> {
 
     pub fn kind_named(&mut self, name: &Name) -> Checked<KindId> {
         if let Some(Global::Kind(kind)) = self.global(&name.text) {
+            self.note_global(&name.text, name.span);
             return Ok(kind);
         }
         let rules = self.program.kinds.iter().map(|kind| kind.rule).collect();

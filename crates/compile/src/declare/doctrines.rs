@@ -6,6 +6,7 @@ use scn_syntax::ast::{self, Name};
 
 use crate::checker::{Checked, Checker, Reported, Signature};
 use crate::entries::Entry;
+use crate::index::Sort;
 use crate::scope::Setting;
 use crate::types::{int, math};
 
@@ -91,6 +92,9 @@ impl<'a> Checker<'a> {
             }
         };
         self.in_doctrine(subject, picks, memory, |this| {
+            if let Topic::Action(action) = topic {
+                this.note_parameters_of(Sort::Action, this.program[action].rule);
+            }
             let (weight, when) =
                 (this.weight(&preference.by), this.optional_condition(preference.when.as_ref()));
             Ok(Preference { topic, when: when?, weight: weight? })

@@ -88,6 +88,10 @@ impl<'a> Checker<'a> {
         self.functions[id.index()].syntax.class == FunctionClass::Procedure
     }
 
+    pub fn result_of(&self, id: FunctionId) -> Option<&Ty> {
+        self.functions[id.index()].result.as_ref()?.as_ref().ok()
+    }
+
     /// The result type of a function that is called at `span`, if it may be called there.
     pub fn called(&mut self, id: FunctionId, span: Span) -> Checked<Ty> {
         let syntax = self.functions[id.index()].syntax;
@@ -129,6 +133,7 @@ impl<'a> Checker<'a> {
         };
         let secret = self.program[self.program[id].rule].secret;
         let (body, result, throws_dice) = self.in_rule(setting, secret, &signature, |this| {
+            syntax.parameters.iter().for_each(|parameter| this.note_binding(&parameter.name));
             (this.body.can_return_value, this.body.previous) = (true, previous);
             this.body.result = declared.clone().and_then(Result::ok);
             let body = this.function_body(syntax);

@@ -167,6 +167,7 @@ impl<'a> Checker<'a> {
             let ty: Ty = self.field_types[field.index()].clone();
             let value = self.scoped(|this| {
                 this.bind_as(&name.text, so_far, Some(ty.clone()));
+                this.note_alias(field);
                 this.assigned_value(Typed::new(Op::Local(so_far), ty, name.span), *how, value)
             });
             changes.extend(value.map(|value| (field, value)));

@@ -98,6 +98,7 @@ impl<'a> Checker<'a> {
             (None, false) => self.condition(when),
             (Some(met), true) => self.scoped(|this| {
                 this.bind_as(&met.text, MET, Some(Type::Unit.into()));
+                this.note_binding(met);
                 this.condition(when)
             }),
             (Some(met), false) => Err(self.misplaced(

@@ -88,7 +88,10 @@ impl<'a> Checker<'a> {
                 continue;
             };
             match self.global(text) {
-                Some(Global::Team(team)) => sides.extend(&self.program[team].sides),
+                Some(Global::Team(team)) => {
+                    self.note_global(text, expr.span);
+                    sides.extend(&self.program[team].sides);
+                }
                 _ => sides.extend(self.side_named(&Name { text: text.clone(), span: expr.span })),
             }
         }

@@ -6,6 +6,7 @@ use scn_syntax::ast::{self, DeclarationKind as D, Name};
 
 use crate::checker::{Checked, Checker};
 use crate::entries::Entry;
+use crate::index::Sort;
 use crate::scope::Setting;
 use crate::types::{all_of, int, parameters};
 
@@ -94,6 +95,7 @@ impl<'a> Checker<'a> {
     fn define_phase(&mut self, id: PhaseId, entry: &Entry<'a>) {
         let signature = self.phase_signatures[id.index()].clone();
         let (when, body) = self.in_rule(Setting::Play, entry.secret, &signature, |this| {
+            this.note_parameters_of(Sort::Phase, this.program[id].rule);
             let (mut when, mut body) = (Vec::new(), Vec::new());
             for (_, part) in each!(entry.parts(), Phase) {
                 when.extend(this.optional_condition(part.when.as_ref()).ok().flatten());

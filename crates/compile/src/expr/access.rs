@@ -5,6 +5,7 @@ use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Name};
 
 use crate::checker::{Checked, Checker, Reported};
+use crate::index::Sort;
 use crate::scope::Global;
 use crate::types::{Ty, Typed};
 
@@ -26,6 +27,17 @@ impl Checker<'_> {
         let context = if names_kind { Type::Kind } else { Type::Place };
         let thing = self.expr(owner, Some(&context.into()))?;
         let span = owner.span.to(name.span);
+        let built_in = match thing.expr.ty {
+            Type::Unit => properties(Owner::Unit, self.is_table),
+            Type::Place => properties(Owner::Place, self.is_table),
+            Type::Side => properties(Owner::Side, self.is_table),
+            Type::Point => &["x", "y", "level", "place"],
+            _ => &[],
+        };
+        if built_in.contains(&name.text.as_str()) {
+            self.note_built_in(Sort::Field, &name.text, name.span);
+        }
+        self.offer_fields(&name.text, &[], built_in);
         if self.is_table
             && let Some(value) = self.table_property(&thing, &name.text, span)?
         {
@@ -134,8 +146,10 @@ impl Checker<'_> {
         subject: &str,
         hint: &str,
     ) -> Checked<FieldId> {
+        self.offer_fields(&name.text, fields, built_in);
         let name_of = |field: &FieldId| self.program.name(self.program[*field].rule);
         if let Some(field) = fields.iter().find(|field| name_of(field) == name.text) {
+            self.note_field(*field, name.span);
             return Ok(*field);
         }
         if self.was_broken(&name.text) || self.broken_fields.contains(&name.text) {

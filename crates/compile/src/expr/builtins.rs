@@ -51,6 +51,10 @@ const FUNCTIONS: &[(&str, &[&str])] = &[
     ("told", &["side", "text"]),
 ];
 
+pub fn built_in_functions(is_table: bool) -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().chain(TABLE_FUNCTIONS.iter().filter(move |_| is_table)).map(|(name, _)| *name)
+}
+
 impl Checker<'_> {
     pub fn builtin_call(
         &mut self,

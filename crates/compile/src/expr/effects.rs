@@ -6,6 +6,7 @@ use scn_syntax::ast::{self, Name};
 
 use super::names::constants;
 use crate::checker::{Checked, Checker};
+use crate::index::Sort;
 use crate::scope::Effect;
 use crate::types::{Ty, Typed};
 
@@ -17,6 +18,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Typed> {
         self.prompts.insert(choose.prompt.text.clone());
+        self.note_declared(Sort::Question, &choose.prompt);
         self.needs(Effect::Choice, span)?;
         let side = self.side_or_actor(
             choose.by.as_ref(),

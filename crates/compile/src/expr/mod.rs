@@ -11,12 +11,15 @@ mod operators;
 mod selection;
 
 pub use access::properties;
+pub use builtins::built_in_functions;
+pub use names::built_in_values;
 
 use scn_diagnostic::{Code, Span, plural};
 use scn_ir::*;
 use scn_syntax::ast::{self, Decimal, ExprKind, LengthUnit, Name};
 
 use crate::checker::{Checked, Checker, Reported, Signature};
+use crate::index::Sort;
 use crate::scope::{Global, Setting};
 use crate::types::{Ty, Typed, builtin};
 
@@ -52,7 +55,12 @@ impl Checker<'_> {
             ));
         }
         self.depth += 1;
+        let threw_before = std::mem::take(&mut self.body.throws_dice);
         let value = self.expr_kind(written, want);
+        if self.body.throws_dice {
+            self.note_throw(written.span);
+        }
+        self.body.throws_dice |= threw_before;
         self.depth -= 1;
         value.map(|value| Typed { expr: Expr { span: written.span, ..value.expr }, ..value })
     }
@@ -306,8 +314,16 @@ impl Checker<'_> {
     ) -> Checked<Typed> {
         let replaced = self.body.previous.filter(|_| name.text == PREVIOUS).map(Global::Function);
         let Some(Global::Function(id)) = replaced.or(self.global(&name.text)) else {
+            if built_in_functions(self.is_table).any(|known| known == name.text) {
+                self.note_built_in(Sort::Function, &name.text, name.span);
+            }
+            self.offer_values(&name.text);
             return self.builtin_call(name, written, want, span);
         };
+        match replaced {
+            Some(_) => self.note_built_in(Sort::Function, PREVIOUS, name.span),
+            None => self.note_global(&name.text, name.span),
+        }
         let signature = self.functions[id.index()].signature.clone();
         let (arguments, result) =
             (self.arguments(name, &signature, written), self.called(id, span));

@@ -6,6 +6,7 @@ use scn_space::grid::parse_coordinate;
 use scn_syntax::ast::Name;
 
 use crate::checker::{Checked, Checker, Reported};
+use crate::index::Sort;
 use crate::scope::Global;
 use crate::types::{Ty, Typed};
 
@@ -26,6 +27,10 @@ const BUILT_IN: [&str; 13] = [
     "table_depth",
 ];
 
+pub fn built_in_values(is_table: bool) -> impl Iterator<Item = &'static str> {
+    BUILT_IN.into_iter().filter(move |name| is_table || !name.starts_with("table_"))
+}
+
 impl Checker<'_> {
     pub fn name(&mut self, name: &str, want: Option<&Ty>, span: Span) -> Checked<Typed> {
         if let Some(local) = self.local(name, span) {
@@ -33,24 +38,28 @@ impl Checker<'_> {
             return Ok(Typed::new(Op::Local(local.id), local.ty.ok_or(Reported)?, span));
         }
         if let Some(field) = self.variable(name) {
+            self.note_field(field, span);
             return Ok(self.read(Slot { field, of: None }, span));
         }
         let meanings = self.variants.get(name).cloned().unwrap_or_default();
         let wanted =
             meanings.iter().find(|(id, _)| want.is_some_and(|ty| ty.base == Type::Enum(*id)));
-        let variant =
-            |&(id, value): &(EnumId, i64)| Ok(Typed::new(Op::Const(value), Type::Enum(id), span));
+        let variant = |this: &mut Self, &(id, value): &(EnumId, i64)| {
+            this.note_value(id, name, span);
+            Ok(Typed::new(Op::Const(value), Type::Enum(id), span))
+        };
         if let Some(meaning) = wanted {
-            return variant(meaning);
+            return variant(self, meaning);
         }
         if let Some(global) = self.global(name) {
+            self.note_global(name, span);
             return self.global_value(global, &Name { text: name.to_owned(), span }, want);
         }
         match meanings.as_slice() {
             [] => {}
-            [only] => return variant(only),
+            [only] => return variant(self, only),
             // A scenario's own `north` is more likely meant than the built-in one.
-            [(DIRECTION, _), own] => return variant(own),
+            [(DIRECTION, _), own] => return variant(self, own),
             several => {
                 let types =
                     join_and(several.iter().map(|(id, _)| format!("`{}`", self.program[*id].name)));
@@ -64,8 +73,10 @@ impl Checker<'_> {
             }
         }
         if let Some(value) = self.built_in_name(name, span) {
+            self.note_built_in(Sort::Variable, name, span);
             return Ok(value);
         }
+        self.offer_values(name);
         self.coordinate(name, span).unwrap_or_else(|| Err(self.unknown_name(name, span)))
     }
 

@@ -55,6 +55,7 @@ impl Checker<'_> {
         self.scoped(|this| {
             let name = written.binder.as_ref().map_or("it", |binder| &binder.text);
             this.bind_as(name, selection.binder, Some(item.clone()));
+            written.binder.iter().for_each(|binder| this.note_binding(binder));
             let filter = this.optional_condition(written.filter.as_ref());
             let order = written.order.as_ref().map(|order| this.sort_key(order)).transpose();
             let context = want.and_then(Ty::element);

@@ -1,0 +1,26 @@
+//! A test file or a part with no heading means nothing by itself. It is compiled with its owner:
+//! `raid.scn` owns `raid.test.scn` and the files in the folder `raid/`.
+
+use crate::{Loader, TEST_SUFFIX};
+
+/// Whether a file is a scenario or a pack.
+pub fn has_heading(text: &str) -> bool {
+    text.split(['\n', '\r']).any(|line| {
+        matches!(
+            line.trim_start_matches('\u{feff}').split_whitespace().next(),
+            Some("scenario" | "pack")
+        )
+    })
+}
+
+/// The file to compile in order to check `file`, which may be `file` itself.
+pub fn owner_of(file: &str, loader: &dyn Loader) -> String {
+    let text = loader.read(file).ok().flatten();
+    if text.is_none_or(|text| has_heading(&text) || scn_ir::is_compiled(&text)) {
+        return file.to_owned();
+    }
+    let folders = file.rmatch_indices('/').map(|(slash, _)| &file[..slash]);
+    let mut owners =
+        file.strip_suffix(TEST_SUFFIX).into_iter().chain(folders).map(|stem| format!("{stem}.scn"));
+    owners.find(|owner| loader.read(owner) != Ok(None)).unwrap_or_else(|| file.to_owned())
+}
