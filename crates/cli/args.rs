@@ -27,8 +27,12 @@ pub struct Cli {
 pub enum Command {
     /// Show the bundled scenarios and rule packs, or one scenario's options and bots
     List(list::List),
+    /// Start a scenario of your own
+    New(new::New),
     /// Find the mistakes in files or folders
     Check(check::Check),
+    /// Tidy the spacing and indentation of files or folders
+    Fmt(fmt::Fmt),
     /// Run the tests written in files or folders
     Test(test::Test),
     /// Compile a scenario and its packs into one file
@@ -45,6 +49,8 @@ pub enum Command {
     Tree(tree::Tree),
     /// Play many games, and report who wins
     Sim(sim::Sim),
+    /// Print a script with which a shell completes commands and flags
+    Completions(completions::Completions),
 }
 
 /// What every command that starts games takes.

@@ -29,7 +29,9 @@ fn main() -> ExitCode {
 fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
     match command {
         Command::List(args) => commands::list::run(&args, out),
+        Command::New(args) => commands::new::run(&args, out),
         Command::Check(args) => commands::check::run(&args, out),
+        Command::Fmt(args) => commands::fmt::run(&args, out),
         Command::Test(args) => commands::test::run(&args, out),
         Command::Build(args) => commands::build::run(&args),
         Command::Odds(args) => commands::odds::run(&args, out),
@@ -38,5 +40,6 @@ fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
         Command::Draw(args) => commands::draw::run(&args, out),
         Command::Tree(args) => commands::tree::run(&args, out),
         Command::Sim(args) => commands::sim::run(&args, out),
+        Command::Completions(args) => commands::completions::run(&args, out),
     }
 }

@@ -98,6 +98,13 @@ impl Output {
         self.write(format_args!("{value:#}"));
     }
 
+    /// Writes a whole file's bytes, for another program to read.
+    pub fn verbatim(&mut self, bytes: &[u8]) {
+        if self.broken.is_none() {
+            self.broken = self.stdout.write_all(bytes).err();
+        }
+    }
+
     fn write(&mut self, line: std::fmt::Arguments<'_>) {
         if self.broken.is_none() {
             self.broken = writeln!(self.stdout, "{line}").err();

@@ -75,7 +75,8 @@ fn compile(entry: &str) -> Compilation {
     }
 }
 
-fn files(paths: &[String]) -> Result<Vec<String>, Error> {
+/// The files that these paths stand for.
+pub fn files(paths: &[String]) -> Result<Vec<String>, Error> {
     let mut files = Vec::new();
     for path in paths {
         if !Path::new(path).is_dir() {

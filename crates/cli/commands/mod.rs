@@ -2,8 +2,11 @@
 
 pub mod build;
 pub mod check;
+pub mod completions;
 pub mod draw;
+pub mod fmt;
 pub mod list;
+pub mod new;
 pub mod odds;
 pub mod run;
 pub mod sim;

@@ -100,10 +100,13 @@ impl<'a> Ruler<'a> {
             if best.is_some() && !self.fits(line.start..token, indent) {
                 break;
             }
-            let seam = seam_before(tokens, token).map(|seam| match seam {
-                Seam::Body if !self.fits(token..line.end, indent + STEP) => Seam::LongBody,
+            let seam = match seam_before(tokens, token) {
+                // A long list is better broken at its commas alone.
+                Some(Seam::Body) if !self.fits(token..line.end, indent + STEP) => {
+                    (tokens.text(token) != "[").then_some(Seam::LongBody)
+                }
                 seam => seam,
-            });
+            };
             if let Some(seam) = seam
                 && self.length(line.start..token) >= SHORTEST_HEAD
                 && !self.is_last_operator(token, &line)

@@ -1,0 +1,115 @@
+//! A scenario's files under a new name.
+//!
+//! Its parts and tests go into a folder of that name. The packs from its own folder keep their
+//! places beside it, and the other packs are found as they were before.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use scn::Error;
+use scn::internal::{compile_file, error_in, locate};
+use scn_compile::{BUNDLED, Request, TEST_SUFFIX};
+use scn_diagnostic::{Code, Diagnostic, Source};
+use scn_syntax::ast::DeclarationKind;
+
+use super::Draft;
+
+pub fn drafts(scenario: &str, stem: &str) -> Result<Vec<Draft>, Error> {
+    let entry = locate(scenario)?;
+    let request = Request {
+        entry: Some(&entry),
+        with_tests: true,
+        must_be_scenario: true,
+        ..Request::default()
+    };
+    let sources = compile_file(request)?.0.sources;
+    let renaming = Renaming::new(&sources, stem);
+    let bundled_packs = format!("{BUNDLED}lib/");
+    let is_copied = |source: &&Source| {
+        source.name.starts_with(renaming.home)
+            && !source.name.starts_with(&bundled_packs)
+            && !source.from_library
+    };
+    let mut drafts: Vec<Draft> = Vec::new();
+    for source in sources.iter().filter(is_copied) {
+        let draft = renaming.draft(source);
+        if drafts.iter().any(|other| other.path == draft.path) {
+            let message = format!("two files of {scenario} would both become {}", draft.path);
+            let hint = format!("choose another name, or rename {}", source.name);
+            return Err(error_in(&[], [Diagnostic::error(Code::Unwritable, message).hint(hint)]));
+        }
+        drafts.push(draft);
+    }
+    Ok(drafts)
+}
+
+struct Renaming<'a> {
+    entry: &'a str,
+    /// The entry's folder, and its name there without `.scn`.
+    home: &'a str,
+    old: &'a str,
+    new: &'a str,
+    /// The entry, its tests, and all that those use by a path.
+    own: HashSet<String>,
+}
+
+impl<'a> Renaming<'a> {
+    fn new(sources: &'a [Source], new: &'a str) -> Self {
+        let entry = sources.first().map_or("", |source| &source.name);
+        let home = folder_of(entry);
+        let file = &entry[home.len()..];
+        let names = sources.iter().map(|source| source.name.clone());
+        let mut waiting: Vec<String> =
+            names.filter(|name| name == entry || name.ends_with(TEST_SUFFIX)).collect();
+        let mut own = HashSet::new();
+        while let Some(name) = waiting.pop() {
+            if let Some(source) = sources.iter().find(|source| source.name == name)
+                && own.insert(name)
+            {
+                waiting.extend(used_paths(source).into_iter().map(|(_, used)| used));
+            }
+        }
+        Self { entry, home, old: file.strip_suffix(".scn").unwrap_or(file), new, own }
+    }
+
+    /// Where a file goes, from the new scenario's folder.
+    fn path(&self, name: &str) -> String {
+        let path = name.strip_prefix(self.home).unwrap_or(name);
+        match path.strip_prefix(self.old) {
+            _ if name == self.entry => format!("{}.scn", self.new),
+            Some(rest) if rest == TEST_SUFFIX || rest.starts_with('/') => {
+                format!("{}{rest}", self.new)
+            }
+            _ if self.own.contains(name) => format!("{}/{path}", self.new),
+            _ => path.to_owned(),
+        }
+    }
+
+    fn draft(&self, source: &Source) -> Draft {
+        let path = self.path(&source.name);
+        let mut text = source.text.clone();
+        for (quoted, used) in used_paths(source).into_iter().rev() {
+            let used = self.path(&used);
+            let from_here = used.strip_prefix(folder_of(&path)).unwrap_or(&used);
+            text.replace_range(quoted, &format!("\"{from_here}\""));
+        }
+        Draft { path, text, is_pack: !self.own.contains(&source.name) }
+    }
+}
+
+/// For each `use "PATH"`, where the quoted path stands and the name of the file that it means.
+fn used_paths(source: &Source) -> Vec<(Range<usize>, String)> {
+    let (file, _) = scn_syntax::parse(&source.text, 0);
+    let uses = file.declarations.into_iter().filter_map(|declaration| match declaration.kind {
+        DeclarationKind::Use { is_path: true, target } => {
+            let used = [folder_of(&source.name), target.text.trim_start_matches("./")].concat();
+            Some((target.span.start as usize..target.span.end as usize, used))
+        }
+        _ => None,
+    });
+    uses.collect()
+}
+
+fn folder_of(name: &str) -> &str {
+    name.trim_end_matches(|c| c != '/')
+}

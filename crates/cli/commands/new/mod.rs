@@ -1,0 +1,136 @@
+mod copy;
+
+use std::fs::{self, File};
+use std::io::{self, Write as _};
+use std::path::{MAIN_SEPARATOR, Path};
+
+use clap::Args;
+use scn::Error;
+use scn::internal::{error_about, error_in, read_text};
+use scn_diagnostic::{Code, Diagnostic};
+
+use crate::output::{Failure, Output, Style};
+
+const STARTER: &str = include_str!("starter.scn");
+const STARTER_TITLE: &str = "Untitled";
+
+#[derive(Args)]
+pub struct New {
+    /// What to call it; NAME.scn is written
+    pub name: String,
+    /// Copy this scenario, with its parts and tests: a .scn file or a bundled name
+    #[arg(long, value_name = "SCENARIO", value_hint = clap::ValueHint::FilePath)]
+    pub from: Option<String>,
+}
+
+/// A file to write.
+struct Draft {
+    /// From the new scenario's folder.
+    path: String,
+    text: String,
+    /// A pack that is already there, word for word, is shared with its other users.
+    is_pack: bool,
+}
+
+pub fn run(args: &New, out: &mut Output) -> Result<(), Failure> {
+    let name = args.name.trim().replace(MAIN_SEPARATOR, "/");
+    let (folder, stem) = split(&name)?;
+    let mut drafts = match &args.from {
+        Some(scenario) => copy::drafts(scenario, stem)?,
+        None => {
+            let text = STARTER.replacen(STARTER_TITLE, &title(stem), 1);
+            vec![Draft { path: format!("{stem}.scn"), text, is_pack: false }]
+        }
+    };
+    drafts.iter_mut().for_each(|draft| draft.path.insert_str(0, folder));
+    drafts.retain(|draft| {
+        !draft.is_pack || !read_text(Path::new(&draft.path)).is_ok_and(|text| text == draft.text)
+    });
+    write_all(&drafts)?;
+    for draft in &drafts {
+        out.styled(Style::Good, format!("Wrote {}", draft.path));
+    }
+    suggest_commands(&format!("{folder}{stem}.scn"), out);
+    Ok(())
+}
+
+/// The folder, which is empty or ends in `/`, and the file's name without `.scn`.
+fn split(name: &str) -> Result<(&str, &str), Error> {
+    let (folder, file) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
+    let stem = match file.rsplit_once('.') {
+        Some((stem, ending)) if ending.eq_ignore_ascii_case("scn") => stem,
+        _ => file,
+    };
+    // These cannot stand in a `use` path, or in a file's name on every system.
+    let odd = stem.chars().find(|&c| c.is_control() || "\"\\:*?<>|".contains(c));
+    let fault = match odd {
+        Some(odd) => format!("a scenario's name cannot have {odd:?} in it"),
+        None if stem.trim_matches('.').is_empty() => "the scenario needs a name".to_owned(),
+        None if stem.ends_with(".test") => "a name that ends in `.test` is for tests".to_owned(),
+        None => return Ok((folder, stem)),
+    };
+    let error = Diagnostic::error(Code::Unwritable, fault).hint("for example: scn new river-raid");
+    Err(error_in(&[], [error]))
+}
+
+/// "River raid" for `river-raid`.
+fn title(stem: &str) -> String {
+    let words = if stem.contains(' ') { stem.to_owned() } else { stem.replace(['-', '_'], " ") };
+    let mut letters = words.trim().chars();
+    let first = letters.next().map_or(STARTER_TITLE.to_owned(), |c| c.to_uppercase().to_string());
+    first + letters.as_str()
+}
+
+/// Writes all the files or none, and never over one that is there.
+fn write_all(drafts: &[Draft]) -> Result<(), Error> {
+    if let Some(taken) = drafts.iter().find(|draft| fs::symlink_metadata(&draft.path).is_ok()) {
+        let error = Diagnostic::error(Code::Unwritable, format!("{} already exists", taken.path));
+        let hint = "nothing was written; choose another name, or move that file away";
+        return Err(error_in(&[], [error.hint(hint)]));
+    }
+    let mut created = Vec::new();
+    for Draft { path, text, .. } in drafts {
+        let written = create(Path::new(path)).and_then(|mut file| {
+            created.push(path);
+            file.write_all(text.as_bytes())
+        });
+        if let Err(why) = written {
+            for path in created {
+                fs::remove_file(path).ok();
+            }
+            return Err(error_about(Code::Unwritable, format!("cannot write {path}: {why}")));
+        }
+    }
+    Ok(())
+}
+
+fn create(path: &Path) -> io::Result<File> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)
+}
+
+fn suggest_commands(file: &str, out: &mut Output) {
+    let file = as_typed(file);
+    let commands = [
+        ("run", "watch a game"),
+        ("check", "find the mistakes, after each change"),
+        ("test", "run its tests"),
+        ("sim", "see who wins a thousand games"),
+    ];
+    out.line("");
+    out.line("Open it in a text editor, and try:");
+    let rows = commands.map(|(command, use_)| vec![format!("scn {command} {file}"), use_.into()]);
+    out.table(&rows, &[]);
+}
+
+/// A path as it must be typed in a shell.
+fn as_typed(path: &str) -> String {
+    let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
+    if path.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c)) {
+        path
+    } else if path.contains(['$', '`', '!', '"', '\\']) {
+        format!("'{}'", path.replace('\'', "'\\''"))
+    } else {
+        format!("\"{path}\"")
+    }
+}
