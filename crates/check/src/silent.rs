@@ -37,9 +37,9 @@ pub fn check(program: &Program, own_files: &BTreeSet<u32>) -> Vec<Diagnostic> {
             .hint(format!("write `raise {event}` where it happens")),
         );
     }
-    for action in
-        program.actions.iter().filter(|action| !offered.contains(&action.subject.is_some()))
-    {
+    for action in program.actions.iter().filter(|action| {
+        action.interrupts.is_none() && !offered.contains(&action.subject.is_some())
+    }) {
         let how = if action.subject.is_some() { "SIDE acts with UNIT" } else { "SIDE acts" };
         warnings.push(
             Diagnostic::warning(Code::NeverOffered, "no player is ever offered this action")

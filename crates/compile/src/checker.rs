@@ -47,8 +47,8 @@ pub struct Checker<'a> {
     pub event_signatures: Vec<Signature>,
     /// By phase.
     pub phase_signatures: Vec<Signature>,
-    /// By action: its subject, if it has one, and its picks.
-    pub action_signatures: Vec<(Signature, Signature)>,
+    /// By action: its unit, its picks, and the values of the event that it interrupts.
+    pub action_signatures: Vec<(Signature, Signature, Signature)>,
     /// By question: its answer, and what it is about.
     pub question_types: Vec<(Ty, Option<Ty>)>,
     /// The fields marked `each turn`.

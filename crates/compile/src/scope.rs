@@ -60,6 +60,8 @@ pub struct Body {
     pub can_return_value: bool,
     pub can_cancel: bool,
     pub in_loop: bool,
+    /// Inside `simultaneously`: how many locals are outside it.
+    pub round: Option<usize>,
     /// Whether local 0 is a side that answers a `choose` with no `by`.
     pub has_actor: bool,
     /// The doctrine memory in scope.

@@ -170,12 +170,22 @@ impl<'a> Asked<'a> {
         }
     }
 
+    /// The event that an interrupt is offered at, in words.
+    fn occasion(self, namer: &Namer<'_>) -> Option<String> {
+        let (program, options) = (&self.rules.program, &self.context.options);
+        let event = &program[program[options.interrupt?].interrupts?];
+        let values = event.parameters.iter().zip(&options.occasion);
+        let words = values.map(|(parameter, &value)| namer.show(&parameter.ty, value));
+        Some(with_values(&program.name(event.rule).replace('_', " "), words))
+    }
+
     pub fn describe(self) -> Decision {
         let namer = Namer::new(self.rules, self.world, self.eyes(), &self.context.options.lists);
-        let what = self
-            .question
-            .asked
-            .map_or("Your move", |question| &self.rules.program[question].prompt);
+        let what = match (self.question.asked, self.occasion(&namer)) {
+            (Some(question), _) => self.rules.program[question].prompt.clone(),
+            (None, Some(occasion)) => format!("You may interrupt: {occasion}"),
+            (None, None) => "Your move".to_owned(),
+        };
         let options = (0..self.context.options.entries.len())
             .map(|index| (self.label(index, &namer), self.choice(index)));
         Decision {
@@ -195,6 +205,34 @@ impl Game {
             }
             _ => None,
         }
+    }
+
+    /// Every decision that is waiting, and the phase that it is in. The first is the game's step.
+    pub(crate) fn all_asked(&self) -> impl Iterator<Item = (Asked<'_>, i64)> {
+        let others = self.state.rounds.waiting().filter_map(|(context, phase)| {
+            let Pending::Decision(question) = context.pending else { return None };
+            Some((Asked { context, question, ..self.asked()? }, phase))
+        });
+        self.asked().map(|asked| (asked, self.state.world.phase)).into_iter().chain(others)
+    }
+
+    /// The seat and the side of each decision that is waiting. There is more than one only while
+    /// sides act simultaneously.
+    pub fn waiting(&self) -> impl Iterator<Item = (SideId, SideId)> {
+        self.all_asked().map(|(asked, _)| {
+            let side = asked.question.side;
+            (SideId(asked.world.players[usize::from(side)].into()), SideId(side.into()))
+        })
+    }
+
+    /// Makes the first decision that waits for this side or seat the game's step, if there is one.
+    pub fn attend(&mut self, party: SideId) -> bool {
+        let by_side = self.waiting().position(|(_, side)| side == party);
+        let found = by_side.or_else(|| self.waiting().position(|(seat, _)| seat == party));
+        if let Some(index) = found.and_then(|index| index.checked_sub(1)) {
+            self.state.take_up_round(index);
+        }
+        found.is_some()
     }
 
     /// The pending decision, as its seat sees it.
@@ -299,7 +337,9 @@ impl Game {
         let not_now = || Ok(Some("it is not on offer now".to_owned()));
         let action = &self.rules.program[id];
         let Some(asked) = self.asked().filter(|asked| {
-            asked.question.asked.is_none() && asked.subject().is_some() == action.subject.is_some()
+            asked.question.asked.is_none()
+                && asked.subject().is_some() == action.subject.is_some()
+                && asked.context.options.interrupt == action.interrupts.map(|_| id)
         }) else {
             return not_now();
         };
@@ -311,6 +351,7 @@ impl Game {
             asked.eyes(),
         );
         thread.context.lists.clone_from(lists);
+        thread.context.options.occasion.clone_from(&asked.context.options.occasion);
         let verdict = self.run_aside(&mut thread)?.unwrap_or(NOT_OFFERED);
         match self.rules.program[id].offer.get(verdict as usize) {
             _ if verdict == NONE => Ok(None),

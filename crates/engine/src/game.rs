@@ -10,7 +10,7 @@ use crate::journal::Journal;
 use crate::outcome::Outcome;
 use crate::rules::Rules;
 use crate::save::Line;
-use crate::state::{Chance, Eyes, Pending, Reader, State, Thread};
+use crate::state::{Chance, Eyes, Pending, Reader, Rounds, State, Thread};
 use crate::vm::{Caches, Machine};
 
 #[derive(Debug)]
@@ -52,7 +52,7 @@ impl Step {
 impl Game {
     /// A game before its set-up, with nothing running. [`Game::start`] starts it.
     pub fn new(rules: Arc<Rules>, journal: Journal) -> Self {
-        let state = State { world: rules.start.clone(), thread: Thread::default() };
+        let state = State { world: rules.start.clone(), ..State::default() };
         Self {
             fired: vec![0; rules.program.rules.len()],
             rules,
@@ -72,6 +72,7 @@ impl Game {
     pub(crate) fn run_from(&mut self, routine: Pc, arguments: &[i64]) -> Result<(), Fault> {
         self.caches.table.edition += 1;
         self.state.thread.reset();
+        self.state.rounds = Rounds::default();
         self.state.thread.enter(routine, arguments.iter().copied(), Eyes::default());
         self.run()
     }
@@ -79,10 +80,16 @@ impl Game {
     /// After a fault the game is over, with no outcome.
     #[inline]
     fn run(&mut self) -> Result<(), Fault> {
-        let State { world, thread: Thread { stack, context } } = &mut self.state;
-        let (journal, caches, fired) = (&mut self.journal, &mut self.caches, &mut self.fired);
-        context.pending = Pending::Nothing;
-        Machine { rules: &self.rules, world, context, journal, caches, fired }.run(stack).map(drop)
+        loop {
+            let State { world, thread: Thread { stack, context }, rounds } = &mut self.state;
+            let (journal, caches, fired) = (&mut self.journal, &mut self.caches, &mut self.fired);
+            context.pending = Pending::Nothing;
+            Machine { rules: &self.rules, world, context, journal, caches, fired }.run(stack)?;
+            let has_rounds = rounds.are_running() || matches!(context.pending, Pending::Round(_));
+            if !has_rounds || !self.state.schedule() {
+                return Ok(());
+            }
+        }
     }
 
     /// Runs another thread against this game's world, unheard and uncounted.
@@ -103,7 +110,7 @@ impl Game {
 
     #[inline]
     pub fn step(&self) -> Step {
-        let State { world, thread: Thread { context, .. } } = &self.state;
+        let State { world, thread: Thread { context, .. }, .. } = &self.state;
         match context.pending {
             _ if world.is_over => Step::Over,
             Pending::Decision(question) => Step::Decision {
@@ -112,7 +119,7 @@ impl Game {
                 options: context.options.entries.len(),
             },
             Pending::Chance(chance) => Step::Chance { outcomes: self.outcomes(chance) },
-            Pending::Nothing | Pending::Request(..) => Step::Over,
+            Pending::Nothing | Pending::Request(..) | Pending::Round(_) => Step::Over,
         }
     }
 
@@ -188,6 +195,14 @@ impl Game {
         self.caches.table.edition += 1;
         self.state.clone_from(state);
         self.journal.clone_from(journal);
+    }
+
+    /// The name that a log entry has for a reader.
+    pub fn seat_name(&self, reader: Reader) -> Option<&str> {
+        match reader {
+            Reader::Referee => None,
+            Reader::Seat(seat) => Some(self.rules.program.side_name(seat)),
+        }
     }
 
     /// The side that a seat goes by: itself, or the first side that it played.

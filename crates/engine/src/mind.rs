@@ -72,7 +72,7 @@ impl Mind {
                     thread.context.lists.items.clone_from(&options.lists.items);
                     thread.enter(
                         routine,
-                        [side, subject].into_iter().chain(values.iter().copied()),
+                        [side, subject].iter().chain(values).chain(&options.occasion).copied(),
                         eyes,
                     );
                     finish(game, thread, stream)?

@@ -52,7 +52,7 @@ impl Game {
         (
             self.journal.digest(reader),
             world.turn,
-            self.phase_known_to(eyes),
+            self.phase_known_to(reader),
             world.map,
             &world.players,
             world.is_over,

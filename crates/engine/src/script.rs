@@ -5,9 +5,9 @@ use scn_ir::*;
 
 use crate::bytecode::{AnswerShape, TestRequest};
 use crate::fault::{Fault, illegal};
-use crate::game::{Game, Step};
+use crate::game::Game;
 use crate::naming::Namer;
-use crate::state::{Eyes, Lists, Pending, Reader, Thread};
+use crate::state::{Eyes, Lists, Pending, Thread};
 use crate::vm::Machine;
 
 pub struct Script {
@@ -63,7 +63,7 @@ impl Script {
             .run(stack)?;
         Ok(match self.thread.context.pending {
             Pending::Nothing => Request::Finished,
-            Pending::Decision(_) => Request::Decision,
+            Pending::Decision(_) | Pending::Round(_) => Request::Decision,
             Pending::Chance(chance) => Request::Chance { outcomes: game.outcomes(chance) },
             Pending::Request(request, _) => {
                 self.request(game, &game.rules.code.requests[request as usize])
@@ -148,7 +148,7 @@ impl Script {
 }
 
 fn is_asked(game: &Game, party: i64) -> bool {
-    matches!(game.step(), Step::Decision { seat, side, .. } if i64::from(seat.0) == party || i64::from(side.0) == party)
+    game.waiting().any(|(seat, side)| i64::from(seat.0) == party || i64::from(side.0) == party)
 }
 
 impl Wanted {
@@ -159,6 +159,7 @@ impl Wanted {
 
     /// The index of the option, or why there is none.
     pub fn find(&self, game: &mut Game) -> Result<Result<usize, String>, Fault> {
+        game.attend(SideId(self.side as u32));
         let asked = game.asked().ok_or_else(|| illegal("no decision is waiting"))?;
         let same = |(ty, offered): (&Type, i64), wanted: i64| match ty {
             Type::List(_) => asked.context.options.lists.get(offered) == self.lists.get(wanted),
@@ -191,22 +192,6 @@ impl Wanted {
                 }
             }
             _ => Ok(Err("it is not among the options".to_owned())),
-        }
-    }
-}
-
-impl Game {
-    /// The referee's log, for a test that has failed to show.
-    pub fn recent_log(&self, lines: usize) -> Vec<&str> {
-        let all: Vec<&str> = self.journal.entries().map(|entry| entry.text.as_str()).collect();
-        all[all.len().saturating_sub(lines)..].to_vec()
-    }
-
-    /// The name that a log entry has for a reader.
-    pub fn seat_name(&self, reader: Reader) -> Option<&str> {
-        match reader {
-            Reader::Referee => None,
-            Reader::Seat(seat) => Some(self.rules.program.side_name(seat)),
         }
     }
 }

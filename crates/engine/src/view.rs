@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map as Fields, Value};
 
 use crate::bytecode::Pc;
-use crate::decision::Decision;
+use crate::decision::{Asked, Decision};
 use crate::game::Game;
 use crate::journal::Journal;
 use crate::naming::Namer;
@@ -145,21 +145,26 @@ impl Game {
         let sides = rules.parties().map(side).collect();
         View {
             turn: world.turn,
-            phase: self.phase_known_to(eyes).map(|phase| program[phase].title.clone()),
+            phase: self.phase_known_to(reader).map(|phase| program[phase].title.clone()),
             variables: viewer.fields(viewer.all_fields(Owner::Game), 0),
             sides,
             map: world.board(rules).ok().map(|board| viewer.map(board)),
             units: world.lookout(eyes).roster.iter().map(|&id| viewer.unit(id)).collect(),
-            decision: self
-                .asked()
-                .filter(|asked| reader == Reader::Referee || asked.eyes() == eyes)
-                .map(|asked| asked.describe()),
+            decision: self.asked_of(reader).map(|(asked, _)| asked.describe()),
         }
     }
 
-    pub(crate) fn phase_known_to(&self, eyes: Eyes) -> Option<PhaseId> {
-        let phase = self.rules.program.phases.get(self.state.world.phase as usize)?;
-        self.knows_rule(eyes, phase.rule).then_some(PhaseId(self.state.world.phase as u32))
+    /// The first decision that waits for a reader. The referee reads anyone's.
+    pub(crate) fn asked_of(&self, reader: Reader) -> Option<(Asked<'_>, i64)> {
+        let eyes = self.state.world.eyes(reader);
+        self.all_asked().find(|(asked, _)| reader == Reader::Referee || asked.eyes() == eyes)
+    }
+
+    pub(crate) fn phase_known_to(&self, reader: Reader) -> Option<PhaseId> {
+        let world = &self.state.world;
+        let index = self.asked_of(reader).map_or(world.phase, |(_, phase)| phase);
+        let phase = self.rules.program.phases.get(index as usize)?;
+        self.knows_rule(world.eyes(reader), phase.rule).then_some(PhaseId(index as u32))
     }
 
     pub fn unknown_secrets(&self, reader: Reader) -> impl Iterator<Item = SecretId> {

@@ -130,6 +130,8 @@ pub enum Builtin {
     Winners,
     EndedBy(EndingId),
     IsOver,
+    /// A value of the event that an interrupt is offered at, by its position.
+    Occasion(u8),
     Score,
     GradeOf,
     PlayerOf,
@@ -174,7 +176,7 @@ impl Builtin {
         use Builtin::*;
         match self {
             Turn | Sides | Seats | Team(_) | Winners | EndedBy(_) | IsOver | MapInUse
-            | Hexsides | KnowsSecret(_) => 0,
+            | Hexsides | KnowsSecret(_) | Occasion(_) => 0,
             Score | GradeOf | PlayerOf | IsKnown | SideOf | PlaceOf | KindOf | IsRemoved
             | IsMasked | IsHidden | TerrainOf | Column | Row | Neighbours | Edge | Distinct => 1,
             Distance | Neighbour | Hexside | Sees | Reach(_) | Path(_) | Item | Take | Join
@@ -226,6 +228,12 @@ pub enum Act {
         binder: LocalId,
         list: Expr,
         order: Option<(QuestionId, Expr)>,
+        body: Block,
+    },
+    /// A round for each of a list of sides. All the rounds wait for their decisions at once.
+    Simultaneously {
+        binder: LocalId,
+        sides: Expr,
         body: Block,
     },
     While {

@@ -131,6 +131,8 @@ pub struct Handler {
 pub enum Reaction {
     Block(Block),
     RandomEvent(Table<Block>),
+    /// Offers an action to each side that may take it.
+    Interrupt(ActionId),
     /// `to` is a list of sides, which share the points exactly.
     Points {
         to: Expr,
@@ -210,6 +212,8 @@ pub struct Action {
     /// The list of sides that may take it, if not all.
     pub by: Option<Expr>,
     pub subject: Option<Subject>,
+    /// An interrupt is offered only at this event, by a handler.
+    pub interrupts: Option<EventId>,
     /// Where it is offered. None listed means in every phase.
     pub phases: Vec<PhaseId>,
     /// Seen only by the side that takes it.
@@ -323,7 +327,8 @@ pub struct Plan {
     pub body: Block,
 }
 
-/// After the actor and the subject, its locals are the action's picks or the answer.
+/// After the actor and the subject, its locals are the answer, or the action's picks and then the
+/// values of the event that it interrupts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Preference {
     pub topic: Topic,

@@ -111,6 +111,7 @@ impl<'a> Walker<'_, 'a> {
         self.exprs(&handler.when);
         match &handler.reaction {
             Reaction::Block(block) => self.block(block),
+            Reaction::Interrupt(_) => {}
             Reaction::RandomEvent(table) => self.table(table, Self::block),
             Reaction::Points { to, table } => {
                 self.expr(to);
@@ -231,7 +232,9 @@ impl<'a> Walker<'_, 'a> {
                 self.exprs([list].into_iter().chain(order.iter().map(|(_, side)| side)));
                 self.block(body);
             }
-            Act::While { condition: value, body } | Act::Secretly { to: value, body } => {
+            Act::While { condition: value, body }
+            | Act::Simultaneously { sides: value, body, .. }
+            | Act::Secretly { to: value, body } => {
                 self.expr(value);
                 self.block(body);
             }

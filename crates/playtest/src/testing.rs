@@ -226,7 +226,9 @@ impl Run {
     }
 
     fn with_context(&self, fault: Diagnostic) -> Diagnostic {
-        let (step, log) = (self.script.span(&self.game), self.game.recent_log(LOG_LINES_SHOWN));
+        let step = self.script.span(&self.game);
+        let log: Vec<_> = self.game.journal().entries().map(|entry| entry.text.as_str()).collect();
+        let log = &log[log.len().saturating_sub(LOG_LINES_SHOWN)..];
         let fault = match fault.span() {
             None => fault.at(step),
             Some(_)

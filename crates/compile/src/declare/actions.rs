@@ -1,6 +1,6 @@
 //! Actions: what is offered, then what happens.
 
-use scn_diagnostic::Code;
+use scn_diagnostic::{Code, closest};
 use scn_ir::*;
 use scn_syntax::ast::{self, Name, StmtKind};
 
@@ -18,12 +18,16 @@ impl<'a> Checker<'a> {
     }
 
     pub fn define_actions(&mut self, entries: &[Entry<'a>]) {
-        for (entry, syntax) in each!(entries, Action) {
+        for (entry, syntax) in each!(entries, Action).filter(|(_, syntax)| !syntax.is_part) {
+            let parts = self.action_parts(entries, entry, syntax);
             let actor = vec![("actor".to_owned(), Some(Type::Side.into()))];
-            let action = self
-                .in_rule(Setting::Play, entry.secret, &actor, |this| this.action(entry, syntax));
+            let action = self.in_rule(Setting::Play, entry.secret, &actor, |this| {
+                this.action(entry, syntax, &parts)
+            });
             self.program.actions.push(action);
         }
+        self.refuse_stray_occasions(entries);
+        self.refuse_lone_parts(entries);
         for name in each!(entries, Without).flat_map(|(_, names)| names) {
             let Ok(id) = self.action_named(name) else { continue };
             let (condition, reason) = (
@@ -36,25 +40,122 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn action(&mut self, entry: &Entry<'a>, syntax: &ast::Action) -> Action {
+    /// What an action inherits, then itself, then its extensions.
+    fn action_parts(
+        &mut self,
+        entries: &[Entry<'a>],
+        entry: &Entry<'a>,
+        syntax: &ast::Action,
+    ) -> Vec<&'a ast::Action> {
+        let shared: Vec<_> = each!(entries, Action).filter(|(_, part)| part.is_part).collect();
+        let names: Vec<String> = shared.iter().map(|(_, part)| part.name.text.clone()).collect();
+        let parents: Vec<usize> = (syntax.parents.iter())
+            .filter_map(|name| self.find("action part", name, &names).ok())
+            .collect();
+        let lineage = parents.into_iter().map(|index| shared[index].0).chain([entry]);
+        each!(lineage.flat_map(Entry::parts), Action).map(|(_, part)| part).collect()
+    }
+
+    /// Only an action's own first line can make it an interrupt, or give it parents.
+    fn refuse_stray_occasions(&mut self, entries: &[Entry<'a>]) {
+        for (entry, syntax) in each!(entries, Action) {
+            let added = each!(entry.parts(), Action).skip(usize::from(!syntax.is_part));
+            for (_, part) in added {
+                let event = part.occasion.as_ref().map(|occasion| &occasion.trigger.event);
+                if let Some(name) = event.or(part.parents.first()) {
+                    let hint = "write it where the action is declared, or `override` the action";
+                    self.misplaced(name.span, "this cannot be added to an action", hint);
+                }
+            }
+        }
+    }
+
+    /// Outside a pack, a part that nothing inherits is most likely an action without its quotes.
+    fn refuse_lone_parts(&mut self, entries: &[Entry<'a>]) {
+        let actions = || each!(entries, Action).map(|(_, action)| action);
+        let parents: Vec<&Name> = actions().flat_map(|action| &action.parents).collect();
+        for Name { text, span } in actions().filter(|it| it.is_part).map(|part| &part.name) {
+            let is_meant = |parent: &&Name| closest(&parent.text, [text.as_str()]).is_some();
+            if !parents.iter().any(|parent| parent.text == *text || is_meant(parent))
+                && !self.loaded.pack_files.contains(&span.file)
+                && self.loaded.broken_words.is_empty()
+            {
+                let message =
+                    "a name with no quotes makes a part for actions, but none inherits it";
+                let hint = format!("to offer it to players, write `action \"{text}\"`");
+                self.error(Code::Incomplete, *span, message, &hint);
+            }
+        }
+    }
+
+    /// Binds the unit that acts, under each name that a part has for it.
+    fn subject(&mut self, parts: &[&ast::Action]) -> (Option<Subject>, Signature) {
+        let mut written = parts.iter().filter_map(|part| part.subject.as_ref());
+        let Some(own) = written.next_back() else { return (None, Signature::new()) };
+        let ty = self.narrowed(own, Some(&Type::Unit.into())).ok().map(|(ty, _)| ty);
+        for other in written.filter(|other| other.name.text != own.name.text) {
+            self.bind_as(&other.name.text, SUBJECT, ty.clone());
+        }
+        let kind = ty.as_ref().and_then(|ty| ty.kind);
+        (Some(Subject { name: own.name.text.clone(), kind }), vec![(own.name.text.clone(), ty)])
+    }
+
+    /// The clauses that name an event's values in an interrupt, and test their kinds.
+    fn occasion(&mut self, event: EventId, written: &ast::Trigger) -> (Vec<Clause>, Signature) {
+        let (mut clauses, mut named) = (Vec::new(), Signature::new());
+        let (span, parameters) = (written.event.span, written.parameters.as_deref());
+        for (index, (name, ty)) in self.event_signatures[event.index()].clone().iter().enumerate() {
+            let local = LocalId(self.body.next_local);
+            let (name, (narrow, test)) = match parameters.unwrap_or_default().get(index) {
+                Some(own) => (&own.name.text, self.narrowed(own, ty.as_ref()).ok().unzip()),
+                None => {
+                    self.bind(name, ty.clone());
+                    (name, (ty.clone(), None))
+                }
+            };
+            named.push((name.clone(), narrow));
+            let Some(ty) = ty else { continue };
+            let value = Op::Builtin(Builtin::Occasion(index as u8), Vec::new());
+            clauses.push(Clause::Let(local, Expr::new(value, ty.base.clone(), span)));
+            let reason = vec![TextPart::Words("this is not an occasion for it".to_owned())];
+            clauses.extend(test.flatten().map(|condition| Clause::Requires { condition, reason }));
+        }
+        (clauses, named)
+    }
+
+    fn action(
+        &mut self,
+        entry: &Entry<'a>,
+        syntax: &ast::Action,
+        parts: &[&ast::Action],
+    ) -> Action {
         self.body.has_actor = true;
-        let parts: Vec<&ast::Action> = each!(entry.parts(), Action).map(|(_, part)| part).collect();
         let by = parts.iter().rev().find_map(|part| part.by.as_ref());
         let by = by.and_then(|by| self.in_setting(Setting::Condition, |this| this.sides(by)).ok());
 
-        let mut subject_signature = Signature::new();
-        let subject = syntax.subject.as_ref().map(|subject| {
-            let ty = self.narrowed(subject, Some(&Type::Unit.into())).ok().map(|(ty, _)| ty);
-            subject_signature.push((subject.name.text.clone(), ty.clone()));
-            Subject { name: subject.name.text.clone(), kind: ty.and_then(|ty| ty.kind) }
-        });
+        let (subject, subject_signature) = self.subject(parts);
         self.body.next_local = SUBJECT.0 + 1;
+
+        let offers_this = Reaction::Interrupt(ActionId::new(self.program.actions.len()));
+        let handler = self.program.handlers.iter().find(|handler| handler.reaction == offers_this);
+        let (rule, interrupts) = handler.map(|handler| (handler.rule, handler.event)).unzip();
+        let (mut offer, occasion) = match (&syntax.occasion, interrupts) {
+            (Some(occasion), Some(event)) => self.occasion(event, &occasion.trigger),
+            // Its event had an error, so what its lines name is unknown for that one reason.
+            (Some(_), None) => return self.unchecked_action(entry, syntax),
+            (None, _) => Default::default(),
+        };
+        self.body.can_cancel = syntax.occasion.as_ref().is_some_and(|occasion| occasion.before);
+        if subject.is_some() && interrupts.is_some() {
+            let hint = "start it with a line such as `pick f from Figure of actor`";
+            self.misplaced(syntax.name.span, "an interrupt is not taken `with` a unit", hint);
+        }
 
         let halves: Vec<_> = parts.iter().map(|part| split_offer(&part.body)).collect();
         let mut picks = Signature::new();
-        let offer = self.in_setting(Setting::Condition, |this| {
+        self.in_setting(Setting::Condition, |this| {
             let clauses = halves.iter().flat_map(|(offer, _)| *offer);
-            clauses.filter_map(|stmt| this.clause(stmt, &mut picks).ok()).collect()
+            offer.extend(clauses.filter_map(|stmt| this.clause(stmt, &mut picks).ok()));
         });
         if picks.len() > MAX_PICKS {
             let message = format!("an action has at most {MAX_PICKS} picks");
@@ -65,11 +166,12 @@ impl<'a> Checker<'a> {
                 "ask for the rest with `choose` in its body",
             );
         }
-        self.action_signatures.push((subject_signature, picks));
+        self.action_signatures.push((subject_signature, picks, occasion));
         Action {
-            rule: self.rule(RuleClass::Action, &syntax.name, entry),
+            rule: rule.unwrap_or_else(|| self.rule(RuleClass::Action, &syntax.name, entry)),
             by,
             subject,
+            interrupts,
             phases: parts
                 .iter()
                 .flat_map(|part| &part.phases)
@@ -79,6 +181,21 @@ impl<'a> Checker<'a> {
             is_quiet: parts.iter().any(|part| part.quietly),
             offer,
             body: halves.iter().flat_map(|(_, body)| self.block(body)).collect(),
+        }
+    }
+
+    fn unchecked_action(&mut self, entry: &Entry<'a>, syntax: &ast::Action) -> Action {
+        self.action_signatures.push(Default::default());
+        Action {
+            rule: self.rule(RuleClass::Action, &syntax.name, entry),
+            by: None,
+            subject: None,
+            interrupts: None,
+            phases: Vec::new(),
+            is_secret: false,
+            is_quiet: false,
+            offer: Vec::new(),
+            body: Vec::new(),
         }
     }
 

@@ -84,7 +84,10 @@ impl<'a> Checker<'a> {
         let topic = preference.subject.as_ref().map_or(Ok(Topic::Pass), |name| self.topic(name))?;
         let (subject, picks) = match topic {
             Topic::Pass => Default::default(),
-            Topic::Action(action) => self.action_signatures[action.index()].clone(),
+            Topic::Action(action) => {
+                let (subject, picks, occasion) = self.action_signatures[action.index()].clone();
+                (subject, [picks, occasion].concat())
+            }
             Topic::Answer(question) => {
                 let (answer, about) = self.question_types[question.index()].clone();
                 let about = about.map(|about| ("subject".to_owned(), Some(about)));

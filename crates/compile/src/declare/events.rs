@@ -79,6 +79,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn define_events(&mut self, entries: &[Entry<'a>]) {
+        let mut actions = 0;
         for entry in entries {
             let handlers = match entry.kind() {
                 D::Event(event) => {
@@ -87,6 +88,12 @@ impl<'a> Checker<'a> {
                 }
                 D::Handler(handler) => vec![self.handler(handler, entry)],
                 D::RandomEvent(event) => vec![self.random_event(event, entry)],
+                D::Action(action) if !action.is_part => {
+                    let id = ActionId::new(actions);
+                    actions += 1;
+                    let Some(occasion) = &action.occasion else { continue };
+                    vec![self.interrupt(id, action, occasion, entry)]
+                }
                 D::Points(points) => vec![self.points(points, entry)],
                 D::Track(track) => {
                     track.marks.iter().map(|mark| self.mark(track, mark, entry)).collect()
@@ -184,6 +191,31 @@ impl<'a> Checker<'a> {
         Ok((ty, test))
     }
 
+    fn require_preventable(&mut self, id: EventId, event: &Name) -> Checked<()> {
+        if Happening::of(id).is_none_or(Happening::can_be_prevented) {
+            return Ok(());
+        }
+        let message = format!("nothing can step in before `{}`", event.text);
+        Err(self.misplaced(event.span, &message, "write `on` in place of `before`"))
+    }
+
+    /// The handler that offers an interrupt, in its place among the event's other handlers.
+    fn interrupt(
+        &mut self,
+        id: ActionId,
+        action: &ast::Action,
+        occasion: &ast::Occasion,
+        entry: &Entry<'a>,
+    ) -> Checked<Handler> {
+        let rule = self.rule(RuleClass::Action, &action.name, entry);
+        let checked = self.waiting_for(&occasion.trigger, rule, |_| Ok(Reaction::Interrupt(id)))?;
+        if occasion.before {
+            self.require_preventable(checked.event, &occasion.trigger.event)?;
+        }
+        // The action tests the kinds itself, from what the side that is asked knows.
+        Ok(Handler { before: occasion.before, when: None, ..checked })
+    }
+
     fn handler(&mut self, handler: &ast::Handler, entry: &Entry<'a>) -> Checked<Handler> {
         let event = &handler.trigger.event;
         let word = if handler.before { "before" } else { "on" };
@@ -197,11 +229,8 @@ impl<'a> Checker<'a> {
             this.body.locals.iter_mut().for_each(|parameter| parameter.mutable = handler.before);
             Ok(Reaction::Block(this.block(&handler.body)))
         })?;
-        if handler.before
-            && Happening::of(checked.event).is_some_and(|happening| !happening.can_be_prevented())
-        {
-            let message = format!("nothing can step in before `{}`", event.text);
-            return Err(self.misplaced(event.span, &message, "write `on` in place of `before`"));
+        if handler.before {
+            self.require_preventable(checked.event, event)?;
         }
         Ok(Handler {
             before: handler.before,

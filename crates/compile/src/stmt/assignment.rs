@@ -1,6 +1,6 @@
 //! `let`, `=`, `+=`, `-=` and `*=`.
 
-use scn_diagnostic::Code;
+use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, Assigner, ExprKind, Name, Operator, TypeName};
 
@@ -62,6 +62,7 @@ impl Checker<'_> {
                         hint,
                     ));
                 }
+                self.require_own_local(name, span)?;
                 if !self.local(name, span).ok_or(Reported)??.mutable {
                     let hint = "only a name made by `let` in this block can change, or an event's values in a `before` handler";
                     return Err(self.error(
@@ -150,5 +151,15 @@ impl Checker<'_> {
         let operand = self.operand(Some(&current), value)?;
         let result = self.arithmetic(operator, current, operand)?;
         self.convert(result, &ty)
+    }
+
+    fn require_own_local(&mut self, name: &str, span: Span) -> Checked<()> {
+        let index = self.body.locals.iter().rposition(|local| local.name == name);
+        if self.body.round.zip(index).is_none_or(|(outside, index)| index >= outside) {
+            return Ok(());
+        }
+        let message = format!("`{name}` is from outside this round, so no side can change it");
+        let hint = "keep what each side decides in a field of that side";
+        Err(self.error(Code::ReadOnly, span, &message, hint))
     }
 }

@@ -68,22 +68,21 @@ impl Checker<'_> {
     }
 
     /// Each side's round is hidden from the others, so none can act on what another has chosen.
+    /// The rounds have no order, so none can change a name from outside or cut the others short.
     pub fn each_in_secret(&mut self, over: &ast::Expr, body: &[ast::Stmt]) -> Checked<Act> {
         let span = over.span;
         self.needs(Effect::Choice, span)?;
-        match self.each(over, None, body)? {
-            Act::For { binder, list, order, body } if list.ty == Type::Side.list() => {
-                let to = Expr::new(
-                    Op::List(vec![Expr::new(Op::Local(binder), Type::Side, span)]),
-                    list.ty.clone(),
-                    span,
-                );
-                Ok(Act::For {
-                    binder,
-                    list,
-                    order,
-                    body: vec![Stmt { act: Act::Secretly { to, body }, span }],
-                })
+        let outside = self.body.locals.len();
+        let outer = self.body.round.replace(outside);
+        let each = self.each(over, None, body);
+        self.body.round = outer;
+        match each? {
+            Act::For { binder, list, body, .. } if list.ty == Type::Side.list() => {
+                let side = Expr::new(Op::Local(binder), Type::Side, span);
+                let to = Expr::new(Op::List(vec![side]), list.ty.clone(), span);
+                self.keep_to_the_round(&body)?;
+                let body = vec![Stmt { act: Act::Secretly { to, body }, span }];
+                Ok(Act::Simultaneously { binder, sides: list, body })
             }
             _ => Err(self.error(
                 Code::WrongType,
@@ -92,6 +91,12 @@ impl Checker<'_> {
                 "write `for army in sides simultaneously`",
             )),
         }
+    }
+
+    fn keep_to_the_round(&mut self, body: &[Stmt]) -> Checked<()> {
+        let Some(exit) = first_exit(body, false) else { return Ok(()) };
+        let message = "one side's round cannot cut the others short";
+        Err(self.misplaced(exit, message, "put the rest of the round inside an `if`"))
     }
 
     pub fn repeat(&mut self, times: &ast::Expr, body: &[ast::Stmt]) -> Checked<Act> {
@@ -129,4 +134,18 @@ impl Checker<'_> {
             None => Ok(Act::Return(None)),
         }
     }
+}
+
+/// The first statement that would leave a block early.
+fn first_exit(block: &[Stmt], in_inner_loop: bool) -> Option<Span> {
+    block.iter().find_map(|stmt| match &stmt.act {
+        Act::Return(_) | Act::CancelEvent => Some(stmt.span),
+        Act::Stop => Some(stmt.span).filter(|_| !in_inner_loop),
+        Act::If { branches, otherwise } => (branches.iter().map(|(_, body)| body))
+            .chain([otherwise])
+            .find_map(|body| first_exit(body, in_inner_loop)),
+        Act::Secretly { body, .. } | Act::Quietly(body) => first_exit(body, in_inner_loop),
+        Act::For { body, .. } | Act::While { body, .. } => first_exit(body, true),
+        _ => None,
+    })
 }

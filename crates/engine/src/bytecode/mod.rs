@@ -100,6 +100,8 @@ impl Instr {
                 | Control::CallTimer { done: to }
                 | Control::EndTurn { drain: to }
                 | Control::End { finish: to, .. }
+                | Control::BeginRound { next: to }
+                | Control::BeginInterrupt { unseen: to, .. }
                 | Control::Stir { done: to, .. }
                 | Control::Decide { done: to, .. },
             ) => Some(to),

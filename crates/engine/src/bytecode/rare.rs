@@ -97,7 +97,7 @@ pub enum Change {
     RestoreManner { saved: Reg },
     SetAudience { mask: Reg },
     NarrowAudience { mask: Reg },
-    Hush,
+    Hush(bool),
     IsRead { dst: Reg },
     Say { message: u32, args: Reg },
     BeginSetup,
@@ -136,7 +136,16 @@ pub enum Control {
     /// One step of shuffling the list in `cursor` in place.
     Stir { cursor: Reg, done: Pc },
 
+    /// Starts one side's round of a `simultaneously`, while the loop itself goes on at `next`.
+    BeginRound { next: Pc },
+    EndRound,
+    /// Waits until all the rounds have ended.
+    JoinRounds,
+
     BeginOptions,
+    /// Begins the options of an interrupt for the side in `args`, with the event's values after it.
+    /// Jumps if that side does not see the event.
+    BeginInterrupt { action: ActionId, args: Reg, unseen: Pc },
     /// Notes that a person could name a value that no option lists.
     OpenPick,
     /// `args` holds the side and the subject. Jumps if there is no action to take, or on a pass.

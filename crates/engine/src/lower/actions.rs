@@ -51,6 +51,7 @@ impl<'a> Lowerer<'a> {
         self.emit(Read::Phase { dst: phase });
         for (index, action) in self.program.actions.iter().enumerate() {
             if action.subject.is_some() == with_subject
+                && action.interrupts.is_none()
                 && !self.program.is_switched_off(action, self.options)
             {
                 self.skipping(|this, elsewhere| {
@@ -62,6 +63,32 @@ impl<'a> Lowerer<'a> {
                 });
             }
         }
+    }
+
+    /// In a handler: offers an action to each side in turn, until one cancels the event.
+    pub(super) fn interrupt(&mut self, id: ActionId, event: EventId) {
+        let (action, count) = (&self.program[id], self.program[event].parameters.len());
+        if self.program.is_switched_off(action, self.options) {
+            return;
+        }
+        self.skipping(|this, elsewhere| {
+            let phase = this.register();
+            this.emit(Read::Phase { dst: phase });
+            this.jump_unless_in_phase(action, phase, elsewhere);
+            let (sides, nobody) = (this.builtin(Builtin::Sides, 0), this.constant_into(NONE));
+            this.for_each_in(sides, &mut |this, side, next| {
+                this.scoped(|this| {
+                    let values = (0..count).map(|index| nth(0, index));
+                    let args = this.row_of([side].into_iter().chain(values));
+                    this.emit(Control::BeginInterrupt { action: id, args, unseen: next });
+                    this.looking_as(side, |this| this.run(Routine::Offer(id), [side, nobody]));
+                });
+                let args = this.row_of([side, nobody]);
+                this.emit(Control::Decide { args, may_pass: true, done: next });
+                this.jump_if(args, false, next);
+                this.return_const(1);
+            });
+        });
     }
 
     fn jump_unless_in_phase(&mut self, action: &Action, phase: Reg, elsewhere: Pc) {

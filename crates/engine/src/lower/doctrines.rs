@@ -48,7 +48,13 @@ impl<'a> Lowerer<'a> {
 
     /// Takes the actor, the subject and the option's values, and gives the sum of the weights.
     pub(super) fn weigh(&mut self, id: DoctrineId, topic: Topic) {
-        self.numbered_parameters(2 + self.program.argument_types(topic).count());
+        let program = self.program;
+        let occasion = match topic {
+            Topic::Action(action) => program[action].interrupts,
+            _ => None,
+        };
+        let occasion = occasion.map_or(0, |event| program[event].parameters.len());
+        self.numbered_parameters(2 + program.argument_types(topic).count() + occasion);
         let total = self.constant_into(0);
         for preference in self.preferences(id).filter(|preference| preference.topic == topic) {
             self.at(preference.weight.span, |this| {

@@ -116,9 +116,17 @@ impl<'a> Lowerer<'a> {
                 this.emit(Change::SpendOnce { dst: fresh, rule });
                 this.jump_if(fresh, false, skip);
             }
+            if let Reaction::Interrupt(action) = handler.reaction {
+                // A player's order is told even in the middle of something quiet.
+                return this.in_manner(
+                    |this| this.emit(Change::Hush(false)),
+                    |this| this.interrupt(action, handler.event),
+                );
+            }
             this.emit(Change::Trigger { rule });
             this.among_knowers(rule, |this| match &handler.reaction {
                 Reaction::Block(block) => this.block(block),
+                Reaction::Interrupt(_) => {}
                 Reaction::RandomEvent(table) => {
                     this.frame.purpose = Some(rule);
                     this.table(table, true, |this, row| {

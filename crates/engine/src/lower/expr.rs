@@ -104,9 +104,10 @@ impl<'a> Lowerer<'a> {
                 let side = self.value(&pair[0]);
                 self.looking_as(side, |this| this.value_into(&pair[1], dst));
             }
-            Op::Quietly(value) => {
-                self.in_manner(|this| this.emit(Change::Hush), |this| this.value_into(value, dst))
-            }
+            Op::Quietly(value) => self.in_manner(
+                |this| this.emit(Change::Hush(true)),
+                |this| this.value_into(value, dst),
+            ),
             Op::Dice(dice) => {
                 let args = self.arguments([&dice.count].into_iter().chain(&dice.threshold));
                 let pool = intern(&mut self.code.pools, &dice.pool);

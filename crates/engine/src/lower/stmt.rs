@@ -60,6 +60,7 @@ impl<'a> Lowerer<'a> {
             Act::For { binder, list, order: Some((question, side)), body } => {
                 self.each_as_chosen(*binder, list, *question, side, body);
             }
+            Act::Simultaneously { binder, sides, body } => self.rounds(*binder, sides, body),
             Act::While { condition, body } => self.skipping(|this, done| {
                 let again = this.here();
                 this.emit(Instr::Tick);
@@ -82,7 +83,7 @@ impl<'a> Lowerer<'a> {
             Act::CancelEvent => self.return_const(1),
             Act::Secretly { to, body } => self.told_to(Some(to), |this| this.block(body)),
             Act::Quietly(body) => {
-                self.in_manner(|this| this.emit(Change::Hush), |this| this.block(body))
+                self.in_manner(|this| this.emit(Change::Hush(true)), |this| this.block(body))
             }
             Act::Acts { side, how, with } => self.acts(side, *how, with.as_ref()),
             Act::Say { to, parts } => self.say(to.as_ref(), parts),
@@ -183,6 +184,19 @@ impl<'a> Lowerer<'a> {
                     this.for_each_in(cursor, round);
                 }
             });
+        });
+    }
+
+    fn rounds(&mut self, binder: LocalId, sides: &'a Expr, body: &'a Block) {
+        self.releasing(|this| {
+            let cursor = this.arguments([sides]);
+            this.for_each_in(cursor, &mut |this, side, next| {
+                this.frame.locals.insert(binder, side);
+                this.emit(Control::BeginRound { next });
+                this.block(body);
+                this.emit(Control::EndRound);
+            });
+            this.emit(Control::JoinRounds);
         });
     }
 

@@ -46,6 +46,8 @@ impl Game {
                 return Ok(());
             }
             Line::Choice { side, choice } => {
+                let party = self.rules.party_named(side)?;
+                self.attend(party);
                 if self.asked().is_none_or(|asked| asked.side_name() != side) {
                     return Err(illegal(format!("{side} has no decision to make")));
                 }

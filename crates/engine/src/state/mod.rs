@@ -18,6 +18,7 @@ macro_rules! clone_in_place {
 mod fields;
 mod knowledge;
 mod lists;
+mod rounds;
 mod thread;
 mod throw;
 mod units;
@@ -26,7 +27,8 @@ mod world;
 pub use fields::{Store, start_list};
 pub use knowledge::{EVERYONE, Eyes, Lookout, Mask, REFEREE, Reader, bit, mask_of};
 pub use lists::Lists;
-pub use thread::{Chance, Context, Frame, Manner, Pending, Question, Thread};
+pub use rounds::Rounds;
+pub use thread::{Chance, Context, Frame, Junction, Manner, Pending, Question, Thread};
 pub use throw::Throw;
 pub use units::{Life, Unit, Visibility};
 pub use world::{Credit, Timer, World};
@@ -40,6 +42,7 @@ use serde::{Deserialize, Serialize};
 pub struct State {
     pub(crate) world: World,
     pub(crate) thread: Thread,
+    pub(crate) rounds: Rounds,
 }
 
-clone_in_place!(State { world, thread });
+clone_in_place!(State { world, thread, rounds });

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use scn_ir::{QuestionId, RuleId, Topic};
+use scn_ir::{ActionId, QuestionId, RuleId, Topic};
 use serde::{Deserialize, Serialize};
 
 use super::{EVERYONE, Eyes, Lists, Mask, Store, Throw};
@@ -47,6 +47,11 @@ pub struct Context {
     /// A unit that is on the move, and where it set out from.
     pub walker: Option<(i64, i64)>,
 
+    /// How many rounds of `simultaneously` are running, one inside another.
+    pub rounds: u32,
+    /// Whether a round has ended the turn or the game, and so the other rounds.
+    pub has_left_rounds: bool,
+
     /// A doctrine's private memory.
     pub memory: Store,
     /// Whether this is a test's script, which goes on after the game has ended.
@@ -71,6 +76,8 @@ clone_in_place!(Context {
     causes,
     turn_frame,
     walker,
+    rounds,
+    has_left_rounds,
     memory,
     is_script,
 });
@@ -119,6 +126,16 @@ pub enum Pending {
     Chance(Chance),
     /// A test's step, and the stack index of its values.
     Request(u32, u32),
+    Round(Junction),
+}
+
+/// Where the threads of a `simultaneously` part or meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Junction {
+    /// Wants to be copied. The round is answered with 1, and the loop with 0.
+    Fork,
+    End,
+    Join,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -146,14 +163,18 @@ pub struct Options {
     pub lists: Lists,
     /// Whether there may be legal orders that are not listed.
     pub is_open: bool,
+    /// The interrupt that is on offer, and the values of its event.
+    pub interrupt: Option<ActionId>,
+    pub occasion: Vec<i64>,
 }
 
-clone_in_place!(Options { entries, values, lists, is_open });
+clone_in_place!(Options { entries, values, lists, is_open, interrupt, occasion });
 
 impl Options {
     #[inline]
     pub fn clear(&mut self) {
-        self.is_open = false;
+        (self.is_open, self.interrupt) = (false, None);
+        self.occasion.clear();
         self.entries.clear();
         self.values.clear();
         self.lists.items.clear();

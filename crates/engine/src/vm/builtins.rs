@@ -27,6 +27,9 @@ impl Machine<'_> {
             Builtin::Winners => lists
                 .add(rules.parties().filter(|side| world.winners >> side.0 & 1 == 1).map(id))?,
             Builtin::EndedBy(ending) => (world.ending == Some(ending)).into(),
+            Builtin::Occasion(index) => {
+                self.context.options.occasion.get(usize::from(index)).copied().unwrap_or(NONE)
+            }
             Builtin::IsOver => world.ending.is_some().into(),
             Builtin::Score => world.score(world.side(a)?, eyes.mask).ok_or_else(overflow)?.pack(),
             Builtin::GradeOf => world.grade(a),

@@ -77,7 +77,7 @@ impl Machine<'_> {
             Change::RestoreManner { saved } => *manner = Manner::unpack(r[saved]),
             Change::SetAudience { mask } => manner.audience = r[mask] as Mask,
             Change::NarrowAudience { mask } => manner.audience &= r[mask] as Mask,
-            Change::Hush => manner.quiet = true,
+            Change::Hush(quiet) => manner.quiet = quiet,
             Change::IsRead { dst } => {
                 self.spend(LOG_STEPS)?;
                 r[dst] = self.journal.is_read().into();

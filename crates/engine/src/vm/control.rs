@@ -9,7 +9,7 @@ use crate::decision::Asked;
 use crate::fault::{Fault, fault, nothing_there, runaway};
 use crate::journal::Tone;
 use crate::naming::Namer;
-use crate::state::{Context, Eyes, Life, Manner, Pending, Question};
+use crate::state::{Context, Eyes, Junction, Life, Manner, Pending, Question};
 
 const MAX_DECISIONS: u32 = 1_000_000;
 const MAX_QUEUED_VALUES: usize = 1_000_000;
@@ -64,6 +64,23 @@ impl Machine<'_> {
             Control::Draw { dst, list, ty, .. } => self.draw(r, dst, list, ty)?,
             Control::Stir { cursor, done } => self.stir(&mut r[cursor], done)?,
 
+            Control::BeginRound { next } => self.begin_round(next),
+            Control::EndRound if self.context.rounds == 1 && !self.context.is_script => {
+                Flow::Wait(Pending::Round(Junction::End))
+            }
+            Control::EndRound => {
+                self.context.rounds = self.context.rounds.saturating_sub(1);
+                Flow::Next
+            }
+            Control::JoinRounds if self.takes_rounds_in_turn() => Flow::Next,
+            Control::JoinRounds => match self.context.answer.take() {
+                Some(_) => Flow::Next,
+                None => Flow::Wait(Pending::Round(Junction::Join)),
+            },
+
+            Control::BeginInterrupt { action, args, unseen } => {
+                self.begin_interrupt(r, action, args, unseen)?
+            }
             Control::BeginOptions => {
                 self.context.options.clear();
                 Flow::Next
@@ -82,6 +99,54 @@ impl Machine<'_> {
                 None => Flow::Wait(Pending::Request(request, self.context.base + u32::from(args))),
             },
         })
+    }
+
+    /// Only the outermost `simultaneously` of the game itself has a thread for each round.
+    fn takes_rounds_in_turn(&self) -> bool {
+        self.context.rounds > 0 || self.context.is_script
+    }
+
+    fn begin_round(&mut self, next: Pc) -> Flow {
+        match self.context.answer.take() {
+            None if !self.takes_rounds_in_turn() => {
+                self.end_walk();
+                Flow::Wait(Pending::Round(Junction::Fork))
+            }
+            Some(0) => Flow::Jump(next),
+            _ => {
+                self.context.rounds += 1;
+                Flow::Next
+            }
+        }
+    }
+
+    /// A side is asked only about an event that it hears of, with units that it sees.
+    fn begin_interrupt(
+        &mut self,
+        r: &Registers<'_>,
+        action: ActionId,
+        args: Reg,
+        unseen: Pc,
+    ) -> Result<Flow, Fault> {
+        let (program, world) = (&self.rules.program, &*self.world);
+        let Some(event) = program[action].interrupts.map(|event| &program[event]) else {
+            return Ok(Flow::Jump(unseen));
+        };
+        let eyes = world.seat_eyes(world.players[world.side(r[args])?].into());
+        let values = r.row(args.wrapping_add(1), event.parameters.len());
+        let is_seen = |(parameter, &value): (&Parameter, &i64)| {
+            parameter.ty != Type::Unit || value == NONE || world.handle(eyes, value).is_some()
+        };
+        if eyes.mask & self.context.manner.audience == 0
+            || !event.parameters.iter().zip(values).all(is_seen)
+        {
+            return Ok(Flow::Jump(unseen));
+        }
+        let options = &mut self.context.options;
+        options.clear();
+        options.interrupt = Some(action);
+        options.occasion.extend(values);
+        Ok(Flow::Next)
     }
 
     fn enqueue(&mut self, routine: Pc, values: &[i64]) -> Result<Flow, Fault> {
@@ -127,6 +192,7 @@ impl Machine<'_> {
         context.frames.truncate(depth);
         context.lists.unfinished.clear();
         (context.pc, context.manner, context.eyes) = (to, Manner::default(), Eyes::default());
+        context.has_left_rounds |= std::mem::take(&mut context.rounds) > 0;
         self.world.phase = NONE;
         for unit in self.world.units.iter_mut().filter(|unit| unit.life == Life::Doomed) {
             unit.life = Life::InPlay;

@@ -80,6 +80,7 @@ impl Thread {
         (context.manner, context.pending) = Default::default();
         (context.is_handling, context.trigger, context.causes) = Default::default();
         (context.turn_frame, context.walker) = Default::default();
+        (context.rounds, context.has_left_rounds) = Default::default();
     }
 }
 

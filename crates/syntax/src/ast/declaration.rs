@@ -276,13 +276,24 @@ pub struct Phase {
 
 #[derive(Clone, Debug)]
 pub struct Action {
+    /// Its name is a bare word, and it is only there for actions to inherit.
+    pub is_part: bool,
     pub name: Name,
+    pub parents: Vec<Name>,
     pub by: Option<Vec<Expr>>,
+    pub occasion: Option<Occasion>,
     pub subject: Option<Parameter>,
     pub phases: Vec<Name>,
     pub secretly: bool,
     pub quietly: bool,
     pub body: Block,
+}
+
+/// The event at which an interrupt is offered.
+#[derive(Clone, Debug)]
+pub struct Occasion {
+    pub before: bool,
+    pub trigger: Trigger,
 }
 
 #[derive(Clone, Debug)]

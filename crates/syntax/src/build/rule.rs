@@ -152,14 +152,25 @@ impl<'a> Builder<'a> {
 
     pub(super) fn action(&mut self, parts: &mut Parts<'a>) -> Action {
         Action {
+            is_part: parts.peek() == Some(Rule::name),
             name: self.name(parts),
+            parents: parts.take(Rule::p_colon).map(|_| self.names(parts)).unwrap_or_default(),
             by: self.values_after(parts, Rule::k_by),
+            occasion: self.occasion(parts),
             subject: parts.take(Rule::k_with).and_then(|_| self.parameter(parts)),
             phases: parts.take(Rule::k_in).map(|_| self.names(parts)).unwrap_or_default(),
             secretly: parts.has(Rule::k_secretly),
             quietly: parts.has(Rule::k_quietly),
             body: self.block(parts),
         }
+    }
+
+    fn occasion(&mut self, parts: &mut Parts<'a>) -> Option<Occasion> {
+        let before = parts.has(Rule::k_before);
+        (before || parts.has(Rule::k_on)).then(|| {
+            let (event, parameters) = (self.name(parts), self.parameters(parts));
+            Occasion { before, trigger: Trigger { event, parameters, when: None } }
+        })
     }
 
     pub(super) fn points(&mut self, parts: &mut Parts<'a>) -> Points {
