@@ -62,9 +62,7 @@ fn chart(odds: &Odds, out: &mut Output) {
     let fractions: Vec<String> =
         odds.outcomes.iter().map(|outcome| outcome.chance.to_string()).collect();
     let fits = fractions.iter().all(|fraction| fraction.len() <= MAX_FRACTION_WIDTH);
-    let is_truth =
-        odds.outcomes.iter().all(|outcome| ["true", "false"].contains(&outcome.value.as_str()));
-    let has_order = odds.mean.is_some() && !is_truth && odds.outcomes.len() > 1;
+    let has_order = odds.has_order();
 
     let mut rows = vec![
         ["", if fits { "exactly" } else { "" }, "chance", if has_order { "or more" } else { "" }]
@@ -77,8 +75,8 @@ fn chart(odds: &Odds, out: &mut Output) {
         rows.push(vec![
             outcome.value.clone(),
             if fits { fraction } else { String::new() },
-            fine_percent(chance),
-            if has_order { fine_percent(at_least) } else { String::new() },
+            odds::percent(chance),
+            if has_order { odds::percent(at_least) } else { String::new() },
             bar(chance / likeliest, BAR_WIDTH),
         ]);
         at_least -= chance;
@@ -101,9 +99,4 @@ fn chart(odds: &Odds, out: &mut Output) {
     if !fits {
         out.line("The exact fractions are too long to show here; `--json` gives them.");
     }
-}
-
-/// Never rounds what can happen to 0%.
-fn fine_percent(chance: f64) -> String {
-    if chance < 0.00005 { "<0.01%".to_owned() } else { format!("{:.2}%", 100.0 * chance) }
 }

@@ -38,7 +38,7 @@ pub fn format_within(text: &str, width: usize) -> Result<String, Vec<Diagnostic>
 }
 
 /// The first line's end stands for all.
-fn line_end(text: &str) -> &'static str {
+pub fn line_end(text: &str) -> &'static str {
     match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {
         Some([b'\r', b'\n', ..]) => "\r\n",
         Some([b'\r', ..]) => "\r",

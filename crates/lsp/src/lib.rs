@@ -1,3 +1,28 @@
-//! The language server.
+//! The language server. What a name means always comes from the compiler's index.
 //!
 //! Internal to `scn`: nothing here is a stable API.
+
+mod capabilities;
+mod features;
+mod glossary;
+mod lines;
+mod server;
+mod tokens;
+mod transport;
+mod uris;
+mod workspace;
+
+use scn_compile::Loader;
+
+pub use server::{Ending, serve};
+
+/// The server's only way to the disk. Names are as a [`Loader`] has them.
+pub trait Host {
+    fn files(&self) -> &dyn Loader;
+
+    /// Where an editor can open a read-only copy of a bundled file, which is made if need be.
+    fn copy_of(&self, bundled: &str) -> Result<String, String>;
+
+    /// The bundled file that `path` is such a copy of.
+    fn original_of(&self, path: &str) -> Option<String>;
+}

@@ -41,6 +41,19 @@ pub struct Outcome {
     pub chance: BigRational,
 }
 
+impl Odds {
+    /// Whether the results are several numbers, so that a mean and "or more" say something.
+    pub fn has_order(&self) -> bool {
+        let is_truth = |outcome: &Outcome| ["true", "false"].contains(&outcome.value.as_str());
+        self.mean.is_some() && self.outcomes.len() > 1 && !self.outcomes.iter().all(is_truth)
+    }
+}
+
+/// Never rounds what can happen to 0%.
+pub fn percent(chance: f64) -> String {
+    if chance < 0.00005 { "<0.01%".to_owned() } else { format!("{:.2}%", 100.0 * chance) }
+}
+
 /// A result as a number if it is one, its rank, and its words: the order to list results in.
 type Value = (Option<BigRational>, i64, String);
 

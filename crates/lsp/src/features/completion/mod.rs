@@ -1,0 +1,165 @@
+//! Completion. The compiler says which names fit; the text round the cursor says which keywords.
+
+mod place;
+mod repair;
+
+use std::collections::HashSet;
+
+use lsp_types::*;
+use scn_compile::index::{CURSOR, Index, Sort};
+use scn_diagnostic::Span;
+
+use self::place::Place;
+use super::describe::{declared, describe, markdown, prose};
+use super::imports;
+use crate::glossary;
+use crate::tokens::Kind;
+use crate::workspace::{Edited, File, Workspace, compile};
+
+pub fn complete(
+    workspace: &Workspace<'_>,
+    cursor: TextDocumentPositionParams,
+) -> Option<Vec<CompletionItem>> {
+    let (file, offset) = workspace.locate(&cursor)?;
+    let place = Place::at(file.lines(), offset)?;
+    let mut items = if place.is_use() {
+        files(workspace, &file, &place)
+    } else if place.is_among_declarations() && !place.is_quoted {
+        keywords(&["declaration"])
+    } else {
+        names_and_keywords(workspace, &file, &place)
+    };
+    let mut seen = HashSet::new();
+    items.retain(|item| seen.insert(item.label.clone()));
+    let range = file.lines().range(Span::new(file.id, place.word.start, place.word.end));
+    for (rank, item) in items.iter_mut().enumerate() {
+        item.sort_text = Some(format!("{rank:05}"));
+        item.text_edit = Some(TextEdit::new(range, item.label.clone()).into());
+    }
+    Some(items)
+}
+
+fn files(workspace: &Workspace<'_>, file: &File, place: &Place<'_>) -> Vec<CompletionItem> {
+    if place.is_quoted {
+        let parts = imports::parts(file, &file.lines().text[place.word.clone()], workspace);
+        return parts.iter().map(|path| item(path, CompletionItemKind::FILE, "part", "")).collect();
+    }
+    let packs = imports::packs(file, workspace);
+    packs
+        .iter()
+        .map(|(name, pack)| item(name, CompletionItemKind::MODULE, &pack.title, &pack.doc))
+        .collect()
+}
+
+fn names_and_keywords(
+    workspace: &Workspace<'_>,
+    file: &File,
+    place: &Place<'_>,
+) -> Vec<CompletionItem> {
+    let probed = repair::drafts(file.lines(), place).find_map(|draft| {
+        let edited = Edited { base: workspace, texts: [(file.name().to_owned(), draft)].into() };
+        let mut index = compile(file.analysis.name(0), &edited).index;
+        Some((index.choices.take()?, index))
+    });
+    let (choices, index) = match &probed {
+        Some((choices, index)) => (choices.clone(), index),
+        None => (guesses(file.index(), place), file.index()),
+    };
+    let has = |sort| choices.iter().any(|&symbol| index.symbols[symbol].sort == sort);
+    let mut items = names(index, &choices, place);
+    items.extend(keywords(&keyword_groups(place, has(Sort::Function), choices.is_empty())));
+    items
+}
+
+/// Where the compiler cannot reach the cursor, anything of about the right sort.
+fn guesses(index: &Index, place: &Place<'_>) -> Vec<usize> {
+    let is_lost = place.is_quoted || place.is_first() || place.follows_value();
+    // A keyword that the cursor follows may be declaring a new name.
+    let is_value = place.before.last().is_some_and(|last| last.kind == Kind::Mark);
+    let fits = |sort| match sort {
+        Sort::Field => place.follows_dot(),
+        Sort::Option
+        | Sort::Variable
+        | Sort::Track
+        | Sort::Function
+        | Sort::Side
+        | Sort::Kind
+        | Sort::Value
+        | Sort::Place => is_value && !place.follows_dot(),
+        _ => false,
+    };
+    (0..index.symbols.len())
+        .filter(|&symbol| !is_lost && fits(index.symbols[symbol].sort))
+        .collect()
+}
+
+fn keyword_groups<'t>(place: &Place<'t>, takes_value: bool, takes_no_name: bool) -> Vec<&'t str> {
+    let group = |block: &&'t str| if *block == "trait" { "unit" } else { *block };
+    if place.is_quoted || place.follows_dot() {
+        Vec::new()
+    } else if place.is_first() && takes_value {
+        let own = place.blocks.iter().copied().filter(|block| matches!(*block, "action" | "test"));
+        own.chain(["statement", "value"]).collect()
+    } else if place.is_first() {
+        place.blocks.last().map(group).into_iter().collect()
+    } else if place.follows(&["is"]) || place.follows(&["is", "not"]) {
+        vec!["state"]
+    } else if takes_value {
+        vec!["value"]
+    } else if takes_no_name && place.follows_value() {
+        vec!["joining"]
+    } else {
+        Vec::new()
+    }
+}
+
+fn names(index: &Index, choices: &[usize], place: &Place<'_>) -> Vec<CompletionItem> {
+    let declared = declared(index);
+    let name = |&id: &usize| {
+        let (symbol, about) = (&index.symbols[id], describe(index, id, !declared.contains(&id)));
+        let label = match (symbol.sort.is_quoted(), place.is_quoted) {
+            _ if symbol.name == CURSOR => return None,
+            (true, true) => symbol.name.replace('"', "\\\""),
+            (true, false) => format!("\"{}\"", symbol.name.replace('"', "\\\"")),
+            (false, _) => symbol.name.clone(),
+        };
+        let detail = about.ty.filter(|_| symbol.sort == Sort::Local).unwrap_or(about.signature);
+        let filter_text = Some(symbol.name.clone());
+        Some(CompletionItem {
+            filter_text,
+            ..item(&label, kind_of(symbol.sort), detail, about.doc)
+        })
+    };
+    choices.iter().filter_map(name).collect()
+}
+
+fn keywords(groups: &[&str]) -> Vec<CompletionItem> {
+    let terms = groups
+        .iter()
+        .flat_map(|group| glossary::keywords().filter(move |term| term.group == *group));
+    terms
+        .map(|term| item(term.word, CompletionItemKind::KEYWORD, term.form, term.meaning))
+        .collect()
+}
+
+fn item(label: &str, kind: CompletionItemKind, detail: &str, doc: &str) -> CompletionItem {
+    CompletionItem {
+        kind: Some(kind),
+        documentation: (!doc.is_empty())
+            .then(|| Documentation::MarkupContent(markdown([prose(doc)]))),
+        ..CompletionItem::new_simple(label.to_owned(), detail.to_owned())
+    }
+}
+
+fn kind_of(sort: Sort) -> CompletionItemKind {
+    match sort {
+        Sort::Variable | Sort::Track | Sort::Local | Sort::Measure => CompletionItemKind::VARIABLE,
+        Sort::Function | Sort::Movement | Sort::Phase => CompletionItemKind::FUNCTION,
+        Sort::Kind | Sort::Doctrine | Sort::Type => CompletionItemKind::CLASS,
+        Sort::Value | Sort::Look => CompletionItemKind::ENUM_MEMBER,
+        Sort::Field => CompletionItemKind::FIELD,
+        Sort::Event | Sort::Timer => CompletionItemKind::EVENT,
+        _ if sort.is_quoted() => CompletionItemKind::VALUE,
+        _ => CompletionItemKind::CONSTANT,
+    }
+}

@@ -1,0 +1,93 @@
+//! What the text alone says about where the cursor is.
+
+use std::ops::Range;
+
+use crate::glossary;
+use crate::lines::Lines;
+use crate::tokens::{Kind, Token, is_word_char, tokens, unclosed};
+
+pub struct Place<'t> {
+    /// What has been typed of the name, and the rest of it after the cursor.
+    pub word: Range<usize>,
+    /// The name is in quotes, and `word` is what they hold.
+    pub is_quoted: bool,
+    /// It is inside a `{...}` of a text.
+    pub is_inserted: bool,
+    /// What comes before it on its line.
+    pub before: Vec<Token<'t>>,
+    /// The first word of the line that opens each block round it, the outermost first.
+    pub blocks: Vec<&'t str>,
+}
+
+impl<'t> Place<'t> {
+    /// None where no name can go: in a comment, a drawing or a number, or just after a text.
+    pub fn at(lines: &'t Lines, offset: usize) -> Option<Self> {
+        let text = lines.text.as_str();
+        let token = tokens(text).find(|token| token.start < offset && offset <= token.range().end);
+        let start = text[..offset].trim_end_matches(is_word_char).len();
+        let mut word = start..text.len() - text[offset..].trim_start_matches(is_word_char).len();
+        let (mut from, mut is_quoted, mut is_inserted) =
+            (lines.line_around(offset).start, false, false);
+        match token.map(|token| (token.kind, token)) {
+            Some((Kind::Comment | Kind::Drawing | Kind::Number, _)) => return None,
+            Some((Kind::Text, token)) => {
+                let is_closed = token.text.len() > 1 && token.text.ends_with('"');
+                let inside = token.start + 1..token.range().end - usize::from(is_closed);
+                if offset > inside.end || token.text.contains('\n') {
+                    return None;
+                }
+                match text[inside.start..offset].rfind(['{', '}']).map(|at| inside.start + at) {
+                    Some(brace) if text[brace..].starts_with('{') => {
+                        (from, is_inserted) = (brace + 1, true)
+                    }
+                    _ => (word, is_quoted) = (inside, true),
+                }
+            }
+            _ => {}
+        }
+        let before = tokens(&text[from..word.start - usize::from(is_quoted)]).collect();
+        let braces = unclosed(&text[..offset]).into_iter().filter(|open| open.text == "{");
+        let blocks = braces.map(|brace| opener(text, lines, brace.start)).collect();
+        Some(Self { word, is_quoted, is_inserted, before, blocks })
+    }
+
+    pub fn follows(&self, words: &[&str]) -> bool {
+        self.before.len() >= words.len()
+            && self.before.iter().rev().zip(words.iter().rev()).all(|(a, b)| a.text == *b)
+    }
+
+    pub fn follows_dot(&self) -> bool {
+        self.follows(&["."]) && !self.follows(&[".", "."])
+    }
+
+    pub fn is_use(&self) -> bool {
+        self.blocks.is_empty() && self.before.len() == 1 && self.follows(&["use"])
+    }
+
+    /// Whether a declaration or a statement starts here.
+    pub fn is_first(&self) -> bool {
+        let starts =
+            |last: &Token<'_>| matches!(last.text, "{" | ";" | "override" | "extend" | "unique");
+        !self.is_inserted && self.before.last().is_none_or(starts)
+    }
+
+    pub fn is_among_declarations(&self) -> bool {
+        self.is_first()
+            && self.blocks.last().is_none_or(|block| matches!(*block, "secret" | "team"))
+    }
+
+    /// Whether a whole value stands before it, so that only a joining word can come next.
+    pub fn follows_value(&self) -> bool {
+        self.before.last().is_some_and(|last| match last.kind {
+            Kind::Word => !glossary::keywords().any(|term| term.word == last.text),
+            Kind::Mark => matches!(last.text, ")" | "]" | "}"),
+            _ => true,
+        })
+    }
+}
+
+fn opener<'t>(text: &'t str, lines: &Lines, brace: usize) -> &'t str {
+    let is_skipped = |word| matches!(word, "override" | "extend" | "unique");
+    let line = &text[lines.line_around(brace).start..brace];
+    tokens(line).map(|token| token.text).find(|word| !is_skipped(*word)).unwrap_or("")
+}

@@ -1,0 +1,85 @@
+//! A line that is being typed seldom parses. These are guesses at how it will go on, with
+//! [`CURSOR`] for the name, so that the compiler can reach it and say what fits.
+
+use std::ops::Range;
+
+use scn_compile::index::CURSOR;
+
+use super::place::Place;
+use crate::lines::Lines;
+use crate::tokens::{is_word_char, unclosed};
+
+const ENDINGS: [&str; 10] =
+    ["", " {}", " {", " by 0", " = 0", ": 0", " times {}", " to none", " then 0 else 0", " else 0"];
+
+/// Whole texts in which the cursor's line parses, the closest to what was written first.
+pub fn drafts<'t>(lines: &'t Lines, place: &Place<'_>) -> impl Iterator<Item = String> + 't {
+    let text = lines.text.as_str();
+    let line = lines.line_around(place.word.start);
+    let around = declaration_around(text, line.clone());
+    [carried_on(text, line.clone(), place), by_itself(text, line.clone(), place)]
+        .into_iter()
+        .filter_map(move |guesses| {
+            let mended = guesses.iter().find_map(|guess| {
+                parsing(format!(
+                    "{}{guess}{}",
+                    &text[around.start..line.start],
+                    &text[line.end..around.end]
+                ))
+            })?;
+            Some(format!("{}{mended}{}", &text[..around.start], &text[around.end..]))
+        })
+}
+
+fn carried_on(text: &str, line: Range<usize>, place: &Place<'_>) -> Vec<String> {
+    let (before, after) = (&text[line.start..place.word.start], &text[place.word.end..line.end]);
+    let brackets = |code: &str| -> String {
+        let open = unclosed(code).into_iter().rev().take_while(|open| open.text != "{");
+        open.map(|open| if open.text == "(" { ')' } else { ']' }).collect()
+    };
+    let mut closers = brackets(before);
+    if place.is_inserted {
+        let inner = brackets(before.rsplit('{').next().unwrap_or(""));
+        closers = format!("{inner}}}\"{closers}");
+    } else if place.is_quoted {
+        closers.insert(0, '"');
+    }
+    let mut rests = vec![after.to_owned(), format!("{closers}{after}"), closers];
+    rests.dedup();
+    let quoted = format!("\"{CURSOR}\"");
+    let names = [CURSOR, &quoted];
+    let names =
+        &names[..if place.is_quoted || place.is_inserted || place.follows_dot() { 1 } else { 2 }];
+    let lines =
+        names.iter().flat_map(|name| rests.iter().map(move |rest| format!("{before}{name}{rest}")));
+    lines.flat_map(|line| ENDINGS.map(|ending| format!("{line}{ending}"))).collect()
+}
+
+/// Only the name and what it is a field of, as a statement or a condition.
+fn by_itself(text: &str, line: Range<usize>, place: &Place<'_>) -> Vec<String> {
+    if place.is_quoted || place.follows_value() {
+        return Vec::new();
+    }
+    let before = &text[line.start..place.word.start];
+    let owner = &before[before.trim_end_matches(|c| is_word_char(c) || c == '.').len()..];
+    let owner = owner.rsplit("..").next().unwrap_or("");
+    let indent = &before[..before.len() - before.trim_start().len()];
+    vec![format!("{indent}{owner}{CURSOR}"), format!("{indent}if {owner}{CURSOR} {{")]
+}
+
+/// From the last line at the margin to the next, so that each guess costs only a short parse.
+fn declaration_around(text: &str, line: Range<usize>) -> Range<usize> {
+    let at_margin = |start: &usize| text[*start..].starts_with(char::is_alphabetic);
+    let mut earlier = text[..line.start].rmatch_indices('\n').map(|(end, _)| end + 1);
+    let mut later = text[line.end..].match_indices('\n').map(|(end, _)| line.end + end + 1);
+    earlier.find(at_margin).unwrap_or(0)..later.find(at_margin).unwrap_or(text.len())
+}
+
+/// `declaration` with its open blocks closed, if the cursor is then in a part that parses.
+fn parsing(mut declaration: String) -> Option<String> {
+    let open = unclosed(&declaration).iter().filter(|open| open.text == "{").count();
+    declaration.push_str(&"\n}\n".repeat(open));
+    let (tree, _) = scn_syntax::parse(&declaration, 0);
+    (!tree.unreadable && !tree.broken_words.iter().any(|word| word == CURSOR))
+        .then_some(declaration)
+}
