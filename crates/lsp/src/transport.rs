@@ -65,7 +65,11 @@ fn decode(body: &[u8]) -> Incoming {
     let value: Value = match serde_json::from_slice(body) {
         Ok(value) => value,
         Err(why) => {
-            return refusal(&Value::Null, ErrorCode::ParseError, format!("this is not JSON: {why}"));
+            return refusal(
+                &Value::Null,
+                ErrorCode::ParseError,
+                format!("this is not JSON: {why}"),
+            );
         }
     };
     let id = value.get("id").cloned().unwrap_or_default();
