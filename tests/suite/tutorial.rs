@@ -96,6 +96,7 @@ fn a_copy_of_a_bundled_scenario_plays_and_tests_alike() {
         }
     }
     assert!(folder.read("a/my raid.scn").contains("use \"my raid/maps.scn\""));
+    assert!(folder.run("new thief").succeeds().stdout.contains("`thief` is the bundled one"));
 }
 
 #[test]

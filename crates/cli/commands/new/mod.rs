@@ -6,7 +6,8 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use clap::Args;
 use scn::Error;
-use scn::internal::{error_about, error_in, read_text};
+use scn::internal::{error_about, error_in, locate, read_text};
+use scn_compile::BUNDLED;
 use scn_diagnostic::{Code, Diagnostic};
 
 use crate::output::{Failure, Output, Style};
@@ -51,6 +52,9 @@ pub fn run(args: &New, out: &mut Output) -> Result<(), Failure> {
         out.styled(Style::Good, format!("Wrote {}", draft.path));
     }
     suggest_commands(&format!("{folder}{stem}.scn"), out);
+    if folder.is_empty() && locate(stem).is_ok_and(|found| found.starts_with(BUNDLED)) {
+        out.line(format!("Type the `.scn`: without it, `{stem}` is the bundled one."));
+    }
     Ok(())
 }
 
