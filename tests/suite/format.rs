@@ -12,6 +12,7 @@ use scn_compile::{Loader, Request};
 use scn_diagnostic::Source;
 use scn_format::{format, format_within};
 
+use crate::docs;
 use crate::support::*;
 
 const MESSY: &str = "side   Défense{loot:int}\n\n\n// Fin\n";
@@ -26,6 +27,19 @@ fn messy_files_come_out_in_the_style() {
         let tidy = format(&read(&file)).unwrap();
         assert_eq!(format(&tidy).unwrap(), tidy);
         insta::assert_snapshot!(file.file_stem().unwrap().to_str().unwrap(), tidy);
+    }
+}
+
+#[test]
+fn the_bundled_files_are_in_the_style() {
+    scn(&["fmt", "--check", "scenarios"]).succeeds();
+}
+
+#[test]
+fn the_examples_in_the_docs_are_in_the_style() {
+    for (page, source) in docs::examples() {
+        let run = Folder::new().with("page.scn", source).run("fmt --check page.scn");
+        assert_eq!(run.status, Some(0), "{}\n{}", page.display(), run.stdout);
     }
 }
 
