@@ -76,7 +76,7 @@ impl Game {
             let options = decision
                 .options
                 .into_iter()
-                .map(|(label, choice)| Offer { label, choice: Choice(choice) });
+                .map(|offer| Offer { label: offer.label, choice: Choice(offer.choice) });
             let seat = self.game.rules().program.side_name(seat).to_owned();
             return Step::Decision { seat, prompt: decision.prompt, options: options.collect() };
         }
@@ -116,7 +116,7 @@ impl Game {
     /// Opens a record, and goes on exactly as if the game had never been saved.
     ///
     /// If its moves no longer lead to its positions, because a later release has corrected a
-    /// rule of sight or movement, the game goes on from the start of its last turn.
+    /// rule of sight or movement, the game goes on from the last move of its last turn that fits.
     pub fn load(record: &str) -> Result<Self, Error> {
         let record = Record::parse(record).map_err(|fault| error_in(&[], [*fault]))?;
         let (game, _) = reopen(&record)?;
@@ -150,16 +150,20 @@ impl Game {
 /// The game that a record holds. If its replay diverges, the game is at its last checkpoint, and
 /// the second value says where the two parted.
 pub fn reopen(record: &Record) -> Result<(scn_engine::Game, Option<Fault>), Error> {
+    let mut game = scn_engine::Game::new(rules_of(record)?, Journal::full());
+    let Err(divergence) = game.replay(record) else { return Ok((game, None)) };
+    match game.resume(&record.lines) {
+        Ok(_) => Ok((game, Some(divergence))),
+        Err(fault) => Err(error_in(&record.header.sources, [*divergence, *fault])),
+    }
+}
+
+/// The rules that a record was played under.
+pub fn rules_of(record: &Record) -> Result<Arc<Rules>, Error> {
     let (sources, options) = (&record.header.sources, &record.header.options);
     let program = playable(sources.first().map_or("", |source| &source.name), sources)?;
-    let rules = rules_with(
+    rules_with(
         Arc::new(program),
         options.iter().map(|(name, value)| (name.as_str(), value.as_str())),
-    )?;
-    let mut game = scn_engine::Game::new(rules, Journal::full());
-    let Err(divergence) = game.replay(record) else { return Ok((game, None)) };
-    match game.resume(record) {
-        Ok(()) => Ok((game, Some(divergence))),
-        Err(fault) => Err(error_in(sources, [*divergence, *fault])),
-    }
+    )
 }

@@ -35,6 +35,6 @@ pub mod internal {
     pub use crate::encoding::Encoding;
     pub use crate::error::{error_about, error_in, parts};
     pub use crate::files::{Files, bundled, locate, read_encoded, read_text};
-    pub use crate::game::reopen;
+    pub use crate::game::{reopen, rules_of};
     pub use crate::scenario::{compile, compile_file, program_of, rules_with};
 }

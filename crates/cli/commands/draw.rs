@@ -48,7 +48,7 @@ pub fn run(args: &Draw, out: &mut Output) -> Result<(), Failure> {
         return Err(error_about(Code::NothingThere, message).into());
     }
     let title = match reader {
-        Reader::Referee => program.title.clone(),
+        Reader::Referee | Reader::Spectator => program.title.clone(),
         Reader::Seat(seat) => {
             format!("{}, as {} saw it", program.title, program[game.label(seat)].title)
         }

@@ -108,6 +108,7 @@ fn show(
     let program = &game.rules().program;
     let witness = match reader {
         Reader::Referee => "the referee",
+        Reader::Spectator => "a spectator",
         Reader::Seat(seat) => &program[game.label(seat)].title,
     };
     out.styled(Style::Bold, format!("{}, as {witness} saw it", program.title));

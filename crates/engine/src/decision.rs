@@ -1,17 +1,15 @@
-//! The pending decision: its options by name, who sees it made, and checking an order.
+//! The pending decision: its options by name, and who sees it made.
 
-use scn_diagnostic::{closest, plural};
+use scn_diagnostic::plural;
 use scn_ir::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::bytecode::NOT_OFFERED;
-use crate::fault::{Fault, illegal};
 use crate::game::Game;
 use crate::naming::{Namer, with_values};
 use crate::rules::Rules;
-use crate::state::{Context, Eyes, Lists, Pending, Question, REFEREE, Thread, World};
-use crate::values::Codec;
+use crate::state::{Context, Eyes, Pending, Question, REFEREE, World};
+use crate::values::{Codec, type_word};
 
 /// An option by name and value. A unit is given by the deciding seat's handle for it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,8 +26,20 @@ pub enum Choice {
 pub struct Decision {
     pub side: String,
     pub prompt: String,
-    /// Each with its name in words. An open pick also takes values that are not listed.
-    pub options: Vec<(String, Choice)>,
+    /// The unit that acts, or that the question is about.
+    pub unit: Option<u32>,
+    /// For a question, the type of its answers.
+    pub answer: Option<String>,
+    /// For an interrupt, its action's name.
+    pub interrupt: Option<String>,
+    /// An open pick also takes values that are not listed.
+    pub options: Vec<Offer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Offer {
+    pub label: String,
+    pub choice: Choice,
 }
 
 #[derive(Clone, Copy)]
@@ -187,8 +197,14 @@ impl<'a> Asked<'a> {
             (None, None) => "Your move".to_owned(),
         };
         let options = (0..self.context.options.entries.len())
-            .map(|index| (self.label(index, &namer), self.choice(index)));
+            .map(|index| Offer { label: self.label(index, &namer), choice: self.choice(index) });
+        let program = &self.rules.program;
+        let unit = self.subject().filter(|(ty, _)| **ty == Type::Unit);
         Decision {
+            unit: unit.and_then(|(_, unit)| self.world.handle(self.eyes(), unit)),
+            answer: self.question.asked.map(|question| type_word(&program[question].answer)),
+            interrupt: (self.context.options.interrupt)
+                .map(|action| program.name(program[action].rule).to_owned()),
             side: self.side_name().to_owned(),
             prompt: format!("{}: {what}", self.who(&namer)),
             options: options.collect(),
@@ -235,136 +251,15 @@ impl Game {
         found.is_some()
     }
 
+    /// The name of the interrupt that the pending decision offers, if it is one.
+    pub fn interrupt(&self) -> Option<&str> {
+        let program = &self.rules.program;
+        Some(program.name(program[self.asked()?.context.options.interrupt?].rule))
+    }
+
     /// The pending decision, as its seat sees it.
     pub fn decision(&self) -> Option<Decision> {
         self.asked().map(Asked::describe)
-    }
-
-    /// The index of the option that `choice` names. A legal value of an open pick becomes a new
-    /// option; an illegal choice gets the reason, and changes nothing.
-    pub fn resolve(&mut self, choice: &Choice) -> Result<usize, Fault> {
-        let asked = self.asked().ok_or_else(|| illegal("no decision is waiting"))?;
-        if let Some(index) =
-            (0..asked.context.options.entries.len()).find(|&index| asked.choice(index) == *choice)
-        {
-            return Ok(index);
-        }
-        match (choice, asked.question.asked) {
-            (Choice::Action(name, values), None) => {
-                let texts = self.state.world.texts.len();
-                self.resolve_action(name, values)
-                    .inspect_err(|_| self.state.world.texts.truncate(texts))
-            }
-            (Choice::Pass, None) => Err(illegal("passing is not allowed here")),
-            (_, None) => Err(illegal("an action is wanted here, not an answer")),
-            (_, Some(question)) => Err(illegal(format!(
-                "that is not an answer to \"{}\"",
-                self.rules.program[question].prompt
-            ))),
-        }
-    }
-
-    fn resolve_action(&mut self, name: &str, written: &[Value]) -> Result<usize, Fault> {
-        let rules = self.rules.clone();
-        let (program, eyes) =
-            (&rules.program, self.asked().map_or_else(Eyes::default, Asked::eyes));
-        let known = || {
-            (0..program.actions.len())
-                .map(ActionId::new)
-                .filter(|&id| self.knows_rule(eyes, program[id].rule))
-        };
-        let Some(action) = known().find(|&id| program.name(program[id].rule) == name) else {
-            let meant = closest(name, known().map(|id| program.name(program[id].rule)));
-            return Err(illegal(format!(
-                "there is no action \"{name}\"{}",
-                meant.map_or(String::new(), |meant| format!("; did you mean \"{meant}\"?"))
-            )));
-        };
-        if written.len() != program[action].picks().count() {
-            let wanted = plural(program[action].picks().count(), "value");
-            return Err(illegal(format!("\"{name}\" takes {wanted}")));
-        }
-        let (codec, mut lists) = (Codec { rules: &rules, eyes: Some(eyes) }, Lists::default());
-        let mut values = Vec::new();
-        for (pick, value) in program[action].picks().zip(written) {
-            let (ty, world) = (&pick.parameter.ty, &mut self.state.world);
-            let decoded = match ty.element() {
-                Some(element) => {
-                    codec.decode_list(world, element, value).and_then(|items| lists.add(items).ok())
-                }
-                None => codec.decode(world, ty, value),
-            };
-            values.push(decoded.ok_or_else(|| {
-                illegal(format!("\"{name}\" cannot take that as its `{}`", pick.parameter.name))
-            })?);
-        }
-        self.order(action, &values, &lists)
-    }
-
-    /// Checks an order against its action's rules, and adds it to the options if it is legal.
-    pub(crate) fn order(
-        &mut self,
-        action: ActionId,
-        values: &[i64],
-        lists: &Lists,
-    ) -> Result<usize, Fault> {
-        if let Some(reason) = self.refusal(action, values, lists)? {
-            return Err(illegal(format!(
-                "\"{}\" is not allowed: {reason}",
-                self.rules.program.name(self.rules.program[action].rule)
-            )));
-        }
-        let (topic, options) = (Topic::Action(action), &mut self.state.thread.context.options);
-        let mut kept = values.to_vec();
-        for (value, _) in kept
-            .iter_mut()
-            .zip(self.rules.program.argument_types(topic))
-            .filter(|(_, ty)| ty.is_list())
-        {
-            *value = options.lists.add(lists.get(*value).iter().copied())?;
-        }
-        options.push(topic, &kept);
-        Ok(options.entries.len() - 1)
-    }
-
-    /// Why an order is not allowed, from what the deciding seat knows; none if it is allowed.
-    pub(crate) fn refusal(
-        &mut self,
-        id: ActionId,
-        values: &[i64],
-        lists: &Lists,
-    ) -> Result<Option<String>, Fault> {
-        let not_now = || Ok(Some("it is not on offer now".to_owned()));
-        let action = &self.rules.program[id];
-        let Some(asked) = self.asked().filter(|asked| {
-            asked.question.asked.is_none()
-                && asked.subject().is_some() == action.subject.is_some()
-                && asked.context.options.interrupt == action.interrupts.map(|_| id)
-        }) else {
-            return not_now();
-        };
-        let mut thread = Thread::default();
-        let head = [asked.question.side.into(), asked.question.subject];
-        thread.enter(
-            self.rules.code.entries.actions[id.index()].validate,
-            head.iter().chain(values).copied(),
-            asked.eyes(),
-        );
-        thread.context.lists.clone_from(lists);
-        thread.context.options.occasion.clone_from(&asked.context.options.occasion);
-        let verdict = self.run_aside(&mut thread)?.unwrap_or(NOT_OFFERED);
-        match self.rules.program[id].offer.get(verdict as usize) {
-            _ if verdict == NONE => Ok(None),
-            Some(Clause::Requires { reason, .. }) => {
-                let Context { lists, eyes, .. } = &thread.context;
-                let namer = Namer::new(&self.rules, &self.state.world, *eyes, lists);
-                Ok(Some(namer.text(reason, &lists.unfinished)))
-            }
-            Some(Clause::Pick(pick)) => {
-                Ok(Some(format!("that is not a legal `{}`", pick.parameter.name)))
-            }
-            _ => not_now(),
-        }
     }
 
     pub(crate) fn knows_rule(&self, eyes: Eyes, rule: RuleId) -> bool {

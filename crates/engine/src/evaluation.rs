@@ -13,7 +13,7 @@ use crate::vm::STEP_BUDGET;
 /// A roll part of the way through. Two that are equal have the same future.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Evaluation {
-    function: FunctionId,
+    result: Type,
     thread: Thread,
 }
 
@@ -32,7 +32,16 @@ impl Evaluation {
     pub fn start(game: &mut Game, function: FunctionId) -> Result<(Self, Progress), Fault> {
         let mut thread = Thread::default();
         thread.enter(game.rules.code.entries.functions[function.index()], [], Eyes::default());
-        Self { function, thread }.run(game)
+        let result = game.rules.program[function].result.clone();
+        Self::of_thread(game, thread, result)
+    }
+
+    pub(crate) fn of_thread(
+        game: &mut Game,
+        thread: Thread,
+        result: Type,
+    ) -> Result<(Self, Progress), Fault> {
+        Self { result, thread }.run(game)
     }
 
     /// Goes on from a total, or from the index of an outcome.
@@ -86,7 +95,7 @@ impl Evaluation {
 
     fn done(&self, game: &Game, value: i64) -> Progress {
         let (program, lists) = (&game.rules.program, &self.thread.context.lists);
-        let ty = &program[self.function].result;
+        let (ty, eyes) = (&self.result, self.thread.context.eyes);
         let number = match ty {
             Type::Int | Type::Target | Type::Bool => Some((value, 1)),
             Type::Length => Some((value, scn_ir::INCH)),
@@ -95,7 +104,7 @@ impl Evaluation {
         };
         let text = match ty {
             Type::Unit | Type::Place | Type::Text | Type::List(_) => {
-                Namer::new(&game.rules, &game.state.world, Eyes::default(), lists).show(ty, value)
+                Namer::new(&game.rules, &game.state.world, eyes, lists).show(ty, value)
             }
             _ => show_plain(program, ty, value),
         };

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use scn_ir::SideId;
+use scn_ir::{Die, SideId};
 
-use crate::bytecode::Pc;
+use crate::bytecode::{Control, Instr, Pc};
 use crate::fault::{Fault, illegal};
-use crate::journal::Journal;
+use crate::journal::{Journal, Mark};
 use crate::outcome::Outcome;
 use crate::rules::Rules;
 use crate::save::Line;
@@ -79,7 +79,7 @@ impl Game {
 
     /// After a fault the game is over, with no outcome.
     #[inline]
-    fn run(&mut self) -> Result<(), Fault> {
+    pub(crate) fn run(&mut self) -> Result<(), Fault> {
         loop {
             let State { world, thread: Thread { stack, context }, rounds } = &mut self.state;
             let (journal, caches, fired) = (&mut self.journal, &mut self.caches, &mut self.fired);
@@ -119,7 +119,7 @@ impl Game {
                 options: context.options.entries.len(),
             },
             Pending::Chance(chance) => Step::Chance { outcomes: self.outcomes(chance) },
-            Pending::Nothing | Pending::Request(..) | Pending::Round(_) => Step::Over,
+            _ => Step::Over,
         }
     }
 
@@ -166,6 +166,17 @@ impl Game {
         self.rules.die_showing(self.state.thread.context.pending, face)
     }
 
+    /// If a die is to be thrown, its faces and the named roll that it is for.
+    pub fn waiting_die(&self) -> Option<(&Die, Option<&str>)> {
+        let (code, context) = (&self.rules.code, &self.state.thread.context);
+        let Pending::Chance(Chance::Die { pool }) = context.pending else { return None };
+        let purpose = match code.instrs[context.pc as usize] {
+            Instr::Control(Control::Throw { purpose, .. }) => purpose,
+            _ => None,
+        };
+        Some((&code.pools[pool as usize].die, purpose.map(|rule| self.rules.program.name(rule))))
+    }
+
     pub fn outcome(&self) -> Option<Outcome<'_>> {
         Outcome::of(&self.rules, &self.state.world)
     }
@@ -197,12 +208,16 @@ impl Game {
         self.journal.clone_from(journal);
     }
 
+    /// Goes back to an earlier state of this game, and takes what followed out of its log.
+    pub fn rewind(&mut self, state: &State, mark: &Mark) {
+        self.caches.table.edition += 1;
+        self.state.clone_from(state);
+        self.journal.rewind(mark);
+    }
+
     /// The name that a log entry has for a reader.
     pub fn seat_name(&self, reader: Reader) -> Option<&str> {
-        match reader {
-            Reader::Referee => None,
-            Reader::Seat(seat) => Some(self.rules.program.side_name(seat)),
-        }
+        self.rules.reader_name(reader)
     }
 
     /// The side that a seat goes by: itself, or the first side that it played.
@@ -212,15 +227,36 @@ impl Game {
 
     /// The seat that goes by this name, or else plays the side of this name.
     pub fn reader_named(&self, name: &str) -> Result<Reader, Fault> {
-        let party = self.rules.party_named(name)?;
+        Ok(Reader::Seat(self.seat_of(self.rules.party_named(name)?)))
+    }
+
+    /// Whether a seat now decides for the side with exactly this name.
+    pub fn plays(&self, seat: SideId, side: &str) -> bool {
+        let mut players = (0..).map(SideId).zip(&self.state.world.players);
+        players.any(|(id, &player)| {
+            u32::from(player) == seat.0 && self.rules.program.side_name(id) == side
+        })
+    }
+
+    /// The seat that goes by this side, or else plays it.
+    pub fn seat_of(&self, party: SideId) -> SideId {
         // Sides can change hands during set-up, and seats get their labels only when it ends.
         let labelled =
             self.rules.seats().find(|&seat| self.turn() > 0 && self.label(seat) == party);
-        Ok(Reader::Seat(labelled.unwrap_or(SideId(self.state.world.players[party.index()].into()))))
+        labelled.unwrap_or(SideId(self.state.world.players[party.index()].into()))
     }
 }
 
 impl Rules {
+    /// No side can have the spectator's name, which is not a word.
+    pub(crate) fn reader_name(&self, reader: Reader) -> Option<&str> {
+        match reader {
+            Reader::Referee => None,
+            Reader::Spectator => Some("*"),
+            Reader::Seat(seat) => Some(self.program.side_name(seat)),
+        }
+    }
+
     pub(crate) fn die_showing(
         &self,
         pending: Pending,

@@ -9,6 +9,7 @@ use crate::naming::Namer;
 use crate::rules::Rules;
 use crate::save::{Checkpoint, Line};
 use crate::state::{Lists, Mask, REFEREE, Reader, World};
+use crate::vm::Watch;
 
 /// After so many turns, checkpoints are this far apart. A game that lacks an ending runs for
 /// thousands of turns, and a copy of the world for each could fill the memory.
@@ -22,6 +23,14 @@ pub struct Journal {
     digests: Vec<u64>,
     /// The sides that have been shown a secret since this was last asked.
     disclosed: Mask,
+    pub(crate) watch: Option<Watch>,
+}
+
+/// How far a journal had got.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub lines: usize,
+    digests: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,6 +110,17 @@ impl Journal {
         self.digests.get(reader.bit().trailing_zeros() as usize).copied().unwrap_or(0)
     }
 
+    pub fn mark(&self) -> Mark {
+        Mark { lines: self.lines.len(), digests: self.digests.clone() }
+    }
+
+    /// Forgets all since `mark` but the messages, which cannot be unsaid.
+    pub(crate) fn rewind(&mut self, mark: &Mark) {
+        let later = self.lines.split_off(mark.lines.min(self.lines.len()));
+        self.lines.extend(later.into_iter().filter(|line| matches!(line, Line::Message(_))));
+        self.digests.clone_from(&mark.digests);
+    }
+
     #[inline]
     pub(crate) fn is_read(&self) -> bool {
         self.mode != Mode::Off
@@ -160,10 +180,11 @@ impl Journal {
         let text = self.keeps_lines().then(|| words(Reader::Referee)).flatten();
         let mut entry =
             text.map(|text| Entry { tone, text, seen_by: Vec::new(), seen_as: BTreeMap::new() });
-        for seat in rules.seats() {
-            let Some(text) = words(Reader::Seat(seat)) else { continue };
-            self.digests[seat.index()] = xxh64(text.as_bytes(), self.digests[seat.index()]);
-            let name = || rules.program.side_name(seat).to_owned();
+        for reader in rules.seats().map(Reader::Seat).chain([Reader::Spectator]) {
+            let Some(text) = words(reader) else { continue };
+            let digest = &mut self.digests[reader.bit().trailing_zeros() as usize];
+            *digest = xxh64(text.as_bytes(), *digest);
+            let name = || rules.reader_name(reader).unwrap_or_default().to_owned();
             match &mut entry {
                 Some(entry) if entry.text == text => entry.seen_by.push(name()),
                 Some(entry) => drop(entry.seen_as.insert(name(), text)),

@@ -2,6 +2,7 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+mod aids;
 mod bytecode;
 mod decision;
 mod evaluation;
@@ -12,9 +13,12 @@ mod lower;
 mod mind;
 mod naming;
 mod observation;
+mod order;
 mod outcome;
 mod random;
+mod rulebook;
 mod rules;
+mod ruling;
 mod save;
 mod script;
 mod state;
@@ -22,16 +26,19 @@ mod values;
 mod view;
 mod vm;
 
-pub use decision::{Choice, Decision};
+pub use aids::*;
+pub use decision::{Choice, Decision, Offer};
 pub use evaluation::{Evaluation, Progress};
 pub use fault::Fault;
 pub use game::{Game, Step};
-pub use journal::{Entry, Journal, Tone};
+pub use journal::{Entry, Journal, Mark, Tone};
 pub use mind::Mind;
 pub use outcome::{Outcome, Standing};
 pub use random::{Stream, derive_seed};
+pub use rulebook::{KindCard, RuleView, Rulebook};
 pub use rules::{Board, Rules, allowed_values, parse_option};
-pub use save::{Checkpoint, Header, Line, Record, Summary};
+pub use ruling::Ruling;
+pub use save::{Checkpoint, Header, Line, Message, Record, Summary};
 pub use script::{Request, Script, Wanted};
 pub use state::{Mask, Reader, State, Visibility};
 pub use view::*;

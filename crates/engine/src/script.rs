@@ -63,7 +63,7 @@ impl Script {
             .run(stack)?;
         Ok(match self.thread.context.pending {
             Pending::Nothing => Request::Finished,
-            Pending::Decision(_) | Pending::Round(_) => Request::Decision,
+            Pending::Decision(_) | Pending::Round(_) | Pending::Roll(_) => Request::Decision,
             Pending::Chance(chance) => Request::Chance { outcomes: game.outcomes(chance) },
             Pending::Request(request, _) => {
                 self.request(game, &game.rules.code.requests[request as usize])

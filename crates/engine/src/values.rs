@@ -67,6 +67,26 @@ pub fn parse_plain(program: &Program, ty: &Type, text: &str) -> Option<i64> {
     }
 }
 
+/// A type as a front end is told it. Those whose values are names are all `name`.
+pub fn type_word(ty: &Type) -> String {
+    let word = match ty {
+        Type::List(element) => return format!("list of {}", type_word(element)),
+        Type::Bool => "bool",
+        Type::Int => "int",
+        Type::Target => "target",
+        Type::Fraction => "fraction",
+        Type::Length => "length",
+        Type::Text => "text",
+        Type::Side => "side",
+        Type::Unit => "unit",
+        Type::Kind => "kind",
+        Type::Place => "place",
+        Type::Point => "point",
+        Type::Nothing | Type::Enum(_) | Type::Map => "name",
+    };
+    word.to_owned()
+}
+
 /// `3`, `2.5` or `7/2`, as a numerator and a denominator.
 fn parse_number(text: &str) -> Option<(i64, i64)> {
     if let Some((numerator, denominator)) = text.split_once('/') {

@@ -11,7 +11,7 @@ use crate::game::Game;
 use crate::journal::Journal;
 use crate::naming::Namer;
 use crate::rules::Board;
-use crate::state::{Eyes, Lists, Reader, Thread, Visibility, World, mask_of};
+use crate::state::{Eyes, Lists, Reader, Thread, Visibility, World};
 use crate::values::{Codec, inches};
 use crate::vm::{Caches, Machine};
 
@@ -111,22 +111,6 @@ pub struct UnitView {
     pub fields: Fields<String, Value>,
 }
 
-/// The words of the scenario that one reader may know.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Rulebook {
-    pub title: String,
-    pub story: String,
-    pub briefs: Vec<String>,
-    pub rules: Vec<RuleView>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct RuleView {
-    pub class: RuleClass,
-    pub name: String,
-    pub doc: String,
-}
-
 impl Game {
     pub fn view(&self, reader: Reader) -> View {
         let (rules, world) = (&*self.rules, &self.state.world);
@@ -166,76 +150,6 @@ impl Game {
         let phase = self.rules.program.phases.get(index as usize)?;
         self.knows_rule(world.eyes(reader), phase.rule).then_some(PhaseId(index as u32))
     }
-
-    pub fn unknown_secrets(&self, reader: Reader) -> impl Iterator<Item = SecretId> {
-        let (world, mask) = (&self.state.world, self.state.world.eyes(reader).mask);
-        (0..world.knowers.len())
-            .filter(move |&index| world.knowers[index] & mask == 0)
-            .map(SecretId::new)
-    }
-
-    pub fn rulebook(&self, reader: Reader) -> Rulebook {
-        let (program, world) = (&self.rules.program, &self.state.world);
-        let eyes = world.eyes(reader);
-        let is_for_reader = |brief: &&Brief| {
-            let addressed = brief
-                .to
-                .as_ref()
-                .is_none_or(|to| reader == Reader::Referee || mask_of(to) & eyes.mask != 0);
-            addressed
-                && brief.secret.is_none_or(|secret| world.knowers[secret.index()] & eyes.mask != 0)
-        };
-        let secret_rows = secret_rows(program);
-        let known = (0..program.rules.len()).map(RuleId::new).filter(|&id| {
-            self.knows_rule(eyes, id)
-                && (reader == Reader::Referee || world.is_over || !secret_rows.contains(&id))
-        });
-        // What has no words of its own is listed only if it bears on what a player does or scores.
-        let matters = |rule: &&Rule| {
-            !rule.doc.is_empty()
-                || matches!(
-                    rule.class,
-                    RuleClass::Action
-                        | RuleClass::Ending
-                        | RuleClass::Grades
-                        | RuleClass::Points
-                        | RuleClass::PointsRow
-                )
-        };
-        let mut rules: Vec<&Rule> = known.map(|id| &program[id]).filter(matters).collect();
-        rules.sort_by_key(|rule| rule.span);
-        Rulebook {
-            title: program.title.clone(),
-            story: program.story.clone(),
-            briefs: program
-                .briefs
-                .iter()
-                .filter(is_for_reader)
-                .map(|brief| brief.text.clone())
-                .collect(),
-            rules: rules
-                .into_iter()
-                .map(|rule| RuleView {
-                    class: rule.class,
-                    name: rule.name.clone(),
-                    doc: rule.doc.clone(),
-                })
-                .collect(),
-        }
-    }
-}
-
-/// The rows of points that are marked secret, and the tables that have no others.
-fn secret_rows(program: &Program) -> Vec<RuleId> {
-    let mut secret = Vec::new();
-    for handler in &program.handlers {
-        if let Reaction::Points { table, .. } = &handler.reaction {
-            let is_secret = |row: &&Row<Prize>| row.result.secret_to.is_some();
-            secret.extend(table.rows.iter().filter(is_secret).map(|row| row.rule));
-            secret.extend(table.rows.iter().all(|row| is_secret(&row)).then_some(handler.rule));
-        }
-    }
-    secret
 }
 
 struct Viewer<'a> {

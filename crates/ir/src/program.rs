@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::*;
 
-/// Knowledge is a bit for each side, and one for the referee.
-pub const MAX_SIDES: usize = 31;
+/// Knowledge is a bit for each side, one for a spectator and one for the referee.
+pub const MAX_SIDES: usize = 30;
 
 /// The most columns, and the most rows, of a grid.
 pub const MAX_GRID_SPAN: usize = 200;
@@ -269,6 +269,14 @@ pub struct LegendEntry {
 impl Program {
     pub fn name(&self, rule: RuleId) -> &str {
         &self[rule].name
+    }
+
+    /// Some of the source, on one line.
+    pub fn source_words(&self, span: Span) -> String {
+        let source = self.sources.get(span.file as usize);
+        let text =
+            source.and_then(|source| source.text.get(span.start as usize..span.end as usize));
+        text.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     pub fn side_name(&self, side: SideId) -> &str {

@@ -216,7 +216,7 @@ impl Run {
                 .into();
         };
         let mut labels: Vec<&str> =
-            decision.options.iter().map(|(label, _)| label.as_str()).collect();
+            decision.options.iter().map(|offer| offer.label.as_str()).collect();
         if labels.len() > OPTIONS_SHOWN {
             labels.splice(OPTIONS_SHOWN.., ["..."]);
         }

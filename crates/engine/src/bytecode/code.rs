@@ -17,7 +17,30 @@ pub struct Code {
     /// Each has a place for each map.
     pub locations: Vec<Vec<i64>>,
     pub requests: Vec<TestRequest>,
+    /// Where a rehearsal stops.
+    pub rolls: Vec<RollSite>,
     pub entries: Entries,
+}
+
+#[derive(Clone, Debug)]
+pub struct RollSite {
+    /// None for dice that are written out where they are thrown.
+    pub rule: Option<RuleId>,
+    pub span: Span,
+    pub ty: Type,
+}
+
+/// The ways in which a referee can step in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RulingKind {
+    Move,
+    Remove,
+    Reveal,
+    Award,
+}
+
+impl RulingKind {
+    pub const ALL: [Self; 4] = [Self::Move, Self::Remove, Self::Reveal, Self::Award];
 }
 
 /// A test's step, with the types of the values that go with it.
@@ -50,6 +73,8 @@ pub struct Entries {
     pub game: Pc,
     /// Turn after turn, from the start of one.
     pub turns: Pc,
+    /// By `RulingKind`. Each takes a unit and where it goes, or points and a side.
+    pub rulings: [Pc; 4],
     pub sight: Pc,
     /// Whether `sight` depends only on the terrain and its fields.
     pub sight_is_settled: bool,
@@ -68,7 +93,8 @@ pub struct Entries {
 
 #[derive(Debug)]
 pub struct ActionEntries {
-    /// Gives -1 for a legal order, else the index of the clause that refuses it.
+    /// Takes the actor, the subject, the picks and how many of those are given. Gives -1 for a
+    /// legal order, else the index of the clause that refuses it or wants the next pick.
     pub validate: Pc,
     pub perform: Pc,
 }

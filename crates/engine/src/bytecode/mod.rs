@@ -84,8 +84,9 @@ pub enum Family {
 }
 
 impl Instr {
-    pub fn target_mut(&mut self) -> Option<&mut Pc> {
+    pub fn targets_mut(&mut self) -> [Option<&mut Pc>; 2] {
         match self {
+            Instr::Control(Control::Decide { done, again, .. }) => [Some(done), Some(again)],
             Instr::Jump { to }
             | Instr::JumpIf { to, .. }
             | Instr::JumpIfConst { to, .. }
@@ -103,9 +104,10 @@ impl Instr {
                 | Control::BeginRound { next: to }
                 | Control::BeginInterrupt { unseen: to, .. }
                 | Control::Stir { done: to, .. }
-                | Control::Decide { done: to, .. },
-            ) => Some(to),
-            _ => None,
+                | Control::Ask { again: to, .. }
+                | Control::Foresee { past: to, .. },
+            ) => [Some(to), None],
+            _ => [None, None],
         }
     }
 }

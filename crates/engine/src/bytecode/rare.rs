@@ -86,6 +86,8 @@ pub enum Change {
     UseMap { map: Reg },
     /// `args` holds the points and the list of sides.
     Award { rule: RuleId, args: Reg },
+    /// Points from the referee.
+    Grant { points: Reg, side: Reg },
     /// `args` holds the delay, the owner and the captured values.
     SetTimer { timer: TimerId, args: Reg },
     CancelTimer { timer: TimerId },
@@ -149,9 +151,14 @@ pub enum Control {
     /// Notes that a person could name a value that no option lists.
     OpenPick,
     /// `args` holds the side and the subject. Jumps if there is no action to take, or on a pass.
-    Decide { args: Reg, may_pass: bool, done: Pc },
+    /// After a ruling, the options are worked out anew from `again`.
+    Decide { args: Reg, may_pass: bool, done: Pc, again: Pc },
     /// `args` holds the side, what the question is about, and the list of answers.
-    Ask { dst: Reg, question: QuestionId, args: Reg },
+    Ask { dst: Reg, question: QuestionId, args: Reg, again: Pc },
+    /// In a rehearsal: waits to be told whether to make this roll for its odds, or to jump past.
+    Foresee { site: u32, past: Pc },
+    /// Ends a rehearsal.
+    Halt,
     /// Hands over to whoever runs a test, by an index into `Code::requests`.
     Request { dst: Reg, request: u32, args: Reg },
 }

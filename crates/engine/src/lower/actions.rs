@@ -35,7 +35,7 @@ impl<'a> Lowerer<'a> {
             });
             this.releasing(|this| {
                 let args = this.row_of([side, subject]);
-                this.emit(Control::Decide { args, may_pass: how != Acting::Must, done });
+                this.emit(Control::Decide { args, may_pass: how != Acting::Must, done, again });
             });
             this.test_endings();
             if how == Acting::Repeatedly {
@@ -77,6 +77,7 @@ impl<'a> Lowerer<'a> {
             this.jump_unless_in_phase(action, phase, elsewhere);
             let (sides, nobody) = (this.builtin(Builtin::Sides, 0), this.constant_into(NONE));
             this.for_each_in(sides, &mut |this, side, next| {
+                let again = this.here();
                 this.scoped(|this| {
                     let values = (0..count).map(|index| nth(0, index));
                     let args = this.row_of([side].into_iter().chain(values));
@@ -84,7 +85,7 @@ impl<'a> Lowerer<'a> {
                     this.looking_as(side, |this| this.run(Routine::Offer(id), [side, nobody]));
                 });
                 let args = this.row_of([side, nobody]);
-                this.emit(Control::Decide { args, may_pass: true, done: next });
+                this.emit(Control::Decide { args, may_pass: true, done: next, again });
                 this.jump_if(args, false, next);
                 this.return_const(1);
             });
@@ -177,6 +178,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn validate(&mut self, id: ActionId) {
         let action = &self.program[id];
         self.order_parameters(action);
+        let (given, mut picks) = (self.register(), 0);
         self.refusing(NOT_OFFERED, &[], |this, refused| {
             let phase = this.register();
             this.emit(Read::Phase { dst: phase });
@@ -192,11 +194,26 @@ impl<'a> Lowerer<'a> {
                     })
                 }
                 Clause::Pick(pick) => {
+                    self.skipping(|this, is_given| {
+                        let (test, value) = (Comparison::Greater, picks as i64);
+                        this.emit(Instr::JumpIfConst { test, a: given, value, to: is_given });
+                        this.scoped(|this| this.offer_candidates(id, pick, picks));
+                        this.return_const(index);
+                    });
+                    picks += 1;
                     self.refusing(index, &[], |this, refused| this.check_pick(pick, refused))
                 }
             }
         }
         self.return_const(NONE);
+    }
+
+    /// Makes an option of the picks so far with each candidate for this one.
+    fn offer_candidates(&mut self, action: ActionId, pick: &'a Pick, earlier: usize) {
+        self.for_each(&pick.candidates, &mut |this, item, _| {
+            let args = this.row_of((0..earlier).map(|index| nth(2, index)).chain([item]));
+            this.emit(Instr::Offer { action, args, count: earlier as u8 + 1, has_lists: true });
+        });
     }
 
     /// If `test` jumps, gives `verdict`, and leaves the values of `reason` as an unfinished list.
@@ -274,9 +291,9 @@ impl<'a> Lowerer<'a> {
         if choose.about.is_none() {
             self.constant_into(NONE);
         }
-        let answers = self.register();
+        let (answers, again) = (self.register(), self.here());
         self.looking_as(args, |this| this.value_into(&choose.from, answers));
-        self.emit(Control::Ask { dst, question: choose.question, args });
+        self.emit(Control::Ask { dst, question: choose.question, args, again });
     }
 
     /// A loop over units in the order that a side chooses. It is offered the units that it sees,
@@ -310,7 +327,7 @@ impl<'a> Lowerer<'a> {
                 }
                 this.emit(Read::Length { dst: unit, list: remaining });
                 this.jump_if(unit, false, done);
-                this.emit(Control::Ask { dst: unit, question, args });
+                this.emit(Control::Ask { dst: unit, question, args, again });
                 this.emit(Read::KeepOthers { list: nth(args, 2), unit: Some(unit) });
                 this.loop_body(body, done);
                 this.jump(again);

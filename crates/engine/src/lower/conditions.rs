@@ -15,6 +15,10 @@ impl<'a> Lowerer<'a> {
             return;
         }
         self.at(condition.span, |this| match &condition.op {
+            _ if this.is_roll_site(condition) => {
+                let value = this.value(condition);
+                this.jump_if(value, truth, to);
+            }
             Op::Not(inner) => this.branch(inner, !truth, to),
             Op::And(pair) | Op::Or(pair) => {
                 let decisive = matches!(condition.op, Op::Or(_));

@@ -202,6 +202,12 @@ impl<'a> Lowerer<'a> {
     /// Lowers `inner` so that only those who know of `rule` hear of it.
     pub(super) fn among_knowers(&mut self, rule: RuleId, inner: impl FnOnce(&mut Self)) {
         let Some(secret) = self.program[rule].secret else { return inner(self) };
+        if self.is_rehearsal() {
+            return self.skipping(|this, unknown| {
+                this.jump_unless_known(rule, unknown);
+                inner(this);
+            });
+        }
         let narrow = |this: &mut Self| {
             let mask = this.register();
             this.emit(Read::Knowers { dst: mask, secret });

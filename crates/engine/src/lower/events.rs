@@ -15,7 +15,10 @@ impl<'a> Lowerer<'a> {
         let waits = |&index: &usize| {
             let handler = &all[index];
             let is_off = handler.when.as_ref().is_some_and(|when| self.constant(when) == Some(0));
-            handler.event == event && handler.before == before && !is_off
+            // Whether another side will interrupt is not the rehearsing seat's to know.
+            let is_skipped =
+                self.is_rehearsal() && matches!(handler.reaction, Reaction::Interrupt(_));
+            handler.event == event && handler.before == before && !is_off && !is_skipped
         };
         let mut handlers: Vec<usize> = (0..all.len()).filter(waits).collect();
         handlers.sort_by_key(|&index| Reverse(all[index].priority));
@@ -110,6 +113,8 @@ impl<'a> Lowerer<'a> {
         self.numbered_parameters(self.program[handler.event].parameters.len());
         self.frame.span = self.program[rule].span;
         self.skipping(|this, skip| {
+            // In play this never jumps, but it shows a watch that a secret rule is being asked.
+            this.jump_unless_known(rule, skip);
             this.jump_unless(handler.when.as_ref(), skip);
             if handler.once {
                 let fresh = this.register();

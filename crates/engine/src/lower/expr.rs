@@ -33,6 +33,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn value_into(&mut self, expr: &'a Expr, dst: Reg) {
         self.at(expr.span, |this| match this.constant(expr) {
             Some(value) => this.emit(Instr::Const { dst, value }),
+            None if this.is_roll_site(expr) => this.roll_site(expr, dst),
             None if !expr.ty.is_list() && uses_lists(expr) => {
                 this.releasing(|this| this.operation(expr, dst))
             }
@@ -277,6 +278,7 @@ impl<'a> Lowerer<'a> {
         self.numbered_parameters(function.parameters.len());
         self.frame.span = rule.span;
         self.frame.returns_list = function.result.is_list();
+        self.frame.in_roll = self.is_roll(id);
         if rule.class != RuleClass::Definition {
             self.frame.purpose = Some(function.rule);
             self.emit(Instr::Fire { rule: function.rule });

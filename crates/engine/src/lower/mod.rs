@@ -11,6 +11,8 @@ mod expr;
 mod flow;
 mod lists;
 mod movement;
+mod rehearsal;
+mod rulings;
 mod stmt;
 mod tests;
 
@@ -65,11 +67,19 @@ enum Routine {
     Plans(DoctrineId, bool),
     Plan(DoctrineId, usize),
     Weigh(DoctrineId, Topic),
+    Ruling(RulingKind),
     Test(usize),
     Closure(usize),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    Play,
+    Rehearsal,
+}
+
 struct Lowerer<'a> {
+    purpose: Use,
     program: &'a Program,
     options: &'a [i64],
     layout: &'a StateLayout,
@@ -101,14 +111,18 @@ struct FrameState {
     /// The named roll or table that dice are thrown for.
     purpose: Option<RuleId>,
     returns_list: bool,
+    /// Whether this is part of a roll, which a rehearsal does not stop inside.
+    in_roll: bool,
 }
 
 pub fn lower(
+    purpose: Use,
     constants: Constants<'_>,
     layout: &StateLayout,
     boards: &[Board],
 ) -> Result<Code, Fault> {
     let mut lowerer = Lowerer {
+        purpose,
         program: constants.program,
         options: constants.options,
         layout,
@@ -136,7 +150,7 @@ pub fn lower(
             .at(span)
             .into());
     }
-    for target in lowerer.code.instrs.iter_mut().filter_map(Instr::target_mut) {
+    for target in lowerer.code.instrs.iter_mut().flat_map(Instr::targets_mut).flatten() {
         *target = lowerer.labels[*target as usize];
     }
     Ok(lowerer.code)
@@ -165,6 +179,7 @@ impl Lowerer<'_> {
         Entries {
             game: at(self, Routine::Game),
             turns: at(self, Routine::Turns),
+            rulings: RulingKind::ALL.map(|kind| at(self, Routine::Ruling(kind))),
             sight: at(self, Routine::Sight),
             sight_is_settled: program.sight_blockers.iter().all(|blocker| self.is_fixed(blocker)),
             watches_moves: program
@@ -249,6 +264,7 @@ impl Lowerer<'_> {
             Routine::Plans(id, each_decision) => self.plans(id, each_decision),
             Routine::Plan(id, index) => self.body(2, &self.program[id].plans[index].body),
             Routine::Weigh(id, topic) => self.weigh(id, topic),
+            Routine::Ruling(kind) => self.ruling(kind),
             Routine::Test(index) => self.body(0, &self.program.tests[index].body),
             Routine::Closure(index) => self.test_closure(index),
         }

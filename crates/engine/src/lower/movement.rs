@@ -150,12 +150,18 @@ impl<'a> Lowerer<'a> {
                 .filter(|_| is_table)
                 .map_or(Routine::Walk(by), |site| Routine::Cross(by, site));
             self.run(walk, [unit, goal, allowance]);
+            self.emit(Change::EndWalk);
         } else {
-            if is_table {
-                self.emit(Read::Room { spot: goal, unit, movement: self.program.first_movement() });
-            }
-            self.run(Routine::Step, [unit, goal]);
+            self.put(unit, goal);
         }
+    }
+
+    /// Moves a unit in one step. On a table, `goal` becomes the spot where it has room.
+    pub(super) fn put(&mut self, unit: Reg, goal: Reg) {
+        if self.program.is_on_table() {
+            self.emit(Read::Room { spot: goal, unit, movement: self.program.first_movement() });
+        }
+        self.run(Routine::Step, [unit, goal]);
         self.emit(Change::EndWalk);
     }
 

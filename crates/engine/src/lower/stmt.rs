@@ -39,6 +39,8 @@ impl<'a> Lowerer<'a> {
 
     fn act(&mut self, act: &'a Act) {
         match act {
+            _ if self.ends_rehearsal(act) => self.emit(Control::Halt),
+            Act::Reveal { .. } if self.is_rehearsal() => {}
             Act::Let(local, value) => {
                 self.assign(self.frame.locals.get(local).copied().unwrap_or(0), value)
             }
@@ -152,6 +154,9 @@ impl<'a> Lowerer<'a> {
     fn branches(&mut self, branches: &'a [(Expr, Block)], otherwise: &'a Block) {
         self.skipping(|this, done| {
             for (index, (condition, body)) in branches.iter().enumerate() {
+                if this.constant(condition) == Some(0) {
+                    continue;
+                }
                 this.skipping(|this, next| {
                     this.branch(condition, false, next);
                     this.block(body);

@@ -14,6 +14,7 @@ use scn_diagnostic::Code;
 use scn_ir::*;
 
 use crate::fault::{Fault, fault};
+use crate::lower::Use;
 use crate::state::{Mask, World};
 use crate::{bytecode, lower};
 
@@ -37,6 +38,19 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(program: Arc<Program>, options: Vec<i64>) -> Result<Arc<Self>, Fault> {
+        Self::lowered_for(Use::Play, program, options)
+    }
+
+    /// Rules for the same worlds, whose code stops at each roll.
+    pub(crate) fn for_rehearsal(&self) -> Result<Arc<Self>, Fault> {
+        Self::lowered_for(Use::Rehearsal, self.program.clone(), self.options.clone())
+    }
+
+    fn lowered_for(
+        purpose: Use,
+        program: Arc<Program>,
+        options: Vec<i64>,
+    ) -> Result<Arc<Self>, Fault> {
         let constants = Constants { program: &program, options: &options };
         let mut layout = StateLayout::new(constants)?;
         let boards: Vec<Board> = program
@@ -66,7 +80,7 @@ impl Rules {
                 .for_each(|ancestor| kinship[index * kinds + ancestor.index()] = true);
         }
 
-        let code = lower::lower(constants, &layout, &boards)?;
+        let code = lower::lower(purpose, constants, &layout, &boards)?;
         let start = World::default();
         let mut rules =
             Self { program, options, boards, layout, code, kinship, present, first_players, start };

@@ -17,6 +17,7 @@ use crate::decision::Choice;
 use crate::fault::{Fault, fault};
 use crate::game::Game;
 use crate::journal::Entry;
+use crate::ruling::Ruling;
 
 const FORMAT: &str = "scn-record";
 pub const FORMAT_VERSION: u32 = 1;
@@ -24,7 +25,10 @@ pub const FORMAT_VERSION: u32 = 1;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
     pub header: Header,
+    /// Without those that were taken back.
     pub lines: Vec<Line>,
+    /// The seat of each undo.
+    pub undone_by: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,10 +59,26 @@ pub enum Line {
     Die(i64),
     /// The position drawn, from 0, in a draw or a step of a shuffle.
     Lot(usize),
+    Ruling(Ruling),
+    /// Takes back so many of the lines before it. With no seat, they no longer fit the rules.
+    Undo {
+        seat: Option<String>,
+        lines: usize,
+    },
     Log(Entry),
+    Message(Message),
     /// The world just before a turn.
     Checkpoint(Box<Checkpoint>),
     Result(Summary),
+}
+
+/// Words between the people at the table. No seat means the referee.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Message {
+    pub from: Option<String>,
+    /// With no seats, it is for everyone.
+    pub to: Vec<String>,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,19 +109,32 @@ impl Line {
         matches!(self, Line::Die(_) | Line::Lot(_))
     }
 
-    fn is_step(&self) -> bool {
-        self.is_chance() || matches!(self, Line::Choice { .. })
+    pub fn is_step(&self) -> bool {
+        self.is_chance() || matches!(self, Line::Choice { .. } | Line::Ruling(_))
+    }
+
+    /// As it stands in a file, with its line end.
+    pub fn to_text(&self) -> String {
+        json_line(self)
     }
 }
 
 impl Game {
     /// The record so far. The game must have a full journal.
     pub fn record(&self, seed: u64) -> Record {
-        let options = self.rules.settings().map(|(name, value)| (name.to_owned(), value)).collect();
-        let header = Header { seed, options, sources: self.rules.program.sources.clone() };
         let lines =
             self.journal.lines().iter().cloned().chain(self.summary(seed).map(Line::Result));
-        Record { header, lines: lines.collect() }
+        Record { header: self.header(seed), lines: lines.collect(), undone_by: Vec::new() }
+    }
+
+    pub fn header(&self, seed: u64) -> Header {
+        let options = self.rules.settings().map(|(name, value)| (name.to_owned(), value)).collect();
+        Header { seed, options, sources: self.rules.program.sources.clone() }
+    }
+
+    /// Puts a message in the record. It has no bearing on the game.
+    pub fn post(&mut self, message: Message) {
+        self.journal.keep(Line::Message(message));
     }
 
     /// The result, if the game is over. The game must have a full journal.
@@ -139,11 +172,16 @@ impl Game {
     }
 }
 
+impl Header {
+    /// A record's first line.
+    pub fn to_text(&self) -> String {
+        json_line(&FirstLine { format: FORMAT.to_owned(), version: FORMAT_VERSION, header: self })
+    }
+}
+
 impl Record {
     pub fn to_text(&self) -> String {
-        let first =
-            FirstLine { format: FORMAT.to_owned(), version: FORMAT_VERSION, header: &self.header };
-        [json_line(&first)].into_iter().chain(self.lines.iter().map(json_line)).collect()
+        [self.header.to_text()].into_iter().chain(self.lines.iter().map(json_line)).collect()
     }
 
     /// A last line that was cut off as it was written is left out.
@@ -176,9 +214,16 @@ impl Record {
         let header = serde_json::from_str::<FirstLine<Header>>(first)
             .map_err(|_| damaged(1, "it cannot be read"))?
             .header;
-        let mut record = Self { header, lines: Vec::new() };
+        let mut record = Self { header, lines: Vec::new(), undone_by: Vec::new() };
         for (index, line) in lines.enumerate().filter(|(_, line)| !line.trim().is_empty()) {
             match serde_json::from_str(line) {
+                Ok(Line::Undo { seat, lines }) => {
+                    let kept = record.lines.len().checked_sub(lines);
+                    let kept = kept.ok_or_else(|| damaged(index + 2, "it takes back too much"))?;
+                    let later = record.lines.split_off(kept).into_iter();
+                    record.lines.extend(later.filter(|line| matches!(line, Line::Message(_))));
+                    record.undone_by.extend(seat);
+                }
                 Ok(line) => record.lines.push(line),
                 Err(_) if !line.ends_with('\n') => break,
                 Err(_) => return Err(damaged(index + 2, "it cannot be read")),
@@ -188,7 +233,8 @@ impl Record {
     }
 
     pub fn summary(&self) -> Option<&Summary> {
-        if let Some(Line::Result(summary)) = self.lines.last() { Some(summary) } else { None }
+        let last = self.lines.iter().rfind(|line| !matches!(line, Line::Message(_)));
+        if let Some(Line::Result(summary)) = last { Some(summary) } else { None }
     }
 }
 

@@ -32,10 +32,9 @@ impl Game {
 
     /// `checked` is how far the journal's checkpoints have been compared.
     fn replay_line(&mut self, line: &Line, seed: u64, checked: &mut usize) -> Result<(), Fault> {
-        let index = match line {
-            Line::Log(_) => return Ok(()),
-            Line::Result(summary) if self.summary(seed).as_ref() == Some(summary) => return Ok(()),
-            Line::Result(_) => return Err(illegal("the result differs")),
+        match line {
+            Line::Result(summary) if self.summary(seed).as_ref() == Some(summary) => Ok(()),
+            Line::Result(_) => Err(illegal("the result differs")),
             Line::Checkpoint(_) => {
                 let lines = &self.journal.lines()[*checked..];
                 let next = lines.iter().position(|line| matches!(line, Line::Checkpoint(_)));
@@ -43,8 +42,24 @@ impl Game {
                     .filter(|&next| lines[next] == *line)
                     .ok_or_else(|| illegal("the position differs"))?;
                 *checked += same + 1;
+                Ok(())
+            }
+            _ => self.follow(line),
+        }
+    }
+
+    /// Takes the step that a line records, if it records one.
+    fn follow(&mut self, line: &Line) -> Result<(), Fault> {
+        let index = match line {
+            Line::Log(_) | Line::Checkpoint(_) | Line::Result(_) | Line::Undo { .. } => {
                 return Ok(());
             }
+            Line::Message(_) if !self.journal.keeps_lines() => return Ok(()),
+            Line::Message(message) => {
+                self.post(message.clone());
+                return Ok(());
+            }
+            Line::Ruling(ruling) => return self.rule(ruling),
             Line::Choice { side, choice } => {
                 let party = self.rules.party_named(side)?;
                 self.attend(party);
@@ -74,24 +89,36 @@ impl Game {
         Some(then)
     }
 
-    /// Takes up a game from a record's last checkpoint, for when [`Game::replay`] fails. What
-    /// came before it is kept as it was written.
-    pub fn resume(&mut self, record: &Record) -> Result<(), Fault> {
-        let last = record
-            .lines
-            .iter()
-            .enumerate()
-            .rev()
-            .find_map(|(index, line)| Some((index, line.checkpoint()?)));
-        let (index, checkpoint) = last.ok_or_else(|| {
-            fault(Code::DamagedFile, "this record has no checkpoint to go on from", "")
-        })?;
-        let world = checkpoint
+    /// Takes up a game from the last checkpoint among some lines of its record, or from its start,
+    /// and follows the later lines as far as they fit. What came before the checkpoint is kept as
+    /// it was written. Gives how many of the lines that makes.
+    pub fn resume(&mut self, lines: &[Line]) -> Result<usize, Fault> {
+        let last = lines.iter().rposition(|line| line.checkpoint().is_some());
+        let mut fitting = lines.len();
+        loop {
+            self.restart_at(lines, last)?;
+            let first = last.unwrap_or(0);
+            // A line that does not fit may leave the game broken, so it is played again without.
+            match (first..fitting).find(|&index| self.follow(&lines[index]).is_err()) {
+                Some(misfit) => fitting = misfit,
+                None => return Ok(fitting),
+            }
+        }
+    }
+
+    fn restart_at(&mut self, lines: &[Line], checkpoint: Option<usize>) -> Result<(), Fault> {
+        let Some((index, checkpoint)) =
+            checkpoint.and_then(|index| Some((index, lines[index].checkpoint()?)))
+        else {
+            return self.start();
+        };
+        self.state.world = checkpoint
             .restore(&self.rules)
             .ok_or_else(|| super::damaged(index + 2, "the position does not fit the scenario"))?;
-        self.state.world = world;
         self.journal.clear();
-        record.lines[..index].iter().for_each(|line| self.journal.keep(line.clone()));
+        if self.journal.keeps_lines() {
+            lines[..index].iter().for_each(|line| self.journal.keep(line.clone()));
+        }
         self.run_from(self.rules.code.entries.turns, &[])
     }
 }

@@ -4,7 +4,7 @@
 //! Each seat also numbers the units that it sees for itself, and goes through them in that order,
 //! so that neither a number nor an order can give anything away.
 
-use scn_ir::{NONE, SideId};
+use scn_ir::{MAX_SIDES, NONE, SideId};
 use serde::{Deserialize, Serialize};
 
 use super::{Life, Unit, World};
@@ -14,6 +14,8 @@ use crate::rules::Rules;
 pub type Mask = u32;
 
 pub const REFEREE: Mask = 1 << 31;
+/// Knows only what is told to everyone.
+pub const SPECTATOR: Mask = 1 << 30;
 pub const EVERYONE: Mask = Mask::MAX;
 
 pub fn mask_of(sides: &[SideId]) -> Mask {
@@ -23,13 +25,14 @@ pub fn mask_of(sides: &[SideId]) -> Mask {
 /// The mask of one side; empty for none.
 #[inline]
 pub fn bit(side: i64) -> Mask {
-    if (0..31).contains(&side) { 1 << side } else { 0 }
+    if (0..MAX_SIDES as i64).contains(&side) { 1 << side } else { 0 }
 }
 
 /// For whom something is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reader {
     Referee,
+    Spectator,
     Seat(SideId),
 }
 
@@ -38,6 +41,7 @@ impl Reader {
     pub fn bit(self) -> Mask {
         match self {
             Reader::Referee => REFEREE,
+            Reader::Spectator => SPECTATOR,
             Reader::Seat(seat) => bit(seat.0.into()),
         }
     }
@@ -108,7 +112,9 @@ impl World {
     pub fn eyes(&self, reader: Reader) -> Eyes {
         match reader {
             Reader::Seat(seat) if seat.index() < self.sight.len() => self.seat_eyes(seat.index()),
-            Reader::Seat(_) => Eyes { mask: 0, lookout: 0 },
+            Reader::Seat(_) | Reader::Spectator => {
+                Eyes { mask: SPECTATOR, lookout: self.lookouts.len() as u32 - 1 }
+            }
             Reader::Referee => Eyes::default(),
         }
     }
@@ -144,7 +150,7 @@ impl World {
     /// Call after a unit is created, or who sees it has changed.
     pub fn update_lookouts(&mut self, id: u32) {
         let unit = &self.units[id as usize];
-        let masks = std::iter::once(REFEREE).chain(self.sight.iter().copied());
+        let masks = std::iter::once(REFEREE).chain(self.sight.iter().copied()).chain([SPECTATOR]);
         for (lookout, mask) in self.lookouts.iter_mut().zip(masks) {
             lookout.handles.resize(self.units.len(), 0);
             let (sees, saw) = (unit.seen & mask != 0, lookout.handles[id as usize] > 0);

@@ -28,7 +28,7 @@ pub use fields::{Store, start_list};
 pub use knowledge::{EVERYONE, Eyes, Lookout, Mask, REFEREE, Reader, bit, mask_of};
 pub use lists::Lists;
 pub use rounds::Rounds;
-pub use thread::{Chance, Context, Frame, Junction, Manner, Pending, Question, Thread};
+pub use thread::{Chance, Context, Frame, Junction, Manner, Options, Pending, Question, Thread};
 pub use throw::Throw;
 pub use units::{Life, Unit, Visibility};
 pub use world::{Credit, Timer, World};

@@ -127,6 +127,8 @@ pub enum Pending {
     /// A test's step, and the stack index of its values.
     Request(u32, u32),
     Round(Junction),
+    /// A rehearsal has come to a roll.
+    Roll(u32),
 }
 
 /// Where the threads of a `simultaneously` part or meet.

@@ -21,7 +21,7 @@ pub struct World {
     pub occupants: Vec<u32>,
     /// On an open table: the units with a base, then those that take no room.
     pub crowds: Vec<scn_space::table::Crowd>,
-    /// The referee's first; then, if units can be concealed, one for each side.
+    /// The referee's first; then, if units can be concealed, one for each side and the spectator's.
     pub lookouts: Vec<Lookout>,
     /// By side: the seat that decides for it.
     pub players: Vec<u8>,
@@ -94,7 +94,7 @@ impl World {
     /// The world before any set-up: starting values, and the first map with its units.
     pub fn new(rules: &Rules) -> Result<Self, Fault> {
         let (program, layout) = (&*rules.program, &rules.layout);
-        let lookouts = if layout.conceals { 1 + program.sides.len() } else { 1 };
+        let lookouts = if layout.conceals { 2 + program.sides.len() } else { 1 };
         let mut world = Self {
             phase: NONE,
             map: NONE,

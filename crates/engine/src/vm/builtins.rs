@@ -8,7 +8,7 @@ use crate::fault::{Fault, nothing_there, overflow};
 use crate::state::{Life, Lists, Unit, Visibility};
 
 impl Machine<'_> {
-    pub(super) fn builtin(&mut self, builtin: Builtin, [a, b, c]: [i64; 3]) -> Result<i64, Fault> {
+    pub(crate) fn builtin(&mut self, builtin: Builtin, [a, b, c]: [i64; 3]) -> Result<i64, Fault> {
         let (rules, world, eyes) = (self.rules, &*self.world, self.context.eyes);
         let (program, lists) = (&*rules.program, &mut self.context.lists);
         let id = |side: SideId| i64::from(side.0);

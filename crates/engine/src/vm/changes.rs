@@ -86,6 +86,12 @@ impl Machine<'_> {
 
             Change::UseMap { map } => self.use_map(r[map])?,
             Change::Award { rule, args } => self.award(rule, r.values(args))?,
+            Change::Grant { points, side } => {
+                // The referee's points are entered under the side's own rule.
+                let rule = self.rules.program.sides[self.world.side(r[side])?].rule;
+                let sides = self.context.lists.add([r[side]])?;
+                self.award(rule, [r[points], sides])?
+            }
             Change::BeginSetup => self.world.in_setup = true,
             Change::EndSetup => {
                 self.world.in_setup = false;

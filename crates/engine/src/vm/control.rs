@@ -89,8 +89,17 @@ impl Machine<'_> {
                 self.context.options.is_open = true;
                 Flow::Next
             }
-            Control::Decide { args, may_pass, done } => self.decide(r, args, may_pass, done)?,
-            Control::Ask { dst, question, args } => self.ask(r, dst, question, args)?,
+            Control::Decide { args, may_pass, done, .. } => self.decide(r, args, may_pass, done)?,
+            Control::Ask { dst, question, args, .. } => self.ask(r, dst, question, args)?,
+            Control::Foresee { site, past } => match self.context.answer.take() {
+                None => Flow::Wait(Pending::Roll(site)),
+                Some(0) => Flow::Jump(past),
+                Some(_) => {
+                    self.context.frames.clear();
+                    Flow::Next
+                }
+            },
+            Control::Halt => Flow::Wait(Pending::Nothing),
             Control::Request { dst, request, args } => match self.context.answer.take() {
                 Some(answer) => {
                     r[dst] = answer;

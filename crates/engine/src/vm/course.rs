@@ -88,7 +88,8 @@ impl Machine<'_> {
                 }
                 None => self.world.ledger.push(credit),
             }
-            let reason = self.rules.program.name(rule);
+            let rule = &self.rules.program[rule];
+            let reason = if rule.class == RuleClass::Side { "by the referee" } else { &rule.name };
             self.note(audience, Tone::Points, |namer| {
                 Some(format!("{} scores {share} ({reason})", namer.show(&Type::Side, side)))
             });

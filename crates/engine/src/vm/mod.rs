@@ -11,8 +11,10 @@ mod secrets;
 mod table;
 mod trace;
 mod walking;
+mod watch;
 
 pub use board::Caches;
+pub use watch::Watch;
 
 use scn_ir::{Math, NONE, Topic};
 
@@ -90,7 +92,11 @@ impl Machine<'_> {
     #[inline]
     pub fn run(&mut self, stack: &mut Vec<i64>) -> Result<Option<i64>, Fault> {
         let mut pc = self.context.pc as usize;
-        self.execute(stack, &mut pc).map_err(|fault| self.locate(fault, pc))
+        let result = match self.journal.watch {
+            None => self.execute::<false>(stack, &mut pc),
+            Some(_) => self.execute::<true>(stack, &mut pc),
+        };
+        result.map_err(|fault| self.locate(fault, pc))
     }
 
     #[inline(always)]
@@ -99,7 +105,7 @@ impl Machine<'_> {
         if self.context.fuel < 0 { Err(self.out_of_steps()) } else { Ok(()) }
     }
 
-    fn execute(
+    fn execute<const IS_WATCHED: bool>(
         &mut self,
         stack: &mut Vec<i64>,
         position: &mut usize,
@@ -112,6 +118,9 @@ impl Machine<'_> {
             let instr = instrs.get(pc).ok_or_else(|| nothing_there("a rule to run"))?;
             pc += 1;
             *position = pc;
+            if IS_WATCHED {
+                self.inspect(instr, &r);
+            }
             let mut jump_if = |condition: bool, to: Pc| {
                 if condition {
                     pc = to as usize;

@@ -60,12 +60,22 @@ type Value = (Option<BigRational>, i64, String);
 /// The odds of a function that takes no values, in a game that has not been set up.
 pub fn of(rules: Arc<Rules>, function: FunctionId) -> Result<Odds, Fault> {
     let mut game = Game::new(rules, Journal::off());
-    let (mut work, mut throws) = (Work(0), Throws::default());
+    let start = Evaluation::start(&mut game, function)?;
+    follow(&mut game, start, Work(0))
+}
+
+/// The odds of a roll that has begun, unless they would keep a player waiting.
+pub fn at_a_glance(game: &mut Game, start: (Evaluation, Progress)) -> Result<Odds, Fault> {
+    follow(game, start, Work(MAX_WORK - MAX_WORK / 50))
+}
+
+fn follow(game: &mut Game, start: (Evaluation, Progress), mut work: Work) -> Result<Odds, Fault> {
+    let mut throws = Throws::default();
     let mut results: BTreeMap<Value, BigRational> = BTreeMap::new();
 
     // All branches have made the same number of throws, and their weights are out of `total`.
     let (mut branches, mut total) = (Branches::default(), BigUint::from(1_u8));
-    branches.add(Evaluation::start(&mut game, function)?, total.clone());
+    branches.add(start, total.clone());
     for _ in 0..MAX_THROWS {
         for ((number, rank, text), weight) in std::mem::take(&mut branches.finished) {
             work.spend(20 * words(&total) * words(&total))?;
@@ -87,7 +97,7 @@ pub fn of(rules: Arc<Rules>, function: FunctionId) -> Result<Odds, Fault> {
             let weight = weight * (&common / &next.total);
             work.spend(next.of.len() as u64 * (BRANCH_WORK + words(&weight) * words(&next.total)))?;
             for (&outcome, share) in &next.of {
-                branches.add(evaluation.after(&mut game, outcome)?, &weight * share);
+                branches.add(evaluation.after(game, outcome)?, &weight * share);
             }
         }
     }

@@ -1,0 +1,185 @@
+//! Checking an order that a person or a program has put together.
+
+use scn_diagnostic::{closest, plural};
+use scn_ir::*;
+use serde_json::Value;
+
+use crate::bytecode::NOT_OFFERED;
+use crate::decision::{Asked, Choice};
+use crate::fault::{Fault, illegal};
+use crate::game::Game;
+use crate::naming::Namer;
+use crate::state::{Context, Eyes, Lists, Options, Thread};
+use crate::values::Codec;
+
+/// What an action's offer makes of its first few picks.
+pub(crate) enum Verdict {
+    Legal,
+    NotOffered,
+    Refused(String),
+    /// So far so good. Each option ends with a candidate for the next pick.
+    Unfinished(Options),
+}
+
+impl Game {
+    /// The index of the option that `choice` names. A legal value of an open pick becomes a new
+    /// option; an illegal choice gets the reason, and changes nothing.
+    pub fn resolve(&mut self, choice: &Choice) -> Result<usize, Fault> {
+        let asked = self.asked().ok_or_else(|| illegal("no decision is waiting"))?;
+        if let Some(index) =
+            (0..asked.context.options.entries.len()).find(|&index| asked.choice(index) == *choice)
+        {
+            return Ok(index);
+        }
+        match (choice, asked.question.asked) {
+            (Choice::Action(name, values), None) => {
+                let texts = self.state.world.texts.len();
+                self.resolve_action(name, values)
+                    .inspect_err(|_| self.state.world.texts.truncate(texts))
+            }
+            (Choice::Pass, None) => Err(illegal("passing is not allowed here")),
+            (_, None) => Err(illegal("an action is wanted here, not an answer")),
+            (_, Some(question)) => Err(illegal(format!(
+                "that is not an answer to \"{}\"",
+                self.rules.program[question].prompt
+            ))),
+        }
+    }
+
+    fn resolve_action(&mut self, name: &str, written: &[Value]) -> Result<usize, Fault> {
+        let action = self.action_named(name)?;
+        let wanted = self.rules.program[action].picks().count();
+        if written.len() != wanted {
+            return Err(illegal(format!("\"{name}\" takes {}", plural(wanted, "value"))));
+        }
+        let (values, lists) = self.decode_picks(action, written)?;
+        self.order(action, &values, &lists)
+    }
+
+    /// One of the actions that the deciding seat knows of.
+    pub(crate) fn action_named(&self, name: &str) -> Result<ActionId, Fault> {
+        let program = &self.rules.program;
+        let eyes = self.asked().map_or_else(Eyes::default, Asked::eyes);
+        let name_of = |id: ActionId| program.name(program[id].rule);
+        let known = || {
+            (0..program.actions.len())
+                .map(ActionId::new)
+                .filter(|&id| self.knows_rule(eyes, program[id].rule))
+        };
+        known().find(|&id| name_of(id) == name).ok_or_else(|| {
+            let meant = closest(name, known().map(name_of));
+            let meant = meant.map_or(String::new(), |meant| format!("; did you mean \"{meant}\"?"));
+            illegal(format!("there is no action \"{name}\"{meant}"))
+        })
+    }
+
+    /// The values of an action's first picks. A text that is new is added to the world's.
+    pub(crate) fn decode_picks(
+        &mut self,
+        action: ActionId,
+        written: &[Value],
+    ) -> Result<(Vec<i64>, Lists), Fault> {
+        let eyes = self.asked().map_or_else(Eyes::default, Asked::eyes);
+        let (program, world) = (&self.rules.program, &mut self.state.world);
+        let (codec, mut lists) = (Codec { rules: &self.rules, eyes: Some(eyes) }, Lists::default());
+        let mut values = Vec::new();
+        for (Pick { parameter, .. }, value) in program[action].picks().zip(written) {
+            let decoded = match parameter.ty.element() {
+                Some(element) => {
+                    codec.decode_list(world, element, value).and_then(|items| lists.add(items).ok())
+                }
+                None => codec.decode(world, &parameter.ty, value),
+            };
+            values.push(decoded.ok_or_else(|| {
+                let name = program.name(program[action].rule);
+                illegal(format!("\"{name}\" cannot take that as its `{}`", parameter.name))
+            })?);
+        }
+        Ok((values, lists))
+    }
+
+    /// Checks an order against its action's rules, and adds it to the options if it is legal.
+    pub(crate) fn order(
+        &mut self,
+        action: ActionId,
+        values: &[i64],
+        lists: &Lists,
+    ) -> Result<usize, Fault> {
+        if let Some(reason) = self.refusal(action, values, lists)? {
+            return Err(illegal(format!(
+                "\"{}\" is not allowed: {reason}",
+                self.rules.program.name(self.rules.program[action].rule)
+            )));
+        }
+        let (topic, options) = (Topic::Action(action), &mut self.state.thread.context.options);
+        let mut kept = values.to_vec();
+        for (value, _) in kept
+            .iter_mut()
+            .zip(self.rules.program.argument_types(topic))
+            .filter(|(_, ty)| ty.is_list())
+        {
+            *value = options.lists.add(lists.get(*value).iter().copied())?;
+        }
+        options.push(topic, &kept);
+        Ok(options.entries.len() - 1)
+    }
+
+    /// Why a whole order is not allowed; none if it is allowed.
+    pub(crate) fn refusal(
+        &mut self,
+        action: ActionId,
+        values: &[i64],
+        lists: &Lists,
+    ) -> Result<Option<String>, Fault> {
+        Ok(match self.verdict(action, values, lists)? {
+            Verdict::Legal => None,
+            Verdict::Refused(reason) => Some(reason),
+            _ => Some("it is not on offer now".to_owned()),
+        })
+    }
+
+    /// Goes by what the deciding seat knows.
+    pub(crate) fn verdict(
+        &mut self,
+        id: ActionId,
+        values: &[i64],
+        lists: &Lists,
+    ) -> Result<Verdict, Fault> {
+        let action = &self.rules.program[id];
+        let Some(asked) = self.asked().filter(|asked| {
+            asked.question.asked.is_none()
+                && asked.subject().is_some() == action.subject.is_some()
+                && asked.context.options.interrupt == action.interrupts.map(|_| id)
+        }) else {
+            return Ok(Verdict::NotOffered);
+        };
+        let mut arguments = vec![asked.question.side.into(), asked.question.subject];
+        arguments.extend(values);
+        arguments.resize(2 + action.picks().count(), NONE);
+        arguments.push(values.len() as i64);
+        let mut thread = Thread::default();
+        thread.enter(self.rules.code.entries.actions[id.index()].validate, arguments, asked.eyes());
+        thread.context.lists.clone_from(lists);
+        thread.context.options.occasion.clone_from(&asked.context.options.occasion);
+        let verdict = self.run_aside(&mut thread)?.unwrap_or(NOT_OFFERED);
+        let Context { lists, eyes, options, .. } = thread.context;
+        let offer = &self.rules.program[id].offer;
+        let picks_before = |clause: usize| {
+            offer[..clause].iter().filter(|clause| matches!(clause, Clause::Pick(_))).count()
+        };
+        Ok(match offer.get(verdict as usize) {
+            _ if verdict == NONE => Verdict::Legal,
+            Some(Clause::Requires { reason, .. }) => {
+                let namer = Namer::new(&self.rules, &self.state.world, eyes, &lists);
+                Verdict::Refused(namer.text(reason, &lists.unfinished))
+            }
+            Some(Clause::Pick(_)) if picks_before(verdict as usize) == values.len() => {
+                Verdict::Unfinished(options)
+            }
+            Some(Clause::Pick(pick)) => {
+                Verdict::Refused(format!("that is not a legal `{}`", pick.parameter.name))
+            }
+            _ => Verdict::NotOffered,
+        })
+    }
+}

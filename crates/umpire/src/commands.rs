@@ -1,0 +1,220 @@
+//! What the people at the table can do.
+
+use scn_diagnostic::Code;
+use scn_engine::{Choice, Fault, Line, Message, Reader, Ruling};
+use scn_ir::SideId;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh64::xxh64;
+
+use crate::{Umpire, Who};
+
+const MAX_MESSAGE: usize = 1000;
+const MAX_MESSAGES: usize = 10_000;
+
+/// A `ticket` is the one in the scene that the command answers, so that a command which is late or
+/// sent twice is refused.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Command {
+    Choose {
+        ticket: String,
+        choice: Choice,
+    },
+    Undo {
+        ticket: String,
+    },
+    /// Lets the seat's doctrine play the rest of this turn.
+    Delegate {
+        ticket: String,
+    },
+    /// Passes at an interrupt without being asked. With no `until`, it is asked again.
+    Stand {
+        action: String,
+        until: Option<Until>,
+    },
+    /// Gives the face of a real die.
+    Throw {
+        face: i64,
+    },
+    /// Only for the referee.
+    Rule {
+        ticket: String,
+        ruling: Ruling,
+    },
+    /// To some seats, or with none to everyone. The referee reads all.
+    Message {
+        #[serde(default)]
+        to: Vec<String>,
+        text: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Until {
+    TurnEnd,
+    GameEnd,
+}
+
+/// Why nothing was done, in words that are fit for whoever asked.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Refusal {
+    pub reason: String,
+}
+
+pub(crate) fn refusal(reason: impl Into<String>) -> Refusal {
+    Refusal { reason: reason.into() }
+}
+
+impl From<Fault> for Refusal {
+    fn from(fault: Fault) -> Self {
+        match fault.code {
+            Code::IllegalMove | Code::UnknownName => refusal(fault.message),
+            _ => refusal(format!("the rules cannot work that out: {}", fault.message)),
+        }
+    }
+}
+
+impl Umpire {
+    /// A command that is refused changes nothing. After one that is not, bots may have to play.
+    pub fn command(&mut self, who: Who, command: &Command) -> Result<(), Refusal> {
+        match command {
+            Command::Message { to, text } => return self.send(who, to, text),
+            _ if self.is_over() => return Err(refusal("the game is over")),
+            Command::Choose { ticket, .. }
+            | Command::Undo { ticket }
+            | Command::Delegate { ticket }
+            | Command::Rule { ticket, .. }
+                if *ticket != self.ticket(who) =>
+            {
+                return Err(refusal("the game has moved on since then, or this was sent twice"));
+            }
+            _ => {}
+        }
+        match command {
+            Command::Choose { choice, .. } => self.choose(who, choice),
+            Command::Undo { .. } => self.undo(self.person(who)?),
+            Command::Delegate { .. } => {
+                self.attend(who)?;
+                let (seat, turn) = (self.person(who)?, self.game.turn());
+                self.delegated.retain(|(other, _)| *other != seat);
+                self.delegated.push((seat, turn));
+                Ok(())
+            }
+            Command::Stand { action, until } => self.stand(who, action, *until),
+            Command::Throw { face } => self.throw(who, *face),
+            Command::Rule { ruling, .. } if who == Who::Referee => self.rule(ruling),
+            _ => Err(refusal("only the referee can do that")),
+        }
+    }
+
+    /// It changes with each of the seat's own moves and each line of its log, and with no secret.
+    pub(crate) fn ticket(&self, who: Who) -> String {
+        let (game, reader) = (&self.game, self.reader(who));
+        let is_own = |line: &&Line| match (line, reader) {
+            (Line::Choice { side, .. }, Reader::Seat(seat)) => game.plays(seat, side),
+            (Line::Ruling(_), Reader::Referee) => true,
+            _ => false,
+        };
+        let moves = game.journal().lines().iter().filter(is_own).count();
+        let undos = self
+            .history
+            .undone_by
+            .iter()
+            .filter(|seat| Some(seat.as_str()) == game.seat_name(reader));
+        let counts = format!("{moves} {}", undos.count());
+        format!("{:016x}", xxh64(counts.as_bytes(), game.journal().digest(reader)))
+    }
+
+    fn person(&self, who: Who) -> Result<SideId, Refusal> {
+        match who {
+            Who::Player(party) if self.seating.people.contains(&party) => Ok(self.seat_of(party)),
+            _ => Err(refusal("only a player can do that")),
+        }
+    }
+
+    /// Makes this person's decision the game's step.
+    pub(crate) fn attend(&mut self, who: Who) -> Result<(), Refusal> {
+        self.person(who)?;
+        let side = self.asked_side(who).ok_or_else(|| refusal("it is not your move"))?;
+        self.game.attend(side);
+        Ok(())
+    }
+
+    fn choose(&mut self, who: Who, choice: &Choice) -> Result<(), Refusal> {
+        self.attend(who)?;
+        let seat = self.person(who)?;
+        let before = self.before_move(seat);
+        let index = self.game.resolve(choice)?;
+        let (taken, is_exposed) =
+            self.game.watching(Reader::Seat(seat), |game| game.advance(index));
+        if is_exposed {
+            self.history.stop()
+        } else {
+            self.history.keep(before)
+        }
+        self.go_on(taken);
+        Ok(())
+    }
+
+    fn stand(&mut self, who: Who, action: &str, until: Option<Until>) -> Result<(), Refusal> {
+        let seat = self.person(who)?;
+        let is_this = |(whose, name, _): &(SideId, String, i64)| *whose == seat && name == action;
+        let is_asked = self.attend(who).is_ok() && self.game.interrupt() == Some(action);
+        if !is_asked && !self.standing.iter().any(is_this) {
+            return Err(refusal("a standing pass is given when its interrupt is offered"));
+        }
+        self.standing.retain(|standing| !is_this(standing));
+        let last_turn = until.map(|until| match until {
+            Until::TurnEnd => self.game.turn(),
+            Until::GameEnd => i64::MAX,
+        });
+        self.standing.extend(last_turn.map(|turn| (seat, action.to_owned(), turn)));
+        Ok(())
+    }
+
+    fn throw(&mut self, who: Who, face: i64) -> Result<(), Refusal> {
+        self.person(who)?;
+        let die = self.game.die_showing(face).ok_or_else(|| refusal("no die is to be thrown"))?;
+        let (_, Some(index)) = die else {
+            return Err(refusal(format!("a {} cannot show {face}", die.0)));
+        };
+        // The stream keeps pace, so that a game goes on alike after it is saved.
+        self.dice.seed();
+        let thrown = self.game.advance(index);
+        self.go_on(thrown);
+        Ok(())
+    }
+
+    fn rule(&mut self, ruling: &Ruling) -> Result<(), Refusal> {
+        let (state, mark) = (self.game.state().clone(), self.game.journal().mark());
+        self.game.rule(ruling).inspect_err(|_| self.game.rewind(&state, &mark))?;
+        self.history.stop();
+        self.go_on(Ok(()));
+        Ok(())
+    }
+
+    fn send(&mut self, who: Who, to: &[String], text: &str) -> Result<(), Refusal> {
+        if who != Who::Referee {
+            self.person(who)?;
+        }
+        let text = text.trim();
+        if !(1..=MAX_MESSAGE).contains(&text.chars().count()) {
+            return Err(refusal(format!("a message has from 1 to {MAX_MESSAGE} characters")));
+        }
+        let from = self.game.seat_name(self.reader(who)).map(String::from);
+        if self.messages(who).filter(|message| message.from == from).count() >= MAX_MESSAGES {
+            return Err(refusal(format!("nobody can send more than {MAX_MESSAGES} messages")));
+        }
+        let mut seats: Vec<String> = Vec::new();
+        for name in to {
+            let reader = self.reader(Who::Player(self.game.rules().party_named(name)?));
+            let seat = self.game.seat_name(reader).unwrap_or_default().to_owned();
+            if !seats.contains(&seat) {
+                seats.push(seat);
+            }
+        }
+        self.game.post(Message { from, to: seats, text: text.to_owned() });
+        Ok(())
+    }
+}

@@ -1,0 +1,203 @@
+//! Runs a game for people: it throws the dice, plays the bots, keeps the record, and tells each
+//! seat only what that seat may know. Every front end is built on this.
+//!
+//! Internal to `scn`: nothing here is a stable API.
+
+mod commands;
+mod log;
+mod queries;
+mod record;
+mod scene;
+mod undo;
+
+pub use commands::{Command, Refusal, Until};
+pub use log::{LogCursor, LogLine, LogUpdate};
+pub use queries::{Chance, Moment, Preview, RollPreview};
+pub use scene::{DieWanted, GameResult, Scene, StandingPass};
+
+use scn_engine::{Fault, Game, Journal, Reader, Rehearsal, Step, Stream};
+use scn_ir::SideId;
+use scn_playtest::{Bots, Lineup, dice_stream};
+
+use crate::record::Unsaved;
+use crate::undo::History;
+
+/// Who plays.
+#[derive(Clone, Debug)]
+pub struct Seating {
+    /// The rules, and the bots for the seats that no person has.
+    pub lineup: Lineup,
+    /// Each is a seat, or else a side: then the person has whichever seat comes to play it.
+    pub people: Vec<SideId>,
+    /// The people throw the dice that all of them may see.
+    pub real_dice: bool,
+}
+
+/// Someone at the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Who {
+    Referee,
+    Spectator,
+    /// A seat or a side, as in [`Seating::people`].
+    Player(SideId),
+}
+
+#[derive(Debug)]
+pub struct Umpire {
+    game: Game,
+    seed: u64,
+    dice: Stream,
+    seating: Seating,
+    bots: Bots,
+    /// The doctrines that people can hand a turn to.
+    deputies: Bots,
+    /// The seats that have done so, and for which turn.
+    delegated: Vec<(SideId, i64)>,
+    /// Each seat's interrupts that it does not want to be asked about, up to a turn.
+    standing: Vec<(SideId, String, i64)>,
+    history: History,
+    unsaved: Unsaved,
+    rehearsal: Option<Rehearsal>,
+    fault: Option<Fault>,
+}
+
+impl Umpire {
+    /// Sets up a new game, as far as its first decision.
+    pub fn start(seating: Seating, seed: u64) -> Result<Self, Fault> {
+        let mut umpire = Self::new(seating, seed)?;
+        umpire.unsaved.text = umpire.game.header(seed).to_text();
+        let started = umpire.game.start();
+        umpire.go_on(started);
+        Ok(umpire)
+    }
+
+    fn new(seating: Seating, seed: u64) -> Result<Self, Fault> {
+        let rules = seating.lineup.rules().clone();
+        Ok(Self {
+            seed,
+            dice: dice_stream(seed, 0),
+            bots: Bots::new(seating.lineup.clone(), seed),
+            deputies: Bots::new(Lineup::standard(rules.clone())?, seed),
+            game: Game::new(rules, Journal::full()),
+            seating,
+            delegated: Vec::new(),
+            standing: Vec::new(),
+            history: History::default(),
+            unsaved: Unsaved::default(),
+            rehearsal: None,
+            fault: None,
+        })
+    }
+
+    /// It holds every secret.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn seating(&self) -> &Seating {
+        &self.seating
+    }
+
+    /// The mistake in the rules that has stopped the game. It shows the source, and so is not for
+    /// a player.
+    pub fn fault(&self) -> Option<&Fault> {
+        self.fault.as_ref()
+    }
+
+    /// Whether it has ended, or been stopped by a fault.
+    pub fn is_over(&self) -> bool {
+        self.fault.is_some() || self.game.step() == Step::Over
+    }
+
+    pub fn reader(&self, who: Who) -> Reader {
+        match who {
+            Who::Referee => Reader::Referee,
+            Who::Spectator => Reader::Spectator,
+            Who::Player(party) => Reader::Seat(self.seat_of(party)),
+        }
+    }
+
+    fn seat_of(&self, party: SideId) -> SideId {
+        let is_seat = self.game.rules().seats().any(|seat| seat == party);
+        if is_seat { party } else { self.game.seat_of(party) }
+    }
+
+    /// The people who have a decision to make. Even that can be a secret from the others.
+    pub fn asked_people(&self) -> impl Iterator<Item = Who> {
+        let people = self.seating.people.iter().map(|&party| Who::Player(party));
+        people.filter(|&who| self.asked_side(who).is_some())
+    }
+
+    /// The side that someone must decide for now.
+    fn asked_side(&self, who: Who) -> Option<SideId> {
+        let Who::Player(party) = who else { return None };
+        let (seat, is_person) = (self.seat_of(party), self.seating.people.contains(&party));
+        let mut waiting = self.game.waiting().filter(|_| is_person && self.fault.is_none());
+        // One who stands for a side leaves what is asked of the bare seat to a bot.
+        let is_theirs = |&(asked, side): &(SideId, SideId)| {
+            asked == seat && (party == seat || side != seat || self.game.turn() > 0)
+        };
+        waiting.find(is_theirs).map(|(_, side)| side)
+    }
+
+    /// Makes all the decisions that are not a person's, until one is or the game is over.
+    pub fn play_bots(&mut self) {
+        while self.play_bot() {}
+    }
+
+    /// Makes one decision that is not a person's, and gives whether there was one.
+    pub fn play_bot(&mut self) -> bool {
+        let waiting: Vec<_> = self.game.waiting().filter(|_| self.fault.is_none()).collect();
+        for (seat, side) in waiting {
+            self.game.attend(side);
+            if let Some(choice) = self.choice_without_asking(seat, side) {
+                self.history.stop();
+                let taken = choice.and_then(|index| self.game.advance(index));
+                self.go_on(taken);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn choice_without_asking(
+        &mut self,
+        seat: SideId,
+        side: SideId,
+    ) -> Option<Result<usize, Fault>> {
+        if !self.asked_people().any(|who| self.asked_side(who) == Some(side)) {
+            return Some(self.bots.decide(&mut self.game));
+        }
+        let turn = self.game.turn();
+        if self.delegated.contains(&(seat, turn)) {
+            return Some(self.deputies.decide(&mut self.game));
+        }
+        let action = self.game.interrupt()?;
+        let stands = |(whose, name, last): &(SideId, String, i64)| {
+            *whose == seat && name == action && turn <= *last
+        };
+        self.standing.iter().any(stands).then(|| self.game.resolve(&scn_engine::Choice::Pass))
+    }
+
+    /// Throws dice until someone is needed, or notes the fault.
+    fn go_on(&mut self, mut result: Result<(), Fault>) {
+        while let (Ok(()), Step::Chance { outcomes }) = (&result, self.game.step()) {
+            self.history.stop();
+            if self.wants_real_die() {
+                break;
+            }
+            result = self.game.advance(self.dice.below(outcomes));
+        }
+        if let Err(fault) = result {
+            self.history.stop();
+            self.fault = Some(fault);
+        }
+    }
+
+    fn wants_real_die(&self) -> bool {
+        let sees = |&party| self.game.appearance(self.reader(Who::Player(party)), 0).is_some();
+        self.seating.real_dice
+            && self.game.waiting_die().is_some()
+            && self.seating.people.iter().all(sees)
+    }
+}

@@ -1,0 +1,116 @@
+//! What the people at the table can ask. None of it changes the game.
+
+use num_traits::ToPrimitive as _;
+use scn_engine::{Choice, Game, Journal, NextPick, Rehearsal, Shift, View, Walk};
+use scn_playtest::odds;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::commands::{Refusal, refusal};
+use crate::log::LogLine;
+use crate::{Umpire, Who};
+
+/// What an order would do up to its first roll, as far as its seat can tell.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Preview {
+    pub walks: Vec<Walk>,
+    pub shifts: Vec<Shift>,
+    pub roll: Option<RollPreview>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RollPreview {
+    pub name: String,
+    pub doc: String,
+    pub outcomes: Vec<Chance>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Chance {
+    pub value: String,
+    /// Exact, such as "5/12".
+    pub p: String,
+    pub percent: f64,
+}
+
+/// The game as it once was.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Moment {
+    pub view: View,
+    /// How many lines the reader's log had then.
+    pub lines: usize,
+}
+
+impl Umpire {
+    pub fn next_pick(
+        &mut self,
+        who: Who,
+        action: &str,
+        picks: &[Value],
+    ) -> Result<NextPick, Refusal> {
+        self.attend(who)?;
+        Ok(self.game.next_pick(action, picks)?)
+    }
+
+    /// An illegal choice is refused, with the reason.
+    pub fn preview(&mut self, who: Who, choice: &Choice) -> Result<Preview, Refusal> {
+        self.attend(who)?;
+        let rehearsal = match &mut self.rehearsal {
+            Some(rehearsal) => rehearsal,
+            empty => empty.insert(Rehearsal::new(self.game.rules())?),
+        };
+        // A value of an open pick becomes an option, which must not stay one.
+        let (state, mark) = (self.game.state().clone(), self.game.journal().mark());
+        let option = self.game.resolve(choice)?;
+        let foresight = rehearsal.of(&self.game, option);
+        self.game.rewind(&state, &mark);
+        let roll = foresight.roll.and_then(|roll| {
+            let outcomes = odds::at_a_glance(&mut rehearsal.game, roll.start).ok()?.outcomes;
+            let chance = |outcome: odds::Outcome| Chance {
+                value: match outcome.value.as_str() {
+                    "true" => "yes".to_owned(),
+                    "false" => "no".to_owned(),
+                    value => value.replace('_', " "),
+                },
+                p: outcome.chance.to_string(),
+                percent: 100.0 * outcome.chance.to_f64().unwrap_or(0.0),
+            };
+            let outcomes = outcomes.into_iter().map(chance).collect();
+            Some(RollPreview { name: roll.name, doc: roll.doc, outcomes })
+        });
+        Ok(Preview { walks: foresight.walks, shifts: foresight.shifts, roll })
+    }
+
+    /// Whether each of some cells, or points on a table, is in sight from one.
+    pub fn sees(&mut self, who: Who, from: &Value, to: &[Value]) -> Result<Vec<bool>, Refusal> {
+        Ok(self.game.sees(self.reader(who), from, to)?)
+    }
+
+    /// The whole log of `through`. Before the end, only the referee can read another's.
+    pub fn log(&self, who: Who, through: Who) -> Result<Vec<LogLine>, Refusal> {
+        self.may_look(who, through)?;
+        Ok(self.log_from(self.reader(through), 0).map(|(_, line)| line).collect())
+    }
+
+    /// The game as `through` saw it once its log had so many lines. Time is counted in lines
+    /// because the number of steps can be a secret.
+    pub fn moment(&self, who: Who, through: Who, lines: usize) -> Result<Moment, Refusal> {
+        self.may_look(who, through)?;
+        let (reader, journal) = (self.reader(through), self.game.journal().lines());
+        let places: Vec<usize> = self.log_from(reader, 0).map(|(index, _)| index).collect();
+        let wanted =
+            lines.checked_sub(1).map_or(0, |last| *places.get(last).unwrap_or(&usize::MAX));
+        // Between dice the game is in the middle of a rule, where no live view is ever taken.
+        let is_pause = |index: &usize| journal[*index].is_step() && !journal[*index].is_chance();
+        let end = (wanted..journal.len()).find(is_pause).unwrap_or(journal.len());
+        let mut then = Game::new(self.game.rules().clone(), Journal::off());
+        then.resume(&journal[..end])?;
+        let view = View { decision: None, ..then.view(reader) };
+        Ok(Moment { view, lines: places.partition_point(|&index| index < end) })
+    }
+
+    fn may_look(&self, who: Who, through: Who) -> Result<(), Refusal> {
+        let is_open = who == Who::Referee || who == through || self.game.outcome().is_some();
+        is_open.then_some(()).ok_or_else(|| refusal("other views open when the game is over"))
+    }
+}

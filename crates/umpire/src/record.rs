@@ -1,0 +1,85 @@
+//! The game's record as a file that only grows, and taking a game up from one.
+
+use scn_engine::{Fault, Line, Record};
+use scn_playtest::dice_stream;
+
+use crate::{Seating, Umpire};
+
+#[derive(Debug, Default)]
+pub struct Unsaved {
+    /// What is ready to be written.
+    pub text: String,
+    /// How many lines of the journal are written, or in `text`.
+    pub lines: usize,
+    has_result: bool,
+}
+
+impl Umpire {
+    /// Takes up a game under the rules of its record. If its moves no longer lead to its positions,
+    /// it goes on from the last move of its last turn that fits, and the fault says where they part.
+    pub fn resume(seating: Seating, record: &Record) -> Result<(Self, Option<Fault>), Fault> {
+        let mut umpire = Self::new(seating, record.header.seed)?;
+        let (game, unsaved) = (&mut umpire.game, &mut umpire.unsaved);
+        let divergence = game.replay(record).err();
+        let fitting =
+            if divergence.is_some() { game.resume(&record.lines)? } else { record.lines.len() };
+        let (kept, dropped) = record.lines.split_at(fitting);
+        if !dropped.is_empty() {
+            unsaved.text = Line::Undo { seat: None, lines: dropped.len() }.to_text();
+        }
+
+        // The record may have been cut off before all that followed from its last step.
+        let is_cause = |line: &Line| line.is_step() || matches!(line, Line::Message(_));
+        let effects = |lines: &[Line]| {
+            let since = lines.iter().rev().take_while(|line| !is_cause(line));
+            since.filter(|line| !matches!(line, Line::Result(_))).count()
+        };
+        let lines = game.journal().lines();
+        let missing = effects(lines).saturating_sub(effects(kept));
+        unsaved.has_result = kept.iter().any(|line| matches!(line, Line::Result(_)));
+        umpire.dice =
+            dice_stream(umpire.seed, lines.iter().filter(|line| line.is_chance()).count());
+        unsaved.lines = lines.len() - missing;
+        umpire.write_out();
+        for line in dropped {
+            if let Line::Message(message) = line {
+                umpire.game.post(message.clone());
+                umpire.unsaved.lines += 1;
+            }
+        }
+        umpire.history.undone_by.clone_from(&record.undone_by);
+        umpire.go_on(Ok(()));
+        Ok((umpire, divergence))
+    }
+
+    /// The whole record, without what was undone. It holds the scenario and every secret.
+    pub fn record(&self) -> Record {
+        self.game.record(self.seed)
+    }
+
+    /// What must be added to the record's file since this was last asked: for a new game, starting
+    /// with its first line.
+    pub fn take_unsaved(&mut self) -> String {
+        self.write_out();
+        std::mem::take(&mut self.unsaved.text)
+    }
+
+    fn write_out(&mut self) {
+        let (lines, unsaved) = (self.game.journal().lines(), &mut self.unsaved);
+        unsaved.text.extend(lines.iter().skip(unsaved.lines).map(Line::to_text));
+        unsaved.lines = lines.len();
+        if !unsaved.has_result
+            && let Some(summary) = self.game.summary(self.seed)
+        {
+            unsaved.text += &Line::Result(summary).to_text();
+            unsaved.has_result = true;
+        }
+    }
+
+    /// Call before the journal is cut back to `kept` lines.
+    pub(crate) fn note_undo(&mut self, seat: String, kept: usize) {
+        self.write_out();
+        let seat = Some(seat);
+        self.unsaved.text += &Line::Undo { seat, lines: self.unsaved.lines - kept }.to_text();
+    }
+}

@@ -1,0 +1,95 @@
+//! The game as someone at the table finds it now.
+
+use scn_engine::{Form, Reader, Rulebook, View};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::commands::Until;
+use crate::{Umpire, Who};
+
+/// It changes only when something changes that its reader may know.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Scene {
+    /// The reader's seat, if it has one.
+    pub seat: Option<String>,
+    pub ticket: String,
+    /// A player's holds the decision that it must make, and the referee's whoever's is waiting.
+    pub view: View,
+    /// The actions of a player's decision, also those that are not allowed now.
+    pub forms: Vec<Form>,
+    pub can_undo: bool,
+    pub standing: Vec<StandingPass>,
+    pub die: Option<DieWanted>,
+    pub result: Option<GameResult>,
+    /// Whether a mistake in the rules has stopped the game.
+    pub stopped: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StandingPass {
+    pub action: String,
+    pub until: Until,
+}
+
+/// A real die that must be thrown.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct DieWanted {
+    pub name: String,
+    pub faces: Vec<i64>,
+    /// The named roll that it is for.
+    pub roll: Option<String>,
+}
+
+/// It leaves out the seed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct GameResult {
+    pub ending: String,
+    pub winners: Vec<String>,
+    pub scores: Map<String, Value>,
+    pub grades: Map<String, Value>,
+}
+
+impl Umpire {
+    pub fn scene(&mut self, who: Who) -> Scene {
+        let (reader, is_asked) = (self.reader(who), self.attend(who).is_ok());
+        let mut view = self.game.view(reader);
+        view.decision.take_if(|_| !is_asked && (who != Who::Referee || self.is_over()));
+        let seat = match reader {
+            Reader::Seat(seat) => Some(seat),
+            _ => None,
+        };
+        let standing = (self.standing.iter())
+            .filter(|(whose, _, last)| Some(*whose) == seat && *last >= self.game.turn())
+            .map(|(_, action, last)| StandingPass {
+                action: action.clone(),
+                until: if *last == i64::MAX { Until::GameEnd } else { Until::TurnEnd },
+            });
+        Scene {
+            seat: seat.and(self.game.seat_name(reader)).map(String::from),
+            ticket: self.ticket(who),
+            view,
+            can_undo: seat.is_some_and(|seat| self.history.allows(seat)),
+            standing: standing.collect(),
+            die: self.die_wanted().filter(|_| who != Who::Spectator),
+            result: self.game.summary(self.seed).map(|summary| GameResult {
+                ending: summary.ending,
+                winners: summary.winners,
+                scores: summary.scores,
+                grades: summary.grades,
+            }),
+            stopped: self.fault.is_some(),
+            // The options are listed whether or not the reasons can be worked out.
+            forms: is_asked.then(|| self.game.forms().ok()).flatten().unwrap_or_default(),
+        }
+    }
+
+    pub fn rulebook(&self, who: Who) -> Rulebook {
+        self.game.rulebook(self.reader(who))
+    }
+
+    fn die_wanted(&self) -> Option<DieWanted> {
+        let (die, roll) = self.game.waiting_die().filter(|_| !self.is_over())?;
+        let roll = roll.map(|name| name.replace('_', " "));
+        Some(DieWanted { name: die.to_string(), faces: die.faces().collect(), roll })
+    }
+}
