@@ -24,3 +24,4 @@ mod scripts;
 mod support;
 mod tables;
 mod tutorial;
+mod umpire;

@@ -77,12 +77,16 @@ fn a_game_resumed_from_a_checkpoint_goes_on_the_same() {
             let whole = after(rules, &course).record(seed);
             let checkpoints = checkpoints(&whole);
             let last = checkpoints[Stream::new(seed).below(checkpoints.len())];
-            let cut = Record { header: whole.header.clone(), lines: whole.lines[..=last].to_vec() };
+            let cut = Record {
+                header: whole.header.clone(),
+                lines: whole.lines[..=last].to_vec(),
+                undone_by: Vec::new(),
+            };
             let is_step = |line: &&Line| line.is_chance() || matches!(line, Line::Choice { .. });
             let (before, later) = course.split_at(cut.lines.iter().filter(is_step).count());
 
             let mut resumed = Game::new(rules.clone(), Journal::full());
-            resumed.resume(&Record::parse(&cut.to_text()).unwrap()).or_explain(rules);
+            resumed.resume(&Record::parse(&cut.to_text()).unwrap().lines).or_explain(rules);
             let original = after(rules, before);
             for reader in rules.seats().map(Reader::Seat).chain([Reader::Referee]) {
                 assert_eq!(resumed.view(reader), original.view(reader), "{name}, seed {seed}");
@@ -120,6 +124,9 @@ fn a_record_whose_replay_diverges_still_displays_and_resumes() {
             unreachable!()
         };
         let turn = game.at(last).unwrap().turn() + 1;
+        // The last turn's moves fit as far as they go, which is not to the end.
+        let last_choice = record.lines.iter().rposition(|line| matches!(line, Line::Choice { .. }));
+        record.lines.truncate(last_choice.unwrap().max(checkpoints(&record).last().unwrap() + 1));
         let mut loaded = scn::Game::load(&record.to_text()).unwrap();
         assert_eq!(loaded.view(None).unwrap()["turn"], turn, "{name}");
         let mut stream = Stream::new(1);

@@ -12,7 +12,7 @@ mod undo;
 
 pub use commands::{Command, Refusal, Until};
 pub use log::{LogCursor, LogLine, LogUpdate};
-pub use queries::{Chance, Moment, Preview, RollPreview};
+pub use queries::{Answer, Chance, Moment, Preview, Query, RollPreview};
 pub use scene::{DieWanted, GameResult, Scene, StandingPass};
 
 use scn_engine::{Fault, Game, Journal, Reader, Rehearsal, Step, Stream};
@@ -107,6 +107,15 @@ impl Umpire {
     /// Whether it has ended, or been stopped by a fault.
     pub fn is_over(&self) -> bool {
         self.fault.is_some() || self.game.step() == Step::Over
+    }
+
+    /// A seat or a side; or else "referee" or "spectator".
+    pub fn who_named(&self, name: &str) -> Result<Who, Fault> {
+        match self.game.rules().party_named(name) {
+            Err(_) if name.eq_ignore_ascii_case("referee") => Ok(Who::Referee),
+            Err(_) if name.eq_ignore_ascii_case("spectator") => Ok(Who::Spectator),
+            party => party.map(Who::Player),
+        }
     }
 
     pub fn reader(&self, who: Who) -> Reader {

@@ -3,12 +3,47 @@
 use num_traits::ToPrimitive as _;
 use scn_engine::{Choice, Game, Journal, NextPick, Rehearsal, Shift, View, Walk};
 use scn_playtest::odds;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::commands::{Refusal, refusal};
 use crate::log::LogLine;
 use crate::{Umpire, Who};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "ask", rename_all = "snake_case")]
+pub enum Query {
+    NextPick {
+        action: String,
+        #[serde(default)]
+        picks: Vec<Value>,
+    },
+    Preview {
+        choice: Choice,
+    },
+    Sees {
+        from: Value,
+        to: Vec<Value>,
+    },
+    /// `through` is a seat's name, "referee" or "spectator"; with none it is the one who asks.
+    Log {
+        through: Option<String>,
+    },
+    Moment {
+        through: Option<String>,
+        lines: usize,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Answer {
+    NextPick(NextPick),
+    Preview(Preview),
+    Sees(Vec<bool>),
+    Log(Vec<LogLine>),
+    Moment(Box<Moment>),
+}
 
 /// What an order would do up to its first roll, as far as its seat can tell.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -42,6 +77,23 @@ pub struct Moment {
 }
 
 impl Umpire {
+    pub fn query(&mut self, who: Who, query: &Query) -> Result<Answer, Refusal> {
+        let named = |this: &Self, name: &Option<String>| {
+            name.as_ref().map_or(Ok(who), |name| this.who_named(name))
+        };
+        Ok(match query {
+            Query::NextPick { action, picks } => {
+                Answer::NextPick(self.next_pick(who, action, picks)?)
+            }
+            Query::Preview { choice } => Answer::Preview(self.preview(who, choice)?),
+            Query::Sees { from, to } => Answer::Sees(self.sees(who, from, to)?),
+            Query::Log { through } => Answer::Log(self.log(who, named(self, through)?)?),
+            Query::Moment { through, lines } => {
+                Answer::Moment(Box::new(self.moment(who, named(self, through)?, *lines)?))
+            }
+        })
+    }
+
     pub fn next_pick(
         &mut self,
         who: Who,
