@@ -76,12 +76,7 @@ setup {
 "#;
 
 fn view(map: &str, seat: Option<&str>) -> View {
-    let request = Request {
-        entry: Some("test.scn"),
-        with_tests: false,
-        must_be_scenario: true,
-        expression: None,
-    };
+    let request = Request { entry: Some("test.scn"), must_be_scenario: true, ..Request::default() };
     let compiled = compile(request, &vec![Source::new("test.scn", &format!("{RULES}{map}"))]);
     let program = compiled.program.unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics));
     let mut game = Game::new(Rules::new(Arc::new(program), Vec::new()).unwrap(), Journal::off());
