@@ -6,6 +6,7 @@ use scn_syntax::ast::{self, Name, StmtKind};
 
 use crate::checker::{Checked, Checker, Reported, Signature};
 use crate::entries::Entry;
+use crate::index::Sort;
 use crate::scope::Setting;
 use crate::types::Ty;
 
@@ -120,6 +121,7 @@ impl<'a> Checker<'a> {
             let reason = vec![TextPart::Words("this is not an occasion for it".to_owned())];
             clauses.extend(test.flatten().map(|condition| Clause::Requires { condition, reason }));
         }
+        self.note_parameters_of(Sort::Event, self.program[event].rule);
         (clauses, named)
     }
 
@@ -154,8 +156,10 @@ impl<'a> Checker<'a> {
         let halves: Vec<_> = parts.iter().map(|part| split_offer(&part.body)).collect();
         let mut picks = Signature::new();
         self.in_setting(Setting::Condition, |this| {
-            let clauses = halves.iter().flat_map(|(offer, _)| *offer);
-            offer.extend(clauses.filter_map(|stmt| this.clause(stmt, &mut picks).ok()));
+            for (part, (clauses, _)) in parts.iter().zip(&halves) {
+                this.note_subject(part);
+                offer.extend(clauses.iter().filter_map(|stmt| this.clause(stmt, &mut picks).ok()));
+            }
         });
         if picks.len() > MAX_PICKS {
             let message = format!("an action has at most {MAX_PICKS} picks");
@@ -180,8 +184,18 @@ impl<'a> Checker<'a> {
             is_secret: parts.iter().any(|part| part.secretly),
             is_quiet: parts.iter().any(|part| part.quietly),
             offer,
-            body: halves.iter().flat_map(|(_, body)| self.block(body)).collect(),
+            body: (parts.iter().zip(&halves))
+                .flat_map(|(part, (_, body))| {
+                    self.note_subject(part);
+                    self.block(body)
+                })
+                .collect(),
         }
+    }
+
+    /// Each part has its own name for the unit that acts.
+    fn note_subject(&mut self, part: &ast::Action) {
+        part.subject.iter().for_each(|subject| self.note_binding(&subject.name));
     }
 
     fn unchecked_action(&mut self, entry: &Entry<'a>, syntax: &ast::Action) -> Action {
@@ -232,6 +246,7 @@ impl<'a> Checker<'a> {
         };
         let ty = checked.as_ref().ok().map(|(ty, _)| ty.clone());
         let local = self.bind(&name.text, ty.clone());
+        self.note_binding(name);
         picks.push((name.text.clone(), ty));
         let (ty, candidates) = checked?;
         let valid = match &stmt.kind {

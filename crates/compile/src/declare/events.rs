@@ -6,6 +6,7 @@ use scn_syntax::ast::{self, DeclarationKind as D, Name};
 
 use crate::checker::{Checked, Checker, Reported, Signature};
 use crate::entries::Entry;
+use crate::index::Sort;
 use crate::scope::Setting;
 use crate::types::{Ty, all_of, parameters};
 
@@ -108,8 +109,10 @@ impl<'a> Checker<'a> {
         let id = self.event_named(&event.name)?;
         if let Some(body) = &event.body {
             let signature = self.event_signatures[id.index()].clone();
-            let body =
-                self.in_rule(Setting::Play, entry.secret, &signature, |this| this.block(body));
+            let body = self.in_rule(Setting::Play, entry.secret, &signature, |this| {
+                this.note_parameters_of(Sort::Event, this.program[id].rule);
+                this.block(body)
+            });
             self.program.events[id.index()].body = body;
         }
         Ok(())
@@ -146,6 +149,7 @@ impl<'a> Checker<'a> {
                     this.bind(name, ty.clone());
                 }
             }
+            this.note_parameters_of(Sort::Event, this.program[event].rule);
             let (when, reaction) = (this.optional_condition(trigger.when.as_ref()), react(this));
             let when = all_of(conditions.into_iter().chain(when?));
             Ok(Handler {
@@ -183,6 +187,7 @@ impl<'a> Checker<'a> {
             }),
         };
         let local = self.bind(&parameter.name.text, ty.clone().ok());
+        self.note_binding(&parameter.name);
         let (ty, span) = (ty?, parameter.name.span);
         let test = ty.kind.filter(|_| parameter.ty.is_some()).map(|kind| {
             let value = Expr::new(Op::Local(local), ty.base.clone(), span);

@@ -17,6 +17,7 @@ impl Recorder<'_> {
             self.members(&declaration.kind);
         }
         entries.iter().for_each(|entry| self.lend_parameters(entry));
+        entries.iter().for_each(|entry| self.lend_inherited(entry));
     }
 
     fn declaration(&mut self, declaration: &Declaration) {
@@ -148,6 +149,21 @@ impl Recorder<'_> {
             self.parameters.insert((sort, name.text.clone()), names);
         }
     }
+
+    /// An action also has the names of the parts that it inherits, and of the event it interrupts.
+    fn lend_inherited(&mut self, entry: &Entry<'_>) {
+        let D::Action(action) = entry.kind() else { return };
+        let trigger = action.occasion.as_ref().map(|occasion| &occasion.trigger);
+        let written = trigger.iter().flat_map(|trigger| trigger.parameters.iter().flatten());
+        let mut names: Vec<Name> = written.map(|parameter| parameter.name.clone()).collect();
+        let parents = action.parents.iter().rev().map(|parent| (Sort::Section, parent));
+        for (sort, name) in parents.chain(trigger.map(|trigger| (Sort::Event, &trigger.event))) {
+            names.extend(
+                self.parameters.get(&(sort, name.text.clone())).into_iter().flatten().cloned(),
+            );
+        }
+        self.parameters.entry((Sort::Action, action.name.text.clone())).or_default().extend(names);
+    }
 }
 
 impl Space {
@@ -188,6 +204,7 @@ fn named(kind: &D) -> (Sort, &[Name]) {
         D::Movement(movement) => (Sort::Movement, &movement.name),
         D::Map(map) => (Sort::Map, &map.name),
         D::Phase(phase) => (Sort::Phase, &phase.name),
+        D::Action(action) if action.is_part => (Sort::Section, &action.name),
         D::Action(action) => (Sort::Action, &action.name),
         D::Ending(ending) => (Sort::Ending, &ending.name),
         D::Measure { name, .. } => (Sort::Measure, name),

@@ -1,5 +1,6 @@
 //! What the checker tells the index as it resolves each name. Without an index, these do nothing.
 
+use petgraph::unionfind::UnionFind;
 use scn_diagnostic::Span;
 use scn_ir::{EnumId, FieldId, Owner, RuleId};
 use scn_syntax::ast::Name;
@@ -142,11 +143,26 @@ impl Checker<'_> {
                 symbol.signature = format!("{name}({})", names.join(", "));
             }
         }
+        recorder.join_locals();
         Some(recorder.finish())
     }
 }
 
 impl Recorder<'_> {
+    /// A part is checked once for each action that inherits it, so one name in it can stand for
+    /// a local of each. Those must keep one name between them, which makes them one symbol.
+    fn join_locals(&mut self) {
+        let Index { symbols, mentions, .. } = &mut self.index;
+        let mut same = UnionFind::new(symbols.len());
+        mentions.sort_by_key(|mention| mention.span);
+        for [one, other] in mentions.array_windows().filter(|[one, other]| one.span == other.span) {
+            if [one, other].iter().all(|mention| symbols[mention.symbol].sort == Sort::Local) {
+                same.union(one.symbol, other.symbol);
+            }
+        }
+        mentions.iter_mut().for_each(|mention| mention.symbol = same.find_mut(mention.symbol));
+    }
+
     pub(super) fn found(&mut self, what: &str, name: &str) -> Option<usize> {
         let is_track = |symbol: &usize| self.index.symbols[*symbol].sort == Sort::Track;
         let sort = match what {
@@ -158,6 +174,7 @@ impl Recorder<'_> {
             "movement" => Sort::Movement,
             "doctrine" => Sort::Doctrine,
             "timer" => Sort::Timer,
+            "action part" => Sort::Section,
             "look" => Sort::Look,
             "ending" => Sort::Ending,
             "action or question" if self.find(Space::Of(Sort::Action), name).is_none() => {

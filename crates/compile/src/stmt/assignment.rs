@@ -35,6 +35,7 @@ impl Checker<'_> {
         });
         let ty = checked.as_ref().ok().map(|(_, ty)| ty.clone()).or(declared.ok().flatten());
         let local = self.bind(&name.text, ty);
+        self.note_binding(name);
         if let Some(bound) = self.body.locals.last_mut() {
             bound.mutable = mutable;
         }

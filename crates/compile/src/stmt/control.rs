@@ -34,12 +34,11 @@ impl Checker<'_> {
         chosen_by: Option<&ast::Expr>,
         body: &[ast::Stmt],
     ) -> Checked<Act> {
-        let name = match &over.kind {
-            ExprKind::Select(selection) => {
-                selection.binder.as_ref().map_or("it", |binder| &binder.text)
-            }
-            _ => "it",
+        let written = match &over.kind {
+            ExprKind::Select(selection) => selection.binder.as_ref(),
+            _ => None,
         };
+        let name = written.map_or("it", |binder| &binder.text);
         let list = self.list(over, None);
         let order = chosen_by.map(|side| {
             self.needs(Effect::Choice, side.span)?;
@@ -62,6 +61,7 @@ impl Checker<'_> {
         });
         self.scoped(|this| {
             let binder = this.bind(name, list.as_ref().ok().map(|(_, item)| item.clone()));
+            written.iter().for_each(|binder| this.note_binding(binder));
             let body = this.loop_body(body);
             Ok(Act::For { binder, list: list?.0, order: order.transpose()?, body })
         })

@@ -10,6 +10,7 @@ use scn_ir::*;
 use scn_syntax::ast::{self, Name, StmtKind};
 
 use crate::checker::{Checked, Checker, Reported};
+use crate::index::Sort;
 use crate::scope::{Effect, Setting};
 use crate::types::Typed;
 
@@ -220,6 +221,7 @@ impl Checker<'_> {
     ) -> Checked<Act> {
         let turns = self.expr_as(turns, &Type::Int.into());
         let owner = owner.map(|owner| self.expr_as(owner, &Type::Unit.into())).transpose();
+        label.iter().for_each(|label| self.note_declared(Sort::Timer, label));
         let name = label.cloned().unwrap_or_else(|| self.name_by_place("timer", span));
         let rule = self.add_rule(RuleClass::Timer, &name, "", self.body.secret);
         let closure = self.closure(|this| this.block(body));

@@ -38,6 +38,7 @@ impl Checker<'_> {
             && let Some(Global::Secret(secret)) =
                 self.global(name).filter(|_| !self.has_local(name))
         {
+            self.note_global(name, written.span);
             return Ok(Ok(Secreted::Rules(secret)));
         }
         let value = self.expr(written, None)?;
