@@ -73,13 +73,18 @@ pub fn everywhere(workspace: &Workspace<'_>, file: &File, symbol: usize) -> Vec<
                 continue;
             }
             for user in workspace.users_of(analysis.name(span.file)) {
-                let is_new = !found.iter().any(|(known, _)| Rc::ptr_eq(known, &user.analysis));
+                let is_new = !found.iter().any(|(known, _)| covers(known, &user.analysis));
                 let there = user.mention_at(span.start as usize).filter(|_| is_new);
                 found.extend(there.map(|mention| (user.analysis, mention.symbol)));
             }
         }
     }
     found
+}
+
+/// A pack that a scenario has read whole adds nothing, and may not even compile without it.
+fn covers(known: &Analysis, other: &Analysis) -> bool {
+    other.compilation.sources.iter().all(|source| known.id_of(&source.name).is_some())
 }
 
 /// By file name and offset, so each comes once.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use lsp_types::*;
 use scn_compile::BUNDLED;
-use scn_compile::index::{Index, Mention};
+use scn_compile::index::{Index, Mention, Sort};
 use scn_syntax::ast::ExprKind;
 
 use super::Refusal;
@@ -26,6 +26,10 @@ pub fn rename(workspace: &Workspace<'_>, params: RenameParams) -> Result<Workspa
     let (file, mention) = renamable(workspace, &params.text_document_position)?;
     let is_quoted = file.index().symbols[mention.symbol].sort.is_quoted();
     let new = if is_quoted { title(&params.new_name)? } else { word(&params.new_name)? };
+    // Hiding it would change who is asked by a `choose`, where no name is written to show that.
+    if new == "actor" && file.index().symbols[mention.symbol].sort == Sort::Local {
+        return Err("`actor` would clash with the side that acts".to_owned());
+    }
     let meanings = everywhere(workspace, &file, mention.symbol);
     meanings.iter().try_for_each(|(analysis, symbol)| can_change(analysis, *symbol))?;
 

@@ -74,7 +74,7 @@ fn names_and_keywords(
 /// Where the compiler cannot reach the cursor, anything of about the right sort.
 fn guesses(index: &Index, place: &Place<'_>) -> Vec<usize> {
     let is_lost = place.is_quoted || place.is_first() || place.follows_value();
-    // A keyword that the cursor follows may be declaring a new name.
+    // After a keyword, the cursor may be at a new name.
     let is_value = place.before.last().is_some_and(|last| last.kind == Kind::Mark);
     let fits = |sort| match sort {
         Sort::Field => place.follows_dot(),

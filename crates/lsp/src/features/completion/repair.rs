@@ -57,7 +57,8 @@ fn carried_on(text: &str, line: Range<usize>, place: &Place<'_>) -> Vec<String> 
 
 /// Only the name and what it is a field of, as a statement or a condition.
 fn by_itself(text: &str, line: Range<usize>, place: &Place<'_>) -> Vec<String> {
-    if place.is_quoted || place.follows_value() {
+    let is_new_name = ["let", "pick", "as"].iter().any(|word| place.follows(&[word]));
+    if is_new_name || place.is_quoted || place.follows_value() {
         return Vec::new();
     }
     let before = &text[line.start..place.word.start];
