@@ -7,58 +7,17 @@ use scn_syntax::MAX_FILE_SIZE;
 use scn_syntax::ast::{Declaration, DeclarationKind, Name};
 
 use crate::Request;
+use crate::loader::{Loader, MAX_FILES, cannot_read, folder_of, no_file};
 
 /// The folder that a loader serves the bundled scenarios and packs from.
 pub const BUNDLED: &str = "<scn>/";
 
 pub const TEST_SUFFIX: &str = ".test.scn";
 
-const MAX_FILES: usize = 200;
+const MAX_DECLARATIONS: usize = 10_000;
 
 /// Past this many, no further `use` is followed: finding the hints would only take time.
 const MAX_ERRORS: usize = 200;
-
-/// The compiler's only way to the outside world. Names are paths with `/` between folders.
-pub trait Loader {
-    /// A file's text, none if there is no such file, or why it cannot be read.
-    fn read(&self, name: &str) -> Result<Option<String>, String>;
-
-    /// The text of a file that must be there.
-    fn require(&self, name: &str) -> Result<String, Box<Diagnostic>> {
-        let text = self.read(name).map_err(|why| cannot_read(name, &why))?;
-        text.ok_or_else(|| no_file(name).into())
-    }
-
-    /// The names of the files in a folder, without the folder. `folder` is empty or ends in `/`.
-    fn list(&self, folder: &str) -> Vec<String>;
-
-    /// The folders that the user keeps rule packs in, each ending in `/`.
-    fn libraries(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// Whether links lead from this name to a file that is in none of the folders.
-    fn leads_outside(&self, _name: &str, _folders: &[String]) -> bool {
-        false
-    }
-}
-
-/// The sources that a compiled file or a game record carries.
-impl Loader for Vec<Source> {
-    fn read(&self, name: &str) -> Result<Option<String>, String> {
-        Ok(self.iter().find(|source| source.name == name).map(|source| source.text.clone()))
-    }
-
-    fn list(&self, folder: &str) -> Vec<String> {
-        let inside = self.iter().filter_map(|source| source.name.strip_prefix(folder));
-        inside.filter(|name| !name.contains('/')).map(String::from).collect()
-    }
-
-    fn libraries(&self) -> Vec<String> {
-        let packs = self.iter().filter(|source| source.from_library).take(MAX_FILES);
-        packs.map(|source| folder_of(&source.name).to_owned()).collect()
-    }
-}
 
 #[derive(Default)]
 pub struct Loaded {
@@ -93,7 +52,26 @@ pub fn load(request: Request<'_>, loader: &dyn Loader) -> Loaded {
             }
         }
     }
+    if let Some(span) = first_too_many(&importer.loaded.declarations, &mut 0) {
+        let message = format!("this scenario has more than {MAX_DECLARATIONS} declarations");
+        importer.fail(Diagnostic::error(Code::TooBig, message).at(span));
+        importer.loaded.declarations.clear();
+    }
     importer.loaded
+}
+
+/// `count` is how many came before these.
+fn first_too_many(declarations: &[Declaration], count: &mut usize) -> Option<Span> {
+    declarations.iter().find_map(|declaration| {
+        *count += 1;
+        match &declaration.kind {
+            _ if *count > MAX_DECLARATIONS => Some(declaration.span),
+            DeclarationKind::Victory(inner)
+            | DeclarationKind::Team { sides: inner, .. }
+            | DeclarationKind::Secret { rules: inner, .. } => first_too_many(inner, count),
+            _ => None,
+        }
+    })
 }
 
 /// For `name.scn`: `name.test.scn`, and every `.test.scn` in the folder `name`.
@@ -105,10 +83,6 @@ fn tests_beside(entry: &str, loader: &dyn Loader) -> Vec<String> {
     names.sort();
     let in_folder = names.iter().map(|name| format!("{stem}/{name}"));
     [format!("{stem}{TEST_SUFFIX}")].into_iter().chain(in_folder).collect()
-}
-
-fn folder_of(name: &str) -> &str {
-    &name[..name.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
 struct Importer<'a> {
@@ -134,8 +108,10 @@ impl Importer<'_> {
         self.files.insert(source.name.clone(), file);
         self.loaded.sources.push(source);
         self.loaded.diagnostics.extend(diagnostics);
+        // A `use` that cannot be read is as bad as a file that is missing.
+        let is_of_use = |word: &String| word.eq_ignore_ascii_case("use") || word.ends_with(".scn");
+        self.loaded.is_whole &= !tree.unreadable && !tree.broken_words.iter().any(is_of_use);
         self.loaded.broken_words.extend(tree.broken_words);
-        self.loaded.is_whole &= !tree.unreadable;
         let is_pack =
             |d: &Declaration| matches!(d.kind, DeclarationKind::Title { is_pack: true, .. });
         if tree.declarations.iter().any(is_pack)
@@ -269,12 +245,4 @@ fn wrong_path(target: &Name, steps: &[&str]) -> Option<Diagnostic> {
     } else {
         None
     }
-}
-
-fn no_file(name: &str) -> Diagnostic {
-    Diagnostic::error(Code::Unreadable, format!("there is no file {name}"))
-}
-
-fn cannot_read(name: &str, why: &str) -> Diagnostic {
-    Diagnostic::error(Code::Unreadable, format!("cannot read {name}: {why}"))
 }

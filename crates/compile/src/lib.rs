@@ -8,12 +8,14 @@ mod entries;
 mod expr;
 mod imports;
 pub mod index;
+mod loader;
 mod owners;
 mod scope;
 mod stmt;
 mod types;
 
-pub use imports::{BUNDLED, Loader, TEST_SUFFIX};
+pub use imports::{BUNDLED, TEST_SUFFIX};
+pub use loader::Loader;
 pub use owners::{has_heading, owner_of};
 
 use std::collections::BTreeSet;
@@ -48,7 +50,7 @@ pub struct Compilation {
     pub program: Option<Program>,
     /// The function that the request's expression became.
     pub expression: Option<FunctionId>,
-    /// In source order.
+    /// In source order, but syntax errors first, since they can be the cause of the others.
     pub diagnostics: Vec<Diagnostic>,
     pub sources: Vec<Source>,
     /// The sources that are the scenario's own, and no part of a pack. None if it is no scenario.
@@ -97,9 +99,14 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         .filter(|file| checker.is_scenario && !loaded.pack_files.contains(file))
         .collect();
     let mut program = checker.program;
-    diagnostics.append(&mut checker.diagnostics);
+    diagnostics.extend(checker.diagnostics.into_iter().map(|mistake| {
+        let source = mistake.span().and_then(|span| loaded.sources.get(span.file as usize));
+        scn_syntax::advise(mistake, source.map_or("", |source| &source.text))
+    }));
     let sound = !diagnostics.iter().any(Diagnostic::is_error);
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| (span.file, span.start)));
+    diagnostics.sort_by_key(|diagnostic| {
+        (diagnostic.code != Code::Syntax, diagnostic.span().map(|span| (span.file, span.start)))
+    });
     diagnostics.dedup();
     program.sources.clone_from(&loaded.sources);
     Compilation {

@@ -1,125 +1,170 @@
-//! A scan before parsing, for what the parser cannot recover from: unpaired braces, and nesting
+//! A check before parsing, for what the parser cannot recover from: unpaired braces, and nesting
 //! deep enough to overflow the stack.
+//!
+//! Indentation shows where the pairing first went wrong, often long before it runs out.
 
 use scn_diagnostic::{Code, Diagnostic, Span};
 
+use crate::marks::{Mark, indent_at, line, marks};
+use crate::{run_on, slips};
+
 const MAX_NESTING: usize = 40;
 
-struct Opened {
-    offset: usize,
-    indent: usize,
-    ends_line: bool,
-}
+/// The words that start a further line of a block's heading.
+const CONTINUING: [&str; 5] = ["when", "where", "and", "or", "sorted"];
 
 pub fn check(text: &str, file: u32) -> Result<(), Box<Diagnostic>> {
-    let at = |offset: usize| Span::new(file, offset, offset + 1);
-    let mut open: Vec<Opened> = Vec::new();
+    let mut pairing = Pairing { text, file, ..Pairing::default() };
     let mut brackets = 0_usize;
-    // Indentation shows where the pairing first went wrong, often long before it runs out.
-    let mut first_unclosed = None;
-    let mut first_extra = None;
-
     for (offset, mark) in marks(text) {
         match mark {
-            b'(' | b'[' => brackets += 1,
-            b')' | b']' => brackets = brackets.saturating_sub(1),
-            b'{' => {
-                let (indent, _) = indent_at(text, offset);
-                if let Some(outer) = open.last().filter(|o| o.ends_line && indent <= o.indent) {
-                    first_unclosed.get_or_insert(outer.offset);
-                }
-                let rest = text[offset + 1..].trim_start_matches([' ', '\t']);
-                let ends_line = rest.starts_with('\n') || rest.starts_with("//");
-                open.push(Opened { offset, indent, ends_line });
-                brackets = 0;
-            }
-            _ => {
-                let Some(opened) = open.pop() else {
-                    return Err(extra_brace(at(first_extra.unwrap_or(offset))).into());
-                };
-                let (indent, starts_line) = indent_at(text, offset);
-                if starts_line && (indent < opened.indent || !opened.ends_line) {
-                    first_unclosed.get_or_insert(opened.offset);
-                } else if opened.ends_line && indent > opened.indent {
-                    first_extra.get_or_insert(offset);
-                }
-                brackets = 0;
-            }
+            Mark::LineStart => pairing.start_line(offset),
+            Mark::OpenBracket => brackets += 1,
+            Mark::CloseBracket => brackets = brackets.saturating_sub(1),
+            Mark::OpenText => drop(pairing.open_text.get_or_insert(offset)),
+            Mark::OpenBrace => pairing.open(offset),
+            Mark::CloseBrace => pairing.close(offset)?,
         }
-        if open.len().max(brackets) > MAX_NESTING {
+        if matches!(mark, Mark::OpenBrace | Mark::CloseBrace) {
+            brackets = 0;
+        }
+        if pairing.open.len().max(brackets) > MAX_NESTING {
             let message = format!("brackets are nested more than {MAX_NESTING} deep here");
+            let error = Diagnostic::error(Code::TooBig, message).at(pairing.at(offset));
             let hint = "give the inner part a name with `define` or `procedure`";
-            return Err(Diagnostic::error(Code::TooBig, message).at(at(offset)).hint(hint).into());
+            return Err(error.hint(hint).into());
         }
     }
-    match open.last() {
-        Some(last) => Err(Diagnostic::error(Code::UnclosedBrace, "this `{` is never closed")
-            .at(at(first_unclosed.unwrap_or(last.offset)))
-            .hint("add a `}` where this block should end")
-            .into()),
+    match pairing.open.last() {
+        Some(last) => Err(pairing.open_text().unwrap_or_else(|| pairing.unclosed(last)).into()),
         None => Ok(()),
     }
 }
 
-fn extra_brace(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::UnclosedBrace, "this `}` closes nothing")
-        .at(span)
-        .hint("remove it, or add the `{` that is missing before it")
+#[derive(Default)]
+struct Pairing<'a> {
+    text: &'a str,
+    file: u32,
+    /// So far, without empty ones and comments.
+    lines: Vec<Line>,
+    open: Vec<Block>,
+    /// The first block that by its indentation ends without a `}`, and its last line.
+    first_unclosed: Option<(Block, Line)>,
+    /// The first `}` that by its place does not belong to the block that it closes.
+    first_extra: Option<usize>,
+    open_text: Option<usize>,
 }
 
-/// The indentation of the line around `offset`, and whether `offset` is first on that line.
-pub fn indent_at(text: &str, offset: usize) -> (usize, bool) {
-    // Looking further back would make one huge line quadratic.
-    let window = text.ceil_char_boundary(offset.saturating_sub(500));
-    let before = text[window..offset].rsplit('\n').next().unwrap_or("");
-    let indent = before.len() - before.trim_start().len();
-    (indent, indent == before.len())
+#[derive(Clone, Copy, Default)]
+struct Line {
+    start: usize,
+    indent: usize,
 }
 
-/// Every bracket outside comments, texts and map drawings.
-fn marks(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    let bytes = text.as_bytes();
-    let mut next = 0;
-    let mut line_start = true;
-    std::iter::from_fn(move || {
-        while let Some(&byte) = bytes.get(next) {
-            let offset = next;
-            let rest = &bytes[offset..];
-            let inches = offset > 0 && bytes[offset - 1].is_ascii_digit();
-            next += match byte {
-                b'/' if rest.starts_with(b"//") => line_length(rest),
-                b'|' if line_start => line_length(rest),
-                b'"' if !inches => text_length(rest),
-                _ => 1,
-            };
-            line_start =
-                byte == b'\n' || (line_start && matches!(byte, b' ' | b'\t' | 0xc2 | 0xa0));
-            if b"{}()[]".contains(&byte) {
-                return Some((offset, byte));
-            }
-        }
-        None
-    })
+#[derive(Clone, Copy)]
+struct Block {
+    offset: usize,
+    /// The indentation of its heading, and that of its first line if it has lines of its own.
+    outer: usize,
+    inner: Option<usize>,
+    ends_line: bool,
 }
 
-fn line_length(rest: &[u8]) -> usize {
-    rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len())
-}
-
-fn text_length(rest: &[u8]) -> usize {
-    const TRIPLE: &[u8] = b"\"\"\"";
-    if let Some(inside) = rest.strip_prefix(TRIPLE)
-        && let Some(end) = inside.windows(3).position(|three| three == TRIPLE)
-    {
-        return end + 6;
+impl Pairing<'_> {
+    fn at(&self, offset: usize) -> Span {
+        Span::new(self.file, offset, offset + 1)
     }
-    let mut length = 1;
-    loop {
-        match rest.get(length) {
-            None | Some(b'\n') => return length,
-            Some(b'"') => return length + 1,
-            Some(b'\\') if rest.get(length + 1).is_some_and(|&next| next != b'\n') => length += 2,
-            Some(_) => length += 1,
+
+    fn last_line(&self) -> Line {
+        self.lines.last().copied().unwrap_or_default()
+    }
+
+    fn end_of(&self, at: Line) -> usize {
+        at.start + line(&self.text[at.start..]).len()
+    }
+
+    fn start_line(&mut self, start: usize) {
+        let (indent, previous) = (indent_at(self.text, start), self.last_line());
+        self.lines.push(Line { start, indent });
+        let Some(block) = self.open.last_mut() else { return };
+        let closes = self.text[start..].starts_with('}');
+        let shows_its_end = block.inner.map_or(!block.ends_line, |inner| inner > block.outer);
+        if indent < block.outer || (indent == block.outer && !closes && shows_its_end) {
+            self.first_unclosed.get_or_insert((*block, previous));
+        } else if closes && indent > block.outer && block.inner.is_some_and(|inner| indent >= inner)
+        {
+            self.first_extra.get_or_insert(start);
         }
+        block.inner.get_or_insert(indent);
+    }
+
+    fn open(&mut self, offset: usize) {
+        let rest =
+            self.text[offset + 1..].trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
+        let ends_line = rest.starts_with('\n') || rest.starts_with("//");
+        // The brace may be on a further line of the heading, which is set in more than the first.
+        let level = self.open.last().map_or(self.lines.first().map(|l| l.indent), |b| b.inner);
+        let outer = self.last_line().indent.min(level.unwrap_or(usize::MAX));
+        self.open.push(Block { offset, outer, inner: None, ends_line });
+    }
+
+    fn close(&mut self, offset: usize) -> Result<(), Box<Diagnostic>> {
+        let Some(block) = self.open.pop() else {
+            let extra = self.first_extra.unwrap_or(offset);
+            return Err(self.open_text().unwrap_or_else(|| self.extra(extra)).into());
+        };
+        if block.ends_line && offset != self.last_line().start {
+            self.first_extra.get_or_insert(offset);
+        }
+        Ok(())
+    }
+
+    /// A text that runs on hides the braces after it, so it is the likelier cause.
+    fn open_text(&self) -> Option<Diagnostic> {
+        let start = self.open_text?;
+        let rest = line(&self.text[start..]);
+        Some(slips::open_text(rest, Span::new(self.file, start, start + rest.len())))
+    }
+
+    fn unclosed(&self, last: &Block) -> Diagnostic {
+        let error = Diagnostic::error(Code::UnclosedBrace, "this `{` is never closed");
+        let (block, last_line) = self.first_unclosed.unwrap_or((*last, self.last_line()));
+        if block.ends_line && block.inner == Some(block.outer) {
+            return error.at(self.at(block.offset)).hint("add a `}` where this block should end");
+        }
+        let end = self.end_of(last_line);
+        let (place, closer) = match block.ends_line {
+            true if end < self.text.len() => (end + 1, format!("{:1$}}}\n", "", block.outer)),
+            _ => (end, " }".to_owned()),
+        };
+        let place = Span::new(self.file, place, place);
+        let error = error.label(place, "a `}` seems to be missing here");
+        error.label(self.at(block.offset), "opened here").fix(place, closer)
+    }
+
+    fn extra(&self, offset: usize) -> Diagnostic {
+        let Some(heading) = self.heading_above(offset) else {
+            return Diagnostic::error(Code::UnclosedBrace, "this `}` closes nothing")
+                .at(self.at(offset))
+                .hint("remove it, or add the `{` that is missing before it");
+        };
+        let end = heading.start + run_on::code(line(&self.text[heading.start..])).len();
+        let place = Span::new(self.file, end, end);
+        Diagnostic::error(Code::UnclosedBrace, "a `{` seems to be missing at the end of this line")
+            .at(place)
+            .label(self.at(offset), "without one, this closes nothing")
+            .fix(place, " {")
+    }
+
+    /// The last line of the heading that this `}` stands under, if it has a line to itself.
+    fn heading_above(&self, offset: usize) -> Option<Line> {
+        let index = self.lines.iter().position(|line| line.start == offset)?;
+        let (above, indent) = (&self.lines[..index], self.lines[index].indent);
+        let block = &above[above.iter().rposition(|line| line.indent <= indent)?..];
+        let goes_on = |pair: &[Line]| {
+            let word = self.text[pair[1].start..].split_whitespace().next().unwrap_or("");
+            CONTINUING.contains(&word) || self.text[..pair[1].start].trim_end().ends_with(',')
+        };
+        block.windows(2).find(|pair| !goes_on(pair)).map(|pair| pair[0])
     }
 }

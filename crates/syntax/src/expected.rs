@@ -4,6 +4,9 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use scn_diagnostic::{Code, Diagnostic, Span, closest, join_or};
 use scn_grammar::Rule;
 
+use crate::run_on;
+use crate::slips::{self, Failure};
+
 const DECLARATION_WORDS: &[&str] = &[
     "language",
     "scenario",
@@ -53,31 +56,42 @@ const STATEMENT_WORDS: &[&str] = &[
     "end", "play", "return", "dice", "expect", "create",
 ];
 
-/// `text` is what was parsed, and `origin` is where it starts in its file.
-pub fn explain(error: &Error<Rule>, text: &str, origin: Span) -> Diagnostic {
+/// `rule` failed on the text of `file` from `origin` on.
+pub fn explain(error: &Error<Rule>, rule: Rule, file: &str, origin: Span) -> Diagnostic {
+    let text = &file[origin.start as usize..];
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
-    let span = |start: usize, length: usize| {
-        let start = origin.start as usize + start;
-        Span::new(origin.file, start, start + length)
-    };
+    let failure = Failure { rule, text, origin, offset };
+    let span = |start: usize, length: usize| failure.span(start, length);
     let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
         return Diagnostic::error(Code::TooBig, "this is nested too deeply to read")
             .at(span(offset, 0))
             .hint("give the inner part a name with `define`");
     };
     let offset = before_line_break(text, offset, positives);
+    if positives.contains(&Rule::p_quote) {
+        let (start, line) = failure.line();
+        let quote = line.rfind('"').unwrap_or(0);
+        return slips::open_text(&line[quote..], span(start + quote, line.len() - quote));
+    }
+    if let Some(slip) = (Failure { offset, ..failure }).slip() {
+        return slip;
+    }
+    let wants_more = positives.contains(&Rule::value) || positives.contains(&Rule::whole);
+    if let Some(cause) = run_on::cause(file, origin, origin.start as usize + offset, wants_more) {
+        return cause;
+    }
     let found = token(&text[offset..]);
     let at_start = |rule| positives.contains(&rule);
 
     if at_start(Rule::declaration) || at_start(Rule::lone_declaration) {
-        return not_a_declaration(found).at(span(offset, found.len()));
+        return not_a_declaration(found, span(offset, found.len()));
     }
     let first = token(text);
     if text[first.len()..offset.max(first.len())].trim().is_empty()
         && positives.contains(&Rule::assigner)
-        && let Some(mistake) = not_a_statement(first)
+        && let Some(mistake) = not_a_statement(first, span(0, first.len()))
     {
-        return mistake.at(span(0, first.len()));
+        return mistake;
     }
 
     let wanted = wanted(positives);
@@ -112,8 +126,9 @@ fn before_line_break(text: &str, offset: usize, positives: &[Rule]) -> usize {
     text[end..offset].find('\n').filter(|_| looked_ahead).map_or(offset, |newline| end + newline)
 }
 
-fn not_a_declaration(word: &str) -> Diagnostic {
-    let error = Diagnostic::error(Code::Syntax, format!("`{word}` does not start a declaration"));
+fn not_a_declaration(word: &str, span: Span) -> Diagnostic {
+    let error =
+        Diagnostic::error(Code::Syntax, format!("`{word}` does not start a declaration")).at(span);
     if let Some(hint) = habit(word, &[]) {
         return error.hint(hint);
     }
@@ -125,8 +140,9 @@ fn not_a_declaration(word: &str) -> Diagnostic {
         .or_hint("a declaration starts with a word such as `side`, `unit`, `phase` or `action`")
 }
 
-fn not_a_statement(word: &str) -> Option<Diagnostic> {
-    let error = Diagnostic::error(Code::Syntax, format!("`{word}` does not start a statement"));
+fn not_a_statement(word: &str, span: Span) -> Option<Diagnostic> {
+    let error =
+        Diagnostic::error(Code::Syntax, format!("`{word}` does not start a statement")).at(span);
     if DECLARATION_WORDS.contains(&word) {
         return Some(error.hint(match word {
             "var" => "inside a block, name a value with `let`",
@@ -134,17 +150,13 @@ fn not_a_statement(word: &str) -> Option<Diagnostic> {
         }));
     }
     let meant = closest(word, STATEMENT_WORDS.iter().copied())?;
-    Some(error.hint(format!("did you mean `{meant}`?")))
+    Some(error.hint(format!("did you mean `{meant}`?")).fix(span, meant))
 }
 
-/// Advice for habits brought from word processors and other languages.
+/// Advice for habits brought from other languages.
 fn habit(found: &str, positives: &[Rule]) -> Option<String> {
     let wants = |rule| positives.contains(&rule);
     let hint = match found {
-        "“" | "”" | "‘" | "’" | "'" => {
-            "put text between straight double quotes: \"like this\""
-        }
-        "−" | "–" | "—" => "write a minus with the plain hyphen: -",
         "&" => "write `and`",
         "|" if wants(Rule::k_or) => "write `or`",
         "!" => "write `not`",
@@ -167,7 +179,6 @@ fn habit(found: &str, positives: &[Rule]) -> Option<String> {
         "and" if wants(Rule::line_end) && !wants(Rule::comparison) => {
             "put what follows on a line of its own"
         }
-        _ if wants(Rule::p_quote) => "a text ends on the line where it starts",
         _ if wants(Rule::type_name) && found.starts_with(char::is_numeric) => {
             "give its type and then its value, as in `speed: int = 3`"
         }

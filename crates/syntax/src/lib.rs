@@ -6,10 +6,16 @@ pub mod ast;
 mod braces;
 mod build;
 mod expected;
+mod marks;
+mod run_on;
+mod slips;
+
+pub use slips::advise;
 
 use pest::Parser as _;
 use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_grammar::{Grammar, Rule};
+use unicode_normalization::UnicodeNormalization as _;
 
 use crate::build::Builder;
 
@@ -34,6 +40,15 @@ pub fn parse_expression(text: &str, file: u32) -> Result<ast::Expr, Vec<Diagnost
     if builder.diagnostics.is_empty() { Ok(expression) } else { Err(builder.diagnostics) }
 }
 
+/// Words as they are kept and compared, however they were typed: with accents joined to their
+/// letters, and with plain spaces for no-break ones.
+pub fn normalised(words: &str) -> String {
+    if words.is_ascii() {
+        return words.to_owned();
+    }
+    words.nfc().map(|c| if matches!(c, '\u{a0}' | '\u{202f}') { ' ' } else { c }).collect()
+}
+
 fn start(rule: Rule, text: &str, file: u32) -> Result<build::Pair<'_>, Box<Diagnostic>> {
     let whole = Span::new(file, 0, 0);
     if text.len() > MAX_FILE_SIZE {
@@ -43,6 +58,6 @@ fn start(rule: Rule, text: &str, file: u32) -> Result<build::Pair<'_>, Box<Diagn
     }
     braces::check(text, file)?;
     let mut pairs =
-        Grammar::parse(rule, text).map_err(|error| expected::explain(&error, text, whole))?;
+        Grammar::parse(rule, text).map_err(|error| expected::explain(&error, rule, text, whole))?;
     pairs.next().ok_or_else(|| Diagnostic::error(Code::Syntax, "nothing to read").at(whole).into())
 }

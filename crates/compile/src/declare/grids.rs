@@ -1,20 +1,13 @@
 //! Reads a grid from its drawing.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use scn_diagnostic::{Code, Span};
+use scn_diagnostic::Code;
 use scn_ir::{Cell, GridLayout, Hexside, MAX_GRID_SPAN};
 use scn_syntax::ast;
 
+use super::drawing::{Drawing, Mark};
 use crate::checker::{Checked, Checker, Reported};
-
-/// A character of the drawing, counted from its top left symbol.
-struct Mark {
-    x: usize,
-    y: usize,
-    symbol: char,
-    span: Span,
-}
 
 /// How far apart the cells are drawn. With hexsides there is room for a symbol between any two.
 struct Spacing {
@@ -53,7 +46,9 @@ impl Spacing {
 impl Checker<'_> {
     pub fn grid(&mut self, map: &ast::Map, drawn: &ast::Grid) -> Checked<GridLayout> {
         let (legend, spacing) = (self.symbols(map)?, Spacing::of(drawn));
-        let marks = marks(drawn, &spacing);
+        let drawing = Drawing::read(drawn, legend.contains_key(&'|'), spacing.across);
+        let drawing = drawing.map_err(|error| self.report(*error))?;
+        let marks = &drawing.marks;
         if marks.is_empty() {
             let hint = "draw each row on a line that starts with `|`";
             return Err(self.error(Code::BadMap, map.name.span, "this map has no drawing", hint));
@@ -62,12 +57,10 @@ impl Checker<'_> {
             GridLayout { hexes: drawn.hexes, cells: Vec::new(), hexsides: Vec::new(), links: None };
         let mut cell_at = HashMap::new();
         let mut between = Vec::new();
-        let mut unknown = Vec::new();
-        let mut named = Vec::new();
-        for mark in &marks {
+        let (mut unknown, mut named) = (HashSet::new(), HashSet::new());
+        for mark in marks {
             let Some(&entry) = legend.get(&mark.symbol) else {
-                if !unknown.contains(&mark.symbol) {
-                    unknown.push(mark.symbol);
+                if unknown.insert(mark.symbol) {
                     let hint = format!("add a line such as: \"{}\": Forest", mark.symbol);
                     self.error(
                         Code::BadMap,
@@ -78,17 +71,12 @@ impl Checker<'_> {
                 }
                 continue;
             };
-            if let Some(name) = &map.legend[entry as usize].name {
-                if named.contains(&&name.text) {
-                    let message = format!("`{}` is drawn twice", name.text);
-                    return Err(self.error(
-                        Code::BadMap,
-                        mark.span,
-                        &message,
-                        "a name belongs to one place; give this one another symbol",
-                    ));
-                }
-                named.push(&name.text);
+            if let Some(name) = &map.legend[entry as usize].name
+                && !named.insert(&name.text)
+            {
+                let message = format!("`{}` is drawn twice", name.text);
+                let hint = "a name belongs to one place; give this one another symbol";
+                return Err(self.error(Code::BadMap, mark.span, &message, hint));
             }
             match spacing.cell(mark.x, mark.y) {
                 Some((column, row)) if column.max(row) >= MAX_GRID_SPAN => {
@@ -123,7 +111,11 @@ impl Checker<'_> {
             };
             grid.hexsides.push(Hexside { between, entry });
         }
-        Ok(grid)
+        let is_cell = |mark: &Mark| cell_at.contains_key(&(mark.x, mark.y));
+        match drawing.ragged_row(is_cell, spacing.stagger) {
+            Some(error) => Err(self.report(error)),
+            None => Ok(grid),
+        }
     }
 
     fn symbols(&mut self, map: &ast::Map) -> Checked<HashMap<char, u32>> {
@@ -151,31 +143,6 @@ impl Checker<'_> {
         }
         Ok(symbols)
     }
-}
-
-fn marks(map: &ast::Grid, spacing: &Spacing) -> Vec<Mark> {
-    let mut marks = Vec::new();
-    for (y, row) in map.drawing.iter().enumerate() {
-        for (x, (offset, symbol)) in row.text.char_indices().enumerate() {
-            if !symbol.is_whitespace() {
-                let start = row.span.start as usize + offset;
-                marks.push(Mark {
-                    x,
-                    y,
-                    symbol,
-                    span: Span::new(row.span.file, start, start + symbol.len_utf8()),
-                });
-            }
-        }
-    }
-    // The first symbol is a cell, so it fixes where the columns are, whatever the margin.
-    let leftmost = marks.iter().map(|mark| mark.x).min().unwrap_or(0);
-    let offset = marks.first().map_or(0, |first| (first.x - leftmost) % spacing.across);
-    let padding = (spacing.across - offset) % spacing.across;
-    for mark in &mut marks {
-        mark.x = mark.x - leftmost + padding;
-    }
-    marks
 }
 
 fn advice(map: &ast::Grid, spacing: &Spacing) -> String {

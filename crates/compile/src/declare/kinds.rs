@@ -11,6 +11,9 @@ use crate::entries::Entry;
 use crate::scope::{Global, Setting};
 use crate::types::{Ty, Typed, all_of};
 
+/// Of all kinds together. Each keeps a starting value for every field that it has or inherits.
+const MAX_KIND_FIELDS: usize = 200_000;
+
 /// What one declaration and its extensions say, before inheritance.
 #[derive(Default)]
 struct Own {
@@ -87,13 +90,25 @@ impl<'a> Checker<'a> {
             }
             own.push(fields);
         }
+        let mut count = 0;
         for kind in &self.program.kinds {
             let inherited = kind.lineage.iter().flat_map(|ancestor| &own[ancestor.index()]);
-            self.kind_fields.push(inherited.copied().collect());
+            let fields: Vec<FieldId> = inherited.take(MAX_KIND_FIELDS - count).copied().collect();
+            count += fields.len();
+            self.kind_fields.push(fields);
+        }
+        if let Some(last) = self.program.kinds.last().filter(|_| count == MAX_KIND_FIELDS) {
+            let hint =
+                format!("all together have fewer than {MAX_KIND_FIELDS}, with those inherited");
+            let message = "the units and terrain have too many fields";
+            self.error(Code::TooBig, self.program[last.rule].span, message, &hint);
         }
     }
 
     pub fn define_kinds(&mut self, entries: &[Entry<'a>]) {
+        if self.kind_fields.iter().map(Vec::len).sum::<usize>() == MAX_KIND_FIELDS {
+            return;
+        }
         let own: Vec<Own> = (each!(entries, Kind).enumerate())
             .map(|(index, (entry, _))| self.own_members(KindId::new(index), entry))
             .collect();

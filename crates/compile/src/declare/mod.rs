@@ -14,6 +14,7 @@ macro_rules! each {
 mod actions;
 mod areas;
 mod doctrines;
+mod drawing;
 mod events;
 mod fields;
 mod functions;

@@ -175,10 +175,11 @@ impl<'a> Recorder<'a> {
             (1, inside.len())
         } else {
             let bare = text.trim_start_matches(['(', ' ', '\n']);
-            if bare.trim_end_matches([')', ' ', '\n']) != name {
+            let written = bare.trim_end_matches([')', ' ', '\n']);
+            if scn_syntax::normalised(written) != *name {
                 return;
             }
-            (text.len() - bare.len(), name.len())
+            (text.len() - bare.len(), written.len())
         };
         let start = span.start as usize + skipped;
         let span = Span::new(span.file, start, start + length);

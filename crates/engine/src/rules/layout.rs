@@ -13,6 +13,9 @@ use crate::state::{Mask, REFEREE, mask_of};
 /// The most values in one row.
 const MAX_STRIDE: usize = 4000;
 
+/// The most kinds times fields.
+const MAX_KIND_VALUES: usize = 4_000_000;
+
 #[derive(Debug, Default)]
 pub struct StateLayout {
     pub fields: Vec<FieldLayout>,
@@ -109,6 +112,11 @@ impl StateLayout {
             layout.fields.push(placed);
         }
 
+        if program.kinds.len() * program.fields.len() > MAX_KIND_VALUES {
+            let message = "there are too many fields and variables for so many units and terrains";
+            let hint = format!("the one number times the other is at most {MAX_KIND_VALUES}");
+            return Err(fault(Code::TooBig, message, &hint));
+        }
         let base = program.base_field();
         for kind in &program.kinds {
             let width = kind.values.iter().find(|(field, _)| Some(*field) == base);

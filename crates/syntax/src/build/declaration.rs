@@ -231,7 +231,7 @@ impl<'a> Builder<'a> {
     /// A short text, or a long one with each line's indentation removed.
     fn prose(&self, parts: &mut Parts<'a>) -> String {
         let Some(long) = parts.take(Rule::long_text) else { return self.name(parts).text };
-        let quoted = long.as_str();
+        let quoted = crate::normalised(long.as_str());
         quoted[3..quoted.len() - 3].trim().lines().map(str::trim).collect::<Vec<_>>().join("\n")
     }
 }

@@ -7,6 +7,7 @@ use scn_grammar::Rule;
 
 use super::{Builder, Pair, Parts, unescape};
 use crate::ast::*;
+use crate::normalised;
 
 /// Every later walk over an expression recurses, so its depth is capped here.
 const MAX_DEPTH: usize = 120;
@@ -147,7 +148,7 @@ impl<'a> Builder<'a> {
             Rule::target => ExprKind::Target(self.whole(parts)),
             Rule::k_true | Rule::k_false => ExprKind::Bool(rule == Rule::k_true),
             Rule::k_none => ExprKind::None,
-            Rule::name => ExprKind::Name(text.to_owned()),
+            Rule::name => ExprKind::Name(normalised(text)),
             Rule::the => ExprKind::The(self.name(parts.skip())),
             Rule::call => ExprKind::Call(self.name(parts), self.arguments(parts)),
             Rule::text => return self.text(parts, span),

@@ -14,12 +14,15 @@ use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_grammar::{Grammar, Rule};
 
 use crate::ast::{Expr, File, Invocation, Name, Parameter, TypeName};
-use crate::{braces, expected};
+use crate::{expected, marks, normalised};
 
 pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
 /// Past this many, more syntax errors say nothing new.
 const MAX_ERRORS: usize = 200;
+
+/// What a further line of a value can start with.
+const JOINTS: [&str; 7] = ["and ", "or ", "otherwise ", "where ", "+ ", "- ", "* "];
 
 pub struct Builder<'a> {
     text: &'a str,
@@ -104,7 +107,7 @@ impl<'a> Builder<'a> {
             if matches!(pair.as_rule(), Rule::doc_line | Rule::EOI) {
                 continue;
             }
-            let (indent, _) = braces::indent_at(self.text, pair.as_span().start());
+            let indent = marks::indent_at(self.text, pair.as_span().start());
             let continues_broken = broken_indent
                 .is_some_and(|outer| indent > outer || pair.as_str().starts_with([')', ']']));
             if continues_broken {
@@ -126,15 +129,23 @@ impl<'a> Builder<'a> {
             return;
         }
         // The rest of the file is offered, since the mistake may be on a continuation line.
-        let rest = &self.text[pair.as_span().start()..];
-        let span = self.span(pair);
-        self.diagnostics.push(match Grammar::parse(strict, rest) {
-            Err(error) => expected::explain(&error, rest, span),
-            Ok(_) => Diagnostic::error(Code::Syntax, "this line cannot be read").at(span),
-        });
+        let explain = |rule: Rule, span: Span| {
+            let error = Grammar::parse(rule, &self.text[span.start as usize..]).err()?;
+            Some(expected::explain(&error, rule, self.text, span))
+        };
+        // If it goes on from the line above, that was read without it for a mistake further on.
+        let (span, text) = (self.span(pair), pair.as_str());
+        let rest = JOINTS.iter().find_map(|joint| text.strip_prefix(joint)).map(str::trim_start);
+        let rest =
+            rest.map(|rest| Span { start: span.start + (text.len() - rest.len()) as u32, ..span });
+        let error = rest.and_then(|rest| explain(Rule::lone_statement, rest));
+        self.diagnostics.push(error.or_else(|| explain(strict, span)).unwrap_or_else(|| {
+            Diagnostic::error(Code::Syntax, "this line cannot be read").at(span)
+        }));
     }
 
     fn note_words(&mut self, text: &str) {
+        let text = normalised(text);
         let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
         let quoted = text.split('"').skip(1).step_by(2);
         self.broken_words.extend(words.chain(quoted).filter(|w| !w.is_empty()).map(String::from));
@@ -145,7 +156,7 @@ impl<'a> Builder<'a> {
             Rule::plain_text => {
                 unescape(pair.clone().into_inner().next().map_or("", |piece| piece.as_str()))
             }
-            _ => pair.as_str().to_owned(),
+            _ => normalised(pair.as_str()),
         };
         Name { text, span: self.span(pair) }
     }
@@ -169,7 +180,7 @@ impl<'a> Builder<'a> {
             let line = &line.as_str()["///".len()..];
             line.strip_prefix(' ').unwrap_or(line).trim_end()
         });
-        lines.collect::<Vec<_>>().join("\n")
+        normalised(&lines.collect::<Vec<_>>().join("\n"))
     }
 
     fn type_name(&self, parts: &mut Parts<'a>) -> TypeName {
@@ -225,5 +236,5 @@ fn unescape(text: &str) -> String {
         let escaped = chars.next_if(|next| c == '\\' && "\"\\{}".contains(*next));
         plain.push(escaped.unwrap_or(c));
     }
-    plain
+    normalised(&plain)
 }

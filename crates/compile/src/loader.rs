@@ -1,0 +1,59 @@
+//! Where the compiler gets its files from.
+
+use scn_diagnostic::{Code, Diagnostic, Source};
+
+pub const MAX_FILES: usize = 200;
+
+/// The compiler's only way to the outside world. Names are paths with `/` between folders.
+pub trait Loader {
+    /// A file's text, none if there is no such file, or why it cannot be read.
+    fn read(&self, name: &str) -> Result<Option<String>, String>;
+
+    /// The text of a file that must be there.
+    fn require(&self, name: &str) -> Result<String, Box<Diagnostic>> {
+        let text = self.read(name).map_err(|why| cannot_read(name, &why))?;
+        text.ok_or_else(|| no_file(name).into())
+    }
+
+    /// The names of the files in a folder, without the folder. `folder` is empty or ends in `/`.
+    fn list(&self, folder: &str) -> Vec<String>;
+
+    /// The folders that the user keeps rule packs in, each ending in `/`.
+    fn libraries(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether links lead from this name to a file that is in none of the folders.
+    fn leads_outside(&self, _name: &str, _folders: &[String]) -> bool {
+        false
+    }
+}
+
+/// The sources that a compiled file or a game record carries.
+impl Loader for Vec<Source> {
+    fn read(&self, name: &str) -> Result<Option<String>, String> {
+        Ok(self.iter().find(|source| source.name == name).map(|source| source.text.clone()))
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let inside = self.iter().filter_map(|source| source.name.strip_prefix(folder));
+        inside.filter(|name| !name.contains('/')).map(String::from).collect()
+    }
+
+    fn libraries(&self) -> Vec<String> {
+        let packs = self.iter().filter(|source| source.from_library).take(MAX_FILES);
+        packs.map(|source| folder_of(&source.name).to_owned()).collect()
+    }
+}
+
+pub fn folder_of(name: &str) -> &str {
+    &name[..name.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+pub fn no_file(name: &str) -> Diagnostic {
+    Diagnostic::error(Code::Unreadable, format!("there is no file {name}"))
+}
+
+pub fn cannot_read(name: &str, why: &str) -> Diagnostic {
+    Diagnostic::error(Code::Unreadable, format!("cannot read {name}: {why}"))
+}
