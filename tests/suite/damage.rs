@@ -2,7 +2,12 @@
 //!
 //! `SCN_MUTATIONS=20` makes each test try twenty times as many.
 
+#[path = "limits.rs"]
+mod limits;
 mod mutants;
+#[path = "saved_files.rs"]
+mod saved_files;
+mod slips;
 mod trials;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -24,14 +29,17 @@ fn originals() -> Vec<(String, String)> {
         .collect()
 }
 
+fn scale() -> u64 {
+    std::env::var("SCN_MUTATIONS").map_or(1, |scale| scale.parse().unwrap())
+}
+
 /// Tries `count` mutants of each original. `attempt` says whether one was accepted, and some must
 /// be, or the damage would never get past the first check.
 fn mutate<T>(count: u64, prepare: impl Fn(&str) -> T, attempt: impl Fn(&T, &mut Stream) -> bool) {
-    let scale = std::env::var("SCN_MUTATIONS").map_or(1, |scale| scale.parse().unwrap());
     let (mut accepted, mut refused, mut panicked) = (0, 0, Vec::new());
     for (index, (name, source)) in (0..).zip(originals()) {
         let original = prepare(&source);
-        for seed in 0..count * scale {
+        for seed in 0..count * scale() {
             let mut stream = Stream::new(index << 32 | seed);
             match catch_unwind(AssertUnwindSafe(|| attempt(&original, &mut stream))) {
                 Ok(true) => accepted += 1,

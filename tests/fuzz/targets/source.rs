@@ -3,10 +3,12 @@
 #![no_main]
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+use scn::internal::Encoding;
 use scn_fuzz::{mutants, mutate, trials};
 
 fuzz_target!(|bytes: &[u8]| {
-    if let Ok(program) = trials::compile_source(&String::from_utf8_lossy(bytes)) {
+    let Ok((text, _)) = Encoding::decode(bytes.to_vec()) else { return };
+    if let Ok(program) = trials::compile_source(&text) {
         trials::exercise(program, 1);
     }
 });
