@@ -205,3 +205,24 @@ fn areas_in_text_are_listed_with_their_links() {
         ["  Holt (wood) leads to Ashby by road", "  Isle (field) leads to nowhere"]
     );
 }
+
+#[test]
+fn a_board_has_a_site_for_each_place_and_a_token_for_each_unit_seen() {
+    for map in [TABLE, HEXES, AREAS] {
+        let (all, blue) = (view(map, None), view(map, Some("Blue")));
+        for view in [&all, &blue] {
+            let board = svg::board(view);
+            let ground = board.ground.unwrap();
+            assert_eq!(ground.sites.len(), view.map.as_ref().unwrap().places.len());
+            let mut handles: Vec<u32> = board.tokens.iter().map(|token| token.handle).collect();
+            handles.sort();
+            assert_eq!(handles, view.units.iter().map(|unit| unit.handle).collect::<Vec<_>>());
+            for token in &board.tokens {
+                assert!(token.at.0 < ground.size.0 && token.at.1 < ground.size.1);
+                Document::parse(&board.faces[token.face]).unwrap();
+            }
+            Document::parse(&ground.markup).unwrap();
+        }
+        assert_eq!(svg::board(&all).ground, svg::board(&blue).ground);
+    }
+}

@@ -11,7 +11,7 @@ use super::lattice::{Lattice, Tiling};
 use super::style::{FAINT_INK, INK};
 use super::terrain::{Brush, houses, network};
 use super::textures::surface;
-use super::token::{self, Token};
+use super::token::{self, Figure, Token};
 use super::xml::{Element, group, line, shape, text};
 use crate::forces::{Force, is_unique, tally};
 use crate::geometry::{Outline, Rect, Xy, xy};
@@ -102,40 +102,55 @@ fn coordinates(lattice: &Lattice, cells: &[Painted<'_>]) -> Element {
     group().fill(FAINT_INK).centred().children(marks)
 }
 
-fn units_and_labels(lattice: &Lattice, map: &MapView, forces: &[Force<'_>]) -> Element {
+/// Place by place. No token's radius is over `largest`, which is a share of a cell's width.
+pub fn figures<'a>(map: &MapView, forces: &'a [Force<'a>], largest: f64) -> Vec<Figure<'a>> {
+    let lattice = Lattice::of(map);
     let mut stacks: BTreeMap<&String, Stack<'_>> = BTreeMap::new();
     for (index, force) in forces.iter().enumerate() {
         for &unit in &force.units {
             let Some(place) = &unit.place else { continue };
-            stacks.entry(place).or_default().push((Token::of_force(index, force), unit));
+            let token = Token::of_force(index, force).for_unit(unit);
+            stacks.entry(place).or_default().push((token, unit));
         }
     }
-    let kinds: BTreeSet<_> = stacks.values().flatten().map(|(_, unit)| &unit.kind).collect();
+    let mut figures = Vec::new();
+    for place in &map.places {
+        let Some(stack) = stacks.get(&place.name) else { continue };
+        let (spots, radius) = fan(stack.len(), lattice.pitch * 0.72, lattice.pitch * largest);
+        for (&(token, unit), spot) in stack.iter().zip(spots) {
+            figures.push(Figure { unit, token, centre: lattice.middle(place) + spot, radius });
+        }
+    }
+    figures
+}
+
+fn units_and_labels(lattice: &Lattice, map: &MapView, forces: &[Force<'_>]) -> Element {
+    let placed = forces.iter().flat_map(|force| &force.units).filter(|unit| unit.place.is_some());
+    let kinds: BTreeSet<_> = placed.map(|unit| &unit.kind).collect();
     // With one kind of unit, as in draughts, captions would say nothing.
     let is_captioned = kinds.len() > 1 && lattice.pitch >= ROOMY_CELL;
+    let largest = if is_captioned || lattice.tiling != Tiling::Squares { 0.15 } else { 0.36 };
+    let figures = figures(map, forces, largest);
+    let mut stacks = figures.chunk_by(|one, other| one.unit.place == other.unit.place).peekable();
 
     let mut labeller = Labeller::new(Rect::of_size(lattice.size()));
-    let (mut tokens, mut captions) = (Vec::new(), Vec::new());
+    let mut captions = Vec::new();
     for place in &map.places {
         let middle = lattice.middle(place);
-        let Some(stack) = stacks.get(&place.name) else {
+        let Some(stack) = stacks.next_if(|stack| stack[0].unit.place.as_ref() == Some(&place.name))
+        else {
             if place.is_named {
                 labeller.keep_clear(middle, lattice.pitch * 0.14);
             }
             continue;
         };
-        let largest = if is_captioned || lattice.tiling != Tiling::Squares { 0.15 } else { 0.36 };
-        let (spots, radius) = fan(stack.len(), lattice.pitch * 0.72, lattice.pitch * largest);
-        for (&(token, unit), &spot) in stack.iter().zip(&spots) {
-            tokens.push(token.draw_unit(unit, middle + spot, radius));
-            labeller.keep_clear(middle + spot, radius);
-        }
-        let reach = Outline::Line(spots).bounds().size() + xy(2.0, 2.0) * radius;
-        for allies in stack.chunk_by(|(_, one), (_, other)| one.side == other.side) {
-            let units = allies.iter().map(|&(_, unit)| unit);
+        stack.iter().for_each(|figure| labeller.keep_clear(figure.centre, figure.radius));
+        let spots = Outline::Line(stack.iter().map(|figure| figure.centre).collect());
+        let subject = Rect::around(middle, spots.bounds().size() + xy(2.0, 2.0) * stack[0].radius);
+        for allies in stack.chunk_by(|one, other| one.unit.side == other.unit.side) {
+            let units = allies.iter().map(|figure| figure.unit);
             let units: Vec<_> = units.filter(|unit| is_captioned || is_unique(unit)).collect();
-            let lettering = Lettering::unit(allies[0].0.colour);
-            let subject = Rect::around(middle, reach);
+            let lettering = Lettering::unit(allies[0].token.colour);
             captions.extend(tally(&units).into_iter().map(|words| (words, lettering, subject)));
         }
     }
@@ -146,7 +161,7 @@ fn units_and_labels(lattice: &Lattice, map: &MapView, forces: &[Force<'_>]) -> E
     for (words, lettering, subject) in captions {
         labeller.name_beside(&words, lettering, subject);
     }
-    group().rows([token::layer(tokens), labeller.finish()])
+    group().rows([token::layer(figures.iter().map(Figure::draw)), labeller.finish()])
 }
 
 /// The offsets and radius of so many tokens, in centred rows that fit a square `room` wide.

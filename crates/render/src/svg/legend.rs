@@ -42,12 +42,23 @@ pub fn key(
     width: f64,
     brush: &mut Brush,
 ) -> Option<Drawing> {
+    let entries = meanings(map, paints, units, brush).into_iter();
+    section("KEY", entries.map(|(swatch, words)| key_entry(swatch, &words)).collect(), width)
+}
+
+/// The swatch and the words of each entry in the key.
+pub fn meanings(
+    map: &MapView,
+    paints: &[Paint],
+    units: &[UnitView],
+    brush: &mut Brush,
+) -> Vec<(Element, String)> {
     let mut entries = terrain_entries(map, paints, brush);
     for (words, token) in token_meanings(map, units) {
         let token = Token { facing: map.table.map(|_| 0), ..token };
-        entries.push(key_entry(token::layer([token.draw(SWATCH * 0.5, 8.5)]), &words));
+        entries.push((token::layer([token.draw(SWATCH * 0.5, 8.5)]), words));
     }
-    section("KEY", entries, width)
+    entries
 }
 
 /// A heading, and under it the entries, as many to a row as fit.
@@ -131,7 +142,7 @@ fn key_entry(swatch: Element, words: &str) -> Drawing {
     Drawing { picture: group().children([swatch, text(start, SIZE, &words)]), size }
 }
 
-fn terrain_entries(map: &MapView, paints: &[Paint], brush: &mut Brush) -> Vec<Drawing> {
+fn terrain_entries(map: &MapView, paints: &[Paint], brush: &mut Brush) -> Vec<(Element, String)> {
     let mut kinds = Vec::new();
     for (place, &paint) in map.places.iter().zip(paints) {
         let is_line = place.cells.len() > 1
@@ -151,7 +162,7 @@ fn terrain_entries(map: &MapView, paints: &[Paint], brush: &mut Brush) -> Vec<Dr
         let swatch = group()
             .child(brush.paint(paint, &outline, 4.5))
             .children(is_town_cell.then(|| houses(xy(18.0, 14.5), 0.5)));
-        key_entry(swatch, &format!("{terrain}{}", paint.state()))
+        (swatch, format!("{terrain}{}", paint.state()))
     };
     kinds.into_iter().map(entry).collect()
 }

@@ -2,6 +2,7 @@
 //!
 //! It has no scripts, style sheets or links, so it can be shown anywhere or put inside a web page.
 
+mod board;
 mod grid;
 mod labels;
 mod lattice;
@@ -15,6 +16,7 @@ mod xml;
 
 use scn_engine::View;
 
+pub use self::board::{Board, BoardToken, Ground, KeyEntry, Livery, Site, board};
 use self::style::{FAINT_INK, INK, PAPER, SANS, SERIF, shortened};
 use self::terrain::Brush;
 use self::xml::{Element, element, group, rectangle, text};

@@ -1,13 +1,13 @@
 //! The picture of an open table.
 
-use scn_engine::{MapView, UnitView};
+use scn_engine::MapView;
 
 use super::Drawing;
 use super::labels::{Labeller, Lettering};
 use super::style::{FAINT_INK, INK, PAPER};
 use super::terrain::Brush;
 use super::textures::{GRASS, GROUND};
-use super::token::{self, Token};
+use super::token::{self, Figure, Token};
 use super::xml::{Element, compact, element, group, line, rectangle, text};
 use crate::forces::{Force, is_unique};
 use crate::geometry::{Rect, Xy, ruler_step, xy};
@@ -21,15 +21,13 @@ const SMALLEST_TOKEN: f64 = 5.0;
 const BASELESS_RADIUS: f64 = 0.38;
 const SCALE_BAR_HEIGHT: f64 = 36.0;
 
-struct Figure<'a> {
-    unit: &'a UnitView,
-    token: Token<'a>,
-    centre: Xy,
-    radius: f64,
+/// The pixels in an inch.
+pub fn scale(inches: Xy) -> f64 {
+    (ROOM.x / inches.x).min(ROOM.y / inches.y)
 }
 
 pub fn draw(map: &MapView, inches: Xy, forces: &[Force<'_>], brush: &mut Brush) -> Drawing {
-    let scale = (ROOM.x / inches.x).min(ROOM.y / inches.y);
+    let scale = scale(inches);
     let top = Rect::of_size(inches * scale);
     let pieces = pieces(map, scale);
     let figures = figures(forces, &pieces, scale);
@@ -39,14 +37,11 @@ pub fn draw(map: &MapView, inches: Xy, forces: &[Force<'_>], brush: &mut Brush) 
     let painted = pieces.iter().map(|piece| brush.paint(piece.paint, &piece.outline, weight));
     // An inner `svg` clips the terrain that hangs over the table's edge.
     let terrain = element("svg").sized(top.size()).rows(cloth).rows(painted);
-    let tokens = figures
-        .iter()
-        .map(|figure| figure.token.draw_unit(figure.unit, figure.centre, figure.radius));
     let picture = group().rows([
         terrain,
         rectangle(top).fill("none").stroke(INK, 1.5),
         rulers(inches, scale),
-        token::layer(tokens),
+        token::layer(figures.iter().map(Figure::draw)),
         labels(top, &pieces, &figures),
         scale_bar(inches, scale).moved(xy(0.0, top.high.y + 12.0)),
     ]);
@@ -54,7 +49,7 @@ pub fn draw(map: &MapView, inches: Xy, forces: &[Force<'_>], brush: &mut Brush) 
 }
 
 /// In the order of painting: the living over the dead, and small things over large.
-fn figures<'a>(forces: &'a [Force<'a>], pieces: &[Piece<'_>], scale: f64) -> Vec<Figure<'a>> {
+pub fn figures<'a>(forces: &'a [Force<'a>], pieces: &[Piece<'_>], scale: f64) -> Vec<Figure<'a>> {
     let mut figures = Vec::new();
     for (index, force) in forces.iter().enumerate() {
         for &unit in &force.units {

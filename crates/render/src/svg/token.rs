@@ -8,7 +8,7 @@ use crate::forces::Force;
 use crate::geometry::{Xy, xy};
 
 /// The outlines below face north, and are drawn for a base of this radius.
-const RADIUS: f64 = 10.0;
+pub const RADIUS: f64 = 10.0;
 const DISC: &str = "M0-9a9 9 0 0 0 0 18A9 9 0 0 0 0-9z";
 const DISC_WITH_NOSE: &str = "M0-12.5L-4.4-7.8a9 9 0 1 0 8.8 0z";
 const STAR: &str = "M0-15L4-9.2l6.6-1.4L9.2-4 14 0 9.2 4l1.4 6.6L4 9.2 0 14-4 9.2\
@@ -104,11 +104,6 @@ impl<'a> Token<'a> {
         if self.is_covered { token.number("opacity", 0.55) } else { token }
     }
 
-    /// The token with the unit's name, which a browser shows under the pointer.
-    pub fn draw_unit(self, unit: &'a UnitView, centre: Xy, radius: f64) -> Element {
-        self.for_unit(unit).draw(centre, radius).child(element("title").words(&unit.name))
-    }
-
     /// The outline, and whether it turns to show the facing.
     fn outline(self) -> (&'static str, bool) {
         match self.look {
@@ -121,6 +116,21 @@ impl<'a> Token<'a> {
             _ if self.facing.is_some() => (DISC_WITH_NOSE, true),
             _ => (DISC, false),
         }
+    }
+}
+
+/// A unit's token where it stands.
+pub struct Figure<'a> {
+    pub unit: &'a UnitView,
+    pub token: Token<'a>,
+    pub centre: Xy,
+    pub radius: f64,
+}
+
+impl Figure<'_> {
+    /// With the unit's name, which a browser shows under the pointer.
+    pub fn draw(&self) -> Element {
+        self.token.draw(self.centre, self.radius).child(element("title").words(&self.unit.name))
     }
 }
 

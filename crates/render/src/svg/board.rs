@@ -1,0 +1,162 @@
+//! The parts of a picture, for a page that puts them together and moves them about.
+
+use scn_engine::{MapView, View};
+use serde::Serialize;
+
+use super::lattice::Lattice;
+use super::terrain::Brush;
+use super::token::{self, Figure, Token};
+use super::xml::{Element, group, shape};
+use super::{grid, legend, table};
+use crate::forces::{Force, forces};
+use crate::geometry::{Outline, Xy};
+use crate::look::{self, Paint};
+
+/// Lengths are in the picture's pixels. Markup is SVG, and all text in it is escaped.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Board {
+    /// It does not depend on the units, and so seldom changes.
+    pub ground: Option<Ground>,
+    /// In the order of painting.
+    pub tokens: Vec<BoardToken>,
+    /// The markup of the tokens, each centred on the origin and with a radius of 10.
+    pub faces: Vec<String>,
+    /// One for each of the view's sides.
+    pub liveries: Vec<Livery>,
+    pub key: Vec<KeyEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Ground {
+    /// Coordinates are written just outside this.
+    pub size: (f64, f64),
+    /// The pixels in an inch of a table, or in the width of a cell.
+    pub scale: f64,
+    /// The terrain and the names of places, with the textures that the key uses too.
+    pub markup: String,
+    /// One for each of the map's places.
+    pub sites: Vec<Site>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Site {
+    pub middle: (f64, f64),
+    pub is_line: bool,
+    /// The markup of its bare shape.
+    pub outline: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct BoardToken {
+    pub handle: u32,
+    pub at: (f64, f64),
+    pub radius: f64,
+    /// Its place in [`Board::faces`].
+    pub face: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Livery {
+    pub side: String,
+    pub colour: &'static str,
+    /// Markup like that of [`Board::faces`].
+    pub face: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct KeyEntry {
+    pub words: String,
+    /// Markup 36 wide and 22 high.
+    pub swatch: String,
+}
+
+/// On a screen there is no caption to leave room for, so a token fills more of its cell.
+const TOKEN_SHARE: f64 = 0.3;
+
+pub fn board(view: &View) -> Board {
+    let forces = forces(view);
+    let liveries = forces.iter().enumerate().filter_map(|(index, force)| {
+        let token = Token::of_force(index, force);
+        Some(Livery { side: force.side?.name.clone(), colour: token.colour, face: face(token) })
+    });
+    let mut board = Board {
+        ground: None,
+        tokens: Vec::new(),
+        faces: Vec::new(),
+        liveries: liveries.collect(),
+        key: Vec::new(),
+    };
+    let Some(map) = &view.map else { return board };
+    let (paints, mut brush) = (look::paints(map), Brush::default());
+    board.key = (legend::meanings(map, &paints, &view.units, &mut brush).into_iter())
+        .map(|(swatch, words)| KeyEntry { words, swatch: swatch.to_string() })
+        .collect();
+    board.ground = Some(ground(map, &paints, brush));
+    for Figure { unit, token, centre, radius } in figures(map, &forces) {
+        let markup = face(token);
+        let face = board.faces.iter().position(|known| *known == markup).unwrap_or_else(|| {
+            board.faces.push(markup);
+            board.faces.len() - 1
+        });
+        let (at, radius) = (pair(centre), tenths(radius));
+        board.tokens.push(BoardToken { handle: unit.handle, at, radius, face });
+    }
+    board
+}
+
+fn ground(map: &MapView, paints: &[Paint], mut brush: Brush) -> Ground {
+    let dressed = |picture: Element, brush: &Brush| {
+        group().children([brush.definitions(), picture]).to_string()
+    };
+    let Some(inches) = map.table.map(Xy::from) else {
+        let lattice = Lattice::of(map);
+        let outlines = map.places.iter().map(|place| match place.cells.len() {
+            1 => lattice.cell(place),
+            _ => Outline::Line(lattice.edge(place).into()),
+        });
+        return Ground {
+            size: pair(lattice.size()),
+            scale: lattice.pitch,
+            markup: dressed(grid::draw(map, paints, &[], &mut brush).picture, &brush),
+            sites: outlines.map(site).collect(),
+        };
+    };
+    let scale = table::scale(inches);
+    let outlines = map.places.iter().map(|place| match &place.piece {
+        Some(piece) => Outline::scaled(&piece.shape, scale),
+        None => Outline::Circle(inches * (scale / 2.0), 0.0),
+    });
+    Ground {
+        size: pair(inches * scale),
+        scale,
+        markup: dressed(table::draw(map, inches, &[], &mut brush).picture, &brush),
+        sites: outlines.map(site).collect(),
+    }
+}
+
+fn figures<'a>(map: &MapView, forces: &'a [Force<'a>]) -> Vec<Figure<'a>> {
+    match map.table {
+        Some(inches) => {
+            let scale = table::scale(inches.into());
+            table::figures(forces, &look::pieces(map, scale), scale)
+        }
+        None => grid::figures(map, forces, TOKEN_SHARE),
+    }
+}
+
+fn site(outline: Outline) -> Site {
+    let (middle, is_line) = (pair(outline.middle()), outline.is_line());
+    Site { middle, is_line, outline: shape(&outline).to_string() }
+}
+
+fn face(token: Token<'_>) -> String {
+    token::layer([token.draw(Xy::default(), token::RADIUS)]).to_string()
+}
+
+fn pair(at: Xy) -> (f64, f64) {
+    (tenths(at.x), tenths(at.y))
+}
+
+fn tenths(length: f64) -> f64 {
+    (length * 10.0).round() / 10.0
+}
