@@ -5,8 +5,8 @@ use std::sync::Arc;
 use clap::{Args, Parser, Subcommand};
 use scn::internal::{error_in, program_of, rules_with};
 use scn::{Error, Scenario};
-use scn_engine::Rules;
-use scn_ir::Program;
+use scn_engine::{Rules, parse_option};
+use scn_ir::{OptionId, Program};
 use scn_playtest::Lineup;
 
 use crate::commands::*;
@@ -31,6 +31,10 @@ pub enum Command {
     New(new::New),
     /// Find the mistakes in files or folders
     Check(check::Check),
+    /// Say what the code of an error or a warning means, with an example
+    Explain(explain::Explain),
+    /// Show a scenario's phases, events and triggers, and what sets off what
+    Graph(graph::Graph),
     /// Tidy the spacing and indentation of files or folders
     Fmt(fmt::Fmt),
     /// Run the tests written in files or folders
@@ -82,6 +86,11 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Settings {
+    pub fn parse(&self, program: &Program) -> Result<Vec<(OptionId, i64)>, Error> {
+        let parsed = self.values.iter().map(|(name, value)| parse_option(program, name, value));
+        parsed.collect::<Result<_, _>>().map_err(|fault| error_in(&[], [*fault]))
+    }
+
     pub fn apply(&self, program: Arc<Program>) -> Result<Arc<Rules>, Error> {
         rules_with(program, self.values.iter().map(|(name, value)| (name.as_str(), value.as_str())))
     }

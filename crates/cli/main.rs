@@ -32,6 +32,8 @@ fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
         Command::New(args) => commands::new::run(&args, out),
         Command::Check(args) => commands::check::run(&args, out),
         Command::Fmt(args) => commands::fmt::run(&args, out),
+        Command::Explain(args) => commands::explain::run(&args, out),
+        Command::Graph(args) => commands::graph::run(&args, out),
         Command::Test(args) => commands::test::run(&args, out),
         Command::Build(args) => commands::build::run(&args),
         Command::Odds(args) => commands::odds::run(&args, out),

@@ -86,7 +86,8 @@ fn every_code_has_a_case() {
     let mut covered: BTreeSet<&str> = CASES.iter().flat_map(Case::reported_codes).collect();
     // Only a program can make an illegal move, so the facade's tests show these.
     covered.insert(Code::IllegalMove.name());
-    for code in Code::ALL {
+    // The warnings have their cases in `tests/checks/`.
+    for code in Code::ALL.iter().filter(|code| !code.is_warning()) {
         assert!(covered.contains(code.name()), "no case shows `{}`", code.name());
     }
 }

@@ -52,8 +52,10 @@ fn every_command_flag_and_code_is_in_the_reference() {
             assert!(page.contains(flag), "{command} {flag}");
         }
     }
+    let page = read("docs/checks.md");
     for code in Code::ALL {
-        assert!(page.contains(&format!("| `{}` |", code.name())), "{}", code.name());
+        let row = format!("| `{}` | {} |", code.name(), code.summary());
+        assert!(page.contains(&row), "{row}");
     }
 }
 

@@ -2,15 +2,49 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
-mod silent;
+mod allow;
+pub mod chart;
+mod effects;
+mod holes;
+mod play;
+mod scenario;
+mod settings;
+mod survey;
+mod values;
 
 use scn_compile::Compilation;
 use scn_diagnostic::Diagnostic;
+use scn_ir::OptionId;
 
-/// What the design checks find, in source order. Nothing unless a scenario compiled.
+use crate::allow::Allowances;
+use crate::scenario::Scenario;
+use crate::settings::Switches;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request<'a> {
+    /// Options that have only this value.
+    pub fixed: &'a [(OptionId, i64)],
+    /// How many games to play as well.
+    pub games: u64,
+}
+
+/// What the design checks find, in source order. Nothing unless there is a program.
 pub fn check(compilation: &Compilation) -> Vec<Diagnostic> {
+    check_with(compilation, Request::default())
+}
+
+/// Like [`check`]. What goes wrong in the games comes last.
+pub fn check_with(compilation: &Compilation, request: Request<'_>) -> Vec<Diagnostic> {
     let Some(program) = &compilation.program else { return Vec::new() };
-    let mut findings = silent::check(program, &compilation.own_files);
+    let scenario = Scenario::new(program, &compilation.own_files);
+    let switches = Switches::new(program, request.fixed);
+    let mut allowances = Allowances::read(&program.sources);
+    let mut findings = holes::find(&scenario, &switches, &mut allowances);
+    let mut faults = play::faults(program, &switches, request.games);
+    faults.retain(|fault| !allowances.allows(fault));
+    // With an option fixed, an allow may be meant for another of its values.
+    findings.extend(allowances.mistakes(|span| scenario.owns(span) && request.fixed.is_empty()));
     findings.sort_by_key(Diagnostic::span);
+    findings.append(&mut faults);
     findings
 }

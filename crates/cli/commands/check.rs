@@ -3,9 +3,9 @@ use std::sync::Arc;
 
 use clap::Args;
 use scn::internal::parts;
-use scn_diagnostic::{Code, Diagnostic, Source, plural};
-use scn_engine::{Fault, Journal, Rules};
-use scn_playtest::{Lineup, Match, leaks};
+use scn_check::Request;
+use scn_compile::Compilation;
+use scn_diagnostic::{Diagnostic, Source, plural};
 use serde_json::{Value, json};
 
 use crate::args::Settings;
@@ -20,7 +20,7 @@ pub struct Check {
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
-    /// Also play this many games, and look for faults and for secrets that leak
+    /// Also play this many games, and look for faults, dead ends, endless games and leaks
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub play: u64,
     #[command(flatten)]
@@ -34,18 +34,7 @@ pub fn run(args: &Check, out: &mut Output) -> Result<(), Failure> {
     let (mut listed, mut files) = (Vec::new(), HashSet::new());
     let (mut errors, mut warnings) = (0, 0);
     for root in compile_all(&args.paths)? {
-        let mut findings = scn_check::check(&root.compilation);
-        let (mut diagnostics, sources) = (root.compilation.diagnostics, root.compilation.sources);
-        diagnostics.append(&mut findings);
-        // Some mistakes show only when the constants are worked out and the code is laid out.
-        if let Some(program) = root.compilation.program {
-            let is_playable = !program.turn.is_empty() && !program.endings.is_empty();
-            diagnostics.extend(match args.settings.apply(Arc::new(program)) {
-                Ok(rules) => play(&rules, if is_playable { args.play } else { 0 })
-                    .unwrap_or_else(|fault| vec![*fault]),
-                Err(error) => parts(&error).0.to_vec(),
-            });
-        }
+        let (mut diagnostics, sources) = examine(root.compilation, args);
         files.extend(sources.iter().map(|source| source.name.clone()));
         // A pack's mistake is met once for each scenario that uses it.
         diagnostics.retain(|diagnostic| !listed.contains(&to_json(diagnostic, &sources)));
@@ -73,27 +62,23 @@ pub fn run(args: &Check, out: &mut Output) -> Result<(), Failure> {
     if fails { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// Plays random and doctrine games by turns, and stops at the first fault or leak.
-fn play(rules: &Arc<Rules>, games: u64) -> Result<Vec<Diagnostic>, Fault> {
-    const TWINS: usize = 4;
-    for seed in 0..games {
-        let bot = if seed % 2 == 0 { "doctrine" } else { "random" };
-        let lineup = Lineup::new(rules.clone(), &[bot])?;
-        Match::new(&lineup, Journal::off())
-            .play(seed)
-            .map_err(|fault| fault.hint(format!("and `--bot {bot}`")))?;
-        if let Some(leak) = leaks::hunt(&lineup, seed, TWINS)?.leaks.first() {
-            let seat = rules.program.side_name(leak.seat);
-            let warning = Diagnostic::warning(
-                Code::Leak,
-                format!("a secret reaches {seat} in turn {}: {}", leak.turn, leak.what),
-            )
-            .hint(format!("this was found from the game with `--seed {seed} --bot {bot}`"))
-            .hint("put what depends on the secret inside `secretly`, or `reveal` it first");
-            return Ok(vec![warning]);
+fn examine(compilation: Compilation, args: &Check) -> (Vec<Diagnostic>, Vec<Source>) {
+    let fixed = compilation.program.as_ref().map(|program| args.settings.parse(program));
+    let mut found = match fixed.transpose() {
+        Ok(fixed) => {
+            let fixed = &fixed.unwrap_or_default();
+            scn_check::check_with(&compilation, Request { fixed, games: args.play })
         }
+        Err(error) => return (parts(&error).0.to_vec(), compilation.sources),
+    };
+    let Compilation { program, mut diagnostics, sources, .. } = compilation;
+    // Some mistakes show only when the constants are worked out and the code is laid out.
+    if let Some(Err(error)) = program.map(|program| args.settings.apply(Arc::new(program))) {
+        found.retain(|it| parts(&error).0.iter().all(|fault| fault.labels != it.labels));
+        diagnostics.extend_from_slice(parts(&error).0);
     }
-    Ok(Vec::new())
+    diagnostics.append(&mut found);
+    (diagnostics, sources)
 }
 
 fn to_json(diagnostic: &Diagnostic, sources: &[Source]) -> Value {

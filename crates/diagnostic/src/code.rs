@@ -53,8 +53,6 @@ codes! {
     BadDice "bad-dice" "These dice cannot be thrown.",
     AmbiguousDice "ambiguous-dice" "Dice tools disagree on this form.",
     BadMap "bad-map" "A drawing and its legend do not make a map.",
-    NeverRaised "never-raised" "Warning: a handler waits for an event that nothing raises.",
-    NeverOffered "never-offered" "Warning: no phase offers an action.",
     // Starting a game
     BadOption "bad-option" "There is no such option, or it cannot have this value.",
     DamagedFile "damaged-file" "A compiled file or a record is damaged, or of another version.",
@@ -65,6 +63,44 @@ codes! {
     NoRow "no-row" "In play: no row of a table matches.",
     DeadEnd "dead-end" "In play: a side must decide, and has no option.",
     IllegalMove "illegal-move" "In play: the rules do not allow this move.",
-    Leak "leak" "Warning, from `check --play`: a secret reaches a seat that should not know it.",
     TestFailed "test-failed" "A test's step or expectation failed.",
+    // Warnings, from here to the end
+    Gap "gap" "No row of a table takes some value.",
+    Overlap "overlap" "Two rows of a table are written for the same value.",
+    NeverRolled "never-rolled" "The dice cannot reach a row.",
+    HiddenRow "hidden-row" "An earlier row takes everything that this one is for.",
+    NeverSucceeds "never-succeeds" "A roll cannot succeed.",
+    NeverFails "never-fails" "A roll cannot fail.",
+    NeverRaised "never-raised" "A handler waits for an event that nothing raises.",
+    NeverOffered "never-offered" "No phase offers an action.",
+    NeverSet "never-set" "A state is tested, but nothing sets it.",
+    UnusedUnit "unused-unit" "A kind of unit never comes into play.",
+    UnusedOption "unused-option" "No rule reads an option.",
+    UnusedTable "unused-table" "No rule looks at a table.",
+    EndlessTriggers "endless-triggers" "Triggers raise each other for ever.",
+    UnreachablePhase "unreachable-phase" "A phase is never played.",
+    UnreachableEnding "unreachable-ending" "An ending cannot happen.",
+    NoEnding "no-ending" "A game cannot end.",
+    CannotScore "cannot-score" "Points decide the game, and a side can get none.",
+    CannotWin "cannot-win" "No ending lets a side win.",
+    SecretSaid "secret-said" "A message for everyone has a secret in it.",
+    SecretCopied "secret-copied" "A secret goes into a value that everyone sees.",
+    SecretRequired "secret-required" "An action's offer reads a secret that its side cannot see.",
+    OffMap "off-map" "A unit is put where the map in use has no place.",
+    Impassable "impassable" "A unit is put in ground that it cannot enter.",
+    NoPath "no-path" "No path leads to an objective.",
+    OverBudget "over-budget" "A force costs more than its budget.",
+    Leak "leak" "In a game of `check --play`, a secret reaches a seat that should not know it.",
+    BadAllow "bad-allow" "An `allow` comment names no warning, or is not needed.",
+}
+
+impl Code {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|code| code.name() == name)
+    }
+
+    /// Whether it leaves a scenario playable.
+    pub fn is_warning(self) -> bool {
+        self >= Self::Gap
+    }
 }

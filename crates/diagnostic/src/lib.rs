@@ -3,11 +3,13 @@
 //! Internal to `scn`: nothing here is a stable API.
 
 mod code;
+mod explanation;
 mod render;
 mod source;
 mod words;
 
 pub use code::Code;
+pub use explanation::{Example, Explanation};
 pub use render::{MAX_SHOWN, render, render_all};
 pub use source::{Position, Source, Span};
 pub use words::{closest, join_and, join_or, plural, printable};

@@ -1,0 +1,143 @@
+//! Plays games to find what no reading of the rules can.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use scn_diagnostic::{Code, Diagnostic};
+use scn_engine::{Fault, Journal, Rules};
+use scn_ir::Program;
+use scn_playtest::leaks::{self, Leak};
+use scn_playtest::{Lineup, Match};
+
+use crate::settings::Switches;
+
+/// How many look-alikes of each game are tried against each seat.
+const TWINS: usize = 4;
+
+/// One setting of the switches with one kind of bot.
+struct Trial {
+    lineup: Lineup,
+    /// What `scn run` needs besides the seed.
+    flags: String,
+    /// A game that never ends takes long to give up on, so one is enough.
+    has_run_away: bool,
+}
+
+/// Each different fault and leak in so many games, which take the settings in turn.
+pub fn faults(program: &Program, switches: &Switches<'_>, games: u64) -> Vec<Diagnostic> {
+    if games == 0 || program.turn.is_empty() || program.endings.is_empty() {
+        return Vec::new();
+    }
+    let (mut trials, mut found) = trials(&Arc::new(program.clone()), switches, games);
+    let (mut seen, mut leaked) = (FxHashSet::default(), FxHashSet::default());
+    let (count, has_secrets) = (trials.len() as u64, has_secrets(program));
+    for seed in (0..games).take_while(|_| count > 0) {
+        let trial = &mut trials[(seed % count) as usize];
+        if trial.has_run_away {
+            continue;
+        }
+        let command = format!("`scn run {} --seed {seed}{}`", file_of(program), trial.flags);
+        match play(&trial.lineup, seed, has_secrets, &command) {
+            Ok(leaks) => {
+                let news = leaks.iter().filter(|leak| leaked.insert(leak.seat));
+                found.extend(news.map(|leak| warn_of(program, leak, &command)));
+            }
+            Err(fault) => {
+                trial.has_run_away = fault.code == Code::Runaway;
+                // A runaway stops at whichever line it has got to.
+                let place = fault.span().filter(|_| !trial.has_run_away);
+                let words = place.is_none().then(|| fault.message.clone());
+                found.extend(seen.insert((fault.code, place, words)).then_some(*fault));
+            }
+        }
+    }
+    found
+}
+
+/// Also the faults of the settings under which no game can start.
+fn trials(
+    program: &Arc<Program>,
+    switches: &Switches<'_>,
+    games: u64,
+) -> (Vec<Trial>, Vec<Diagnostic>) {
+    let bots = if program.doctrines.is_empty() { &["random"][..] } else { &["random", "doctrine"] };
+    let (mut trials, mut faults) = (Vec::new(), Vec::<Diagnostic>::new());
+    for setting in switches.settings().into_iter().take(games as usize) {
+        let changed = switches.changed(&setting).into_iter();
+        let flags: String =
+            changed.map(|it| format!(" --set {}", switches.written(&setting, it))).collect();
+        let prepared = Rules::new(program.clone(), setting).and_then(|rules| {
+            let trial = |bot: &&str| {
+                let (lineup, flags) =
+                    (Lineup::new(rules.clone(), &[bot])?, format!(" --bot {bot}{flags}"));
+                Ok(Trial { lineup, flags, has_run_away: false })
+            };
+            bots.iter().map(trial).collect::<Result<Vec<_>, Fault>>()
+        });
+        match prepared {
+            Ok(more) => trials.extend(more),
+            Err(fault) if faults.iter().any(|known| known.labels == fault.labels) => {}
+            Err(fault) => {
+                faults.push(fault.hint(format!("`scn run {}{flags}` shows it", file_of(program))))
+            }
+        }
+    }
+    (trials, faults)
+}
+
+fn play(lineup: &Lineup, seed: u64, has_secrets: bool, command: &str) -> Result<Vec<Leak>, Fault> {
+    let mut table = Match::new(lineup, Journal::off());
+    if let Err(fault) = table.start(seed).and_then(|()| table.play_on()) {
+        let when = match table.game.turn() {
+            0 => "during set-up".to_owned(),
+            turn => format!("in turn {turn}"),
+        };
+        return Err(fault.hint(format!("this happens {when} of {command}")).into());
+    }
+    if !has_secrets {
+        return Ok(Vec::new());
+    }
+    let hint = || format!("this happens in a game that parts at an unseen step from {command}");
+    Ok(leaks::hunt(lineup, seed, TWINS).map_err(|fault| fault.hint(hint()))?.leaks)
+}
+
+/// Whether anything can be kept from a seat. Looking for leaks costs far more than a game.
+fn has_secrets(program: &Program) -> bool {
+    use scn_ir::{Act, Expr, Node, Op, Stmt};
+    let mut hides = false;
+    program.walk(&mut |node| {
+        hides |= matches!(
+            node,
+            Node::Expr(Expr { op: Op::Shuffled(_), .. })
+                | Node::Stmt(Stmt {
+                    act: Act::Secretly { .. } | Act::Simultaneously { .. } | Act::Hide(_),
+                    ..
+                })
+        );
+    });
+    hides
+        || !program.secrets.is_empty()
+        || program.actions.iter().any(|action| action.is_secret)
+        || program.fields.iter().any(|field| field.secret_to.is_some())
+        || program.kinds.iter().any(|kind| kind.mask.is_some() || kind.starts_hidden)
+}
+
+fn warn_of(program: &Program, leak: &Leak, command: &str) -> Diagnostic {
+    let seat = program.side_name(leak.seat);
+    let message = format!("a secret reaches {seat} in turn {}: {}", leak.turn, leak.what);
+    Diagnostic::warning(Code::Leak, message)
+        .hint(format!("this was found from {command}"))
+        .hint("put what depends on the secret inside `secretly`, or `reveal` it first")
+}
+
+/// The scenario as a shell would be told it.
+fn file_of(program: &Program) -> String {
+    let name = program.sources.first().map_or("", |source| &source.name);
+    match name.strip_prefix(scn_compile::BUNDLED) {
+        Some(bundled) => bundled.trim_end_matches(".scn").to_owned(),
+        None if name.contains(|c: char| !c.is_alphanumeric() && !"._-/".contains(c)) => {
+            format!("\"{name}\"")
+        }
+        None => name.to_owned(),
+    }
+}

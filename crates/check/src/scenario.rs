@@ -1,0 +1,82 @@
+//! The scenario that is being checked.
+
+use std::collections::BTreeSet;
+
+use scn_diagnostic::Span;
+use scn_ir::*;
+
+use crate::values::Values;
+
+pub struct Scenario<'a> {
+    pub program: &'a Program,
+    own_files: &'a BTreeSet<u32>,
+    /// By kind: itself and all that inherit from it.
+    families: Vec<Values>,
+    /// By kind: the kinds whose units are of it, or pass for it while masked.
+    lookalikes: Vec<Values>,
+}
+
+impl<'a> Scenario<'a> {
+    pub fn new(program: &'a Program, own_files: &'a BTreeSet<u32>) -> Self {
+        let mut families = vec![Vec::new(); program.kinds.len()];
+        let mut lookalikes = families.clone();
+        for (index, kind) in program.kinds.iter().enumerate() {
+            for ancestor in &kind.lineage {
+                families[ancestor.index()].push(index as i64);
+            }
+            let mask = kind.mask.iter().flat_map(|&mask| &program[mask].lineage);
+            for ancestor in kind.lineage.iter().chain(mask) {
+                lookalikes[ancestor.index()].push(index as i64);
+            }
+        }
+        let sets = |lists: Vec<Vec<i64>>| {
+            lists.into_iter().map(|kinds| Values::from_iter(kinds).roughly()).collect()
+        };
+        Self { program, own_files, families: sets(families), lookalikes: sets(lookalikes) }
+    }
+
+    /// False for a pack that is checked by itself, and for a compiled file.
+    pub fn has_own_files(&self) -> bool {
+        !self.own_files.is_empty()
+    }
+
+    /// Whether this was written for the scenario, and not in a pack.
+    pub fn owns(&self, span: Span) -> bool {
+        self.own_files.contains(&span.file) && span != Span::default()
+    }
+
+    pub fn span(&self, rule: RuleId) -> Span {
+        self.program[rule].span
+    }
+
+    pub fn text(&self, span: Span) -> &'a str {
+        self.program.sources.get(span.file as usize).map_or("", |source| source.slice(span))
+    }
+
+    pub fn family(&self, kind: KindId) -> &Values {
+        &self.families[kind.index()]
+    }
+
+    pub fn lookalikes(&self, kind: KindId) -> &Values {
+        &self.lookalikes[kind.index()]
+    }
+
+    pub fn kinds(&self, kinds: &Values) -> impl Iterator<Item = KindId> {
+        kinds.indexes(self.program.kinds.len()).map(KindId::new)
+    }
+
+    pub fn sides(&self, sides: &Values) -> impl Iterator<Item = SideId> {
+        sides.indexes(self.program.sides.len()).map(SideId::new)
+    }
+
+    pub fn kind_name(&self, kind: KindId) -> &'a str {
+        self.program.name(self.program[kind].rule)
+    }
+
+    /// The side whose seat runs this one as the game starts.
+    pub fn seat_of(&self, side: SideId, options: &[i64]) -> SideId {
+        let SideRole::PlayedBy(seat) = &self.program[side].role else { return side };
+        let seat = self.program.constant(seat, options).filter(|&seat| seat != NONE);
+        seat.map_or(side, |seat| SideId(seat as u32))
+    }
+}
