@@ -1,0 +1,58 @@
+//! What the server needs of the disk and the terminal.
+
+use std::io::Write as _;
+use std::sync::Arc;
+
+use scn::internal::{Files, bundled, parts, program_of, rules_of, rules_with};
+use scn::{Error, Scenario};
+use scn_compile::Loader as _;
+use scn_diagnostic::printable;
+use scn_engine::{Record, Rules};
+use scn_server::{Listing, Problem, Surroundings};
+
+use crate::commands::list::opening_doc;
+
+pub struct Terminal;
+
+impl Surroundings for Terminal {
+    /// The working folder's come first. One with mistakes is listed, and opening it shows them.
+    fn scenarios(&self) -> Vec<Listing> {
+        let mut names = Files.list("");
+        names.retain(|name| name.ends_with(".scn") && !name.ends_with(".test.scn"));
+        names.sort();
+        let own = names.iter().filter_map(|name| listing(name, &Files.read(name).ok()??));
+        let mut built_in: Vec<_> = bundled("scenario").collect();
+        built_in.sort_by_key(|(name, _)| name.contains('/'));
+        own.chain(built_in.into_iter().filter_map(|(name, text)| listing(name, text))).collect()
+    }
+
+    fn open(&self, scenario: &str, options: &[(String, String)]) -> Result<Arc<Rules>, Problem> {
+        let options = options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let opened = Scenario::open(scenario);
+        opened.and_then(|opened| rules_with(program_of(opened), options)).map_err(problem_of)
+    }
+
+    fn rules_of(&self, record: &Record) -> Result<Arc<Rules>, Problem> {
+        rules_of(record).map_err(problem_of)
+    }
+
+    fn tell(&self, news: &str) {
+        let mut stderr = std::io::stderr().lock();
+        for line in news.lines() {
+            // With standard error closed the game can still go on.
+            writeln!(stderr, "{}", printable(line)).ok();
+        }
+    }
+}
+
+fn problem_of(error: Error) -> Problem {
+    let (diagnostics, sources) = parts(&error);
+    Problem { diagnostics: diagnostics.to_vec(), sources: sources.to_vec() }
+}
+
+/// Read off the text, since compiling them all would keep the host waiting.
+fn listing(name: &str, text: &str) -> Option<Listing> {
+    let heading = text.lines().find(|line| line.split_whitespace().next() == Some("scenario"))?;
+    let title = heading.split('"').nth(1).unwrap_or(name);
+    Some(Listing { name: name.to_owned(), title: title.to_owned(), story: opening_doc(text) })
+}

@@ -1,0 +1,100 @@
+//! Follows a scenario's files while its author edits them.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use scn::Error;
+use scn::internal::{error_about, locate};
+use scn_compile::BUNDLED;
+use scn_diagnostic::{Code, Source};
+use scn_server::{Problem, Server, Surroundings as _, Wishes};
+
+use super::error_of;
+use super::surroundings::Terminal;
+
+/// When each file was changed, and its size.
+type Stamps = Vec<Option<(SystemTime, u64)>>;
+
+pub struct Watcher {
+    wishes: Wishes,
+    /// Those of the game that is being played.
+    sources: Vec<Source>,
+    paths: BTreeSet<PathBuf>,
+    stamps: Stamps,
+    /// A change is taken up once the files have been still for one look, and so are whole.
+    has_changed: bool,
+    errors: Option<String>,
+}
+
+impl Watcher {
+    pub fn new(wishes: &Wishes) -> Result<Self, Error> {
+        let name = wishes.scenario.as_deref().unwrap_or_default();
+        let entry = locate(name)?;
+        if entry.starts_with(BUNDLED) {
+            let message = format!(
+                "`{name}` is bundled, so it has no file to watch; `scn new NAME --from {name}` \
+                 makes a copy"
+            );
+            return Err(error_about(Code::Unreadable, message));
+        }
+        let rules = Terminal.open(name, &wishes.options).map_err(error_of)?;
+        Ok(Self {
+            wishes: wishes.clone(),
+            sources: rules.program.sources.clone(),
+            paths: [entry.into()].into(),
+            stamps: Vec::new(),
+            has_changed: false,
+            errors: None,
+        })
+    }
+
+    pub fn look(&mut self, server: &Server) -> Result<(), Problem> {
+        let stamp = |path: &PathBuf| {
+            let found = path.metadata().ok()?;
+            Some((found.modified().ok()?, found.len()))
+        };
+        let stamps: Stamps = self.paths.iter().map(stamp).collect();
+        if stamps != self.stamps {
+            (self.stamps, self.has_changed) = (stamps, true);
+            return Ok(());
+        }
+        if !std::mem::take(&mut self.has_changed) {
+            return Ok(());
+        }
+        let errors = self.reload(server).err().map(|problem| {
+            self.follow(&problem.sources);
+            problem.to_string()
+        });
+        if errors != self.errors {
+            Terminal.tell(&match &errors {
+                Some(errors) => format!("{errors}\nThe game goes on under the rules from before."),
+                None => "The scenario has no errors now.".to_owned(),
+            });
+            self.errors = errors;
+            server.show_diagnostics(self.errors.clone())?;
+        }
+        Ok(())
+    }
+
+    /// A save that changes nothing leaves the game as it is.
+    fn reload(&mut self, server: &Server) -> Result<(), Problem> {
+        let Some(plan) = self.wishes.plan(&Terminal)? else { return Ok(()) };
+        let sources = plan.rules().program.sources.clone();
+        self.follow(&sources);
+        if sources != self.sources {
+            server.restart(plan)?;
+            self.sources = sources;
+            Terminal.tell("The scenario has changed, and the game has started again.");
+        }
+        Ok(())
+    }
+
+    /// Folders are followed too, for a file that is used before it is made.
+    fn follow(&mut self, sources: &[Source]) {
+        for source in sources.iter().filter(|source| !source.name.starts_with(BUNDLED)) {
+            let path = Path::new(&source.name);
+            self.paths.extend([path.to_owned(), path.with_file_name("."), path.with_extension("")]);
+        }
+    }
+}

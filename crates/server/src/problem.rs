@@ -1,0 +1,44 @@
+use std::fmt;
+
+use scn_diagnostic::{Code, Diagnostic, Source, render_all};
+use scn_engine::Fault;
+
+/// What went wrong, for the host or the referee. It may quote the scenario.
+#[derive(Debug)]
+pub struct Problem {
+    pub diagnostics: Vec<Diagnostic>,
+    pub sources: Vec<Source>,
+}
+
+impl Problem {
+    pub(crate) fn new(code: Code, message: String) -> Self {
+        Diagnostic::error(code, message).into()
+    }
+
+    /// The system has refused something that a server needs.
+    pub(crate) fn cannot_serve(why: impl fmt::Display) -> Self {
+        Self::new(Code::Unwritable, format!("cannot serve the game: {why}"))
+    }
+
+    pub(crate) fn within(fault: Fault, sources: &[Source]) -> Self {
+        Self { diagnostics: vec![*fault], sources: sources.to_vec() }
+    }
+}
+
+impl From<Diagnostic> for Problem {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: vec![diagnostic], sources: Vec::new() }
+    }
+}
+
+impl From<Fault> for Problem {
+    fn from(fault: Fault) -> Self {
+        Self::within(fault, &[])
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(render_all(&self.diagnostics, &self.sources, false).trim_end())
+    }
+}

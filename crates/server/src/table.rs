@@ -1,0 +1,221 @@
+//! One game and those who follow it. Nothing is shown or acknowledged before it is saved.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::http::StatusCode;
+use scn_umpire::{Answer, Command, LogCursor, Query, Umpire, Who};
+use serde_json::{Value, json};
+
+use crate::feed::{Events, Feed, MAX_CLIENTS, Notices, flattened};
+use crate::http::Refused;
+use crate::links::{Holder, Links, Token};
+use crate::store::Store;
+use crate::{Problem, Surroundings};
+
+/// Bots start no decision after playing for so long, until the waiting requests are answered.
+const BOT_SLICE: Duration = Duration::from_millis(10);
+/// Once a bot has thought for so long, a person's move is shown before the bots reply.
+const SLOW_DECISION: Duration = Duration::from_millis(200);
+/// How often a long run of bots' moves is shown, and the pause after each when no person plays.
+const BEAT: Duration = Duration::from_millis(300);
+const SAVE_RETRY: Duration = Duration::from_secs(3);
+
+pub struct Table {
+    umpire: Umpire,
+    pub links: Links,
+    pub store: Option<Store>,
+    outside: Arc<dyn Surroundings>,
+    number: u64,
+    feeds: Vec<(Token, Feed)>,
+    /// When the bots next play, if they may have something to do.
+    bots_due: Option<Instant>,
+    has_slow_bots: bool,
+    shown: Instant,
+    diagnostics: Option<String>,
+    save_failure: Option<String>,
+    /// The fault that has stopped the game, once the host has been told.
+    told_fault: Option<String>,
+}
+
+impl Table {
+    pub fn new(
+        umpire: Umpire,
+        links: Links,
+        store: Option<Store>,
+        outside: Arc<dyn Surroundings>,
+        earlier: Option<Table>,
+    ) -> Self {
+        let number = earlier.as_ref().map_or(1, |table| table.number + 1);
+        let mut feeds = earlier.map(|table| table.feeds).unwrap_or_default();
+        feeds.retain(|(token, _)| links.holder(token.as_str()).is_some());
+        feeds.iter_mut().for_each(|(_, feed)| feed.start_over());
+        let mut table = Self {
+            umpire,
+            links,
+            store,
+            outside,
+            number,
+            feeds,
+            bots_due: None,
+            has_slow_bots: false,
+            shown: Instant::now(),
+            diagnostics: None,
+            save_failure: None,
+            told_fault: None,
+        };
+        table.publish();
+        table.bots_due = Some(Instant::now());
+        table
+    }
+
+    fn who(&self, token: &str) -> Result<Who, Refused> {
+        match self.links.holder(token).ok_or_else(Refused::unknown_link)? {
+            Holder::Referee => Ok(Who::Referee),
+            Holder::Spectator => Ok(Who::Spectator),
+            Holder::Seat(name) => (self.umpire.game().rules().party_named(name).map(Who::Player))
+                .map_err(|_| Refused::unknown_link()),
+        }
+    }
+
+    pub fn join(&mut self, token: Token) -> Result<Events, Refused> {
+        let who = self.who(token.as_str())?;
+        self.save();
+        let known = self.feeds.iter().position(|(other, _)| other.is(token.as_str()));
+        let index = known.unwrap_or_else(|| {
+            self.feeds.push((token, Feed::default()));
+            self.feeds.len() - 1
+        });
+        let notices = self.notices();
+        self.feeds[index].1.join(&mut self.umpire, who, &notices).ok_or_else(|| {
+            let reason = format!("this link is already open in {MAX_CLIENTS} places");
+            Refused::new(StatusCode::TOO_MANY_REQUESTS, reason)
+        })
+    }
+
+    pub fn command(&mut self, token: &Token, command: &Command) -> Result<(), Refused> {
+        let who = self.who(token.as_str())?;
+        // A refusal's reason tells of the position too.
+        self.save();
+        self.umpire.command(who, command)?;
+        self.bots_due.get_or_insert_with(Instant::now);
+        // Shown as one change, a move does not betray that a bot or a standing pass let it by.
+        if !self.has_slow_bots && !self.is_bots_alone() {
+            self.play_slice();
+        }
+        let is_saved = self.publish();
+        let reason = "the server cannot save the game, so nothing was done; tell the host";
+        is_saved.then_some(()).ok_or_else(|| Refused::new(StatusCode::INSUFFICIENT_STORAGE, reason))
+    }
+
+    pub fn query(&mut self, token: &Token, query: &Query) -> Result<Value, Refused> {
+        let who = self.who(token.as_str())?;
+        self.save();
+        Ok(match self.umpire.query(who, query)? {
+            Answer::Moment(moment) => flattened(&moment, &moment.view).into(),
+            answer => json!(answer),
+        })
+    }
+
+    pub fn show_diagnostics(&mut self, text: Option<String>) {
+        self.diagnostics = text;
+        self.publish();
+    }
+
+    fn is_bots_alone(&self) -> bool {
+        self.umpire.seating().people.is_empty()
+    }
+
+    /// A game of bots alone waits for someone to watch it.
+    pub fn bots_due(&self) -> Option<Instant> {
+        let is_watched = || self.feeds.iter().any(|(_, feed)| feed.is_watched());
+        self.bots_due.filter(|_| !self.is_bots_alone() || is_watched())
+    }
+
+    pub fn play_bots(&mut self) {
+        let has_news = self.play_slice();
+        if has_news {
+            self.bots_due = self.bots_due.map(|_| Instant::now() + BEAT);
+        }
+        if has_news || self.bots_due.is_none() || self.shown.elapsed() >= BEAT {
+            self.publish();
+        }
+    }
+
+    /// With bots alone it stops at the first move that is narrated, and gives whether it did.
+    fn play_slice(&mut self) -> bool {
+        let start = Instant::now();
+        let mut narration = self.is_bots_alone().then(LogCursor::default);
+        let mut has_news = |umpire: &Umpire| {
+            narration.as_mut().is_some_and(|cursor| umpire.log_since(Who::Referee, cursor).is_some())
+        };
+        has_news(&self.umpire);
+        loop {
+            let asked = Instant::now();
+            if !self.umpire.play_bot() {
+                self.bots_due = None;
+                return false;
+            }
+            self.has_slow_bots |= asked.elapsed() >= SLOW_DECISION;
+            if has_news(&self.umpire) {
+                return true;
+            }
+            if start.elapsed() >= BOT_SLICE {
+                return false;
+            }
+        }
+    }
+
+    /// Saves, and then shows everyone what there is. Gives whether the save succeeded.
+    fn publish(&mut self) -> bool {
+        let is_saved = self.save();
+        let notices = self.notices();
+        for index in 0..self.feeds.len() {
+            if let Ok(who) = self.who(self.feeds[index].0.as_str()) {
+                self.feeds[index].1.publish(&mut self.umpire, who, &notices);
+            }
+        }
+        self.shown = Instant::now();
+        is_saved
+    }
+
+    fn notices(&mut self) -> Notices {
+        if let (Some(fault), None) = (self.umpire.fault(), &self.told_fault) {
+            let sources = &self.umpire.game().rules().program.sources;
+            let text = Problem::within(fault.clone(), sources).to_string();
+            self.outside.tell(&format!("A mistake in the rules has stopped the game.\n{text}"));
+            self.told_fault = Some(text);
+        }
+        let problems = [&self.save_failure, &self.diagnostics, &self.told_fault];
+        let problems: Vec<&str> = problems.into_iter().flatten().map(String::as_str).collect();
+        Notices { game: self.number, problems: (!problems.is_empty()).then(|| problems.join("\n\n")) }
+    }
+
+    /// If it fails, the game goes back to what is on disk.
+    fn save(&mut self) -> bool {
+        let lines = self.umpire.take_unsaved();
+        let Some(store) = self.store.as_mut().filter(|_| !lines.is_empty()) else { return true };
+        let Err(problem) = store.append(&lines) else {
+            self.save_failure = None;
+            return true;
+        };
+        if self.save_failure.replace(problem.to_string()).is_none() {
+            self.outside.tell(&format!("{problem}\nNo move is taken until it can be saved."));
+        }
+        let seating = self.umpire.seating().clone();
+        match store.record().and_then(|record| Ok(Umpire::resume(seating, &record)?)) {
+            Ok((umpire, _)) => self.umpire = umpire,
+            // What is in memory is ahead of the disk for good, so no link may reach it.
+            Err(problem) => self.close(&problem),
+        }
+        self.feeds.iter_mut().for_each(|(_, feed)| feed.start_over());
+        self.told_fault = None;
+        self.bots_due = Some(Instant::now() + SAVE_RETRY);
+        false
+    }
+
+    fn close(&self, problem: &Problem) -> ! {
+        self.outside.tell(&problem.to_string());
+        std::process::exit(1)
+    }
+}
