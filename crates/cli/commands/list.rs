@@ -34,7 +34,7 @@ pub fn run(args: &List, out: &mut Output) -> Result<(), Failure> {
     Ok(())
 }
 
-fn opening_doc(text: &str) -> String {
+pub fn opening_doc(text: &str) -> String {
     let lines = text
         .lines()
         .skip_while(|line| !line.starts_with("///"))
