@@ -28,12 +28,15 @@ const FULLEST: &str = "troy --set players=12";
 fn main() {
     let filter = env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     let games = bundled("scenario").map(|(name, _)| name).filter(|name| !name.contains('/'));
-    println!("{:<24}{:>7}{:>7}{:>11}{:>9}{:>12}", "", "units", "moves", "median ms", "99% ms", "slowest ms");
+    println!(
+        "{:<24}{:>7}{:>7}{:>11}{:>9}{:>12}",
+        "", "units", "moves", "median ms", "99% ms", "slowest ms"
+    );
     for game in games.chain([FULLEST]).filter(|game| game.contains(&filter)) {
         let (mut times, units) = measure(game);
         times.sort();
-        let [median, most, all] =
-            [50, 99, 100].map(|share| 1000.0 * times[(times.len() - 1) * share / 100].as_secs_f64());
+        let [median, most, all] = [50, 99, 100]
+            .map(|share| 1000.0 * times[(times.len() - 1) * share / 100].as_secs_f64());
         println!("{game:<24}{units:>7}{:>7}{median:>11.1}{most:>9.1}{all:>12.1}", times.len());
     }
 }

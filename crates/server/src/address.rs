@@ -93,7 +93,8 @@ impl Address {
         let name = authority.host().to_ascii_lowercase();
         let is_known = name == "localhost" || self.url.as_ref().is_some_and(|url| url.host == name);
         let is_ours = |ip: IpAddr| ip.is_loopback() || !self.socket.ip().is_loopback();
-        !host.contains('@') && (is_known || name.trim_matches(['[', ']']).parse().is_ok_and(is_ours))
+        !host.contains('@')
+            && (is_known || name.trim_matches(['[', ']']).parse().is_ok_and(is_ours))
     }
 
     /// Whether a request for `host` comes from one of this server's own pages.

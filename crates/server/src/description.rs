@@ -32,7 +32,9 @@ fn option(program: &Program, option: &GameOption, value: &str) -> Value {
     let kinds = program.kinds.iter().map(|kind| program.name(kind.rule));
     let (word, values): (_, Option<Vec<&str>>) = match &option.ty {
         Type::Bool => ("bool", Some(vec!["true", "false"])),
-        Type::Enum(id) => ("enum", Some(program[*id].variants.iter().map(String::as_str).collect())),
+        Type::Enum(id) => {
+            ("enum", Some(program[*id].variants.iter().map(String::as_str).collect()))
+        }
         Type::Map => ("map", Some(maps.collect())),
         Type::Side => ("side", Some(sides.collect())),
         Type::Kind => ("kind", Some(kinds.collect())),
@@ -79,7 +81,13 @@ fn empty_map(rules: &Arc<Rules>) -> Option<View> {
     for _ in 0..MAX_DECISIONS {
         let view = umpire.game().view(Reader::Spectator);
         if view.map.is_some() {
-            return Some(View { turn: 0, phase: None, units: Vec::new(), sides: Vec::new(), ..view });
+            return Some(View {
+                turn: 0,
+                phase: None,
+                units: Vec::new(),
+                sides: Vec::new(),
+                ..view
+            });
         }
         umpire.play_bot().then_some(())?;
     }

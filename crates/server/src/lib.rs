@@ -97,8 +97,12 @@ impl Server {
             (None, _) => Some(Token::new()?),
         };
 
-        let venue =
-            hall::Venue { outside: outside.clone(), save, port: address.port(), host: host.clone() };
+        let venue = hall::Venue {
+            outside: outside.clone(),
+            save,
+            port: address.port(),
+            host: host.clone(),
+        };
         let (porter, game_thread) = Hall::open(venue, store)?;
         porter.wait_for(move |hall| match (saved, plan) {
             (Some(saved), _) => hall.resume(saved, &wishes),

@@ -33,7 +33,11 @@ impl Plan {
         let requests: Vec<String> = implied.chain(bots.iter().cloned()).collect();
         let lineup = Lineup::new(rules.clone(), &requests)?;
         let people = chairs.people(&named.iter().map(|&(party, _)| party).collect::<Vec<_>>())?;
-        Ok(Self { seating: Seating { lineup, people, real_dice: false }, bots: bots.to_vec(), seed })
+        Ok(Self {
+            seating: Seating { lineup, people, real_dice: false },
+            bots: bots.to_vec(),
+            seed,
+        })
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
@@ -96,7 +100,8 @@ impl<'a> Chairs<'a> {
             false => bots.contains(&seat),
         };
         let free: Vec<SideId> = self.rules.players().filter(|&seat| !is_taken(seat)).collect();
-        let is_a_persons = |bot: &&SideId| free.contains(&seat_of(bot)) && !self.is_bare(seat_of(bot));
+        let is_a_persons =
+            |bot: &&SideId| free.contains(&seat_of(bot)) && !self.is_bare(seat_of(bot));
         if let Some(side) = bots.iter().find(is_a_persons) {
             let name = |party| self.rules.program.side_name(party);
             let (side, seat) = (name(*side), name(seat_of(side)));

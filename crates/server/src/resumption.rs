@@ -45,7 +45,8 @@ impl Wishes {
             && !self.bots.is_empty()
             && self.bots != ledger.bots
         {
-            let had = if ledger.bots.is_empty() { "no bots".into() } else { join_and(&ledger.bots) };
+            let had =
+                if ledger.bots.is_empty() { "no bots".into() } else { join_and(&ledger.bots) };
             notes.push(format!(
                 "`--bot` is ignored: the saved game has {had}. To fill its seats anew, delete the \
                  `.links` file beside it."

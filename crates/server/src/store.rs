@@ -72,7 +72,10 @@ impl Store {
             bytes.truncate(whole);
         }
         let written = String::from_utf8(bytes).map_err(|_| {
-            Problem::new(Code::DamagedFile, format!("{} is damaged: it is not text", path.display()))
+            Problem::new(
+                Code::DamagedFile,
+                format!("{} is damaged: it is not text", path.display()),
+            )
         })?;
         Ok(Self { path: path.to_owned(), file, written, is_torn: true })
     }
@@ -161,7 +164,8 @@ impl Store {
         };
         let is_free = |path: &PathBuf| !path.exists() && !ledger_path(path).exists();
         let free = (1..100_000).map(numbered).find(is_free);
-        let free = free.ok_or_else(|| unwritable(&self.path, "no name is free for the old game"))?;
+        let free =
+            free.ok_or_else(|| unwritable(&self.path, "no name is free for the old game"))?;
         fs::rename(&self.path, &free).map_err(|error| unwritable(&free, error))?;
         let old = std::mem::replace(&mut self.path, free);
         // Without its ledger the game is still whole, and gets new links.

@@ -147,7 +147,9 @@ impl Table {
         let start = Instant::now();
         let mut narration = self.is_bots_alone().then(LogCursor::default);
         let mut has_news = |umpire: &Umpire| {
-            narration.as_mut().is_some_and(|cursor| umpire.log_since(Who::Referee, cursor).is_some())
+            narration
+                .as_mut()
+                .is_some_and(|cursor| umpire.log_since(Who::Referee, cursor).is_some())
         };
         has_news(&self.umpire);
         loop {
@@ -188,7 +190,10 @@ impl Table {
         }
         let problems = [&self.save_failure, &self.diagnostics, &self.told_fault];
         let problems: Vec<&str> = problems.into_iter().flatten().map(String::as_str).collect();
-        Notices { game: self.number, problems: (!problems.is_empty()).then(|| problems.join("\n\n")) }
+        Notices {
+            game: self.number,
+            problems: (!problems.is_empty()).then(|| problems.join("\n\n")),
+        }
     }
 
     /// If it fails, the game goes back to what is on disk.

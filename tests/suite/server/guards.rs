@@ -59,7 +59,8 @@ fn every_reply_keeps_the_link_and_the_page_to_themselves() {
     let server = serve("classics/pig");
     let (link, root) = (server.link("First"), Link { path: "/".into(), ..server.link("First") });
     for reply in [link.get(""), link.get("/command"), root.get("")] {
-        for header in ["default-src 'none'", "referrer-policy: no-referrer", "no-store", "nosniff"] {
+        for header in ["default-src 'none'", "referrer-policy: no-referrer", "no-store", "nosniff"]
+        {
             assert!(reply.head.contains(header) && !reply.head.contains("unsafe"), "{header}");
         }
     }

@@ -26,7 +26,8 @@ fn it_offers_the_bundled_scenarios_and_the_folders_own_and_opens_no_other() {
         assert_eq!(names(&described["seats"]).len(), rules.players().count(), "{name}");
     }
     for route in ["/describe", "/start"] {
-        host.post(route, json!({ "scenario": "below/other.scn" })).is_refused(404, "not in the list");
+        host.post(route, json!({ "scenario": "below/other.scn" }))
+            .is_refused(404, "not in the list");
         host.post(route, json!({ "scenario": "bad.scn" })).is_refused(422, "var x: whole");
     }
 }

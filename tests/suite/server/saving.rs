@@ -61,7 +61,8 @@ fn a_server_killed_at_random_moments_has_every_acknowledged_move() {
         // A kill seldom lands inside a write, so some lines are torn here, even inside a letter.
         if round % 2 == 1 {
             let line = r#"{"message":{"from":null,"to":[],"text":"ééééééééééééééé"}}"#.as_bytes();
-            let torn = [folder.read("pig.game").as_bytes(), &line[..stream.below(line.len())]].concat();
+            let torn =
+                [folder.read("pig.game").as_bytes(), &line[..stream.below(line.len())]].concat();
             folder = folder.with("pig.game", torn);
         }
         server = serve_in(&folder, PIG);
@@ -90,7 +91,8 @@ fn resuming_keeps_the_port_and_the_seats_and_says_what_it_ignores() {
     assert!(said.contains("Resuming Pig") && !said.contains("ignored"), "{said}");
 
     let folder = folder.with("pig.scn", edited(&pig, "d6", "d8"));
-    let other = serve_in(&folder, "pig.scn --seed 2 --set target=9 --bot First=random --save pig.game");
+    let other =
+        serve_in(&folder, "pig.scn --seed 2 --set target=9 --bot First=random --save pig.game");
     assert_eq!(other.seats(), ["First"]);
     let said = other.kill();
     for words in ["has changed", "has target=50", "`--seed` is ignored", "has Second=random"] {

@@ -133,7 +133,9 @@ fn long_seeds() -> impl Iterator<Item = u64> {
 
 fn at_random(moves: usize) -> impl FnMut(&Value) -> Option<Value> {
     let (mut stream, mut left) = (Stream::new(1), 0..moves);
-    move |state| left.next().map(|_| options(state)[stream.below(options(state).len())]["choice"].clone())
+    move |state| {
+        left.next().map(|_| options(state)[stream.below(options(state).len())]["choice"].clone())
+    }
 }
 
 /// A pass, or else the first option.
@@ -174,15 +176,19 @@ fn the_raider_is_sent_nothing_of_the_others_papers() {
 /// A man is put into the barn, where he takes the deeds if they are there, and otherwise waits.
 fn visit_to_the_barn(seed: u64) -> (Bytes, bool) {
     let mut sitting = Sitting::new("peace-keeping --set command=false", seed, "Raider");
-    sitting.play(|state| (state["phase"] != "Orders").then(|| idly(state)).filter(|_| {
-        state["decision"]["side"] != "Owner" || !state["phase"].to_string().contains("Orders")
-    }));
+    sitting.play(|state| {
+        (state["phase"] != "Orders").then(|| idly(state)).filter(|_| {
+            state["decision"]["side"] != "Owner" || !state["phase"].to_string().contains("Orders")
+        })
+    });
     let referee = sitting.server.link("referee");
     let state = referee.state();
     let mut units = state["units"].as_array().unwrap().iter();
     let man = units.find(|unit| unit["kind"] == "Farmhand").unwrap()["handle"].clone();
     let ruling = json!({ "move": { "unit": man, "to": [48, 26] } });
-    referee.post("/command", json!({ "do": "rule", "ticket": state["ticket"], "ruling": ruling })).json();
+    referee
+        .post("/command", json!({ "do": "rule", "ticket": state["ticket"], "ruling": ruling }))
+        .json();
 
     let mut has_deeds = false;
     sitting.play(|state| {
@@ -225,7 +231,9 @@ fn thief_raid(seed: u64) -> Sitting {
 fn out_of_town(state: &Value) -> Value {
     let places = state["map"]["places"].as_array().map_or(&[][..], Vec::as_slice);
     let is_in_town = |label: &str| {
-        places.iter().any(|it| it["is_named"] == true && label.contains(it["title"].as_str().unwrap()))
+        places
+            .iter()
+            .any(|it| it["is_named"] == true && label.contains(it["title"].as_str().unwrap()))
     };
     let mut moves = options(state).iter().filter(|option| option["choice"] != "pass");
     let first = moves.clone().next().unwrap_or(&options(state)[0]);
@@ -257,7 +265,11 @@ fn the_empire_is_sent_the_same_bytes_whichever_shadow_is_the_hero() {
         let mut units = state["units"].as_array().unwrap().iter();
         let hero = units.find(|it| it["side"] == "Thief" && it["kind"] != "Decoy").unwrap();
         let bytes = empires_bytes(sitting);
-        bytes.keep_secret(&["\"kind\":\"Decoy\"", &format!("\"kind\":{}", hero["kind"]), "decoy #"]);
+        bytes.keep_secret(&[
+            "\"kind\":\"Decoy\"",
+            &format!("\"kind\":{}", hero["kind"]),
+            "decoy #",
+        ]);
         (bytes, hero["place"].clone())
     };
     let games: Vec<_> = thief_seeds().take(4).map(game).collect();

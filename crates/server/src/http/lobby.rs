@@ -34,7 +34,10 @@ impl FromRequestParts<Arc<Site>> for Host {
 
 impl Host {
     /// Reading and compiling scenarios holds up neither the sockets nor the game.
-    async fn work(self, task: impl FnOnce(&Site) -> Result<Value, Refused> + Send + 'static) -> Reply {
+    async fn work(
+        self,
+        task: impl FnOnce(&Site) -> Result<Value, Refused> + Send + 'static,
+    ) -> Reply {
         let done = tokio::task::spawn_blocking(move || task(&self.0)).await;
         done.map_err(|_| Refused::stopped())?.map(Json)
     }
