@@ -3,37 +3,38 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use scn_engine::{Fault, Game, Journal, Reader, Rules, Step, Stream};
+use scn_engine::{Fault, Game, Journal, Observations, Reader, Rules, Step, Stream};
 use scn_playtest::Match;
-use scn_playtest::sampler::{Observations, sample};
+use scn_playtest::sampler::sample;
 use serde_json::json;
 
 use crate::support::*;
 
 const MAX_STEPS: u64 = 2_000_000;
 
-fn observe(rules: &Arc<Rules>, reader: Reader, course: &[usize]) -> (Game, Observations) {
+fn observe(rules: &Arc<Rules>, reader: Reader, course: &[usize]) -> Game {
     try_to_observe(rules, reader, course).or_explain(rules)
 }
 
-fn try_to_observe(
-    rules: &Arc<Rules>,
-    reader: Reader,
-    course: &[usize],
-) -> Result<(Game, Observations), Fault> {
-    let mut game = Game::new(rules.clone(), Journal::digests(reader.bit()));
+fn try_to_observe(rules: &Arc<Rules>, reader: Reader, course: &[usize]) -> Result<Game, Fault> {
+    let mut game = Game::new(rules.clone(), Journal::off().observing(reader.bit()));
     game.start()?;
-    let mut observed = Observations::new(&game, reader);
-    course.iter().try_for_each(|&index| observed.advance(&mut game, index))?;
-    Ok((game, observed))
+    course.iter().try_for_each(|&index| game.advance(index))?;
+    Ok(game)
+}
+
+fn observed(game: &Game, reader: Reader) -> Observations<'_> {
+    let Reader::Seat(seat) = reader else { panic!("only a seat observes") };
+    game.observations(seat)
 }
 
 /// Worlds for a seat after these steps, each checked to look to it just like the true one.
 fn worlds(rules: &Arc<Rules>, reader: Reader, course: &[usize], count: usize) -> Vec<Game> {
-    let (truth, observed) = observe(rules, reader, course);
+    let truth = observe(rules, reader, course);
     let mut stream = Stream::new(1);
     let draw = |_| {
-        let world = sample(rules, &observed, &mut stream, MAX_STEPS).expect("a world is found");
+        let world = sample(rules, observed(&truth, reader), &mut stream, MAX_STEPS)
+            .expect("a world is found");
         assert_eq!(world.view(reader), truth.view(reader));
         assert_eq!(world.journal().digest(reader), truth.journal().digest(reader));
         world
@@ -81,8 +82,9 @@ fn in_kuhn_poker_the_worlds_do_not_depend_on_the_true_card() {
 #[test]
 fn a_search_that_runs_out_of_steps_gives_no_world() {
     let rules = scenario("classics/kuhn-poker");
-    let (_, observed) = observe(rules, seat(rules, "First"), &[1, 0, 0, 1]);
-    assert!(sample(rules, &observed, &mut Stream::new(1), 3).is_none());
+    let first = seat(rules, "First");
+    let truth = observe(rules, first, &[1, 0, 0, 1]);
+    assert!(sample(rules, observed(&truth, first), &mut Stream::new(1), 3).is_none());
 }
 
 /// The first half of a thief raid, and the seat that plays a side in it.
@@ -125,10 +127,11 @@ fn in_the_middle_of_a_raid_the_worlds_do_not_depend_on_the_true_secrets() {
         // A twin differs at one step, and in where things really are, yet looks the same.
         let pair = (1..20).find_map(|seed| {
             let (course, reader) = half_a_raid(side, seed);
-            let (truth, observed) = observe(rules, reader, &course);
+            let truth = observe(rules, reader, &course);
             let is_twin = |twin: &Vec<usize>| {
-                try_to_observe(rules, reader, twin).is_ok_and(|(game, seen)| {
-                    seen == observed && game.view(Reader::Referee) != truth.view(Reader::Referee)
+                try_to_observe(rules, reader, twin).is_ok_and(|game| {
+                    observed(&game, reader) == observed(&truth, reader)
+                        && game.view(Reader::Referee) != truth.view(Reader::Referee)
                 })
             };
             let changed =

@@ -160,17 +160,21 @@ impl<'a> Asked<'a> {
         if followers == 0 { order } else { format!("{order}, with {}", plural(followers, "other")) }
     }
 
-    pub fn choice(self, index: usize) -> Choice {
-        let (program, codec) =
-            (&self.rules.program, Codec { rules: self.rules, eyes: Some(self.eyes()) });
-        let mut values = self.values(index).map(|(ty, value)| match ty.element() {
+    pub fn encoded(self, index: usize, codec: Codec<'a>) -> impl Iterator<Item = Value> {
+        self.values(index).map(move |(ty, value)| match ty.element() {
             Some(element) => codec.encode_list(
                 self.world,
                 element,
                 self.context.options.lists.get(value).iter().copied(),
             ),
             None => codec.encode(self.world, ty, value),
-        });
+        })
+    }
+
+    pub fn choice(self, index: usize) -> Choice {
+        let (program, codec) =
+            (&self.rules.program, Codec { rules: self.rules, eyes: Some(self.eyes()) });
+        let mut values = self.encoded(index, codec);
         match self.topic(index) {
             Topic::Pass => Choice::Pass,
             Topic::Action(action) => {
@@ -249,6 +253,19 @@ impl Game {
             self.state.take_up_round(index);
         }
         found.is_some()
+    }
+
+    /// The deciding seat's, or with no decision the referee's.
+    pub(crate) fn deciding_eyes(&self) -> Eyes {
+        self.asked().map_or_else(Eyes::default, Asked::eyes)
+    }
+
+    /// Whether the pending decision is only about which unit goes next.
+    pub fn is_choosing_order(&self) -> bool {
+        let question = self.asked().and_then(|asked| asked.question.asked);
+        question.map(|id| &self.rules.program[id]).is_some_and(|question| {
+            question.quiet && question.answer == Type::Unit && question.about.is_none()
+        })
     }
 
     /// The name of the interrupt that the pending decision offers, if it is one.

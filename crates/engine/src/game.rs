@@ -141,12 +141,19 @@ impl Game {
             Step::Over => return Err(illegal("the game is over")),
             _ => return Err(illegal(format!("there is no option {index} now"))),
         }
+        if self.journal.is_read() {
+            self.note_step(index);
+        }
+        self.state.thread.context.answer = Some(index as i64);
+        self.run()
+    }
+
+    fn note_step(&mut self, index: usize) {
+        self.observe(index);
         if self.journal.keeps_lines() {
             let line = self.line_for(index);
             self.journal.keep(line);
         }
-        self.state.thread.context.answer = Some(index as i64);
-        self.run()
     }
 
     fn line_for(&self, index: usize) -> Line {

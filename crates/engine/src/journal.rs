@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
 use crate::naming::Namer;
+use crate::observation::Sighting;
 use crate::rules::Rules;
 use crate::save::{Checkpoint, Line};
 use crate::state::{Lists, Mask, REFEREE, Reader, World};
@@ -23,6 +24,9 @@ pub struct Journal {
     digests: Vec<u64>,
     /// The sides that have been shown a secret since this was last asked.
     disclosed: Mask,
+    /// The seats whose sightings are kept, and by seat those sightings.
+    pub(crate) observers: Mask,
+    pub(crate) sightings: Vec<Vec<Sighting>>,
     pub(crate) watch: Option<Watch>,
 }
 
@@ -31,6 +35,7 @@ pub struct Journal {
 pub struct Mark {
     pub lines: usize,
     digests: Vec<u64>,
+    sightings: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,6 +103,18 @@ impl Journal {
         Self { mode: Mode::Digests(readers), ..Self::full() }
     }
 
+    /// Also keeps what these seats observe.
+    pub fn observing(self, seats: Mask) -> Self {
+        let journal = match self.mode {
+            _ if seats == 0 => return self,
+            Mode::Off => Self::digests(seats),
+            Mode::Digests(readers) => Self::digests(readers | seats),
+            Mode::Full => self,
+        };
+        let sightings = vec![Vec::new(); seats.ilog2() as usize + 1];
+        Self { observers: seats, sightings, ..journal }
+    }
+
     pub fn lines(&self) -> &[Line] {
         &self.lines
     }
@@ -111,7 +128,8 @@ impl Journal {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { lines: self.lines.len(), digests: self.digests.clone() }
+        let sightings = self.sightings.iter().map(Vec::len).collect();
+        Mark { lines: self.lines.len(), digests: self.digests.clone(), sightings }
     }
 
     /// Forgets all since `mark` but the messages, which cannot be unsaid.
@@ -119,6 +137,7 @@ impl Journal {
         let later = self.lines.split_off(mark.lines.min(self.lines.len()));
         self.lines.extend(later.into_iter().filter(|line| matches!(line, Line::Message(_))));
         self.digests.clone_from(&mark.digests);
+        self.sightings.iter_mut().zip(&mark.sightings).for_each(|(all, &kept)| all.truncate(kept));
     }
 
     #[inline]
@@ -139,6 +158,7 @@ impl Journal {
     pub(crate) fn clear(&mut self) {
         self.lines.clear();
         self.digests.fill(0);
+        self.sightings.iter_mut().for_each(Vec::clear);
         self.disclosed = 0;
     }
 

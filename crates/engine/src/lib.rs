@@ -33,6 +33,7 @@ pub use fault::Fault;
 pub use game::{Game, Step};
 pub use journal::{Entry, Journal, Mark, Tone};
 pub use mind::Mind;
+pub use observation::{Impression, Observations, Sighting};
 pub use outcome::{Outcome, Standing};
 pub use random::{Stream, derive_seed};
 pub use rulebook::{KindCard, RuleView, Rulebook};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scn_ir::{DoctrineId, NONE, Owner};
+use scn_ir::{DoctrineId, NONE, Owner, Type};
 
 use crate::bytecode::{Pc, topic_index};
 use crate::fault::{Fault, illegal};
@@ -19,11 +19,13 @@ pub struct Mind {
     thread: Thread,
     /// The turn for which it last made plans.
     planned: i64,
+    weights: Vec<i64>,
 }
 
 impl Mind {
     pub fn new(rules: Arc<Rules>, doctrine: DoctrineId) -> Self {
-        let mut mind = Self { rules, doctrine, thread: Thread::default(), planned: NONE };
+        let mut mind =
+            Self { rules, doctrine, thread: Thread::default(), planned: NONE, weights: Vec::new() };
         mind.thread.context.memory = Store::sized(mind.rules.layout.memory_size);
         mind.reset(doctrine);
         mind
@@ -48,8 +50,7 @@ impl Mind {
             (asked.question, asked.eyes(), asked.context.options.entries.len());
         let (side, subject) = (i64::from(question.side), question.subject);
         // Plans and `prefer passing` know the subject as a unit.
-        let unit =
-            asked.subject().filter(|(ty, _)| **ty == scn_ir::Type::Unit).map_or(NONE, |_| subject);
+        let unit = asked.subject().filter(|(ty, _)| **ty == Type::Unit).map_or(NONE, |_| subject);
 
         let Self { rules, thread, .. } = self;
         let entries = &rules.code.entries.doctrines[self.doctrine.index()];
@@ -63,6 +64,7 @@ impl Mind {
         }
 
         let (mut best, mut best_weight, mut ties) = (0, i64::MIN, 0);
+        self.weights.clear();
         for index in (0..count).filter(|_| count > 1) {
             let options = &game.state.thread.context.options;
             let Some((topic, values)) = options.get(index) else { break };
@@ -79,6 +81,7 @@ impl Mind {
                 }
                 None => 0,
             };
+            self.weights.push(weight);
             if weight > best_weight {
                 (best, best_weight, ties) = (index, weight, 1);
             } else if weight == best_weight {
@@ -89,6 +92,47 @@ impl Mind {
             }
         }
         Ok(best)
+    }
+
+    /// By option, for its last decision. With one option there are none.
+    pub fn weights(&self) -> &[i64] {
+        &self.weights
+    }
+
+    /// A copy that remembers units by the deciding seat's numbers, which hold in any world that
+    /// looks the same to it.
+    pub fn portable(&self, game: &Game) -> Self {
+        let (world, eyes) = (&game.state.world, game.deciding_eyes());
+        self.with_units(|unit| {
+            let handle = world.handle(eyes, unit).filter(|_| world.can_name(eyes, unit));
+            handle.map_or(NONE, i64::from)
+        })
+    }
+
+    /// A portable copy, made ready for a world.
+    pub fn brought_into(&self, game: &Game) -> Self {
+        let handles = &game.state.world.lookout(game.deciding_eyes()).handles;
+        self.with_units(|number| {
+            let unit = handles.iter().position(|&handle| i64::from(handle) == number);
+            unit.map_or(NONE, |unit| unit as i64)
+        })
+    }
+
+    fn with_units(&self, convert: impl Fn(i64) -> i64) -> Self {
+        let mut thread = Thread::default();
+        let memory = &mut thread.context.memory;
+        memory.clone_from(&self.thread.context.memory);
+        for (id, _, cell) in self.rules.layout.stored(Owner::Doctrine) {
+            match &self.rules.program[id].ty {
+                Type::Unit => memory.cells[cell] = convert(memory.cells[cell]),
+                Type::List(element) if **element == Type::Unit => {
+                    let units = memory.list(cell).iter().map(|&unit| convert(unit));
+                    memory.set_list(cell, &units.filter(|&unit| unit != NONE).collect::<Vec<_>>());
+                }
+                _ => {}
+            }
+        }
+        Self { rules: self.rules.clone(), thread, weights: self.weights.clone(), ..*self }
     }
 }
 

@@ -5,14 +5,69 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHasher;
 use scn_ir::*;
+use serde_json::Value;
 
+use crate::decision::Asked;
 use crate::game::Game;
-use crate::random::derive_seed;
 use crate::state::{Chance, Eyes, Lists, Pending, REFEREE, Reader};
+use crate::values::Codec;
+
+/// Digests of a reader's log so far and of its view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Impression {
+    pub log: u64,
+    pub view: u64,
+}
+
+/// A step that a seat witnessed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sighting {
+    pub before: Impression,
+    pub look: u64,
+    /// An order with an open pick, which another world may not list. Units go by the witness's
+    /// numbers.
+    order: Option<(ActionId, Vec<Value>)>,
+}
+
+/// All that one seat has observed of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Observations<'a> {
+    pub seat: SideId,
+    pub steps: &'a [Sighting],
+    pub now: Impression,
+}
 
 impl Game {
+    /// The game's journal must be observing this seat.
+    pub fn observations(&self, seat: SideId) -> Observations<'_> {
+        let steps = self.journal.sightings.get(seat.index()).map_or(&[][..], Vec::as_slice);
+        Observations { seat, steps, now: self.impression(Reader::Seat(seat)) }
+    }
+
+    /// Notes a step that is about to be taken, for each observing seat that sees it.
+    pub(crate) fn observe(&mut self, index: usize) {
+        for seat in 0..self.journal.sightings.len() {
+            let reader = Reader::Seat(SideId::new(seat));
+            let is_observing = self.journal.observers & reader.bit() != 0;
+            let Some(look) = is_observing.then(|| self.appearance(reader, index)).flatten() else {
+                continue;
+            };
+            let order = self.asked().and_then(|asked| open_order(asked, reader, index));
+            let sighting = Sighting { before: self.impression(reader), look, order };
+            self.journal.sightings[seat].push(sighting);
+        }
+    }
+
+    /// Adds an order that was seen in another world to the options here, if it is legal here.
+    pub fn copy_order(&mut self, reader: Reader, seen: &Sighting) -> Option<usize> {
+        let (action, written) = seen.order.as_ref()?;
+        let eyes = self.state.world.eyes(reader);
+        let (values, lists) = self.decode_picks(eyes, *action, written).ok()?;
+        let index = self.order(*action, &values, &lists).ok()?;
+        (self.appearance(reader, index) == Some(seen.look)).then_some(index)
+    }
+
     /// How taking this option or outcome would look to a reader, or none if it would not see it.
     pub fn appearance(&self, reader: Reader, index: usize) -> Option<u64> {
         let (eyes, context) = (self.state.world.eyes(reader), &self.state.thread.context);
@@ -44,19 +99,12 @@ impl Game {
         Some(digest.finish())
     }
 
-    /// A digest of a reader's view, and of its log so far if the journal follows that.
-    pub fn view_digest(&self, reader: Reader) -> u64 {
+    /// The log's part is 0 unless the journal follows that reader.
+    pub fn impression(&self, reader: Reader) -> Impression {
         let (rules, world) = (&*self.rules, &self.state.world);
         let eyes = world.eyes(reader);
         let mut digest = Digest::new(self, eyes);
-        (
-            self.journal.digest(reader),
-            world.turn,
-            self.phase_known_to(reader),
-            world.map,
-            &world.players,
-            world.is_over,
-        )
+        (world.turn, self.phase_known_to(reader), world.map, &world.players, world.is_over)
             .hash(&mut digest.hasher);
         world.knowers.iter().for_each(|knowers| digest.number((knowers & eyes.mask != 0).into()));
         digest.fields(Owner::Game, 0..1);
@@ -86,7 +134,7 @@ impl Game {
             (0..asked.context.options.entries.len())
                 .for_each(|index| self.appearance(reader, index).hash(&mut digest.hasher));
         }
-        digest.finish()
+        Impression { log: self.journal.digest(reader), view: digest.finish() }
     }
 
     /// Whether a rule has shown this reader a secret since the last time that this was asked.
@@ -95,21 +143,49 @@ impl Game {
     }
 }
 
+fn open_order(asked: Asked<'_>, reader: Reader, index: usize) -> Option<(ActionId, Vec<Value>)> {
+    let Topic::Action(action) = asked.topic(index) else { return None };
+    let codec = Codec { rules: asked.rules, eyes: Some(asked.world.eyes(reader)) };
+    let is_open = asked.rules.program[action].picks().any(|pick| pick.valid.is_some());
+    is_open.then(|| (action, asked.encoded(index, codec).collect()))
+}
+
+/// A hasher that is quick on numbers, and in which small changes do not cancel.
+struct Mixer(u64);
+
+impl Hasher for Mixer {
+    #[inline]
+    fn write_u64(&mut self, number: u64) {
+        let product = u128::from(self.0 ^ number) * 0x9e37_79b9_7f4a_7c15;
+        self.0 = (product as u64 ^ (product >> 64) as u64).wrapping_add(0x2545_f491_4f6c_dd1d);
+    }
+
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        for word in bytes.chunks(8) {
+            self.write_u64(word.iter().fold(0, |number, &byte| number << 8 | u64::from(byte)));
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 struct Digest<'a> {
     game: &'a Game,
     eyes: Eyes,
-    hasher: FxHasher,
+    hasher: Mixer,
 }
 
 impl<'a> Digest<'a> {
     fn new(game: &'a Game, eyes: Eyes) -> Self {
-        Self { game, eyes, hasher: FxHasher::with_seed(1) }
+        Self { game, eyes, hasher: Mixer(0x2545_f491_4f6c_dd1d) }
     }
 
     #[inline]
     fn number(&mut self, number: i64) {
-        // The hasher is linear in its input, so small changes that cancel must be scrambled first.
-        self.hasher.write_u64(derive_seed(number as u64, 0));
+        self.hasher.write_u64(number as u64);
     }
 
     fn value(&mut self, ty: &Type, value: i64, lists: &Lists) {
@@ -131,7 +207,14 @@ impl<'a> Digest<'a> {
         for (id, field, offset) in rules.layout.stored(owner) {
             let ty = &rules.program[id].ty;
             for one in owners.clone() {
+                let unit = world.units.get(one as usize).filter(|_| owner == Owner::Unit);
                 match ty.element() {
+                    None if field.is_plain() && unit.is_some_and(|unit| eyes.knows(unit)) => {
+                        let cell = rules.layout.units.row(one as usize) + offset;
+                        self.value(ty, world.store.cells[cell], no_lists)
+                    }
+                    // A stand-in says no more than the kind that the unit is taken for.
+                    None if field.is_plain() && unit.is_some() && !field.shown => {}
                     None if owner == Owner::Place && field.is_plain() => {
                         self.value(
                             ty,

@@ -5,7 +5,7 @@ use scn_ir::*;
 use serde_json::Value;
 
 use crate::bytecode::NOT_OFFERED;
-use crate::decision::{Asked, Choice};
+use crate::decision::Choice;
 use crate::fault::{Fault, illegal};
 use crate::game::Game;
 use crate::naming::Namer;
@@ -52,14 +52,14 @@ impl Game {
         if written.len() != wanted {
             return Err(illegal(format!("\"{name}\" takes {}", plural(wanted, "value"))));
         }
-        let (values, lists) = self.decode_picks(action, written)?;
+        let (values, lists) = self.decode_picks(self.deciding_eyes(), action, written)?;
         self.order(action, &values, &lists)
     }
 
     /// One of the actions that the deciding seat knows of.
     pub(crate) fn action_named(&self, name: &str) -> Result<ActionId, Fault> {
         let program = &self.rules.program;
-        let eyes = self.asked().map_or_else(Eyes::default, Asked::eyes);
+        let eyes = self.deciding_eyes();
         let name_of = |id: ActionId| program.name(program[id].rule);
         let known = || {
             (0..program.actions.len())
@@ -76,10 +76,10 @@ impl Game {
     /// The values of an action's first picks. A text that is new is added to the world's.
     pub(crate) fn decode_picks(
         &mut self,
+        eyes: Eyes,
         action: ActionId,
         written: &[Value],
     ) -> Result<(Vec<i64>, Lists), Fault> {
-        let eyes = self.asked().map_or_else(Eyes::default, Asked::eyes);
         let (program, world) = (&self.rules.program, &mut self.state.world);
         let (codec, mut lists) = (Codec { rules: &self.rules, eyes: Some(eyes) }, Lists::default());
         let mut values = Vec::new();

@@ -2,6 +2,8 @@
 
 use scn_ir::{EndingId, Fraction, RuleId, SideId};
 
+use crate::fault::Fault;
+use crate::game::Game;
 use crate::rules::Rules;
 use crate::state::{REFEREE, World};
 
@@ -64,8 +66,39 @@ impl<'a> Outcome<'a> {
         })
     }
 
+    pub fn has_won(self, seat: SideId) -> bool {
+        self.world.has_won(seat.index())
+    }
+
     pub fn measures(self) -> impl Iterator<Item = (RuleId, Fraction)> {
         let rules = self.rules.program.measures.iter().map(|measure| measure.rule);
         rules.zip(self.world.measures.iter().map(|&value| Fraction::unpack(value)))
+    }
+}
+
+/// Judging a game that is played only to look ahead.
+impl Game {
+    /// Ends the game as its turn limit would, or else an ending that leaves the winner to the
+    /// points. Gives false if it has neither.
+    pub fn call_time(&mut self) -> Result<bool, Fault> {
+        let endings = &self.rules.program.endings;
+        let limit = endings.iter().position(|ending| ending.after_turns.is_some());
+        let ending = limit.or_else(|| endings.iter().position(|ending| ending.won_by.is_none()));
+        let Some(ending) = ending.filter(|_| self.state.world.ending.is_none()) else {
+            return Ok(false);
+        };
+        self.state.world.ending = Some(EndingId::new(ending));
+        self.run_from(self.rules.code.entries.finish, &[]).map(|()| true)
+    }
+
+    /// A seat's true score, and how many units its sides have in play.
+    pub fn fortunes(&self, seat: SideId) -> (Fraction, usize) {
+        let world = &self.state.world;
+        let sides = world.lookouts[0].roster.iter().map(|&id| world.units[id as usize].side);
+        let is_own = |side: &i32| world.players.get(*side as usize) == Some(&(seat.0 as u8));
+        (
+            world.seat_score(seat.index(), REFEREE).unwrap_or(Fraction::ZERO),
+            sides.filter(is_own).count(),
+        )
     }
 }

@@ -7,6 +7,7 @@ pub mod leaks;
 pub mod odds;
 mod play;
 pub mod sampler;
+mod search;
 pub mod sim;
 pub mod stats;
 pub mod testing;

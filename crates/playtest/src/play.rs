@@ -23,7 +23,7 @@ pub struct Match {
 impl Match {
     /// Nothing runs until [`Match::start`].
     pub fn new(lineup: &Lineup, journal: Journal) -> Self {
-        let game = Game::new(lineup.rules().clone(), journal);
+        let game = Game::new(lineup.rules().clone(), lineup.journal(journal));
         Self { game, dice: dice_stream(0, 0), bots: Bots::new(lineup.clone(), 0) }
     }
 

@@ -78,7 +78,7 @@ impl Umpire {
             dice: dice_stream(seed, 0),
             bots: Bots::new(seating.lineup.clone(), seed),
             deputies: Bots::new(Lineup::standard(rules.clone())?, seed),
-            game: Game::new(rules, Journal::full()),
+            game: Game::new(rules, seating.lineup.journal(Journal::full())),
             seating,
             delegated: Vec::new(),
             standing: Vec::new(),

@@ -9,7 +9,7 @@ use crate::fault::{Fault, illegal};
 use crate::game::Game;
 use crate::naming::Namer;
 use crate::order::Verdict;
-use crate::state::{Eyes, Lists, Options};
+use crate::state::{Lists, Options};
 use crate::values::{Codec, type_word};
 
 /// How many part orders are tried in one search for a way to finish. Past it they count as legal.
@@ -106,7 +106,7 @@ impl Game {
         if picks.len() > self.rules.program[action].picks().count() {
             return Err(illegal("this order has more values than its action has picks"));
         }
-        let next = (self.decode_picks(action, picks))
+        let next = (self.decode_picks(self.deciding_eyes(), action, picks))
             .and_then(|(values, lists)| self.after(&Draft { action, values, lists }));
         self.state.world.texts.truncate(texts);
         next
@@ -166,7 +166,8 @@ impl Game {
             trials.extend(suggested.iter().take(1).map(|items| [items, &[item][..]].concat()));
         }
         for items in trials {
-            if self.dead_end(&draft.with(ty, &items)?, &mut { MAX_TRIES })?.is_none() {
+            // The rules may never have been meant to be asked about this value.
+            if matches!(self.dead_end(&draft.with(ty, &items)?, &mut { MAX_TRIES }), Ok(None)) {
                 return Ok(true);
             }
         }
@@ -195,10 +196,6 @@ impl Game {
         }
         let name = parameter.name.replace('_', " ");
         Ok(Some(first_reason.unwrap_or_else(|| format!("there is nothing to pick for \"{name}\""))))
-    }
-
-    fn deciding_eyes(&self) -> Eyes {
-        self.asked().map_or_else(Eyes::default, Asked::eyes)
     }
 
     /// All the values of a type that the deciding seat could name, if they can be listed.

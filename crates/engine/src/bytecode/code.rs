@@ -73,6 +73,7 @@ pub struct Entries {
     pub game: Pc,
     /// Turn after turn, from the start of one.
     pub turns: Pc,
+    pub finish: Pc,
     /// By `RulingKind`. Each takes a unit and where it goes, or points and a side.
     pub rulings: [Pc; 4],
     pub sight: Pc,

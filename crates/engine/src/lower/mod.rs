@@ -178,6 +178,7 @@ impl Lowerer<'_> {
         let tests = each(program.tests.len(), Routine::Test);
         Entries {
             game: at(self, Routine::Game),
+            finish: at(self, Routine::Finish),
             turns: at(self, Routine::Turns),
             rulings: RulingKind::ALL.map(|kind| at(self, Routine::Ruling(kind))),
             sight: at(self, Routine::Sight),

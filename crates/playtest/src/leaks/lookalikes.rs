@@ -10,7 +10,7 @@ use scn_engine::{Fault, Game, Journal, Reader, Rules, Stream, UnitView, View, Vi
 use scn_ir::SideId;
 
 use super::{Findings, Leak};
-use crate::sampler::{Observations, sample};
+use crate::sampler::sample;
 
 /// Worlds are dear late in a game, and a missing shuffle shows the first time that its rule runs.
 const GROUPS_TRIED: usize = 2;
@@ -33,9 +33,8 @@ pub fn check(
         return Ok(());
     }
     let reader = Reader::Seat(seat);
-    let mut game = Game::new(rules.clone(), Journal::digests(reader.bit()));
+    let mut game = Game::new(rules.clone(), Journal::off().observing(reader.bit()));
     game.start()?;
-    let mut observed = Observations::new(&game, reader);
     let (mut last_handle, mut tried) = (0, 0);
     for (steps, &index) in (1..).zip(course) {
         // Before an unseen step, a shuffle may be under way.
@@ -53,7 +52,7 @@ pub fn check(
                 continue;
             }
             let agreeing = (0..WORLDS)
-                .map_while(|_| sample(rules, &observed, stream, EFFORT * steps))
+                .map_while(|_| sample(rules, game.observations(seat), stream, EFFORT * steps))
                 .inspect(|_| findings.comparisons += 1)
                 .take_while(|world| true_kinds(world, &group) == truth);
             if agreeing.count() == WORLDS {
@@ -66,7 +65,7 @@ pub fn check(
                 return Ok(());
             }
         }
-        observed.advance(&mut game, index)?;
+        game.advance(index)?;
     }
     Ok(())
 }

@@ -1,0 +1,158 @@
+//! Plays on in a sampled world: down the tree, then by doctrine, to the end or to a horizon.
+
+use scn_engine::*;
+use scn_ir::SideId;
+
+use super::tree::{NodeId, Tree};
+use super::worth::Judge;
+use crate::{Bots, Lineup};
+
+/// A game that lasts longer than so many steps is judged at the end of the turn that passes them.
+const HORIZON_STEPS: u64 = 700;
+
+/// A playout is judged after so many steps, wherever it is.
+const MAX_STEPS: u64 = 4 * HORIZON_STEPS;
+
+#[derive(Debug)]
+pub struct Lookahead {
+    game: Game,
+    bots: Box<Bots>,
+    tree: Tree,
+    reader: Reader,
+    /// The searching side's own doctrine, with its memory.
+    mind: Option<Mind>,
+    /// The last turn that is played.
+    horizon: i64,
+    /// The nodes of this playout, each with the seat whose choice led to it.
+    path: Vec<(NodeId, Option<SideId>)>,
+    steps: u64,
+}
+
+impl Lookahead {
+    pub fn new(expected: &Lineup) -> Self {
+        Self {
+            game: Game::new(expected.rules().clone(), Journal::off()),
+            bots: Box::new(Bots::new(expected.clone(), 0)),
+            tree: Tree::default(),
+            reader: Reader::Spectator,
+            mind: None,
+            horizon: i64::MAX,
+            path: Vec::new(),
+            steps: 0,
+        }
+    }
+
+    /// Starts on a decision. One playout settles the horizon, and gives how many steps one takes.
+    pub fn begin(
+        &mut self,
+        seat: SideId,
+        mind: Option<Mind>,
+        world: &State,
+        option: usize,
+        seed: u64,
+    ) -> u64 {
+        (self.reader, self.mind, self.horizon) = (Reader::Seat(seat), mind, i64::MAX);
+        self.tree.clear();
+        self.playout(world, option, seed, true);
+        self.steps
+    }
+
+    /// What an option comes to for the searching seat, from 0 to 1.
+    pub fn play(&mut self, world: &State, option: usize, seed: u64) -> f64 {
+        self.playout(world, option, seed, false)
+    }
+
+    fn playout(&mut self, world: &State, option: usize, seed: u64, sets_horizon: bool) -> f64 {
+        self.game.restore(world, &Journal::off());
+        let Step::Decision { seat, side, .. } = self.game.step() else { return 0.5 };
+        self.bots.reset(seed);
+        if let Some(mind) = &self.mind {
+            self.bots.set_mind(side, mind.brought_into(&self.game));
+        }
+        let mut judge = Judge::new(&self.game);
+        self.path.clear();
+        self.path.push((self.tree.root(option), None));
+        // A fault in the rules says nothing about who is ahead.
+        if self.play_on(option, seed, sets_horizon, &mut judge).is_err() {
+            return 0.5;
+        }
+        for &(node, chooser) in &self.path {
+            self.tree.credit(node, chooser.map_or(0.0, |seat| judge.worth(&self.game, seat)));
+        }
+        judge.worth(&self.game, seat)
+    }
+
+    fn play_on(
+        &mut self,
+        option: usize,
+        seed: u64,
+        sets_horizon: bool,
+        judge: &mut Judge,
+    ) -> Result<(), Fault> {
+        let (mut turn, mut dice) = (self.game.turn(), Stream::new(seed));
+        let (mut node, mut is_timed) = (Some(self.path[0].0), false);
+        self.game.advance(option)?;
+        for steps in 1..2 * MAX_STEPS {
+            self.steps = steps;
+            // Options are compared on the same dice, which part within a turn and meet again here.
+            if std::mem::replace(&mut turn, self.game.turn()) != turn {
+                dice = Stream::new(derive_seed(seed, turn as u64));
+                self.bots.reseed(dice.seed());
+            }
+            if sets_horizon && steps == HORIZON_STEPS {
+                self.horizon = turn;
+            }
+            if !is_timed
+                && (turn > self.horizon || steps > MAX_STEPS)
+                && self.game.step() != Step::Over
+            {
+                (is_timed, node) = (true, None);
+                judge.stop_early(&self.game);
+                if !self.game.call_time()? {
+                    break;
+                }
+            }
+            let (index, chooser) = match self.game.step() {
+                Step::Over => break,
+                Step::Chance { outcomes } => (dice.below(outcomes), None),
+                Step::Decision { seat, side, .. } => {
+                    (self.decide(node, side, &mut dice)?, Some(seat))
+                }
+            };
+            if let Some(parent) = node {
+                let (child, is_new) = self.tree.child(parent, self.key(index));
+                self.path.push((child, chooser));
+                node = Some(child).filter(|_| !is_new);
+            }
+            self.game.advance(index)?;
+        }
+        Ok(())
+    }
+
+    /// Steps that look alike to the searching seat lead to one node.
+    fn key(&self, index: usize) -> u64 {
+        self.game.appearance(self.reader, index).unwrap_or(0)
+    }
+
+    /// In the tree, a side looks beyond its doctrine's choice the more often it has been here.
+    fn decide(
+        &mut self,
+        node: Option<NodeId>,
+        side: SideId,
+        stream: &mut Stream,
+    ) -> Result<usize, Fault> {
+        let usual = self.bots.decide(&mut self.game)?;
+        let Some(node) = node else { return Ok(usual) };
+        let mut options: Vec<usize> = (0..self.game.step().branches()).collect();
+        if let Some(weights) = self.bots.weights(side) {
+            let width = 1 + (self.tree.visits(node) / 64).isqrt() as usize;
+            if width == 1 {
+                return Ok(usual);
+            }
+            options.sort_by_key(|&index| std::cmp::Reverse((index == usual, weights.get(index))));
+            options.truncate(width);
+        }
+        let keys: Vec<u64> = options.iter().map(|&index| self.key(index)).collect();
+        Ok(options[self.tree.select(node, &keys, stream)])
+    }
+}
