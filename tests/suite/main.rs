@@ -22,6 +22,7 @@ mod randomness;
 mod sampler;
 mod saves;
 mod scripts;
+mod search;
 mod support;
 mod tables;
 mod tutorial;

@@ -1,6 +1,6 @@
 //! Actions: what is offered, then what happens.
 
-use scn_diagnostic::{Code, closest};
+use scn_diagnostic::{Code, Span, closest};
 use scn_ir::*;
 use scn_syntax::ast::{self, Name, StmtKind};
 
@@ -8,7 +8,7 @@ use crate::checker::{Checked, Checker, Reported, Signature};
 use crate::entries::Entry;
 use crate::index::Sort;
 use crate::scope::Setting;
-use crate::types::Ty;
+use crate::types::{Ty, all_of};
 
 const MAX_PICKS: usize = 8;
 
@@ -252,7 +252,9 @@ impl<'a> Checker<'a> {
         let valid = match &stmt.kind {
             StmtKind::PickAny { valid, .. } => {
                 let anything = Expr::new(Op::Const(1), Type::Bool, stmt.span);
-                Some(self.optional_condition(valid.as_ref())?.unwrap_or(anything))
+                let (kind, written) = (self.kind_test(local, &ty, stmt.span), valid.as_ref());
+                let tests = kind.into_iter().chain(self.optional_condition(written)?);
+                Some(all_of(tests).unwrap_or(anything))
             }
             _ => None,
         };
@@ -262,6 +264,18 @@ impl<'a> Checker<'a> {
             candidates,
             valid,
         }))
+    }
+
+    /// Whether a value that a person has named, or each of a list, is of the pick's kind.
+    fn kind_test(&mut self, local: LocalId, ty: &Ty, span: Span) -> Option<Expr> {
+        let (kind, value) = (ty.kind?, Expr::new(Op::Local(local), ty.base.clone(), span));
+        let is_of_kind = |value| Expr::new(Op::Is(Box::new(value), kind), Type::Bool, span);
+        let Some(element) = ty.base.element() else { return Some(is_of_kind(value)) };
+        let binder = self.unnamed_local();
+        let mapped = Some(is_of_kind(Expr::new(Op::Local(binder), element.clone(), span)));
+        let each = Selection { mapped, ..Selection::all(Source::List(Box::new(value)), binder) };
+        let answers = Expr::new(Op::Select(Box::new(each)), Type::Bool.list(), span);
+        Some(Expr::new(Op::Reduce(Reduction::All, Box::new(answers)), Type::Bool, span))
     }
 
     fn suggestions(

@@ -1,0 +1,156 @@
+//! The search bot is fair and strong. The long trials of its strength are in a benchmark.
+
+use std::sync::Arc;
+
+use scn_engine::{Game, Journal, Reader, Rules, Step, Stream};
+use scn_playtest::sampler::Sampler;
+use scn_playtest::sim::simulate;
+use scn_playtest::{Bots, Lineup, Match};
+
+use crate::support::*;
+
+/// How many steps of a long game are looked at.
+const OPENING: usize = 160;
+
+fn observed(lineup: &Lineup, course: &[usize]) -> Option<Game> {
+    let mut game = Game::new(lineup.rules().clone(), lineup.journal(Journal::off()));
+    game.start().ok()?;
+    course.iter().try_for_each(|&index| game.advance(index)).ok().map(|()| game)
+}
+
+/// Two games that differ in fact, and look the same to the seat that must now decide.
+fn twins(lineup: &Lineup, seed: u64) -> Option<[Game; 2]> {
+    let course = course(&Lineup::standard(lineup.rules().clone()).unwrap(), seed);
+    let (mut game, mut forks) = (observed(lineup, &[])?, Vec::new());
+    for (at, &index) in course.iter().enumerate().take(20 * OPENING) {
+        if let Step::Decision { seat, options: 2.., .. } = game.step()
+            && !game.is_choosing_order()
+        {
+            for (_, fork, other) in forks.extract_if(.., |(whose, ..)| *whose == seat).take(12) {
+                let changed = [&course[..fork], &[other], &course[fork + 1..at]].concat();
+                let twin = observed(lineup, &changed).filter(|twin| {
+                    twin.observations(seat) == game.observations(seat)
+                        && twin.state() != game.state()
+                });
+                if let Some(twin) = twin {
+                    return Some([game, twin]);
+                }
+            }
+        }
+        for seat in lineup.rules().players() {
+            let look = |index| game.appearance(Reader::Seat(seat), index);
+            let mut alike =
+                (0..game.step().branches()).filter(|&it| it != index && look(it) == look(index));
+            forks.extend(alike.next().map(|other| (seat, at, other)));
+        }
+        game.advance(index).unwrap();
+    }
+    None
+}
+
+fn has_secrets(rules: &Arc<Rules>) -> bool {
+    let lineup = lineup(rules, "doctrine");
+    let mut table = Match::new(&lineup, Journal::off());
+    table.start(0).unwrap();
+    while let Some(index) = table.choose().unwrap() {
+        let mut seats = rules.players().map(Reader::Seat);
+        if seats.any(|seat| {
+            let look = |index| table.game.appearance(seat, index);
+            (0..table.game.step().branches()).any(|it| it != index && look(it) == look(index))
+        }) {
+            return true;
+        }
+        table.game.advance(index).unwrap();
+    }
+    false
+}
+
+#[test]
+fn two_games_that_a_seat_cannot_tell_apart_get_the_same_move() {
+    let mut compared = 0;
+    for (name, rules) in scenarios().filter(|(_, rules)| has_secrets(rules)) {
+        let lineup = lineup(rules, "search:8");
+        let games = (0..8).find_map(|seed| twins(&lineup, seed));
+        let [real, twin] =
+            games.unwrap_or_else(|| panic!("{name} has no twins")).map(|mut game| {
+                [1, 2].map(|seed| Bots::new(lineup.clone(), seed).decide(&mut game).unwrap())
+            });
+        assert_eq!(real, twin, "{name}");
+        compared += 1;
+    }
+    assert!(compared >= 8, "only {compared} scenarios were compared");
+}
+
+#[test]
+fn every_sampled_world_gives_the_seat_its_true_view() {
+    for (name, rules) in scenarios() {
+        let (doctrines, searching) = (lineup(rules, "doctrine"), lineup(rules, "search"));
+        let mut game = observed(&searching, &[]).unwrap();
+        let mut samplers: Vec<_> =
+            rules.players().map(|it| (it, Sampler::new(&doctrines, it))).collect();
+        let (mut world, mut stream, mut worlds) =
+            (Game::new(rules.clone(), Journal::off()), Stream::new(1), 0);
+        for index in course(&doctrines, 1).into_iter().take(OPENING) {
+            if let Step::Decision { seat, .. } = game.step()
+                && let Some((_, sampler)) = samplers.iter_mut().find(|(whose, _)| *whose == seat)
+            {
+                let view = game.view(Reader::Seat(seat));
+                for state in sampler.update(game.observations(seat), 2, &mut stream, 1500) {
+                    world.restore(state, &Journal::off());
+                    assert_eq!(world.view(Reader::Seat(seat)), view, "{name}");
+                    worlds += 1;
+                }
+            }
+            game.advance(index).unwrap();
+        }
+        assert!(worlds > 0, "{name}");
+    }
+}
+
+#[test]
+fn a_world_follows_an_order_that_no_menu_lists() {
+    let rules = compile(&read("tests/umpire/ambush.scn"));
+    let mut game = observed(&lineup(&rules, "search"), &[]).unwrap();
+    for choice in
+        [scn_engine::Choice::Action("Buy".into(), vec![2.into()]), scn_engine::Choice::Pass]
+    {
+        let index = game.resolve(&choice).unwrap();
+        game.advance(index).unwrap();
+    }
+    let blue = rules.party_named("Blue").unwrap();
+    let mut sampler = Sampler::new(&lineup(&rules, "random"), blue);
+    assert_eq!(sampler.update(game.observations(blue), 1, &mut Stream::new(1), 100).len(), 1);
+}
+
+/// The wins of a searching seat and of its random opponent.
+fn against_random(name: &str, seat: usize, games: u64) -> [u64; 2] {
+    let rules = scenario(name);
+    let request = format!("{}=search:1000", ["First", "Second"][seat]);
+    let lineup = Lineup::new(rules.clone(), &["random", &request]).unwrap();
+    let tally = simulate(&lineup, 1, games, 1, &|_| {}).unwrap();
+    [seat, 1 - seat].map(|seat| tally.seats[seat].wins)
+}
+
+#[test]
+fn it_does_not_lose_tic_tac_toe_and_wins_connect_four() {
+    for seat in 0..2 {
+        assert_eq!(against_random("classics/tic-tac-toe", seat, 20)[1], 0);
+        assert_eq!(against_random("classics/connect-four", seat, 2), [2, 0]);
+    }
+}
+
+#[test]
+fn it_leaves_a_doctrine_that_is_clearly_wrong() {
+    let source = read("scenarios/classics/kuhn-poker.scn");
+    let timid = "doctrine Timid for First { prefer \"Call\" by -9 }";
+    let rules = compile(&(source + timid));
+    let decide = |bots: &[&str]| {
+        let lineup = Lineup::new(rules.clone(), bots).unwrap();
+        // First holds the king, checks, and faces a bet.
+        let mut game = observed(&lineup, &[2, 0, 0, 1]).unwrap();
+        let index = Bots::new(lineup, 1).decide(&mut game).unwrap();
+        game.decision().unwrap().options.swap_remove(index).label
+    };
+    assert_eq!(decide(&["First=Timid"]), "Fold");
+    assert_eq!(decide(&["First=Timid", "First=search:100"]), "Call");
+}
