@@ -1,0 +1,72 @@
+use std::io::{self, BufReader};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::{env, fs};
+
+use clap::Args;
+use scn::internal::{Files, error_about};
+use scn_compile::{BUNDLED, Loader};
+use scn_diagnostic::Code;
+use scn_lsp::{Ending, Host};
+
+use crate::output::Failure;
+
+#[derive(Args)]
+pub struct Lsp {
+    /// Accepted because some editors always add it; there is no other transport
+    #[arg(long)]
+    pub stdio: bool,
+}
+
+pub fn run() -> Result<(), Failure> {
+    let disk = Disk { copies: copies_folder() };
+    let why = match scn_lsp::serve(BufReader::new(io::stdin()), io::stdout().lock(), &disk) {
+        Ok(Ending::Orderly) => return Ok(()),
+        Ok(Ending::Abrupt) => "the editor left without shutting the server down".to_owned(),
+        Err(error) => format!("cannot talk to the editor: {error}"),
+    };
+    Err(error_about(Code::Unreadable, why).into())
+}
+
+struct Disk {
+    /// Where the bundled files are copied to, ending in `/`.
+    copies: Option<String>,
+}
+
+fn copies_folder() -> Option<String> {
+    let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let cache = folder("XDG_CACHE_HOME").or_else(|| folder("LOCALAPPDATA"));
+    let cache = cache.or_else(|| Some(env::home_dir()?.join(".cache")))?;
+    let folder = cache.join("scn").join(env!("CARGO_PKG_VERSION"));
+    Some(format!("{}/", folder.to_str()?.replace(MAIN_SEPARATOR, "/")))
+}
+
+impl Host for Disk {
+    fn files(&self) -> &dyn Loader {
+        &Files
+    }
+
+    fn copy_of(&self, bundled: &str) -> Result<String, String> {
+        let folder = self.copies.as_ref().ok_or("there is no cache folder; set XDG_CACHE_HOME")?;
+        let (path, text) = (bundled.replacen(BUNDLED, folder, 1), Files.read(bundled)?);
+        if Files.read(&path).ok().flatten() != text {
+            write_read_only(Path::new(&path), &text.unwrap_or_default())
+                .map_err(|error| format!("cannot write {path}: {error}"))?;
+        }
+        Ok(path)
+    }
+
+    fn original_of(&self, path: &str) -> Option<String> {
+        Some(format!("{BUNDLED}{}", path.strip_prefix(self.copies.as_ref()?)?))
+    }
+}
+
+/// By way of a draft, since the servers of several editors share the folder.
+fn write_read_only(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let draft = path.with_extension(std::process::id().to_string());
+    fs::write(&draft, text)?;
+    let mut permissions = fs::metadata(&draft)?.permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&draft, permissions)?;
+    fs::rename(draft, path)
+}
