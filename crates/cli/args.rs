@@ -55,6 +55,8 @@ pub enum Command {
     Sim(sim::Sim),
     /// Print a script with which a shell completes commands and flags
     Completions(completions::Completions),
+    /// Serve an editor, over the Language Server Protocol
+    Lsp(lsp::Lsp),
 }
 
 /// What every command that starts games takes.

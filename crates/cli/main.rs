@@ -43,5 +43,6 @@ fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
         Command::Tree(args) => commands::tree::run(&args, out),
         Command::Sim(args) => commands::sim::run(&args, out),
         Command::Completions(args) => commands::completions::run(&args, out),
+        Command::Lsp(_) => commands::lsp::run(),
     }
 }

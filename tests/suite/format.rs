@@ -212,7 +212,7 @@ fn scrambled(text: &str, seed: usize) -> String {
             continue;
         }
         let lines = part.split('\n').map(|line| {
-            let after = if line.ends_with('(') { "" } else { spaces() };
+            let after = spaces();
             [spaces(), &scrambled_line(line.trim_start(), &mut spaces), after].concat()
         });
         scrambled += &lines.collect::<Vec<_>>().join("\n").replace("\n\n", "\n\n\n");

@@ -16,6 +16,7 @@ mod docs;
 mod facade;
 mod format;
 mod leaks;
+mod lsp;
 mod odds;
 mod pitfalls;
 mod randomness;

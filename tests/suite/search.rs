@@ -21,7 +21,8 @@ fn observed(lineup: &Lineup, course: &[usize]) -> Option<Game> {
 /// Two games that differ in fact, and look the same to the seat that must now decide.
 fn twins(lineup: &Lineup, seed: u64) -> Option<[Game; 2]> {
     let course = course(&Lineup::standard(lineup.rules().clone()).unwrap(), seed);
-    let (mut game, mut forks) = (observed(lineup, &[])?, Vec::new());
+    let mut game = observed(lineup, &[])?;
+    let mut forks: Vec<(scn_ir::SideId, usize, usize)> = Vec::new();
     for (at, &index) in course.iter().enumerate().take(20 * OPENING) {
         if let Step::Decision { seat, options: 2.., .. } = game.step()
             && !game.is_choosing_order()

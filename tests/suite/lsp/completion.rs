@@ -7,13 +7,19 @@ use crate::support::*;
 /// What is offered at the `^` of a line, typed before the line of the scenario that has `anchor`.
 fn items(editor: &mut Editor, anchor: &str, line: &str) -> Vec<Value> {
     let start = RAID[..RAID.find(anchor).unwrap()].rfind('\n').unwrap() + 1;
-    editor.set("raid.scn", &format!("{}{}\n{}", &RAID[..start], line.replace('^', ""), &RAID[start..]));
+    editor.set(
+        "raid.scn",
+        &format!("{}{}\n{}", &RAID[..start], line.replace('^', ""), &RAID[start..]),
+    );
     let cursor = editor.cursor_at("raid.scn", start + line.find('^').unwrap());
     editor.ask("textDocument/completion", cursor).as_array().cloned().unwrap_or_default()
 }
 
 fn labels(editor: &mut Editor, anchor: &str, line: &str) -> Vec<String> {
-    items(editor, anchor, line).iter().map(|item| item["label"].as_str().unwrap().to_owned()).collect()
+    items(editor, anchor, line)
+        .iter()
+        .map(|item| item["label"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 const TOP: &str = "setup {";
@@ -76,10 +82,17 @@ fn these_fit_and_those_do_not() {
 fn every_built_in_name_has_its_meaning() {
     let mut editor = raid();
     for map in ["", "map M of 4ft by 4ft {}\n"] {
-        for line in ["define x = ^", "define x(u: unit) = u.^", "define x(p: place) = p.^", "var x: ^", "on ^"] {
+        for line in [
+            "define x = ^",
+            "define x(u: unit) = u.^",
+            "define x(p: place) = p.^",
+            "var x: ^",
+            "on ^",
+        ] {
             let text = format!("pack \"P\"\n{map}{line}");
             editor.set("p.scn", &text.replace('^', ""));
-            let items = editor.ask("textDocument/completion", editor.cursor_at("p.scn", text.len() - 1));
+            let items =
+                editor.ask("textDocument/completion", editor.cursor_at("p.scn", text.len() - 1));
             assert!(items.as_array().unwrap().len() >= 3, "{text}");
             for item in items.as_array().unwrap() {
                 // Directions and this pack's own names speak for themselves.
@@ -93,9 +106,11 @@ fn every_built_in_name_has_its_meaning() {
 #[test]
 fn every_keyword_has_its_meaning() {
     let glossary = read("crates/lsp/src/glossary.txt");
-    let words: Vec<&str> = glossary.lines().filter_map(|line| line.split([' ', '(']).next()).collect();
+    let words: Vec<&str> =
+        glossary.lines().filter_map(|line| line.split([' ', '(']).next()).collect();
     let grammar = read("grammar/words.pest");
-    let keywords: Vec<&str> = grammar.lines().filter_map(|line| line.strip_prefix("k_")?.split('"').nth(1)).collect();
+    let keywords: Vec<&str> =
+        grammar.lines().filter_map(|line| line.strip_prefix("k_")?.split('"').nth(1)).collect();
     assert!(keywords.contains(&"unit"));
     let missing: Vec<_> = keywords.iter().filter(|keyword| !words.contains(keyword)).collect();
     assert!(missing.is_empty(), "crates/lsp/src/glossary.txt lacks {missing:?}");

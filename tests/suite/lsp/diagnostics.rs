@@ -13,13 +13,17 @@ fn errors(editor: &mut Editor, name: &str, text: &str) -> Vec<String> {
 
 fn fixes(editor: &mut Editor, name: &str, diagnostic: &Value) -> Value {
     let (document, context) = (editor.document(name), json!({ "diagnostics": [diagnostic] }));
-    editor.ask("textDocument/codeAction", json!({ "textDocument": document, "range": diagnostic["range"], "context": context }))
+    editor.ask(
+        "textDocument/codeAction",
+        json!({ "textDocument": document, "range": diagnostic["range"], "context": context }),
+    )
 }
 
 #[test]
 fn mistakes_show_as_they_are_typed_and_go_when_mended() {
     let mut editor = raid();
-    let broken = edited(&edited(RAID, "fires > 2", "fiers > 2"), "let bonus = injury(2)", "let bonus = = 2");
+    let broken =
+        edited(&edited(RAID, "fires > 2", "fiers > 2"), "let bonus = injury(2)", "let bonus = = 2");
     assert_eq!(errors(&mut editor, "raid.scn", &broken), ["=", "fiers"]);
     assert_eq!(errors(&mut editor, "raid.scn", RAID), [""; 0]);
 }
@@ -29,7 +33,10 @@ fn parts_and_tests_are_read_with_their_scenario() {
     let mut editor = raid();
     assert_eq!(errors(&mut editor, "raid.test.scn", TESTS), [""; 0]);
     assert_eq!(errors(&mut editor, "raid.test.scn", &edited(TESTS, "Archer", "Archr")), ["Archr"]);
-    assert_eq!(errors(&mut editor, "raid/new.test.scn", &edited(TESTS, "for Red", "for Rde")), ["Rde"]);
+    assert_eq!(
+        errors(&mut editor, "raid/new.test.scn", &edited(TESTS, "for Red", "for Rde")),
+        ["Rde"]
+    );
 
     let scenario = "scenario \"S\"\nuse \"maps/shared.scn\"\nside Red\nturn { p }\nphase p {}\n";
     let mut editor = Editor::start(Folder::new().with("s.scn", scenario));
@@ -40,8 +47,16 @@ fn parts_and_tests_are_read_with_their_scenario() {
 fn an_unsaved_part_can_break_a_file_that_is_not_open() {
     let mut editor = raid();
     editor.set("raid/units.scn", &edited(UNITS, "wounds", "hurts"));
-    assert!(editor.published("raid.scn")["diagnostics"][0]["message"].as_str().unwrap().contains("wounds"));
-    editor.tell("textDocument/didClose", json!({ "textDocument": editor.document("raid/units.scn") }));
+    assert!(
+        editor.published("raid.scn")["diagnostics"][0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("wounds")
+    );
+    editor.tell(
+        "textDocument/didClose",
+        json!({ "textDocument": editor.document("raid/units.scn") }),
+    );
     assert_eq!(editor.published("raid.scn")["diagnostics"], json!([]));
 }
 
@@ -58,7 +73,8 @@ fn a_misspelt_name_has_a_quick_fix() {
 #[test]
 fn a_design_warning_can_be_allowed() {
     let mut editor = raid();
-    let text = format!("{RAID}event unheard\n/// Never runs.\non unheard {{ fires = 0 }}\n").replace('\n', "\r\n");
+    let text = format!("{RAID}event unheard\n/// Never runs.\non unheard {{ fires = 0 }}\n")
+        .replace('\n', "\r\n");
     let is_wanted = |found: &&Value| found["code"] == scn_diagnostic::Code::NeverRaised.name();
     let warning = editor.check("raid.scn", &text).iter().find(is_wanted).unwrap().clone();
     assert_eq!(warning["severity"], 2);

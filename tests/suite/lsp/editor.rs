@@ -40,9 +40,20 @@ impl Editor {
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (sender, incoming) = mpsc::channel();
         let mut output = BufReader::new(server.stdout.take().unwrap());
-        std::thread::spawn(move || std::iter::from_fn(|| read(&mut output)).try_for_each(|m| sender.send(m)));
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| read(&mut output)).try_for_each(|m| sender.send(m))
+        });
         let (root, encoding) = (format!("file://{}/", path.display()), "utf-16".to_owned());
-        Self { folder, server, incoming, root, encoding, buffers: HashMap::new(), heard: Vec::new(), counter: 0 }
+        Self {
+            folder,
+            server,
+            incoming,
+            root,
+            encoding,
+            buffers: HashMap::new(),
+            heard: Vec::new(),
+            counter: 0,
+        }
     }
 
     pub fn initialize(&mut self, capabilities: Value) {
@@ -56,7 +67,9 @@ impl Editor {
     }
 
     pub fn tell(&mut self, method: &str, params: Value) {
-        self.write(&framed(&json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string()));
+        self.write(&framed(
+            &json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string(),
+        ));
     }
 
     pub fn answer_to(&mut self, id: &Value) -> Value {
@@ -73,7 +86,9 @@ impl Editor {
     pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.counter += 1;
         let id = json!(self.counter);
-        self.write(&framed(&json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }).to_string()));
+        self.write(&framed(
+            &json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }).to_string(),
+        ));
         self.answer_to(&id)
     }
 
@@ -105,9 +120,13 @@ impl Editor {
         let (uri, version) = (self.document(name)["uri"].clone(), self.counter);
         if self.buffers.insert(name.to_owned(), text.to_owned()).is_some() {
             let document = json!({ "uri": uri, "version": version });
-            self.tell("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [{ "text": text }] }));
+            self.tell(
+                "textDocument/didChange",
+                json!({ "textDocument": document, "contentChanges": [{ "text": text }] }),
+            );
         } else {
-            let document = json!({ "uri": uri, "version": version, "languageId": "scn", "text": text });
+            let document =
+                json!({ "uri": uri, "version": version, "languageId": "scn", "text": text });
             self.tell("textDocument/didOpen", json!({ "textDocument": document }));
         }
         version
@@ -117,7 +136,8 @@ impl Editor {
     pub fn published(&mut self, name: &str) -> Value {
         let uri = self.document(name)["uri"].clone();
         loop {
-            let message = self.incoming.recv_timeout(PATIENCE).expect("there should be diagnostics");
+            let message =
+                self.incoming.recv_timeout(PATIENCE).expect("there should be diagnostics");
             self.heard.push(message.clone());
             if message["params"]["uri"] == uri {
                 return message["params"].clone();
@@ -129,13 +149,17 @@ impl Editor {
     pub fn check(&mut self, name: &str, text: &str) -> Vec<Value> {
         let version = self.set(name, text);
         let mut published = std::iter::repeat_with(|| self.published(name));
-        published.find(|file| file["version"] == version).unwrap()["diagnostics"].as_array().unwrap().clone()
+        published.find(|file| file["version"] == version).unwrap()["diagnostics"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     /// The cursor at the `^` of a passage of the file.
     #[track_caller]
     pub fn cursor(&self, name: &str, passage: &str) -> Value {
-        let start = self.text(name).find(&passage.replace('^', "")).expect("the passage should be there");
+        let start =
+            self.text(name).find(&passage.replace('^', "")).expect("the passage should be there");
         self.cursor_at(name, start + passage.find('^').unwrap())
     }
 
@@ -177,13 +201,18 @@ impl Editor {
     pub fn show(&self, location: &Value) -> String {
         let name = self.name_of(location["uri"].as_str().unwrap());
         let (text, range) = (self.text(&name), &location["range"]);
-        format!("{name}:{} {}", range["start"]["line"].as_u64().unwrap() + 1, &text[self.bytes(&text, range)])
+        format!(
+            "{name}:{} {}",
+            range["start"]["line"].as_u64().unwrap() + 1,
+            &text[self.bytes(&text, range)]
+        )
     }
 
     pub fn edited(&self, name: &str, edits: &Value) -> String {
         let mut text = self.text(name);
         let edits = edits.as_array().unwrap().iter();
-        let mut edits: Vec<_> = edits.map(|edit| (self.bytes(&text, &edit["range"]), &edit["newText"])).collect();
+        let mut edits: Vec<_> =
+            edits.map(|edit| (self.bytes(&text, &edit["range"]), &edit["newText"])).collect();
         edits.sort_by_key(|(range, _)| range.start);
         for (range, new) in edits.into_iter().rev() {
             text.replace_range(range, new.as_str().unwrap());
@@ -194,7 +223,9 @@ impl Editor {
     /// The new text of each file that a workspace edit changes.
     pub fn changed(&self, edit: &Value) -> HashMap<String, String> {
         let files = edit["changes"].as_object().unwrap().iter();
-        files.map(|(uri, edits)| (self.name_of(uri), self.edited(&self.name_of(uri), edits))).collect()
+        files
+            .map(|(uri, edits)| (self.name_of(uri), self.edited(&self.name_of(uri), edits)))
+            .collect()
     }
 }
 

@@ -11,10 +11,23 @@ fn hover(editor: &mut Editor, passage: &str) -> String {
 fn names_keywords_and_dice() {
     let mut editor = raid();
     let passages = [
-        "if h^its(f", "f.sk^ill", "harmed(f^oe)", "where i^t", "f.si^de", "create Ar^cher", "prefer \"At^tack",
-        "== d^ry", "  pi^ck foe", "2^d6 >= 8", "roll ch^arge", "= inj^ury(2)", "^d6 >= skill", "d6 >^= skill",
+        "if h^its(f",
+        "f.sk^ill",
+        "harmed(f^oe)",
+        "where i^t",
+        "f.si^de",
+        "create Ar^cher",
+        "prefer \"At^tack",
+        "== d^ry",
+        "  pi^ck foe",
+        "2^d6 >= 8",
+        "roll ch^arge",
+        "= inj^ury(2)",
+        "^d6 >= skill",
+        "d6 >^= skill",
     ];
-    let shown = passages.map(|passage| format!("==== {passage}\n{}\n", hover(&mut editor, passage)));
+    let shown =
+        passages.map(|passage| format!("==== {passage}\n{}\n", hover(&mut editor, passage)));
     insta::assert_snapshot!(shown.concat());
 }
 

@@ -44,7 +44,8 @@ fn references_reach_parts_and_tests() {
 
 #[test]
 fn a_bundled_pack_opens_as_a_read_only_file() {
-    let mut editor = Editor::start(Folder::new().with("a.scn", "pack \"A\"\nuse fire\nunit Pyre: Fire\n"));
+    let mut editor =
+        Editor::start(Folder::new().with("a.scn", "pack \"A\"\nuse fire\nunit Pyre: Fire\n"));
     let found = editor.ask("textDocument/definition", editor.cursor("a.scn", ": Fi^re"));
     assert!(editor.show(&found[0]).ends_with(" Fire"));
     let uri = found[0]["uri"].as_str().unwrap();
@@ -66,9 +67,13 @@ fn the_outline_nests() {
         each.collect::<Vec<_>>().join(", ")
     }
     let mut editor = raid();
-    let mut outline = |name| {
-        show(&editor.ask("textDocument/documentSymbol", json!({ "textDocument": editor.document(name) })))
-    };
+    let mut outline =
+        |name| {
+            show(&editor.ask(
+                "textDocument/documentSymbol",
+                json!({ "textDocument": editor.document(name) }),
+            ))
+        };
     assert_eq!(outline("raid/units.scn"), "Fighter [skill, wounds], Archer");
     assert_eq!(
         outline("raid.scn"),
@@ -84,12 +89,16 @@ fn colours_follow_meaning() {
     let legend = &offer["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
     let text = "var move: int // 🎲\r\nprocedure p(u: unit) { say \"🎲 {move}\"; move u to none; move = 2d6 }";
     editor.set("a.scn", text);
-    let tokens = editor.ask("textDocument/semanticTokens/full", json!({ "textDocument": editor.document("a.scn") }));
+    let tokens = editor.ask(
+        "textDocument/semanticTokens/full",
+        json!({ "textDocument": editor.document("a.scn") }),
+    );
     let data: Vec<usize> = serde_json::from_value(tokens["data"].clone()).unwrap();
     let (mut line, mut column, mut shown) = (0, 0, Vec::new());
     for token in data.chunks(5) {
         (line, column) = (line + token[0], token[1] + if token[0] == 0 { column } else { 0 });
-        let [start, end] = [column, column + token[2]].map(|at| json!({ "line": line, "character": at }));
+        let [start, end] =
+            [column, column + token[2]].map(|at| json!({ "line": line, "character": at }));
         let word = &text[editor.bytes(text, &json!({ "start": start, "end": end }))];
         shown.push(format!("{word}={}", legend[token[3]].as_str().unwrap()));
     }

@@ -8,7 +8,9 @@ use crate::support::*;
 fn a_session_has_a_start_and_an_end() {
     let mut editor = Editor::spawn(Folder::new());
     assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32002);
-    editor.initialize(json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } }));
+    editor.initialize(
+        json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } }),
+    );
     assert_eq!(editor.ask("shutdown", Value::Null), Value::Null);
     assert_eq!(editor.heard[0]["method"], "client/registerCapability");
     assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32600);
@@ -24,7 +26,10 @@ fn a_session_has_a_start_and_an_end() {
 fn bad_messages_get_errors_and_the_server_goes_on() {
     let mut editor = raid();
     assert_eq!(editor.request("scn/unheardOf", json!({}))["error"]["code"], -32601);
-    assert_eq!(editor.request("textDocument/hover", json!({ "position": 3 }))["error"]["code"], -32602);
+    assert_eq!(
+        editor.request("textDocument/hover", json!({ "position": 3 }))["error"]["code"],
+        -32602
+    );
     for (body, id, code) in [
         ("{ not JSON", Value::Null, -32700),
         ("[]", Value::Null, -32600),
@@ -68,7 +73,9 @@ fn positions_are_right_in_every_encoding_and_with_every_line_end() {
         ("utf-32", "\n", "\u{feff}"),
     ] {
         let mut editor = Editor::spawn(Folder::new());
-        editor.initialize(json!({ "general": { "positionEncodings": ["ebcdic", encoding, "utf-16"] } }));
+        editor.initialize(
+            json!({ "general": { "positionEncodings": ["ebcdic", encoding, "utf-16"] } }),
+        );
         assert_eq!(editor.encoding, encoding);
         let (name, text) = ("le café.scn", format!("{mark}{}", text.replace('\n', end)));
         let errors = editor.check(name, &text);

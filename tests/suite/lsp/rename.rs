@@ -8,7 +8,11 @@ use super::editor::Editor;
 use super::{RAID, TESTS, raid};
 use crate::support::*;
 
-fn rename(editor: &mut Editor, mut cursor: Value, new: &str) -> Result<HashMap<String, String>, String> {
+fn rename(
+    editor: &mut Editor,
+    mut cursor: Value,
+    new: &str,
+) -> Result<HashMap<String, String>, String> {
     cursor["newName"] = json!(new);
     let response = editor.request("textDocument/rename", cursor);
     match response.get("result") {
@@ -17,7 +21,12 @@ fn rename(editor: &mut Editor, mut cursor: Value, new: &str) -> Result<HashMap<S
     }
 }
 
-fn rename_at(editor: &mut Editor, name: &str, passage: &str, new: &str) -> Result<HashMap<String, String>, String> {
+fn rename_at(
+    editor: &mut Editor,
+    name: &str,
+    passage: &str,
+    new: &str,
+) -> Result<HashMap<String, String>, String> {
     rename(editor, editor.cursor(name, passage), new)
 }
 
@@ -60,7 +69,10 @@ fn a_refusal_gives_its_reason() {
         assert!(refusal.contains(reason), "{new}: {refusal}");
     }
     for (text, reason) in [
-        ("pack \"A\"\nvar speed: int\ndefine f(n: int) = n + speed\n", "already means something else"),
+        (
+            "pack \"A\"\nvar speed: int\ndefine f(n: int) = n + speed\n",
+            "already means something else",
+        ),
         ("pack \"A\"\nvar speed: int\ndefine f = = speed\n", "mend the error at"),
         ("pack \"A\"\nuse skirmish\ndefine f(u: Figure) = u.speed\n", "bundled file lib/skirmish"),
     ] {
@@ -71,7 +83,8 @@ fn a_refusal_gives_its_reason() {
 }
 
 fn compiled(entry: &str, loader: &dyn Loader) -> Compilation {
-    let request = Request { entry: Some(entry), with_tests: true, with_index: true, ..Request::default() };
+    let request =
+        Request { entry: Some(entry), with_tests: true, with_index: true, ..Request::default() };
     scn_compile::compile(request, loader)
 }
 
@@ -85,7 +98,8 @@ fn shape(compilation: Compilation) -> Value {
             _ => {}
         }
     }
-    let mut program = json!(compilation.program.unwrap_or_else(|| panic!("{:?}", compilation.diagnostics)));
+    let mut program =
+        json!(compilation.program.unwrap_or_else(|| panic!("{:?}", compilation.diagnostics)));
     blank(&mut program);
     program
 }
@@ -114,14 +128,21 @@ fn renaming_in_the_bundled_scenarios_gives_the_same_game() {
         let declarations = index.mentions.iter().filter(|mention| mention.declares);
         for mention in declarations.step_by(STRIDE) {
             let source = &sources[mention.span.file as usize];
-            let (old, cursor) = (source.slice(mention.span), editor.cursor_at(&source.name, mention.span.start as usize));
+            let (old, cursor) = (
+                source.slice(mention.span),
+                editor.cursor_at(&source.name, mention.span.start as usize),
+            );
             let changed = rename(&mut editor, cursor, &"Q".repeat(old.len()))
                 .unwrap_or_else(|why| panic!("{old} in {}: {why}", source.name));
             let mut after = sources.clone();
             for source in &mut after {
                 source.text = changed.get(&source.name).unwrap_or(&source.text).clone();
             }
-            assert!(after != sources && shape(compiled(&entry, &after)) == expected, "{old} in {}", source.name);
+            assert!(
+                after != sources && shape(compiled(&entry, &after)) == expected,
+                "{old} in {}",
+                source.name
+            );
             renamed += 1;
         }
     }

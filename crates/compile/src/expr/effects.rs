@@ -103,7 +103,10 @@ impl Checker<'_> {
     ) -> Checked<Expr> {
         match written {
             Some(side) => self.expr_as(side, &Type::Side.into()),
-            None if self.body.has_actor => Ok(self.name("actor", None, span)?.expr),
+            None if self.body.has_actor => {
+                let actor = self.name("actor", None, span)?;
+                self.convert(actor, &Type::Side.into())
+            }
             None => Err(self.error(Code::Incomplete, span, message, hint)),
         }
     }

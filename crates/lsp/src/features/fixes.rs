@@ -1,7 +1,7 @@
 //! Quick fixes: those that a diagnostic carries, and allowing a warning.
 
 use lsp_types::*;
-use scn_diagnostic::{Diagnostic as Finding, Span};
+use scn_diagnostic::{Code, Diagnostic as Finding, Span};
 
 use super::diagnostics::{convert, place_of};
 use super::formatting::with_line_ends;
@@ -58,7 +58,7 @@ fn title(analysis: &Analysis, span: Span, new: &str) -> String {
 
 /// A comment on the line before lets a warning pass.
 fn allowance(analysis: &Analysis, finding: &Finding) -> Option<(String, Span, String)> {
-    let span = finding.span().filter(|_| !finding.is_error())?;
+    let span = finding.span().filter(|_| !finding.is_error() && finding.code != Code::BadAllow)?;
     let lines = &analysis.lines[span.file as usize];
     let line = lines.line_around(span.start as usize);
     let text = &lines.text[line.clone()];
