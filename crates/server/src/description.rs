@@ -65,6 +65,7 @@ fn seat(program: &Program, side: SideId) -> Value {
     if bots.len() > 1 {
         bots.insert(0, ("doctrine", "One of this side's doctrines, drawn in secret."));
     }
+    bots.push(("search", "Tries out its moves in imagined games, and so takes a moment."));
     bots.push(("random", "Picks any legal move."));
     json!({
         "name": program.side_name(side),

@@ -15,8 +15,6 @@ use crate::{Problem, Surroundings};
 
 /// Bots start no decision after playing for so long, until the waiting requests are answered.
 const BOT_SLICE: Duration = Duration::from_millis(10);
-/// Once a bot has thought for so long, a person's move is shown before the bots reply.
-const SLOW_DECISION: Duration = Duration::from_millis(200);
 /// How often a long run of bots' moves is shown, and the pause after each when no person plays.
 const BEAT: Duration = Duration::from_millis(300);
 const SAVE_RETRY: Duration = Duration::from_secs(3);
@@ -30,7 +28,6 @@ pub struct Table {
     feeds: Vec<(Token, Feed)>,
     /// When the bots next play, if they may have something to do.
     bots_due: Option<Instant>,
-    has_slow_bots: bool,
     shown: Instant,
     diagnostics: Option<String>,
     save_failure: Option<String>,
@@ -58,7 +55,6 @@ impl Table {
             number,
             feeds,
             bots_due: None,
-            has_slow_bots: false,
             shown: Instant::now(),
             diagnostics: None,
             save_failure: None,
@@ -100,7 +96,7 @@ impl Table {
         self.umpire.command(who, command)?;
         self.bots_due.get_or_insert_with(Instant::now);
         // Shown as one change, a move does not betray that a bot or a standing pass let it by.
-        if !self.has_slow_bots && !self.is_bots_alone() {
+        if !self.has_slow_bots() && !self.is_bots_alone() {
             self.play_slice();
         }
         let is_saved = self.publish();
@@ -124,6 +120,12 @@ impl Table {
 
     fn is_bots_alone(&self) -> bool {
         self.umpire.seating().people.is_empty()
+    }
+
+    /// A person's move is not kept waiting for the reply of a bot that searches.
+    fn has_slow_bots(&self) -> bool {
+        let lineup = &self.umpire.seating().lineup;
+        lineup.rules().parties().any(|side| lineup.search(side).is_some())
     }
 
     /// A game of bots alone waits for someone to watch it.
@@ -153,12 +155,10 @@ impl Table {
         };
         has_news(&self.umpire);
         loop {
-            let asked = Instant::now();
             if !self.umpire.play_bot() {
                 self.bots_due = None;
                 return false;
             }
-            self.has_slow_bots |= asked.elapsed() >= SLOW_DECISION;
             if has_news(&self.umpire) {
                 return true;
             }

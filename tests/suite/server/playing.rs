@@ -117,10 +117,11 @@ fn watching_restarts_the_game_with_the_same_links_and_keeps_it_through_errors() 
     assert_eq!(server.link("First").state(), before);
 
     let _folder = folder.with(part, "var extra: int = 77\n");
-    referee.until(|state| state["problems"].is_null());
+    referee.until(|state| !state["problems"].to_string().contains("whole"));
     player.until(|state| state["game"] != before["game"]);
     assert_eq!(player.state["variables"]["extra"], 77);
     assert_eq!(player.state["variables"]["decisions"], 0);
     assert_eq!(player.state, server.link("First").state());
+    referee.until(|state| state["problems"].to_string().contains("warning"));
     assert!(server.kill().contains("var extra: whole"));
 }

@@ -176,11 +176,7 @@ fn the_raider_is_sent_nothing_of_the_others_papers() {
 /// A man is put into the barn, where he takes the deeds if they are there, and otherwise waits.
 fn visit_to_the_barn(seed: u64) -> (Bytes, bool) {
     let mut sitting = Sitting::new("peace-keeping --set command=false", seed, "Raider");
-    sitting.play(|state| {
-        (state["phase"] != "Orders").then(|| idly(state)).filter(|_| {
-            state["decision"]["side"] != "Owner" || !state["phase"].to_string().contains("Orders")
-        })
-    });
+    sitting.play(|state| (state["turn"] == 0).then(|| idly(state)));
     let referee = sitting.server.link("referee");
     let state = referee.state();
     let mut units = state["units"].as_array().unwrap().iter();

@@ -29,7 +29,7 @@ pub struct Serve {
     pub seed: Option<u64>,
     #[command(flatten)]
     pub settings: Settings,
-    /// Give a seat to a bot: random, doctrine, or a doctrine's name. The other seats get links
+    /// Give a seat to a bot: random, doctrine, a doctrine's name, or search. The others get links
     #[arg(long = "bot", value_name = "[SEAT=]KIND", requires = "scenario")]
     pub bots: Vec<String>,
     /// Keep every move in this file, and resume its game if it has one

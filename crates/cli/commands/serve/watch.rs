@@ -12,6 +12,7 @@ use scn_server::{Problem, Server, Surroundings as _, Wishes};
 
 use super::error_of;
 use super::surroundings::Terminal;
+use crate::roots::compile_all;
 
 /// When each file was changed, and its size.
 type Stamps = Vec<Option<(SystemTime, u64)>>;
@@ -24,7 +25,8 @@ pub struct Watcher {
     stamps: Stamps,
     /// A change is taken up once the files have been still for one look, and so are whole.
     has_changed: bool,
-    errors: Option<String>,
+    /// The diagnostics that were shown last.
+    report: Option<String>,
 }
 
 impl Watcher {
@@ -45,7 +47,7 @@ impl Watcher {
             paths: [entry.into()].into(),
             stamps: Vec::new(),
             has_changed: false,
-            errors: None,
+            report: None,
         })
     }
 
@@ -62,19 +64,29 @@ impl Watcher {
         if !std::mem::take(&mut self.has_changed) {
             return Ok(());
         }
-        let errors = self.reload(server).err().map(|problem| {
-            self.follow(&problem.sources);
-            problem.to_string()
-        });
-        if errors != self.errors {
-            Terminal.tell(&match &errors {
-                Some(errors) => format!("{errors}\nThe game goes on under the rules from before."),
-                None => "The scenario has no errors now.".to_owned(),
-            });
-            self.errors = errors;
-            server.show_diagnostics(self.errors.clone())?;
+        let (report, remark) = match self.reload(server) {
+            Ok(()) => (self.warnings(), ""),
+            Err(problem) => {
+                self.follow(&problem.sources);
+                (Some(problem.to_string()), "\nThe game goes on under the rules from before.")
+            }
+        };
+        if report != self.report {
+            let news = report.as_deref().unwrap_or("The scenario has no problems now.");
+            Terminal.tell(&format!("{news}{remark}"));
+            self.report = report;
+            server.show_diagnostics(self.report.clone())?;
         }
         Ok(())
+    }
+
+    /// Those that `scn check` gives.
+    fn warnings(&self) -> Option<String> {
+        let compilation = compile_all(self.wishes.scenario.as_slice()).ok()?.pop()?.compilation;
+        let mut diagnostics = compilation.diagnostics.clone();
+        diagnostics.extend(scn_check::check(&compilation));
+        let problem = Problem { diagnostics, sources: compilation.sources };
+        (!problem.diagnostics.is_empty()).then(|| problem.to_string())
     }
 
     /// A save that changes nothing leaves the game as it is.
