@@ -53,6 +53,8 @@ pub enum Command {
     Tree(tree::Tree),
     /// Play many games, and report who wins
     Sim(sim::Sim),
+    /// Play in the browser, with a secret link for each seat
+    Serve(serve::Serve),
     /// Print a script with which a shell completes commands and flags
     Completions(completions::Completions),
     /// Serve an editor, over the Language Server Protocol

@@ -42,6 +42,7 @@ fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
         Command::Draw(args) => commands::draw::run(&args, out),
         Command::Tree(args) => commands::tree::run(&args, out),
         Command::Sim(args) => commands::sim::run(&args, out),
+        Command::Serve(args) => commands::serve::run(&args, out),
         Command::Completions(args) => commands::completions::run(&args, out),
         Command::Lsp(_) => commands::lsp::run(),
     }

@@ -12,6 +12,7 @@ pub mod lsp;
 pub mod new;
 pub mod odds;
 pub mod run;
+pub mod serve;
 pub mod sim;
 pub mod test;
 pub mod tree;
