@@ -103,6 +103,8 @@ fn each_slip_is_named_and_its_fix_gives_a_sound_file() {
         ("8in", "8,5in", "decimal comma"),
         ("1.5in", "1,5in", "decimal comma"),
         ("-1", "round(2,5)", "decimal comma"),
+        ("1.5in", ".5in", "starts with a digit"),
+        ("side 赤軍", "side O’Brien", "apostrophe"),
         ("-1", "−1", "typographic dash"),
         ("-1", "2 × 3", "write `*`"),
         ("side 赤軍", "Side 赤軍", "lower case: `side`"),
@@ -124,6 +126,12 @@ fn each_slip_is_named_and_its_fix_gives_a_sound_file() {
         text.replace_range(span.start as usize..span.end as usize, fix);
         assert!(scn::Scenario::compile(&text).is_ok(), "{slip} became: {text}");
     }
+}
+
+#[test]
+fn a_text_inside_a_text_can_end_in_a_digit() {
+    let text = edited(CAFE, "{stride}", "{if true then \"Route 66\" else \"no\"} {8\"}");
+    assert!(game(text).contains("strides Route 66 8in,"));
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! A quick scan for what gives a file its shape, passing over comments, texts and map drawings.
 
+/// Looking further along a line would make one huge line quadratic.
+const MAX_LOOK: usize = 500;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
     /// The first character of a line that is more than a comment.
@@ -51,8 +54,7 @@ pub fn line(rest: &str) -> &str {
 
 /// The indentation of the line around `offset`, in columns.
 pub fn indent_at(text: &str, offset: usize) -> usize {
-    // Looking further back would make one huge line quadratic.
-    let window = text.ceil_char_boundary(offset.saturating_sub(500));
+    let window = text.ceil_char_boundary(offset.saturating_sub(MAX_LOOK));
     let before = text[window..offset].rsplit('\n').next().unwrap_or("");
     before.chars().take_while(|c| c.is_whitespace()).map(|c| if c == '\t' { 4 } else { 1 }).sum()
 }
@@ -71,7 +73,23 @@ fn quoted(rest: &str) -> (usize, Option<Mark>) {
             }
             Some(b'"') => return (length + 1, None),
             Some(b'\\') if bytes.get(length + 1).is_some_and(|&next| next != b'\n') => length += 2,
+            Some(b'{') => length += inserted(&bytes[length..]).unwrap_or(1),
             Some(_) => length += 1,
         }
     }
+}
+
+/// The length of the `{value}` that `rest` starts with, which may have texts of its own.
+fn inserted(rest: &[u8]) -> Option<usize> {
+    let mut is_quoted = false;
+    for (index, pair) in rest.windows(2).enumerate().take(MAX_LOOK) {
+        match pair[1] {
+            b'\n' => break,
+            b'}' if !is_quoted => return Some(index + 2),
+            b'"' if is_quoted => is_quoted = pair[0] == b'\\',
+            b'"' => is_quoted = !pair[0].is_ascii_digit(),
+            _ => {}
+        }
+    }
+    None
 }

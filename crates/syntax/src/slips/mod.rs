@@ -1,6 +1,8 @@
 //! What word processors, web pages and other countries' habits put into a file. None of it is
 //! guessed at: each gets a message that names it, and a fix.
 
+mod characters;
+
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
@@ -10,20 +12,6 @@ use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_grammar::{Grammar, Rule};
 
 use crate::marks::line;
-
-const CURLY_QUOTES: [char; 9] = ['“', '”', '„', '«', '»', '‘', '’', '‚', '\''];
-const DASHES: [char; 6] = ['−', '–', '—', '‐', '‑', '‒'];
-const SIGNS: [(char, &str); 9] = [
-    ('×', "*"),
-    ('÷', "/"),
-    ('…', ".."),
-    ('≤', "<="),
-    ('≥', ">="),
-    ('≠', "!="),
-    ('½', "1/2"),
-    ('¼', "1/4"),
-    ('¾', "3/4"),
-];
 
 /// Each is tried by parsing again, so only the nearest few are.
 const MAX_TRIED: usize = 6;
@@ -44,7 +32,7 @@ impl Failure<'_> {
     }
 
     pub fn slip(&self) -> Option<Diagnostic> {
-        let slip = self.odd_character().or_else(|| self.curly_end());
+        let slip = characters::explain(self).or_else(|| self.curly_end());
         slip.or_else(|| self.wrong_case()).or_else(|| self.decimal_comma())
     }
 
@@ -52,54 +40,6 @@ impl Failure<'_> {
     pub fn line(&self) -> (usize, &str) {
         let start = self.text[..self.offset].rfind('\n').map_or(0, |newline| newline + 1);
         (start, line(&self.text[start..]))
-    }
-
-    fn odd_character(&self) -> Option<Diagnostic> {
-        let rest = line(&self.text[self.offset..]);
-        let odd = rest.chars().next()?;
-        let after = &rest[odd.len_utf8()..];
-        let follows_number = self.text[..self.offset].ends_with(|c: char| c.is_ascii_digit());
-        let span = self.span(self.offset, odd.len_utf8());
-        let error = |message: String| Diagnostic::error(Code::Syntax, message).at(span);
-        Some(match odd {
-            '”' | '“' | '″' | '\'' | '’' | '′' if follows_number => {
-                let is_double = "'’′".contains(odd) && after.starts_with(odd);
-                let span = self.span(self.offset, odd.len_utf8() * (1 + usize::from(is_double)));
-                let unit = if is_double || "”“″".contains(odd) { "in" } else { "ft" };
-                Diagnostic::error(Code::Syntax, "this mark is not a unit of length")
-                    .at(span)
-                    .hint(format!("write `{unit}` in its place, as in `8{unit}`"))
-                    .fix(span, unit)
-            }
-            _ if CURLY_QUOTES.contains(&odd) => {
-                let sort = if odd == '\'' { "single" } else { "word processor's" };
-                let error = error(format!("`{odd}` is a {sort} quote"))
-                    .hint("put text between straight double quotes: \"like this\"");
-                let Some((words, length)) = up_to_closing_quote(after) else { return Some(error) };
-                error.fix(self.span(self.offset, odd.len_utf8() + length), format!("\"{words}\""))
-            }
-            _ if DASHES.contains(&odd) => {
-                let error = error(format!("`{odd}` is a typographic dash, not the plain `-`"));
-                let error = error.hint("write a minus with the plain hyphen: -").fix(span, "-");
-                if !follows_number {
-                    return Some(error);
-                }
-                error.hint("write a range with two dots: 1..3").fix(span, "..")
-            }
-            _ if is_invisible(odd) => {
-                error(format!("there is an invisible character here, U+{:04X}", u32::from(odd)))
-                    .hint("it may have come with pasted text; delete it, or type a plain space")
-                    .fix(span, if odd.is_whitespace() { " " } else { "" })
-            }
-            _ => {
-                let (_, plain) = SIGNS.iter().find(|(sign, _)| *sign == odd)?;
-                let error = error(format!("`{odd}` is a typographic sign"));
-                if odd.is_numeric() && follows_number {
-                    return Some(error.hint("write the number with a decimal point, as in `1.5`"));
-                }
-                error.hint(format!("write `{plain}`")).fix(span, *plain)
-            }
-        })
     }
 
     /// A text that ends in a curly quote runs on to the start of the next text.
@@ -214,20 +154,4 @@ fn is_keyword_in_capitals(word: &str) -> bool {
         names.filter_map(|name| name.strip_prefix("k_").map(String::from)).collect()
     });
     !KEYWORDS.contains(word) && KEYWORDS.contains(&word.to_ascii_lowercase())
-}
-
-/// The words before the quote that ends a text, and their length with it. A curly single quote
-/// inside a word is an apostrophe.
-fn up_to_closing_quote(rest: &str) -> Option<(&str, usize)> {
-    let mut quotes = rest.match_indices(|c| c == '"' || CURLY_QUOTES.contains(&c));
-    let (at, quote) =
-        quotes.find(|(at, quote)| !rest[at + quote.len()..].starts_with(char::is_alphabetic))?;
-    Some((&rest[..at], at + quote.len()))
-}
-
-fn is_invisible(c: char) -> bool {
-    c.is_whitespace()
-        || c.is_control()
-        || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
-        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
