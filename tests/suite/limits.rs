@@ -120,7 +120,12 @@ fn dice_and_their_odds() {
     refuses(&folder, "odds 1001d6", "at most 1000 dice");
     refuses(&folder, "odds d1001", "from 1 to 1000 faces");
     play_refuses("setup { total = (total + 1001)d6 }", "the most is 1000");
-    refuses(&folder, "odds 1000d1000", "would take too long");
+    for roll in ["1000d1000", "d1000*d1000*d1000*d1000", "count(shuffled(1..50))"] {
+        refuses(&folder, &format!("odds {roll}"), "would take too long");
+    }
+    let slow = "roll slow { let n = d1000\n repeat 1000000 times { n += 1 }\n return n }";
+    let folder = folder.with("s.scn", format!("{GAME}{slow}"));
+    refuses(&folder, "odds s.scn slow", "would take too long");
 }
 
 #[test]
@@ -132,6 +137,8 @@ fn steps() {
         &format!("define f0_ = total\n{doubling}setup {{ total = f60_ }}"),
         "5000000 steps",
     );
+    play_refuses("override phase go { while true { Red acts } }", "record has grown");
+    play_refuses("setup { while true { total = 1000d6 } }", "record has grown");
     play_refuses("victory { override ending \"Night\" when false }", "after 10000 turns");
 }
 

@@ -23,7 +23,7 @@ pub type Checked<T> = Result<T, Reported>;
 pub type Signature = Vec<(String, Option<Ty>)>;
 
 /// Past this many, further errors are dropped: finding their hints would only take time.
-const MAX_DIAGNOSTICS: usize = 500;
+const MAX_DIAGNOSTICS: usize = 100;
 
 pub struct Checker<'a> {
     pub loaded: &'a Loaded,

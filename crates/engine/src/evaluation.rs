@@ -41,11 +41,16 @@ impl Evaluation {
         thread: Thread,
         result: Type,
     ) -> Result<(Self, Progress), Fault> {
-        Self { result, thread }.run(game)
+        Self { result, thread }.run(game, &mut 0)
     }
 
-    /// Goes on from a total, or from the index of an outcome.
-    pub fn after(&self, game: &mut Game, outcome: i64) -> Result<(Self, Progress), Fault> {
+    /// Goes on from a total, or from the index of an outcome. The steps taken are added to `steps`.
+    pub fn after(
+        &self,
+        game: &mut Game,
+        outcome: i64,
+        steps: &mut u64,
+    ) -> Result<(Self, Progress), Fault> {
         let mut next = self.clone();
         let Thread { stack, context } = &mut next.thread;
         if let Instr::Control(Control::Throw { dst, .. }) =
@@ -57,10 +62,10 @@ impl Evaluation {
         } else {
             context.answer = Some(outcome);
         }
-        next.run(game)
+        next.run(game, steps)
     }
 
-    fn run(mut self, game: &mut Game) -> Result<(Self, Progress), Fault> {
+    fn run(mut self, game: &mut Game, steps: &mut u64) -> Result<(Self, Progress), Fault> {
         let result = game.run_aside(&mut self.thread)?;
         let context = &self.thread.context;
         let progress = match (result, context.pending) {
@@ -73,8 +78,16 @@ impl Evaluation {
             (_, Pending::Chance(chance)) => Progress::Lot(game.outcomes(chance)),
             _ => return Err(illegal("a roll cannot ask a player")),
         };
+        *steps += STEP_BUDGET.abs_diff(context.fuel);
         self.forget_the_dead(game);
         Ok((self, progress))
+    }
+
+    /// About how many machine words it takes.
+    pub fn size(&self) -> u64 {
+        let Thread { stack, context } = &self.thread;
+        let held = stack.len() + context.lists.items.len() + 2 * context.frames.len();
+        (size_of::<Self>() / size_of::<i64>() + held) as u64
     }
 
     /// Clears what can no longer matter, so that more evaluations are equal.
@@ -87,6 +100,7 @@ impl Evaluation {
         {
             stack[base + usize::from(dst)] = 0;
             stack.truncate(base + usize::from(live));
+            stack.shrink_to_fit();
         }
         let Throw { count, threshold, .. } = context.throw;
         context.throw.begin(count, threshold);

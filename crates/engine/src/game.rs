@@ -151,6 +151,7 @@ impl Game {
     fn note_step(&mut self, index: usize) {
         self.observe(index);
         if self.journal.keeps_lines() {
+            self.journal.check_room()?;
             let line = self.line_for(index);
             self.journal.keep(line);
         }

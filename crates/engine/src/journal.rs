@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use scn_diagnostic::Code;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
+use crate::fault::{Fault, fault};
 use crate::naming::Namer;
 use crate::observation::Sighting;
 use crate::rules::Rules;
@@ -15,6 +17,9 @@ use crate::vm::Watch;
 /// After so many turns, checkpoints are this far apart. A game that lacks an ending runs for
 /// thousands of turns, and a copy of the world for each could fill the memory.
 const LONG_GAME: i64 = 500;
+
+/// A game that never ends would fill the memory with its record long before any other limit.
+const MAX_LINES: usize = 300_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
@@ -148,6 +153,15 @@ impl Journal {
     #[inline]
     pub(crate) fn keeps_lines(&self) -> bool {
         self.mode == Mode::Full
+    }
+
+    pub(crate) fn check_room(&self) -> Result<(), Fault> {
+        if self.lines.len() < MAX_LINES {
+            return Ok(());
+        }
+        let message =
+            format!("this game has not ended, and its record has grown to {MAX_LINES} lines");
+        Err(fault(Code::Runaway, message, "look for a loop that never stops, or a missing ending"))
     }
 
     pub(crate) fn keep(&mut self, line: Line) {

@@ -21,7 +21,14 @@ use self::pool::Weights;
 const MAX_WORK: u64 = 400_000_000;
 
 /// What following one branch costs, in the same units.
-const BRANCH_WORK: u64 = 300;
+const BRANCH_WORK: u64 = 200;
+
+/// What one step of the rules costs.
+const STEP_WORK: u64 = 4;
+
+/// The most machine words in the branches of one throw, and what a result takes besides its text.
+const MAX_SIZE: u64 = 5_000_000;
+const RESULT_SIZE: u64 = 16;
 
 const MAX_THROWS: usize = 2000;
 
@@ -75,7 +82,7 @@ fn follow(game: &mut Game, start: (Evaluation, Progress), mut work: Work) -> Res
 
     // All branches have made the same number of throws, and their weights are out of `total`.
     let (mut branches, mut total) = (Branches::default(), BigUint::from(1_u8));
-    branches.add(start, total.clone());
+    branches.add(start, total.clone())?;
     for _ in 0..MAX_THROWS {
         for ((number, rank, text), weight) in std::mem::take(&mut branches.finished) {
             work.spend(20 * words(&total) * words(&total))?;
@@ -86,6 +93,7 @@ fn follow(game: &mut Game, start: (Evaluation, Progress), mut work: Work) -> Res
             return Ok(summarise(results, throws.explodes));
         }
         let mut waiting = Vec::new();
+        branches.size = 0;
         for (evaluation, (progress, weight)) in branches.open.drain() {
             waiting.push((evaluation, throws.weights(progress, &mut work)?, weight));
         }
@@ -97,7 +105,10 @@ fn follow(game: &mut Game, start: (Evaluation, Progress), mut work: Work) -> Res
             let weight = weight * (&common / &next.total);
             work.spend(next.of.len() as u64 * (BRANCH_WORK + words(&weight) * words(&next.total)))?;
             for (&outcome, share) in &next.of {
-                branches.add(evaluation.after(game, outcome)?, &weight * share);
+                let mut steps = 0;
+                let branch = evaluation.after(game, outcome, &mut steps)?;
+                work.spend(steps * STEP_WORK + branch.0.size())?;
+                branches.add(branch, &weight * share)?;
             }
         }
     }
@@ -108,19 +119,34 @@ fn follow(game: &mut Game, start: (Evaluation, Progress), mut work: Work) -> Res
 struct Branches {
     open: FxHashMap<Evaluation, (Progress, BigUint)>,
     finished: FxHashMap<Finished, BigUint>,
+    /// About how many machine words both take.
+    size: u64,
 }
 
 /// A [`Value`] whose number is still a numerator and a denominator.
 type Finished = (Option<(i64, i64)>, i64, String);
 
 impl Branches {
-    fn add(&mut self, (evaluation, progress): (Evaluation, Progress), weight: BigUint) {
-        match progress {
+    fn add(
+        &mut self,
+        (evaluation, progress): (Evaluation, Progress),
+        weight: BigUint,
+    ) -> Result<(), Fault> {
+        let (size, so_far) = match progress {
             Progress::Done { text, number, rank } => {
-                *self.finished.entry((number, rank, text)).or_default() += weight
+                let size = RESULT_SIZE + text.len() as u64 / 8;
+                (size, self.finished.entry((number, rank, text)).or_default())
             }
-            _ => self.open.entry(evaluation).or_insert((progress, BigUint::ZERO)).1 += weight,
+            _ => {
+                let size = evaluation.size();
+                (size, &mut self.open.entry(evaluation).or_insert((progress, BigUint::ZERO)).1)
+            }
+        };
+        if *so_far == BigUint::ZERO {
+            self.size += size + words(&weight);
         }
+        *so_far += weight;
+        if self.size > MAX_SIZE { Err(too_long()) } else { Ok(()) }
     }
 }
 
@@ -169,12 +195,12 @@ struct Work(u64);
 impl Work {
     fn spend(&mut self, amount: u64) -> Result<(), Fault> {
         self.0 = self.0.saturating_add(amount);
-        if self.0 > MAX_WORK {
-            Err(too_much("the exact odds of this would take too long to work out"))
-        } else {
-            Ok(())
-        }
+        if self.0 > MAX_WORK { Err(too_long()) } else { Ok(()) }
     }
+}
+
+fn too_long() -> Fault {
+    too_much("the exact odds of this would take too long to work out")
 }
 
 fn too_much(message: &str) -> Fault {
