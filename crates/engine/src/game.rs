@@ -142,6 +142,7 @@ impl Game {
             _ => return Err(illegal(format!("there is no option {index} now"))),
         }
         if self.journal.is_read() {
+            self.journal.check_room()?;
             self.note_step(index);
         }
         self.state.thread.context.answer = Some(index as i64);
@@ -151,7 +152,6 @@ impl Game {
     fn note_step(&mut self, index: usize) {
         self.observe(index);
         if self.journal.keeps_lines() {
-            self.journal.check_room()?;
             let line = self.line_for(index);
             self.journal.keep(line);
         }
