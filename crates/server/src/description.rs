@@ -5,10 +5,9 @@ use std::sync::Arc;
 use scn_engine::{Reader, Rules, View, allowed_values};
 use scn_ir::{GameOption, Program, SideId, Type};
 use scn_playtest::Lineup;
+use scn_umpire::Chairs;
 use scn_umpire::{Seating, Umpire};
 use serde_json::{Value, json};
-
-use crate::plan::Chairs;
 
 /// How far into the set-up to look for a map.
 const MAX_DECISIONS: usize = 50;

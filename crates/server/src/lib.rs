@@ -19,6 +19,7 @@ pub use address::PublicUrl;
 pub use plan::Plan;
 pub use problem::Problem;
 pub use resumption::Wishes;
+pub use store::Store;
 
 use std::net::IpAddr;
 use std::path::PathBuf;
@@ -32,7 +33,7 @@ use serde_json::{Value, json};
 use crate::address::Address;
 use crate::hall::{Hall, Porter};
 use crate::links::Token;
-use crate::store::{Ledger, Store};
+use crate::store::Ledger;
 
 /// Room for the deepest nesting that the compiler allows.
 const STACK_SIZE: usize = 64 << 20;

@@ -141,7 +141,8 @@ impl Umpire {
         Ok(())
     }
 
-    fn choose(&mut self, who: Who, choice: &Choice) -> Result<(), Refusal> {
+    /// As [`Command::Choose`], for a caller that cannot be late and so needs no ticket.
+    pub fn choose(&mut self, who: Who, choice: &Choice) -> Result<(), Refusal> {
         self.attend(who)?;
         let seat = self.person(who)?;
         let before = self.before_move(seat);

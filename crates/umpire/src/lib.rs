@@ -3,6 +3,7 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+mod chairs;
 mod commands;
 mod log;
 mod queries;
@@ -10,6 +11,7 @@ mod record;
 mod scene;
 mod undo;
 
+pub use chairs::Chairs;
 pub use commands::{Command, Refusal, Until};
 pub use log::{LogCursor, LogLine, LogUpdate};
 pub use queries::{Answer, Chance, Moment, Preview, Query, RollPreview};

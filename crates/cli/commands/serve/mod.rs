@@ -80,7 +80,7 @@ pub fn run(args: &Serve, out: &mut Output) -> Result<(), Failure> {
     Err(Failure::Reported)
 }
 
-fn error_of(problem: Problem) -> Error {
+pub fn error_of(problem: Problem) -> Error {
     error_in(&problem.sources, problem.diagnostics)
 }
 
