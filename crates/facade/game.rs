@@ -1,11 +1,13 @@
 use std::sync::Arc;
 
-use scn_engine::{Fault, Journal, Reader, Record, Rules, Stream};
-use scn_playtest::dice_stream;
+use scn_diagnostic::Code;
+use scn_engine::{Decision, Fault, Journal, Reader, Record, Rules};
+use scn_ir::{SideId, SideRole};
+use scn_umpire::{Chairs, Seating, Umpire};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::error::{Error, error_in};
+use crate::error::{Error, error_about, error_in};
 use crate::scenario::{playable, rules_with};
 
 /// A game in progress. It is always waiting for a decision, or over.
@@ -13,9 +15,9 @@ use crate::scenario::{playable, rules_with};
 /// Where a method takes a seat's name, `None` means the referee, who sees everything.
 #[derive(Debug)]
 pub struct Game {
-    game: scn_engine::Game,
-    seed: u64,
-    dice: Stream,
+    umpire: Umpire,
+    /// As `--bot` takes them.
+    bots: Vec<String>,
 }
 
 /// What a game is waiting for.
@@ -57,60 +59,88 @@ pub struct Offer {
 #[serde(transparent)]
 pub struct Choice(scn_engine::Choice);
 
+impl Choice {
+    /// An action with a value for each of its picks, written as a view writes values. This is how
+    /// an open pick gets a value that is not among the options.
+    pub fn action(name: &str, picks: impl IntoIterator<Item = serde_json::Value>) -> Self {
+        Self(scn_engine::Choice::Action(name.to_owned(), picks.into_iter().collect()))
+    }
+}
+
 impl Game {
     pub(crate) fn start(rules: Arc<Rules>, seed: u64) -> Result<Self, Error> {
-        let mut game = Self {
-            game: scn_engine::Game::new(rules, Journal::full()),
-            seed,
-            dice: dice_stream(seed, 0),
-        };
-        game.run(scn_engine::Game::start)?;
+        let umpire = Umpire::start(seating(&rules, &[])?, seed);
+        Self::around(umpire.map_err(|fault| error_in(&rules.program.sources, [*fault]))?)
+    }
+
+    fn around(umpire: Umpire) -> Result<Self, Error> {
+        let mut game = Self { umpire, bots: Vec::new() };
+        game.play_on()?;
         Ok(game)
     }
 
-    /// What happens next.
+    /// Lets a bot make a seat's decisions from now on. `kind` is as `--bot` takes it, such as
+    /// `doctrine` or `random`. A saved game does not keep its bots.
+    pub fn give_to_bot(&mut self, seat: &str, kind: &str) -> Result<(), Error> {
+        let bots = [&self.bots[..], &[format!("{seat}={kind}")]].concat();
+        let seating = seating(self.umpire.game().rules(), &bots)?;
+        (self.umpire, self.bots) = (resume(seating, &self.umpire.record())?.0, bots);
+        self.play_on()
+    }
+
+    /// What happens next. If several seats must decide at once, this is for one of them.
     pub fn step(&self) -> Step {
-        if let (scn_engine::Step::Decision { seat, .. }, Some(decision)) =
-            (self.game.step(), self.game.decision())
-        {
-            let options = decision
-                .options
-                .into_iter()
-                .map(|offer| Offer { label: offer.label, choice: Choice(offer.choice) });
-            let seat = self.game.rules().program.side_name(seat).to_owned();
-            return Step::Decision { seat, prompt: decision.prompt, options: options.collect() };
+        let game = self.umpire.game();
+        if let (Some(seat), Some(decision)) = (self.next_seat(), game.decision()) {
+            return self.step_of(seat, decision);
         }
-        let (ending, winners) = self
-            .game
-            .summary(self.seed)
-            .map(|summary| (summary.ending, summary.winners))
-            .unwrap_or_default();
+        let summary = game.summary(0).map(|summary| (summary.ending, summary.winners));
+        let (ending, winners) = summary.unwrap_or_default();
         Step::Over { ending, winners }
     }
 
-    /// Makes the waiting decision, and plays on to the next. An illegal move is refused with the
-    /// reason, and changes nothing.
+    /// A [`Step::Decision`] for each seat that must decide now. There are several only while
+    /// sides act simultaneously, and [`Game::choose_for`] takes them in any order.
+    pub fn waiting(&self) -> Vec<Step> {
+        let step = |who| match self.umpire.reader(who) {
+            reader @ Reader::Seat(seat) => {
+                Some(self.step_of(seat, self.umpire.game().view(reader).decision?))
+            }
+            _ => None,
+        };
+        self.umpire.asked_people().filter_map(step).collect()
+    }
+
+    /// Makes the decision that [`Game::step`] gives, and plays on to the next. An illegal move is
+    /// refused with the reason, and changes nothing.
     pub fn choose(&mut self, choice: &Choice) -> Result<(), Error> {
-        self.run(|game| game.resolve(&choice.0).and_then(|index| game.advance(index)))
+        let seat = self.next_seat().ok_or_else(|| illegal("no decision is waiting"))?;
+        self.choose_as(Reader::Seat(seat), choice)
+    }
+
+    /// As [`Game::choose`], for any seat that is waiting.
+    pub fn choose_for(&mut self, seat: &str, choice: &Choice) -> Result<(), Error> {
+        self.choose_as(self.reader(Some(seat))?, choice)
     }
 
     /// The map, units, values, rules and briefs that a seat may know, as JSON.
     pub fn view(&self, seat: Option<&str>) -> Result<serde_json::Value, Error> {
-        let reader = self.reader(seat)?;
-        let mut view = json!(self.game.view(reader));
-        view["rulebook"] = json!(self.game.rulebook(reader));
+        let (game, reader) = (self.umpire.game(), self.reader(seat)?);
+        let mut view = json!(game.view(reader));
+        view["rulebook"] = json!(game.rulebook(reader));
         Ok(view)
     }
 
     /// What has happened so far, in the words that a seat may read.
     pub fn log(&self, seat: Option<&str>) -> Result<Vec<&str>, Error> {
-        let name = self.game.seat_name(self.reader(seat)?);
-        Ok(self.game.journal().entries().filter_map(|entry| entry.text_for(name)).collect())
+        let game = self.umpire.game();
+        let name = game.seat_name(self.reader(seat)?);
+        Ok(game.journal().entries().filter_map(|entry| entry.text_for(name)).collect())
     }
 
     /// The game's record. It holds the scenario and every secret, so keep it from the players.
     pub fn save(&self) -> String {
-        self.game.record(self.seed).to_text()
+        self.umpire.record().to_text()
     }
 
     /// Opens a record, and goes on exactly as if the game had never been saved.
@@ -119,32 +149,67 @@ impl Game {
     /// rule of sight or movement, the game goes on from the last move of its last turn that fits.
     pub fn load(record: &str) -> Result<Self, Error> {
         let record = Record::parse(record).map_err(|fault| error_in(&[], [*fault]))?;
-        let (game, _) = reopen(&record)?;
-        let (seed, thrown) = (
-            record.header.seed,
-            game.journal().lines().iter().filter(|line| line.is_chance()).count(),
-        );
-        let mut game = Self { game, seed, dice: dice_stream(seed, thrown) };
-        game.run(|_| Ok(()))?;
-        Ok(game)
+        Self::around(resume(seating(&rules_of(&record)?, &[])?, &record)?.0)
     }
 
-    /// Does `first`, then throws dice until a decision is needed.
-    fn run(
-        &mut self,
-        first: impl FnOnce(&mut scn_engine::Game) -> Result<(), Fault>,
-    ) -> Result<(), Error> {
-        let mut result = first(&mut self.game);
-        while let (Ok(()), scn_engine::Step::Chance { outcomes }) = (&result, self.game.step()) {
-            result = self.game.advance(self.dice.below(outcomes));
+    fn next_seat(&self) -> Option<SideId> {
+        self.umpire.game().waiting().next().filter(|_| !self.umpire.is_over()).map(|(seat, _)| seat)
+    }
+
+    fn step_of(&self, seat: SideId, decision: Decision) -> Step {
+        let options = (decision.options.into_iter())
+            .map(|offer| Offer { label: offer.label, choice: Choice(offer.choice) });
+        let seat = self.umpire.game().rules().program.side_name(seat).to_owned();
+        Step::Decision { seat, prompt: decision.prompt, options: options.collect() }
+    }
+
+    fn choose_as(&mut self, reader: Reader, choice: &Choice) -> Result<(), Error> {
+        let who = self.umpire.asked_people().find(|&who| self.umpire.reader(who) == reader);
+        let who = who.ok_or_else(|| illegal("that seat has no decision to make"))?;
+        self.umpire.choose(who, &choice.0).map_err(|refusal| illegal(&refusal.reason))?;
+        self.play_on()
+    }
+
+    fn play_on(&mut self) -> Result<(), Error> {
+        // Looking for a bot's move changes which of several decisions comes first.
+        if !self.bots.is_empty() {
+            self.umpire.play_bots();
         }
-        result.map_err(|fault| error_in(&self.game.rules().program.sources, [*fault]))
+        stopped(&self.umpire)
     }
 
     fn reader(&self, seat: Option<&str>) -> Result<Reader, Error> {
-        seat.map_or(Ok(Reader::Referee), |name| self.game.reader_named(name))
+        seat.map_or(Ok(Reader::Referee), |name| self.umpire.game().reader_named(name))
             .map_err(|fault| error_in(&[], [*fault]))
     }
+}
+
+fn illegal(reason: &str) -> Error {
+    error_about(Code::IllegalMove, reason.to_owned())
+}
+
+/// The caller has every seat that no bot has, also those that do not play to win.
+fn seating(rules: &Arc<Rules>, bots: &[String]) -> Result<Seating, Error> {
+    let chairs = Chairs::new(rules);
+    let seating = chairs.named(bots).and_then(|named| {
+        let is_left = |&seat: &SideId| {
+            rules.program[seat].role == SideRole::Unplayed && named.iter().all(|bot| bot.0 != seat)
+        };
+        let people = chairs.people(bots)?.into_iter().chain(rules.seats().filter(is_left));
+        Ok(Seating { lineup: chairs.lineup(bots)?, people: people.collect(), real_dice: false })
+    });
+    seating.map_err(|fault| error_in(&[], [*fault]))
+}
+
+/// As [`Umpire::resume`], with an error that can show its source.
+pub fn resume(seating: Seating, record: &Record) -> Result<(Umpire, Option<Fault>), Error> {
+    Umpire::resume(seating, record).map_err(|fault| error_in(&record.header.sources, [*fault]))
+}
+
+/// An error if a mistake in the rules has stopped the game.
+pub fn stopped(umpire: &Umpire) -> Result<(), Error> {
+    let sources = &umpire.game().rules().program.sources;
+    umpire.fault().map_or(Ok(()), |fault| Err(error_in(sources, [(**fault).clone()])))
 }
 
 /// The game that a record holds. If its replay diverges, the game is at its last checkpoint, and

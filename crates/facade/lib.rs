@@ -29,12 +29,16 @@ pub use error::Error;
 pub use game::{Choice, Game, Offer, Step};
 pub use scenario::Scenario;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/programs.md")]
+struct Manual;
+
 /// What the command line shares with this library. It can change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::encoding::Encoding;
     pub use crate::error::{error_about, error_in, parts};
     pub use crate::files::{Files, bundled, locate, read_encoded, read_text};
-    pub use crate::game::{reopen, rules_of};
+    pub use crate::game::{reopen, resume, rules_of, stopped};
     pub use crate::scenario::{compile, compile_file, program_of, rules_with};
 }

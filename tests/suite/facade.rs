@@ -3,7 +3,7 @@
 use scn::{Choice, Game, Scenario, Step};
 use serde_json::{Value, json};
 
-use crate::support::edited;
+use crate::support::{edited, read};
 
 const AUCTION: &str = r#"
 scenario "Auction"
@@ -30,7 +30,7 @@ fn choice(written: Value) -> Choice {
 #[test]
 fn an_open_pick_takes_a_value_that_was_not_suggested_and_a_record_keeps_it() {
     let mut game = auction();
-    game.choose(&choice(json!({ "action": ["Bid", [7]] }))).unwrap();
+    game.choose(&Choice::action("Bid", [json!(7)])).unwrap();
     game.choose(&choice(json!({ "action": ["Bid", [6]] }))).unwrap();
     let loaded = Game::load(&game.save()).unwrap();
     let Step::Over { ending, winners, .. } = loaded.step() else { panic!("it is not over") };
@@ -93,4 +93,28 @@ fn during_set_up_a_side_names_the_seat_that_has_just_picked_it() {
         game.view(Some("North")).unwrap()["sides"]
     );
     assert_eq!(game.view(Some("Red")).unwrap()["decision"]["side"], "Red");
+}
+
+#[test]
+fn seats_that_act_at_once_can_choose_in_any_order() {
+    let bids = Scenario::compile(&read("tests/language/bids.scn")).unwrap();
+    let mut game = bids.start(1, &[]).unwrap();
+    assert_eq!(game.waiting().len(), 2);
+    game.choose_for("Blue", &choice(json!({ "answer": 7 }))).unwrap();
+    assert_eq!(game.waiting(), [game.step()]);
+    let again = game.choose_for("Blue", &choice(json!({ "answer": 1 })));
+    assert_eq!(again.unwrap_err().code(), "illegal-move");
+    game.choose(&choice(json!({ "answer": 4 }))).unwrap();
+    assert!(matches!(game.step(), Step::Over { winners, .. } if winners == ["Blue"]));
+    assert_eq!(game.waiting(), []);
+}
+
+#[test]
+fn a_bot_takes_over_a_seat_from_where_the_game_is() {
+    let mut game = auction();
+    assert_eq!(game.give_to_bot("Red", "genius").unwrap_err().code(), "unknown-name");
+    game.give_to_bot("Red", "random").unwrap();
+    assert!(matches!(game.step(), Step::Decision { seat, .. } if seat == "Blue"));
+    game.give_to_bot("Blue", "random").unwrap();
+    assert!(matches!(game.step(), Step::Over { ending, .. } if ending == "Sold"));
 }
