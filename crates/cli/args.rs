@@ -43,6 +43,10 @@ pub enum Command {
     Build(build::Build),
     /// Work out the exact odds of some dice or a named roll
     Odds(odds::Question),
+    /// Play in the terminal, against bots or with the keyboard passed round
+    Play(play::Play),
+    /// Let a program play, by JSON Lines on standard input and output
+    Pipe(pipe::Pipe),
     /// Play one game between bots, and tell its story
     Run(run::Run),
     /// Play a saved game again, and check it against its record

@@ -37,6 +37,8 @@ fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
         Command::Test(args) => commands::test::run(&args, out),
         Command::Build(args) => commands::build::run(&args),
         Command::Odds(args) => commands::odds::run(&args, out),
+        Command::Play(args) => commands::play::run(&args, out),
+        Command::Pipe(args) => commands::pipe::run(&args, out),
         Command::Run(args) => commands::run::run(&args, out),
         Command::Replay(args) => commands::run::replay(&args, out),
         Command::Draw(args) => commands::draw::run(&args, out),

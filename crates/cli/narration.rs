@@ -18,9 +18,7 @@ pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, ever
         out.line("");
         out.line(brief);
     }
-    // A phase is named only once something has happened in it.
-    let mut heading = Some((Style::Bold, "\nSet-up".to_owned()));
-    let mut has_drawn = false;
+    let (mut narrator, mut has_drawn) = (Narrator::default(), false);
     for line in &record.lines {
         if let Line::Checkpoint(checkpoint) = line
             && (every_map || !std::mem::replace(&mut has_drawn, true))
@@ -28,26 +26,47 @@ pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, ever
         {
             draw(out, &then.view(reader));
         }
-        let Some((tone, text)) = line
-            .entry()
-            .and_then(|entry| Some((entry.tone, entry.text_for(game.seat_name(reader))?)))
-        else {
-            continue;
-        };
+        if let Some(entry) = line.entry()
+            && let Some(text) = entry.text_for(game.seat_name(reader))
+        {
+            narrator.tell(out, entry.tone, text);
+        }
+    }
+}
+
+/// Lays out the lines of one log, from its start.
+pub struct Narrator {
+    /// A phase is named only once something has happened in it.
+    heading: Option<(Style, String)>,
+}
+
+impl Default for Narrator {
+    fn default() -> Self {
+        Self { heading: Some((Style::Bold, "\nSet-up".to_owned())) }
+    }
+}
+
+impl Narrator {
+    /// For a log whose start is left out.
+    pub fn midway() -> Self {
+        Self { heading: None }
+    }
+
+    pub fn tell(&mut self, out: &mut Output, tone: Tone, text: &str) {
         match tone {
             Tone::Turn | Tone::End => {
                 out.styled(Style::Bold, format!("\n{text}"));
-                heading = None;
+                self.heading = None;
             }
             Tone::Phase => {
                 if let Some((Style::Bold, set_up)) =
-                    heading.replace((Style::Dim, format!("  {text}")))
+                    self.heading.replace((Style::Dim, format!("  {text}")))
                 {
                     out.styled(Style::Bold, set_up);
                 }
             }
             _ => {
-                if let Some((style, heading)) = heading.take() {
+                if let Some((style, heading)) = self.heading.take() {
                     out.styled(style, heading);
                 }
                 let indent = if tone == Tone::Order { "  > " } else { "    " };

@@ -122,7 +122,18 @@ impl Output {
         }
     }
 
-    fn flush(&mut self) {
+    /// A remark on standard error, after all that has been written so far.
+    pub fn note(&mut self, text: &str) {
+        self.flush();
+        writeln!(io::stderr(), "{}", printable(text)).ok();
+    }
+
+    /// Whether all that was written so far had somewhere to go.
+    pub fn is_open(&self) -> bool {
+        self.broken.is_none()
+    }
+
+    pub fn flush(&mut self) {
         self.broken = self.broken.take().or(self.stdout.flush().err());
     }
 

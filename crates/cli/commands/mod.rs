@@ -11,9 +11,12 @@ pub mod list;
 pub mod lsp;
 pub mod new;
 pub mod odds;
+pub mod pipe;
+pub mod play;
 pub mod run;
 pub mod serve;
 pub mod sim;
+pub mod sitting;
 pub mod test;
 pub mod tree;
 

@@ -1,0 +1,186 @@
+//! A game over JSON Lines. `docs/pipe.schema.json` describes every line.
+
+use std::io;
+
+use clap::Args;
+use scn::internal::{parts, stopped};
+use scn_diagnostic::join_or;
+use scn_engine::Rulebook;
+use scn_umpire::{Command, LogCursor, Query, Scene, Umpire, Who};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use super::sitting::{MAX_LINE, Seats, Sitting, read_line};
+use crate::output::{Failure, Output};
+
+const VERSION: u32 = 1;
+const COMMANDS: [&str; 4] = ["choose", "undo", "delegate", "stand"];
+const QUERIES: [&str; 3] = ["next_pick", "preview", "sees"];
+
+#[derive(Args)]
+pub struct Pipe {
+    #[command(flatten)]
+    pub seats: Seats,
+}
+
+/// One of the program's seats, and what it has been sent.
+struct Listener {
+    name: String,
+    who: Who,
+    scene: Option<Scene>,
+    rulebook: Option<Rulebook>,
+    log: LogCursor,
+}
+
+/// Whom a reply is for, as far as its request could be read.
+#[derive(Default)]
+struct Address {
+    to: Option<String>,
+    id: Option<Value>,
+}
+
+struct Relay {
+    sitting: Sitting,
+    listeners: Vec<Listener>,
+    has_stopped: bool,
+}
+
+pub fn run(args: &Pipe, out: &mut Output) -> Result<(), Failure> {
+    let sitting = args.seats.open(false, out)?;
+    let program = sitting.umpire.game().rules().program.clone();
+    let listener = |&party| Listener {
+        name: program.side_name(party).to_owned(),
+        who: Who::Player(party),
+        scene: None,
+        rulebook: None,
+        log: LogCursor::default(),
+    };
+    let listeners = sitting.umpire.seating().people.iter().map(listener).collect();
+    let mut relay = Relay { sitting, listeners, has_stopped: false };
+    send(out, &json!({ "type": "hello", "to": null, "version": VERSION, "seats": relay.names() }));
+    relay.go_on(out)?;
+    while out.is_open()
+        && let Some(line) = read_line(&mut io::stdin().lock())
+    {
+        if !line.trim_ascii().is_empty() {
+            relay.reply(&line, out)?;
+        }
+    }
+    if relay.has_stopped { Err(Failure::Reported) } else { Ok(()) }
+}
+
+impl Relay {
+    fn names(&self) -> Vec<&str> {
+        self.listeners.iter().map(|listener| listener.name.as_str()).collect()
+    }
+
+    /// Plays the bots, saves, and tells each seat what has changed for it.
+    fn go_on(&mut self, out: &mut Output) -> Result<(), Failure> {
+        self.sitting.save()?;
+        self.sitting.umpire.play_bots();
+        self.sitting.save()?;
+        for listener in &mut self.listeners {
+            if let Some(update) = listener.update(&mut self.sitting.umpire) {
+                send(out, &update);
+            }
+        }
+        if let Err(error) = stopped(&self.sitting.umpire)
+            && !std::mem::replace(&mut self.has_stopped, true)
+        {
+            let (diagnostics, sources) = parts(&error);
+            out.report(diagnostics, sources);
+        }
+        Ok(())
+    }
+
+    /// The reply comes last, so that a program knows when it has all that a request led to.
+    fn reply(&mut self, line: &[u8], out: &mut Output) -> Result<(), Failure> {
+        let mut address = Address::default();
+        let (kind, detail) = match self.serve(line, &mut address) {
+            Ok(Some(answer)) => ("answer", Some(("answer", answer))),
+            Ok(None) => self.go_on(out).map(|()| ("done", None))?,
+            Err(reason) => ("refused", Some(("reason", reason.into()))),
+        };
+        let mut reply = json!({ "type": kind, "to": address.to });
+        for (key, value) in address.id.map(|id| ("id", id)).into_iter().chain(detail) {
+            reply[key] = value;
+        }
+        send(out, &reply);
+        Ok(())
+    }
+
+    /// Carries out a command, or gives the answer to a query.
+    fn serve(&mut self, line: &[u8], address: &mut Address) -> Result<Option<Value>, String> {
+        if line.len() > MAX_LINE {
+            return Err(format!("a line can have at most {MAX_LINE} bytes"));
+        }
+        let mut request: Map<String, Value> = serde_json::from_slice(line)
+            .map_err(|error| format!("a request is a JSON object on one line: {error}"))?;
+        let id = request.remove("id");
+        address.id = id.clone().filter(|id| id.is_string() || id.is_i64() || id.is_u64());
+        let seat = request.remove("seat");
+        let listener = (self.listeners.iter())
+            .find(|listener| seat.as_ref().is_some_and(|seat| *seat == listener.name))
+            .ok_or_else(|| format!("`seat` must be {}", join_or(self.names())))?;
+        address.to = Some(listener.name.clone());
+        if id != address.id {
+            return Err("`id` must be a string or a whole number".to_owned());
+        }
+        let (umpire, who) = (&mut self.sitting.umpire, listener.who);
+        let served = if request.contains_key("ask") {
+            umpire.query(who, &parse::<Query>(request, "ask", &QUERIES)?).map(|it| Some(json!(it)))
+        } else if request.contains_key("do") {
+            umpire.command(who, &parse::<Command>(request, "do", &COMMANDS)?).map(|()| None)
+        } else {
+            return Err("a request needs `do` or `ask`".to_owned());
+        };
+        served.map_err(|refusal| refusal.reason)
+    }
+}
+
+/// A key that means nothing is refused, since it is most likely a slip for one that does.
+fn parse<T: Serialize + DeserializeOwned>(
+    request: Map<String, Value>,
+    tag: &str,
+    names: &[&str],
+) -> Result<T, String> {
+    if !names.iter().any(|name| request[tag] == *name) {
+        return Err(format!("`{tag}` must be {}", join_or(names)));
+    }
+    let keys: Vec<String> = request.keys().cloned().collect();
+    let parsed: T = serde_json::from_value(request.into())
+        .map_err(|error| format!("this request cannot be read: {error}"))?;
+    let understood = json!(parsed);
+    match keys.iter().find(|key| understood.get(key.as_str()).is_none()) {
+        Some(key) => Err(format!("this request takes no `{key}`")),
+        None => Ok(parsed),
+    }
+}
+
+impl Listener {
+    /// None if nothing has changed that the seat may know: even an empty update would tell.
+    fn update(&mut self, umpire: &mut Umpire) -> Option<Value> {
+        let (scene, rulebook) = (Some(umpire.scene(self.who)), Some(umpire.rulebook(self.who)));
+        let log = umpire.log_since(self.who, &mut self.log);
+        if scene == self.scene && rulebook == self.rulebook && log.is_none() {
+            return None;
+        }
+        let mut update = json!({ "type": "update", "to": self.name, "scene": scene });
+        // A pipe has no real dice.
+        update["scene"].as_object_mut()?.shift_remove("die");
+        if let Some(log) = log {
+            update["log"] = json!(log);
+        }
+        if rulebook != self.rulebook {
+            update["rulebook"] = json!(rulebook);
+        }
+        (self.scene, self.rulebook) = (scene, rulebook);
+        Some(update)
+    }
+}
+
+fn send(out: &mut Output, line: &Value) {
+    out.verbatim(format!("{line}\n").as_bytes());
+    out.flush();
+}

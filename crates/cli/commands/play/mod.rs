@@ -1,0 +1,284 @@
+//! A game in the terminal, against bots or with the keyboard passed round.
+
+mod aside;
+mod console;
+mod menu;
+mod order;
+mod secrets;
+mod show;
+mod turn;
+mod words;
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use scn::Error;
+use scn::internal::stopped;
+use scn_engine::Reader;
+use scn_umpire::{Command, LogCursor, LogLine, Umpire, Who};
+use serde_json::Value;
+
+use self::console::Console;
+use super::sitting::{Seats, Sitting};
+use crate::narration::{self, Narrator};
+use crate::output::{Failure, Output, Style};
+
+/// How much of its log a game that is taken up again starts with.
+const RECAP: usize = 20;
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub seats: Seats,
+    /// Who throws the dice that everyone may see
+    #[arg(long, value_enum, default_value = "auto", value_name = "HOW")]
+    pub dice: Dice,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Dice {
+    /// The program
+    Auto,
+    /// You, with real dice
+    Manual,
+}
+
+/// Why a game is left before its end.
+enum Stop {
+    /// The player has chosen whether to save it.
+    Quit,
+    /// By Ctrl-C, or by the end of the input.
+    CutOff,
+    Failed(Error),
+}
+
+/// What someone has been shown. People with no secrets from each other share one.
+#[derive(Default)]
+struct Watcher {
+    log: LogCursor,
+    told: Vec<LogLine>,
+    narrator: Narrator,
+    /// How many lines of the log are left out when it is next told.
+    skipped: usize,
+    briefs: Vec<String>,
+    map: Vec<String>,
+    /// The turn and phase in which that map was drawn.
+    map_time: Option<(i64, Option<String>)>,
+}
+
+struct Table<'a> {
+    args: &'a Play,
+    sitting: Sitting,
+    console: Console<'a>,
+    people: Vec<Who>,
+    /// Whether the screen must be cleared between people.
+    is_private: bool,
+    /// Who is at the keyboard. At the start of a private game, everyone is looking on.
+    holder: Who,
+    watchers: Vec<(Who, Watcher)>,
+    /// The actions whose odds need not be confirmed.
+    trusted: Vec<String>,
+    /// A unit that has just been picked to act, and the order that was typed after it.
+    typed_ahead: Option<(Value, String)>,
+    has_moved: bool,
+}
+
+pub fn run(args: &Play, out: &mut Output) -> Result<(), Failure> {
+    let sitting = args.seats.open(args.dice == Dice::Manual, out)?;
+    let umpire = &sitting.umpire;
+    let people: Vec<Who> = umpire.seating().people.iter().copied().map(Who::Player).collect();
+    let is_private = people.len() > 1 && secrets::has_secrets(&umpire.game().rules().program);
+    let holder = people.first().copied().filter(|_| !is_private).unwrap_or(Who::Spectator);
+    let watchers = people.iter().chain([&Who::Spectator]).map(|&who| {
+        let told = umpire.log(who, who).map_or(0, |log| log.len());
+        let skipped = if umpire.game().turn() > 1 { told.saturating_sub(RECAP) } else { 0 };
+        (who, Watcher { skipped, ..Watcher::default() })
+    });
+    let mut table = Table {
+        watchers: watchers.collect(),
+        console: Console::new(out),
+        trusted: Vec::new(),
+        typed_ahead: None,
+        has_moved: false,
+        args,
+        sitting,
+        people,
+        is_private,
+        holder,
+    };
+    table.welcome();
+    match table.play() {
+        Ok(()) => table.finish(),
+        Err(stop) => table.leave(stop),
+    }
+    .map_err(Failure::from)
+}
+
+impl Table<'_> {
+    fn umpire(&self) -> &Umpire {
+        &self.sitting.umpire
+    }
+
+    fn watcher_index(&self) -> usize {
+        let own = self.watchers.iter().position(|(who, _)| *who == self.holder);
+        own.filter(|_| self.is_private).unwrap_or(0)
+    }
+
+    fn welcome(&mut self) {
+        let rulebook = self.umpire().rulebook(Who::Spectator);
+        let saving = match self.sitting.path() {
+            Some(path) => format!("The game is saved in {} as you go.", path.display()),
+            None => "The game is not being saved; type `save` to keep it.".to_owned(),
+        };
+        let out = &mut *self.console.out;
+        out.styled(Style::Bold, &rulebook.title);
+        if !rulebook.story.is_empty() {
+            out.line(format!("\n{}", rulebook.story));
+        }
+        out.styled(Style::Dim, format!("\nType `help` at any time. {saving}"));
+    }
+
+    fn play(&mut self) -> Result<(), Stop> {
+        loop {
+            self.play_bots()?;
+            if self.umpire().is_over() {
+                return Ok(());
+            }
+            let asked: Vec<Who> = self.umpire().asked_people().collect();
+            match asked.first() {
+                None => self.throw_die()?,
+                Some(_) if asked.contains(&self.holder) => self.decide()?,
+                Some(&next) if self.is_private => self.hand_over(next)?,
+                Some(&next) => self.holder = next,
+            }
+        }
+    }
+
+    fn play_bots(&mut self) -> Result<(), Stop> {
+        self.sitting.save().map_err(Stop::Failed)?;
+        self.tell_news();
+        while self.sitting.umpire.play_bot() {
+            self.tell_news();
+            self.console.check_interrupt()?;
+        }
+        self.sitting.save().map_err(Stop::Failed)
+    }
+
+    fn tell_news(&mut self) {
+        let index = self.watcher_index();
+        let ((who, watcher), out) = (&mut self.watchers[index], &mut *self.console.out);
+        let Some(update) = self.sitting.umpire.log_since(*who, &mut watcher.log) else { return };
+        let skipped = std::mem::take(&mut watcher.skipped);
+        if skipped > 0 {
+            out.styled(Style::Dim, "\nThe story so far ends like this; `log all` has the rest.");
+            watcher.narrator = Narrator::midway();
+        }
+        // Someone whose side has changed seats is given the log again from its start.
+        let withdrawn = watcher.told.drain(update.keep..);
+        let repeated = withdrawn.zip(&update.lines).take_while(|(old, new)| old == *new).count();
+        for line in update.lines.iter().skip(skipped.max(repeated)) {
+            watcher.narrator.tell(out, line.tone, &line.text);
+        }
+        watcher.told.extend(update.lines);
+        out.flush();
+    }
+
+    /// The one who has moved can still look round, or take the move back.
+    fn hand_over(&mut self, next: Who) -> Result<(), Stop> {
+        if self.holder != Who::Spectator {
+            if !self.pause_after_move()? {
+                return Ok(());
+            }
+            self.console.clear();
+        }
+        let name = self.title_of(next);
+        self.console.out.styled(Style::Bold, format!("\nPass to {name}."));
+        let line =
+            self.console.ask(&format!("Press Enter when only {name} can see the screen:"))?;
+        if line == "quit" {
+            self.holder = Who::Spectator;
+            return Err(self.quit());
+        }
+        self.console.clear();
+        self.holder = next;
+        let index = self.watcher_index();
+        self.watchers[index].1.map.clear();
+        Ok(())
+    }
+
+    fn title_of(&self, who: Who) -> String {
+        let game = self.umpire().game();
+        let Reader::Seat(seat) = self.umpire().reader(who) else { return String::new() };
+        let program = &game.rules().program;
+        match who {
+            Who::Player(party) if party == seat && game.label(seat) != seat && game.turn() > 0 => {
+                format!("{} ({})", program[seat].title, program[game.label(seat)].title)
+            }
+            Who::Player(party) => program[party].title.clone(),
+            _ => String::new(),
+        }
+    }
+
+    /// Gives whether it was accepted, and otherwise says why not.
+    fn command(&mut self, who: Who, command: &Command) -> bool {
+        let result = self.sitting.umpire.command(who, command);
+        self.has_moved |= result.is_ok();
+        result.inspect_err(|refusal| self.console.complain(&refusal.reason)).is_ok()
+    }
+
+    fn finish(&mut self) -> Result<(), Error> {
+        if let Err(error) = stopped(self.umpire()) {
+            return self.leave(Stop::Failed(error));
+        }
+        let scene = self.sitting.umpire.scene(Who::Referee);
+        narration::draw(self.console.out, &scene.view);
+        show::result(self.console.out, &self.sitting.umpire);
+        if let Some(path) = self.sitting.path() {
+            let path = quoted(&path.to_string_lossy());
+            self.console.out.line(format!("\n`scn replay {path}` tells it with every secret."));
+        }
+        Ok(())
+    }
+
+    /// A game that is cut off with no file gets one.
+    fn leave(&mut self, stop: Stop) -> Result<(), Error> {
+        if self.is_private && !matches!(stop, Stop::Failed(_)) {
+            self.console.clear();
+        }
+        let mut saved = self.sitting.save();
+        if self.sitting.path().is_none() && self.has_moved && !matches!(stop, Stop::Quit) {
+            saved = self.sitting.save_as(&self.free_name());
+        }
+        if let Some(path) = self.sitting.path() {
+            let text = format!("Saved. To go on: {}", self.resuming_command(path));
+            self.console.out.line(text);
+        }
+        if let Stop::Failed(error) = stop { Err(error) } else { saved }
+    }
+
+    /// A name for a saved game that no file in this folder has.
+    fn free_name(&self) -> PathBuf {
+        let stem = Path::new(&self.args.seats.start.scenario).file_stem().unwrap_or_default();
+        let name = |number: u32| match number {
+            1 => format!("{}.game", stem.display()),
+            _ => format!("{}-{number}.game", stem.display()),
+        };
+        (1..).map(name).map(PathBuf::from).find(|path| !path.exists()).unwrap_or_default()
+    }
+
+    /// A record does not say who played, so the flags that do are repeated.
+    fn resuming_command(&self, path: &Path) -> String {
+        let seats = &self.args.seats;
+        let people = seats.people.iter().map(|name| format!(" --as {}", quoted(name)));
+        let bots = seats.start.bots.iter().map(|bot| format!(" --bot {}", quoted(bot)));
+        let dice = (self.args.dice == Dice::Manual).then(|| " --dice manual".to_owned());
+        let flags: String = people.chain(bots).chain(dice).collect();
+        format!("scn play {}{flags}", quoted(&path.to_string_lossy()))
+    }
+}
+
+/// As a shell needs it.
+fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "./-_=:".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

@@ -1,0 +1,236 @@
+//! What a player is shown, apart from the map, the log and the menus.
+
+use scn_engine::{Rulebook, SideView, UnitView, View, Visibility};
+use scn_ir::{Program, RuleClass, SideRole, Type};
+use scn_umpire::{Preview, Scene, Umpire, Who};
+use serde_json::{Map, Value};
+
+use super::words::plain;
+use crate::output::{Output, Style, bar};
+
+pub const WIDTH: usize = 80;
+/// How many outcomes of a roll, or moves of a group, a preview lists.
+const MOST_LISTED: usize = 16;
+
+/// The time, and the values that bear on a decision: with no map, all of them.
+pub fn situation(out: &mut Output, umpire: &Umpire, scene: &Scene) {
+    let (view, program) = (&scene.view, &*umpire.game().rules().program);
+    let turn = if view.turn == 0 { "Set-up".to_owned() } else { format!("Turn {}", view.turn) };
+    let phase = view.phase.as_ref().map(|phase| format!(", {phase}")).unwrap_or_default();
+    out.styled(Style::Dim, format!("\n{turn}{phase}"));
+    let Some(decision) = &view.decision else { return };
+    if program.maps.is_empty() {
+        return score(out, umpire, view);
+    }
+    for side in view.sides.iter().filter(|side| side.name == decision.side) {
+        list(out, &side.title, side_values(program, view, side));
+    }
+    for unit in view.units.iter().filter(|unit| Some(unit.handle) == decision.unit) {
+        out.line(format!("  {} {}", unit.name, whereabouts(unit)));
+    }
+}
+
+pub fn score(out: &mut Output, umpire: &Umpire, view: &View) {
+    let rules = umpire.game().rules();
+    for (side, id) in view.sides.iter().zip(rules.parties()) {
+        if rules.program[id].role != SideRole::Seat {
+            list(out, &side.title, side_values(&rules.program, view, side));
+        }
+    }
+    let variables = flowed("  ", values(&rules.program, view, &view.variables));
+    variables.iter().for_each(|line| out.line(line));
+}
+
+fn side_values(program: &Program, view: &View, side: &SideView) -> Vec<String> {
+    let points = program.keeps_score().then(|| format!("points {}", side.score));
+    points.into_iter().chain(values(program, view, &side.fields)).collect()
+}
+
+/// Leaves out what is false or empty.
+fn values(program: &Program, view: &View, fields: &Map<String, Value>) -> Vec<String> {
+    let words = |(name, value): (&String, &Value)| {
+        let field = program.fields.iter().find(|field| program.name(field.rule) == name);
+        let name = name.replace('_', " ");
+        match value {
+            Value::Null | Value::Bool(false) => None,
+            Value::Bool(true) => Some(name),
+            _ => Some(in_words(view, &field?.ty, value))
+                .filter(|words| !words.is_empty())
+                .map(|words| format!("{name} {words}")),
+        }
+    };
+    fields.iter().filter_map(words).collect()
+}
+
+fn in_words(view: &View, ty: &Type, value: &Value) -> String {
+    match (ty, value) {
+        (Type::List(element), Value::Array(items)) => {
+            items.iter().map(|item| in_words(view, element, item)).collect::<Vec<_>>().join(" / ")
+        }
+        (Type::Unit, _) => (view.units.iter().find(|unit| *value == unit.handle))
+            .map_or(format!("#{value}"), |unit| unit.name.clone()),
+        (_, Value::String(text)) => text.replace('_', " "),
+        (_, Value::Array(parts)) => {
+            let number = |index: usize| parts.get(index).and_then(Value::as_f64).unwrap_or(0.0);
+            spot((number(0), number(1)), number(2) as u8)
+        }
+        _ => value.to_string(),
+    }
+}
+
+fn spot((x, y): (f64, f64), level: u8) -> String {
+    let level = if level > 0 { format!(", level {level}") } else { String::new() };
+    format!("({}, {}{level})", (x * 10.0).round() / 10.0, (y * 10.0).round() / 10.0)
+}
+
+pub fn whereabouts(unit: &UnitView) -> String {
+    match (&unit.place, &unit.base) {
+        (Some(place), _) => format!("at {place}"),
+        (_, Some(base)) => format!("at {}", spot(base.centre, base.level)),
+        _ => "off the map".to_owned(),
+    }
+}
+
+/// A unique unit's name lacks the number that an order takes.
+fn roll_call(unit: &UnitView) -> String {
+    let number = format!(" #{}", unit.handle);
+    let state = match unit.visibility {
+        Visibility::Public => "",
+        Visibility::Masked => " (masked)",
+        Visibility::Hidden => " (hidden)",
+    };
+    format!("{}{number} {}{state}", unit.name.trim_end_matches(&number), whereabouts(unit))
+}
+
+pub fn units(out: &mut Output, view: &View, word: &str) -> Result<(), String> {
+    let mut found = false;
+    for side in view.sides.iter().map(Some).chain([None]) {
+        let (name, title) = (side.map(|it| &it.name), side.map_or("No side", |it| &it.title));
+        let units = view.units.iter().filter(|unit| unit.side.as_ref() == name).map(roll_call);
+        let is_wanted = |unit: &String| plain(&format!("{title} {unit}")).contains(&plain(word));
+        let units: Vec<String> = units.filter(is_wanted).collect();
+        found |= !units.is_empty();
+        list(out, title, units);
+    }
+    found.then_some(()).ok_or_else(|| "you see no such units".to_owned())
+}
+
+/// With no word, that of the unit which is to act.
+pub fn card(
+    out: &mut Output,
+    umpire: &Umpire,
+    who: Who,
+    view: &View,
+    word: &str,
+) -> Result<(), String> {
+    let acting = view.decision.as_ref().and_then(|decision| decision.unit);
+    let is_meant = |unit: &&UnitView| match word.trim_start_matches('#').parse::<u32>() {
+        Ok(handle) => unit.handle == handle,
+        Err(_) if word.is_empty() => Some(unit.handle) == acting,
+        Err(_) => plain(&unit.name).contains(&plain(word)),
+    };
+    let unit =
+        view.units.iter().find(is_meant).ok_or("name a unit that you see, as in `unit #3`")?;
+    let side = view.sides.iter().find(|side| Some(&side.name) == unit.side.as_ref());
+    let side = side.map(|side| format!(", of {}", side.title)).unwrap_or_default();
+    out.styled(Style::Bold, format!("{}{side}", roll_call(unit)));
+    let kinds = umpire.rulebook(who).kinds;
+    let kind = kinds.iter().filter(|kind| Some(&kind.name) == unit.kind.as_ref());
+    kind.flat_map(|kind| kind.doc.lines()).for_each(|line| out.line(format!("  {line}")));
+    let fields = values(&umpire.game().rules().program, view, &unit.fields);
+    flowed("  ", fields).iter().for_each(|line| out.line(line));
+    Ok(())
+}
+
+/// The rules that have the word in their names, or failing that in their texts.
+pub fn rules(out: &mut Output, rulebook: &Rulebook, word: &str) -> Result<(), String> {
+    if word.is_empty() {
+        let title = |class| match class {
+            RuleClass::Action => "Actions",
+            RuleClass::Phase => "Phases",
+            RuleClass::Kind => "Units and terrain",
+            RuleClass::Roll | RuleClass::Table => "Rolls and tables",
+            RuleClass::Ending | RuleClass::Points | RuleClass::PointsRow => "Victory",
+            _ => "Others",
+        };
+        let titles = ["Victory", "Phases", "Actions", "Units and terrain", "Rolls and tables"];
+        for wanted in titles.into_iter().chain(["Others"]) {
+            let rules = rulebook.rules.iter().filter(|rule| title(rule.class) == wanted);
+            let mut names: Vec<String> = rules.map(|rule| rule.name.replace('_', " ")).collect();
+            names.dedup();
+            list(out, wanted, names);
+        }
+        out.styled(Style::Dim, "`rules WORD` gives their text, and `rules all` that of all.");
+        return Ok(());
+    }
+    let has_word = |text: &str| word == "all" || plain(text).contains(&plain(word));
+    let by_name = rulebook.rules.iter().any(|rule| has_word(&rule.name));
+    let found =
+        rulebook.rules.iter().filter(|it| has_word(if by_name { &it.name } else { &it.doc }));
+    let mut result = Err(format!("no rule that you know of mentions `{word}`"));
+    for rule in found {
+        out.styled(Style::Bold, rule.name.replace('_', " "));
+        rule.doc.lines().for_each(|line| out.line(format!("  {line}")));
+        result = Ok(());
+    }
+    result
+}
+
+pub fn preview(out: &mut Output, preview: &Preview, view: &View) {
+    for walk in preview.walks.iter().take(MOST_LISTED) {
+        let unit = in_words(view, &Type::Unit, &walk.unit.into());
+        out.line(match &walk.to {
+            Value::Null => format!("  {unit} would leave the map"),
+            to => format!("  {unit} would be at {}", in_words(view, &Type::Point, to)),
+        });
+    }
+    if preview.walks.len() > MOST_LISTED {
+        out.line(format!("  and {} more would move", preview.walks.len() - MOST_LISTED));
+    }
+    for shift in &preview.shifts {
+        out.line(format!("  {} would go from {} to {}", shift.name, shift.from, shift.to));
+    }
+    let Some(roll) = &preview.roll else {
+        return out.line("  No dice that you know of would be thrown.");
+    };
+    out.styled(Style::Bold, format!("  The odds of \"{}\"", roll.name));
+    roll.doc.lines().for_each(|line| out.styled(Style::Dim, format!("  {line}")));
+    let rows = roll.outcomes.iter().map(|chance| {
+        let percent = format!("{:.1}%", chance.percent);
+        vec![format!("  {}", chance.value), percent, bar(chance.percent / 100.0, 30)]
+    });
+    if roll.outcomes.len() <= MOST_LISTED {
+        return out.table(&rows.collect::<Vec<_>>(), &[1]);
+    }
+    let brief = rows.map(|row| format!("{}: {}", row[0].trim(), row[1]));
+    flowed("    ", brief.collect()).iter().for_each(|line| out.line(line));
+}
+
+pub fn result(out: &mut Output, umpire: &Umpire) {
+    let Some(outcome) = umpire.game().outcome() else { return };
+    let keeps_score = umpire.game().rules().program.keeps_score();
+    let rows = outcome.standings().map(|standing| {
+        let score = if keeps_score { standing.score.to_string() } else { String::new() };
+        let verdict = standing.grade.unwrap_or(if standing.won { "won" } else { "" });
+        vec![standing.title.to_owned(), score, verdict.to_owned()]
+    });
+    out.styled(Style::Bold, format!("\nGame over: {}", outcome.ending_name()));
+    out.table(&rows.collect::<Vec<_>>(), &[1]);
+}
+
+fn list(out: &mut Output, title: &str, items: Vec<String>) {
+    flowed(&format!("  {title}: "), items).iter().for_each(|line| out.line(line));
+}
+
+/// Items with commas between them, in lines that break only there. None if there are no items.
+pub fn flowed(start: &str, items: Vec<String>) -> Vec<String> {
+    let (mut lines, mut line, count) = (Vec::new(), start.to_owned(), items.len());
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 && line.chars().count() + item.chars().count() >= WIDTH {
+            lines.push(std::mem::replace(&mut line, "    ".to_owned()));
+        }
+        line += &item;
+        if index + 1 < count { line += ", " } else { lines.push(std::mem::take(&mut line)) }
+    }
+    lines
+}
