@@ -1,0 +1,104 @@
+// The part of the picture that is on the screen.
+
+import { part } from "./dom.js";
+
+/** Room round the map for its coordinates and its scale, in the picture's pixels. */
+export const MARGIN = 32;
+const MOST_ZOOM = 10;
+const stage = part("map");
+
+const camera = { centre: /** @type {Xy} */ ([0, 0]), size: /** @type {Xy} */ ([1, 1]), zoom: 1 };
+/** @type {(() => void)[]} */
+const listeners = [];
+
+/** @param {() => void} listener */
+export function afterZoom(listener) {
+  listeners.push(listener);
+}
+
+/** How many of the picture's pixels go into one of the screen's. */
+export function pixel() {
+  const [width, height] = camera.size.map((length) => length + 2.5 * MARGIN);
+  const whole = Math.max(
+    width / Math.max(stage.clientWidth, 1),
+    height / Math.max(stage.clientHeight, 1),
+    0.55,
+  );
+  return whole / camera.zoom;
+}
+
+/** @param {{ clientX: number, clientY: number }} pointer @returns {Xy} */
+export function toPicture({ clientX, clientY }) {
+  const { left, top, width, height } = stage.getBoundingClientRect();
+  return [
+    camera.centre[0] + (clientX - left - width / 2) * pixel(),
+    camera.centre[1] + (clientY - top - height / 2) * pixel(),
+  ];
+}
+
+/** From the top left of the map's frame. @param {Xy} at @returns {Xy} */
+export function toScreen([x, y]) {
+  return [
+    (x - camera.centre[0]) / pixel() + stage.clientWidth / 2,
+    (y - camera.centre[1]) / pixel() + stage.clientHeight / 2,
+  ];
+}
+
+export const centre = () => camera.centre;
+
+/** Shows the whole of a picture. @param {Xy} size */
+export function fit(size = camera.size) {
+  Object.assign(camera, { size, zoom: 1, centre: [size[0] / 2, size[1] / 2] });
+  apply();
+}
+
+/** @param {number} across @param {number} down both in the screen's pixels */
+export function pan(across, down) {
+  camera.centre = [camera.centre[0] - across * pixel(), camera.centre[1] - down * pixel()];
+  apply();
+}
+
+/** @param {number} factor @param {Xy} about the spot that stays where it is */
+export function zoom(factor, about = camera.centre) {
+  const before = camera.zoom;
+  camera.zoom = Math.min(Math.max(before * factor, 0.7), MOST_ZOOM);
+  const towards = (/** @type {number} */ axis) =>
+    about[axis] + ((camera.centre[axis] - about[axis]) * before) / camera.zoom;
+  camera.centre = [towards(0), towards(1)];
+  apply();
+}
+
+/** Moves to a spot if it is out of sight. @param {Xy} at */
+export function bringIntoView(at) {
+  const [x, y] = toScreen(at);
+  if (x > 12 && y > 12 && x < stage.clientWidth - 12 && y < stage.clientHeight - 12) return;
+  camera.centre = at;
+  apply();
+}
+
+/** Closes in on a token that is too small to work with. @param {BoardToken} token @param {number} least its radius on the screen */
+export function closeIn({ at, radius }, least) {
+  if (radius / pixel() >= least * 0.7) return bringIntoView(at);
+  camera.centre = at;
+  zoom((least * pixel()) / radius);
+}
+
+let lastPixel = 0;
+
+function apply() {
+  const within = (/** @type {number} */ axis) =>
+    Math.min(Math.max(camera.centre[axis], 0), camera.size[axis]);
+  camera.centre = [within(0), within(1)];
+  const unit = pixel();
+  const [width, height] = [stage.clientWidth * unit, stage.clientHeight * unit];
+  const box = [camera.centre[0] - width / 2, camera.centre[1] - height / 2, width, height].join(
+    " ",
+  );
+  for (const id of ["ground", "pieces"]) part(id).setAttribute("viewBox", box);
+  if (unit === lastPixel) return;
+  lastPixel = unit;
+  stage.style.setProperty("--pixel", String(unit));
+  for (const listener of listeners) listener();
+}
+
+new ResizeObserver(apply).observe(stage);

@@ -1,0 +1,100 @@
+// Cards for units and kinds of unit, and the marks of the sides.
+
+import { placeOf, placeTitle, unitOf } from "./board.js";
+import { drawn, h, s } from "./dom.js";
+import { game, shown, titleOf } from "./state.js";
+import { capital, firstSentence, isBlank, plain, spaced } from "./words.js";
+
+/** @param {string | undefined} face */
+export function emblem(face) {
+  return face && s("svg.emblem", { viewBox: "-15 -15 30 30", "aria-hidden": true }, drawn(face));
+}
+
+/** @param {string | null} side */
+export function sideEmblem(side) {
+  return emblem(shown().liveries.find((livery) => livery.side === side)?.face);
+}
+
+/** @param {UnitView} unit */
+export function unitEmblem(unit) {
+  const { tokens, faces } = shown();
+  const token = tokens.find(({ handle }) => handle === unit.handle);
+  return token ? emblem(faces[token.face]) : sideEmblem(unit.side);
+}
+
+/** @param {Value | undefined} name */
+export function kindOf(name) {
+  return game.rulebook.kinds.find((kind) => kind.name === name);
+}
+
+/** @param {string} name */
+function fieldDoc(name) {
+  return game.rulebook.rules.find((rule) => rule.class === "field" && rule.name === name)?.doc;
+}
+
+/**
+ * Those of some fields that say something.
+ * @param {Fields} fields
+ * @param {(value: Value, name: string) => string} words
+ */
+export function stats(fields, words = plain) {
+  const entries = Object.entries(fields).filter(
+    ([name, value]) => name !== "base" && !isBlank(value),
+  );
+  const stat = (/** @type {[string, Value]} */ [name, value]) =>
+    h(
+      "span.stat",
+      { title: fieldDoc(name) },
+      spaced(name),
+      value !== true && [" ", h("b", {}, words(value, name))],
+    );
+  return entries.length > 0 && h("span.stats", {}, entries.map(stat));
+}
+
+/** @param {KindCard} kind */
+export function kindStats(kind) {
+  return stats(Object.fromEntries(Object.entries(kind.fields).filter(([, value]) => value !== 0)));
+}
+
+/** @param {UnitView} unit */
+export function unitStats(unit) {
+  const starting = kindOf(unit.kind)?.fields ?? {};
+  // A number in a field that starts as none is a unit's handle.
+  const words = (/** @type {Value} */ value, /** @type {string} */ name) => {
+    const isUnit = starting[name] === null && typeof value === "number";
+    return isUnit ? (unitOf(value)?.name ?? "someone") : plain(value);
+  };
+  return stats(
+    Object.fromEntries(
+      Object.entries(unit.fields).filter(([name, value]) => value !== 0 || starting[name]),
+    ),
+    words,
+  );
+}
+
+/** @param {UnitView} unit */
+export function unitCard(unit) {
+  const place = placeOf(unit.place);
+  const notes = [
+    unit.side && titleOf(unit.side),
+    place && placeTitle(place),
+    unit.base?.level && `level ${unit.base.level}`,
+    unit.visibility !== "public" && unit.visibility,
+  ];
+  const doc = kindOf(unit.kind)?.doc;
+  return [
+    h(
+      "div.who",
+      {},
+      unitEmblem(unit),
+      h(
+        "div",
+        {},
+        h("h3", {}, capital(unit.name)),
+        h("p.faint", {}, notes.filter(Boolean).join(" · ")),
+      ),
+    ),
+    unitStats(unit),
+    doc && h("p.doc", {}, firstSentence(doc)),
+  ];
+}

@@ -1,0 +1,89 @@
+// Keeps the game up to date, and sends commands one at a time.
+
+import { LINK, reasonOf, request } from "./http.js";
+import { change, game, redraw, ui } from "./state.js";
+
+const RETRY_MS = 1500;
+const PATIENCE_MS = 5000;
+const updates = new EventTarget();
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
+/** @param {() => void} listener */
+export function afterUpdate(listener) {
+  updates.addEventListener("update", listener);
+}
+
+export function connect() {
+  const source = new EventSource(`${LINK}/events`);
+  let isFirst = true;
+  source.onmessage = (event) => {
+    apply(JSON.parse(event.data), isFirst);
+    isFirst = false;
+  };
+  // A browser gives up for good on some errors, so the page does its own retrying.
+  source.onerror = async () => {
+    source.close();
+    const status = await fetch(LINK).then(
+      (response) => response.status,
+      () => 0,
+    );
+    change({ link: status === 404 || status === 403 ? "gone" : "lost" });
+    updates.dispatchEvent(new Event("update"));
+    setTimeout(connect, RETRY_MS);
+  };
+}
+
+/** @param {Update} update @param {boolean} isFirst */
+function apply({ log, ...fields }, isFirst) {
+  const isReplaced = fields.game !== undefined && fields.game !== game.game;
+  if (isReplaced)
+    change({ replay: null, inspected: null, tool: null, seen: { lines: Infinity, tokens: null } });
+  if (isReplaced || isFirst) game.lines = [];
+  Object.assign(game, fields);
+  if (log) game.lines = [...game.lines.slice(0, log.keep), ...log.lines];
+  ui.link = "live";
+  updates.dispatchEvent(new Event("update"));
+  redraw();
+}
+
+/** Does something once all that was asked for before it is done, and shows any refusal. @param {() => unknown} task */
+export function act(task) {
+  change({ busy: ui.busy + 1, notice: null });
+  queue = queue
+    .then(task)
+    .catch((error) => change({ notice: reasonOf(error) }))
+    .catch(reportError)
+    .finally(() => change({ busy: ui.busy - 1 }));
+}
+
+/** For a button, so that a double click is not taken for the next decision too. @param {() => unknown} task */
+export function once(task) {
+  return (/** @type {MouseEvent | void} */ event) => {
+    const isEcho = ui.busy > 0 && event && event.detail > 1;
+    const asked = game.decision;
+    if (!isEcho) act(() => game.decision === asked && task());
+  };
+}
+
+/** Sends a command that answers the game as it stands, and waits to see what came of it. @param {object} command */
+export async function send(command) {
+  const { ticket } = game;
+  await request("command", { ...command, ticket });
+  await until(() => game.ticket !== ticket);
+}
+
+/** @param {() => boolean} isSo */
+function until(isSo) {
+  return new Promise((resolve) => {
+    const finish = () => {
+      clearTimeout(timer);
+      updates.removeEventListener("update", check);
+      resolve(undefined);
+    };
+    const check = () => (isSo() || ui.link !== "live") && finish();
+    const timer = setTimeout(finish, PATIENCE_MS);
+    updates.addEventListener("update", check);
+    check();
+  });
+}

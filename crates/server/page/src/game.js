@@ -1,0 +1,33 @@
+// Starts the game page.
+
+import { paintBaize } from "./baize.js";
+import { connect } from "./connection.js";
+import { paintBriefing } from "./dialogs.js";
+import { paintHeader } from "./header.js";
+import { listenToKeys } from "./keys.js";
+import { paintLog } from "./log.js";
+import { paintMarks } from "./marks.js";
+import { paintOrders } from "./orders.js";
+import { listenToPointer } from "./pointer.js";
+import { paintReplay } from "./replay.js";
+import { paintStage } from "./stage.js";
+import { paintWith } from "./state.js";
+import { listenToSheet, paintTabs } from "./tabs.js";
+import { paintBoard } from "./tokens.js";
+
+paintWith(
+  paintHeader,
+  paintBaize,
+  paintReplay,
+  paintBoard,
+  paintMarks,
+  paintOrders,
+  paintTabs,
+  paintLog,
+  paintStage,
+  paintBriefing,
+);
+listenToPointer();
+listenToKeys();
+listenToSheet();
+connect();

@@ -1,0 +1,50 @@
+// The log, with its dice, and with what is new since the player's last order marked.
+
+import { h, part, watcher } from "./dom.js";
+import { game, ui } from "./state.js";
+
+/** A long game has tens of thousands of lines. The replay reaches those before these. */
+const MOST_SHOWN = 1500;
+const [isNew, isNewTab] = [watcher(), watcher()];
+/** @type {WeakMap<LogLine, HTMLElement>} */
+const rows = new WeakMap();
+
+/** @param {LogLine} line */
+export function logRow({ tone, text }) {
+  // The faces come after the last "rolls", and the odd pieces of the split are their numbers.
+  const [, before = text, faces = ""] =
+    (tone === "dice" && /^(.*\brolls? )(.*)$/s.exec(text)) || [];
+  const dice = faces
+    .split(/(-?\d+)/)
+    .map((piece, index) => (index % 2 ? h("b.die", {}, piece) : piece));
+  return h(`li.${tone}`, {}, before, dice);
+}
+
+export function paintLog() {
+  const { replay, seen } = ui;
+  const [lines, end] = replay
+    ? [replay.lines, replay.moment.lines]
+    : [game.lines, game.lines.length];
+  const [list, frame] = [part("lines"), part("log")];
+  if (isNewTab(ui.tab)) frame.scrollTop = frame.scrollHeight;
+  if (!isNew(lines, end, seen)) return;
+  const isAtEnd = frame.scrollHeight - frame.scrollTop - frame.clientHeight < 60;
+  const start = Math.max(end - MOST_SHOWN, 0);
+  const wanted = lines.slice(start, end).map((line, index) => {
+    const row = rows.get(line) ?? logRow(line);
+    rows.set(line, row);
+    row.classList.toggle("new", !replay && start + index >= seen.lines);
+    return row;
+  });
+  const kept = new Set(/** @type {Element[]} */ (wanted));
+  for (const row of [...list.children]) if (!kept.has(row)) row.remove();
+  let next = list.firstElementChild;
+  for (const row of wanted) {
+    if (row === next) next = row.nextElementSibling;
+    else list.insertBefore(row, next);
+  }
+  if (isAtEnd || replay) frame.scrollTop = frame.scrollHeight;
+}
+
+// The orders above it change height, and the latest line must stay in sight.
+new ResizeObserver(([{ target }]) => (target.scrollTop = target.scrollHeight)).observe(part("log"));

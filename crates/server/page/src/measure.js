@@ -1,0 +1,181 @@
+// The ruler, and line of sight.
+
+import {
+  apart,
+  isTable,
+  placeOf,
+  places,
+  positionOf,
+  scale,
+  siteOf,
+  spotOf,
+  unitOf,
+} from "./board.js";
+import { act } from "./connection.js";
+import { drawn, s } from "./dom.js";
+import { reasonOf, request } from "./http.js";
+import { label, line } from "./shapes.js";
+import { change, game, redraw, shown, ui } from "./state.js";
+import { counted, same } from "./words.js";
+
+/** @import { Hit } from "./board.js" */
+/** @typedef {{ position: Value, radius: number }} End a ruler runs from the edge of a base */
+
+/** About how many spots of a table are tested for sight, and how many go in one request. */
+const [SAMPLES, BATCH] = [3600, 900];
+
+export const ruler = {
+  from: /** @type {End | null} */ (null),
+  to: /** @type {End | null} */ (null),
+  isFixed: false,
+  isClear: /** @type {boolean | null} */ (null),
+};
+/** @type {{ from: Value, shade: string } | null} */
+let sight = null;
+
+/** @param {"ruler" | "sight"} tool */
+export function toggleTool(tool) {
+  Object.assign(ruler, { from: null, to: null, isFixed: false });
+  sight = null;
+  change({ tool: ui.tool === tool ? null : tool });
+  const unit = unitOf(ui.inspected ?? game.decision?.unit);
+  if (ui.tool === "sight" && unit) act(() => sightFrom({ unit, position: null }));
+}
+
+/** @param {Pick<Hit, "unit" | "position">} hit @returns {End | null} */
+function endAt({ unit, position }) {
+  const end = { position: unit ? positionOf(unit) : position, radius: unit?.base?.radius ?? 0 };
+  return end.position === null ? null : end;
+}
+
+/** @param {Hit} hit */
+export function measureFrom(hit) {
+  Object.assign(ruler, { from: endAt(hit), to: null, isFixed: false });
+  redraw();
+}
+
+let isAsking = false;
+
+/** @param {Hit} hit @param {boolean} isFixed */
+export function measureTo(hit, isFixed) {
+  const to = endAt(hit) ?? ruler.to;
+  if (!same(to, ruler.to)) Object.assign(ruler, { to, isClear: null });
+  ruler.isFixed = isFixed;
+  checkSight();
+  redraw();
+}
+
+async function checkSight() {
+  const { from, to } = ruler;
+  // The server knows only the doors of the present.
+  if (isAsking || !from || !to || ruler.isClear !== null || ui.replay) return;
+  isAsking = true;
+  const seen = await request("query", {
+    ask: "sees",
+    from: from.position,
+    to: [to.position],
+  }).catch(reasonOf);
+  isAsking = false;
+  if (to !== ruler.to) return checkSight();
+  if (Array.isArray(seen)) ruler.isClear = seen[0];
+  redraw();
+}
+
+/** @param {End} from @param {End} to */
+function distance(from, to) {
+  if (isTable()) {
+    const inches = apart(spotOf(from.position) ?? [0, 0], spotOf(to.position) ?? [0, 0]) / scale();
+    return `${Math.max(inches - from.radius - to.radius, 0).toFixed(1)}in`;
+  }
+  const { map } = shown();
+  if (map?.links) return linksBetween(map.links, from.position, to.position);
+  const [[x1, y1], [x2, y2]] = [from, to].map(
+    ({ position }) => placeOf(position)?.cells[0] ?? [0, 0],
+  );
+  if (!map?.hexes)
+    return `${Math.abs(x2 - x1)} across, ${Math.abs(y2 - y1)} ${y2 < y1 ? "up" : "down"}`;
+  const [slant, down] = [x2 - (y2 >> 1) - (x1 - (y1 >> 1)), y2 - y1];
+  const hexes = Math.max(Math.abs(slant), Math.abs(down), Math.abs(slant + down));
+  return hexes === 1 ? "1 hex" : `${hexes} hexes`;
+}
+
+/** @param {[number, number][]} links @param {Value} from @param {Value} to */
+function linksBetween(links, from, to) {
+  const [start, goal] = [from, to].map((name) =>
+    places().findIndex((place) => place.name === name),
+  );
+  const steps = new Map([[start, 0]]);
+  for (const [area, count] of steps) {
+    if (area === goal) return counted(count, "link");
+    const neighbours = links.filter((link) => link.includes(area)).flat();
+    for (const next of neighbours) if (!steps.has(next)) steps.set(next, count + 1);
+  }
+  return "not linked";
+}
+
+/** The spots to test, each with the markup that shades it. @returns {{ position: Value, shape: string }[]} */
+function samples() {
+  const table = shown().map?.table;
+  if (!table) {
+    const cells = places().filter((place) => place.cells.length === 1);
+    return cells.map(({ name }) => ({ position: name, shape: siteOf(name)?.outline ?? "" }));
+  }
+  const [across, down] = table.map((inches) =>
+    Math.ceil(inches / Math.sqrt((table[0] * table[1]) / SAMPLES)),
+  );
+  const [width, depth] = [table[0] / across, table[1] / down];
+  return Array.from({ length: across * down }, (_, index) => {
+    const [x, y] = [(index % across) * width, Math.floor(index / across) * depth];
+    const position = [x + width / 2, y + depth / 2].map((inches) => Number(inches.toFixed(2)));
+    return {
+      position,
+      shape: `M${x * scale()} ${y * scale()}h${width * scale()}v${depth * scale()}h${-width * scale()}z`,
+    };
+  });
+}
+
+/** @param {Pick<Hit, "unit" | "position">} hit */
+export async function sightFrom(hit) {
+  const [from, spots] = [endAt(hit)?.position, samples()];
+  if (from === undefined) return;
+  let shade = "";
+  for (let start = 0; start < spots.length; start += BATCH) {
+    const batch = spots.slice(start, start + BATCH);
+    const seen = await request("query", {
+      ask: "sees",
+      from,
+      to: batch.map(({ position }) => position),
+    });
+    shade += batch.map(({ shape }, index) => (seen[index] ? "" : shape)).join("");
+  }
+  sight = { from, shade };
+  redraw();
+}
+
+export const sightShown = () => (ui.tool === "sight" ? sight : null);
+
+export function sightMarks() {
+  const now = sightShown();
+  const [cx, cy] = spotOf(now?.from) ?? [];
+  return (
+    now && [
+      s("g.unseen", {}, isTable() ? s("path", { d: now.shade }) : drawn(now.shade)),
+      s("circle.dot.eye", { cx, cy }),
+    ]
+  );
+}
+
+export function rulerMarks() {
+  const { from, to, isClear } = ruler;
+  const [start, end] = [spotOf(from?.position), spotOf(to?.position)];
+  if (ui.tool !== "ruler" || !from || !start) return [];
+  const dots = [start, end ?? start].map(([cx, cy]) => s("circle.dot", { cx, cy }));
+  if (!to || !end) return dots;
+  const words =
+    distance(from, to) + (isClear === null ? "" : isClear ? " · in sight" : " · no line of sight");
+  return [
+    line(isClear === false ? "tape.blocked" : "tape", start, end),
+    dots,
+    label("reading", end, words),
+  ];
+}

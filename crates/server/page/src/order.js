@@ -1,0 +1,261 @@
+// The order that the player is putting together, and the commands that give it.
+
+import { unitOf } from "./board.js";
+import { act, afterUpdate, send } from "./connection.js";
+import { watcher } from "./dom.js";
+import { request } from "./http.js";
+import {
+  candidatesOf,
+  choiceOf,
+  forgetAnswers,
+  isList,
+  isOnMap,
+  itemsOf,
+  pendingStep,
+  workOut,
+} from "./plan.js";
+import { change, game, redraw, ui } from "./state.js";
+import { same } from "./words.js";
+
+/** @import { Plan, Step, Wishes } from "./plan.js" */
+
+/**
+ * @typedef {object} Draft
+ * @property {Plan} plan
+ * @property {boolean} isNamed the player chose the action by name, and not by a click on the map
+ * @property {number | null} editing the step that was opened again
+ * @property {{ form: Form, wishes: Wishes }[]} rivals all that the click could have meant
+ */
+
+export const order = {
+  /** How each allowed action would begin. @type {Plan[]} */
+  leads: [],
+  /** @type {Draft | null} */
+  draft: null,
+  /** The units gathered by hand, in place of the group that the rules suggest. @type {Value[] | null} */
+  group: null,
+  /** Clicks and drags gather units, as they do with Shift held. */
+  isGathering: false,
+  /** The units that could have been taken in place of the acting one. @type {Value[]} */
+  spurned: [],
+};
+
+/** The action last chosen for each kind of unit, which settles what an unclear click means. @type {Map<unknown, string>} */
+export const habits = new Map();
+export const actingKind = () => unitOf(game.decision?.unit)?.kind;
+
+let settled = Promise.resolve();
+const [isNewDecision, isNewTicket] = [watcher(), watcher()];
+
+afterUpdate(() => {
+  if (isNewDecision(game.game, game.decision)) {
+    Object.assign(order, { leads: [], draft: null, group: null, isGathering: false, spurned: [] });
+    ui.isAloft = Boolean(unitOf(game.decision?.unit)?.base?.level);
+  }
+  if (
+    isNewTicket(game.game, game.ticket, game.decision, game.forms, ui.link) &&
+    ui.link === "live"
+  ) {
+    forgetAnswers();
+    change({ busy: ui.busy + 1 });
+    settled = rework().finally(() => change({ busy: ui.busy - 1 }));
+  }
+});
+
+/** Waits until it is known what a click would mean. */
+export async function settle() {
+  for (let awaited; awaited !== settled;) await (awaited = settled);
+}
+
+async function rework() {
+  const { ticket, forms } = game;
+  const { draft, group } = order;
+  const allowed = forms.filter((form) => !form.refusal);
+  const leads = await Promise.all(allowed.map((form) => workOut(form, {}, group, false)));
+  const plan = draft && (await workOut(draft.plan.form, draft.plan.wishes, group, true));
+  if (ticket !== game.ticket) return;
+  order.leads = leads;
+  if (plan && draft === order.draft) order.draft = { ...draft, plan };
+  const [only] = leads;
+  // With one thing to do, there is no need to ask which.
+  if (!order.draft && leads.length === 1 && needsForm(only) && !hasPass())
+    await begin(only.form, {}, { isNamed: true });
+  redraw();
+}
+
+/** @param {Plan} lead */
+function needsForm(lead) {
+  return lead.steps.some((step) => !isOnMap(step));
+}
+
+export function hasPass() {
+  return Boolean(game.decision?.options.some(({ choice }) => choice === "pass"));
+}
+
+/** @param {Choice} choice */
+export async function choose(choice) {
+  change({ seen: { lines: game.lines.length, tokens: game.tokens }, inspected: null });
+  await send({ do: "choose", choice });
+  Object.assign(order, { draft: null, group: null, isGathering: false, spurned: [] });
+  await settle();
+}
+
+/** The values that answer the waiting question. */
+export function answers() {
+  return (
+    game.decision?.options.flatMap(({ choice }) =>
+      choice !== "pass" && "answer" in choice ? [choice.answer] : [],
+    ) ?? []
+  );
+}
+
+/** @param {Value} value */
+export async function answer(value) {
+  const [others, { seen }] = [game.decision?.answer === "unit" ? answers() : [], ui];
+  await choose({ answer: value });
+  if (game.decision?.unit !== value || !game.forms.length) return;
+  // Taking up a unit is not yet a move, so what the others did stays marked.
+  order.spurned = others.filter((other) => other !== value);
+  change({ seen });
+}
+
+export async function undo() {
+  await send({ do: "undo" });
+  change({ seen: { lines: Infinity, tokens: null } });
+  await settle();
+}
+
+/** Puts the acting unit back, and takes up another. @param {Value} handle */
+export async function switchTo(handle) {
+  const { seen } = ui;
+  await undo();
+  change({ seen });
+  if (answers().includes(handle)) await answer(handle);
+}
+
+/** The language's own question, in a loop over units whose order a side chooses. */
+export function isNextUnit() {
+  return game.decision?.answer === "unit" && game.decision.prompt.endsWith(": Next unit");
+}
+
+/** Passes with each unit that has yet to act in this phase. */
+export async function passWithAll() {
+  const where = () => [game.turn, game.phase, game.decision?.side];
+  const [start, left] = [where(), new Set([...answers(), ...order.spurned, game.decision?.unit])];
+  while (same(where(), start)) {
+    const next = isNextUnit() ? answers().find((handle) => left.has(handle)) : undefined;
+    if (next !== undefined) await send({ do: "choose", choice: { answer: next } });
+    if (!hasPass() || game.decision?.interrupt || !left.delete(game.decision?.unit)) return;
+    await choose("pass");
+  }
+}
+
+/** @param {string} action @param {string | null} until */
+export function stand(action, until) {
+  act(() => request("command", { do: "stand", action, until }));
+}
+
+/** @param {Form} form @param {Wishes} wishes @param {Partial<Draft>} manner */
+export async function begin(form, wishes, manner) {
+  const { decision } = game;
+  const plan = await workOut(form, wishes, order.group, true);
+  if (decision === game.decision)
+    order.draft = { plan, isNamed: false, editing: null, rivals: [], ...manner };
+  order.isGathering = false;
+  redraw();
+}
+
+/** @param {number} index @param {Value} value */
+export async function wish(index, value) {
+  if (!order.draft) return;
+  const { plan, isNamed } = order.draft;
+  const step = plan.steps[index];
+  // What was picked on the map for the old value would seldom suit the new.
+  const kept = Object.entries(plan.wishes).filter(
+    ([at]) => Number(at) < index || !isOnMap(step) || isList(step),
+  );
+  await begin(
+    plan.form,
+    { ...Object.fromEntries(kept), [index]: value },
+    { isNamed, editing: isList(step) ? index : null },
+  );
+}
+
+/** Gives a draft that is whole, unless there is something to weigh first. */
+export async function confirmIfPlain() {
+  const { preview, steps } = order.draft?.plan ?? {};
+  const isGuessed =
+    steps?.some((step) => step.isAssumed && !step.isGroup) || order.draft?.editing !== null;
+  if (preview && !preview.roll && !preview.shifts.length && !isGuessed) await confirm();
+}
+
+export async function confirm() {
+  const plan = order.draft?.plan;
+  if (!plan?.preview) return;
+  if (order.draft?.rivals.length) habits.set(actingKind(), plan.form.action);
+  await choose(choiceOf(plan));
+}
+
+export function cancel() {
+  Object.assign(order, { draft: null, isGathering: false });
+  redraw();
+}
+
+/** @param {number | null} index */
+export function edit(index) {
+  if (order.draft) order.draft = { ...order.draft, editing: index };
+  redraw();
+}
+
+/** The step of the draft that a click on the map fills. @returns {Step | undefined} */
+export function aimedStep() {
+  if (!order.draft) return undefined;
+  const { plan, editing } = order.draft;
+  const step = plan.steps[editing ?? -1] ?? pendingStep(plan);
+  return step ?? plan.steps.findLast((filled) => isOnMap(filled) && !filled.isGroup);
+}
+
+/** The step that says who goes along if the player now clicks on the ground. */
+export function groupStep() {
+  const isMarch = (/** @type {Plan} */ lead) =>
+    ["point", "place"].includes(pendingStep(lead)?.type ?? "");
+  const plans = order.draft ? [order.draft.plan] : [...order.leads.filter(isMarch), ...order.leads];
+  return plans.flatMap((plan) => plan.steps).find((step) => step.isGroup);
+}
+
+/** The units that can be gathered before an action is chosen. */
+export function gatherable() {
+  return [
+    ...new Set(
+      order.leads.flatMap((lead) =>
+        lead.steps.filter((step) => step.isGroup).flatMap(candidatesOf),
+      ),
+    ),
+  ];
+}
+
+/** The units that the next order is for. */
+export function members() {
+  if (order.draft) return itemsOf(groupStep()?.value);
+  const march = order.leads.find((lead) => pendingStep(lead)?.type === "point");
+  return (
+    order.group ??
+    (march && !march.steps.some((step) => step.isGroup) ? [] : itemsOf(groupStep()?.value))
+  );
+}
+
+/** @param {Value[] | null} handles null for the group that the rules suggest */
+export async function gather(handles) {
+  const able = gatherable();
+  const chosen = handles?.filter((handle) => able.includes(handle));
+  order.group = chosen?.length ? chosen : null;
+  order.draft = null;
+  await rework();
+}
+
+/** @param {Value[]} list @param {Value} item */
+export function toggled(list, item) {
+  return list.some((other) => same(other, item))
+    ? list.filter((other) => !same(other, item))
+    : [...list, item];
+}

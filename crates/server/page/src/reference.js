@@ -1,0 +1,160 @@
+// The pages that a player looks things up in: the brief, the forces and the rules.
+
+import { tokenOf } from "./board.js";
+import { bringIntoView } from "./camera.js";
+import { kindStats, sideEmblem, stats, unitEmblem } from "./cards.js";
+import { button, drawn, h, s } from "./dom.js";
+import { change, game, isMine, redraw, shown, titleOf } from "./state.js";
+import { capital, counted, grouped, paragraphs, spaced } from "./words.js";
+
+/** The classes of rule under each heading. Any other class is a special rule. @type {[string, string[]][]} */
+const CHAPTERS = [
+  ["Victory", ["ending", "points", "points_row", "award", "grades"]],
+  ["The turn", ["setup", "phase"]],
+  ["Actions", ["action"]],
+  ["Dice and tables", ["roll", "table", "row"]],
+  ["Special rules", []],
+  ["Sides, ground and terms", ["side", "map", "kind", "field", "movement", "definition", "event"]],
+  ["Options", ["option"]],
+];
+
+export const lookup = { words: "" };
+
+export function brief() {
+  const { story, briefs } = game.rulebook;
+  const orders = briefs.map((text) => h("div.sealed", {}, paragraphs(text)));
+  const heading = game.role === "player" ? "Your brief" : "Briefs";
+  return [
+    h("div.story", {}, paragraphs(story)),
+    orders.length > 0 && [h("h3.chapter", {}, heading), orders],
+  ];
+}
+
+export function forces() {
+  const { sides, units, variables, key } = shown();
+  const muster = (/** @type {string | null} */ side) =>
+    grouped(
+      units.filter((unit) => unit.side === side),
+      (unit) => unit.title,
+    ).map(company);
+  const armies = [...sides]
+    .sort((a, b) => Number(isMine(b.name)) - Number(isMine(a.name)))
+    .map(({ name, title, player, score, fields }) => {
+      const bot = game.seats.find((seat) => seat.name === player)?.bot;
+      const notes = [
+        isMine(name) ? "you" : bot ? "a bot" : player !== name && titleOf(player),
+        `${score} points`,
+      ];
+      return h(
+        "section",
+        {},
+        h(
+          "h3.chapter",
+          {},
+          sideEmblem(name),
+          title,
+          h("small", {}, notes.filter(Boolean).join(" · ")),
+        ),
+        stats(fields),
+        muster(name),
+      );
+    });
+  const [unowned, state] = [muster(null), stats(variables)];
+  const marks = key.map(({ words, swatch }) =>
+    h(
+      "li",
+      {},
+      s("svg.swatch", { viewBox: "0 0 36 22", "aria-hidden": true }, drawn(swatch)),
+      words,
+    ),
+  );
+  return [
+    armies,
+    unowned.length > 0 && h("section", {}, h("h3.chapter", {}, "No side"), unowned),
+    state && h("section", {}, h("h3.chapter", {}, "The game"), state),
+    marks.length > 0 &&
+      h("section", {}, h("h3.chapter", {}, "Key to the map"), h("ul.key", {}, marks)),
+  ];
+}
+
+/** The units of one kind. @param {[string | null, UnitView[]]} kind */
+function company([title, units]) {
+  const entry = (/** @type {UnitView} */ { handle, name }) => {
+    const token = tokenOf(handle);
+    const inspect = () => {
+      if (token) bringIntoView(token.at);
+      change({ inspected: handle });
+    };
+    return button(
+      "link",
+      [capital(name), !token && shown().map && h("small", {}, " (not on the map)")],
+      inspect,
+    );
+  };
+  if (units.length === 1) return h("p.company", {}, unitEmblem(units[0]), entry(units[0]));
+  const summary = h(
+    "summary.company",
+    {},
+    unitEmblem(units[0]),
+    `${capital(title ?? "something")} ×${units.length}`,
+  );
+  return h("details", { "data-key": title }, summary, h("div.roster", {}, units.map(entry)));
+}
+
+export function rules() {
+  const { kinds, rules } = game.rulebook;
+  const sought = lookup.words.trim().toLowerCase();
+  const isSought = (/** @type {{ name: string, doc: string }} */ { name, doc }) =>
+    `${spaced(name)} ${doc}`.toLowerCase().includes(sought);
+  const known = CHAPTERS.flatMap(([, classes]) => classes);
+  const isCard = (/** @type {RuleView} */ rule) =>
+    rule.class === "kind" && kinds.some(({ name }) => name === rule.name);
+  const chapters = CHAPTERS.map(([title, classes]) => {
+    const belongs = (/** @type {RuleView} */ rule) =>
+      classes.length ? classes.includes(rule.class) : !known.includes(rule.class);
+    const found = rules.filter((rule) => belongs(rule) && !isCard(rule) && isSought(rule));
+    return chapter(
+      title,
+      found.map(({ name, doc }) => [
+        h("dt", {}, capital(spaced(name))),
+        h("dd", {}, paragraphs(doc)),
+      ]),
+    );
+  });
+  const cards = kinds.filter(({ title, doc }) => isSought({ name: title, doc }));
+  chapters.splice(
+    3,
+    0,
+    chapter(
+      "Units",
+      cards.map((kind) => [
+        h("dt", {}, capital(kind.title)),
+        h("dd", {}, kindStats(kind), paragraphs(kind.doc)),
+      ]),
+    ),
+  );
+  const oninput = (/** @type {any} */ event) => {
+    lookup.words = event.target.value;
+    redraw();
+  };
+  return [
+    h("input", {
+      type: "search",
+      placeholder: "Find a rule",
+      "aria-label": "Find a rule",
+      value: lookup.words,
+      oninput,
+    }),
+    chapters.some(Boolean) ? chapters : h("p.faint", {}, "No rule that you know of mentions that."),
+  ];
+}
+
+/** @param {string} title @param {HTMLElement[][]} entries */
+function chapter(title, entries) {
+  const isOpen = Boolean(lookup.words) || title === CHAPTERS[0][0];
+  const summary = h("summary.chapter", {}, title, h("small", {}, counted(entries.length, "rule")));
+  return (
+    entries.length > 0 &&
+    h("details", { open: isOpen, "data-key": `${title} ${isOpen}` }, summary, h("dl", {}, entries))
+  );
+}

@@ -1,0 +1,19 @@
+// The few marks that are drawn over the map. Their style sheet keeps them one size at any zoom.
+
+import { s } from "./dom.js";
+
+/** A line with a pale edge, so that it shows on any terrain. @param {string} classes @param {Xy} from @param {Xy} to */
+export function line(classes, from, to) {
+  const d = `M${from}L${to}`;
+  return s(`g.line.${classes}`, {}, s("path.edge", { d }), s("path", { d }));
+}
+
+/** @param {string} classes @param {Xy} centre @param {number} r */
+export function ring(classes, [cx, cy], r) {
+  return s(`g.ring.${classes}`, {}, s("circle.edge", { cx, cy, r }), s("circle", { cx, cy, r }));
+}
+
+/** @param {string} classes @param {Xy} at @param {string} words */
+export function label(classes, at, words) {
+  return s("g", { transform: `translate(${at})` }, s(`text.label.${classes}`, {}, words));
+}

@@ -1,0 +1,166 @@
+// What floats over the map: the next step, the tools, a unit's card and what is under the pointer.
+
+import { places, placeTitle, spotOf, tokenOf, unitOf } from "./board.js";
+import { bringIntoView, closeIn, fit, toScreen, zoom } from "./camera.js";
+import { stats, unitCard } from "./cards.js";
+import { openHelp } from "./dialogs.js";
+import { button, fill, h, part, watcher } from "./dom.js";
+import { icon } from "./icons.js";
+import { clickable } from "./marks.js";
+import { ruler, toggleTool } from "./measure.js";
+import { forecast } from "./odds.js";
+import { aimedStep, isNextUnit, order } from "./order.js";
+import { promptParts } from "./orders.js";
+import { isList, isOnMap, pendingStep } from "./plan.js";
+import { pointer } from "./pointer.js";
+import { rulingsOn } from "./referee.js";
+import { toggleReplay } from "./replay.js";
+import { change, decision, game, isMine, shown, ui } from "./state.js";
+import { capital } from "./words.js";
+
+const isTouch = matchMedia("(pointer: coarse)").matches;
+const CLICK = isTouch ? "Tap" : "Click";
+/** The radius on the screen of a token that a finger can hit. */
+const FINGER = 9;
+const [isNewActor, isNewCard] = [watcher(), watcher()];
+
+export function paintStage() {
+  const words = nextStep();
+  fill(part("hint"), words && h("span", {}, words));
+  fill(
+    part("notice"),
+    ui.notice && [
+      h("span", {}, `${capital(ui.notice)}.`),
+      button("link", "Dismiss", () => change({ notice: null })),
+    ],
+  );
+  fill(part("tools"), tools());
+  part("map").dataset.cursor =
+    ui.tool || order.isGathering ? "aim" : pointer.intent ? "pick" : "pan";
+  paintCard();
+  paintTip();
+  const acting = tokenOf(decision()?.unit);
+  if (isNewActor(acting?.handle) && acting) {
+    if (isTouch) closeIn(acting, FINGER);
+    else bringIntoView(acting.at);
+  }
+}
+
+function nextStep() {
+  if (ui.tool === "ruler")
+    return ruler.from && !ruler.isFixed
+      ? `${CLICK} where the ruler ends`
+      : `Ruler: ${CLICK.toLowerCase()} a unit or a spot, or drag`;
+  if (ui.tool === "sight") return `${CLICK} a unit or a spot: what it cannot see is shaded`;
+  if (ui.tool === "carry") return `${CLICK} where to put ${unitOf(ui.inspected)?.name}`;
+  const asked = decision();
+  if (!asked || !game.map) return null;
+  if (isNextUnit() && clickable().some(spotOf)) return `${CLICK} one of your ringed units`;
+  if (asked.answer) {
+    const { question } = promptParts(asked);
+    return clickable().some(spotOf)
+      ? `${question}: ${CLICK.toLowerCase()} a marked ${asked.answer}`
+      : `${question}: choose in the panel`;
+  }
+  if (order.isGathering) return `${CLICK} units, or drag a box, to make the group`;
+  return order.draft ? draftStep(order.draft) : firstStep();
+}
+
+/** @param {import("./order.js").Draft} draft */
+function draftStep({ plan, editing }) {
+  const step = aimedStep();
+  if (step && isOnMap(step) && (step.value === undefined || editing !== null)) {
+    return `${plan.form.action}: ${CLICK.toLowerCase()} ${isList(step) ? "to add to or take from the" : "the"} ${step.name}`;
+  }
+  if (plan.refusal) return `Not allowed: ${plan.refusal}`;
+  return step && isOnMap(step) && !isList(step)
+    ? `${CLICK} it again to confirm: ${plan.form.action}`
+    : "Fill in the order, and confirm it";
+}
+
+function firstStep() {
+  const steps = order.leads.flatMap((lead) => pendingStep(lead) ?? []).filter(isOnMap);
+  const marked = clickable().filter(spotOf);
+  const isOwn = (/** @type {Value} */ handle) => isMine(unitOf(handle)?.side ?? null);
+  const units = marked.filter((value) => typeof value === "number");
+  const targets = [
+    steps.some(({ type, open }) => type === "point" && open)
+      ? "a spot on the table"
+      : marked.length > units.length && "a marked place",
+    units.length > 0 && (units.every(isOwn) ? "a ringed unit" : "a target"),
+  ].filter(Boolean);
+  if (!targets.length) return "Choose an action in the panel";
+  return `${CLICK} ${targets.join(" or ")}${order.leads.length > 1 ? ", or choose an action" : ""}`;
+}
+
+export const hasFloors = () => places().some(({ piece }) => piece?.level);
+
+function tools() {
+  /** @param {Parameters<typeof icon>[0]} name @param {string} words @param {() => unknown} onclick @param {boolean | null} isOn */
+  const tool = (name, words, onclick, isOn = null) =>
+    button(`tool.${name}`, icon(name), onclick, {
+      title: words,
+      "aria-label": words,
+      "aria-pressed": isOn,
+      "data-key": name,
+    });
+  return [
+    shown().map && [
+      tool("closer", "Zoom in (+)", () => zoom(1.4)),
+      tool("further", "Zoom out (−)", () => zoom(1 / 1.4)),
+      tool("whole", "Whole map (0)", () => fit()),
+      tool("ruler", "Ruler (R)", () => toggleTool("ruler"), ui.tool === "ruler"),
+      !ui.replay &&
+        !shown().map?.links &&
+        tool("sight", "Line of sight (L)", () => toggleTool("sight"), ui.tool === "sight"),
+      hasFloors() &&
+        tool(
+          "aloft",
+          "Aim at roofs and platforms (F)",
+          () => change({ isAloft: !ui.isAloft }),
+          ui.isAloft,
+        ),
+    ],
+    tool("replay", "Replay (H)", toggleReplay, Boolean(ui.replay)),
+    tool("help", "How to play (?)", openHelp),
+  ];
+}
+
+function paintCard() {
+  const unit = unitOf(ui.inspected);
+  if (!isNewCard(unit, ui.tool, game.result, ui.replay)) return;
+  const close = button(
+    "tool.corner",
+    icon("close"),
+    () => change({ inspected: null, tool: null }),
+    { "aria-label": "Close the card" },
+  );
+  fill(part("card"), unit && [close, unitCard(unit), rulingsOn(unit)]);
+}
+
+function paintTip() {
+  const { hit, intent, plan } = pointer;
+  const place = hit?.places.find(({ is_named }) => is_named) ?? hit?.places[0];
+  const isSaid = hit && ui.tool !== "ruler" && (hit.unit || intent || place);
+  const tip = part("tip");
+  fill(
+    tip,
+    isSaid && [
+      intent &&
+        h(
+          "p.intent",
+          {},
+          plan?.refusal ? `${intent.words} is not allowed: ${plan.refusal}` : intent.words,
+        ),
+      hit.unit
+        ? unitCard(hit.unit)
+        : place && [h("p", {}, capital(placeTitle(place))), stats(place.fields)],
+      forecast(plan?.preview),
+    ],
+  );
+  if (!isSaid) return;
+  const [[x, y], frame] = [toScreen(hit.at), part("map")];
+  const left =
+    x + 24 + tip.offsetWidth < frame.clientWidth ? x + 24 : Math.max(x - 24 - tip.offsetWidth, 0);
+  tip.style.translate = `${left}px ${Math.max(Math.min(y + 18, frame.clientHeight - tip.offsetHeight - 4), 0)}px`;
+}
