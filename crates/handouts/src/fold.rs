@@ -1,0 +1,163 @@
+//! Works out what is the same in every game with these options.
+
+use std::cell::Cell;
+
+use scn_engine::Rules;
+use scn_ir::*;
+
+use crate::live::Live;
+
+/// Definitions that each use the last one twice would otherwise take exponential time.
+const MAX_STEPS: u32 = 400;
+
+pub type Locals = [(LocalId, i64)];
+
+/// It never reads a secret rule, so nothing that it works out can give one away.
+pub struct Folder<'a> {
+    rules: &'a Rules,
+    live: &'a Live,
+    steps: Cell<u32>,
+}
+
+impl<'a> Folder<'a> {
+    pub fn new(rules: &'a Rules, live: &'a Live) -> Self {
+        Self { rules, live, steps: Cell::new(0) }
+    }
+
+    pub fn value(&self, expr: &Expr) -> Option<i64> {
+        self.value_with(expr, &[])
+    }
+
+    pub fn value_with(&self, expr: &Expr, locals: &Locals) -> Option<i64> {
+        self.steps.set(0);
+        self.fold(expr, locals)
+    }
+
+    pub fn may_hold<'e>(&self, condition: impl Into<Option<&'e Expr>>) -> bool {
+        condition.into().is_none_or(|condition| self.value(condition) != Some(0))
+    }
+
+    pub fn is_empty(&self, list: &Expr) -> bool {
+        self.steps.set(0);
+        self.empty(list)
+    }
+
+    /// Whether any unit or terrain of this kind can be in a game.
+    pub fn occurs(&self, kind: KindId) -> bool {
+        self.live.kinds.iter().any(|&live| self.rules.program.is_a(live, kind))
+    }
+
+    pub fn may_apply<T>(&self, row: &Row<T>) -> bool {
+        let may_match = |pattern: &Pattern| match pattern {
+            Pattern::Kind(kind) => self.occurs(*kind),
+            _ => true,
+        };
+        self.may_hold(&row.when) && (row.patterns.is_empty() || row.patterns.iter().any(may_match))
+    }
+
+    fn is_spent(&self) -> bool {
+        self.steps.replace(self.steps.get() + 1) > MAX_STEPS
+    }
+
+    fn is_open(&self, rule: RuleId) -> bool {
+        self.rules.program[rule].secret.is_none()
+    }
+
+    fn stays_blank(&self, field: FieldId) -> bool {
+        self.is_open(self.rules.program[field].rule) && !self.live.varied.contains(&field)
+    }
+
+    fn definition(&self, function: FunctionId) -> Option<&'a Expr> {
+        let program = &self.rules.program;
+        let Function { rule, body: FunctionBody::Value(body), .. } = &program[function] else {
+            return None;
+        };
+        (self.is_open(*rule) && program[*rule].class == RuleClass::Definition).then_some(body)
+    }
+
+    fn fold(&self, expr: &Expr, locals: &Locals) -> Option<i64> {
+        if self.is_spent() || expr.ty.is_list() {
+            return None;
+        }
+        let program = &*self.rules.program;
+        let fold = |expr: &Expr| self.fold(expr, locals);
+        match &expr.op {
+            Op::Const(value) => Some(*value),
+            Op::Option(id) if self.is_open(program[*id].rule) => {
+                self.rules.options.get(id.index()).copied()
+            }
+            Op::Local(id) => locals.iter().find(|(local, _)| local == id).map(|&(_, value)| value),
+            Op::Field(slot) if self.stays_blank(slot.field) => Some(expr.ty.blank()),
+            Op::KindValue(field, kind) => {
+                let kind = program.kinds.get(fold(kind)? as usize)?;
+                let start = kind.values.iter().find(|(id, _)| id == field);
+                (self.is_open(kind.rule) && self.is_open(program[*field].rule)).then_some(())?;
+                start.map_or(Some(expr.ty.blank()), |(_, value)| fold(value))
+            }
+            Op::Not(operand) => Some((fold(operand)? == 0).into()),
+            Op::And(both) => settled([fold(&both[0]), fold(&both[1])], 0),
+            Op::Or(both) => settled([fold(&both[0]), fold(&both[1])], 1),
+            Op::Math(math, both) => math.apply(fold(&both[0])?, fold(&both[1])?),
+            Op::Compare(comparison, both) => {
+                let (left, right) = (fold(&both[0])?, fold(&both[1])?);
+                Some(i64::from(match both[0].ty {
+                    Type::Fraction => {
+                        comparison.holds(Math::CompareFractions.apply(left, right)?, 0)
+                    }
+                    _ => comparison.holds(left, right),
+                }))
+            }
+            Op::If(parts) => fold(&parts[if fold(&parts[0])? != 0 { 1 } else { 2 }]),
+            Op::Is(thing, kind) if thing.ty == Type::Kind => {
+                Some(program.kinds.get(fold(thing)? as usize)?.lineage.contains(kind).into())
+            }
+            Op::Is(_, kind) if !self.occurs(*kind) => Some(0),
+            Op::Reduce(Reduction::Any | Reduction::Count, list) if self.empty(list) => Some(0),
+            Op::Contains(both) if self.empty(&both[1]) => Some(0),
+            Op::Builtin(Builtin::Table(extent @ (Geometry::Width | Geometry::Depth)), _) => {
+                let [Map { layout: Layout::Table(table), .. }] = &program.maps[..] else {
+                    return None;
+                };
+                Some(if *extent == Geometry::Width { table.width } else { table.depth })
+            }
+            Op::Call(function, arguments) => {
+                let known = |(index, value)| Some((LocalId(index), fold(value)?));
+                let known: Vec<_> = (0..).zip(arguments).filter_map(known).collect();
+                self.fold(self.definition(*function)?, &known)
+            }
+            _ => None,
+        }
+    }
+
+    fn empty(&self, list: &Expr) -> bool {
+        if self.is_spent() {
+            return false;
+        }
+        match &list.op {
+            Op::List(items) => items.is_empty(),
+            Op::Field(slot) => self.stays_blank(slot.field),
+            Op::Call(function, _) => self.definition(*function).is_some_and(|it| self.empty(it)),
+            Op::If(parts) => match self.fold(&parts[0], &[]) {
+                Some(holds) => self.empty(&parts[if holds != 0 { 1 } else { 2 }]),
+                None => self.empty(&parts[1]) && self.empty(&parts[2]),
+            },
+            Op::Builtin(Builtin::Take, parts) => parts.last().is_some_and(|it| self.empty(it)),
+            Op::Select(selection) => {
+                let lacks = |kind: &Option<KindId>| kind.is_some_and(|kind| !self.occurs(kind));
+                let has_no_source = match &selection.source {
+                    Source::Units(units) => lacks(&units.kind),
+                    Source::Places(kind) => lacks(kind),
+                    Source::List(list) => self.empty(list),
+                    Source::Range(_) => false,
+                };
+                has_no_source || selection.filter.iter().any(|it| self.fold(it, &[]) == Some(0))
+            }
+            _ => false,
+        }
+    }
+}
+
+/// `and` is settled by one false part, and `or` by one true part, whatever the other is.
+fn settled(parts: [Option<i64>; 2], decisive: i64) -> Option<i64> {
+    if parts.contains(&Some(decisive)) { Some(decisive) } else { parts[0].and(parts[1]) }
+}

@@ -1,0 +1,99 @@
+//! The forces that every game starts with, found by playing the set-up several times at random.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use scn_engine::{Game, Journal, Line, Reader, Rules, UnitView};
+use scn_ir::SideId;
+use scn_playtest::{Lineup, Match};
+
+use crate::sheet::Sheet;
+
+/// An even choice comes out the same in all of them once in 32,768 times.
+const TRIES: u64 = 16;
+
+/// Games as their set-up ends. If any set-up cannot be played through, there are none.
+pub struct Openings(Vec<Game>);
+
+pub struct Force {
+    /// The title of each kind, and how many there always are.
+    pub fixed: Vec<(String, usize)>,
+    /// Whether set-up decides some of it.
+    pub varies: bool,
+}
+
+impl Openings {
+    pub fn of(rules: &Arc<Rules>) -> Self {
+        let lineup = Lineup::new(rules.clone(), &["random"]).ok();
+        let games = (0..TRIES).map(|seed| set_up(lineup.as_ref()?, seed));
+        Self(games.collect::<Option<_>>().unwrap_or_default())
+    }
+
+    /// By the name of its side, each force as a reader sees it.
+    pub fn forces(
+        &self,
+        sheet: Sheet<'_>,
+        reader: impl Fn(&Game) -> Reader,
+    ) -> BTreeMap<String, Force> {
+        let mut games: Vec<_> = self.0.iter().map(|game| game.view(reader(game)).units).collect();
+        games.iter_mut().for_each(|units| units.retain(|unit| is_of_known_kind(sheet, unit)));
+        let mut forces = BTreeMap::new();
+        let mut counted = Vec::new();
+        for unit in games.iter().flatten() {
+            let (Some(side), Some(title)) = (&unit.side, &unit.title) else { continue };
+            if counted.contains(&(side, title)) {
+                continue;
+            }
+            counted.push((side, title));
+            let is_alike = |it: &&UnitView| it.side == unit.side && it.title == unit.title;
+            let count = |units: &Vec<UnitView>| units.iter().filter(is_alike).count();
+            let force =
+                forces.entry(side.clone()).or_insert(Force { fixed: Vec::new(), varies: false });
+            match games.iter().all(|units| count(units) == count(&games[0])) {
+                true => force.fixed.push((title.clone(), count(&games[0]))),
+                false => force.varies = true,
+            }
+        }
+        forces
+    }
+
+    /// The units that everyone sees start on the same spot of this map in every game.
+    pub fn placed_on(&self, sheet: Sheet<'_>, map_title: &str) -> Vec<UnitView> {
+        let views: Vec<_> = self.0.iter().map(|game| game.view(Reader::Spectator)).collect();
+        let is_on_map = views.iter().all(|it| it.map.iter().any(|map| map.title == map_title));
+        let Some(first) = views.first().filter(|_| is_on_map) else { return Vec::new() };
+        let is_fixed = |unit: &&UnitView| {
+            let is_same = |it: &UnitView| {
+                (&it.kind, &it.side, &it.place, &it.base)
+                    == (&unit.kind, &unit.side, &unit.place, &unit.base)
+            };
+            (unit.place.is_some() || unit.base.is_some())
+                && is_of_known_kind(sheet, unit)
+                && views.iter().all(|view| view.units.iter().any(is_same))
+        };
+        first.units.iter().filter(is_fixed).cloned().collect()
+    }
+}
+
+/// A unit can be in plain view, and its kind still be part of a secret.
+fn is_of_known_kind(sheet: Sheet<'_>, unit: &UnitView) -> bool {
+    let mut known = sheet.program.kinds.iter().filter(|kind| sheet.knows(kind.rule));
+    known.any(|kind| unit.kind.as_deref() == Some(sheet.program.name(kind.rule)))
+}
+
+/// Whoever plays a side once set-up is over.
+pub fn player_of(game: &Game, side: SideId) -> Reader {
+    let name = game.rules().program.side_name(side);
+    let seat = game.rules().seats().find(|&seat| game.plays(seat, name));
+    seat.map_or(Reader::Spectator, Reader::Seat)
+}
+
+fn set_up(lineup: &Lineup, seed: u64) -> Option<Game> {
+    let mut table = Match::new(lineup, Journal::full());
+    table.start(seed).ok()?;
+    while table.game.turn() == 0 {
+        let index = table.choose().ok()??;
+        table.game.advance(index).ok()?;
+    }
+    table.game.at(table.game.journal().lines().iter().find_map(Line::checkpoint)?)
+}

@@ -1,0 +1,201 @@
+//! A map on one page, and at true scale over as many pages as it takes.
+
+use std::sync::Arc;
+
+use maud::{Markup, PreEscaped, html};
+use scn_engine::{Fault, Game, Journal, Reader, Rules, View};
+use scn_ir::*;
+use scn_render::svg::{self, Ground};
+
+use crate::layout::{inline, paragraphs, table};
+use crate::sections::cards::{in_a_line, stats};
+use crate::sheet::{Audience, Book, Sheet};
+use crate::words::{capitalised, spaced};
+
+/// The inches of map on a tile. With its marks and ruler, it fits both A4 and Letter.
+const TILE: (f64, f64) = (7.0, 9.0);
+/// The inches round a tile for its alignment marks.
+const BLEED: f64 = 0.15;
+/// A cell is this many inches wide, which takes a stack of counters or a few blocks.
+const CELL_INCHES: f64 = 1.25;
+/// The pixels round a picture that hold its coordinates.
+const RIM: f64 = 28.0;
+
+pub struct Chart<'a> {
+    sheet: Sheet<'a>,
+    pub map: &'a Map,
+    view: View,
+    ground: Option<Ground>,
+}
+
+impl<'a> Chart<'a> {
+    pub fn of(book: &'a Book<'a>, index: usize) -> Result<Self, Fault> {
+        // A game that has not begun has its first map laid out.
+        let mut program = book.program.clone();
+        program.maps.swap(0, index);
+        let rules = Rules::new(Arc::new(program), book.rules.options.clone())?;
+        let mut view = Game::new(rules, Journal::off()).view(Reader::Spectator);
+        view.units.clear();
+        let ground = svg::board(&view).ground;
+        let map = &book.program.maps[index];
+        let sheet = book.sheet(Audience::Everyone);
+        view.units = book.openings.placed_on(sheet, &map.title);
+        Ok(Self { sheet, map, view, ground })
+    }
+
+    pub fn is_wide(&self) -> bool {
+        self.ground.as_ref().is_some_and(|ground| ground.size.0 > 1.15 * ground.size.1)
+    }
+
+    pub fn on_one_page(&self) -> Markup {
+        let board = svg::board(&self.view);
+        let Some(Ground { size: (width, depth), markup, .. }) = &board.ground else {
+            return html! {};
+        };
+        let frame = format!("{0} {0} {1} {2}", -RIM, width + 2.0 * RIM, depth + 2.5 * RIM);
+        let has_tokens =
+            |side: &str| self.view.units.iter().any(|it| it.side.as_deref() == Some(side));
+        let title =
+            |name: &str| self.view.sides.iter().find(|it| it.name == name).map(|it| &it.title);
+        html! {
+            h1 { (self.map.title) }
+            svg.picture.map viewBox=(frame) role="img" aria-label=(self.map.title) {
+                (PreEscaped(markup))
+                @for token in &board.tokens {
+                    g transform={ "translate(" (token.at.0) " " (token.at.1) ") scale(" (token.radius / 10.0) ")" } {
+                        (PreEscaped(board.faces.get(token.face).map_or("", String::as_str)))
+                    }
+                }
+            }
+            div.legend {
+                @for entry in &board.key {
+                    span { svg.picture viewBox="0 0 36 22" { (PreEscaped(&entry.swatch)) } (entry.words) }
+                }
+                @for livery in board.liveries.iter().filter(|it| has_tokens(&it.side)) {
+                    span {
+                        svg.picture viewBox="-18 -11 36 22" { (PreEscaped(&livery.face)) }
+                        (title(&livery.side).unwrap_or(&livery.side)) ", at the start"
+                    }
+                }
+            }
+            div.notes { (paragraphs(&self.sheet.program[self.map.rule].doc)) }
+            div.places { (starting_values(self.sheet, self.map)) }
+        }
+    }
+
+    /// The pixels in a printed inch, and the pixels of margin that are printed too.
+    fn print_scale(&self, ground: &Ground) -> (f64, f64) {
+        match self.map.layout {
+            Layout::Table(_) => (ground.scale, 0.0),
+            Layout::Grid(_) => (ground.scale / CELL_INCHES, RIM),
+        }
+    }
+
+    /// The columns and rows of tiles.
+    pub fn tiling(&self) -> (u32, u32) {
+        let Some(ground) = &self.ground else { return (0, 0) };
+        let (inch, rim) = self.print_scale(ground);
+        // A hair over, from rounding, is not worth another sheet.
+        let count = |pixels: f64, tile: f64| (((pixels + rim) / inch - 0.02) / tile).ceil() as u32;
+        (count(ground.size.0, TILE.0).max(1), count(ground.size.1, TILE.1).max(1))
+    }
+
+    pub fn at_true_scale(&self) -> Markup {
+        let Some(ground) = &self.ground else { return html! {} };
+        let ((columns, rows), (inch, rim)) = (self.tiling(), self.print_scale(ground));
+        html! {
+            svg.picture.stock { defs {
+                g #ground transform={ "scale(" (1.0 / inch) ") translate(" (rim) " " (rim) ")" } {
+                    (PreEscaped(&ground.markup))
+                }
+                (marks())
+                (ruler())
+            } }
+            @for row in 0..rows { @for column in 0..columns { "\n" (self.tile(column, row, ground)) } }
+        }
+    }
+
+    /// Its user units are inches.
+    fn tile(&self, column: u32, row: u32, ground: &Ground) -> Markup {
+        let ((columns, rows), (inch, rim)) = (self.tiling(), self.print_scale(ground));
+        let (west, north) = (f64::from(column) * TILE.0, f64::from(row) * TILE.1);
+        let (width, height) = (TILE.0 + 2.0 * BLEED, TILE.1 + 2.0 * BLEED + 0.4);
+        // On a table, what lies beyond the edge is the small map's scale bar.
+        let shown = |pixels: f64, from: f64, tile: f64| ((pixels + rim) / inch - from).min(tile);
+        let (across, down) =
+            (shown(ground.size.0, west, TILE.0), shown(ground.size.1, north, TILE.1));
+        html! {
+            div.tile {
+                p {
+                    b { "Row " (row + 1) " of " (rows) ", column " (column + 1) " of " (columns) }
+                    @if rim == 0.0 { " · from (" (west) "in, " (north) "in)" }
+                    " · " (self.map.title)
+                }
+                svg.picture width={ (width) "in" } height={ (format!("{height:.1}")) "in" }
+                    viewBox=(format!("{0} {0} {width} {height:.1}", -BLEED)) {
+                    svg width=(across) height=(down) viewBox={ (west) " " (north) " " (across) " " (down) } {
+                        use href="#ground" {}
+                    }
+                    use href="#marks" {}
+                    use href="#ruler" y=(TILE.1 + BLEED + 0.1) {}
+                }
+            }
+        }
+    }
+}
+
+/// Lines to cut along, and ticks that meet those of the next tile.
+fn marks() -> Markup {
+    let (width, height) = TILE;
+    let upright =
+        [0.0, width / 2.0, width].map(|x| format!("M{x} 0v-{BLEED}M{x} {height}v{BLEED}"));
+    let level = [0.0, height / 2.0, height].map(|y| format!("M0 {y}h-{BLEED}M{width} {y}h{BLEED}"));
+    html! {
+        g #marks fill="none" stroke="#000" {
+            path d=(upright.concat() + &level.concat()) stroke-width="0.012" {}
+            rect width=(width) height=(height) stroke-width="0.004" {}
+        }
+    }
+}
+
+fn ruler() -> Markup {
+    html! {
+        g #ruler {
+            @for inch in 0..3 {
+                rect x=(inch) width="1" height="0.1" stroke="#000" stroke-width="0.006"
+                    fill=(if inch % 2 == 0 { "#000" } else { "#fff" }) {}
+            }
+            text transform="translate(3.1 0.1) scale(0.01)" font-size="10.5" {
+                "This bar must be 3in (76mm). If not, print at 100%, not “fit to page”."
+            }
+        }
+    }
+}
+
+/// The values that a map gives to its places, as far as they belong on this sheet.
+pub fn starting_values(sheet: Sheet<'_>, map: &Map) -> Markup {
+    let program = sheet.program;
+    let belongs = |(field, _): &&(FieldId, Expr)| {
+        let field = &program[*field];
+        sheet.is_place_for(field.secret_to.is_some() || program[field.rule].secret.is_some())
+    };
+    let rows = map.legend.iter().enumerate().filter_map(|(index, entry)| {
+        let values: Vec<_> = entry.values.iter().filter(belongs).cloned().collect();
+        let values = in_a_line(&stats(sheet, &values, |_| true));
+        let name = entry.title.clone().or(entry.name.map(|name| spaced(&program[name])));
+        let cells = match &map.layout {
+            Layout::Grid(grid) if grid.links.is_none() => &grid.cells[..],
+            _ => &[],
+        };
+        let cells = cells.iter().filter(|cell| cell.entry as usize == index);
+        let cells = cells.map(|it| scn_space::grid::coordinate(it.column.into(), it.row.into()));
+        let cells = cells.collect::<Vec<_>>().join(", ");
+        (!values.is_empty() && (name.is_some() || !cells.is_empty())).then(|| {
+            html! {
+                td { b { (capitalised(&name.unwrap_or_default())) } " " (cells) }
+                td { (inline(&values)) }
+            }
+        })
+    });
+    table(&["Place", "Starts with"], rows)
+}

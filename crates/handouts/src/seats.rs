@@ -1,0 +1,46 @@
+//! Who gets a sheet of their own.
+
+use scn_ir::*;
+
+use crate::sheet::Book;
+use crate::words::listed;
+
+pub struct Hand {
+    pub name: String,
+    pub title: String,
+    /// Whose secrets it holds.
+    pub sides: Vec<SideId>,
+    /// Whether only the referee needs it.
+    pub is_unplayed: bool,
+}
+
+/// One for each seat. Where sides change hands, one for each side, which goes with that side.
+pub fn hands(book: &Book<'_>) -> Vec<Hand> {
+    let (rules, program) = (book.rules, book.program);
+    let seat_of = |side: SideId| match &program[side].role {
+        SideRole::PlayedBy(seat) if !book.live.hands_over => {
+            program.constant(seat, &rules.options).map_or(side, |seat| SideId(seat as u32))
+        }
+        _ => side,
+    };
+    let is_told_something = |side: SideId| {
+        let told = program.briefs.iter().flat_map(|brief| &brief.to);
+        told.chain(program.secrets.iter().map(|it| &it.known_to)).any(|to| to.contains(&side))
+    };
+    let hand = |seat: SideId| {
+        let mut sides: Vec<SideId> = rules.parties().filter(|&it| seat_of(it) == seat).collect();
+        sides.sort_by_key(|&side| program[side].role == SideRole::Seat);
+        let mut played = sides.clone();
+        played.retain(|&side| program[side].role != SideRole::Seat);
+        let is_unplayed = program[seat].role == SideRole::Unplayed;
+        let is_needed =
+            !sides.is_empty() && (!(played.is_empty() || is_unplayed) || is_told_something(seat));
+        let title = match played.is_empty() {
+            true => program[seat].title.clone(),
+            false => listed(book.titles(&played), "and"),
+        };
+        let name = program.side_name(seat).to_owned();
+        is_needed.then_some(Hand { name, title, sides, is_unplayed })
+    };
+    rules.parties().filter_map(hand).collect()
+}

@@ -1,0 +1,93 @@
+//! Unit cards.
+
+use maud::{Markup, html};
+use scn_ir::*;
+
+use crate::layout::{inline, paragraphs};
+use crate::sheet::Sheet;
+use crate::words::{capitalised, spaced};
+
+/// A field's name, and its value unless it is a plain yes.
+pub type Stat = (String, Option<String>);
+
+/// The values that some rule reads. Zero, no and none are left out, unless `is_telling`.
+pub fn stats(
+    sheet: Sheet<'_>,
+    values: &[(FieldId, Expr)],
+    is_telling: impl Fn(FieldId) -> bool,
+) -> Vec<Stat> {
+    let (book, program) = (sheet.book, sheet.program);
+    let stat = |(field, value): &(FieldId, Expr)| {
+        let (rule, folded) = (program[*field].rule, book.folder.value(value));
+        let is_blank = folded == Some(value.ty.blank()) || book.folder.is_empty(value);
+        // A negative count is a rule's way of writing "not yet".
+        let is_marker =
+            book.live.changed.contains(field) && value.ty == Type::Int && folded < Some(0);
+        let is_read = book.is_live(rule) || program.base_field() == Some(*field);
+        let is_wanted = !is_marker && (!is_blank || (value.ty != Type::Bool && is_telling(*field)));
+        (is_read && is_wanted && sheet.knows(rule) && sheet.knows_all(value)).then(|| {
+            (spaced(program.name(rule)), (value.ty != Type::Bool).then(|| sheet.words().of(value)))
+        })
+    };
+    values.iter().filter_map(stat).collect()
+}
+
+pub fn in_a_line(stats: &[Stat]) -> String {
+    let words = stats.iter().map(|(name, value)| match value {
+        Some(value) => format!("{name}\u{a0}{value}"),
+        None => name.clone(),
+    });
+    words.collect::<Vec<_>>().join(", ")
+}
+
+pub fn cards(sheet: Sheet<'_>) -> Markup {
+    let has_card = |id: &&KindId| {
+        sheet.program[**id].class == KindClass::Unit && sheet.shows(sheet.program[**id].rule)
+    };
+    let kinds: Vec<&KindId> = sheet.book.live.kinds.iter().filter(has_card).collect();
+    html! { @if !kinds.is_empty() { div.cards { @for &id in kinds { "\n" (card(sheet, id)) } } } }
+}
+
+fn card(sheet: Sheet<'_>, id: KindId) -> Markup {
+    let (program, words, kind) = (sheet.program, sheet.words(), &sheet.program[id]);
+    let ancestors = || kind.lineage.iter().filter(|&&it| it != id && sheet.knows(program[it].rule));
+    // A zero says something where the unit's ancestors have more.
+    let differs = |field: FieldId| {
+        let mut starts = ancestors().flat_map(|&it| &program[it].values).filter(|it| it.0 == field);
+        starts.any(|(_, value)| {
+            sheet.book.folder.value(value).is_some_and(|it| it != value.ty.blank())
+        })
+    };
+    let (figures, marks): (Vec<_>, Vec<_>) =
+        stats(sheet, &kind.values, differs).into_iter().partition(|(_, value)| value.is_some());
+    let sorts = ancestors().map(|&it| spaced(program.name(program[it].rule)).to_lowercase());
+    html! {
+        div.card {
+            h3 { (capitalised(&words.kind(id))) (sheet.knowers(kind.rule)) }
+            p.note { (capitalised(&sorts.collect::<Vec<_>>().join(" · "))) }
+            dl { @for (name, value) in figures { div { dt { (name) } dd { (value.unwrap_or_default()) } } } }
+            @if !marks.is_empty() { p { b { (capitalised(&in_a_line(&marks))) "." } } }
+            @if kind.starts_hidden { p { "Starts hidden." } }
+            @if let Some(mask) = kind.mask.filter(|&mask| mask != id) {
+                p { "Until revealed, passes for: " (words.kind(mask)) "." }
+            }
+            (paragraphs(&program[kind.rule].doc))
+        }
+    }
+}
+
+/// What the fields of units or of places mean, and the kinds that have no card or row of their own.
+pub fn meanings(sheet: Sheet<'_>, owner: Owner) -> Markup {
+    let program = sheet.program;
+    let is_parent = |(index, kind): &(usize, &Kind)| {
+        let is_terrain = kind.class == KindClass::Terrain;
+        !sheet.book.live.kinds.contains(&KindId::new(*index))
+            && is_terrain == (owner == Owner::Place)
+    };
+    let parents = program.kinds.iter().enumerate().filter(is_parent).map(|(_, kind)| kind.rule);
+    let fields = program.fields.iter().filter(|it| it.owner == owner).map(|field| field.rule);
+    let rules = parents.chain(fields).filter(|&it| sheet.shows(it) && !program[it].doc.is_empty());
+    html! {
+        @for rule in rules { p.meaning { b { (sheet.title(rule)) "." } " " (inline(&program[rule].doc)) } }
+    }
+}

@@ -1,0 +1,11 @@
+//! The sections that pages are made of. Each shows what its sheet may, and may be empty.
+
+pub mod cards;
+pub mod details;
+pub mod dice;
+pub mod play;
+pub mod records;
+pub mod secrets;
+pub mod setting;
+pub mod special;
+pub mod victory;
