@@ -111,7 +111,7 @@ fn force_entry(index: usize, force: &Force<'_>, width: f64) -> Drawing {
 
     let (present, mut absent) = force.roll_call();
     if let Some(first) = absent.first_mut() {
-        first.insert_str(0, "Off the map: ");
+        first.insert_str(0, "With others or off the map: ");
     }
     let lines = [wrapped(&present, room), wrapped(&absent, room)].concat();
     let height = top + 20.0 + LEADING * lines.len() as f64;

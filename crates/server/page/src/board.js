@@ -1,7 +1,7 @@
 // Where things are in the picture, and what is at a spot of it.
 
 import { drawn, part } from "./dom.js";
-import { shown, ui } from "./state.js";
+import { isMine, shown, ui } from "./state.js";
 import { spaced } from "./words.js";
 
 /**
@@ -41,6 +41,8 @@ export const placeOf = (name) => places()[byName(places(), name)];
 export const siteOf = (name) => shown().ground?.sites[byName(places(), name)];
 /** @param {Value | undefined} handles */
 export const unitsOf = (handles) => [handles].flat().flatMap((handle) => unitOf(handle) ?? []);
+/** Whether a unit is this player's. @param {Value} handle */
+export const isOwn = (handle) => isMine(unitOf(handle)?.side ?? null);
 /** @param {Xy} one @param {Xy} other */
 export const apart = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
 export const places = () => shown().map?.places ?? [];

@@ -2,7 +2,7 @@
 
 import { sideEmblem } from "./cards.js";
 import { fill, h, part, watcher } from "./dom.js";
-import { decision, game, isMine, seatTitle, shown, ui } from "./state.js";
+import { contenders, decision, game, isMine, seatTitle, shown, ui } from "./state.js";
 import { capital } from "./words.js";
 
 const TROUBLES = {
@@ -23,7 +23,7 @@ export function paintHeader() {
   const who = game.seat ? seatTitle(game.seat) : capital(game.role);
   document.title = `${isAsked ? "Your move · " : ""}${game.rulebook.title} · ${who}`;
   const isOver = game.result && !ui.replay;
-  const scores = sides.map(({ name, title, score }) =>
+  const scores = contenders().map(({ name, title, score }) =>
     h(
       isMine(name) ? "li.mine" : "li",
       { title: `${title}: ${score} points that you know of` },
@@ -45,6 +45,6 @@ export function paintHeader() {
       h("b", {}, turn ? `Turn ${turn}` : "Set-up"),
       h("span", {}, isOver ? "Game over" : phase),
     ),
-    h(sides.length > 3 ? "ul.scores.many" : "ul.scores", { "aria-label": "Score" }, scores),
+    h("ul.scores", { "aria-label": "Score" }, scores),
   ]);
 }

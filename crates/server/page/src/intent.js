@@ -1,6 +1,6 @@
 // What a click or a box on the map means for the waiting decision.
 
-import { apart, handlesIn, isTable, spotOf, unitOf, unitsOf } from "./board.js";
+import { apart, handlesIn, isOwn, isTable, spotOf, unitsOf } from "./board.js";
 import {
   actingKind,
   aimedStep,
@@ -96,7 +96,7 @@ function answering(hit, type) {
   return {
     words: `Choose ${offer.label}`,
     run: () => answer(value),
-    takesUnit: type === "unit" && isMine(unitOf(value)?.side ?? null),
+    takesUnit: type === "unit" && isOwn(value),
   };
 }
 

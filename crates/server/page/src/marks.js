@@ -1,6 +1,6 @@
 // What is marked on the map: what can be clicked, who acts, what would happen and what just did.
 
-import { apart, isTable, scale, siteOf, spotOf, tokenOf, unitOf } from "./board.js";
+import { apart, isOwn, isTable, scale, siteOf, spotOf, tokenOf, unitOf } from "./board.js";
 import { drawn, fill, part, s, watcher } from "./dom.js";
 import { showsPoints } from "./intent.js";
 import { rulerMarks, sightMarks, sightShown } from "./measure.js";
@@ -8,7 +8,7 @@ import { aimedStep, answers, gatherable, members, order } from "./order.js";
 import { candidatesOf, isList, isOnMap, itemsOf, pendingStep } from "./plan.js";
 import { pointer } from "./pointer.js";
 import { label, line, ring } from "./shapes.js";
-import { decision, game, isMine, shown, ui } from "./state.js";
+import { decision, game, shown, ui } from "./state.js";
 import { FACE_RADIUS } from "./tokens.js";
 import { inchesOf, spaced } from "./words.js";
 
@@ -35,8 +35,9 @@ export function paintMarks() {
     )
   ) {
     const targets = ui.tool ? [] : clickable();
-    part("under").replaceChildren(s("g", {}, targets.map(placeMark), trails(), reaches()));
-    part("over").replaceChildren(s("g", {}, targets.map(targetMark), actors()));
+    const rings = reaches();
+part("under").replaceChildren(s("g", {}, targets.map(placeMark), trails(), rings.map(([circle]) => circle), halos(targets)));
+    part("over").replaceChildren(s("g", {}, targets.map(targetMark), actors(), rings.map(([, words]) => words)));
   }
   if (isNewSight(sightShown())) part("shade").replaceChildren(s("g", {}, sightMarks()));
   fill(
@@ -88,13 +89,22 @@ function placeMark(value) {
 function targetMark(value) {
   const [cx, cy] = spotOf(value) ?? [];
   if (Array.isArray(value)) return s("circle.dot.point", { cx, cy });
-  return ringOf(isMine(unitOf(value)?.side ?? null) ? "ready" : "target", value);
+  return !isOwn(value) && ringOf("target", value); }
+
+/** The player's own units are lit from beneath, which leaves a crowd of them legible. @param {Value[]} targets */
+function halos(targets) {
+  const isBusy = order.draft?.isNamed || order.isGathering;
+  const lit = { waiting: isBusy ? [] : order.spurned, ready: targets.filter(isOwn), member: members() };
+  return Object.entries(decision() ? lit : {}).map(([name, handles]) => handles.map((handle) => {
+    const token = tokenOf(handle);
+    return token && s(`circle.halo.${name}`, { cx: token.at[0], cy: token.at[1], r: token.radius * 1.6, "data-unit": token.handle });
+  }));
 }
 
 /** @param {string} classes @param {Value | undefined} handle */
 function ringOf(classes, handle) {
   const token = tokenOf(handle);
-  const mark = token && ring(classes, token.at, token.radius * 1.18 + 1);
+  const mark = token && ring(classes, token.at, token.radius * 1.3 + 1);
   mark?.setAttribute("data-unit", String(handle));
   return mark;
 }
@@ -105,10 +115,7 @@ function actors() {
   const chosen =
     order.draft?.plan.steps.filter((step) => step.type.endsWith("unit") && !step.isGroup) ?? [];
   return [
-    order.draft?.isNamed || order.isGathering
-      ? []
-      : order.spurned.map((handle) => ringOf("waiting", handle)),
-    members().map((handle) => ringOf("member", handle)),
+    
     chosen
       .flatMap((step) => (isList(step) ? itemsOf(step.value) : [step.value]))
       .map((handle) => ringOf("chosen", handle)),
@@ -163,7 +170,7 @@ function outcome(plan) {
   const ghosts = (plan?.preview?.walks ?? []).map(({ unit, to }) => {
     const [token, end] = [tokenOf(unit), spotOf(to)];
     if (!end) return null;
-    if (!token) return ring("member", end, scale() * (isTable() ? 0.45 : 0.2));
+    if (!token) return ring("arriving", end, scale() * (isTable() ? 0.45 : 0.2));
     const transform = `translate(${end})scale(${token.radius / FACE_RADIUS})`;
     return [
       line("walk", token.at, end),

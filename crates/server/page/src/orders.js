@@ -1,7 +1,7 @@
 // The panel that says what is wanted of this person now, and offers the ways to do it.
 
 import { spotOf, unitOf, unitsOf } from "./board.js";
-import { sideEmblem, stats, unitEmblem } from "./cards.js";
+import { sideEmblem, stats, unitEmblem, unitStats } from "./cards.js";
 import { choices } from "./choices.js";
 import { act, once, send } from "./connection.js";
 import { button, fill, h, part, watcher } from "./dom.js";
@@ -168,17 +168,21 @@ function question({ answer: type, options }) {
 
 /** @param {Decision} decision */
 function actions(decision) {
-  const barred = game.forms.filter((form) => form.refusal);
+  const forms = game.forms.map((form) => {
+    const lead = order.leads.find((plan) => plan.form.action === form.action && !plan.steps.length);
+    return { ...form, refusal: form.refusal ?? lead?.refusal ?? null };
+  });
+  const barred = forms.filter((form) => form.refusal);
   const reasons = barred.map((form) => h("li", {}, h("b", {}, form.action), `: ${form.refusal}`));
-  const { interrupt } = decision;
+  const [{ interrupt }, unit] = [decision, unitOf(decision.unit)];
   return h(
     "div",
     { "data-key": "actions" },
-    h("div", {}, groupBar()),
+    h("div.acting-stats", {}, unit && unitStats(unit)), h("div", {}, groupBar()),
     h(
       "div.actions",
       {},
-      game.forms.filter((form) => !form.refusal).map(actionButton),
+      forms.filter((form) => !form.refusal).map(actionButton),
       !game.forms.length && listedOptions(decision),
     ),
     interrupt &&

@@ -1,8 +1,8 @@
 // Works an order out pick by pick with the server, filling in what the player has not said.
 
-import { unitOf } from "./board.js";
+import { isOwn } from "./board.js";
 import { reasonOf, request } from "./http.js";
-import { game, isMine } from "./state.js";
+import { game } from "./state.js";
 
 /**
  * @typedef {OfferedPick & { value?: Value, isGroup: boolean, isAssumed: boolean }} Step
@@ -60,11 +60,16 @@ export function candidatesOf(pick) {
   return [...new Set([...suggested, ...pick.others.map(({ value }) => value)])];
 }
 
+/** The server lists every unit or place that a pick can take. @param {OfferedPick} pick */
+function isHopeless(pick) {
+  return /unit|place/.test(pick.type) && !pick.suggested.length && !pick.others.length;
+}
+
 /** A list of the player's own units is who carries the order out. @param {OfferedPick} pick */
 function isGroup(pick) {
   return (
     pick.type === "list of unit" &&
-    candidatesOf(pick).every((handle) => isMine(unitOf(handle)?.side ?? null))
+    candidatesOf(pick).every(isOwn)
   );
 }
 
@@ -82,7 +87,8 @@ export async function workOut(form, wishes, group, isBegun) {
     const next = await nextPick(form, valuesOf(plan));
     if (next === "ready") break;
     if ("refused" in next) return { ...plan, refusal: next.refused };
-    const wish = wishes[plan.steps.length];
+    if (isHopeless(next.pick)) return { ...plan, refusal: `there is nothing to pick for "${next.pick.name}"` };
+const wish = wishes[plan.steps.length];
     /** @type {Step} */
     const step = {
       ...next.pick,

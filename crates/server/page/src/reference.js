@@ -4,7 +4,7 @@ import { tokenOf } from "./board.js";
 import { bringIntoView } from "./camera.js";
 import { kindStats, sideEmblem, stats, unitEmblem } from "./cards.js";
 import { button, drawn, h, s } from "./dom.js";
-import { change, game, isMine, redraw, shown, titleOf } from "./state.js";
+import { change, contenders, game, isMine, redraw, shown, titleOf } from "./state.js";
 import { capital, counted, grouped, paragraphs, spaced } from "./words.js";
 
 /** The classes of rule under each heading. Any other class is a special rule. @type {[string, string[]][]} */
@@ -31,13 +31,13 @@ export function brief() {
 }
 
 export function forces() {
-  const { sides, units, variables, key } = shown();
+  const { units, variables, key } = shown();
   const muster = (/** @type {string | null} */ side) =>
     grouped(
       units.filter((unit) => unit.side === side),
       (unit) => unit.title,
     ).map(company);
-  const armies = [...sides]
+  const armies = contenders()
     .sort((a, b) => Number(isMine(b.name)) - Number(isMine(a.name)))
     .map(({ name, title, player, score, fields }) => {
       const bot = game.seats.find((seat) => seat.name === player)?.bot;

@@ -1,6 +1,6 @@
 // What floats over the map: the next step, the tools, a unit's card and what is under the pointer.
 
-import { places, placeTitle, spotOf, tokenOf, unitOf } from "./board.js";
+import { isOwn, places, placeTitle, spotOf, tokenOf, unitOf } from "./board.js";
 import { bringIntoView, closeIn, fit, toScreen, zoom } from "./camera.js";
 import { stats, unitCard } from "./cards.js";
 import { openHelp } from "./dialogs.js";
@@ -15,7 +15,7 @@ import { isList, isOnMap, pendingStep } from "./plan.js";
 import { pointer } from "./pointer.js";
 import { rulingsOn } from "./referee.js";
 import { toggleReplay } from "./replay.js";
-import { change, decision, game, isMine, shown, ui } from "./state.js";
+import { change, decision, game, shown, ui } from "./state.js";
 import { capital } from "./words.js";
 
 const isTouch = matchMedia("(pointer: coarse)").matches;
@@ -81,7 +81,7 @@ function draftStep({ plan, editing }) {
 function firstStep() {
   const steps = order.leads.flatMap((lead) => pendingStep(lead) ?? []).filter(isOnMap);
   const marked = clickable().filter(spotOf);
-  const isOwn = (/** @type {Value} */ handle) => isMine(unitOf(handle)?.side ?? null);
+  
   const units = marked.filter((value) => typeof value === "number");
   const targets = [
     steps.some(({ type, open }) => type === "point" && open)
@@ -162,5 +162,5 @@ function paintTip() {
   const [[x, y], frame] = [toScreen(hit.at), part("map")];
   const left =
     x + 24 + tip.offsetWidth < frame.clientWidth ? x + 24 : Math.max(x - 24 - tip.offsetWidth, 0);
-  tip.style.translate = `${left}px ${Math.max(Math.min(y + 18, frame.clientHeight - tip.offsetHeight - 4), 0)}px`;
+  tip.style.translate = `${left}px ${frame.offsetTop + Math.min(y + 18, frame.clientHeight - tip.offsetHeight - 4)}px`;
 }

@@ -1,5 +1,7 @@
 // The game as last told, and what the person is looking at. Everything on the page is drawn from these.
 
+import { listed } from "./words.js";
+
 /** It is empty until the first update, and nothing is drawn before that. */
 export const game = /** @type {Game} */ ({ lines: /** @type {LogLine[]} */ ([]) });
 
@@ -76,10 +78,17 @@ export function titleOf(name) {
   return [...game.sides, ...game.seats].find((party) => party.name === name)?.title ?? name;
 }
 
-/** The sides that a seat plays, as in "Empire (North)", or else its own title. @param {string} seat */
+/** The sides in the game, less any seat that is nothing but the player of one. */
+export function contenders() {
+  const { sides, units } = shown();
+  const isBareSeat = (/** @type {SideView} */ { name, score, fields }) =>
+    sides.some((other) => other.player === name && other.name !== name) && score === "0" && !Object.keys(fields).length && !units.some(({ side }) => side === name);
+  return sides.filter((side) => !isBareSeat(side));
+}
+
+/** The sides that a seat plays, with its own name if that is none of theirs. @param {string} seat */
 export function seatTitle(seat) {
-  const sides = game.sides.filter(({ name, player }) => player === seat && name !== seat);
-  const isOwnSide = game.sides.some(({ name }) => name === seat) && !sides.length;
-  const played = sides.map(({ title }) => title).join(", ");
-  return isOwnSide || !played ? titleOf(seat) : `${played} (${titleOf(seat)})`;
+  const sides = contenders().filter(({ player }) => player === seat);
+  const played = listed(sides.map(({ title }) => title));
+  return !played ? titleOf(seat) : sides.some(({ name }) => name === seat) ? played : `${played} (${titleOf(seat)})`;
 }

@@ -77,7 +77,7 @@ function captions(tokens) {
   return named
     .filter(isWanted)
     .sort((a, b) => Number(b.isUnique) - Number(a.isUnique))
-    .flatMap(({ at, radius, title, place }) => {
+    .flatMap(({ at, radius, title, place, isUnique }) => {
       if (place && said.some((other) => same(other, [place, title]))) return [];
       const [half, high] = [(title.length * CAPTION.width * unit) / 2, (CAPTION.height * unit) / 2];
       const offsets = [
@@ -86,8 +86,9 @@ function captions(tokens) {
         [radius * 1.3 + half, 0],
         [-radius * 1.3 - half, 0],
       ];
-      const spot = offsets
-        .map(([across, down]) => /** @type {Xy} */ ([at[0] + across, at[1] + down]))
+      // In a crowd, the name of a unique unit stands further off, at the end of a line.
+const afar = isUnique ? [2, 3, 4, 5].flatMap((times) => offsets.slice(0, 2).map(([, down]) => [0, down * times])) : [];
+const spot = [...offsets, ...afar].map(([across, down]) => /** @type {Xy} */ ([at[0] + across, at[1] + down]))
         .find(([x, y]) =>
           taken.every(
             (box) => Math.abs(box[0] - x) >= box[2] + half || Math.abs(box[1] - y) >= box[3] + high,
@@ -96,7 +97,9 @@ function captions(tokens) {
       if (!spot) return [];
       taken.push([...spot, half, high]);
       said.push([place, title]);
-      return [label("caption", spot, title)];
+      const way = Math.sign(spot[1] - at[1]);
+const isAfar = Math.abs(spot[1] - at[1]) > 1.5 * (radius + high);
+return [isAfar && s("path.leader", { d: `M${at[0]} ${at[1] + way * radius}V${spot[1] - way * high}` }), label("caption", spot, title)];
     });
 }
 
