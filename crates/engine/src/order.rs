@@ -26,9 +26,11 @@ impl Game {
     /// option; an illegal choice gets the reason, and changes nothing.
     pub fn resolve(&mut self, choice: &Choice) -> Result<usize, Fault> {
         let asked = self.asked().ok_or_else(|| illegal("no decision is waiting"))?;
-        if let Some(index) =
-            (0..asked.context.options.entries.len()).find(|&index| asked.choice(index) == *choice)
-        {
+        let is_meant = |&index: &usize| match (asked.choice(index), choice) {
+            (Choice::Answer(offered), Choice::Answer(given)) => is_same(&offered, given),
+            (offered, given) => offered == *given,
+        };
+        if let Some(index) = (0..asked.context.options.entries.len()).find(is_meant) {
             return Ok(index);
         }
         match (choice, asked.question.asked) {
@@ -181,5 +183,18 @@ impl Game {
             }
             _ => Verdict::NotOffered,
         })
+    }
+}
+
+/// JSON has one sort of number, and many writers of it give back a point's 4.0 as 4.
+fn is_same(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        (Value::Array(one), Value::Array(other)) => {
+            one.len() == other.len() && one.iter().zip(other).all(|(a, b)| is_same(a, b))
+        }
+        (Value::Number(one), Value::Number(other)) if one.is_f64() => {
+            one.as_f64() == other.as_f64()
+        }
+        _ => one == other,
     }
 }
