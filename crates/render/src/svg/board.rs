@@ -70,8 +70,9 @@ pub struct KeyEntry {
     pub swatch: String,
 }
 
-/// On a screen there is no caption to leave room for, so a token fills more of its cell.
-const TOKEN_SHARE: f64 = 0.3;
+/// A token's radius as a share of its cell's width. Hexes and areas leave room for their names.
+const TOKEN_SHARE: f64 = 0.23;
+const TOKEN_SHARE_OF_SQUARE: f64 = 0.34;
 
 pub fn board(view: &View) -> Board {
     let forces = forces(view);
@@ -140,7 +141,8 @@ fn figures<'a>(map: &MapView, forces: &'a [Force<'a>]) -> Vec<Figure<'a>> {
             let scale = table::scale(inches.into());
             table::figures(forces, &look::pieces(map, scale), scale)
         }
-        None => grid::figures(map, forces, TOKEN_SHARE),
+        None if map.hexes || map.links.is_some() => grid::figures(map, forces, TOKEN_SHARE),
+        None => grid::figures(map, forces, TOKEN_SHARE_OF_SQUARE),
     }
 }
 

@@ -72,15 +72,28 @@ export function zoom(factor, about = camera.centre) {
 export function bringIntoView(at) {
   const [x, y] = toScreen(at);
   if (x > 12 && y > 12 && x < stage.clientWidth - 12 && y < stage.clientHeight - 12) return;
-  camera.centre = at;
-  apply();
+  centreOn(at);
 }
 
 /** Closes in on a token that is too small to work with. @param {BoardToken} token @param {number} least its radius on the screen */
 export function closeIn({ at, radius }, least) {
   if (radius / pixel() >= least * 0.7) return bringIntoView(at);
-  camera.centre = at;
   zoom((least * pixel()) / radius);
+  centreOn(at);
+}
+
+/** As nearly as it can without looking past the map's edge. @param {Xy} at */
+function centreOn(at) {
+  const halves = [stage.clientWidth, stage.clientHeight].map(
+    (length) => (length * pixel()) / 2 - MARGIN,
+  );
+  const [x, y] = camera.size.map((length, axis) =>
+    halves[axis] * 2 > length
+      ? length / 2
+      : Math.min(Math.max(at[axis], halves[axis]), length - halves[axis]),
+  );
+  camera.centre = [x, y];
+  apply();
 }
 
 let lastPixel = 0;

@@ -1,6 +1,7 @@
 // Cards for units and kinds of unit, and the marks of the sides.
 
 import { placeOf, placeTitle, unitOf } from "./board.js";
+import { afterUpdate } from "./connection.js";
 import { drawn, h, s } from "./dom.js";
 import { game, shown, titleOf } from "./state.js";
 import { capital, firstSentence, isBlank, plain, spaced } from "./words.js";
@@ -32,12 +33,34 @@ function fieldDoc(name) {
   return game.rulebook.rules.find((rule) => rule.class === "field" && rule.name === name)?.doc;
 }
 
-/**
- * Those of some fields that say something.
- * @param {Fields} fields
- * @param {(value: Value, name: string) => string} words
- */
-export function stats(fields, words = plain) {
+/** The fields that have been seen to be none. A number in one of these is a unit's handle. */
+const unitFields = new Set();
+
+afterUpdate(() => {
+  const owners = [
+    ...(game.rulebook?.kinds ?? []),
+    ...(game.sides ?? []),
+    { fields: game.variables ?? {} },
+  ];
+  for (const [name, value] of owners.flatMap(({ fields }) => Object.entries(fields))) {
+    if (value === null) unitFields.add(name);
+  }
+});
+
+/** @param {[string, Value]} field */
+export function isAmount([name, value]) {
+  return typeof value === "number" && !unitFields.has(name);
+}
+
+/** @param {Value} value @param {string} name */
+function words(value, name) {
+  return typeof value === "number" && unitFields.has(name)
+    ? (unitOf(value)?.name ?? "someone")
+    : plain(value);
+}
+
+/** Those of some fields that say something. @param {Fields} fields */
+export function stats(fields) {
   const entries = Object.entries(fields).filter(
     ([name, value]) => name !== "base" && !isBlank(value),
   );
@@ -59,16 +82,10 @@ export function kindStats(kind) {
 /** @param {UnitView} unit */
 export function unitStats(unit) {
   const starting = kindOf(unit.kind)?.fields ?? {};
-  // A number in a field that starts as none is a unit's handle.
-  const words = (/** @type {Value} */ value, /** @type {string} */ name) => {
-    const isUnit = starting[name] === null && typeof value === "number";
-    return isUnit ? (unitOf(value)?.name ?? "someone") : plain(value);
-  };
   return stats(
     Object.fromEntries(
       Object.entries(unit.fields).filter(([name, value]) => value !== 0 || starting[name]),
     ),
-    words,
   );
 }
 

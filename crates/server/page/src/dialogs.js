@@ -8,7 +8,7 @@ import { game, seatTitle } from "./state.js";
 const CONTROLS = [
   [
     "Give an order",
-    "Click a ringed unit, then a place, a spot or a target; or drag it there. An order with a roll or a cost waits for you to confirm it.",
+    "Click a unit lit in gold, then a place, a spot or a target; or drag it there. An order with a roll or a cost waits for you to confirm it.",
   ],
   [
     "Make a group",
@@ -20,7 +20,7 @@ const CONTROLS = [
   ],
   [
     "Read the marks",
-    "A gold ring is a unit of yours that you can choose, a broken red one is a target, and a dot is somewhere to go. Dotted trails and crosses show what has moved or gone since your last order.",
+    "A unit lit in gold can be chosen, and one in green is in the group. A broken red ring is a target, and a dot is somewhere to go. Dotted trails and crosses show what has moved or gone since your last order.",
   ],
 ];
 const KEYS = [

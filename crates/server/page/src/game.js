@@ -5,7 +5,7 @@ import { connect } from "./connection.js";
 import { paintBriefing } from "./dialogs.js";
 import { paintHeader } from "./header.js";
 import { listenToKeys } from "./keys.js";
-import { paintLog } from "./log.js";
+import { paintLog, paintNews } from "./log.js";
 import { paintMarks } from "./marks.js";
 import { paintOrders } from "./orders.js";
 import { listenToPointer } from "./pointer.js";
@@ -24,6 +24,7 @@ paintWith(
   paintOrders,
   paintTabs,
   paintLog,
+  paintNews,
   paintStage,
   paintBriefing,
 );

@@ -24,6 +24,8 @@ const lobby = {
   /** @type {string | null} */
   refusal: null,
 };
+/** The address of each scenario's picture. @type {Map<string, string>} */
+const thumbnails = new Map();
 let queue = Promise.resolve();
 
 /** @param {() => Promise<unknown>} task */
@@ -84,6 +86,7 @@ function paint() {
     h(
       "a.scenario.paper",
       { href: `#${new URLSearchParams({ scenario: name })}` },
+      h("div.thumb", {}, thumbnails.has(name) && h("img", { src: thumbnails.get(name), alt: "" })),
       h("h2", {}, title),
       h("p", {}, firstSentence(story)),
     ),
@@ -99,8 +102,22 @@ function paint() {
   );
 }
 
+/** One at a time, so that what the host asks for does not wait behind them all. */
+async function fetchThumbnails() {
+  for (const { name } of lobby.scenarios) {
+    const description = await request("describe", { scenario: name, options: {} }).catch(reasonOf);
+    if (!description.picture) continue;
+    thumbnails.set(
+      name,
+      URL.createObjectURL(new Blob([description.picture], { type: "image/svg+xml" })),
+    );
+    if (!lobby.setup) paint();
+  }
+}
+
 addEventListener("hashchange", () => attempt(followAddress));
 attempt(async () => {
   [lobby.scenarios, lobby.links] = await Promise.all([request("scenarios"), request("game")]);
   await followAddress();
+  fetchThumbnails();
 });

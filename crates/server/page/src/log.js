@@ -1,11 +1,12 @@
 // The log, with its dice, and with what is new since the player's last order marked.
 
-import { h, part, watcher } from "./dom.js";
+import { fill, h, part, watcher } from "./dom.js";
 import { game, ui } from "./state.js";
 
 /** A long game has tens of thousands of lines. The replay reaches those before these. */
 const MOST_SHOWN = 1500;
-const [isNew, isNewTab] = [watcher(), watcher()];
+const [MOST_IN_NEWS, NEWS_MS] = [3, 6000];
+const [isNew, isNewTab, isFreshNews] = [watcher(), watcher(), watcher()];
 /** @type {WeakMap<LogLine, HTMLElement>} */
 const rows = new WeakMap();
 
@@ -44,6 +45,21 @@ export function paintLog() {
     else list.insertBefore(row, next);
   }
   if (isAtEnd || replay) frame.scrollTop = frame.scrollHeight;
+}
+
+let fading = 0;
+
+/** While the log is out of sight, its latest lines pass over the map. */
+export function paintNews() {
+  const news = part("news");
+  news.hidden = ui.tab === "log" || Boolean(ui.replay) || !game.map;
+  if (!isFreshNews(game.lines)) return;
+  const lines = game.lines
+    .slice(ui.seen.lines)
+    .filter(({ tone }) => tone !== "phase" && tone !== "order");
+  fill(news, lines.slice(-MOST_IN_NEWS).map(logRow));
+  clearTimeout(fading);
+  fading = setTimeout(() => fill(news), NEWS_MS);
 }
 
 // The orders above it change height, and the latest line must stay in sight.

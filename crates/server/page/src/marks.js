@@ -6,6 +6,7 @@ import { showsPoints } from "./intent.js";
 import { rulerMarks, sightMarks, sightShown } from "./measure.js";
 import { aimedStep, answers, gatherable, members, order } from "./order.js";
 import { candidatesOf, isList, isOnMap, itemsOf, pendingStep } from "./plan.js";
+import { placeStates } from "./places.js";
 import { pointer } from "./pointer.js";
 import { label, line, ring } from "./shapes.js";
 import { decision, game, shown, ui } from "./state.js";
@@ -17,12 +18,13 @@ import { inchesOf, spaced } from "./words.js";
 const [areNewMarks, isNewSight] = [watcher(), watcher()];
 
 export function paintMarks() {
-  const { tokens, ground } = shown();
+  const { tokens, ground, map } = shown();
   const { leads, draft, group, isGathering, spurned } = order;
   if (
     areNewMarks(
       tokens,
       ground,
+      map,
       decision(),
       leads,
       draft,
@@ -36,8 +38,26 @@ export function paintMarks() {
   ) {
     const targets = ui.tool ? [] : clickable();
     const rings = reaches();
-part("under").replaceChildren(s("g", {}, targets.map(placeMark), trails(), rings.map(([circle]) => circle), halos(targets)));
-    part("over").replaceChildren(s("g", {}, targets.map(targetMark), actors(), rings.map(([, words]) => words)));
+    part("under").replaceChildren(
+      s(
+        "g",
+        {},
+        placeStates(),
+        targets.map(placeMark),
+        trails(),
+        rings.map(([circle]) => circle),
+        halos(targets),
+      ),
+    );
+    part("over").replaceChildren(
+      s(
+        "g",
+        {},
+        targets.map(targetMark),
+        actors(),
+        rings.map(([, words]) => words),
+      ),
+    );
   }
   if (isNewSight(sightShown())) part("shade").replaceChildren(s("g", {}, sightMarks()));
   fill(
@@ -89,16 +109,31 @@ function placeMark(value) {
 function targetMark(value) {
   const [cx, cy] = spotOf(value) ?? [];
   if (Array.isArray(value)) return s("circle.dot.point", { cx, cy });
-  return !isOwn(value) && ringOf("target", value); }
+  return !isOwn(value) && ringOf("target", value);
+}
 
 /** The player's own units are lit from beneath, which leaves a crowd of them legible. @param {Value[]} targets */
 function halos(targets) {
   const isBusy = order.draft?.isNamed || order.isGathering;
-  const lit = { waiting: isBusy ? [] : order.spurned, ready: targets.filter(isOwn), member: members() };
-  return Object.entries(decision() ? lit : {}).map(([name, handles]) => handles.map((handle) => {
-    const token = tokenOf(handle);
-    return token && s(`circle.halo.${name}`, { cx: token.at[0], cy: token.at[1], r: token.radius * 1.6, "data-unit": token.handle });
-  }));
+  const lit = {
+    waiting: isBusy ? [] : order.spurned,
+    ready: targets.filter(isOwn),
+    member: members(),
+  };
+  return Object.entries(decision() ? lit : {}).map(([name, handles]) =>
+    handles.map((handle) => {
+      const token = tokenOf(handle);
+      return (
+        token &&
+        s(`circle.halo.${name}`, {
+          cx: token.at[0],
+          cy: token.at[1],
+          r: token.radius * 1.32 + 2.5,
+          "data-unit": token.handle,
+        })
+      );
+    }),
+  );
 }
 
 /** @param {string} classes @param {Value | undefined} handle */
@@ -115,7 +150,6 @@ function actors() {
   const chosen =
     order.draft?.plan.steps.filter((step) => step.type.endsWith("unit") && !step.isGroup) ?? [];
   return [
-    
     chosen
       .flatMap((step) => (isList(step) ? itemsOf(step.value) : [step.value]))
       .map((handle) => ringOf("chosen", handle)),
@@ -130,7 +164,7 @@ function reaches() {
   const [token, base] = [tokenOf(unit?.handle), unit?.base];
   if (!unit || !token || !base) return [];
   const lengths = Object.entries(unit.fields).filter(
-    ([name, value]) => name !== "base" && (inchesOf(value) ?? 0) >= 1,
+    ([name, value]) => name !== "base" && (inchesOf(value) ?? 0) > 1,
   );
   const middle = (shown().ground?.size ?? [0, 0]).map((length) => length / 2);
   const inward = Math.atan2(middle[1] - token.at[1], middle[0] - token.at[0]);
@@ -158,6 +192,7 @@ function trails() {
         apart(now.at, at) > (isTable() ? radius : scale() * 0.7) &&
         s("path.trail", { d: `M${at}L${now.at}` })
       );
+    if (unitOf(handle)) return null;
     const r = radius * 0.6;
     return s("path.gone", {
       d: `M${at}m${-r} ${-r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`,

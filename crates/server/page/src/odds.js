@@ -1,6 +1,7 @@
 // What an order would cost, and the chances of its roll.
 
 import { h } from "./dom.js";
+import { game, titleOf } from "./state.js";
 import { capital, firstSentence, spaced } from "./words.js";
 
 /** With more outcomes than this, the list would not be taken in at a glance. */
@@ -13,6 +14,11 @@ function rounded(percent) {
     : percent > 99.5 && percent < 100
       ? ">99%"
       : `${Math.round(percent)}%`;
+}
+
+/** A side needs no telling whose gold it is. @param {string} name */
+function ownName(name) {
+  return spaced(name.replace(`${titleOf(game.decision?.side ?? "")}'s `, ""));
 }
 
 /** @param {Preview | undefined} preview */
@@ -30,7 +36,7 @@ export function forecast(preview) {
   );
   return [
     shifts.map(({ name, from, to }) =>
-      h("p.shift", {}, capital(spaced(name)), h("span", {}, `${from} → `, h("b", {}, to))),
+      h("p.shift", {}, capital(ownName(name)), h("span", {}, `${from} → `, h("b", {}, to))),
     ),
     roll &&
       h(
@@ -45,9 +51,12 @@ export function forecast(preview) {
 /** The same in one line. @param {Preview | undefined} preview */
 export function forecastInBrief(preview) {
   const shifts =
-    preview?.shifts.map(({ name, from, to }) => `${spaced(name)} ${from} → ${to}`) ?? [];
+    preview?.shifts.map(({ name, from, to }) => `${ownName(name)} ${from} → ${to}`) ?? [];
   const { name, outcomes = [] } = preview?.roll ?? {};
-  const chances = outcomes.map(({ value, percent }) => `${value} (${rounded(percent)})`).join(", ");
+  const isEven = outcomes.length > 2 && outcomes.every(({ p }) => p === outcomes[0].p);
+  const chances = isEven
+    ? `${outcomes.map(({ value }) => value).join(", ")} (${rounded(outcomes[0].percent)} each)`
+    : outcomes.map(({ value, percent }) => `${value} (${rounded(percent)})`).join(", ");
   return [
     ...shifts,
     ...(name ? [outcomes.length > MOST_IN_BRIEF ? `rolls ${name}` : `${name}: ${chances}`] : []),

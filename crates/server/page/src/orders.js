@@ -1,7 +1,7 @@
 // The panel that says what is wanted of this person now, and offers the ways to do it.
 
 import { spotOf, unitOf, unitsOf } from "./board.js";
-import { sideEmblem, stats, unitEmblem, unitStats } from "./cards.js";
+import { isAmount, sideEmblem, stats, unitEmblem, unitStats } from "./cards.js";
 import { choices } from "./choices.js";
 import { act, once, send } from "./connection.js";
 import { button, fill, h, part, watcher } from "./dom.js";
@@ -144,7 +144,7 @@ function purse() {
   );
   const amounts = own
     .flatMap(({ fields }) => Object.entries(fields))
-    .filter(([, value]) => typeof value === "number" && value !== 0);
+    .filter((field) => isAmount(field) && field[1] !== 0);
   const force = own.length ? tally(game.units.filter(({ side }) => side === own[0].name)) : "";
   return h(
     "div.purse",
@@ -178,7 +178,8 @@ function actions(decision) {
   return h(
     "div",
     { "data-key": "actions" },
-    h("div.acting-stats", {}, unit && unitStats(unit)), h("div", {}, groupBar()),
+    h("div.acting-stats", {}, unit && unitStats(unit)),
+    h("div", {}, groupBar()),
     h(
       "div.actions",
       {},
@@ -243,7 +244,7 @@ function groupBar() {
   return h(
     "div.group",
     {},
-    h("p", {}, h("span.pick", {}, "Group "), tally(unitsOf(going)) || "none chosen"),
+    h("p", {}, h("span.pick", {}, "Group: "), tally(unitsOf(going)) || "as each action suggests"),
     h("div.choices", {}, [
       able.includes(leader) &&
         button("choice", "Alone", () => act(() => gather([leader])), {

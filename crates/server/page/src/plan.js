@@ -67,10 +67,7 @@ function isHopeless(pick) {
 
 /** A list of the player's own units is who carries the order out. @param {OfferedPick} pick */
 function isGroup(pick) {
-  return (
-    pick.type === "list of unit" &&
-    candidatesOf(pick).every(isOwn)
-  );
+  return pick.type === "list of unit" && candidatesOf(pick).every(isOwn);
 }
 
 /**
@@ -87,8 +84,9 @@ export async function workOut(form, wishes, group, isBegun) {
     const next = await nextPick(form, valuesOf(plan));
     if (next === "ready") break;
     if ("refused" in next) return { ...plan, refusal: next.refused };
-    if (isHopeless(next.pick)) return { ...plan, refusal: `there is nothing to pick for "${next.pick.name}"` };
-const wish = wishes[plan.steps.length];
+    if (isHopeless(next.pick))
+      return { ...plan, refusal: `there is nothing to pick for "${next.pick.name}"` };
+    const wish = wishes[plan.steps.length];
     /** @type {Step} */
     const step = {
       ...next.pick,

@@ -109,10 +109,15 @@ export function rules() {
   const known = CHAPTERS.flatMap(([, classes]) => classes);
   const isCard = (/** @type {RuleView} */ rule) =>
     rule.class === "kind" && kinds.some(({ name }) => name === rule.name);
+  // A table of one row has the row's name.
+  const isEcho = (/** @type {RuleView} */ rule) =>
+    !rule.doc && rules.find(({ name }) => name === rule.name) !== rule;
   const chapters = CHAPTERS.map(([title, classes]) => {
     const belongs = (/** @type {RuleView} */ rule) =>
       classes.length ? classes.includes(rule.class) : !known.includes(rule.class);
-    const found = rules.filter((rule) => belongs(rule) && !isCard(rule) && isSought(rule));
+    const found = rules.filter(
+      (rule) => belongs(rule) && !isCard(rule) && !isEcho(rule) && isSought(rule),
+    );
     return chapter(
       title,
       found.map(({ name, doc }) => [

@@ -9,14 +9,14 @@ import { icon } from "./icons.js";
 import { clickable } from "./marks.js";
 import { ruler, toggleTool } from "./measure.js";
 import { forecast } from "./odds.js";
-import { aimedStep, isNextUnit, order } from "./order.js";
+import { aimedStep, hasPass, isNextUnit, order } from "./order.js";
 import { promptParts } from "./orders.js";
-import { isList, isOnMap, pendingStep } from "./plan.js";
+import { candidatesOf, isList, isOnMap, pendingStep } from "./plan.js";
 import { pointer } from "./pointer.js";
 import { rulingsOn } from "./referee.js";
 import { toggleReplay } from "./replay.js";
 import { change, decision, game, shown, ui } from "./state.js";
-import { capital } from "./words.js";
+import { capital, grouped } from "./words.js";
 
 const isTouch = matchMedia("(pointer: coarse)").matches;
 const CLICK = isTouch ? "Tap" : "Click";
@@ -55,7 +55,7 @@ function nextStep() {
   if (ui.tool === "carry") return `${CLICK} where to put ${unitOf(ui.inspected)?.name}`;
   const asked = decision();
   if (!asked || !game.map) return null;
-  if (isNextUnit() && clickable().some(spotOf)) return `${CLICK} one of your ringed units`;
+  if (isNextUnit() && clickable().some(spotOf)) return `${CLICK} one of your gold-lit units`;
   if (asked.answer) {
     const { question } = promptParts(asked);
     return clickable().some(spotOf)
@@ -78,19 +78,27 @@ function draftStep({ plan, editing }) {
     : "Fill in the order, and confirm it";
 }
 
+/** The actions that a click would begin, by what must be clicked. */
 function firstStep() {
-  const steps = order.leads.flatMap((lead) => pendingStep(lead) ?? []).filter(isOnMap);
-  const marked = clickable().filter(spotOf);
-  
-  const units = marked.filter((value) => typeof value === "number");
-  const targets = [
-    steps.some(({ type, open }) => type === "point" && open)
-      ? "a spot on the table"
-      : marked.length > units.length && "a marked place",
-    units.length > 0 && (units.every(isOwn) ? "a ringed unit" : "a target"),
-  ].filter(Boolean);
-  if (!targets.length) return "Choose an action in the panel";
-  return `${CLICK} ${targets.join(" or ")}${order.leads.length > 1 ? ", or choose an action" : ""}`;
+  const marked = new Set(clickable().filter(spotOf));
+  const aims = order.leads.flatMap((lead) => {
+    const step = pendingStep(lead);
+    const found =
+      step && isOnMap(step) ? candidatesOf(step).filter((value) => marked.has(value)) : [];
+    const noun = step?.type.endsWith("unit")
+      ? found.every(isOwn)
+        ? "a lit unit"
+        : "a target"
+      : "a marked place";
+    if (step?.type === "point" && step.open) return [{ action: lead.form.action, noun: "a spot" }];
+    return found.length ? [{ action: lead.form.action, noun }] : [];
+  });
+  const ways = grouped(aims, ({ noun }) => noun)
+    .slice(0, 2)
+    .map(([noun, alike]) => `${noun} (${alike[0].action}${alike.length > 1 ? "…" : ""})`);
+  return ways.length
+    ? `${CLICK} ${ways.join(" or ")}`
+    : `Choose an action in the panel${hasPass() ? ", or Pass to go on" : ""}`;
 }
 
 export const hasFloors = () => places().some(({ piece }) => piece?.level);

@@ -82,7 +82,10 @@ export function titleOf(name) {
 export function contenders() {
   const { sides, units } = shown();
   const isBareSeat = (/** @type {SideView} */ { name, score, fields }) =>
-    sides.some((other) => other.player === name && other.name !== name) && score === "0" && !Object.keys(fields).length && !units.some(({ side }) => side === name);
+    sides.some((other) => other.player === name && other.name !== name) &&
+    score === "0" &&
+    !Object.keys(fields).length &&
+    !units.some(({ side }) => side === name);
   return sides.filter((side) => !isBareSeat(side));
 }
 
@@ -90,5 +93,9 @@ export function contenders() {
 export function seatTitle(seat) {
   const sides = contenders().filter(({ player }) => player === seat);
   const played = listed(sides.map(({ title }) => title));
-  return !played ? titleOf(seat) : sides.some(({ name }) => name === seat) ? played : `${played} (${titleOf(seat)})`;
+  return !played
+    ? titleOf(seat)
+    : sides.some(({ name }) => name === seat)
+      ? played
+      : `${played} (${titleOf(seat)})`;
 }

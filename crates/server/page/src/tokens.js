@@ -25,6 +25,7 @@ export function paintBoard() {
   const { ground, tokens, faces, units } = shown();
   if (isNewGround(ground?.markup))
     part("terrain").replaceChildren(...(ground ? [mat(ground), drawn(ground.markup)] : []));
+  part("map").classList.toggle("grid", !isTable());
   if (ground && isNewSize(...ground.size)) fit(ground.size);
   if (areNewTokens(tokens, faces)) placeTokens(tokens, faces);
   if (areNewCaptions(tokens, units, pixel())) fill(part("captions"), captions(tokens));
@@ -79,7 +80,10 @@ function captions(tokens) {
     .sort((a, b) => Number(b.isUnique) - Number(a.isUnique))
     .flatMap(({ at, radius, title, place, isUnique }) => {
       if (place && said.some((other) => same(other, [place, title]))) return [];
-      const [half, high] = [(title.length * CAPTION.width * unit) / 2, (CAPTION.height * unit) / 2];
+      const [half, high] = [
+        ((title.length + 1) * CAPTION.width * unit) / 2,
+        (CAPTION.height * unit) / 2,
+      ];
       const offsets = [
         [0, radius + high],
         [0, -radius - high],
@@ -87,8 +91,11 @@ function captions(tokens) {
         [-radius * 1.3 - half, 0],
       ];
       // In a crowd, the name of a unique unit stands further off, at the end of a line.
-const afar = isUnique ? [2, 3, 4, 5].flatMap((times) => offsets.slice(0, 2).map(([, down]) => [0, down * times])) : [];
-const spot = [...offsets, ...afar].map(([across, down]) => /** @type {Xy} */ ([at[0] + across, at[1] + down]))
+      const afar = isUnique
+        ? [2, 3, 4, 5].flatMap((times) => offsets.slice(0, 2).map(([, down]) => [0, down * times]))
+        : [];
+      const spot = [...offsets, ...afar]
+        .map(([across, down]) => /** @type {Xy} */ ([at[0] + across, at[1] + down]))
         .find(([x, y]) =>
           taken.every(
             (box) => Math.abs(box[0] - x) >= box[2] + half || Math.abs(box[1] - y) >= box[3] + high,
@@ -98,8 +105,12 @@ const spot = [...offsets, ...afar].map(([across, down]) => /** @type {Xy} */ ([a
       taken.push([...spot, half, high]);
       said.push([place, title]);
       const way = Math.sign(spot[1] - at[1]);
-const isAfar = Math.abs(spot[1] - at[1]) > 1.5 * (radius + high);
-return [isAfar && s("path.leader", { d: `M${at[0]} ${at[1] + way * radius}V${spot[1] - way * high}` }), label("caption", spot, title)];
+      const isAfar = Math.abs(spot[1] - at[1]) > 1.5 * (radius + high);
+      return [
+        isAfar &&
+          s("path.leader", { d: `M${at[0]} ${at[1] + way * radius}V${spot[1] - way * high}` }),
+        label("caption", spot, title),
+      ];
     });
 }
 

@@ -1,0 +1,30 @@
+// The state of the named places of a grid: who holds each, and what has befallen it.
+
+import { isTable, places, scale, siteOf } from "./board.js";
+import { drawn, s } from "./dom.js";
+import { label } from "./shapes.js";
+import { shown } from "./state.js";
+import { spaced } from "./words.js";
+
+export function placeStates() {
+  if (isTable()) return [];
+  return places()
+    .filter((place) => place.is_named)
+    .map(({ name, fields }) => {
+      const site = siteOf(name);
+      if (!site) return null;
+      const [x, y] = site.middle;
+      const holder = shown().liveries.find(({ side }) => Object.values(fields).includes(side));
+      const flags = Object.keys(fields)
+        .filter((field) => fields[field] === true)
+        .map(spaced);
+      const corner = `translate(${x + scale() * 0.42} ${y - scale() * 0.3})scale(${scale() / 90})`;
+      return [
+        holder && [
+          s("g.held", { stroke: holder.colour }, drawn(site.outline)),
+          s("g.holder", { transform: corner }, drawn(holder.face)),
+        ],
+        flags.length > 0 && label("state", [x, y + scale() * 0.42], flags.join(", ")),
+      ];
+    });
+}
