@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
-use scn_umpire::{Answer, Command, LogCursor, Query, Umpire, Who};
+use scn_umpire::{Answer, Command, Query, Umpire, Who};
 use serde_json::{Value, json};
 
 use crate::feed::{Events, Feed, MAX_CLIENTS, Notices, flattened};
@@ -146,26 +146,16 @@ impl Table {
 
     /// With bots alone it stops at the first move that is narrated, and gives whether it did.
     fn play_slice(&mut self) -> bool {
-        let start = Instant::now();
-        let mut narration = self.is_bots_alone().then(LogCursor::default);
-        let mut has_news = |umpire: &Umpire| {
-            narration
-                .as_mut()
-                .is_some_and(|cursor| umpire.log_since(Who::Referee, cursor).is_some())
-        };
-        has_news(&self.umpire);
-        loop {
-            if !self.umpire.play_bot() {
-                self.bots_due = None;
-                return false;
-            }
-            if has_news(&self.umpire) {
-                return true;
-            }
-            if start.elapsed() >= BOT_SLICE {
-                return false;
+        let (start, known) = (Instant::now(), self.umpire.game().journal().lines().len());
+        while self.umpire.play_bot() {
+            let mut news = self.umpire.game().journal().lines().iter().skip(known);
+            let is_narrated = self.is_bots_alone() && news.any(|line| line.entry().is_some());
+            if is_narrated || start.elapsed() >= BOT_SLICE {
+                return is_narrated;
             }
         }
+        self.bots_due = None;
+        false
     }
 
     /// Saves, and then shows everyone what there is. Gives whether the save succeeded.
@@ -210,17 +200,15 @@ impl Table {
         let seating = self.umpire.seating().clone();
         match store.record().and_then(|record| Ok(Umpire::resume(seating, &record)?)) {
             Ok((umpire, _)) => self.umpire = umpire,
-            // What is in memory is ahead of the disk for good, so no link may reach it.
-            Err(problem) => self.close(&problem),
+            // What is in memory is ahead of the disk for good, so nobody may be shown it.
+            Err(problem) => {
+                self.outside.tell(&problem.to_string());
+                std::process::exit(1)
+            }
         }
         self.feeds.iter_mut().for_each(|(_, feed)| feed.start_over());
         self.told_fault = None;
         self.bots_due = Some(Instant::now() + SAVE_RETRY);
         false
-    }
-
-    fn close(&self, problem: &Problem) -> ! {
-        self.outside.tell(&problem.to_string());
-        std::process::exit(1)
     }
 }

@@ -49,7 +49,8 @@ fn a_stale_repeated_or_illegal_move_is_refused_and_changes_nothing() {
     first.post("/command", command.clone()).json();
 
     let before = (server.link("referee").state(), folder.read("pig.game"));
-    let try_to = |link: &Link, choice| link.post("/command", choosing(&link.state(), choice));
+    let try_to =
+        |link: &Link, choice: &Value| link.post("/command", choosing(&link.state(), choice));
     first.post("/command", command).is_refused(409, "sent twice");
     try_to(&first, &stop).is_refused(409, "not your move");
     try_to(&second, &json!("pass")).is_refused(409, "passing is not allowed");
@@ -116,12 +117,12 @@ fn watching_restarts_the_game_with_the_same_links_and_keeps_it_through_errors() 
     referee.until(|state| state["problems"].as_str().is_some_and(|text| text.contains("whole")));
     assert_eq!(server.link("First").state(), before);
 
-    let _folder = folder.with(part, "var extra: int = 77\n");
+    let _folder = folder.with(part, "var extra: int = 77\noption idle: int = 1\n");
     referee.until(|state| !state["problems"].to_string().contains("whole"));
     player.until(|state| state["game"] != before["game"]);
     assert_eq!(player.state["variables"]["extra"], 77);
     assert_eq!(player.state["variables"]["decisions"], 0);
     assert_eq!(player.state, server.link("First").state());
-    referee.until(|state| state["problems"].to_string().contains("warning"));
+    referee.until(|state| state["problems"].to_string().contains("unused-option"));
     assert!(server.kill().contains("var extra: whole"));
 }

@@ -50,7 +50,14 @@ impl Refused {
 
     /// Only for the host, since it may quote the scenario.
     pub fn for_host(problem: Problem) -> Self {
-        Self::new(StatusCode::UNPROCESSABLE_ENTITY, problem.to_string())
+        let reason = match problem.diagnostics.as_slice() {
+            [only] if only.span().is_none() => {
+                let parts = [&only.message].into_iter().chain(&only.hints);
+                parts.map(String::as_str).collect::<Vec<_>>().join("; ")
+            }
+            _ => problem.to_string(),
+        };
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, reason)
     }
 }
 
