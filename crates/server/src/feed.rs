@@ -1,17 +1,22 @@
 //! What is pushed to the browsers that share a link: each key of the state, when it changes.
 
+use std::collections::BTreeMap;
+
 use axum::body::Bytes;
 use scn_engine::{Reader, View};
+use scn_render::svg;
 use scn_umpire::{LogCursor, LogUpdate, Scene, Umpire, Who};
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 pub const MAX_CLIENTS: usize = 32;
 /// A client that is so many events behind is dropped. When it comes back it is sent the whole.
 const MAX_BACKLOG: usize = 64;
 
-type Fields = Map<String, Value>;
+/// Values are kept as text, which is far quicker to make and compare than a tree.
+type Fields = BTreeMap<String, Box<RawValue>>;
 pub type Events = mpsc::Receiver<Bytes>;
 
 /// What the server knows of a game and its umpire does not.
@@ -48,7 +53,7 @@ impl Feed {
             return None;
         }
         let mut whole = self.sent.clone();
-        whole.insert("log".to_owned(), json!(whole_log(umpire, who, &mut LogCursor::default())));
+        whole.insert("log".to_owned(), text_of(&whole_log(umpire, who, &mut LogCursor::default())));
         let (client, events) = mpsc::channel(MAX_BACKLOG);
         client.try_send(event(whole)).ok()?;
         self.clients.push(client);
@@ -65,13 +70,14 @@ impl Feed {
     fn catch_up(&mut self, umpire: &mut Umpire, who: Who, notices: &Notices) {
         self.clients.retain(|client| !client.is_closed());
         let mut changes = self.latest(umpire, who, notices);
-        changes.retain(|key, value| self.sent.get(key) != Some(value));
+        changes
+            .retain(|key, value| self.sent.get(key).is_none_or(|sent| sent.get() != value.get()));
         self.sent.extend(changes.clone());
         let log = match &mut self.cursor {
             Some(cursor) => umpire.log_since(who, cursor),
             unsent => Some(whole_log(umpire, who, unsent.insert(LogCursor::default()))),
         };
-        changes.extend(log.map(|log| ("log".to_owned(), json!(log))));
+        changes.extend(log.map(|log| ("log".to_owned(), text_of(&log))));
         if !changes.is_empty() && !self.clients.is_empty() {
             let event = event(changes);
             self.clients.retain(|client| client.try_send(event.clone()).is_ok());
@@ -80,23 +86,25 @@ impl Feed {
 
     /// Every key that may have changed.
     fn latest(&mut self, umpire: &mut Umpire, who: Who, notices: &Notices) -> Fields {
-        let mut latest = fields_of(json!({
-            "game": notices.game,
-            "role": match who {
-                Who::Player(_) => "player",
-                Who::Spectator => "spectator",
-                Who::Referee => "referee",
-            },
-            "seats": seats(umpire),
-            "rulebook": umpire.rulebook(who),
-            "messages": umpire.messages(who).collect::<Vec<_>>(),
-        }));
+        let role = match who {
+            Who::Player(_) => "player",
+            Who::Spectator => "spectator",
+            Who::Referee => "referee",
+        };
+        let mut latest =
+            fields_of(&json!({ "game": notices.game, "role": role, "seats": seats(umpire) }));
+        latest.insert("rulebook".to_owned(), text_of(&umpire.rulebook(who)));
+        latest.insert("messages".to_owned(), text_of(&Vec::from_iter(umpire.messages(who))));
         if who == Who::Referee {
-            latest.insert("problems".to_owned(), json!(notices.problems));
+            latest.insert("problems".to_owned(), text_of(&notices.problems));
         }
         let scene = umpire.scene(who);
         if self.scene.as_ref() != Some(&scene) {
-            latest.extend(flattened(&scene, &scene.view));
+            latest.extend(flattened(
+                &scene,
+                &scene.view,
+                self.scene.as_ref().map(|sent| &sent.view),
+            ));
             self.scene = Some(scene);
         }
         latest
@@ -104,16 +112,26 @@ impl Feed {
 }
 
 /// The fields of something that has a `view`, with those of the view and its drawing in its place.
-pub fn flattened(whole: &impl Serialize, view: &View) -> Fields {
-    let mut fields = fields_of(json!(whole));
-    let inner = fields.remove("view").map(fields_of).unwrap_or_default();
+/// What is drawn as it was for the view that was `sent` before may be left out.
+pub fn flattened(whole: &impl Serialize, view: &View, sent: Option<&View>) -> Fields {
+    let mut fields = fields_of(whole);
+    let inner = fields.remove("view").map(|view| fields_of(&view)).unwrap_or_default();
     fields.extend(inner);
-    fields.extend(fields_of(json!(scn_render::svg::board(view))));
+    if sent.is_none_or(|sent| {
+        (&sent.map, &sent.units, &sent.sides) != (&view.map, &view.units, &view.sides)
+    }) {
+        fields.extend(fields_of(&svg::board(view)));
+    }
     fields
 }
 
-fn fields_of(value: Value) -> Fields {
-    if let Value::Object(fields) = value { fields } else { Fields::new() }
+/// Only maps with keys other than strings can fail, and none is sent.
+pub fn text_of(value: &impl Serialize) -> Box<RawValue> {
+    to_raw_value(value).unwrap_or_default()
+}
+
+fn fields_of(object: &impl Serialize) -> Fields {
+    serde_json::from_str(text_of(object).get()).unwrap_or_default()
 }
 
 fn seats(umpire: &Umpire) -> Vec<Value> {
@@ -135,9 +153,5 @@ fn whole_log(umpire: &Umpire, who: Who, unused: &mut LogCursor) -> LogUpdate {
 
 /// JSON has no line ends, so it is one line of data.
 fn event(fields: Fields) -> Bytes {
-    let mut bytes = b"data: ".to_vec();
-    // Writing a value to memory cannot fail.
-    serde_json::to_writer(&mut bytes, &fields).ok();
-    bytes.extend(b"\n\n");
-    bytes.into()
+    format!("data: {}\n\n", text_of(&fields).get()).into()
 }

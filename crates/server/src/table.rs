@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 use scn_umpire::{Answer, Command, Query, Umpire, Who};
-use serde_json::{Value, json};
+use serde_json::value::RawValue;
 
-use crate::feed::{Events, Feed, MAX_CLIENTS, Notices, flattened};
+use crate::feed::{Events, Feed, MAX_CLIENTS, Notices, flattened, text_of};
 use crate::http::Refused;
 use crate::links::{Holder, Links, Token};
 use crate::store::Store;
@@ -104,12 +104,12 @@ impl Table {
         is_saved.then_some(()).ok_or_else(|| Refused::new(StatusCode::INSUFFICIENT_STORAGE, reason))
     }
 
-    pub fn query(&mut self, token: &Token, query: &Query) -> Result<Value, Refused> {
+    pub fn query(&mut self, token: &Token, query: &Query) -> Result<Box<RawValue>, Refused> {
         let who = self.who(token.as_str())?;
         self.save();
         Ok(match self.umpire.query(who, query)? {
-            Answer::Moment(moment) => flattened(&moment, &moment.view).into(),
-            answer => json!(answer),
+            Answer::Moment(moment) => text_of(&flattened(&moment, &moment.view, None)),
+            answer => text_of(&answer),
         })
     }
 

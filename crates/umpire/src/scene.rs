@@ -1,6 +1,7 @@
 //! The game as someone at the table finds it now.
 
-use scn_engine::{Form, Reader, Rulebook, View};
+use scn_engine::{Form, Line, Reader, Rulebook, View};
+use scn_ir::{SideId, SideRole};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -84,7 +85,26 @@ impl Umpire {
     }
 
     pub fn rulebook(&self, who: Who) -> Rulebook {
-        self.game.rulebook(self.reader(who))
+        self.game.rulebook(match self.reader(who) {
+            Reader::Seat(seat) if self.may_yet_change_sides(seat) => Reader::Spectator,
+            reader => reader,
+        })
+    }
+
+    /// Where players pick sides during set-up, the side that a seat starts with may go to its
+    /// opponent. So it reads no side's papers until it has been asked to decide for one.
+    fn may_yet_change_sides(&self, seat: SideId) -> bool {
+        let (game, program) = (&self.game, &self.game.rules().program);
+        let is_for_a_side = |line: &Line| {
+            matches!(line, Line::Choice { side, .. }
+                if side != program.side_name(seat) && game.plays(seat, side))
+        };
+        game.turn() == 0
+            && !self.is_over()
+            && program[seat].role == SideRole::Seat
+            && game.rules().parties().any(|side| side != seat && game.seat_of(side) == seat)
+            && !game.waiting().any(|(asked, side)| asked == seat && side != seat)
+            && !game.journal().lines().iter().any(is_for_a_side)
     }
 
     fn die_wanted(&self) -> Option<DieWanted> {

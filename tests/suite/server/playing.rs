@@ -91,7 +91,7 @@ fn bots_alone_are_shown_a_move_at_a_time_from_the_start() {
 
 #[test]
 fn a_fault_is_shown_to_the_referee_and_the_host_but_not_to_a_player() {
-    let pig = edited(&read("scenarios/classics/pig.scn"), "d6", "floor(6 / total)");
+    let pig = edited(&read("scenarios/classics/pig.scn"), "d6", "round(6 / total)");
     let folder = Folder::new().with("pig.scn", pig);
     let server = serve_in(&folder, "pig.scn");
     let reply = server.link("First").choose_first();

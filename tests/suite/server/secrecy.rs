@@ -151,7 +151,7 @@ const PAPERS: &[&str] = &[
     "\"recovered\"",
     "Quiet kills",
     "Rook behind bars",
-    "The best day would be",
+    "Keep your constables",
     "leaders_delivered",
     "No lives lost",
     "Leaders brought in",

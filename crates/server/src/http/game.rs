@@ -9,6 +9,7 @@ use axum::body::{Body, Bytes};
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
@@ -78,7 +79,7 @@ pub async fn command(guest: Guest, body: Body) -> Result<Json<Value>, Refused> {
     Ok(Json(json!({})))
 }
 
-pub async fn query(guest: Guest, body: Body) -> Result<Json<Value>, Refused> {
+pub async fn query(guest: Guest, body: Body) -> Result<Json<Box<RawValue>>, Refused> {
     let query = read_json(body).await?;
     guest.visit(move |table, token| table.query(&token, &query)).await.map(Json)
 }
