@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use scn_engine::{Game, Journal, Reader, Rules, Step, Stream};
 use scn_playtest::sampler::Sampler;
-use scn_playtest::sim::simulate;
+use scn_playtest::sim::{Batch, Lab};
 use scn_playtest::{Bots, Lineup, Match};
 
 use crate::support::*;
@@ -128,7 +128,7 @@ fn against_random(name: &str, seat: usize, games: u64) -> [u64; 2] {
     let rules = scenario(name);
     let request = format!("{}=search:1000", ["First", "Second"][seat]);
     let lineup = Lineup::new(rules.clone(), &["random", &request]).unwrap();
-    let tally = simulate(&lineup, 1, games, 1, &|_| {}).unwrap();
+    let tally = Lab::new(1).unwrap().play(Batch::new(&lineup, 1, games));
     [seat, 1 - seat].map(|seat| tally.seats[seat].wins)
 }
 

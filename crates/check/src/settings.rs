@@ -1,6 +1,5 @@
 //! The settings of a scenario's switches that are tried.
 
-use scn_engine::Rules;
 use scn_ir::*;
 
 use crate::values::Values;
@@ -112,6 +111,10 @@ impl<'a> Switches<'a> {
     /// `weather=wet`, as `--set` takes it.
     pub fn written(&self, setting: &Setting, option: usize) -> String {
         let GameOption { rule, ty, .. } = &self.program.options[option];
-        format!("{}={}", self.program.name(*rule), Rules::show(self.program, ty, setting[option]))
+        format!(
+            "{}={}",
+            self.program.name(*rule),
+            scn_engine::show_plain(self.program, ty, setting[option])
+        )
     }
 }

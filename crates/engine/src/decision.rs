@@ -260,6 +260,14 @@ impl Game {
         self.asked().map_or_else(Eyes::default, Asked::eyes)
     }
 
+    /// The action that an option of the pending decision takes, if it takes one.
+    pub fn action_of(&self, option: usize) -> Option<ActionId> {
+        match self.state.thread.context.options.get(option)? {
+            (Topic::Action(action), _) => Some(action),
+            _ => None,
+        }
+    }
+
     /// Whether the pending decision is only about which unit goes next.
     pub fn is_choosing_order(&self) -> bool {
         let question = self.asked().and_then(|asked| asked.question.asked);

@@ -4,6 +4,7 @@
 
 mod aids;
 mod bytecode;
+mod census;
 mod decision;
 mod evaluation;
 mod fault;
@@ -27,6 +28,7 @@ mod view;
 mod vm;
 
 pub use aids::*;
+pub use census::Spot;
 pub use decision::{Choice, Decision, Offer};
 pub use evaluation::{Evaluation, Progress};
 pub use fault::Fault;
@@ -42,4 +44,5 @@ pub use ruling::Ruling;
 pub use save::{Checkpoint, Header, Line, Message, Record, Summary};
 pub use script::{Request, Script, Wanted};
 pub use state::{Mask, Reader, State, Visibility};
+pub use values::show_plain;
 pub use view::*;

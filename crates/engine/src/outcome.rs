@@ -1,6 +1,6 @@
 //! How a game came out.
 
-use scn_ir::{EndingId, Fraction, RuleId, SideId};
+use scn_ir::{EndingId, Fraction, RuleId, SideId, Type};
 
 use crate::fault::Fault;
 use crate::game::Game;
@@ -68,6 +68,24 @@ impl<'a> Outcome<'a> {
 
     pub fn has_won(self, seat: SideId) -> bool {
         self.world.has_won(seat.index())
+    }
+
+    /// The points that each rule has given each side.
+    pub fn credits(self) -> impl Iterator<Item = (SideId, RuleId, Fraction)> {
+        self.world.ledger.iter().map(|it| (it.side, it.rule, Fraction::unpack(it.points)))
+    }
+
+    /// For each table of grades that goes by a number: its index, and what a side was graded on.
+    pub fn marks(self) -> impl Iterator<Item = (usize, Fraction)> {
+        self.world.marks.iter().filter_map(move |&(table, value)| {
+            let by = self.rules.program.grades[table as usize].table.by.as_ref()?;
+            let mark = match by.ty {
+                Type::Int => Fraction::new(value, 1),
+                Type::Fraction => Some(Fraction::unpack(value)),
+                _ => None,
+            };
+            Some((table as usize, mark?))
+        })
     }
 
     pub fn measures(self) -> impl Iterator<Item = (RuleId, Fraction)> {

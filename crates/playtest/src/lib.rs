@@ -4,14 +4,19 @@
 
 mod bots;
 pub mod leaks;
+mod lineup;
+pub mod matchups;
 pub mod odds;
 mod play;
 pub mod sampler;
 mod search;
 pub mod sim;
 pub mod stats;
+pub mod sweep;
 pub mod testing;
 pub mod tree;
+pub mod tune;
 
-pub use bots::{Bots, Lineup};
+pub use bots::Bots;
+pub use lineup::Lineup;
 pub use play::{Match, dice_stream};

@@ -2,7 +2,7 @@
 
 use scn_engine::{Fault, Game, Journal, Step, Stream, derive_seed};
 
-use crate::bots::{Bots, Lineup};
+use crate::{Bots, Lineup};
 
 /// The dice of the game with this seed, after `thrown` chance steps.
 pub fn dice_stream(seed: u64, thrown: usize) -> Stream {
@@ -54,6 +54,20 @@ impl Match {
     /// Plays a whole game. A fault names the seed that shows it again.
     pub fn play(&mut self, seed: u64) -> Result<(), Fault> {
         let played = self.start(seed).and_then(|()| self.play_on());
+        self.with_seed(played, seed)
+    }
+
+    /// Like [`Match::play`], and shows the game after every step.
+    pub fn play_watched(&mut self, seed: u64, mut watch: impl FnMut(&Game)) -> Result<(), Fault> {
+        let mut played = self.start(seed);
+        while played.is_ok() && self.game.step() != Step::Over {
+            watch(&self.game);
+            played = self.choose().and_then(|index| self.game.advance(index.unwrap_or(0)));
+        }
+        self.with_seed(played, seed)
+    }
+
+    fn with_seed(&self, played: Result<(), Fault>, seed: u64) -> Result<(), Fault> {
         played.map_err(|fault| {
             let when = match self.game.turn() {
                 0 => "during set-up".to_owned(),

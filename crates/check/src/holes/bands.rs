@@ -1,7 +1,6 @@
 //! Gaps between the rows of a table.
 
 use scn_diagnostic::{Code, Diagnostic, join_or};
-use scn_engine::Rules;
 use scn_ir::*;
 
 use super::rows::{Heading, Headings};
@@ -172,7 +171,7 @@ impl<'a> Scale<'a> {
                 Fraction::new(value, self.steps()).unwrap_or(Fraction::ZERO).to_string()
             }
             Type::Target => value.to_string(),
-            ty => Rules::show(self.program, ty, value),
+            ty => scn_engine::show_plain(self.program, ty, value),
         };
         let run = |(low, high): (i64, i64)| match (low, high) {
             _ if low == high => show(low),

@@ -151,7 +151,7 @@ impl Idle<'_> {
                 _ if field.track.is_some() && (is_written || self.has_marks(field)) => continue,
                 None if values.is_empty() => "empty".to_owned(),
                 Some(value) if !field.ty.is_list() && (is_state || value == field.ty.blank()) => {
-                    Rules::show(self.program, &field.ty, value)
+                    scn_engine::show_plain(self.program, &field.ty, value)
                 }
                 _ => continue,
             };
@@ -161,7 +161,7 @@ impl Idle<'_> {
         for &(id, value, span) in &self.facts.tested {
             let is_own = self.scenario.owns(span) && !stuck.contains(&id);
             if is_own && value != NONE && !held(id).contains(value) && stuck.insert(id) {
-                let value = Rules::show(self.program, &self.program[id].ty, value);
+                let value = scn_engine::show_plain(self.program, &self.program[id].ty, value);
                 findings.push(self.never_set(id, span, format!("is never `{value}`")));
             }
         }

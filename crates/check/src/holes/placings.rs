@@ -1,7 +1,6 @@
 //! Units that are put where they cannot be, and objectives that they cannot get to.
 
 use scn_diagnostic::{Code, Diagnostic, join_or};
-use scn_engine::Rules;
 use scn_ir::*;
 use scn_space::grid::{DIRECTIONS, coordinate};
 
@@ -126,7 +125,7 @@ impl Muster<'_, '_> {
                 if matches!(spots[0], Spot::Point { .. }) =>
             {
                 let [width, depth] =
-                    [width, depth].map(|it| Rules::show(program, &Type::Length, *it));
+                    [width, depth].map(|it| scn_engine::show_plain(program, &Type::Length, *it));
                 format!("the table is {width} by {depth}, and the unit would be moved to its edge")
             }
             _ => format!(
@@ -188,7 +187,7 @@ impl Muster<'_, '_> {
 
     fn names(&self, spots: &[Spot]) -> String {
         let program = self.scenario.program;
-        let length = |length| Rules::show(program, &Type::Length, length);
+        let length = |length| scn_engine::show_plain(program, &Type::Length, length);
         join_or(spots.iter().take(5).map(|spot| match *spot {
             Spot::Cell { column, row } => coordinate(column.into(), row.into()),
             Spot::Named(name) => format!("`{}`", program[name]),

@@ -110,6 +110,7 @@ pub enum Change {
     /// Gives whether endings are to be tested now.
     CanEnd { dst: Reg },
     SetGrade { side: Reg, grade: Grade },
+    NoteMark { table: u32, src: Reg },
     SetWinners { sides: Option<Reg> },
     Losers { dst: Reg },
     SetMeasure { src: Reg },

@@ -129,10 +129,14 @@ impl<'a> Lowerer<'a> {
         let program = self.program;
         self.run(Routine::Drain, []);
         self.announce(Happening::GameEnd.id(), []);
-        for grades in &program.grades {
+        for (table, grades) in (0..).zip(&program.grades) {
             self.frame.span = program[grades.rule].span;
             self.for_each(&grades.sides, &mut |this, side, _| {
                 this.frame.locals.insert(LocalId(0), side);
+                if let Some(by) = &grades.table.by {
+                    let src = this.scoped(|this| this.value(by));
+                    this.emit(Change::NoteMark { table, src });
+                }
                 this.table(&grades.table, true, |this, row| {
                     this.emit(Change::SetGrade { side, grade: row.result })
                 });

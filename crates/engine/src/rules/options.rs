@@ -47,11 +47,6 @@ pub fn allowed_values(program: &Program, option: &GameOption) -> String {
 }
 
 impl Rules {
-    /// A value that means the same in every game, as an option would be given it.
-    pub fn show(program: &Program, ty: &Type, value: i64) -> String {
-        show_plain(program, ty, value)
-    }
-
     /// Each option's name and value, in the form that [`parse_option`] reads.
     pub fn settings(&self) -> impl Iterator<Item = (&str, String)> {
         let program = &self.program;

@@ -39,6 +39,8 @@ pub struct World {
     pub texts: Vec<String>,
     pub ending: Option<EndingId>,
     pub grades: Vec<(SideId, Grade)>,
+    /// A table of grades, and the value that it graded one side on.
+    pub marks: Vec<(u32, i64)>,
     pub winners: Mask,
     pub measures: Vec<i64>,
     pub is_over: bool,
@@ -65,6 +67,7 @@ clone_in_place!(World {
     texts,
     ending,
     grades,
+    marks,
     winners,
     measures,
     is_over,

@@ -110,6 +110,7 @@ impl Machine<'_> {
                 let side = self.world.side(r[side])?;
                 self.world.grades.push((SideId::new(side), grade));
             }
+            Change::NoteMark { table, src } => self.world.marks.push((table, r[src])),
             Change::SetWinners { sides } => self.set_winners(sides.map(|sides| r[sides]))?,
             Change::Losers { dst } => r[dst] = self.losers()?,
             Change::SetMeasure { src } => self.world.measures.push(r[src]),

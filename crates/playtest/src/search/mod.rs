@@ -64,11 +64,11 @@ impl Searcher {
         Self { effort, stream: Stream::new(seed), expected, sampler: None, lookahead }
     }
 
-    /// One of so many options, or none if no world was found that fits what the seat has seen.
+    /// One of these options, or none if no world was found that fits what the seat has seen.
     pub fn decide(
         &mut self,
         observed: Observations<'_>,
-        options: usize,
+        options: &[usize],
         habit: Option<Habit>,
     ) -> Option<usize> {
         let Self { sampler, lookahead, stream, expected, effort } = self;
@@ -87,14 +87,15 @@ impl Searcher {
         let width =
             if usual.is_some() { (playouts / 30).clamp(2, 12) } else { (playouts / 4).max(2) };
         let mut race = Race { lookahead, worlds: &worlds, seed, usual };
-        Some(race.run(&ranked[..width.min(options)], playouts))
+        Some(race.run(&ranked[..width.min(ranked.len())], playouts))
     }
 }
 
 /// The options in the order in which they deserve a look: the doctrine's own, and then by turns the
 /// next heaviest and one at random.
-fn ranked(options: usize, habit: Option<&Habit>, stream: &mut Stream) -> Vec<usize> {
-    let mut left: Vec<(u64, usize)> = (0..options).map(|option| (stream.seed(), option)).collect();
+fn ranked(options: &[usize], habit: Option<&Habit>, stream: &mut Stream) -> Vec<usize> {
+    let mut left: Vec<(u64, usize)> =
+        options.iter().map(|&option| (stream.seed(), option)).collect();
     left.sort_unstable();
     let mut left: Vec<usize> = left.into_iter().map(|(_, option)| option).collect();
     let Some(Habit { choice, mind }) = habit else { return left };
@@ -103,7 +104,7 @@ fn ranked(options: usize, habit: Option<&Habit>, stream: &mut Stream) -> Vec<usi
         let is_wild = rank > 0 && rank.is_multiple_of(2);
         left.remove(if is_wild { stream.below(left.len()) } else { left.len() - 1 })
     };
-    (0..options.min(64)).map(next).collect()
+    (0..options.len().min(64)).map(next).collect()
 }
 
 struct Race<'a> {

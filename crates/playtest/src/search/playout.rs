@@ -143,7 +143,7 @@ impl Lookahead {
     ) -> Result<usize, Fault> {
         let usual = self.bots.decide(&mut self.game)?;
         let Some(node) = node else { return Ok(usual) };
-        let mut options: Vec<usize> = (0..self.game.step().branches()).collect();
+        let mut options = self.bots.lineup().allowed(&self.game);
         if let Some(weights) = self.bots.weights(side) {
             let width = 1 + (self.tree.visits(node) / 64).isqrt() as usize;
             if width == 1 {

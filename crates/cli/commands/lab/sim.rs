@@ -1,0 +1,96 @@
+use std::path::{Path, PathBuf};
+
+use clap::{Args, value_parser};
+use scn::internal::read_text;
+use scn_diagnostic::{Code, Diagnostic, join_and};
+use scn_playtest::sim::Batch;
+use scn_report::{Merged, Results, Shard, Study, page, words};
+
+use super::{MAX_GAMES, Playing, conclude, faults, plain, require_folder, summary};
+use crate::output::{Failure, Output, save};
+
+#[derive(Args)]
+pub struct Sim {
+    #[command(flatten)]
+    playing: Playing,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    games: u64,
+    /// Also write the findings, charts and heat maps as a web page
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Play only this part of the games, for `scn merge`
+    #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed", requires = "json")]
+    shard: Option<Shard>,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// What each `scn sim --shard I/N --json` printed
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Also write the findings, charts and heat maps as a web page
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    let numbers = text.split_once('/').and_then(|(index, of)| index.parse().ok().zip(of.parse().ok()));
+    (numbers.map(|(index, of)| Shard { index, of }))
+        .filter(|shard| (1..=shard.of).contains(&shard.index) && shard.of <= Shard::MOST)
+        .ok_or_else(|| format!("write it as in 2/8, counting from 1, with at most {} shards", Shard::MOST))
+}
+
+pub fn run(args: &Sim, out: &mut Output) -> Result<(), Failure> {
+    let (lineup, seed) = args.playing.start.prepare()?;
+    require_folder(args.report.as_deref())?;
+    let baseline = (!lineup.forbidden().is_empty()).then(|| lineup.unrestricted());
+    let (first, step) = args.shard.map_or((0, 1), |shard| (shard.index - 1, shard.of));
+    let batch = Batch { baseline: baseline.as_ref(), first, step, ..Batch::new(&lineup, seed, args.games) };
+    let session = args.playing.session(batch.games())?;
+    let tally = session.lab.play(batch);
+    let was_stopped = session.end();
+
+    let results = Results { study: Study::new(&batch, &tally, args.playing.start.arguments()), tally };
+    match args.shard {
+        Some(shard) => out.json(&shard.pack(&results)),
+        None => show(&results, args.playing.json, out),
+    }
+    write_report(&results, args.report.as_deref())?;
+    conclude(lineup.rules(), faults(&results.tally, ""), was_stopped)
+}
+
+pub fn merge(args: &Merge, out: &mut Output) -> Result<(), Failure> {
+    let read = |path: &PathBuf| {
+        let name = path.display().to_string();
+        let unreadable = |error| Diagnostic::error(Code::Unreadable, format!("cannot read {name}: {error}"));
+        let text = read_text(path).map_err(unreadable)?;
+        Ok((name, text))
+    };
+    let Merged { results, missing } = scn_report::merge(args.files.iter().map(read)).map_err(plain)?;
+    show(&results, args.json, out);
+    write_report(&results, args.report.as_deref())?;
+    let (played, asked) = (results.tally.games, results.study.games);
+    if played < asked {
+        let mut listed: Vec<String> = missing.iter().take(12).map(u64::to_string).collect();
+        listed.extend((missing.len() > 12).then(|| "more".to_owned()));
+        let cause = match missing.len() {
+            0 => "a shard was stopped early".to_owned(),
+            _ => format!("the shards not given are {}", join_and(listed)),
+        };
+        let message = format!("these are {} of the {} asked for", words::games(played), words::count(asked));
+        out.report(&[Diagnostic::error(Code::Incomplete, message).hint(cause)], &[]);
+    }
+    if played < asked || results.tally.errors > 0 { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn show(results: &Results, json: bool, out: &mut Output) {
+    if json { out.json(&results.to_json()) } else { summary::print(results, out) }
+}
+
+fn write_report(results: &Results, path: Option<&Path>) -> Result<(), scn::Error> {
+    path.map_or(Ok(()), |path| save(path, &page::report(results)))
+}

@@ -1,0 +1,124 @@
+use clap::{Args, value_parser};
+use scn::internal::error_in;
+use scn_playtest::sim::{Batch, Tally};
+use scn_playtest::sweep::Space;
+use scn_playtest::tune::{Target, Trial, Tuner, Tuning};
+use scn_report::{Results, Study, words};
+use serde_json::{Map, Value, json};
+
+use super::{MAX_GAMES, Playing, conclude, faults, plain, set_flags, summary};
+use crate::output::{Failure, Output, Style};
+
+const TRIALS_SHOWN: usize = 8;
+
+#[derive(Args)]
+pub struct Tune {
+    #[command(flatten)]
+    playing: Playing,
+    /// An option to search: OPTION=A..B, OPTION=A..B:STEP, OPTION=X,Y, or OPTION for all its values
+    #[arg(long, required = true, value_name = "OPTION=VALUES")]
+    vary: Vec<String>,
+    /// What to aim for: SEAT=50%, MEASURE=3 or turns=12; add ~2 to say how far off is near enough
+    #[arg(long, required = true, value_name = "NAME=VALUE")]
+    target: Vec<String>,
+    /// The most games to play in all
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u64).range(200..=MAX_GAMES))]
+    games: u64,
+}
+
+pub fn run(args: &Tune, out: &mut Output) -> Result<(), Failure> {
+    let (space, seed) = args.playing.space(&args.vary)?;
+    let targets = args.target.iter().map(|request| Target::parse(&space.base, request));
+    let targets = &targets.collect::<Result<Vec<_>, _>>().map_err(plain)?;
+    let session = args.playing.session(args.games)?;
+    let lineup = &|setting: &[usize]| args.playing.lineup(&space, setting);
+    let tuning = Tuner { lab: &session.lab, space: &space, targets, lineup, seed, games: args.games }.run();
+    let was_stopped = session.end();
+    let tuning = tuning.map_err(|fault| error_in(&space.base.program.sources, [*fault]))?;
+
+    let outcome = Outcome { space: &space, targets, tuning: &tuning, seed };
+    if args.playing.json { out.json(&outcome.to_json()) } else { outcome.print(out) }
+    let flags = |trial: &Trial| set_flags(&space.words(&trial.setting));
+    let mut found = faults(&tuning.confirmation, &flags(&tuning.trials[0]));
+    found.extend(tuning.trials.iter().flat_map(|trial| faults(&trial.tally, &flags(trial))));
+    conclude(&space.base, found, was_stopped)
+}
+
+struct Outcome<'a> {
+    space: &'a Space,
+    targets: &'a [Target],
+    tuning: &'a Tuning,
+    seed: u64,
+}
+
+impl Outcome<'_> {
+    fn tried(&self) -> impl Iterator<Item = &Trial> {
+        self.tuning.trials.iter().filter(|trial| trial.tally.games > 0)
+    }
+
+    fn is_reached(&self) -> bool {
+        self.targets.iter().all(|target| target.is_met(&self.tuning.confirmation))
+    }
+
+    fn print(&self, out: &mut Output) {
+        let Tuning { trials, confirmation, confirming_seed } = self.tuning;
+        let (games, title) = (self.tried().map(|trial| trial.tally.games).sum(), &self.space.base.program.title);
+        let (tried, all) = (self.tried().count(), words::count(self.space.size()));
+        let heading = format!("{title}: {} on {tried} of {all} settings, seed {}", words::games(games), self.seed);
+        out.styled(Style::Bold, heading);
+        let batch = Batch::new(&trials[0].lineup, *confirming_seed, confirmation.games);
+        let results = Results { study: Study::new(&batch, &Tally::default(), Vec::new()), tally: confirmation.clone() };
+        out.line(results.study.bots());
+
+        let best = self.space.words(&trials[0].setting);
+        let names = best.iter().map(|(name, _)| name).chain(self.targets.iter().map(|it| &it.name));
+        let mut rows = vec![names.cloned().chain(["games".to_owned()]).collect::<Vec<_>>()];
+        for trial in self.tried().take(TRIALS_SHOWN) {
+            let values = self.space.words(&trial.setting).into_iter().map(|(_, value)| value);
+            let figures = self.targets.iter().map(|target| figure(target, &trial.tally));
+            rows.push(values.chain(figures).chain([words::count(trial.tally.games)]).collect());
+        }
+        out.line("");
+        out.table(&rows, &[rows[0].len() - 1]);
+        if confirmation.games == 0 {
+            return;
+        }
+
+        out.line("");
+        match self.is_reached() {
+            true => out.styled(Style::Good, format!("Use {}", set_flags(&best))),
+            false => out.styled(Style::Bad, format!("No setting tried reaches the target. The nearest is {}", set_flags(&best))),
+        }
+        out.line(format!("In {} on fresh seeds (--seed {confirming_seed}):", words::games(confirmation.games)));
+        for target in self.targets {
+            let (scale, unit) = if target.is_win_rate() { (100.0, "%") } else { (1.0, "") };
+            let [low, high] = [-1.0, 1.0].map(|sign| words::number(scale * (target.value + sign * target.tolerance)));
+            out.line(format!("  {}: {}, for a target of {low} to {high}{unit}", target.name, figure(target, confirmation)));
+        }
+        if !self.is_reached() {
+            out.line("Widen the ranges, vary another option, or allow more games.");
+        }
+        summary::thresholds(&results, out);
+    }
+
+    fn to_json(&self) -> Value {
+        let entry = |trial: &Trial, tally: &Tally| {
+            let options = self.space.words(&trial.setting).into_iter().map(|(name, it)| (name, json!(it)));
+            let figures = self.targets.iter().map(|target| {
+                let seen = target.estimate(tally);
+                (target.name.clone(), json!({ "value": seen.value, "interval": [seen.low, seen.high] }))
+            });
+            json!({ "options": Map::from_iter(options), "games": tally.games, "figures": Map::from_iter(figures) })
+        };
+        let mut best = entry(&self.tuning.trials[0], &self.tuning.confirmation);
+        best["seed"] = self.tuning.confirming_seed.into();
+        let tried = Value::from_iter(self.tried().map(|trial| entry(trial, &trial.tally)));
+        json!({ "seed": self.seed, "reached": self.is_reached(), "best": best, "tried": tried })
+    }
+}
+
+fn figure(target: &Target, tally: &Tally) -> String {
+    let seen = target.estimate(tally);
+    let [value, low, high] = [seen.value, seen.low, seen.high].map(words::number);
+    if target.is_win_rate() { words::rate(seen) } else { format!("{value} ({low} to {high})") }
+}

@@ -1,0 +1,128 @@
+//! Many games, on several threads. The tally is the same however the games are shared out.
+
+mod heat;
+mod tally;
+
+pub use heat::{Heat, SQUARE_INCHES, Trace};
+pub use tally::{Faulty, Sample, SeatTally, Tally};
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use scn_diagnostic::{Code, Diagnostic};
+use scn_engine::{Fault, Journal, derive_seed};
+
+use self::heat::Tracker;
+use crate::{Lineup, Match};
+
+/// The games at the start of a batch that are followed on the map.
+pub const TRACKED_GAMES: u64 = 1000;
+
+/// The seed of one game of a batch. It is small enough for any JSON reader to keep exactly.
+pub fn game_seed(batch_seed: u64, game: u64) -> u64 {
+    derive_seed(batch_seed, game) >> 11
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Batch<'a> {
+    pub lineup: &'a Lineup,
+    /// Other bots that play each seed too, to compare with.
+    pub baseline: Option<&'a Lineup>,
+    pub seed: u64,
+    /// The games are numbered from `first` to below `end`, `step` apart.
+    pub first: u64,
+    pub step: u64,
+    pub end: u64,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(lineup: &'a Lineup, seed: u64, games: u64) -> Self {
+        Self { lineup, baseline: None, seed, first: 0, step: 1, end: games }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.end.saturating_sub(self.first).div_ceil(self.step)
+    }
+}
+
+/// Threads to play on.
+pub struct Lab {
+    pool: rayon::ThreadPool,
+    /// Once it is set, batches end after the games in hand.
+    pub stop: Arc<AtomicBool>,
+    /// Is told of each few games finished.
+    pub progress: Box<dyn Fn(u64) + Send + Sync>,
+}
+
+impl Lab {
+    /// No threads means one for each core.
+    pub fn new(threads: usize) -> Result<Self, Fault> {
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+                Diagnostic::error(Code::TooBig, format!("cannot start {threads} threads: {error}"))
+                    .hint("ask for fewer")
+            })?;
+        Ok(Self { pool, stop: Arc::default(), progress: Box::new(|_| {}) })
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+
+    pub fn play(&self, batch: Batch<'_>) -> Tally {
+        let (games, next) = (batch.games(), AtomicU64::new(0));
+        let stride = (games / 500).clamp(1, 1000);
+        let tallies = self.pool.broadcast(|_| {
+            let mut player = Player::new(batch);
+            loop {
+                let first = next.fetch_add(stride, Ordering::Relaxed);
+                if first >= games || self.is_stopped() {
+                    return player.finish();
+                }
+                let share = (first..games.min(first + stride)).take_while(|_| !self.is_stopped());
+                let played = share.inspect(|index| player.play(batch.first + index * batch.step));
+                (self.progress)(played.count() as u64);
+            }
+        });
+        tallies.iter().fold(Tally::new(batch.lineup.rules()), Tally::merged)
+    }
+}
+
+/// One thread's part of a batch.
+struct Player<'a> {
+    batch: Batch<'a>,
+    table: Match,
+    baseline: Option<Match>,
+    tracker: Tracker,
+    tally: Tally,
+}
+
+impl<'a> Player<'a> {
+    fn new(batch: Batch<'a>) -> Self {
+        let table = |lineup| Match::new(lineup, Journal::off());
+        Self {
+            batch,
+            table: table(batch.lineup),
+            baseline: batch.baseline.map(table),
+            tracker: Tracker::default(),
+            tally: Tally::new(batch.lineup.rules()),
+        }
+    }
+
+    fn play(&mut self, number: u64) {
+        let Self { batch, table, baseline, tracker, tally } = self;
+        let seed = game_seed(batch.seed, number);
+        let is_tracked = number < TRACKED_GAMES && !batch.lineup.rules().boards.is_empty();
+        let played = if is_tracked { tracker.follow(table, seed) } else { table.play(seed) };
+        tally.add(batch.lineup, &table.game, number, seed, played.err());
+        if let Some(baseline) = baseline
+            && baseline.play(seed).is_ok()
+        {
+            tally.compare(&baseline.game, &table.game);
+        }
+    }
+
+    fn finish(self) -> Tally {
+        Tally { fired: self.table.game.fired().to_vec(), heat: self.tracker.finish(), ..self.tally }
+    }
+}

@@ -1,0 +1,273 @@
+//! Searches options for a setting that meets some targets.
+//!
+//! It starts from a coarse grid. Each round doubles the games of the settings that could still be
+//! the best, and adds the neighbours of the leaders. Its pick has been lucky as well as good, so the
+//! verdict rests on fresh seeds alone.
+
+use scn_diagnostic::{Code, Diagnostic, join_or};
+use scn_engine::{Fault, Rules, derive_seed};
+use scn_ir::SideId;
+
+use crate::Lineup;
+use crate::sim::{Batch, Lab, Tally};
+use crate::stats::Estimate;
+use crate::sweep::{Axis, Setting, Space};
+
+const MAX_GRID: usize = 40;
+const FIRST_GAMES: u64 = 60;
+
+/// The share of all the games that is kept to confirm the pick.
+const CONFIRMING_SHARE: u64 = 5;
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub name: String,
+    figure: Figure,
+    pub value: f64,
+    /// How far off is near enough.
+    pub tolerance: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Figure {
+    WinRate(SideId),
+    Measure(usize),
+    Turns,
+}
+
+#[derive(Debug)]
+pub struct Trial {
+    pub setting: Setting,
+    pub lineup: Lineup,
+    pub tally: Tally,
+}
+
+#[derive(Debug)]
+pub struct Tuning {
+    /// The nearest to the targets first.
+    pub trials: Vec<Trial>,
+    /// Of the first trial's setting, on seeds that the search never used.
+    pub confirmation: Tally,
+    pub confirming_seed: u64,
+}
+
+impl Target {
+    /// `SEAT=50%`, `MEASURE=3` or `turns=12`, perhaps followed by `~` and a tolerance.
+    pub fn parse(rules: &Rules, request: &str) -> Result<Self, Fault> {
+        let refuse = |why: &str| -> Fault {
+            let hint = "write, say, `Red=50%`, `Red=50%~2` for 48 to 52, or `turns=12`";
+            Diagnostic::error(Code::BadOption, format!("cannot aim at `{request}`: {why}"))
+                .hint(hint)
+                .into()
+        };
+        let (name, written) = request.split_once('=').ok_or_else(|| refuse("it has no `=`"))?;
+        let (value, tolerance) =
+            written.split_once('~').map_or((written, None), |(a, b)| (a, Some(b)));
+        let number = |text: &str| {
+            let number =
+                text.trim().trim_end_matches('%').parse().ok().filter(|it: &f64| it.is_finite());
+            number.ok_or_else(|| refuse(&format!("`{text}` is not a number")))
+        };
+        let (is_percent, value) = (value.trim().ends_with('%'), number(value)?);
+        let (figure, scale) =
+            (Figure::named(rules, name.trim())?, if is_percent { 100.0 } else { 1.0 });
+        if matches!(figure, Figure::WinRate(_)) && !(is_percent && (0.0..=100.0).contains(&value)) {
+            return Err(refuse("a win rate is from 0% to 100%"));
+        }
+        let usual = if is_percent { 5.0 } else { (value.abs() / 20.0).max(0.05) };
+        let tolerance = tolerance.map_or(Ok(usual), number)?;
+        if tolerance <= 0.0 {
+            return Err(refuse("the tolerance must be more than 0"));
+        }
+        Ok(Self {
+            name: name.trim().to_owned(),
+            figure,
+            value: value / scale,
+            tolerance: tolerance / scale,
+        })
+    }
+
+    pub fn is_win_rate(&self) -> bool {
+        matches!(self.figure, Figure::WinRate(_))
+    }
+
+    pub fn estimate(&self, tally: &Tally) -> Estimate {
+        match self.figure {
+            Figure::WinRate(side) => tally.seats[side.index()].win_rate(),
+            Figure::Measure(index) => tally.measures[index].estimate(),
+            Figure::Turns => tally.turns.estimate(),
+        }
+    }
+
+    pub fn is_met(&self, tally: &Tally) -> bool {
+        tally.errors == 0 && tally.games > 0 && self.miss(tally).value <= 1.0 + 1e-9
+    }
+
+    /// How far off it is, in tolerances.
+    fn miss(&self, tally: &Tally) -> Estimate {
+        let seen = self.estimate(tally);
+        let off = |value: f64| (value - self.value).abs() / self.tolerance;
+        let low = if seen.covers(self.value) { 0.0 } else { off(seen.low).min(off(seen.high)) };
+        Estimate { value: off(seen.value), low, high: off(seen.low).max(off(seen.high)) }
+    }
+}
+
+impl Figure {
+    fn named(rules: &Rules, name: &str) -> Result<Self, Fault> {
+        let program = &rules.program;
+        let measures = || program.measures.iter().map(|measure| program.name(measure.rule));
+        if let Some(index) = measures().position(|measure| measure == name) {
+            return Ok(Self::Measure(index));
+        }
+        match rules.party_named(name) {
+            Ok(side) => Ok(Self::WinRate(side)),
+            Err(_) if name == "turns" => Ok(Self::Turns),
+            Err(_) => {
+                let seats = rules.parties().map(|side| program.side_name(side));
+                let names: Vec<&str> = seats.chain(measures()).chain(["turns"]).collect();
+                Err(Diagnostic::error(
+                    Code::UnknownName,
+                    format!("there is no seat or measure `{name}`"),
+                )
+                .suggest(name, names.iter().copied())
+                .or_hint(format!("it could be {}", join_or(&names)))
+                .into())
+            }
+        }
+    }
+}
+
+pub struct Tuner<'a> {
+    pub lab: &'a Lab,
+    pub space: &'a Space,
+    pub targets: &'a [Target],
+    /// The bots for a setting.
+    pub lineup: &'a dyn Fn(&[usize]) -> Result<Lineup, Fault>,
+    pub seed: u64,
+    /// At most, in all.
+    pub games: u64,
+}
+
+impl Tuner<'_> {
+    pub fn run(&self) -> Result<Tuning, Fault> {
+        let confirming = (self.games / CONFIRMING_SHARE).max(1);
+        let (mut left, mut trials) = (self.games - confirming, Vec::new());
+        let (mut fresh, mut strides) = self.coarse_grid((left / FIRST_GAMES / 2).max(2) as usize);
+        let mut games_each = FIRST_GAMES;
+        loop {
+            for setting in fresh.drain(..) {
+                let lineup = (self.lineup)(&setting)?;
+                trials.push(Trial { tally: Tally::new(lineup.rules()), setting, lineup });
+            }
+            self.play_round(&mut trials, games_each, &mut left);
+            self.require_players(&trials)?;
+            strides.iter_mut().for_each(|stride| *stride = stride.div_ceil(2));
+            fresh = self.neighbours(&trials, &strides);
+            let best = self.miss(&trials[0].tally);
+            let is_alone = trials.iter().skip(1).all(|other| !self.may_be_best(other, best));
+            let is_refined = fresh.is_empty() && strides.iter().all(|&stride| stride == 1);
+            let is_settled = best.high <= 0.6 || (is_refined && is_alone);
+            if is_settled || left == 0 || games_each > self.games || self.lab.is_stopped() {
+                break;
+            }
+            games_each =
+                games_each.saturating_add(if is_refined { games_each } else { games_each / 2 });
+        }
+        let confirming_seed = derive_seed(self.seed, u64::MAX) % 1_000_000_000;
+        let confirmation =
+            self.lab.play(Batch::new(&trials[0].lineup, confirming_seed, confirming));
+        Ok(Tuning { trials, confirmation, confirming_seed })
+    }
+
+    /// Brings each setting that may be the best up to so many games, the most promising first.
+    fn play_round(&self, trials: &mut [Trial], games: u64, left: &mut u64) {
+        let mut best = self.miss(&trials[0].tally);
+        for trial in trials.iter_mut() {
+            while trial.tally.games < games
+                && *left > 0
+                && self.may_be_best(trial, best)
+                && !self.lab.is_stopped()
+            {
+                let first = trial.tally.games;
+                let end = games.min((2 * first).max(FIRST_GAMES)).min(first + *left);
+                let more =
+                    self.lab.play(Batch { first, ..Batch::new(&trial.lineup, self.seed, end) });
+                *left -= more.games;
+                trial.tally = std::mem::take(&mut trial.tally).merged(&more);
+            }
+            let own = self.miss(&trial.tally);
+            best = if own.high < best.high { own } else { best };
+        }
+        // A setting is ranked by how bad it may be, so that a lucky few games do not put it first.
+        let rank = |trial: &Trial| self.miss(&trial.tally).value + self.miss(&trial.tally).high;
+        trials.sort_by(|one, other| rank(one).total_cmp(&rank(other)));
+    }
+
+    fn may_be_best(&self, trial: &Trial, best: Estimate) -> bool {
+        trial.tally.games == 0
+            || (trial.tally.errors == 0 && self.miss(&trial.tally).low <= best.value)
+    }
+
+    /// The worst of its misses.
+    fn miss(&self, tally: &Tally) -> Estimate {
+        if tally.games == 0 || tally.errors > 0 {
+            return Estimate { value: f64::INFINITY, low: 0.0, high: f64::INFINITY };
+        }
+        let misses = self.targets.iter().map(|target| target.miss(tally));
+        misses.fold(Estimate::default(), |worst, miss| Estimate {
+            value: worst.value.max(miss.value),
+            low: worst.low.max(miss.low),
+            high: worst.high.max(miss.high),
+        })
+    }
+
+    fn require_players(&self, trials: &[Trial]) -> Result<(), Fault> {
+        let played =
+            || trials.iter().map(|trial| &trial.tally).filter(|tally| tally.finished() > 0);
+        for target in self.targets {
+            if let (Figure::WinRate(side), Some(tally)) = (target.figure, played().next())
+                && played().all(|tally| tally.seats[side.index()].games == 0)
+            {
+                let names =
+                    tally.players().map(|(side, _)| self.space.base.program.side_name(side));
+                let message = format!("no player goes by the name `{}`", target.name);
+                let hint = format!("results are kept for {}", join_or(names));
+                return Err(Diagnostic::error(Code::UnknownName, message).hint(hint).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// At most `most` settings where that can be, and how far apart they are on each axis.
+    fn coarse_grid(&self, most: usize) -> (Vec<Setting>, Vec<usize>) {
+        let indexes = |axis: &Axis, count: usize| -> Vec<usize> {
+            let (all, count) = (axis.values.len(), count.min(axis.values.len()));
+            (0..count).map(|step| (2 * step + 1) * all / (2 * count)).collect()
+        };
+        let size = |count: usize| {
+            let counts = self.space.axes.iter().map(|axis| axis.values.len().min(count));
+            counts.fold(1, usize::saturating_mul)
+        };
+        let count = (1..=MAX_GRID).rfind(|&count| size(count) <= most.min(MAX_GRID)).unwrap_or(1);
+        let strides = self.space.axes.iter().map(|axis| axis.values.len().div_ceil(count));
+        (self.space.grid(|axis| indexes(axis, count)), strides.collect())
+    }
+
+    /// The untried settings one stride from the two leaders.
+    fn neighbours(&self, trials: &[Trial], strides: &[usize]) -> Vec<Setting> {
+        let mut found: Vec<Setting> = Vec::new();
+        for leader in trials.iter().take(2) {
+            for (index, (axis, &stride)) in self.space.axes.iter().zip(strides).enumerate() {
+                let at = leader.setting[index];
+                for value in [at.saturating_sub(stride), (at + stride).min(axis.values.len() - 1)] {
+                    let mut setting = leader.setting.clone();
+                    setting[index] = value;
+                    if !found.contains(&setting) && trials.iter().all(|it| it.setting != setting) {
+                        found.push(setting);
+                    }
+                }
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,107 @@
+//! Games worth reading, from among the first of a batch.
+
+use scn_diagnostic::{join_and, plural};
+use scn_playtest::sim::{Sample, game_seed};
+
+use crate::Results;
+use crate::words::{number, shell_word};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Example {
+    /// "typical", "close", "lopsided" or "faulty".
+    pub kind: &'static str,
+    pub seed: u64,
+    pub summary: String,
+    pub command: String,
+}
+
+impl Results {
+    pub fn examples(&self) -> Vec<Example> {
+        let samples = &self.tally.samples;
+        let alike = |one: &Sample| {
+            let is_alike =
+                |other: &&Sample| other.ending == one.ending && winners(other).eq(winners(one));
+            samples.iter().filter(is_alike).count() as f64
+        };
+        let usual_length = self.tally.turns.quantile(0.5);
+        let typical =
+            least(samples.iter(), |it| (-alike(it), (it.turns as f64 - usual_length).abs()));
+        // A game is close if one that went the other way had nearly its scores. Failing that, the
+        // longest was the hardest fought.
+        let margin = |one: &Sample| {
+            if one.standings.len() > 2 {
+                return lead(one);
+            }
+            let others = samples.iter().filter(|other| !winners(other).eq(winners(one)));
+            others
+                .map(|other| (lead(one) - lead(other)).abs())
+                .reduce(f64::min)
+                .unwrap_or(lead(one).abs())
+        };
+        let won = || samples.iter().filter(|sample| winners(sample).next().is_some());
+        let close = least(won(), |it| (margin(it), -it.turns as f64));
+        let lopsided = least(won(), |it| (-margin(it), it.turns as f64));
+
+        let picks = [("typical", typical), ("close", close), ("lopsided", lopsided)];
+        let sound = picks.into_iter().filter_map(|(kind, sample)| {
+            sample.map(|sample| self.example(kind, sample.number, self.summary(sample)))
+        });
+        let faulty = self
+            .tally
+            .faults
+            .iter()
+            .map(|it| self.example("faulty", it.number, it.message.clone()));
+        sound.chain(faulty).collect()
+    }
+
+    fn example(&self, kind: &'static str, number: u64, summary: String) -> Example {
+        let seed = game_seed(self.study.seed, number);
+        let words: Vec<String> = self.study.arguments.iter().map(|word| shell_word(word)).collect();
+        Example {
+            kind,
+            seed,
+            summary,
+            command: format!("scn run {} --seed {seed}", words.join(" ")),
+        }
+    }
+
+    fn summary(&self, sample: &Sample) -> String {
+        let title = |side: u32| &self.study.sides[side as usize].title;
+        let won = match join_and(winners(sample).map(title)) {
+            nobody if nobody.is_empty() => "a draw".to_owned(),
+            names => format!("won by {names}"),
+        };
+        let scores: Vec<String> =
+            sample.standings.iter().map(|&(_, score, _)| number(score)).collect();
+        let scores = match self.study.keeps_score {
+            true => format!(", scores {}", scores.join(" to ")),
+            false => String::new(),
+        };
+        let (ending, turns) =
+            (&self.study.endings[sample.ending as usize], plural(sample.turns as usize, "turn"));
+        format!("\"{ending}\" after {turns}, {won}{scores}")
+    }
+}
+
+fn winners(sample: &Sample) -> impl Iterator<Item = u32> {
+    sample.standings.iter().filter(|(.., won)| *won).map(|&(side, ..)| side)
+}
+
+/// How far the first player is ahead of the best of the others; among many, how far anyone is.
+fn lead(sample: &Sample) -> f64 {
+    let mut scores: Vec<f64> = sample.standings.iter().map(|&(_, score, _)| score).collect();
+    if scores.len() > 2 {
+        scores.sort_by(|one, other| other.total_cmp(one));
+    }
+    scores.first().unwrap_or(&0.0) - scores.get(1).unwrap_or(&0.0)
+}
+
+fn least<'a>(
+    samples: impl Iterator<Item = &'a Sample>,
+    key: impl Fn(&Sample) -> (f64, f64),
+) -> Option<&'a Sample> {
+    let keyed = samples.map(|sample| (key(sample), sample));
+    let least = keyed
+        .min_by(|(one, _), (other, _)| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
+    least.map(|(_, sample)| sample)
+}

@@ -1,0 +1,160 @@
+//! The report of one batch.
+
+use maud::{Markup, html};
+use scn_playtest::stats::Estimate;
+
+use super::charts::{Bar, NEUTRAL, bars, histogram};
+use super::{document, heat};
+use crate::words::{games, number, percent, rate};
+use crate::{Results, RuleEntry};
+
+pub fn report(results: &Results) -> String {
+    let Results { study, tally } = results;
+    let of = if tally.games < study.games {
+        format!(" of the {} asked for", study.games)
+    } else {
+        String::new()
+    };
+    let body = html! {
+        ul.findings { @for finding in results.findings() { li { (finding) } } }
+        p.note { "Bots. " (study.bots()) }
+        @if tally.finished() > 0 {
+            (wins(results))
+            (points(results))
+            (course(results))
+            (heat::section(results))
+            (unseen(results))
+        }
+        (examples(results))
+        @if !study.options.is_empty() {
+            h2 { "Options in force" }
+            p { @for (name, value) in &study.options { code { (name) "=" (value) } "\u{2003}" } }
+        }
+    };
+    document(
+        "Playtest report",
+        &study.title,
+        &format!("{}{of}, seed {}", games(tally.games), study.seed),
+        body,
+    )
+}
+
+fn rate_bar<'a>(label: &'a str, estimate: Estimate, colour: &'a str, is_minor: bool) -> Bar<'a> {
+    Bar {
+        figure: rate(estimate),
+        interval: Some(estimate),
+        is_minor,
+        ..Bar::share(label, estimate.value, colour)
+    }
+}
+
+fn wins(results: &Results) -> Markup {
+    let Results { study, tally } = results;
+    let mut rows = Vec::new();
+    for (side, seat) in results.players() {
+        rows.push(rate_bar(&side.title, seat.win_rate(), &side.colour, false));
+        for (&doctrine, &(games, wins)) in
+            seat.doctrines.iter().filter(|_| seat.doctrines.len() > 1)
+        {
+            rows.push(rate_bar(
+                &study.doctrines[doctrine as usize],
+                Estimate::rate(wins, games),
+                &side.colour,
+                true,
+            ));
+        }
+    }
+    let draws = Estimate::rate(tally.draws, tally.finished());
+    rows.extend((tally.draws > 0).then(|| rate_bar("Nobody", draws, NEUTRAL, false)));
+    let graded = || results.players().filter(|(_, seat)| !seat.grades.is_empty());
+    html! {
+        h2 { "Who wins" }
+        (bars(rows))
+        @if graded().next().is_some() {
+            div.panels { @for (side, seat) in graded() { div {
+                h3 { "Grades: " (side.title) }
+                (bars(results.grades(seat).into_iter().map(|(title, count)| Bar::share(title, results.per_game(count), &side.colour))))
+            } } }
+        }
+        @for thresholds in results.thresholds() {
+            h3 { "Thresholds that would spread \"" (thresholds.table) "\" evenly" }
+            table.ruled { @for band in &thresholds.bands { tr {
+                td { code { (band.row) ": " @if let Some(grade) = &band.grade { "\"" (grade) "\"" } } }
+                td { (percent(band.share)) " of results" }
+            } } }
+        }
+    }
+}
+
+fn points(results: &Results) -> Markup {
+    let scorers = || results.players().filter(|(_, seat)| !seat.points.is_empty());
+    let sources = scorers().flat_map(|(_, seat)| results.sources_of_points(seat));
+    let most = sources.map(|(_, mean)| mean.abs()).fold(f64::MIN_POSITIVE, f64::max);
+    html! {
+        @if scorers().next().is_some() {
+            h2 { "Scores" }
+            div.panels { @for (side, seat) in scorers() { (histogram(&side.title, &seat.score, &side.colour)) } }
+            h2 { "Where the points come from" }
+            p.note { "The mean for a game. Grey bars are points lost." }
+            div.panels.wide { @for (side, seat) in scorers() { div {
+                h3 { (side.title) }
+                (bars(results.sources_of_points(seat).into_iter().map(|(name, mean)| Bar {
+                    figure: number(mean),
+                    ..Bar::share(name, mean.abs() / most, if mean < 0.0 { NEUTRAL } else { &side.colour })
+                })))
+            } } }
+        }
+    }
+}
+
+fn course(results: &Results) -> Markup {
+    let Results { study, tally } = results;
+    html! {
+        h2 { "Length and endings" }
+        div.panels.wide {
+            (histogram("Turns", &tally.turns, NEUTRAL))
+            div {
+                h3 { "Endings" }
+                (bars(results.endings().map(|(name, count)| Bar::share(name, results.per_game(count), NEUTRAL))))
+            }
+        }
+        @if !study.measures.is_empty() {
+            h2 { "Measures" }
+            div.panels { @for (name, spread) in study.measures.iter().zip(&tally.measures) {
+                (histogram(&name.replace('_', " "), spread, NEUTRAL))
+            } }
+        }
+    }
+}
+
+fn unseen(results: &Results) -> Markup {
+    let unseen = results.rules().filter(|(_, fired)| *fired == 0).map(|(rule, _)| rule);
+    let (packs, own): (Vec<&RuleEntry>, Vec<_>) = unseen.partition(|rule| rule.is_from_pack);
+    let table = |rules: &[&RuleEntry]| {
+        html! {
+            table.ruled { @for rule in rules { tr {
+                td { (rule.name) }
+                td { code { (rule.text) } br; small { (rule.file) ":" (rule.line) } }
+            } } }
+        }
+    };
+    html! {
+        h2 { "Rules not seen in these games" }
+        @if own.is_empty() {
+            p { "Every action, trigger, row and ending of the scenario's own came up." }
+        } @else {
+            p.note { "Each is out of reach, too rare, meant for other options, or not tried by these bots." }
+            (table(&own))
+        }
+        @if !packs.is_empty() { details { summary { "In the rule packs: " (packs.len()) } (table(&packs)) } }
+    }
+}
+
+fn examples(results: &Results) -> Markup {
+    html! {
+        h2 { "Games to read" }
+        @for example in results.examples() {
+            p { strong { "A " (example.kind) " game: " } (example.summary) "." code.command { (example.command) } }
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! What was played: the names that a tally's numbers stand for.
+
+use scn_engine::{Game, Journal, Reader};
+use scn_ir::*;
+use scn_playtest::sim::{Batch, Tally};
+use scn_render::svg;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh64::xxh64;
+
+/// How many of a scenario's maps get heat maps: those played on most.
+pub const MAPS_SHOWN: usize = 2;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Study {
+    pub title: String,
+    /// A digest of the sources' texts.
+    pub sources: String,
+    pub seed: u64,
+    /// How many games were asked for, in all shards together.
+    pub games: u64,
+    /// The words after `scn run` that play the same scenario, options and bots.
+    pub arguments: Vec<String>,
+    pub options: Vec<(String, String)>,
+    /// Each side's name, and an action.
+    pub forbidden: Vec<(String, String)>,
+    /// By side.
+    pub sides: Vec<SideEntry>,
+    pub doctrines: Vec<String>,
+    pub endings: Vec<String>,
+    pub measures: Vec<String>,
+    pub grades: Vec<GradesEntry>,
+    /// In the order of the sources.
+    pub rules: Vec<RuleEntry>,
+    pub keeps_score: bool,
+    pub maps: Vec<MapEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SideEntry {
+    pub name: String,
+    pub title: String,
+    pub colour: String,
+    /// The bots that may play it, or that its search starts from. A bare seat has none.
+    pub bots: Vec<String>,
+    pub search: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GradesEntry {
+    pub name: String,
+    /// Of its rows.
+    pub titles: Vec<String>,
+    /// Whether its rows go from low values to high ones, if they plainly go one way.
+    pub rises: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RuleEntry {
+    pub id: u32,
+    pub name: String,
+    pub class: RuleClass,
+    pub file: String,
+    pub line: usize,
+    /// That line.
+    pub text: String,
+    pub is_from_pack: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MapEntry {
+    pub id: u32,
+    pub title: String,
+    /// As in [`svg::Ground`].
+    pub size: (f64, f64),
+    pub scale: f64,
+    pub markup: String,
+    /// On a grid, the outline of each place.
+    pub cells: Vec<String>,
+}
+
+impl Study {
+    /// `tally` says which maps need pictures.
+    pub fn new(batch: &Batch<'_>, tally: &Tally, arguments: Vec<String>) -> Self {
+        let (lineup, rules) = (batch.lineup, batch.lineup.rules());
+        let (program, game) = (&rules.program, Game::new(rules.clone(), Journal::off()));
+        let names = |rules: &mut dyn Iterator<Item = RuleId>| -> Vec<String> {
+            rules.map(|rule| program.name(rule).to_owned()).collect()
+        };
+        let digest = program.sources.iter().fold(0, |all, it| xxh64(it.text.as_bytes(), all));
+        let forbidden = lineup.forbidden().iter().map(|&(side, action)| {
+            (program.side_name(side).to_owned(), program.name(program[action].rule).to_owned())
+        });
+        Self {
+            title: program.title.clone(),
+            sources: format!("{digest:016x}"),
+            seed: batch.seed,
+            games: batch.end,
+            arguments,
+            options: rules.settings().map(|(name, value)| (name.to_owned(), value)).collect(),
+            forbidden: forbidden.collect(),
+            sides: sides(batch, &game),
+            doctrines: program.doctrines.iter().map(|doctrine| doctrine.name.clone()).collect(),
+            endings: names(&mut program.endings.iter().map(|ending| ending.rule)),
+            measures: names(&mut program.measures.iter().map(|measure| measure.rule)),
+            grades: program.grades.iter().map(|it| grades(program, &rules.options, it)).collect(),
+            rules: counted_rules(program, &rules.options),
+            keeps_score: program.keeps_score(),
+            maps: tally.heat.games.keys().filter_map(|&id| map(&game, id)).collect(),
+        }
+    }
+
+    /// "Thief: Burglar or Cutpurse. Empire: search, from Wardens."
+    pub fn bots(&self) -> String {
+        let mut groups: Vec<(Vec<&str>, String)> = Vec::new();
+        for side in self.sides.iter().filter(|side| !side.bots.is_empty()) {
+            let bots = scn_diagnostic::join_or(&side.bots);
+            let bots = side.search.as_ref().map_or(bots.clone(), |it| format!("{it}, from {bots}"));
+            match groups.iter_mut().find(|(_, same)| *same == bots) {
+                Some((names, _)) => names.push(&side.name),
+                None => groups.push((vec![&side.name], bots)),
+            }
+        }
+        let sentence = |(names, bots)| format!("{}: {bots}.", scn_diagnostic::join_and(names));
+        groups.into_iter().map(sentence).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn sides(batch: &Batch<'_>, game: &Game) -> Vec<SideEntry> {
+    let (lineup, liveries) = (batch.lineup, svg::board(&game.view(Reader::Referee)).liveries);
+    let program = &lineup.rules().program;
+    let entry = |side: SideId| {
+        let name = program.side_name(side);
+        let bots = lineup.describe().find(|(known, _)| *known == name).map(|(_, bots)| bots);
+        let livery = liveries.iter().find(|livery| livery.side == name);
+        SideEntry {
+            name: name.to_owned(),
+            title: program[side].title.clone(),
+            colour: livery.map_or("#5b6470", |livery| livery.colour).to_owned(),
+            bots: bots.into_iter().flatten().map(String::from).collect(),
+            search: lineup.search(side),
+        }
+    };
+    (0..program.sides.len()).map(SideId::new).map(entry).collect()
+}
+
+fn grades(program: &Program, options: &[i64], grades: &Grades) -> GradesEntry {
+    let bound = |row: &Row<Grade>| {
+        let value = match row.patterns.first()? {
+            Pattern::Equal(value) => value,
+            Pattern::Between(low, high) => low.as_ref().or(high.as_ref())?,
+            Pattern::Kind(_) => return None,
+        };
+        let constant = program.constant(value, options)?;
+        let (above, below) = if value.ty == Type::Fraction {
+            Fraction::unpack(constant).parts()
+        } else {
+            (constant, 1)
+        };
+        Some(above as f64 / below as f64)
+    };
+    let rows = &grades.table.rows;
+    let bounds: Vec<f64> = rows.iter().filter_map(bound).collect();
+    let is_plain = bounds.len() > 1 && rows.iter().all(|row| row.when.is_none());
+    let goes =
+        |rises: &bool| bounds.is_sorted_by(|one, next| one == next || (one < next) == *rises);
+    let title = |row: &Row<Grade>| program.texts.get(row.result.title as usize).cloned();
+    GradesEntry {
+        name: program.name(grades.rule).to_owned(),
+        titles: rows.iter().filter_map(title).collect(),
+        rises: [true, false].into_iter().find(goes).filter(|_| is_plain),
+    }
+}
+
+fn counted_rules(program: &Program, options: &[i64]) -> Vec<RuleEntry> {
+    let is_off = |id: RuleId| {
+        let is_never = |when: &Option<Expr>| {
+            when.as_ref().is_some_and(|when| program.constant(when, options) == Some(0))
+        };
+        program.actions.iter().any(|it| it.rule == id && program.is_switched_off(it, options))
+            || program.handlers.iter().any(|it| it.rule == id && is_never(&it.when))
+    };
+    let mut counted: Vec<RuleId> = (0..program.rules.len()).map(RuleId::new).collect();
+    counted.retain(|&id| program[id].class.is_counted() && !is_off(id));
+    counted.sort_by_key(|&id| program[id].span);
+    let entry = |id: RuleId| {
+        let Rule { name, class, span, .. } = &program[id];
+        let source = program.sources.get(span.file as usize)?;
+        let line = source.position(span.start).line;
+        let text = source.text.lines().nth(line - 1).unwrap_or_default().trim();
+        Some(RuleEntry {
+            id: id.0,
+            name: name.clone(),
+            class: *class,
+            file: source.name.clone(),
+            line,
+            text: text.chars().take(160).collect(),
+            is_from_pack: span.file > 0 && source.name.split('/').any(|folder| folder == "lib"),
+        })
+    };
+    counted.into_iter().filter_map(entry).collect()
+}
+
+fn map(game: &Game, id: u32) -> Option<MapEntry> {
+    let view = game.bare_map(MapId(id))?;
+    let (ground, map) = (svg::board(&view).ground?, view.map?);
+    let cells = ground.sites.into_iter().map(|site| site.outline).filter(|_| map.table.is_none());
+    let (size, scale, markup) = (ground.size, ground.scale, ground.markup);
+    Some(MapEntry { id, title: map.title, size, scale, markup, cells: cells.collect() })
+}
