@@ -2,11 +2,7 @@
 //!
 //! `SCN_MUTATIONS=20` makes each test try twenty times as many.
 
-#[path = "limits.rs"]
-mod limits;
 mod mutants;
-#[path = "saved_files.rs"]
-mod saved_files;
 mod slips;
 mod trials;
 

@@ -115,10 +115,17 @@ fn keyword_groups<'t>(place: &Place<'t>, takes_value: bool, takes_no_name: bool)
 
 fn names(index: &Index, choices: &[usize], place: &Place<'_>) -> Vec<CompletionItem> {
     let declared = declared(index);
+    // Nothing can inherit from itself.
+    let heir = match &place.before[..] {
+        [word, name, ..] if matches!(word.text, "unit" | "trait" | "terrain" | "doctrine") => {
+            Some(name.text).filter(|_| place.before.iter().all(|token| token.text != "{"))
+        }
+        _ => None,
+    };
     let name = |&id: &usize| {
         let (symbol, about) = (&index.symbols[id], describe(index, id, !declared.contains(&id)));
         let label = match (symbol.sort.is_quoted(), place.is_quoted) {
-            _ if symbol.name == CURSOR => return None,
+            _ if symbol.name == CURSOR || Some(symbol.name.as_str()) == heir => return None,
             (true, true) => symbol.name.replace('"', "\\\""),
             (true, false) => format!("\"{}\"", symbol.name.replace('"', "\\\"")),
             (false, _) => symbol.name.clone(),
