@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 use scn_diagnostic::{Code, Diagnostic, Span};
-use scn_engine::Rules;
 use scn_ir::*;
 
 use crate::effects::{Effect, effect_of};
