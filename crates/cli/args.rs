@@ -5,7 +5,7 @@ use std::sync::Arc;
 use clap::{Args, Parser, Subcommand};
 use scn::internal::{error_in, program_of, rules_with};
 use scn::{Error, Scenario};
-use scn_engine::{Rules, parse_option};
+use scn_engine::{Fault, Rules, parse_option};
 use scn_ir::{OptionId, Program};
 use scn_playtest::Lineup;
 
@@ -56,7 +56,15 @@ pub enum Command {
     /// Count the positions of a small game
     Tree(tree::Tree),
     /// Play many games, and report who wins
-    Sim(sim::Sim),
+    Sim(lab::sim::Sim),
+    /// Join the shards of a batch that was spread over machines
+    Merge(lab::sim::Merge),
+    /// Play each doctrine against each other, to find a dominant plan
+    Matchups(lab::matchups::Matchups),
+    /// Play many games for each setting of some options
+    Sweep(lab::sweep::Sweep),
+    /// Search options for a setting that gives a win rate or a measure
+    Tune(lab::tune::Tune),
     /// Play in the browser, with a secret link for each seat
     Serve(serve::Serve),
     /// Print a script with which a shell completes commands and flags
@@ -75,9 +83,19 @@ pub struct Start {
     pub seed: Option<u64>,
     #[command(flatten)]
     pub settings: Settings,
-    /// Who plays: random, doctrine, or a doctrine's name; for one seat or for all
+    /// Who plays: random, doctrine, a doctrine's name or search[:PLAYOUTS]; for one seat or for all
     #[arg(long = "bot", value_name = "[SEAT=]KIND")]
     pub bots: Vec<String>,
+}
+
+/// What the commands take in which only bots play.
+#[derive(Args)]
+pub struct Headless {
+    #[command(flatten)]
+    start: Start,
+    /// Keep a seat's bot from an action
+    #[arg(long, value_name = "SEAT=ACTION", value_parser = seat_and_action)]
+    forbid: Vec<(String, String)>,
 }
 
 #[derive(Args)]
@@ -91,6 +109,10 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) =
         text.split_once('=').ok_or("write the option, `=` and its value, as in turn_limit=10")?;
     Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+fn seat_and_action(text: &str) -> Result<(String, String), &'static str> {
+    name_and_value(text).map_err(|_| "write the seat, `=` and the action, as in 'Red=Fall back'")
 }
 
 impl Settings {
@@ -115,5 +137,30 @@ impl Start {
             .map_err(|fault| error_in(&[], [*fault]))?;
         // A seed that is made up here is short enough to type again.
         Ok((lineup, self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000))))
+    }
+}
+
+impl Headless {
+    /// The bots and the seed.
+    pub fn prepare(&self) -> Result<(Lineup, u64), Error> {
+        let (unrestricted, seed) = self.start.prepare()?;
+        let lineup = self.lineup(unrestricted.rules().clone());
+        Ok((lineup.map_err(|fault| error_in(&[], [*fault]))?, seed))
+    }
+
+    pub fn lineup(&self, rules: Arc<Rules>) -> Result<Lineup, Fault> {
+        let mut lineup = Lineup::new(rules, &self.start.bots)?;
+        self.forbid.iter().try_for_each(|(seat, action)| lineup.forbid(seat, action))?;
+        Ok(lineup)
+    }
+
+    /// The words that would start the same games, but for the seed.
+    pub fn arguments(&self) -> Vec<String> {
+        let joined = |(name, value): &(String, String)| format!("{name}={value}");
+        let flags = (self.start.settings.values.iter().map(|it| ("--set", joined(it))))
+            .chain(self.start.bots.iter().map(|bot| ("--bot", bot.clone())))
+            .chain(self.forbid.iter().map(|it| ("--forbid", joined(it))));
+        let words = flags.flat_map(|(flag, value)| [flag.to_owned(), value]);
+        [self.start.scenario.clone()].into_iter().chain(words).collect()
     }
 }

@@ -10,14 +10,14 @@ use scn_playtest::{Lineup, Match};
 use serde_json::json;
 
 use super::reader;
-use crate::args::Start;
+use crate::args::Headless;
 use crate::narration;
 use crate::output::{Failure, Output, Style, save};
 
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
-    pub start: Start,
+    pub start: Headless,
     #[command(flatten)]
     pub telling: Telling,
     /// Write the game's record to this file
@@ -116,10 +116,11 @@ fn show(
     narration::tell(out, record, game, reader, telling.maps);
     match record.summary() {
         Some(summary) => {
+            let side = |name: &str| game.rules().party_named(name);
             let row = |(name, score): (&String, &serde_json::Value)| {
                 let words = |value: &serde_json::Value| value.as_str().unwrap_or("").to_owned();
                 vec![
-                    name.clone(),
+                    side(name).map_or(name.clone(), |side| program[side].title.clone()),
                     if program.keeps_score() { words(score) } else { String::new() },
                     summary.grades.get(name).map(words).unwrap_or_default(),
                 ]

@@ -62,7 +62,8 @@ fn against_random(lab: &Lab, name: &str) -> Outcome<()> {
 
 fn against_its_doctrine(lab: &Lab, side: &str) -> Outcome<()> {
     let (rules, start) = (open("thief")?, Instant::now());
-    let (searching, usual) = (lineup(&rules, &[&format!("{side}={RAID_BOT}")])?, lineup(&rules, &[])?);
+    let (searching, usual) =
+        (lineup(&rules, &[&format!("{side}={RAID_BOT}")])?, lineup(&rules, &[])?);
     let tally = lab.play(Batch { baseline: Some(&usual), ..Batch::new(&searching, 1, RAIDS) });
     let seat = &tally.seats[rules.party_named(side).map_err(|fault| fault.message)?.index()];
     let change = Estimate::paired_change(seat.gained, seat.lost, tally.pairs);
@@ -85,7 +86,8 @@ fn thinking(name: &str) -> Outcome<()> {
     let seat = rules.players().next().ok_or("nobody plays")?;
     let mut table = Match::new(&usual, Journal::off());
     table.play(1).map_err(|fault| fault.message)?;
-    let gap = table.game.outcome().map_or(1, |outcome| outcome.decisions() as usize / TIMED / 3 + 1);
+    let gap =
+        table.game.outcome().map_or(1, |outcome| outcome.decisions() as usize / TIMED / 3 + 1);
 
     let mut table = Match::new(&usual, searching.journal(Journal::off()));
     let (mut sampler, mut stream) = (Sampler::new(&usual, seat), Stream::new(1));

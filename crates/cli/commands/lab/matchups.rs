@@ -30,7 +30,9 @@ pub struct Matchups {
 pub fn run(args: &Matchups, out: &mut Output) -> Result<(), Failure> {
     let (lineup, seed) = args.playing.start.prepare()?;
     let (program, pairs) = (&lineup.rules().program, pairs(&lineup, &args.between)?);
-    let cells = |pair: &[SideId; 2]| pair.iter().map(|&side| lineup.doctrines(side).len() as u64).product::<u64>();
+    let cells = |pair: &[SideId; 2]| {
+        pair.iter().map(|&side| lineup.doctrines(side).len() as u64).product::<u64>()
+    };
     let session = args.playing.session(args.games.saturating_mul(pairs.iter().map(cells).sum()))?;
     let play = |sides| Matchup::play(&session.lab, Batch::new(&lineup, seed, args.games), sides);
     let matchups: Vec<Matchup> = pairs.into_iter().map(play).collect();
@@ -41,8 +43,13 @@ pub fn run(args: &Matchups, out: &mut Output) -> Result<(), Failure> {
         out.json(&json!({ "seed": seed, "matchups": Value::from_iter(all) }));
     } else {
         let each = words::games(args.games);
-        out.styled(Style::Bold, format!("{}: {each} for each pair of doctrines, seed {seed}", program.title));
-        matchups.iter().for_each(|matchup| (0..2).for_each(|side| print(program, matchup, side, out)));
+        out.styled(
+            Style::Bold,
+            format!("{}: {each} for each pair of doctrines, seed {seed}", program.title),
+        );
+        matchups
+            .iter()
+            .for_each(|matchup| (0..2).for_each(|side| print(program, matchup, side, out)));
         if args.between.is_empty() && contenders(&lineup).len() > MOST_SIDES {
             out.line("\nThere are more sides: name any two with `--between`.");
         }
@@ -61,21 +68,28 @@ pub fn run(args: &Matchups, out: &mut Output) -> Result<(), Failure> {
 
 fn pairs(lineup: &Lineup, named: &[String]) -> Result<Vec<[SideId; 2]>, Error> {
     let (rules, mut sides) = (lineup.rules(), contenders(lineup));
-    let refuse = |message: &str, hint: String| error_in(&[], [Diagnostic::error(Code::Incomplete, message).hint(hint)]);
+    let refuse = |message: &str, hint: String| {
+        error_in(&[], [Diagnostic::error(Code::Incomplete, message).hint(hint)])
+    };
     if sides.len() < 2 {
         let hint = "write a `doctrine NAME for SIDE { ... }` for each, or use `scn sim`".to_owned();
         return Err(refuse("a matchup needs two sides that follow doctrines", hint));
     }
     if let [one, other, ..] = named {
-        let pair = [rules.party_named(one).map_err(plain)?, rules.party_named(other).map_err(plain)?];
+        let pair =
+            [rules.party_named(one).map_err(plain)?, rules.party_named(other).map_err(plain)?];
         if pair[0] == pair[1] || !pair.iter().all(|side| sides.contains(side)) {
             let names = join_or(sides.iter().map(|&side| rules.program.side_name(side)));
-            return Err(refuse("these are not two sides with doctrines", format!("each could be {names}")));
+            return Err(refuse(
+                "these are not two sides with doctrines",
+                format!("each could be {names}"),
+            ));
         }
         return Ok(vec![pair]);
     }
     sides.truncate(if sides.len() > MOST_SIDES { 2 } else { MOST_SIDES });
-    let later = |(index, &one): (usize, &SideId)| sides[index + 1..].iter().map(move |&other| [one, other]);
+    let later =
+        |(index, &one): (usize, &SideId)| sides[index + 1..].iter().map(move |&other| [one, other]);
     Ok(sides.iter().enumerate().flat_map(later).collect())
 }
 
@@ -85,14 +99,18 @@ fn print(program: &Program, matchup: &Matchup, side: usize, out: &mut Output) {
     out.line(format!("\nWins for {own}, against {other} as:"));
     let mut rows = vec![[String::new()].into_iter().chain(names(1 - side)).collect::<Vec<_>>()];
     for (index, name) in names(side).enumerate() {
-        let rates = (0..matchup.doctrines[1 - side].len()).map(|foe| words::rate(matchup.win_rate(side, index, foe)));
+        let rates = (0..matchup.doctrines[1 - side].len())
+            .map(|foe| words::rate(matchup.win_rate(side, index, foe)));
         rows.push([name].into_iter().chain(rates).collect());
     }
     out.table(&rows, &[]);
     match matchup.dominant(side) {
         Some(id) => {
             let name = &program[id].name;
-            out.styled(Style::Bad, format!("  {name} is a dominant plan: it does best whatever it meets."))
+            out.styled(
+                Style::Bad,
+                format!("  {name} is a dominant plan: it does best whatever it meets."),
+            )
         }
         None if rows.len() > 2 => out.line("  No plan is clearly the best against all."),
         None => {}
@@ -101,7 +119,8 @@ fn print(program: &Program, matchup: &Matchup, side: usize, out: &mut Output) {
 
 fn to_json(program: &Program, matchup: &Matchup) -> Value {
     let by_side = |value: &dyn Fn(usize) -> Value| -> Value {
-        let entries = (0..2).map(|side| (program.side_name(matchup.sides[side]).to_owned(), value(side)));
+        let entries =
+            (0..2).map(|side| (program.side_name(matchup.sides[side]).to_owned(), value(side)));
         entries.collect::<serde_json::Map<_, _>>().into()
     };
     let cells = matchup.cells().map(|(cell, tally)| {

@@ -21,7 +21,7 @@ use scn_playtest::sim::{Lab, Tally};
 use scn_playtest::sweep::Space;
 use scn_report::words::shell_word;
 
-use crate::args::Start;
+use crate::args::Headless;
 use crate::output::Failure;
 
 const MAX_GAMES: u64 = 1_000_000_000_000;
@@ -30,7 +30,7 @@ const MAX_GAMES: u64 = 1_000_000_000_000;
 #[derive(Args)]
 pub struct Playing {
     #[command(flatten)]
-    pub start: Start,
+    pub start: Headless,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -57,8 +57,10 @@ impl Playing {
         })
         .ok();
         // indicatif draws nothing where standard error is not a terminal.
-        let style = ProgressStyle::with_template("{bar:40} {human_pos}/{human_len} games, {eta} left");
-        let bar = ProgressBar::new(games).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let style =
+            ProgressStyle::with_template("{bar:40} {human_pos}/{human_len} games, {eta} left");
+        let bar = ProgressBar::new(games)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let shared = bar.clone();
         lab.progress = Box::new(move |games| shared.inc(games));
         Ok(Session { lab, bar })
@@ -72,7 +74,9 @@ impl Playing {
 
     fn lineup(&self, space: &Space, setting: &[usize]) -> Result<Lineup, Fault> {
         let lineup = space.rules(setting).and_then(|rules| self.start.lineup(rules));
-        lineup.map_err(|fault| fault.hint(format!("with `{}`", set_flags(&space.words(setting)))).into())
+        lineup.map_err(|fault| {
+            fault.hint(format!("with `{}`", set_flags(&space.words(setting)))).into()
+        })
     }
 }
 
@@ -89,7 +93,9 @@ fn plain(fault: Fault) -> Error {
 }
 
 fn set_flags(setting: &[(String, String)]) -> String {
-    let flag = |(name, value): &(String, String)| format!("--set {}", shell_word(&format!("{name}={value}")));
+    let flag = |(name, value): &(String, String)| {
+        format!("--set {}", shell_word(&format!("{name}={value}")))
+    };
     setting.iter().map(flag).collect::<Vec<_>>().join(" ")
 }
 
@@ -119,7 +125,8 @@ fn conclude(rules: &Arc<Rules>, faults: Vec<Diagnostic>, was_stopped: bool) -> R
 
 /// Finds out before the games, not after them, that a file has nowhere to go.
 fn require_folder(file: Option<&Path>) -> Result<(), Error> {
-    let folder = file.and_then(Path::parent).filter(|it| !it.as_os_str().is_empty() && !it.is_dir());
+    let folder =
+        file.and_then(Path::parent).filter(|it| !it.as_os_str().is_empty() && !it.is_dir());
     folder.map_or(Ok(()), |folder| {
         Err(error_about(Code::Unwritable, format!("there is no folder {}", folder.display())))
     })

@@ -38,10 +38,13 @@ pub struct Merge {
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
-    let numbers = text.split_once('/').and_then(|(index, of)| index.parse().ok().zip(of.parse().ok()));
+    let numbers =
+        text.split_once('/').and_then(|(index, of)| index.parse().ok().zip(of.parse().ok()));
     (numbers.map(|(index, of)| Shard { index, of }))
         .filter(|shard| (1..=shard.of).contains(&shard.index) && shard.of <= Shard::MOST)
-        .ok_or_else(|| format!("write it as in 2/8, counting from 1, with at most {} shards", Shard::MOST))
+        .ok_or_else(|| {
+            format!("write it as in 2/8, counting from 1, with at most {} shards", Shard::MOST)
+        })
 }
 
 pub fn run(args: &Sim, out: &mut Output) -> Result<(), Failure> {
@@ -49,12 +52,14 @@ pub fn run(args: &Sim, out: &mut Output) -> Result<(), Failure> {
     require_folder(args.report.as_deref())?;
     let baseline = (!lineup.forbidden().is_empty()).then(|| lineup.unrestricted());
     let (first, step) = args.shard.map_or((0, 1), |shard| (shard.index - 1, shard.of));
-    let batch = Batch { baseline: baseline.as_ref(), first, step, ..Batch::new(&lineup, seed, args.games) };
+    let batch =
+        Batch { baseline: baseline.as_ref(), first, step, ..Batch::new(&lineup, seed, args.games) };
     let session = args.playing.session(batch.games())?;
     let tally = session.lab.play(batch);
     let was_stopped = session.end();
 
-    let results = Results { study: Study::new(&batch, &tally, args.playing.start.arguments()), tally };
+    let results =
+        Results { study: Study::new(&batch, &tally, args.playing.start.arguments()), tally };
     match args.shard {
         Some(shard) => out.json(&shard.pack(&results)),
         None => show(&results, args.playing.json, out),
@@ -66,11 +71,13 @@ pub fn run(args: &Sim, out: &mut Output) -> Result<(), Failure> {
 pub fn merge(args: &Merge, out: &mut Output) -> Result<(), Failure> {
     let read = |path: &PathBuf| {
         let name = path.display().to_string();
-        let unreadable = |error| Diagnostic::error(Code::Unreadable, format!("cannot read {name}: {error}"));
+        let unreadable =
+            |error| Diagnostic::error(Code::Unreadable, format!("cannot read {name}: {error}"));
         let text = read_text(path).map_err(unreadable)?;
         Ok((name, text))
     };
-    let Merged { results, missing } = scn_report::merge(args.files.iter().map(read)).map_err(plain)?;
+    let Merged { results, missing } =
+        scn_report::merge(args.files.iter().map(read)).map_err(plain)?;
     show(&results, args.json, out);
     write_report(&results, args.report.as_deref())?;
     let (played, asked) = (results.tally.games, results.study.games);
@@ -81,7 +88,8 @@ pub fn merge(args: &Merge, out: &mut Output) -> Result<(), Failure> {
             0 => "a shard was stopped early".to_owned(),
             _ => format!("the shards not given are {}", join_and(listed)),
         };
-        let message = format!("these are {} of the {} asked for", words::games(played), words::count(asked));
+        let message =
+            format!("these are {} of the {} asked for", words::games(played), words::count(asked));
         out.report(&[Diagnostic::error(Code::Incomplete, message).hint(cause)], &[]);
     }
     if played < asked || results.tally.errors > 0 { Err(Failure::Reported) } else { Ok(()) }

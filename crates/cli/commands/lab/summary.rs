@@ -23,7 +23,10 @@ pub fn print(results: &Results, out: &mut Output) {
     }
     out.line("");
     for example in results.examples() {
-        out.styled(Style::Dim, format!("{:<15} {}", format!("A {} game:", example.kind), example.command));
+        out.styled(
+            Style::Dim,
+            format!("{:<15} {}", format!("A {} game:", example.kind), example.command),
+        );
     }
 }
 

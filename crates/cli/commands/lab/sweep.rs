@@ -34,8 +34,12 @@ pub fn run(args: &Sweep, out: &mut Output) -> Result<(), Failure> {
     let (space, seed) = args.playing.space(&args.vary)?;
     [&args.report, &args.csv].into_iter().try_for_each(|file| require_folder(file.as_deref()))?;
     if space.size() > MAX_SETTINGS {
-        let message = format!("that is {} settings, and the most is {MAX_SETTINGS}", words::count(space.size()));
-        let hint = "take longer steps, as in `--vary gold=0..100:10`, or let `scn tune` search them";
+        let message = format!(
+            "that is {} settings, and the most is {MAX_SETTINGS}",
+            words::count(space.size())
+        );
+        let hint =
+            "take longer steps, as in `--vary gold=0..100:10`, or let `scn tune` search them";
         return Err(error_in(&[], [Diagnostic::error(Code::TooBig, message).hint(hint)]).into());
     }
     let session = args.playing.session(args.games.saturating_mul(space.size()))?;
@@ -60,7 +64,11 @@ pub fn run(args: &Sweep, out: &mut Output) -> Result<(), Failure> {
         return Err(error_in(&space.base.program.sources, [fault.clone()]).into());
     }
 
-    if args.playing.json { out.json(&sweep.to_json()) } else { print(&sweep, args.games, out) }
+    if args.playing.json {
+        out.json(&sweep.to_json())
+    } else {
+        print(&sweep, args.games, out)
+    }
     args.report.iter().try_for_each(|path| save(path, &page::sweep(&sweep)))?;
     args.csv.iter().try_for_each(|path| save(path, &sweep.to_csv()))?;
     conclude(&space.base, found, was_stopped)
@@ -68,16 +76,23 @@ pub fn run(args: &Sweep, out: &mut Output) -> Result<(), Failure> {
 
 fn print(sweep: &scn_report::Sweep, games: u64, out: &mut Output) {
     let each = words::games(games);
-    out.styled(Style::Bold, format!("{}: {each} for each setting, seed {}", sweep.title, sweep.seed));
+    out.styled(
+        Style::Bold,
+        format!("{}: {each} for each setting, seed {}", sweep.title, sweep.seed),
+    );
     out.line(&sweep.bots);
     out.line("");
     let players = || sweep.players.iter().map(|(name, _)| name);
     let mut head = sweep.options.clone();
-    head.extend(players().cloned().chain(["turns".to_owned()]).chain(sweep.measures.iter().cloned()));
+    head.extend(
+        players().cloned().chain(["turns".to_owned()]).chain(sweep.measures.iter().cloned()),
+    );
     head.extend(players().next().map(|name| format!("wins for {name}")));
     let line = |row: &SweepRow| {
         let mut cells = row.values.clone();
-        cells.extend(players().map(|name| row.seat(name).map_or(String::new(), |(it, _)| words::rate(it))));
+        cells.extend(
+            players().map(|name| row.seat(name).map_or(String::new(), |(it, _)| words::rate(it))),
+        );
         cells.push(format!("{:.1}", row.mean_turns));
         cells.extend(row.measures.iter().map(|mean| format!("{mean:.2}")));
         let first = players().next().and_then(|name| row.seat(name));

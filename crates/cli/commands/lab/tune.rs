@@ -32,12 +32,17 @@ pub fn run(args: &Tune, out: &mut Output) -> Result<(), Failure> {
     let targets = &targets.collect::<Result<Vec<_>, _>>().map_err(plain)?;
     let session = args.playing.session(args.games)?;
     let lineup = &|setting: &[usize]| args.playing.lineup(&space, setting);
-    let tuning = Tuner { lab: &session.lab, space: &space, targets, lineup, seed, games: args.games }.run();
+    let tuning =
+        Tuner { lab: &session.lab, space: &space, targets, lineup, seed, games: args.games }.run();
     let was_stopped = session.end();
     let tuning = tuning.map_err(|fault| error_in(&space.base.program.sources, [*fault]))?;
 
     let outcome = Outcome { space: &space, targets, tuning: &tuning, seed };
-    if args.playing.json { out.json(&outcome.to_json()) } else { outcome.print(out) }
+    if args.playing.json {
+        out.json(&outcome.to_json())
+    } else {
+        outcome.print(out)
+    }
     let flags = |trial: &Trial| set_flags(&space.words(&trial.setting));
     let mut found = faults(&tuning.confirmation, &flags(&tuning.trials[0]));
     found.extend(tuning.trials.iter().flat_map(|trial| faults(&trial.tally, &flags(trial))));
@@ -62,12 +67,20 @@ impl Outcome<'_> {
 
     fn print(&self, out: &mut Output) {
         let Tuning { trials, confirmation, confirming_seed } = self.tuning;
-        let (games, title) = (self.tried().map(|trial| trial.tally.games).sum(), &self.space.base.program.title);
+        let (games, title) =
+            (self.tried().map(|trial| trial.tally.games).sum(), &self.space.base.program.title);
         let (tried, all) = (self.tried().count(), words::count(self.space.size()));
-        let heading = format!("{title}: {} on {tried} of {all} settings, seed {}", words::games(games), self.seed);
+        let heading = format!(
+            "{title}: {} on {tried} of {all} settings, seed {}",
+            words::games(games),
+            self.seed
+        );
         out.styled(Style::Bold, heading);
         let batch = Batch::new(&trials[0].lineup, *confirming_seed, confirmation.games);
-        let results = Results { study: Study::new(&batch, &Tally::default(), Vec::new()), tally: confirmation.clone() };
+        let results = Results {
+            study: Study::new(&batch, &Tally::default(), Vec::new()),
+            tally: confirmation.clone(),
+        };
         out.line(results.study.bots());
 
         let best = self.space.words(&trials[0].setting);
@@ -87,13 +100,24 @@ impl Outcome<'_> {
         out.line("");
         match self.is_reached() {
             true => out.styled(Style::Good, format!("Use {}", set_flags(&best))),
-            false => out.styled(Style::Bad, format!("No setting tried reaches the target. The nearest is {}", set_flags(&best))),
+            false => out.styled(
+                Style::Bad,
+                format!("No setting tried reaches the target. The nearest is {}", set_flags(&best)),
+            ),
         }
-        out.line(format!("In {} on fresh seeds (--seed {confirming_seed}):", words::games(confirmation.games)));
+        out.line(format!(
+            "In {} on fresh seeds (--seed {confirming_seed}):",
+            words::games(confirmation.games)
+        ));
         for target in self.targets {
             let (scale, unit) = if target.is_win_rate() { (100.0, "%") } else { (1.0, "") };
-            let [low, high] = [-1.0, 1.0].map(|sign| words::number(scale * (target.value + sign * target.tolerance)));
-            out.line(format!("  {}: {}, for a target of {low} to {high}{unit}", target.name, figure(target, confirmation)));
+            let [low, high] = [-1.0, 1.0]
+                .map(|sign| words::number(scale * (target.value + sign * target.tolerance)));
+            out.line(format!(
+                "  {}: {}, for a target of {low} to {high}{unit}",
+                target.name,
+                figure(target, confirmation)
+            ));
         }
         if !self.is_reached() {
             out.line("Widen the ranges, vary another option, or allow more games.");
@@ -103,10 +127,14 @@ impl Outcome<'_> {
 
     fn to_json(&self) -> Value {
         let entry = |trial: &Trial, tally: &Tally| {
-            let options = self.space.words(&trial.setting).into_iter().map(|(name, it)| (name, json!(it)));
+            let options =
+                self.space.words(&trial.setting).into_iter().map(|(name, it)| (name, json!(it)));
             let figures = self.targets.iter().map(|target| {
                 let seen = target.estimate(tally);
-                (target.name.clone(), json!({ "value": seen.value, "interval": [seen.low, seen.high] }))
+                (
+                    target.name.clone(),
+                    json!({ "value": seen.value, "interval": [seen.low, seen.high] }),
+                )
             });
             json!({ "options": Map::from_iter(options), "games": tally.games, "figures": Map::from_iter(figures) })
         };

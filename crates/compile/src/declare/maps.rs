@@ -11,9 +11,7 @@ use crate::scope::Global;
 impl<'a> Checker<'a> {
     pub fn declare_map_names(&mut self, entries: &[Entry<'a>]) {
         // With no map yet, a pack's movement or its points say which sort it is written for.
-        let is_point = |member: &ast::Member| {
-            matches!(member, ast::Member::Field(field) if field.ty.name.text == "point")
-        };
+        let is_point = |member: &ast::Member| matches!(member, ast::Member::Field(field) if field.ty.name.text == "point");
         self.is_table = each!(entries, Movement).any(|(_, it)| it.parameters.len() == 2)
             || each!(entries, Kind).any(|(_, kind)| kind.members.iter().any(is_point));
         for (entry, map) in each!(entries, Map) {
