@@ -22,5 +22,13 @@ pub fn owner_of(file: &str, loader: &dyn Loader) -> String {
     let folders = file.rmatch_indices('/').map(|(slash, _)| &file[..slash]);
     let mut owners =
         file.strip_suffix(TEST_SUFFIX).into_iter().chain(folders).map(|stem| format!("{stem}.scn"));
-    owners.find(|owner| loader.read(owner) != Ok(None)).unwrap_or_else(|| file.to_owned())
+    // A test file may share its name with a part, which is no more an owner than it is.
+    let is_whole = |owner: &String| match loader.read(owner) {
+        Ok(text) => text.is_some_and(|text| has_heading(&text)),
+        Err(_) => true,
+    };
+    let whole = owners.clone().find(is_whole);
+    whole
+        .or_else(|| owners.find(|owner| loader.read(owner) != Ok(None)))
+        .unwrap_or_else(|| file.to_owned())
 }

@@ -46,11 +46,12 @@ impl Game {
     pub fn rulebook(&self, reader: Reader) -> Rulebook {
         let (program, world) = (&self.rules.program, &self.state.world);
         let eyes = world.eyes(reader);
+        let own_sides = if self.awaits_a_side(reader) { reader.bit() } else { eyes.mask };
         let is_for_reader = |brief: &&Brief| {
             let addressed = brief
                 .to
                 .as_ref()
-                .is_none_or(|to| reader == Reader::Referee || mask_of(to) & eyes.mask != 0);
+                .is_none_or(|to| reader == Reader::Referee || mask_of(to) & own_sides != 0);
             addressed
                 && brief.secret.is_none_or(|secret| world.knowers[secret.index()] & eyes.mask != 0)
         };
@@ -80,7 +81,7 @@ impl Game {
                 .briefs
                 .iter()
                 .filter(is_for_reader)
-                .map(|brief| brief.text.clone())
+                .map(|brief| self.with_options(&brief.text))
                 .collect(),
             rules: rules
                 .into_iter()
@@ -94,9 +95,33 @@ impl Game {
         }
     }
 
+    /// Whether a seat with no side of its own holds one only until the set-up deals them out.
+    fn awaits_a_side(&self, reader: Reader) -> bool {
+        let (program, world) = (&self.rules.program, &self.state.world);
+        let is_bare = matches!(reader, Reader::Seat(seat) if program[seat].role == SideRole::Seat);
+        let mut deals_sides = false;
+        if is_bare && world.in_setup && !world.has_dealt_sides {
+            program.walk(&mut |node| {
+                deals_sides |= matches!(node, Node::Stmt(Stmt { act: Act::SetPlayer { .. }, .. }))
+            });
+        }
+        deals_sides
+    }
+
+    /// Fills in each `{name}` that is an option's.
+    fn with_options(&self, text: &str) -> String {
+        self.rules.settings().fold(text.to_owned(), |text, (name, value)| {
+            text.replace(&format!("{{{name}}}"), &value.replace('_', " "))
+        })
+    }
+
     fn cards(&self, eyes: Eyes) -> Vec<KindCard> {
         let (rules, world) = (&*self.rules, &self.state.world);
         let (program, codec) = (&*rules.program, Codec { rules, eyes: Some(eyes) });
+        let has_met = |kind: usize| {
+            eyes == Eyes::default()
+                || world.units.iter().any(|unit| eyes.knows(unit) && unit.kind.index() == kind)
+        };
         let card = |(index, kind): (usize, &Kind)| {
             let entry = |field: &FieldId| {
                 let start = rules.layout.kind_value(index as i64, *field);
@@ -122,6 +147,7 @@ impl Game {
         };
         (program.kinds.iter().enumerate())
             .filter(|(_, kind)| kind.class == KindClass::Unit && self.knows_rule(eyes, kind.rule))
+            .filter(|(index, kind)| !kind.starts_hidden || has_met(*index))
             .map(card)
             .collect()
     }

@@ -107,7 +107,8 @@ pub fn explain(error: &Error<Rule>, rule: Rule, file: &str, origin: Span) -> Dia
     let diagnostic = Diagnostic::error(Code::Syntax, message).at(span(offset, found.len()));
     let keywords = wanted.iter().filter_map(|word| word.strip_prefix('`')?.strip_suffix('`'));
     let is_if_with_then = first == "if" && positives.contains(&Rule::k_else);
-    match habit(found, positives) {
+    let before = failure.text[..offset].rsplit('\n').next().unwrap_or_default();
+    match phrasing(before, found, positives).map(String::from).or_else(|| habit(found, positives)) {
         None if is_if_with_then => diagnostic
             .hint("`if ... then ... else ...` is a value; to do something, write `if ... { ... }`"),
         Some(hint) => diagnostic.hint(hint),
@@ -151,6 +152,31 @@ fn not_a_statement(word: &str, span: Span) -> Option<Diagnostic> {
     }
     let meant = closest(word, STATEMENT_WORDS.iter().copied())?;
     Some(error.hint(format!("did you mean `{meant}`?")).fix(span, meant))
+}
+
+/// Advice for ways of putting things that come naturally, and are not the language's.
+fn phrasing(before: &str, found: &str, positives: &[Rule]) -> Option<&'static str> {
+    let words: Vec<&str> = before.split_whitespace().collect();
+    let is_word = found.starts_with(char::is_alphabetic);
+    Some(match (&words[..], found) {
+        ([.., "create", number], _) if is_word && number.parse::<u32>().is_ok() => {
+            "to make several, write `repeat 2 times { create ... }`"
+        }
+        ([.., "no" | "any" | "count"], _) if is_word => {
+            "put what follows in brackets, as in `no(Archer)`"
+        }
+        (_, "if") if positives.contains(&Rule::p_right) => {
+            "in brackets, write `(VALUE when CONDITION)`"
+        }
+        (["for", ..], ",") => "a loop has one name; put one `for` inside another",
+        (["sight"], _) => "name the terrain first, as in `sight(place) blocked when ...`",
+        ([.., "secretly"], _) => "`secretly` takes a block, as in `secretly { if d6 > 3 { ... } }`",
+        (["play"], "\"") => "`play` takes the name of a phase; a random event runs in `play turn`",
+        ([head, ..], _) if head.ends_with(':') && before.contains(';') => {
+            "put a row's statements in braces, as in `6: { ...; ... }`"
+        }
+        _ => return None,
+    })
 }
 
 /// Advice for habits brought from other languages.

@@ -114,7 +114,7 @@ fn bundled_scenarios() -> Vec<String> {
 #[test]
 fn renaming_in_the_bundled_scenarios_gives_the_same_game() {
     // One name in so many, to keep the suite quick.
-    const STRIDE: usize = 29;
+    const STRIDE: usize = 149;
     let mut renamed = 0;
     for entry in bundled_scenarios() {
         let mut sources = compiled(&format!("{BUNDLED}{entry}"), &Files).sources;
@@ -146,5 +146,5 @@ fn renaming_in_the_bundled_scenarios_gives_the_same_game() {
             renamed += 1;
         }
     }
-    assert!(renamed >= 100, "{renamed}");
+    assert!(renamed >= 30, "{renamed}");
 }

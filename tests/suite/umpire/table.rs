@@ -85,6 +85,21 @@ fn a_doctrine_finishes_one_turn_and_no_more() {
 }
 
 #[test]
+fn a_seat_gets_no_brief_for_a_side_that_it_may_not_keep() {
+    let mut umpire = Umpire::start(seating(scenario("thief")), 1).unwrap();
+    let briefs =
+        |umpire: &Umpire| ["North", "South"].map(|it| umpire.rulebook(who(umpire, it)).briefs);
+    assert_eq!(briefs(&umpire)[0], briefs(&umpire)[1]);
+    for _ in 0..2 {
+        let who = umpire.asked_people().next().unwrap();
+        let scene = umpire.scene(who);
+        let choice = scene.view.decision.unwrap().options.remove(0).choice;
+        umpire.command(who, &Command::Choose { ticket: scene.ticket, choice }).unwrap();
+    }
+    assert_ne!(briefs(&umpire)[0], briefs(&umpire)[1]);
+}
+
+#[test]
 fn real_dice_are_asked_for_unless_they_are_secret() {
     let source = edited(AMBUSH, "{ omen += 1 } }", "{ omen += 1 }; secretly { let luck = d6 } }");
     let seating = Seating { real_dice: true, ..seating(&compile(&source)) };

@@ -1,6 +1,7 @@
 //! The design checks. Some findings must hold under every setting of the switches, such as that a
 //! phase is never played. For the others, one setting is enough.
 
+mod arrivals;
 mod bands;
 mod budget;
 mod ground;
@@ -43,6 +44,7 @@ pub fn find(
     if scenario.has_own_files() {
         findings.extend(idle::check(scenario, &first, &mut second));
         findings.extend(unused::check(scenario));
+        findings.extend(arrivals::check(scenario));
     }
     findings.retain(|finding| !allowances.allows(finding));
     let mut trials = Trials {

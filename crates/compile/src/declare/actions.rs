@@ -233,7 +233,8 @@ impl<'a> Checker<'a> {
                 });
             }
             StmtKind::PickFrom { name, from } => {
-                (name, self.list(from, None).map(|(list, ty)| (ty, list)))
+                let from = self.with_own_name(name, from);
+                (name, self.list(&from, None).map(|(list, ty)| (ty, list)))
             }
             StmtKind::PickAny { name, ty, suggest, .. } => {
                 (name, self.suggestions(name, ty, suggest.as_ref()))
@@ -264,6 +265,29 @@ impl<'a> Checker<'a> {
             candidates,
             valid,
         }))
+    }
+
+    /// In a pick's selection, its own name can stand for `it`.
+    fn with_own_name(&self, name: &Name, from: &ast::Expr) -> ast::Expr {
+        let mut from = from.clone();
+        let is_free = !self.has_local(&name.text) && self.global(&name.text).is_none();
+        if let ast::ExprKind::Select(selection) = &mut from.kind
+            && is_free
+            && selection.binder.is_none()
+        {
+            let uses = |word: &str| {
+                let texts = selection.filter.iter().chain(&selection.order);
+                let mut texts = texts.map(|part| self.source_text(part.span));
+                texts.any(|text| {
+                    text.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c))
+                        .any(|it| it.split('.').next() == Some(word))
+                })
+            };
+            if uses(&name.text) && !uses("it") {
+                selection.binder = Some(name.clone());
+            }
+        }
+        from
     }
 
     /// Whether a value that a person has named, or each of a list, is of the pick's kind.

@@ -1,6 +1,6 @@
 //! Events, and everything that waits for one.
 
-use scn_diagnostic::{Code, Span, plural};
+use scn_diagnostic::{Code, Diagnostic, Span, closest, plural};
 use scn_ir::*;
 use scn_syntax::ast::{self, DeclarationKind as D, Name};
 
@@ -173,6 +173,14 @@ impl<'a> Checker<'a> {
     ) -> Checked<(Ty, Option<Expr>)> {
         let ty = match (&parameter.ty, known) {
             (_, None) => Err(Reported),
+            (None, _) if let Some(kind) = self.kind_meant_by(&parameter.name) => {
+                let Name { text, span } = &parameter.name;
+                let message =
+                    format!("here `{text}` would only be a new name, and would match anything");
+                let hint = format!("to match only that kind, write `it: {kind}`");
+                let error = Diagnostic::error(Code::Incomplete, message).at(*span).hint(hint);
+                Err(self.report(error.fix(*span, format!("it: {kind}"))))
+            }
             (None, Some(known)) => Ok(known.clone()),
             (Some(written), Some(known)) => self.resolve_type(written).and_then(|ty| {
                 if ty.base == known.base && self.kinds_overlap(ty.kind, known.kind) {
@@ -194,6 +202,14 @@ impl<'a> Checker<'a> {
             Expr::new(Op::Is(Box::new(value), kind), Type::Bool, span)
         });
         Ok((ty, test))
+    }
+
+    /// The kind that a parameter's name is, or looks like.
+    fn kind_meant_by(&self, name: &Name) -> Option<String> {
+        let kinds = || self.program.kinds.iter().map(|kind| self.program.name(kind.rule));
+        let is_capital = name.text.starts_with(char::is_uppercase);
+        let alike = || closest(&name.text, kinds()).filter(|_| is_capital && name.text.len() > 2);
+        kinds().find(|kind| *kind == name.text).or_else(alike).map(String::from)
     }
 
     fn require_preventable(&mut self, id: EventId, event: &Name) -> Checked<()> {

@@ -27,6 +27,10 @@ impl<'a> Checker<'a> {
                             hint,
                         );
                     }
+                    if let Some(title) = sides.title.as_ref().filter(|_| sides.names.len() > 1) {
+                        let hint = "give each side with a title a `side` line of its own";
+                        self.misplaced(title.span, "several sides cannot share one title", hint);
+                    }
                     let role = if sides.unplayed { SideRole::Unplayed } else { SideRole::Played };
                     for name in &sides.names {
                         self.add_side(name, sides.title.as_ref(), role.clone(), entry);

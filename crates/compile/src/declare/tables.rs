@@ -1,6 +1,6 @@
 //! Rows and their patterns, shared by tables, random events and points.
 
-use scn_diagnostic::Code;
+use scn_diagnostic::{Code, Diagnostic};
 use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Name, Operator};
 
@@ -58,6 +58,15 @@ impl Checker<'_> {
             ast::Pattern::From(low) => (Some(low), None),
             ast::Pattern::Value(value) => match &value.kind {
                 ExprKind::Binary(Operator::Range, low, high) => (Some(low), Some(high)),
+                ExprKind::Binary(Operator::Subtract, low, high)
+                    if let (ExprKind::Whole(low), ExprKind::Whole(high)) =
+                        (&low.kind, &high.kind) =>
+                {
+                    let range = format!("{low}..{high}");
+                    let error = Diagnostic::error(Code::Syntax, "this would be a subtraction");
+                    let error = error.at(value.span).hint(format!("for a range, write `{range}`"));
+                    return Err(self.report(error.fix(value.span, range)));
+                }
                 ExprKind::Target(_) => (Some(value), None),
                 ExprKind::Name(name)
                     if matches!(ty.base, Type::Unit | Type::Place | Type::Kind)

@@ -290,6 +290,11 @@ impl Checker<'_> {
 
     /// The kind called `name`, if a value of type `ty` could be of it.
     pub fn tested_kind(&mut self, name: &Name, ty: &Ty) -> Checked<KindId> {
+        if matches!(&*name.text, "revealed" | "visible") && self.global(&name.text).is_none() {
+            let message = format!("a unit cannot be asked whether it is `{}`", name.text);
+            let hint = "write `is not hidden`, or `is not masked`";
+            return Err(self.error(Code::UnknownName, name.span, &message, hint));
+        }
         let kind = self.kind_named(name)?;
         if ty.base == Type::Kind || ty.base == self.instance_of(kind).base {
             return Ok(kind);

@@ -12,6 +12,15 @@ pub fn parse_option(program: &Program, name: &str, text: &str) -> Result<(Option
     let names = || program.options.iter().map(|option| program.name(option.rule));
     let Some(index) = names().position(|known| known == name) else {
         let hint = match program.options.len() {
+            _ if program
+                .fields
+                .iter()
+                .any(|it| it.owner == Owner::Game && program.name(it.rule) == name) =>
+            {
+                "it is a `var`, which only rules can set; to get odds for each of its values, give \
+                 it to the roll as a parameter"
+                    .to_owned()
+            }
             0 => "this scenario has no options".to_owned(),
             _ => format!("it could be {}", join_or(names())),
         };

@@ -25,7 +25,8 @@ impl Machine<'_> {
         }
         (unit.seen, unit.known) = (unit.seen | to, unit.known | to);
         self.world.update_lookouts(id as u32);
-        self.journal.disclose(to & !before.known);
+        // When all learn of a unit, its owner learns that it has been found.
+        self.journal.disclose(if to == EVERYONE { to } else { to & !before.known });
         self.note(to, Tone::Effect, |namer| {
             let (name, title) = (namer.unit(id), &namer.rules.program[before.kind].title);
             let place = if before.at == NONE {

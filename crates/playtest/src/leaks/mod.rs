@@ -155,7 +155,7 @@ impl<'a> Pair<'a> {
         findings: &mut Findings,
     ) -> Result<(), Fault> {
         let reader = Reader::Seat(self.seat);
-        let (mut compared, mut unseen) = (0, Vec::new());
+        let (mut compared, mut unseen, mut was_told) = (0, Vec::new(), false);
         for &index in course {
             let Some(look) = self.real.appearance(reader, index) else {
                 unseen.push(self.real.appearance(Reader::Referee, index));
@@ -166,9 +166,10 @@ impl<'a> Pair<'a> {
             let is_own = self.is_own_decision(&self.real) && self.is_own_decision(&self.twin);
             // Another seat may simply be unable to make the same move with other secrets.
             if !is_own && (same_step.is_none() || self.twin.turn() != self.real.turn()) {
+                findings.leaks.extend(self.telltale_die().filter(|_| !was_told));
                 break;
             }
-            let was_told = self.real.take_disclosure(reader) | self.twin.take_disclosure(reader);
+            was_told |= self.real.take_disclosure(reader) | self.twin.take_disclosure(reader);
             findings.comparisons += usize::from(self.real.state() != self.twin.state());
             if let Some(what) = self.difference(is_own)? {
                 findings.leaks.extend((!was_told).then_some(Leak {
@@ -178,12 +179,29 @@ impl<'a> Pair<'a> {
                 }));
                 break;
             }
+            // What a reveal explains may show only after the dice that follow it.
+            was_told &= matches!(self.real.step(), Step::Chance { .. });
             compared += 1;
             let Some(twin_index) = same_step.filter(|_| compared < HORIZON) else { break };
             self.real.advance(index)?;
             self.twin.advance(twin_index)?;
         }
         Ok(())
+    }
+
+    /// A die that the seat sees thrown in one game, where the other has gone on to a decision.
+    fn telltale_die(&mut self) -> Option<Leak> {
+        let reader = Reader::Seat(self.seat);
+        let was_told = self.real.take_disclosure(reader) | self.twin.take_disclosure(reader);
+        let (die, roll) = self
+            .real
+            .waiting_die()
+            .filter(|_| !was_told && matches!(self.twin.step(), Step::Decision { .. }))?;
+        let die = roll.map_or(format!("a {die}"), |roll| format!("the dice of `{roll}`"));
+        let what = format!(
+            "it sees {die} thrown in one game and not in another that should look the same"
+        );
+        Some(Leak { seat: self.seat, turn: self.real.turn(), what })
     }
 
     /// Takes the twin through unseen steps, the same ones as the real game where it can, until it
