@@ -53,6 +53,8 @@ pub enum Command {
     Replay(run::Replay),
     /// Draw the map and the units as an SVG picture
     Draw(draw::Draw),
+    /// Make rules, cards, maps and secret briefs to print for a real table
+    Print(print::Print),
     /// Count the positions of a small game
     Tree(tree::Tree),
     /// Play many games, and report who wins

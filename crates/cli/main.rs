@@ -42,6 +42,7 @@ fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
         Command::Run(args) => commands::run::run(&args, out),
         Command::Replay(args) => commands::run::replay(&args, out),
         Command::Draw(args) => commands::draw::run(&args, out),
+        Command::Print(args) => commands::print::run(&args, out),
         Command::Tree(args) => commands::tree::run(&args, out),
         Command::Sim(args) => commands::lab::sim::run(&args, out),
         Command::Merge(args) => commands::lab::sim::merge(&args, out),

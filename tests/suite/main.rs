@@ -23,6 +23,7 @@ mod odds;
 mod pipe;
 mod pitfalls;
 mod play;
+mod print;
 mod randomness;
 mod sampler;
 mod saved_files;

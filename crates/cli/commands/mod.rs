@@ -14,6 +14,7 @@ pub mod new;
 pub mod odds;
 pub mod pipe;
 pub mod play;
+pub mod print;
 pub mod run;
 pub mod serve;
 pub mod sitting;
