@@ -117,9 +117,10 @@ pub fn flattened(whole: &impl Serialize, view: &View, sent: Option<&View>) -> Fi
     let mut fields = fields_of(whole);
     let inner = fields.remove("view").map(|view| fields_of(&view)).unwrap_or_default();
     fields.extend(inner);
-    if sent.is_none_or(|sent| {
-        (&sent.map, &sent.units, &sent.sides) != (&view.map, &view.units, &view.sides)
-    }) {
+    if sent.is_some_and(|sent| sent.map == view.map) {
+        fields.extend(fields_of(&svg::board_without_ground(view)));
+        fields.remove("ground");
+    } else {
         fields.extend(fields_of(&svg::board(view)));
     }
     fields

@@ -173,14 +173,14 @@ fn the_raider_is_sent_nothing_of_the_others_papers() {
     raiders_bytes(sitting).keep_secret(&[WHISPER]);
 }
 
-/// A man is put into the barn, where he takes the deeds if they are there, and otherwise waits.
+/// Ashby is put into the barn, where he takes the deeds if they are there. Everyone else waits.
 fn visit_to_the_barn(seed: u64) -> (Bytes, bool) {
     let mut sitting = Sitting::new("peace-keeping --set command=false", seed, "Raider");
     sitting.play(|state| (state["turn"] == 0).then(|| idly(state)));
     let referee = sitting.server.link("referee");
     let state = referee.state();
     let mut units = state["units"].as_array().unwrap().iter();
-    let man = units.find(|unit| unit["kind"] == "Farmhand").unwrap()["handle"].clone();
+    let man = units.find(|unit| unit["kind"] == "Ashby").unwrap()["handle"].clone();
     let ruling = json!({ "move": { "unit": man, "to": [48, 26] } });
     referee
         .post("/command", json!({ "do": "rule", "ticket": state["ticket"], "ruling": ruling }))
@@ -190,8 +190,9 @@ fn visit_to_the_barn(seed: u64) -> (Bytes, bool) {
     sitting.play(|state| {
         let named = |action| options(state).iter().find(|it| it["choice"]["action"][0] == action);
         has_deeds |= named("Take the deeds").is_some();
-        let choice = named("Take the deeds").map_or(idly(state), |it| it["choice"].clone());
-        (state["turn"] != 3).then_some(choice)
+        let is_ashby = state["decision"]["prompt"].to_string().contains("Ashby");
+        let option = named(if is_ashby { "Take the deeds" } else { "Wait" });
+        (state["turn"] != 3).then(|| option.map_or(idly(state), |it| it["choice"].clone()))
     });
     if has_deeds {
         sitting.server.link("Owner").say(&["Warden"], WHISPER);
@@ -237,8 +238,11 @@ fn out_of_town(state: &Value) -> Value {
 }
 
 fn empires_bytes(sitting: Sitting) -> Bytes {
+    let log = sitting.server.link("referee").state()["log"].clone();
+    let mut lines = log.as_array().unwrap().iter().map(|line| line["text"].as_str().unwrap());
+    let shuffle = lines.find(|line| line.starts_with("after a shuffle")).unwrap();
     let bytes = sitting.finish("Start a figh", "shuffle Shadow");
-    bytes.keep_secret(&["you have one pair of hands", "After a shuffle there are decoy", WHISPER]);
+    bytes.keep_secret(&["you have one pair of hands", shuffle, WHISPER]);
     assert!(bytes.seat.contains("Four strangers have crossed the border"));
     bytes
 }

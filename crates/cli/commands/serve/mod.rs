@@ -87,7 +87,7 @@ pub fn error_of(problem: Problem) -> Error {
 fn show(links: &Value, as_json: bool, out: &mut Output) {
     if as_json {
         out.verbatim(format!("{links}\n").as_bytes());
-        return out.report(&[], &[]);
+        return out.flush();
     }
     let row = |name: &str, link: &Value, remark: &str| {
         Some(vec![name.to_owned(), link.as_str()?.to_owned(), remark.to_owned()])
@@ -100,7 +100,7 @@ fn show(links: &Value, as_json: bool, out: &mut Output) {
     ]);
     out.styled(Style::Bold, links["title"].as_str().unwrap_or("Open this to pick a scenario"));
     out.table(&rows.flatten().collect::<Vec<_>>(), &[]);
-    out.report(&[], &[]);
+    out.flush();
 }
 
 fn advise(args: &Serve) {

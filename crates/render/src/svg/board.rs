@@ -75,6 +75,15 @@ const TOKEN_SHARE: f64 = 0.23;
 const TOKEN_SHARE_OF_SQUARE: f64 = 0.34;
 
 pub fn board(view: &View) -> Board {
+    parts(view, true)
+}
+
+/// For one who already has the ground of the same map, which takes longest to draw.
+pub fn board_without_ground(view: &View) -> Board {
+    parts(view, false)
+}
+
+fn parts(view: &View, with_ground: bool) -> Board {
     let forces = forces(view);
     let liveries = forces.iter().enumerate().filter_map(|(index, force)| {
         let token = Token::of_force(index, force);
@@ -92,7 +101,7 @@ pub fn board(view: &View) -> Board {
     board.key = (legend::meanings(map, &paints, &view.units, &mut brush).into_iter())
         .map(|(swatch, words)| KeyEntry { words, swatch: swatch.to_string() })
         .collect();
-    board.ground = Some(ground(map, &paints, brush));
+    board.ground = with_ground.then(|| ground(map, &paints, brush));
     for Figure { unit, token, centre, radius } in figures(map, &forces) {
         let markup = face(token);
         let face = board.faces.iter().position(|known| *known == markup).unwrap_or_else(|| {

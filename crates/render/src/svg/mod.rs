@@ -16,7 +16,9 @@ mod xml;
 
 use scn_engine::View;
 
-pub use self::board::{Board, BoardToken, Ground, KeyEntry, Livery, Site, board};
+pub use self::board::{
+    Board, BoardToken, Ground, KeyEntry, Livery, Site, board, board_without_ground,
+};
 use self::style::{FAINT_INK, INK, PAPER, SANS, SERIF, shortened};
 use self::terrain::Brush;
 use self::xml::{Element, element, group, rectangle, text};
