@@ -107,7 +107,7 @@ impl Hall {
         let bots = ledger.as_ref().map_or(&wishes.bots, |ledger| &ledger.bots);
         let plan = Plan::new(rules.clone(), bots, Some(record.header.seed))?;
         let (umpire, divergence) = Umpire::resume(plan.seating.clone(), record)
-            .map_err(|fault| Problem::within(fault, &record.header.sources))?;
+            .map_err(|fault| Problem::within(*fault, &record.header.sources))?;
 
         let path = self.venue.save.clone().unwrap_or_default();
         outside.tell(&format!("Resuming {} from {}.", rules.program.title, path.display()));

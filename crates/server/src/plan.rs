@@ -36,7 +36,7 @@ impl Plan {
 
     pub(crate) fn start(&self) -> Result<Umpire, Problem> {
         Umpire::start(self.seating.clone(), self.seed)
-            .map_err(|fault| Problem::within(fault, &self.rules().program.sources))
+            .map_err(|fault| Problem::within(*fault, &self.rules().program.sources))
     }
 
     pub(crate) fn links(&self, earlier: Option<&Links>) -> Result<Links, Problem> {

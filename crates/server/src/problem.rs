@@ -20,8 +20,8 @@ impl Problem {
         Self::new(Code::Unwritable, format!("cannot serve the game: {why}"))
     }
 
-    pub(crate) fn within(fault: Fault, sources: &[Source]) -> Self {
-        Self { diagnostics: vec![*fault], sources: sources.to_vec() }
+    pub(crate) fn within(fault: Diagnostic, sources: &[Source]) -> Self {
+        Self { diagnostics: vec![fault], sources: sources.to_vec() }
     }
 }
 
@@ -33,7 +33,7 @@ impl From<Diagnostic> for Problem {
 
 impl From<Fault> for Problem {
     fn from(fault: Fault) -> Self {
-        Self::within(fault, &[])
+        (*fault).into()
     }
 }
 

@@ -174,7 +174,7 @@ impl Table {
     fn notices(&mut self) -> Notices {
         if let (Some(fault), None) = (self.umpire.fault(), &self.told_fault) {
             let sources = &self.umpire.game().rules().program.sources;
-            let text = Problem::within(fault.clone(), sources).to_string();
+            let text = Problem::within(*fault.clone(), sources).to_string();
             self.outside.tell(&format!("A mistake in the rules has stopped the game.\n{text}"));
             self.told_fault = Some(text);
         }
