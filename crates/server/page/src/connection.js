@@ -9,6 +9,9 @@ const updates = new EventTarget();
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
+/** @type {string | null} */
+let lastPressed = null;
+
 /** @param {() => void} listener */
 export function afterUpdate(listener) {
   updates.addEventListener("update", listener);
@@ -60,7 +63,10 @@ export function act(task) {
 /** For a button, so that a double click is not taken for the next decision too. @param {() => unknown} task */
 export function once(task) {
   return (/** @type {MouseEvent | void} */ event) => {
-    const isEcho = ui.busy > 0 && event && event.detail > 1;
+    const label =
+      event && event.currentTarget instanceof Element ? event.currentTarget.textContent : null;
+    const isEcho = event && event.detail > 1 && (ui.busy > 0 || label !== lastPressed);
+    lastPressed = label;
     const asked = game.decision;
     if (!isEcho) act(() => game.decision === asked && task());
   };

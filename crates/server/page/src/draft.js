@@ -1,12 +1,12 @@
 // The form for the order that is being put together: a row for each pick, and what would come of it.
 
-import { placeOf, placeTitle, spotOf, unitOf, unitsOf } from "./board.js";
+import { placeOf, placeTitle, unitOf, unitsOf } from "./board.js";
 import { choices } from "./choices.js";
 import { act, once } from "./connection.js";
 import { button, h } from "./dom.js";
 import { forecast } from "./odds.js";
 import { aimedStep, begin, cancel, confirm, confirmIfPlain, edit, toggled, wish } from "./order.js";
-import { candidatesOf, isList, isOnMap, itemsOf } from "./plan.js";
+import { candidatesOf, isClickable, isList, isOnMap, itemsOf } from "./plan.js";
 import { capital, grouped, paragraphs, plain, same, tally } from "./words.js";
 
 /** @import { Draft } from "./order.js" */
@@ -135,13 +135,13 @@ function parsed(type, text) {
 function mapControl(step, index) {
   const onclick = (/** @type {Value} */ value) =>
     once(() => wish(index, value).then(confirmIfPlain));
-  const isShown = step.type === "point" || candidatesOf(step).some((value) => spotOf(value));
+
   const hint =
     step.type === "point" && step.open
-      ? "Click anywhere on the table."
+      ? "Click a spot on the table. Dots are only suggestions."
       : `Click a marked ${step.type} on the map.`;
   return [
-    isShown && h("p.faint", {}, hint),
+    isClickable(step) && h("p.faint", {}, hint),
     choices(step.type, [...step.suggested, ...step.others], onclick),
   ];
 }
@@ -184,9 +184,7 @@ function listControl(step, index) {
     );
   });
   return [
-    isOnMap(step) &&
-      candidatesOf(step).some((item) => spotOf(item)) &&
-      h("p.faint", {}, "Click them on the map, or drag a box round them."),
+    isClickable(step) && h("p.faint", {}, "Click them on the map, or drag a box round them."),
     h("div.choices", {}, suggestions),
     h("div", {}, counters),
     button("choice", "Done", () => edit(null), { disabled: step.value === undefined }),

@@ -130,7 +130,7 @@ function filling(hit, manner) {
 }
 
 /** The lower, the more likely it is that a click which fits a step was meant for it. @param {Step} step */
-function rank(step) {
+export function rank(step) {
   if (step.type.endsWith("unit")) {
     const isAnyone = new Set(unitsOf(candidatesOf(step)).map((unit) => isMine(unit.side))).size > 1;
     return step.open ? (isAnyone ? 2 : 1) : 0;

@@ -12,13 +12,11 @@ const rows = new WeakMap();
 
 /** @param {LogLine} line */
 export function logRow({ tone, text }) {
-  // The faces come after the last "rolls", and the odd pieces of the split are their numbers.
-  const [, before = text, faces = ""] =
-    (tone === "dice" && /^(.*\brolls? )(.*)$/s.exec(text)) || [];
-  const dice = faces
-    .split(/(-?\d+)/)
-    .map((piece, index) => (index % 2 ? h("b.die", {}, piece) : piece));
-  return h(`li.${tone}`, {}, before, dice);
+  // The faces follow the last "rolls", and any total follows them.
+  const [, before = text, faces = "", after = ""] =
+    (tone === "dice" && /^(.*\brolls? )(-?\d+(?:, -?\d+)*)(.*)$/s.exec(text)) || [];
+  const dice = faces.split(", ").map((face) => face && h("b.die", {}, face));
+  return h(`li.${tone}`, {}, before, dice, after);
 }
 
 export function paintLog() {

@@ -15,6 +15,8 @@ import { inchesOf, spaced } from "./words.js";
 
 /** @import { Plan, Step } from "./plan.js" */
 
+/** With more units on the move than this, a line for each would hide them. */
+const MOST_TRACED = 8;
 const [areNewMarks, isNewSight] = [watcher(), watcher()];
 
 export function paintMarks() {
@@ -202,13 +204,15 @@ function trails() {
 
 /** Ghosts of the units where an order would leave them. @param {Plan | undefined} plan */
 function outcome(plan) {
-  const ghosts = (plan?.preview?.walks ?? []).map(({ unit, to }) => {
+  const walks = plan?.preview?.walks ?? [];
+  const ghosts = walks.map(({ unit, to }) => {
     const [token, end] = [tokenOf(unit), spotOf(to)];
     if (!end) return null;
     if (!token) return ring("arriving", end, scale() * (isTable() ? 0.45 : 0.2));
     const transform = `translate(${end})scale(${token.radius / FACE_RADIUS})`;
+    const isTraced = walks.length <= MOST_TRACED || unit === game.decision?.unit;
     return [
-      line("walk", token.at, end),
+      isTraced && line("walk", token.at, end),
       s("g.ghost", { transform }, drawn(shown().faces[token.face])),
     ];
   });

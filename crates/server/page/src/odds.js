@@ -1,6 +1,6 @@
 // What an order would cost, and the chances of its roll.
 
-import { h } from "./dom.js";
+import { h, s } from "./dom.js";
 import { game, titleOf } from "./state.js";
 import { capital, firstSentence, spaced } from "./words.js";
 
@@ -25,25 +25,70 @@ function ownName(name) {
 export function forecast(preview) {
   if (!preview) return null;
   const { shifts, roll } = preview;
-  const chances = roll?.outcomes.map(({ value, p, percent }) =>
-    h(
-      "tr",
-      { title: p },
-      h("th", {}, value),
-      h("td", {}, h("meter", { value: percent, max: 100, "aria-label": value })),
-      h("td", {}, rounded(percent)),
-    ),
-  );
   return [
     shifts.map(({ name, from, to }) =>
       h("p.shift", {}, capital(ownName(name)), h("span", {}, `${from} → `, h("b", {}, to))),
     ),
     roll &&
       h(
-        "table.odds",
+        "div.odds",
         {},
-        h("caption", { title: firstSentence(roll.doc) }, `Odds: ${roll.name}`),
-        h("tbody", {}, chances),
+        h("p", {}, h("b", {}, `Odds of the first roll (${roll.name}). `), firstSentence(roll.doc)),
+        isSpread(roll) ? columns(roll) : rows(roll),
+      ),
+  ];
+}
+
+/** @typedef {NonNullable<Preview["roll"]>} Roll */
+
+/** @param {Roll} roll */
+function isSpread({ outcomes }) {
+  return outcomes.length > 4 && outcomes.every(({ value }) => Number.isFinite(Number(value)));
+}
+
+/** @param {Roll} roll */
+function rows({ outcomes }) {
+  return outcomes.map(({ value, p, percent }) =>
+    h(
+      "div.chance",
+      { title: p },
+      h("span", {}, value),
+      h("meter", { value: percent, max: 100, "aria-label": value }),
+      h("b", {}, rounded(percent)),
+    ),
+  );
+}
+
+/** A column for each number. Of a margin, what matters most is which side of 0 it falls. @param {Roll} roll */
+function columns({ outcomes }) {
+  const most = Math.max(...outcomes.map(({ percent }) => percent));
+  const column = (/** @type {Roll["outcomes"][0]} */ { value, p, percent }) => {
+    const height = (percent / most) * 100;
+    const bar = s(
+      "svg",
+      { viewBox: "0 0 1 100", preserveAspectRatio: "none", "aria-hidden": true },
+      s("rect", { y: 100 - height, width: 1, height }),
+    );
+    return h("li", { title: p }, h("small", {}, rounded(percent)), bar, h("b", {}, value));
+  };
+  const [below, level, above] = [-1, 0, 1].map((sign) =>
+    outcomes.reduce(
+      (sum, { value, percent }) => sum + (Math.sign(Number(value)) === sign ? percent : 0),
+      0,
+    ),
+  );
+  const share = (/** @type {string} */ words, /** @type {number} */ percent) =>
+    h("span", {}, `${words} `, h("b", {}, rounded(percent)));
+  return [
+    h("ol.columns", {}, outcomes.map(column)),
+    below > 0 &&
+      above > 0 &&
+      h(
+        "p.margin",
+        {},
+        share("Below 0:", below),
+        level > 0 && share("0:", level),
+        share("Above 0:", above),
       ),
   ];
 }

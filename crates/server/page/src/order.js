@@ -8,6 +8,7 @@ import {
   candidatesOf,
   choiceOf,
   forgetAnswers,
+  isClickable,
   isList,
   isOnMap,
   itemsOf,
@@ -85,7 +86,7 @@ async function rework() {
 
 /** @param {Plan} lead */
 function needsForm(lead) {
-  return lead.steps.some((step) => !isOnMap(step));
+  return lead.steps.some((step) => !step.isGroup && !isClickable(step));
 }
 
 export function hasPass() {
@@ -117,6 +118,11 @@ export async function answer(value) {
   // Taking up a unit is not yet a move, so what the others did stays marked.
   order.spurned = others.filter((other) => other !== value);
   change({ seen });
+}
+
+export async function delegate() {
+  change({ seen: { lines: game.lines.length, tokens: game.tokens } });
+  await send({ do: "delegate" });
 }
 
 export async function undo() {
@@ -174,9 +180,13 @@ export async function wish(index, value) {
   const kept = Object.entries(plan.wishes).filter(
     ([at]) => Number(at) < index || !isOnMap(step) || isList(step),
   );
+  // What the form shows stays, even if it is no longer suggested, so that the server can say why not.
+  const typed = plan.steps.flatMap((other, at) =>
+    other.open && !isOnMap(other) && other.value !== undefined ? [[at, other.value]] : [],
+  );
   await begin(
     plan.form,
-    { ...Object.fromEntries(kept), [index]: value },
+    { ...Object.fromEntries([...typed, ...kept]), [index]: value },
     { isNamed, editing: isList(step) ? index : null },
   );
 }

@@ -1,33 +1,29 @@
 // The panel that says what is wanted of this person now, and offers the ways to do it.
 
-import { spotOf, unitOf, unitsOf } from "./board.js";
-import { isAmount, sideEmblem, stats, unitEmblem, unitStats } from "./cards.js";
+import { actions } from "./actions.js";
+import { unitOf } from "./board.js";
+import { isAmount, sideEmblem, stats, unitEmblem } from "./cards.js";
 import { choices } from "./choices.js";
-import { act, once, send } from "./connection.js";
+import { once } from "./connection.js";
 import { button, fill, h, part, watcher } from "./dom.js";
 import { draftForm } from "./draft.js";
 import { request } from "./http.js";
-import { forecastInBrief, isBrief } from "./odds.js";
 import {
   answer,
-  begin,
   choose,
-  gather,
-  gatherable,
+  delegate,
   hasPass,
   isNextUnit,
-  members,
   order,
   passWithAll,
   stand,
   undo,
 } from "./order.js";
-import { choiceOf } from "./plan.js";
 import { refereeDesk } from "./referee.js";
-import { resultCard } from "./result.js";
 import { closeReplay } from "./replay.js";
-import { game, isMine, redraw, titleOf, ui } from "./state.js";
-import { capital, firstSentence, tally } from "./words.js";
+import { resultCard } from "./result.js";
+import { game, isMine, titleOf, ui } from "./state.js";
+import { capital, tally } from "./words.js";
 
 const [isNewPanel, isNewDecision] = [watcher(), watcher()];
 
@@ -166,100 +162,6 @@ function question({ answer: type, options }) {
   );
 }
 
-/** @param {Decision} decision */
-function actions(decision) {
-  const forms = game.forms.map((form) => {
-    const lead = order.leads.find((plan) => plan.form.action === form.action && !plan.steps.length);
-    return { ...form, refusal: form.refusal ?? lead?.refusal ?? null };
-  });
-  const barred = forms.filter((form) => form.refusal);
-  const reasons = barred.map((form) => h("li", {}, h("b", {}, form.action), `: ${form.refusal}`));
-  const [{ interrupt }, unit] = [decision, unitOf(decision.unit)];
-  return h(
-    "div",
-    { "data-key": "actions" },
-    h("div.acting-stats", {}, unit && unitStats(unit)),
-    h("div", {}, groupBar()),
-    h(
-      "div.actions",
-      {},
-      forms.filter((form) => !form.refusal).map(actionButton),
-      !game.forms.length && listedOptions(decision),
-    ),
-    interrupt &&
-      hasPass() &&
-      h("div.choices", {}, [
-        button("choice", "Pass for the rest of the turn", () => stand(interrupt, "turn_end")),
-        button("choice", "Pass for the rest of the game", () => stand(interrupt, "game_end")),
-      ]),
-    barred.length > 0 &&
-      h(
-        "details.barred",
-        { open: barred.length <= 2 },
-        h("summary", {}, `Not allowed now (${barred.length})`),
-        h("ul", {}, reasons),
-      ),
-  );
-}
-
-/** For when the server could not work out the forms. @param {Decision} decision */
-function listedOptions({ options }) {
-  return options
-    .filter(({ choice }) => choice !== "pass")
-    .map(({ label, choice }) =>
-      button(
-        "action",
-        label,
-        once(() => choose(choice)),
-      ),
-    );
-}
-
-/** @param {Form} form @param {number} index */
-function actionButton(form, index) {
-  const lead = order.leads.find((plan) => plan.form.action === form.action);
-  const isWhole =
-    lead?.preview && isBrief(lead.preview) && lead.steps.every((step) => step.isGroup);
-  const onclick = once(() =>
-    isWhole ? choose(choiceOf(lead)) : begin(form, {}, { isNamed: true }),
-  );
-  const outlook = isWhole && forecastInBrief(lead.preview);
-  const label = [
-    h("b", {}, form.action, form.picks.length > 0 && !isWhole && "…"),
-    index < 9 && h("kbd", { "aria-hidden": true }, index + 1),
-    form.doc && h("small", {}, firstSentence(form.doc)),
-    outlook && h("small.outlook", {}, outlook),
-  ];
-  return button("action", label, onclick, { title: form.doc || null, "data-action": form.action });
-}
-
-function groupBar() {
-  const [able, leader] = [gatherable(), game.decision?.unit ?? null];
-  if (able.filter((handle) => spotOf(handle)).length < 2) return null;
-  const going = members();
-  const toggle = () => {
-    order.isGathering = !order.isGathering;
-    redraw();
-  };
-  return h(
-    "div.group",
-    {},
-    h("p", {}, h("span.pick", {}, "Group: "), tally(unitsOf(going)) || "as each action suggests"),
-    h("div.choices", {}, [
-      able.includes(leader) &&
-        button("choice", "Alone", () => act(() => gather([leader])), {
-          "aria-pressed": going.length === 1 && going[0] === leader,
-        }),
-      button("choice", `All ${able.length}`, () => act(() => gather(able)), {
-        "aria-pressed": going.length === able.length,
-      }),
-      button("choice", order.isGathering ? "Done picking" : "Pick on the map", toggle, {
-        "aria-pressed": order.isGathering,
-      }),
-    ]),
-  );
-}
-
 /** @param {NonNullable<Game["die"]>} die */
 function realDie({ name, faces, roll }) {
   const thrown = faces.map((face) =>
@@ -280,7 +182,7 @@ function realDie({ name, faces, roll }) {
 
 function alwaysThere() {
   const canPassAll = isNextUnit() || (hasPass() && order.spurned.length > 0);
-  const delegate = once(() => send({ do: "delegate" }));
+
   const passes = game.standing.map(({ action, until }) =>
     h(
       "p.faint",
@@ -312,7 +214,7 @@ function alwaysThere() {
         disabled: !game.can_undo,
         title: undoing,
       }),
-      button("link.last", "Let my doctrine finish this turn", delegate, {
+      button("link.last", "Let my doctrine finish this turn", once(delegate), {
         "data-key": "delegate",
         disabled: !game.decision,
       }),

@@ -1,6 +1,6 @@
 // Works an order out pick by pick with the server, filling in what the player has not said.
 
-import { isOwn } from "./board.js";
+import { isOwn, spotOf } from "./board.js";
 import { reasonOf, request } from "./http.js";
 import { game } from "./state.js";
 
@@ -60,9 +60,23 @@ export function candidatesOf(pick) {
   return [...new Set([...suggested, ...pick.others.map(({ value }) => value)])];
 }
 
-/** The server lists every unit or place that a pick can take. @param {OfferedPick} pick */
+/** The server lists every value that a pick of these types can take. @param {OfferedPick} pick */
 function isHopeless(pick) {
-  return /unit|place/.test(pick.type) && !pick.suggested.length && !pick.others.length;
+  return (
+    /unit|place|name|kind|side|bool/.test(pick.type) &&
+    !pick.suggested.length &&
+    !pick.others.length
+  );
+}
+
+/** A name of a letter or two is for the rules' author, and says less than its type. @param {PickForm} pick */
+function nameOf({ name, type }) {
+  return name.length > 2 ? name : type;
+}
+
+/** Whether there is anything on the map to click for a pick. @param {Step} step */
+export function isClickable(step) {
+  return step.type === "point" || (isOnMap(step) && candidatesOf(step).some(spotOf));
 }
 
 /** A list of the player's own units is who carries the order out. @param {OfferedPick} pick */
@@ -84,12 +98,13 @@ export async function workOut(form, wishes, group, isBegun) {
     const next = await nextPick(form, valuesOf(plan));
     if (next === "ready") break;
     if ("refused" in next) return { ...plan, refusal: next.refused };
-    if (isHopeless(next.pick))
-      return { ...plan, refusal: `there is nothing to pick for "${next.pick.name}"` };
     const wish = wishes[plan.steps.length];
+    if (wish === undefined && isHopeless(next.pick))
+      return { ...plan, refusal: `there is nothing to pick for "${nameOf(next.pick)}"` };
     /** @type {Step} */
     const step = {
       ...next.pick,
+      name: nameOf(next.pick),
       value: wish,
       isGroup: isGroup(next.pick),
       isAssumed: wish === undefined,

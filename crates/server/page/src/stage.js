@@ -6,12 +6,13 @@ import { stats, unitCard } from "./cards.js";
 import { openHelp } from "./dialogs.js";
 import { button, fill, h, part, watcher } from "./dom.js";
 import { icon } from "./icons.js";
+import { rank } from "./intent.js";
 import { clickable } from "./marks.js";
 import { ruler, toggleTool } from "./measure.js";
 import { forecast } from "./odds.js";
 import { aimedStep, hasPass, isNextUnit, order } from "./order.js";
 import { promptParts } from "./orders.js";
-import { candidatesOf, isList, isOnMap, pendingStep } from "./plan.js";
+import { candidatesOf, isClickable, isList, isOnMap, pendingStep } from "./plan.js";
 import { pointer } from "./pointer.js";
 import { rulingsOn } from "./referee.js";
 import { toggleReplay } from "./replay.js";
@@ -70,6 +71,7 @@ function nextStep() {
 function draftStep({ plan, editing }) {
   const step = aimedStep();
   if (step && isOnMap(step) && (step.value === undefined || editing !== null)) {
+    if (!isClickable(step)) return `${plan.form.action}: choose the ${step.name} in the panel`;
     return `${plan.form.action}: ${CLICK.toLowerCase()} ${isList(step) ? "to add to or take from the" : "the"} ${step.name}`;
   }
   if (plan.refusal) return `Not allowed: ${plan.refusal}`;
@@ -90,12 +92,14 @@ function firstStep() {
         ? "a lit unit"
         : "a target"
       : "a marked place";
-    if (step?.type === "point" && step.open) return [{ action: lead.form.action, noun: "a spot" }];
-    return found.length ? [{ action: lead.form.action, noun }] : [];
+    if (step?.type === "point" && step.open)
+      return [{ action: lead.form.action, noun: "a spot", rank: 0 }];
+    return step && found.length ? [{ action: lead.form.action, noun, rank: rank(step) }] : [];
   });
+  aims.sort((a, b) => a.rank - b.rank);
   const ways = grouped(aims, ({ noun }) => noun)
     .slice(0, 2)
-    .map(([noun, alike]) => `${noun} (${alike[0].action}${alike.length > 1 ? "…" : ""})`);
+    .map(([noun, alike]) => `${noun} (${alike[0].action}${alike.length > 1 ? ", …" : ""})`);
   return ways.length
     ? `${CLICK} ${ways.join(" or ")}`
     : `Choose an action in the panel${hasPass() ? ", or Pass to go on" : ""}`;

@@ -78,15 +78,20 @@ export function titleOf(name) {
   return [...game.sides, ...game.seats].find((party) => party.name === name)?.title ?? name;
 }
 
-/** The sides in the game, less any seat that is nothing but the player of one. */
+/** The sides in the game. A seat that is nothing but the player of a side is folded into it. */
 export function contenders() {
   const { sides, units } = shown();
-  const isBareSeat = (/** @type {SideView} */ { name, score, fields }) =>
-    sides.some((other) => other.player === name && other.name !== name) &&
-    score === "0" &&
-    !Object.keys(fields).length &&
-    !units.some(({ side }) => side === name);
-  return sides.filter((side) => !isBareSeat(side));
+  const seats = sides.filter(({ name, score, fields }) => {
+    const played = sides.filter((other) => other.player === name && other.name !== name);
+    const isBare = !Object.keys(fields).length && !units.some(({ side }) => side === name);
+    return isBare && played.length === 1 && (score === "0" || played[0].score === "0");
+  });
+  return sides
+    .filter((side) => !seats.includes(side))
+    .map((side) => {
+      const seat = side.score === "0" && seats.find(({ name }) => name === side.player);
+      return seat ? { ...side, score: seat.score } : side;
+    });
 }
 
 /** The sides that a seat plays, with its own name if that is none of theirs. @param {string} seat */

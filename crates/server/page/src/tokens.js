@@ -1,6 +1,6 @@
 // The ground, the units' tokens, which slide when they move, and their captions.
 
-import { isTable, unitOf } from "./board.js";
+import { apart, isTable, unitOf } from "./board.js";
 import { afterZoom, fit, MARGIN, pixel } from "./camera.js";
 import { drawn, fill, part, s, watcher } from "./dom.js";
 import { label } from "./shapes.js";
@@ -64,8 +64,8 @@ function placeTokens(tokens, faces) {
 function captions(tokens) {
   const unit = pixel();
   const named = tokens.flatMap((token) => {
-    const { name, title, place } = unitOf(token.handle) ?? {};
-    return title ? [{ ...token, title, place, isUnique: name === title }] : [];
+    const { name, title, place, side } = unitOf(token.handle) ?? {};
+    return title ? [{ ...token, title, place, side, isUnique: name === title }] : [];
   });
   const isVaried = named.some(({ title }) => title !== named[0].title);
   const isWanted = (/** @type {typeof named[0]} */ { isUnique, radius }) =>
@@ -73,13 +73,16 @@ function captions(tokens) {
       ? radius / unit > 3.5
       : isVaried && radius / unit >= (isTable() ? CAPTION.leastRadius : 6);
   const taken = tokens.map(({ at: [x, y], radius }) => [x, y, radius * 0.8, radius * 0.8]);
-  /** @type {unknown[]} */
+  /** @type {{ at: Xy, about: unknown }[]} */
   const said = [];
   return named
     .filter(isWanted)
     .sort((a, b) => Number(b.isUnique) - Number(a.isUnique))
-    .flatMap(({ at, radius, title, place, isUnique }) => {
-      if (place && said.some((other) => same(other, [place, title]))) return [];
+    .flatMap(({ at, radius, title, place, side, isUnique }) => {
+      // One caption serves for those of a kind who stand together.
+      const about = [title, side, place];
+      if (said.some((other) => same(other.about, about) && apart(other.at, at) < 8 * radius))
+        return [];
       const [half, high] = [
         ((title.length + 1) * CAPTION.width * unit) / 2,
         (CAPTION.height * unit) / 2,
@@ -103,7 +106,7 @@ function captions(tokens) {
         );
       if (!spot) return [];
       taken.push([...spot, half, high]);
-      said.push([place, title]);
+      said.push({ at, about });
       const way = Math.sign(spot[1] - at[1]);
       const isAfar = Math.abs(spot[1] - at[1]) > 1.5 * (radius + high);
       return [

@@ -1,0 +1,99 @@
+// What goes on round the game: the lobby, the referee, messages, hostile text and a lost server.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { launch, open, scratch, serve } from "./harness.js";
+import { acting, clickAt, clickOn, idle, logText, middleOf, press, sit, token } from "./player.js";
+
+const YARD = "tests/browser/yard.scn";
+const browser = await launch();
+after(() => browser.close());
+
+test("a host picks a scenario, sets it up and opens a seat", async (t) => {
+  const lobby = await open(t, browser, (await serve(t)).host);
+  await lobby.getByRole("link", { name: /^Pig/ }).click();
+  await lobby.getByLabel("Target").fill("0");
+  await lobby.getByLabel("Target").blur();
+  assert.match(await lobby.getByRole("alert").textContent(), /target/);
+  await lobby.getByLabel("Target").fill("20");
+  await lobby.getByLabel("Target").blur();
+  await lobby.getByRole("alert").waitFor({ state: "detached" });
+  await lobby.getByRole("button", { name: "Start the game" }).click();
+  const page = await sit(t, browser, await lobby.getByLabel("First's link").inputValue());
+  assert.equal(await lobby.getByLabel("Second's link").count(), 0);
+  assert.match(await page.locator('[data-action="Roll"]').textContent(), /6 \(17% each\)/);
+});
+
+test("the referee reveals, moves and removes a unit and awards points", async (t) => {
+  const links = await serve(t, YARD);
+  const [red, referee] = [
+    await sit(t, browser, links.seats.Red),
+    await open(t, browser, links.referee),
+  ];
+  assert.equal(await red.locator(".token").count(), 4);
+  await clickOn(referee, token(referee, 5));
+  await press(referee, "Reveal");
+  const before = await middleOf(token(red, 5));
+  await press(referee, "Move");
+  await clickAt(referee, { x: before.x, y: before.y + 100 });
+  await red.locator("#lines li", { hasText: "steps in" }).nth(1).waitFor();
+  assert(Math.abs((await middleOf(token(red, 5))).y - before.y - 100) < 5);
+  await press(referee, "Remove");
+  await token(red, 5).waitFor({ state: "detached" });
+  await referee.getByLabel("Points").fill("7");
+  await press(referee, "Award");
+  await red.locator(".scores .mine b", { hasText: "7" }).waitFor();
+});
+
+test("a scenario's words and a player's stay text", async (t) => {
+  const links = await serve(t, YARD);
+  const [red, blue] = [
+    await open(t, browser, links.seats.Red),
+    await sit(t, browser, links.seats.Blue),
+  ];
+  const isShownAsText = async (page, selector, text) => {
+    await page.locator(selector, { hasText: text }).first().waitFor({ state: "attached" });
+    assert.equal(await page.locator("#injected").count(), 0);
+  };
+  await isShownAsText(red, "dialog", "<script id=injected>");
+  await press(red, "Take your seat");
+  await isShownAsText(red, "#header", "<u id=injected>");
+  await isShownAsText(red, "#terrain", "</text><g");
+  await isShownAsText(red, "#lines", "<em id=injected>");
+  await clickOn(red, token(red, 1));
+  await isShownAsText(red, "#wanted", "<a id='injected'>");
+  for (const [tab, text] of [
+    ["Brief", "<img src=x"],
+    ["Forces", "<a id='injected'>"],
+    ["Rules", "<b id=injected>"],
+  ]) {
+    await press(red, tab);
+    await isShownAsText(red, "#page", text);
+  }
+  await press(red, "Messages");
+  await red.getByRole("textbox", { name: "Message" }).fill("<hr id=injected>");
+  await press(red, "Send");
+  await press(blue, "Messages1");
+  await isShownAsText(blue, ".said", "<hr id=injected>");
+});
+
+test("a reload loses nothing, and a lost server is shown and found again", async (t) => {
+  const command = [YARD, "--save", join(scratch(t), "game.jsonl")];
+  const first = await serve(t, ...command);
+  const page = await sit(t, browser, first.seats.Red);
+  await clickOn(page, token(page, 3));
+  const log = await logText(page);
+  await page.reload();
+  await idle(page);
+  assert.deepEqual([await acting(page), await logText(page)], ["3", log]);
+
+  await first.stop();
+  await page.getByText("The connection is lost").waitFor();
+  await serve(t, ...command, "--port", new URL(first.referee).port);
+  await page.getByText("The connection is lost").waitFor({ state: "detached" });
+  await idle(page);
+  assert.equal(await logText(page), log);
+  await press(page, "Pass");
+  assert.equal(await page.locator(".halo.ready").count(), 2);
+});
