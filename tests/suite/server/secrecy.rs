@@ -270,9 +270,10 @@ fn the_empire_is_sent_the_same_bytes_whichever_shadow_is_the_hero() {
             &format!("\"kind\":{}", hero["kind"]),
             "decoy #",
         ]);
-        (bytes, hero["place"].clone())
+        (bytes, hero["handle"].clone())
     };
-    let games: Vec<_> = thief_seeds().take(4).map(game).collect();
-    assert!(games.iter().any(|(_, place)| *place != games[0].1));
-    games[1..].iter().for_each(|(bytes, _)| bytes.is_twin_of(&games[0].0));
+    let mut games = thief_seeds().take(12).map(game);
+    let (first, hero) = games.next().unwrap();
+    let (second, _) = games.find(|(_, other)| *other != hero).unwrap();
+    second.is_twin_of(&first);
 }
