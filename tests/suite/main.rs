@@ -29,6 +29,7 @@ mod sampler;
 mod saved_files;
 mod saves;
 mod scripts;
+mod server;
 mod search;
 mod support;
 mod tables;
