@@ -30,7 +30,12 @@ fn no_view_or_log_holds_a_secret_from_the_first_state_on() {
     let source = edited(&read("tests/leaks/sound.scn"), "code = d6", "code = 770000 + d6");
     let mut game = scn::Scenario::compile(&source).unwrap().start(1, &[]).unwrap();
     while let scn::Step::Decision { options, .. } = game.step() {
-        let given = |seat| format!("{} {:?}", game.view(seat).unwrap(), game.log(seat).unwrap());
+        let given = |seat| {
+            // That there are peas is an open rule; which cup holds one is the secret.
+            let mut view = game.view(seat).unwrap();
+            view["rulebook"]["kinds"].take();
+            format!("{view} {:?}", game.log(seat).unwrap())
+        };
         for secret in ["77000", "pea", "false bottom"] {
             assert!(given(Some("Hider")).contains(secret), "{secret}");
             assert!(!given(Some("Seeker")).contains(secret), "{}", given(Some("Seeker")));
