@@ -46,12 +46,11 @@ impl Game {
     pub fn rulebook(&self, reader: Reader) -> Rulebook {
         let (program, world) = (&self.rules.program, &self.state.world);
         let eyes = world.eyes(reader);
-        let own_sides = if self.awaits_a_side(reader) { reader.bit() } else { eyes.mask };
         let is_for_reader = |brief: &&Brief| {
             let addressed = brief
                 .to
                 .as_ref()
-                .is_none_or(|to| reader == Reader::Referee || mask_of(to) & own_sides != 0);
+                .is_none_or(|to| reader == Reader::Referee || mask_of(to) & eyes.mask != 0);
             addressed
                 && brief.secret.is_none_or(|secret| world.knowers[secret.index()] & eyes.mask != 0)
         };
@@ -95,19 +94,6 @@ impl Game {
         }
     }
 
-    /// Whether a seat with no side of its own holds one only until the set-up deals them out.
-    fn awaits_a_side(&self, reader: Reader) -> bool {
-        let (program, world) = (&self.rules.program, &self.state.world);
-        let is_bare = matches!(reader, Reader::Seat(seat) if program[seat].role == SideRole::Seat);
-        let mut deals_sides = false;
-        if is_bare && world.in_setup && !world.has_dealt_sides {
-            program.walk(&mut |node| {
-                deals_sides |= matches!(node, Node::Stmt(Stmt { act: Act::SetPlayer { .. }, .. }))
-            });
-        }
-        deals_sides
-    }
-
     /// Fills in each `{name}` that is an option's.
     fn with_options(&self, text: &str) -> String {
         self.rules.settings().fold(text.to_owned(), |text, (name, value)| {
@@ -118,6 +104,7 @@ impl Game {
     fn cards(&self, eyes: Eyes) -> Vec<KindCard> {
         let (rules, world) = (&*self.rules, &self.state.world);
         let (program, codec) = (&*rules.program, Codec { rules, eyes: Some(eyes) });
+        // What starts out of sight may be meant as a surprise.
         let has_met = |kind: usize| {
             eyes == Eyes::default()
                 || world.units.iter().any(|unit| eyes.knows(unit) && unit.kind.index() == kind)

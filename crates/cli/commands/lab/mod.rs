@@ -88,6 +88,7 @@ impl Session {
     }
 }
 
+#[expect(clippy::boxed_local, reason = "it is handed to `map_err`, and faults come boxed")]
 fn plain(fault: Fault) -> Error {
     error_in(&[], [*fault])
 }

@@ -13,8 +13,6 @@ pub struct World {
     pub phase: i64,
     pub map: i64,
     pub in_setup: bool,
-    /// Whether this set-up has yet given any side to a seat.
-    pub has_dealt_sides: bool,
     pub decisions: u32,
     pub store: Store,
     /// Every unit that there has been. A removed one keeps its place here.
@@ -53,7 +51,6 @@ clone_in_place!(World {
     phase,
     map,
     in_setup,
-    has_dealt_sides,
     decisions,
     store,
     units,

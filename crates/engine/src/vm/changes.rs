@@ -94,7 +94,7 @@ impl Machine<'_> {
             }
             Change::BeginSetup => self.world.in_setup = true,
             Change::EndSetup => {
-                (self.world.in_setup, self.world.has_dealt_sides) = (false, false);
+                self.world.in_setup = false;
                 self.world.label_seats(self.rules);
             }
             Change::BeginTurn => self.begin_turn()?,
@@ -257,7 +257,6 @@ impl Machine<'_> {
         } else {
             self.world.players[named]
         };
-        self.world.has_dealt_sides = self.world.in_setup;
         if std::mem::replace(&mut self.world.players[index], seat) != seat {
             self.spend(LOG_STEPS)?;
             self.world.update_sight();
