@@ -25,7 +25,7 @@ fn the_examples_of_each_page_make_one_sound_scenario() {
 
 #[test]
 fn the_example_commands_run() {
-    let page = read("docs/commands.md");
+    let page = read("docs/commands.md") + &read("docs/lab.md");
     let folder = Folder::new();
     let commands: Vec<&str> = (blocks(&page, "sh").flat_map(str::lines))
         .map(|line| line.split(" #").next().unwrap().strip_prefix("scn ").unwrap())
