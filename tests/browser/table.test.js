@@ -1,9 +1,10 @@
 // What goes on round the game: the lobby, the referee, messages, hostile text and a lost server.
 
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { launch, open, scratch, serve } from "./harness.js";
+import { launch, open, ROOT, scratch, serve } from "./harness.js";
 import { acting, clickAt, clickOn, idle, logText, middleOf, press, sit, token } from "./player.js";
 
 const YARD = "tests/browser/yard.scn";
@@ -96,4 +97,22 @@ test("a reload loses nothing, and a lost server is shown and found again", async
   assert.equal(await logText(page), log);
   await press(page, "Pass");
   assert.equal(await page.locator(".halo.ready").count(), 2);
+});
+
+test("a watched file's mistakes are shown to the referee, and its changes to all", async (t) => {
+  const [file, source] = [join(scratch(t), "yard.scn"), readFileSync(join(ROOT, YARD), "utf8")];
+  writeFileSync(file, source);
+  const links = await serve(t, file, "--watch");
+  const [red, referee] = [
+    await sit(t, browser, links.seats.Red),
+    await open(t, browser, links.referee),
+  ];
+  await clickOn(red, token(red, 3));
+  writeFileSync(file, source.replace("create Lurker", "create Lurkr"));
+  await referee.locator(".problems", { hasText: "Lurkr" }).waitFor();
+  writeFileSync(file, source.replace("Dawn.", "Noon."));
+  await referee.locator(".problems").waitFor({ state: "detached" });
+  await red.locator("#lines", { hasText: "Noon." }).waitFor();
+  assert.doesNotMatch(await logText(red), /Dawn/);
+  assert.equal(await red.locator(".halo.ready").count(), 3);
 });

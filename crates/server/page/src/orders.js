@@ -28,48 +28,14 @@ import { capital, tally } from "./words.js";
 const [isNewPanel, isNewDecision] = [watcher(), watcher()];
 
 export function paintOrders() {
-  const { leads, draft, group, isGathering, spurned } = order;
-  const {
-    ticket,
-    decision,
-    forms,
-    can_undo,
-    standing,
-    result,
-    stopped,
-    problems,
-    die,
-    sides,
-    units,
-  } = game;
-  const isReplay = Boolean(ui.replay);
-  if (
-    !isNewPanel(
-      leads,
-      draft,
-      group,
-      isGathering,
-      spurned,
-      ticket,
-      decision,
-      forms,
-      can_undo,
-      standing,
-      result,
-      stopped,
-      problems,
-      die,
-      sides,
-      units,
-      isReplay,
-    )
-  )
-    return;
+  const { result, stopped, problems } = game;
+  const [{ draft }, isReplay] = [order, Boolean(ui.replay)];
+  if (!isNewPanel(...Object.values(order), ...Object.values(game), isReplay)) return;
   const panel = part("orders");
   const hadFocus = panel.contains(document.activeElement);
   fill(part("wanted"), problems && h("pre.problems", { role: "alert" }, problems), wanted());
   fill(part("always"), game.role === "player" && !result && !stopped && !isReplay && alwaysThere());
-  if (isNewDecision(decision, draft?.plan.form)) part("wanted").scrollTop = 0;
+  if (isNewDecision(game.decision, draft?.plan.form)) part("wanted").scrollTop = 0;
   if (hadFocus && !panel.contains(document.activeElement)) panel.focus({ preventScroll: true });
 }
 

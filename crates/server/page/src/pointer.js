@@ -69,6 +69,8 @@ export function tap(at, manner) {
     if (intent) return intent.run();
     if (!order.draft?.isNamed) cancel();
     if (!manner.isDrop) change({ inspected: now.unit?.handle ?? null });
+    // A finger has no other way to ask what a place is.
+    if (manner.isRough && !now.unit) hover(at, manner);
   });
 }
 
