@@ -5,7 +5,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
@@ -13,7 +13,7 @@ export const ROOT = join(import.meta.dirname, "../..");
 export const DESK = { viewport: { width: 1440, height: 900 } };
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
-const SCN = process.env.SCN ?? join(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/scn");
+const SCN = process.env.SCN ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/scn");
 /** Enough for a machine that is busy with something else. */
 const PATIENCE_MS = 20_000;
 const OFFLINE = [
