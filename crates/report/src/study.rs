@@ -1,6 +1,6 @@
 //! What was played: the names that a tally's numbers stand for.
 
-use scn_engine::{Game, Journal, Reader};
+use scn_engine::{Game, Journal, Reader, Rules};
 use scn_ir::*;
 use scn_playtest::sim::{Batch, Tally};
 use scn_render::svg;
@@ -103,7 +103,7 @@ impl Study {
             endings: names(&mut program.endings.iter().map(|ending| ending.rule)),
             measures: names(&mut program.measures.iter().map(|measure| measure.rule)),
             grades: program.grades.iter().map(|it| grades(program, &rules.options, it)).collect(),
-            rules: counted_rules(program, &rules.options),
+            rules: counted_rules(rules),
             keeps_score: program.keeps_score(),
             maps: tally.heat.games.keys().filter_map(|&id| map(&game, id)).collect(),
         }
@@ -171,16 +171,10 @@ fn grades(program: &Program, options: &[i64], grades: &Grades) -> GradesEntry {
     }
 }
 
-fn counted_rules(program: &Program, options: &[i64]) -> Vec<RuleEntry> {
-    let is_off = |id: RuleId| {
-        let is_never = |when: &Option<Expr>| {
-            when.as_ref().is_some_and(|when| program.constant(when, options) == Some(0))
-        };
-        program.actions.iter().any(|it| it.rule == id && program.is_switched_off(it, options))
-            || program.handlers.iter().any(|it| it.rule == id && is_never(&it.when))
-    };
+fn counted_rules(rules: &Rules) -> Vec<RuleEntry> {
+    let (program, live) = (&rules.program, rules.live_rules());
     let mut counted: Vec<RuleId> = (0..program.rules.len()).map(RuleId::new).collect();
-    counted.retain(|&id| program[id].class.is_counted() && !is_off(id));
+    counted.retain(|&id| program[id].class.is_counted() && live.contains(&id));
     counted.sort_by_key(|&id| program[id].span);
     let entry = |id: RuleId| {
         let Rule { name, class, span, .. } = &program[id];

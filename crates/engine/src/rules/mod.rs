@@ -3,6 +3,7 @@
 mod board;
 mod layout;
 mod options;
+mod reach;
 
 pub use board::Board;
 pub use layout::{FieldLayout, Start, StateLayout};

@@ -9,7 +9,6 @@ use scn_ir::*;
 use super::{Machine, Registers};
 use crate::bytecode::*;
 use crate::game::Game;
-use crate::rules::Rules;
 use crate::state::{Eyes, Reader, Unit, bit};
 
 #[derive(Clone, Copy, Debug)]
@@ -29,29 +28,6 @@ impl Game {
             Some(Watch { eyes, can_hide: self.rules.can_hide(), is_exposed: false });
         let result = run(self);
         (result, self.journal.watch.take().is_none_or(|watch| watch.is_exposed))
-    }
-}
-
-impl Rules {
-    /// Looks only at code that can run under these options.
-    fn can_hide(&self) -> bool {
-        let (code, entries) = (&self.code, &self.code.entries);
-        let mut waiting = [&[entries.game][..], &entries.timers].concat();
-        waiting.extend(entries.actions.iter().map(|action| action.perform));
-        let mut is_reached = vec![false; code.instrs.len()];
-        while let Some(pc) = waiting.pop() {
-            let Some(mut instr) = code.instrs.get(pc as usize).copied() else { continue };
-            if std::mem::replace(&mut is_reached[pc as usize], true) {
-                continue;
-            }
-            match instr {
-                Instr::Change(Change::Conceal { wholly: true, .. }) => return true,
-                Instr::Jump { .. } | Instr::Return { .. } => {}
-                _ => waiting.push(pc + 1),
-            }
-            waiting.extend(instr.targets_mut().into_iter().flatten().map(|to| *to));
-        }
-        self.program.kinds.iter().any(|kind| kind.starts_hidden)
     }
 }
 

@@ -95,7 +95,7 @@ fn points(results: &Results) -> Markup {
             h2 { "Scores" }
             div.panels { @for (side, seat) in scorers() { (histogram(&side.title, &seat.score, &side.colour)) } }
             h2 { "Where the points come from" }
-            p.note { "The mean for a game. Grey bars are points lost." }
+            p.note { "The mean for a game." }
             div.panels.wide { @for (side, seat) in scorers() { div {
                 h3 { (side.title) }
                 (bars(results.sources_of_points(seat).into_iter().map(|(name, mean)| Bar {
@@ -143,7 +143,7 @@ fn unseen(results: &Results) -> Markup {
         @if own.is_empty() {
             p { "Every action, trigger, row and ending of the scenario's own came up." }
         } @else {
-            p.note { "Each is out of reach, too rare, meant for other options, or not tried by these bots." }
+            p.note { "Each is out of reach, too rare, or not tried by these bots. Rules that the options switch off are left out." }
             (table(&own))
         }
         @if !packs.is_empty() { details { summary { "In the rule packs: " (packs.len()) } (table(&packs)) } }

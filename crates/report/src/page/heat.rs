@@ -77,9 +77,9 @@ fn picture(
         figure {
             figcaption { (whose) ": " (caption) " " @if is_loss { small { (number(total as f64 / played as f64)) " a game" } } }
             svg viewBox=(frame) role="img" aria-label={ (whose) ": " (caption) } stroke-linejoin="round" {
-                use href={ "#map-" (map.id) } opacity=".55" {}
-                g fill=(COLOURS[usize::from(is_loss)]) { @for (&(x, y), &count) in counts {
-                    g opacity=(number(0.04 + 0.74 * (count as f64 / full).min(1.0).powf(0.75))) {
+                use.ground href={ "#map-" (map.id) } {}
+                g.heat fill=(COLOURS[usize::from(is_loss)]) { @for (&(x, y), &count) in counts {
+                    g opacity=(number(0.03 + 0.67 * (count as f64 / full).min(1.0).powf(0.75))) {
                         title { (number(count as f64 / played as f64)) " a game" }
                         @match map.cells.get(x as usize) {
                             Some(outline) => (PreEscaped(outline)),
