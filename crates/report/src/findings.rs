@@ -78,10 +78,11 @@ impl Results {
     fn win_rates(&self) -> String {
         let mut players: Vec<_> = self.players().collect();
         players.sort_by_key(|(_, seat)| std::cmp::Reverse(seat.wins));
-        let shares =
-            players.iter().map(|(side, seat)| format!("{} {}", side.title, rate(seat.win_rate())));
+        let shares = players
+            .iter()
+            .map(|(side, seat)| format!("{} for {}", rate(seat.win_rate()), side.title));
         let draws = (self.tally.draws > 0)
-            .then(|| format!("nobody {}", percent(self.per_game(self.tally.draws))));
+            .then(|| format!("{} for nobody", percent(self.per_game(self.tally.draws))));
         format!("Who wins: {}.", join_and(shares.chain(draws)))
     }
 
@@ -90,6 +91,8 @@ impl Results {
         let (best, top) = self.players().max_by_key(|(_, seat)| seat.wins)?;
         let (worst, bottom) = self.players().min_by_key(|(_, seat)| seat.wins)?;
         let share = Estimate::rate(top.wins, top.wins + bottom.wins);
+        // Among several players, the best and the worst stand further apart by chance alone.
+        let doubt = (share.value - share.low) * if self.players().count() > 2 { 1.35 } else { 1.0 };
         let (best, worst) = (&best.title, &worst.title);
         Some(match () {
             _ if self.players().count() < 2 => return None,
@@ -98,7 +101,7 @@ impl Results {
                 format!("It is one-sided: there was not one win for {worst}.")
             }
             _ if share.high <= 0.5 + EVEN => "It is even, as these bots play it.".to_owned(),
-            _ if share.low <= 0.5 => "It may be even; more games would tell.".to_owned(),
+            _ if share.value - doubt <= 0.5 => "It may be even; more games would tell.".to_owned(),
             _ if share.value < 0.5 + 2.0 * EVEN => format!("It leans a little to {best}."),
             _ => {
                 let odds = number((10.0 * top.wins as f64 / bottom.wins as f64).round() / 10.0);
