@@ -10,6 +10,7 @@ mod imports;
 pub mod index;
 mod loader;
 mod owners;
+mod parsing;
 mod scope;
 mod stmt;
 mod types;

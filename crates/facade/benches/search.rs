@@ -17,7 +17,7 @@ use scn_playtest::{Lineup, Match};
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 const CLASSIC_GAMES: u64 = 100;
-const RAIDS: u64 = 200;
+const RAIDS: u64 = 40;
 const RAID_BOT: &str = "search:200";
 
 /// How many of a game's decisions are timed, spread evenly over it.

@@ -273,6 +273,9 @@ impl<'a> Survey<'a> {
 impl Offer {
     pub fn includes(&self, action: &Action, scenario: &Scenario<'_>) -> bool {
         let is_in_phase = self.phase.is_none_or(|phase| action.phases.contains(&phase));
+        if action.interrupts.is_some() || !(is_in_phase || action.phases.is_empty()) {
+            return false;
+        }
         let fits = match (&self.with, &action.subject) {
             (Some(units), Some(subject)) => {
                 subject.kind.is_none_or(|kind| units.meets(scenario.lookalikes(kind)))
@@ -281,10 +284,7 @@ impl Offer {
         };
         let by = action.by.as_ref().and_then(|by| scenario.program.constant_list(by, &[]));
         let is_theirs = by.is_none_or(|by| by.iter().any(|&side| self.sides.contains(side)));
-        action.interrupts.is_none()
-            && (is_in_phase || action.phases.is_empty())
-            && fits
-            && is_theirs
+        fits && is_theirs
     }
 }
 
