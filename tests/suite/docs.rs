@@ -36,6 +36,24 @@ fn the_example_commands_run() {
     }
 }
 
+/// With fewer games, since only the commands are being tested.
+#[test]
+fn the_steps_of_the_guide_to_balancing_run() {
+    let (page, mut folder) = (read("docs/balancing.md"), Folder::new());
+    for block in page.split("```").skip(1).step_by(2) {
+        if let Some(lines) = block.strip_prefix("scn add\n") {
+            let source = folder.read("mutiny.scn") + lines;
+            folder = folder.with("mutiny.scn", source);
+        }
+        for command in block.lines().filter_map(|line| line.strip_prefix("$ scn ")) {
+            let command = command.replace("games 2000", "games 2").replace("games 1000", "games 2");
+            let limit = if command.starts_with("tune") { "--games 200" } else { "" };
+            folder.run(&format!("{command} {limit}")).succeeds();
+        }
+    }
+    assert!(folder.read("mutiny.scn").contains("option share"));
+}
+
 #[test]
 fn every_command_flag_and_code_is_in_the_reference() {
     let page = read("docs/commands.md");

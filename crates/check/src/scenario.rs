@@ -14,6 +14,10 @@ pub struct Scenario<'a> {
     families: Vec<Values>,
     /// By kind: the kinds whose units are of it, or pass for it while masked.
     lookalikes: Vec<Values>,
+    /// By event.
+    pub handlers: Vec<Vec<&'a Handler>>,
+    /// By phase: the actions that can be offered in it.
+    pub actions: Vec<Vec<ActionId>>,
 }
 
 impl<'a> Scenario<'a> {
@@ -32,7 +36,17 @@ impl<'a> Scenario<'a> {
         let sets = |lists: Vec<Vec<i64>>| {
             lists.into_iter().map(|kinds| Values::from_iter(kinds).roughly()).collect()
         };
-        Self { program, own_files, families: sets(families), lookalikes: sets(lookalikes) }
+        let mut handlers = vec![Vec::new(); program.events.len()];
+        program.handlers.iter().for_each(|handler| handlers[handler.event.index()].push(handler));
+        let mut actions = vec![Vec::new(); program.phases.len()];
+        for (id, action) in (0..).map(ActionId).zip(&program.actions) {
+            match action.phases.is_empty() {
+                true => actions.iter_mut().for_each(|offered| offered.push(id)),
+                false => action.phases.iter().for_each(|phase| actions[phase.index()].push(id)),
+            }
+        }
+        let (families, lookalikes) = (sets(families), sets(lookalikes));
+        Self { program, own_files, families, lookalikes, handlers, actions }
     }
 
     /// False for a pack that is checked by itself, and for a compiled file.

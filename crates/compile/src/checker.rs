@@ -27,6 +27,8 @@ const MAX_DIAGNOSTICS: usize = 100;
 
 pub struct Checker<'a> {
     pub loaded: &'a Loaded,
+    /// By file: the offset of each line's end.
+    line_ends: Vec<Vec<usize>>,
     pub program: Program,
     pub diagnostics: Vec<Diagnostic>,
     pub is_scenario: bool,
@@ -76,6 +78,9 @@ impl<'a> Checker<'a> {
     pub fn new(loaded: &'a Loaded) -> Self {
         Self {
             loaded,
+            line_ends: (loaded.sources.iter())
+                .map(|source| source.text.match_indices('\n').map(|(end, _)| end).collect())
+                .collect(),
             program: Program::default(),
             diagnostics: Vec::new(),
             is_scenario: false,
@@ -222,8 +227,11 @@ impl<'a> Checker<'a> {
 
     /// A name for a rule that has none: what it is, and where.
     pub fn name_by_place(&self, what: &str, span: Span) -> Name {
-        let place = span.describe(&self.loaded.sources);
-        let place = place.rsplit('/').next().unwrap_or("");
+        let file = self.loaded.sources.iter().zip(&self.line_ends).nth(span.file as usize);
+        let place = file.map_or(String::new(), |(source, ends)| {
+            let line = 1 + ends.partition_point(|&end| end < span.start as usize);
+            format!("{}:{line}", source.name.rsplit('/').next().unwrap_or(""))
+        });
         Name { text: format!("{what} ({place})"), span }
     }
 

@@ -109,7 +109,7 @@ impl Study {
         }
     }
 
-    /// "Thief: Burglar or Cutpurse. Empire: search, from Wardens."
+    /// "Red: Bold or Wary. Blue: search, from Steady."
     pub fn bots(&self) -> String {
         let mut groups: Vec<(Vec<&str>, String)> = Vec::new();
         for side in self.sides.iter().filter(|side| !side.bots.is_empty()) {

@@ -109,7 +109,7 @@ impl<'a> Survey<'a> {
     }
 
     fn event(&mut self, id: EventId) {
-        let (program, event) = (self.program, &self.program[id]);
+        let (scenario, event) = (self.scenario, &self.program[id]);
         let mut parameters = self.unknown(&event.parameters);
         if id == Happening::Moved.id() {
             parameters[2] = self.spot(Spot::Reached).into();
@@ -117,7 +117,7 @@ impl<'a> Survey<'a> {
         self.begin(event.rule);
         self.locals.clone_from(&parameters);
         self.block(&event.body);
-        for handler in program.handlers.iter().filter(|handler| handler.event == id) {
+        for handler in &scenario.handlers[id.index()] {
             self.locals.clone_from(&parameters);
             self.within(self.context, |this| this.handler(handler));
         }
@@ -149,10 +149,14 @@ impl<'a> Survey<'a> {
     }
 
     fn take_offer(&mut self, offer: usize) {
-        for (index, action) in self.program.actions.iter().enumerate() {
-            if self.facts.offers[offer].includes(action, self.scenario) {
+        let actions = match self.facts.offers[offer].phase {
+            Some(phase) => self.scenario.actions[phase.index()].clone(),
+            None => (0..self.program.actions.len()).map(ActionId::new).collect(),
+        };
+        for id in actions {
+            if self.facts.offers[offer].includes(&self.program[id], self.scenario) {
                 self.context.audience = self.facts.offers[offer].audience;
-                self.put_off(Task::Action(ActionId::new(index)));
+                self.put_off(Task::Action(id));
             }
         }
     }

@@ -71,7 +71,7 @@ fn picture(
     let full = sorted.get(sorted.len() * 97 / 100).copied().unwrap_or(1) as f64;
     let side = map.scale * f64::from(SQUARE_INCHES);
     let (caption, total) =
-        (if is_loss { "losses" } else { "movement" }, sorted.iter().sum::<u64>());
+        (if is_loss { "losses and exits" } else { "movement" }, sorted.iter().sum::<u64>());
     let frame = format!("-22 -20 {} {}", map.size.0 + 30.0, map.size.1 + 28.0);
     html! {
         figure {
