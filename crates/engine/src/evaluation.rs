@@ -2,7 +2,7 @@
 
 use scn_ir::{Fraction, FunctionId, Pool, Type};
 
-use crate::bytecode::{Control, Instr};
+use crate::bytecode::{Control, Instr, Packet, SINK};
 use crate::fault::{Fault, illegal};
 use crate::game::Game;
 use crate::naming::Namer;
@@ -53,8 +53,8 @@ impl Evaluation {
     ) -> Result<(Self, Progress), Fault> {
         let mut next = self.clone();
         let Thread { stack, context } = &mut next.thread;
-        if let Instr::Control(Control::Throw { dst, .. }) =
-            game.rules.code.instrs[context.pc as usize]
+        if let Packet { instr: Instr::Throw { .. }, dst, .. } =
+            game.rules.code.packets[context.pc as usize]
         {
             stack.resize(context.base as usize + crate::bytecode::FRAME, 0);
             stack[context.base as usize + usize::from(dst)] = outcome;
@@ -94,10 +94,11 @@ impl Evaluation {
     fn forget_the_dead(&mut self, game: &Game) {
         let Thread { stack, context } = &mut self.thread;
         let base = context.base as usize;
-        if let Some(&Instr::Control(
-            Control::Throw { dst, args: live, .. } | Control::Draw { dst, live, .. },
-        )) = game.rules.code.instrs.get(context.pc as usize)
-        {
+        if let Some(sink) = stack.get_mut(base + usize::from(SINK)) {
+            *sink = 0;
+        }
+        let Packet { instr, dst, .. } = game.rules.code.packets[context.pc as usize];
+        if let Instr::Throw { live, .. } | Instr::Control(Control::Draw { live, .. }) = instr {
             stack[base + usize::from(dst)] = 0;
             stack.truncate(base + usize::from(live));
             stack.shrink_to_fit();

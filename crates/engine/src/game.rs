@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use scn_ir::{Die, SideId};
 
-use crate::bytecode::{Control, Instr, Pc};
+use crate::bytecode::{Instr, Pc};
 use crate::fault::{Fault, illegal};
 use crate::journal::{Journal, Mark};
 use crate::outcome::Outcome;
+use crate::random::Luck;
 use crate::rules::Rules;
 use crate::save::Line;
 use crate::state::{Chance, Eyes, Pending, Reader, Rounds, State, Thread};
@@ -64,27 +65,55 @@ impl Game {
 
     /// Starts afresh, reusing this value's memory, and runs to the first step.
     pub fn start(&mut self) -> Result<(), Fault> {
+        self.start_with(Luck::default())
+    }
+
+    /// Like [`Game::start`], and runs on past the steps that `luck` can take.
+    pub fn start_with(&mut self, luck: Luck<'_>) -> Result<(), Fault> {
         self.state.world.clone_from(&self.rules.start);
         self.journal.clear();
-        self.run_from(self.rules.code.entries.game, &[])
+        self.enter(self.rules.code.entries.game, &[]);
+        self.run_with(luck)
     }
 
     pub(crate) fn run_from(&mut self, routine: Pc, arguments: &[i64]) -> Result<(), Fault> {
+        self.enter(routine, arguments);
+        self.run()
+    }
+
+    fn enter(&mut self, routine: Pc, arguments: &[i64]) {
         self.caches.table.edition += 1;
         self.state.thread.reset();
         self.state.rounds = Rounds::default();
         self.state.thread.enter(routine, arguments.iter().copied(), Eyes::default());
-        self.run()
     }
 
     /// After a fault the game is over, with no outcome.
     #[inline]
     pub(crate) fn run(&mut self) -> Result<(), Fault> {
+        self.run_with(Luck::default())
+    }
+
+    #[inline]
+    fn run_with(&mut self, mut luck: Luck<'_>) -> Result<(), Fault> {
+        // A journal is told of each step as it is taken.
+        if self.journal.is_read() {
+            luck = Luck::default();
+        }
         loop {
             let State { world, thread: Thread { stack, context }, rounds } = &mut self.state;
             let (journal, caches, fired) = (&mut self.journal, &mut self.caches, &mut self.fired);
             context.pending = Pending::Nothing;
-            Machine { rules: &self.rules, world, context, journal, caches, fired }.run(stack)?;
+            Machine {
+                rules: &self.rules,
+                world,
+                context,
+                journal,
+                caches,
+                fired,
+                luck: luck.reborrow(),
+            }
+            .run(stack)?;
             let has_rounds = rounds.are_running() || matches!(context.pending, Pending::Round(_));
             if !has_rounds || !self.state.schedule() {
                 return Ok(());
@@ -97,15 +126,7 @@ impl Game {
     pub(crate) fn run_aside(&mut self, thread: &mut Thread) -> Result<Option<i64>, Fault> {
         let (world, caches, Thread { stack, context }) =
             (&mut self.state.world, &mut self.caches, thread);
-        Machine {
-            rules: &self.rules,
-            world,
-            context,
-            journal: &mut Journal::off(),
-            caches,
-            fired: &mut [],
-        }
-        .run(stack)
+        Machine::new(&self.rules, world, context, &mut Journal::off(), caches).run(stack)
     }
 
     #[inline]
@@ -135,6 +156,12 @@ impl Game {
     /// Takes the option or outcome with this index, and runs to the next step.
     #[inline]
     pub fn advance(&mut self, index: usize) -> Result<(), Fault> {
+        self.advance_with(index, Luck::default())
+    }
+
+    /// Like [`Game::advance`], and runs on past the steps that `luck` can take.
+    #[inline]
+    pub fn advance_with(&mut self, index: usize, luck: Luck<'_>) -> Result<(), Fault> {
         match self.step() {
             Step::Decision { options: count, .. } | Step::Chance { outcomes: count }
                 if index < count => {}
@@ -146,7 +173,7 @@ impl Game {
             self.note_step(index);
         }
         self.state.thread.context.answer = Some(index as i64);
-        self.run()
+        self.run_with(luck)
     }
 
     fn note_step(&mut self, index: usize) {
@@ -178,8 +205,8 @@ impl Game {
     pub fn waiting_die(&self) -> Option<(&Die, Option<&str>)> {
         let (code, context) = (&self.rules.code, &self.state.thread.context);
         let Pending::Chance(Chance::Die { pool }) = context.pending else { return None };
-        let purpose = match code.instrs[context.pc as usize] {
-            Instr::Control(Control::Throw { purpose, .. }) => purpose,
+        let purpose = match code.packets[context.pc as usize].instr {
+            Instr::Throw { purpose, .. } => purpose,
             _ => None,
         };
         Some((&code.pools[pool as usize].die, purpose.map(|rule| self.rules.program.name(rule))))

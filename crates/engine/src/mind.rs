@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use scn_ir::{DoctrineId, NONE, Owner, Type};
 
-use crate::bytecode::{Pc, topic_index};
+use crate::bytecode::topic_index;
 use crate::fault::{Fault, illegal};
 use crate::game::Game;
-use crate::random::Stream;
+use crate::journal::Journal;
+use crate::random::{Luck, Stream};
 use crate::rules::Rules;
-use crate::state::{Pending, Store, Thread};
+use crate::state::{Store, Thread};
+use crate::vm::Machine;
 
 /// One side's doctrine, with its private memory.
 #[derive(Clone, Debug)]
@@ -46,38 +48,42 @@ impl Mind {
     /// The option with the greatest weight. `stream` breaks ties and throws the doctrine's dice.
     pub fn decide(&mut self, game: &mut Game, stream: &mut Stream) -> Result<usize, Fault> {
         let asked = game.asked().ok_or_else(|| illegal("no decision is waiting"))?;
-        let (question, eyes, count) =
-            (asked.question, asked.eyes(), asked.context.options.entries.len());
+        let (question, eyes) = (asked.question, asked.eyes());
         let (side, subject) = (i64::from(question.side), question.subject);
         // Plans and `prefer passing` know the subject as a unit.
         let unit = asked.subject().filter(|(ty, _)| **ty == Type::Unit).map_or(NONE, |_| subject);
 
-        let Self { rules, thread, .. } = self;
+        let Self { rules, thread: Thread { stack, context }, .. } = self;
         let entries = &rules.code.entries.doctrines[self.doctrine.index()];
         let is_new_turn = std::mem::replace(&mut self.planned, game.turn()) != game.turn();
+        let (world, options) = (&mut game.state.world, &game.state.thread.context.options);
+        let journal = &mut Journal::off();
+        let mut machine = Machine::new(rules, world, context, journal, &mut game.caches);
+        machine.luck = Luck { dice: Some(stream), ..Luck::default() };
         for plan in
             entries.each_turn.filter(|_| is_new_turn).into_iter().chain(entries.each_decision)
         {
-            thread.context.lists.clear();
-            thread.enter(plan, [side, unit], eyes);
-            finish(game, thread, stream)?;
+            machine.context.lists.clear();
+            machine.context.enter(stack, plan, [side, unit], eyes);
+            finish(&mut machine, stack)?;
         }
 
-        let (mut best, mut best_weight, mut ties) = (0, i64::MIN, 0);
+        let (count, mut best, mut best_weight, mut ties) = (options.entries.len(), 0, i64::MIN, 0);
         self.weights.clear();
+        machine.context.lists.items.clone_from(&options.lists.items);
         for index in (0..count).filter(|_| count > 1) {
-            let options = &game.state.thread.context.options;
             let Some((topic, values)) = options.get(index) else { break };
-            let routine: Option<Pc> = entries.weights[topic_index(&rules.program, topic)];
-            let weight = match routine {
+            let weight = match entries.weights[topic_index(&rules.program, topic)] {
                 Some(routine) => {
-                    thread.context.lists.items.clone_from(&options.lists.items);
-                    thread.enter(
+                    machine.context.lists.items.truncate(options.lists.items.len());
+                    let values = values.iter().chain(&options.occasion).copied();
+                    machine.context.enter(
+                        stack,
                         routine,
-                        [side, subject].iter().chain(values).chain(&options.occasion).copied(),
+                        [side, subject].into_iter().chain(values),
                         eyes,
                     );
-                    finish(game, thread, stream)?
+                    finish(&mut machine, stack)?
                 }
                 None => 0,
             };
@@ -86,7 +92,7 @@ impl Mind {
                 (best, best_weight, ties) = (index, weight, 1);
             } else if weight == best_weight {
                 ties += 1;
-                if stream.below(ties) == 0 {
+                if machine.luck.dice.as_mut().is_some_and(|stream| stream.below(ties) == 0) {
                     best = index;
                 }
             }
@@ -137,14 +143,6 @@ impl Mind {
 }
 
 #[inline]
-fn finish(game: &mut Game, thread: &mut Thread, stream: &mut Stream) -> Result<i64, Fault> {
-    loop {
-        match (game.run_aside(thread)?, thread.context.pending) {
-            (Some(result), _) => return Ok(result),
-            (None, Pending::Chance(chance)) => {
-                thread.context.answer = Some(stream.below(game.outcomes(chance)) as i64)
-            }
-            (None, _) => return Err(illegal("a doctrine cannot ask a player")),
-        }
-    }
+fn finish(machine: &mut Machine<'_>, stack: &mut Vec<i64>) -> Result<i64, Fault> {
+    machine.run(stack)?.ok_or_else(|| illegal("a doctrine cannot ask a player"))
 }

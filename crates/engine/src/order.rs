@@ -114,15 +114,7 @@ impl Game {
             )));
         }
         let (topic, options) = (Topic::Action(action), &mut self.state.thread.context.options);
-        let mut kept = values.to_vec();
-        for (value, _) in kept
-            .iter_mut()
-            .zip(self.rules.program.argument_types(topic))
-            .filter(|(_, ty)| ty.is_list())
-        {
-            *value = options.lists.add(lists.get(*value).iter().copied())?;
-        }
-        options.push(topic, &kept);
+        options.push_with_lists(topic, values, lists, &self.rules.program)?;
         Ok(options.entries.len() - 1)
     }
 

@@ -29,6 +29,28 @@ impl Stream {
     }
 }
 
+/// Random numbers that running code may draw for itself, which spares it stopping at each step.
+#[derive(Debug, Default)]
+pub struct Luck<'a> {
+    pub dice: Option<&'a mut Stream>,
+    /// By side.
+    pub streams: &'a mut [Stream],
+    /// The sides that take their options at random, as bits.
+    pub guessers: u32,
+}
+
+impl Luck<'_> {
+    #[inline]
+    pub(crate) fn stream_of(&mut self, side: u8) -> Option<&mut Stream> {
+        let guesses = self.guessers.wrapping_shr(side.into()) & 1 == 1;
+        self.streams.get_mut(usize::from(side)).filter(|_| guesses)
+    }
+
+    pub(crate) fn reborrow(&mut self) -> Luck<'_> {
+        Luck { dice: self.dice.as_deref_mut(), streams: self.streams, guessers: self.guessers }
+    }
+}
+
 /// The `index`th of a family of unrelated seeds, by SplitMix64.
 pub fn derive_seed(seed: u64, index: u64) -> u64 {
     let mix = |mut z: u64| {

@@ -4,10 +4,11 @@ use scn_ir::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::bytecode::{Control, FRAME, Instr, Pc, RulingKind};
+use crate::bytecode::{FRAME, Pc, RulingKind, SINK};
 use crate::fault::{Fault, illegal};
 use crate::game::Game;
 use crate::journal::Tone;
+use crate::lower::Use;
 use crate::save::Line;
 use crate::state::{EVERYONE, Eyes, Frame, Lists, Thread};
 use crate::values::{Codec, parse_plain};
@@ -53,7 +54,7 @@ impl Game {
 
         let Thread { stack, context } = &mut self.state.thread;
         let (base, list_mark) = (context.base + FRAME as u32, context.lists.items.len() as u32);
-        context.frames.push(Frame { pc: again, base: context.base, result: base, list_mark });
+        context.frames.push(Frame { pc: again, base: context.base, result: SINK, list_mark });
         (context.pc, context.base) = (self.rules.code.entries.rulings[kind as usize], base);
         stack.truncate(base as usize);
         stack.extend(arguments);
@@ -61,16 +62,16 @@ impl Game {
     }
 
     fn place_to_ask_again(&self) -> Result<Pc, Fault> {
+        if self.rules.purpose == Use::Playouts {
+            return Err(illegal("the referee cannot step into a playout"));
+        }
         if self.state.rounds.are_running() {
             return Err(illegal("the referee must wait until all the secret orders are in"));
         }
-        let waiting = self.asked().map(|asked| self.rules.code.instrs[asked.context.pc as usize]);
-        match waiting {
-            Some(Instr::Control(Control::Decide { again, .. } | Control::Ask { again, .. })) => {
-                Ok(again)
-            }
-            _ => Err(illegal("the referee can step in only while a decision is waiting")),
-        }
+        let waiting = self.asked().map(|asked| self.rules.code.packets[asked.context.pc as usize]);
+        waiting
+            .and_then(|mut packet| packet.instr.again_mut().copied())
+            .ok_or_else(|| illegal("the referee can step in only while a decision is waiting"))
     }
 
     fn decode_ruling(&mut self, ruling: &Ruling) -> Result<(RulingKind, [i64; 2]), Fault> {

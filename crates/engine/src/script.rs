@@ -59,8 +59,11 @@ impl Script {
         let Thread { stack, context } = &mut self.thread;
         context.answer = answer;
         let (world, journal, caches) = (&mut game.state.world, &mut game.journal, &mut game.caches);
-        Machine { rules: &game.rules, world, context, journal, caches, fired: &mut game.fired }
-            .run(stack)?;
+        Machine {
+            fired: &mut game.fired,
+            ..Machine::new(&game.rules, world, context, journal, caches)
+        }
+        .run(stack)?;
         Ok(match self.thread.context.pending {
             Pending::Nothing => Request::Finished,
             Pending::Decision(_) | Pending::Round(_) | Pending::Roll(_) => Request::Decision,

@@ -220,9 +220,7 @@ impl<'a> Viewer<'a> {
             .get_or_insert_with(|| Box::new((world.clone(), Thread::default(), Caches::default())));
         thread.enter(routine, [about], self.eyes);
         let Thread { stack, context } = thread;
-        Machine { rules, world, context, journal: &mut Journal::off(), caches, fired: &mut [] }
-            .run(stack)
-            .ok()?
+        Machine::new(rules, world, context, &mut Journal::off(), caches).run(stack).ok()?
     }
 
     fn unit(&mut self, id: u32) -> UnitView {

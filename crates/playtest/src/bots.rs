@@ -1,7 +1,7 @@
 //! The bots of one game. A bot gets the options and what its seat knows, and has its own random
 //! numbers, so nothing that it does can change the game's dice.
 
-use scn_engine::{Fault, Game, Mind, Step, Stream, derive_seed};
+use scn_engine::{Fault, Game, Luck, Mind, Step, Stream, derive_seed};
 use scn_ir::SideId;
 
 use crate::lineup::{Lineup, side_seed};
@@ -11,25 +11,36 @@ use crate::search::{Habit, Searcher};
 pub struct Bots {
     lineup: Lineup,
     /// By side.
-    bots: Vec<(Stream, Option<Mind>)>,
+    streams: Vec<Stream>,
+    /// By side.
+    minds: Vec<Option<Mind>>,
+    /// The sides that do nothing but take an option at random, as bits.
+    guessers: u32,
     /// By side.
     searchers: Vec<Option<Box<Searcher>>>,
 }
 
 impl Bots {
     pub fn new(lineup: Lineup, seed: u64) -> Self {
-        let bots = vec![(Stream::new(0), None); lineup.searches.len()];
+        let sides = lineup.searches.len();
+        let (streams, minds) = (vec![Stream::new(0); sides], vec![None; sides]);
+        let guesses = |&side: &usize| {
+            lineup.doctrines(SideId::new(side)).is_empty()
+                && lineup.searches[side].is_none()
+                && lineup.forbidden().is_empty()
+        };
+        let guessers = (0..sides).filter(guesses).fold(0, |bits, side| bits | 1 << side);
         let searchers = lineup.searches.iter().map(|_| None).collect();
-        let mut bots = Self { bots, searchers, lineup };
+        let mut bots = Self { streams, minds, guessers, searchers, lineup };
         bots.reset(seed);
         bots
     }
 
     /// Makes ready for a new game.
     pub fn reset(&mut self, seed: u64) {
-        for (index, (stream, mind)) in self.bots.iter_mut().enumerate() {
+        self.reseed(seed);
+        for (index, mind) in self.minds.iter_mut().enumerate() {
             let side = SideId::new(index);
-            *stream = Stream::new(side_seed(seed, side));
             if let Some(effort) = self.lineup.searches[index] {
                 let seed = derive_seed(side_seed(seed, side), u64::MAX - 1);
                 self.searchers[index] =
@@ -44,13 +55,20 @@ impl Bots {
 
     /// New random numbers, and the same doctrines with the same memories.
     pub(crate) fn reseed(&mut self, seed: u64) {
-        for (index, (stream, _)) in self.bots.iter_mut().enumerate() {
+        for (index, stream) in self.streams.iter_mut().enumerate() {
             *stream = Stream::new(side_seed(seed, SideId::new(index)));
         }
     }
 
     pub(crate) fn set_mind(&mut self, side: SideId, mind: Mind) {
-        self.bots[side.index()].1 = Some(mind);
+        self.minds[side.index()] = Some(mind);
+        self.guessers &= !(1 << side.0);
+    }
+
+    /// Lets a game throw these dice and take the random bots' options for itself.
+    #[inline]
+    pub fn luck<'a>(&'a mut self, dice: &'a mut Stream) -> Luck<'a> {
+        Luck { dice: Some(dice), streams: &mut self.streams, guessers: self.guessers }
     }
 
     pub(crate) fn lineup(&self) -> &Lineup {
@@ -59,7 +77,7 @@ impl Bots {
 
     /// What a side's doctrine thought of the options of its last decision.
     pub(crate) fn weights(&self, side: SideId) -> Option<&[i64]> {
-        self.bots[side.index()].1.as_ref().map(Mind::weights)
+        self.minds[side.index()].as_ref().map(Mind::weights)
     }
 
     /// The option that the deciding side's bot takes; 0 if no decision is waiting. The game's
@@ -67,7 +85,7 @@ impl Bots {
     #[inline]
     pub fn decide(&mut self, game: &mut Game) -> Result<usize, Fault> {
         let Step::Decision { seat, side, options } = game.step() else { return Ok(0) };
-        let (stream, mind) = &mut self.bots[side.index()];
+        let (stream, mind) = (&mut self.streams[side.index()], &mut self.minds[side.index()]);
         let mut choice = match mind {
             Some(mind) => mind.decide(game, stream)?,
             None => stream.below(options),

@@ -115,6 +115,11 @@ impl Lineup {
         Self { forbidden: Vec::new(), ..self.clone() }
     }
 
+    /// The same bots, in games that run optimised code.
+    pub fn for_playouts(&self) -> Self {
+        Self { rules: self.rules.for_playouts(), ..self.clone() }
+    }
+
     /// The doctrines that a side draws from.
     pub fn doctrines(&self, side: SideId) -> &[DoctrineId] {
         &self.doctrines[side.index()]
@@ -175,9 +180,8 @@ impl Lineup {
 
     /// The doctrine that a side follows in the game with this seed.
     pub fn doctrine(&self, side: SideId, seed: u64) -> Option<DoctrineId> {
-        let doctrines = &self.doctrines[side.index()];
-        let draw =
-            derive_seed(side_seed(seed, side), u64::MAX).checked_rem(doctrines.len() as u64)?;
+        let doctrines = Some(&self.doctrines[side.index()]).filter(|all| !all.is_empty())?;
+        let draw = derive_seed(side_seed(seed, side), u64::MAX) % doctrines.len() as u64;
         Some(doctrines[draw as usize])
     }
 }

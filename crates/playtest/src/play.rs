@@ -28,9 +28,13 @@ impl Match {
     }
 
     pub fn start(&mut self, seed: u64) -> Result<(), Fault> {
+        self.reseed(seed);
+        self.game.start()
+    }
+
+    fn reseed(&mut self, seed: u64) {
         self.dice = dice_stream(seed, 0);
         self.bots.reset(seed);
-        self.game.start()
     }
 
     /// The option or outcome to take next, or none if the game is over.
@@ -46,14 +50,16 @@ impl Match {
     #[inline]
     pub fn play_on(&mut self) -> Result<(), Fault> {
         while let Some(index) = self.choose()? {
-            self.game.advance(index)?;
+            self.game.advance_with(index, self.bots.luck(&mut self.dice))?;
         }
         Ok(())
     }
 
     /// Plays a whole game. A fault names the seed that shows it again.
     pub fn play(&mut self, seed: u64) -> Result<(), Fault> {
-        let played = self.start(seed).and_then(|()| self.play_on());
+        self.reseed(seed);
+        let started = self.game.start_with(self.bots.luck(&mut self.dice));
+        let played = started.and_then(|()| self.play_on());
         self.with_seed(played, seed)
     }
 

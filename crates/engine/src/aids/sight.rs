@@ -30,7 +30,7 @@ impl Game {
         thread.enter(0, [], eyes);
         let (context, journal, caches) =
             (&mut thread.context, &mut Journal::off(), &mut self.caches);
-        let mut machine = Machine { rules, world, context, journal, caches, fired: &mut [] };
+        let mut machine = Machine::new(rules, world, context, journal, caches);
         to.into_iter().map(|to| Ok(machine.builtin(sees, [from, to, 0])? != 0)).collect()
     }
 }

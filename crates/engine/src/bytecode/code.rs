@@ -3,14 +3,18 @@
 use scn_diagnostic::Span;
 use scn_ir::*;
 
-use super::{Instr, Pc};
+use super::{Packet, Pc};
 
 /// A lowered program.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Code {
-    pub instrs: Vec<Instr>,
-    /// By instruction.
+    pub packets: Vec<Packet>,
+    /// By packet.
     pub spans: Vec<Span>,
+    /// Where each routine starts, in rising order.
+    pub routines: Vec<Pc>,
+    /// The lists that never change.
+    pub constants: Vec<Vec<i64>>,
     pub pools: Vec<Pool>,
     pub types: Vec<Type>,
     pub messages: Vec<Vec<TextPart>>,
@@ -68,7 +72,7 @@ pub enum AnswerShape {
 }
 
 /// The routines that are entered from outside.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Entries {
     pub game: Pc,
     /// Turn after turn, from the start of one.
@@ -92,7 +96,26 @@ pub struct Entries {
     pub modified: Vec<Option<Pc>>,
 }
 
-#[derive(Debug)]
+impl Entries {
+    /// Those that a game between bots, or a test, can enter.
+    pub fn of_play(&mut self) -> impl Iterator<Item = &mut Pc> {
+        let movements = self
+            .movements
+            .iter_mut()
+            .flat_map(|it| [&mut it.ground, &mut it.toll].into_iter().chain(&mut it.traffic));
+        let doctrines = self.doctrines.iter_mut().flat_map(|it| {
+            [&mut it.each_turn, &mut it.each_decision].into_iter().chain(&mut it.weights).flatten()
+        });
+        [&mut self.game, &mut self.finish, &mut self.sight]
+            .into_iter()
+            .chain([&mut self.timers, &mut self.tests, &mut self.closures].into_iter().flatten())
+            .chain(self.actions.iter_mut().map(|action| &mut action.perform))
+            .chain(movements)
+            .chain(doctrines)
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct ActionEntries {
     /// Takes the actor, the subject, the picks and how many of those are given. Gives -1 for a
     /// legal order, else the index of the clause that refuses it or wants the next pick.
@@ -100,7 +123,7 @@ pub struct ActionEntries {
     pub perform: Pc,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct MovementEntries {
     /// Gives -1 for a step that is never allowed, else twice its cost, plus 1 if it ends the move.
     /// On a table: -1 for terrain that blocks, else its cost as a percentage.
@@ -113,7 +136,7 @@ pub struct MovementEntries {
     pub traffic: Option<Pc>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct DoctrineEntries {
     pub each_turn: Option<Pc>,
     pub each_decision: Option<Pc>,

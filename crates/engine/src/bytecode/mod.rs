@@ -1,9 +1,15 @@
 //! The instruction set. It is made afresh on each load and never stored, so it is free to change.
+//!
+//! Every instruction gives a value. Its [`Packet`] says where that goes, and whether to jump.
 
 mod code;
+mod operands;
+mod packet;
 mod rare;
 
 pub use code::*;
+pub use operands::Operand;
+pub use packet::*;
 pub use rare::*;
 
 use scn_ir::*;
@@ -12,58 +18,108 @@ use scn_ir::*;
 pub type Reg = u8;
 pub const FRAME: usize = 256;
 
-/// An instruction's index. While lowering, a label that will become one.
+/// Takes the values that nothing needs.
+pub const SINK: Reg = Reg::MAX;
+
+/// A packet's index. While lowering, a label that will become one.
 pub type Pc = u32;
 
 /// The frequent instructions, which the main loop runs in line.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 #[rustfmt::skip]
 pub enum Instr {
-    Const { dst: Reg, value: i64 },
-    Copy { dst: Reg, src: Reg },
-    Add { dst: Reg, a: Reg, b: Reg },
-    AddConst { dst: Reg, a: Reg, value: i64 },
-    MultiplyConst { dst: Reg, a: Reg, value: i64 },
-    Math { dst: Reg, op: Math, a: Reg, b: Reg },
+    Const { value: i64 },
+    Copy { src: Reg },
+    Add { a: Reg, b: Reg },
+    AddConst { a: Reg, value: i64 },
+    MultiplyConst { a: Reg, value: i64 },
+    Math { op: Math, a: Reg, b: Reg },
+    /// Gives -1, 0 or 1.
+    Compare { a: Reg, b: Reg },
+    IsKind { family: Family, value: Reg, kind: KindId },
+    IsRemoved { unit: Reg },
 
-    Jump { to: Pc },
-    JumpIf { test: Comparison, a: Reg, b: Reg, to: Pc },
-    JumpIfConst { test: Comparison, a: Reg, value: i64, to: Pc },
-    JumpIfKind { family: Family, value: Reg, kind: KindId, is: bool, to: Pc },
-    JumpIfRemoved { unit: Reg, to: Pc },
-    /// The callee's frame starts at `args`, so its parameters are already in place.
-    Call { to: Pc, args: Reg, result: Reg },
-    Return { src: Reg, keeps_lists: bool },
+    /// The callee's frame starts at `args`, so its parameters are already in place. Nothing that
+    /// calls takes its exit on the way back.
+    Call { to: Pc, args: Reg, count: u8 },
+    /// Carries out the action whose index is in `action`.
+    Perform { action: Reg, args: Reg },
+    /// The caller reads the first `hands_back` parameters, which may have been changed.
+    Return { src: Reg, keeps_lists: bool, hands_back: u8 },
 
     /// Spends a step of the budget. Every loop has one of these three at its head.
     Tick,
-    /// Takes the first item off the list in `cursor`.
-    Next { item: Reg, cursor: Reg, done: Pc },
-    Count { counter: Reg, last: Reg, done: Pc },
+    /// Takes the first item off the list in `cursor`, and gives whether there was one.
+    Next { item: Reg, cursor: Reg },
+    /// Adds one to `counter` unless it has reached `last`, and gives whether it did.
+    Count { counter: Reg, last: Reg },
 
-    LoadCell { dst: Reg, cell: u32 },
+    LoadCell { cell: u32 },
     StoreCell { src: Reg, cell: u32 },
     /// A public field of a side or a place.
-    LoadRow { dst: Reg, owner: Reg, rows: Rows, offset: u16 },
+    LoadRow { owner: Reg, rows: Rows, offset: u16 },
     StoreRow { src: Reg, owner: Reg, rows: Rows, offset: u16 },
     /// A field of a unit that is not secret in itself. With no offset, it never changes.
-    LoadUnit { dst: Reg, unit: Reg, offset: Option<u16>, field: FieldId },
+    LoadUnit { unit: Reg, offset: Option<u16>, field: FieldId },
     /// A field of a place that never changes.
-    LoadGround { dst: Reg, place: Reg, field: FieldId },
-    SideOf { dst: Reg, unit: Reg },
-    PlaceOf { dst: Reg, unit: Reg },
-    Gap { dst: Reg, a: Reg, b: Reg, sites: (Site, Site) },
-    Distance { dst: Reg, a: Reg, b: Reg },
-    Neighbour { dst: Reg, place: Reg, direction: Reg },
-    Units { dst: Reg, kind: Option<KindId>, side: Option<Reg>, at: Option<Reg> },
+    LoadGround { place: Reg, field: FieldId },
+    SideOf { unit: Reg },
+    PlaceOf { unit: Reg },
+    Gap { a: Reg, b: Reg, sites: (Site, Site) },
+    Distance { a: Reg, b: Reg },
+    Neighbour { place: Reg, direction: Reg },
+    Column { place: Reg },
+    Row { place: Reg },
+    Units { kind: Option<KindId>, side: Option<Reg>, at: Option<Reg> },
 
-    /// Notes how many temporary lists there are, so that `Release` can drop the newer ones.
-    Mark { dst: Reg },
+    /// Gives how many temporary list items there are, so that `Release` can drop the newer ones.
+    Mark,
     Release { mark: Reg },
+    BeginList,
+    Push { src: Reg },
+    EndList { mark: Reg },
+
+    BeginOptions,
     /// Adds an option, whose values are in the registers from `args`.
     Offer { action: ActionId, args: Reg, count: u8, has_lists: bool },
+    /// Gives the index of the action chosen, with its values from `picks` on; or none, on a pass or
+    /// if there is no action to take. After a ruling, the options are worked out anew from `again`.
+    Decide { side: Reg, subject: Option<Reg>, picks: Reg, may_pass: bool, again: Pc },
+    /// Registers from `live` on are dead afterwards.
+    Throw { count: Reg, threshold: Option<Reg>, live: Reg, pool: u32, purpose: Option<RuleId> },
+
     /// Counts that a rule took effect.
     Fire { rule: RuleId },
+    Create { kind: Reg, side: Reg, at: Reg },
+    BeginTurn,
+    /// Gives the phase that it was.
+    EnterPhase { phase: PhaseId, args: Reg, count: u8 },
+    LeavePhase { saved: Reg },
+    /// Gives whether endings are to be tested now.
+    CanEnd,
+    /// Gives whether anyone reads the log.
+    IsRead,
+    /// A new list with the items of one of `Code::constants`.
+    Constants { list: u32 },
+
+    // The rest of these are only in code for playouts, and each does the work of several others.
+    MathConst { op: Math, a: Reg, value: i64 },
+    ReturnConst { value: i64 },
+    /// A list without its first item.
+    Rest { list: Reg },
+    SetCell { cell: u32, value: i64 },
+    AddToCell { cell: u32, value: i64 },
+    CellPlus { a: Reg, cell: u32 },
+    CellPlusConst { cell: u32, value: i64 },
+    /// The neighbour of a place, and of where a unit is.
+    Toward { place: Reg, direction: u8 },
+    Beside { unit: Reg, direction: u8 },
+    /// The first unit in a cell, or none.
+    Occupant { at: Reg, side: Option<Reg> },
+    CountUnits { side: Option<Reg>, kind: Option<KindId> },
+    OfferPair { a: Option<Reg>, b: Option<Reg>, action: ActionId },
+    OfferEach { list: Reg, action: ActionId },
 
     Read(Read),
     Change(Change),
@@ -84,30 +140,42 @@ pub enum Family {
 }
 
 impl Instr {
-    pub fn targets_mut(&mut self) -> [Option<&mut Pc>; 2] {
+    /// For a packet that only jumps.
+    pub const IDLE: Self = Self::Const { value: 0 };
+
+    pub fn is_return(&self) -> bool {
+        matches!(self, Instr::Return { .. } | Instr::ReturnConst { .. })
+    }
+
+    /// If so, the packet after it is where the call comes back to.
+    pub fn may_call(&self) -> bool {
+        use Control::*;
+        matches!(
+            self,
+            Instr::Call { .. }
+                | Instr::Perform { .. }
+                | Instr::Control(Raise { .. } | CallQueued { .. } | CallTimer { .. } | End { .. })
+        )
+    }
+
+    /// The routine that it may run.
+    pub fn routine_mut(&mut self) -> Option<&mut Pc> {
         match self {
-            Instr::Control(Control::Decide { done, again, .. }) => [Some(done), Some(again)],
-            Instr::Jump { to }
-            | Instr::JumpIf { to, .. }
-            | Instr::JumpIfConst { to, .. }
-            | Instr::JumpIfKind { to, .. }
-            | Instr::JumpIfRemoved { to, .. }
-            | Instr::Call { to, .. }
-            | Instr::Next { done: to, .. }
-            | Instr::Count { done: to, .. }
+            Instr::Call { to, .. }
             | Instr::Control(
                 Control::Raise { to, .. }
-                | Control::CallQueued { done: to }
-                | Control::CallTimer { done: to }
                 | Control::EndTurn { drain: to }
-                | Control::End { finish: to, .. }
-                | Control::BeginRound { next: to }
-                | Control::BeginInterrupt { unseen: to, .. }
-                | Control::Stir { done: to, .. }
-                | Control::Ask { again: to, .. }
-                | Control::Foresee { past: to, .. },
-            ) => [Some(to), None],
-            _ => [None, None],
+                | Control::End { finish: to, .. },
+            ) => Some(to),
+            _ => None,
+        }
+    }
+
+    /// Where a question is put anew after a ruling.
+    pub fn again_mut(&mut self) -> Option<&mut Pc> {
+        match self {
+            Instr::Decide { again, .. } | Instr::Control(Control::Ask { again, .. }) => Some(again),
+            _ => None,
         }
     }
 }

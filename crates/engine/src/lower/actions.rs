@@ -19,23 +19,25 @@ impl<'a> Lowerer<'a> {
         self.skipping(|this, done| {
             let again = this.here();
             if with.is_some() {
-                this.emit(Instr::JumpIfConst {
-                    test: Comparison::Equal,
-                    a: subject,
-                    value: NONE,
-                    to: done,
-                });
+                this.jump_if_const(subject, Comparison::Equal, NONE, done);
                 this.jump_if_removed(subject, done);
             }
-            this.emit(Control::BeginOptions);
+            this.emit(Instr::BeginOptions);
             this.scoped(|this| {
                 this.looking_as(side, |this| {
                     this.run(Routine::Offers(with.is_some()), [side, subject])
                 })
             });
             this.releasing(|this| {
-                let args = this.row_of([side, subject]);
-                this.emit(Control::Decide { args, may_pass: how != Acting::Must, done, again });
+                let offered = this.actions_on_offer(with.is_some());
+                this.decide(
+                    &offered,
+                    side,
+                    with.map(|_| subject),
+                    how != Acting::Must,
+                    done,
+                    again,
+                );
             });
             this.test_endings();
             if how == Acting::Repeatedly {
@@ -44,24 +46,49 @@ impl<'a> Lowerer<'a> {
         });
     }
 
+    /// Has a side choose among the options, and gives the register of what its action gives. Jumps
+    /// if it takes none.
+    fn decide(
+        &mut self,
+        offered: &[ActionId],
+        side: Reg,
+        subject: Option<Reg>,
+        may_pass: bool,
+        done: Pc,
+        again: Pc,
+    ) -> Reg {
+        let (result, action) = (self.register(), self.register());
+        let picks = nth(self.free_register(), 2);
+        self.emit_into(action, Instr::Decide { side, subject, picks, may_pass, again });
+        self.exit(Band::of(Comparison::Equal, NONE).filter(|_| may_pass), done);
+        let args = self.row_of([side]);
+        self.compute(subject.map_or(Instr::Const { value: NONE }, |src| Instr::Copy { src }));
+        if !self.perform_by_name(offered, action, args, result) {
+            self.emit_into(result, Instr::Perform { action, args });
+        }
+        result
+    }
+
+    /// The actions that have a subject, or that have none.
+    fn actions_on_offer(&self, with_subject: bool) -> Vec<ActionId> {
+        let is_offered = |&id: &ActionId| {
+            let action = &self.program[id];
+            action.subject.is_some() == with_subject
+                && action.interrupts.is_none()
+                && !self.program.is_switched_off(action, self.options)
+        };
+        (0..self.program.actions.len()).map(ActionId::new).filter(is_offered).collect()
+    }
+
     /// Takes the actor and the subject.
     pub(super) fn offers(&mut self, with_subject: bool) {
         self.registers(2);
-        let phase = self.register();
-        self.emit(Read::Phase { dst: phase });
-        for (index, action) in self.program.actions.iter().enumerate() {
-            if action.subject.is_some() == with_subject
-                && action.interrupts.is_none()
-                && !self.program.is_switched_off(action, self.options)
-            {
-                self.skipping(|this, elsewhere| {
-                    this.jump_unless_in_phase(action, phase, elsewhere);
-                    this.run(
-                        Routine::Offer(ActionId::new(index)),
-                        [ACTOR_REGISTER, SUBJECT_REGISTER],
-                    );
-                });
-            }
+        let phase = self.compute(Read::Phase);
+        for id in self.actions_on_offer(with_subject) {
+            self.skipping(|this, elsewhere| {
+                this.jump_unless_in_phase(&this.program[id], phase, elsewhere);
+                this.run(Routine::Offer(id), [ACTOR_REGISTER, SUBJECT_REGISTER]);
+            });
         }
     }
 
@@ -72,21 +99,20 @@ impl<'a> Lowerer<'a> {
             return;
         }
         self.skipping(|this, elsewhere| {
-            let phase = this.register();
-            this.emit(Read::Phase { dst: phase });
+            let phase = this.compute(Read::Phase);
             this.jump_unless_in_phase(action, phase, elsewhere);
-            let (sides, nobody) = (this.builtin(Builtin::Sides, 0), this.constant_into(NONE));
+            let (sides, nobody) = (this.builtin(Builtin::Sides), this.constant_into(NONE));
             this.for_each_in(sides, &mut |this, side, next| {
                 let again = this.here();
                 this.scoped(|this| {
                     let values = (0..count).map(|index| nth(0, index));
                     let args = this.row_of([side].into_iter().chain(values));
-                    this.emit(Control::BeginInterrupt { action: id, args, unseen: next });
+                    let count = this.count_from(args);
+                    this.jump_on(Control::BeginInterrupt { action: id, args, count }, false, next);
                     this.looking_as(side, |this| this.run(Routine::Offer(id), [side, nobody]));
                 });
-                let args = this.row_of([side, nobody]);
-                this.emit(Control::Decide { args, may_pass: true, done: next, again });
-                this.jump_if(args, false, next);
+                let cancels = this.decide(&[id], side, None, true, next, again);
+                this.jump_if(cancels, false, next);
                 this.return_const(1);
             });
         });
@@ -96,19 +122,9 @@ impl<'a> Lowerer<'a> {
         let Some((last, others)) = action.phases.split_last() else { return };
         self.skipping(|this, inside| {
             for other in others {
-                this.emit(Instr::JumpIfConst {
-                    test: Comparison::Equal,
-                    a: phase,
-                    value: other.0.into(),
-                    to: inside,
-                });
+                this.jump_if_const(phase, Comparison::Equal, other.0.into(), inside);
             }
-            this.emit(Instr::JumpIfConst {
-                test: Comparison::NotEqual,
-                a: phase,
-                value: last.0.into(),
-                to: elsewhere,
-            });
+            this.jump_if_const(phase, Comparison::NotEqual, last.0.into(), elsewhere);
         });
     }
 
@@ -123,16 +139,15 @@ impl<'a> Lowerer<'a> {
         self.scoped(|this| match &sides.op {
             Op::List(one) if one.len() == 1 => {
                 let b = this.value(&one[0]);
-                this.emit(Instr::JumpIf { test: Comparison::NotEqual, a: ACTOR_REGISTER, b, to });
+                this.jump_if_compared(ACTOR_REGISTER, Comparison::NotEqual, b, to);
             }
             _ => this.jump_unless_among(ACTOR_REGISTER, sides, to),
         });
     }
 
     fn jump_unless_among(&mut self, item: Reg, list: &'a Expr, to: Pc) {
-        let (dst, list) = (self.register(), self.value(list));
-        self.emit(Read::Contains { dst, item, list });
-        self.jump_if(dst, false, to);
+        let list = self.value(list);
+        self.jump_on(Read::Contains { item, list }, false, to);
     }
 
     pub(super) fn offer(&mut self, id: ActionId) {
@@ -150,6 +165,9 @@ impl<'a> Lowerer<'a> {
             match clause {
                 Clause::Let(local, value) => self.bind(*local, value),
                 Clause::Requires { condition, .. } => self.branch(condition, false, refused),
+                Clause::Pick(pick) if index + 1 == clauses.len() && self.offer_each(id, pick) => {
+                    return;
+                }
                 Clause::Pick(pick) => {
                     if pick.valid.is_some() {
                         self.emit(Control::OpenPick);
@@ -180,8 +198,7 @@ impl<'a> Lowerer<'a> {
         self.order_parameters(action);
         let (given, mut picks) = (self.register(), 0);
         self.refusing(NOT_OFFERED, &[], |this, refused| {
-            let phase = this.register();
-            this.emit(Read::Phase { dst: phase });
+            let phase = this.compute(Read::Phase);
             this.jump_unless_in_phase(action, phase, refused);
             this.jump_unless_theirs(action, refused);
         });
@@ -196,7 +213,7 @@ impl<'a> Lowerer<'a> {
                 Clause::Pick(pick) => {
                     self.skipping(|this, is_given| {
                         let (test, value) = (Comparison::Greater, picks as i64);
-                        this.emit(Instr::JumpIfConst { test, a: given, value, to: is_given });
+                        this.jump_if_const(given, test, value, is_given);
                         this.scoped(|this| this.offer_candidates(id, pick, picks));
                         this.return_const(index);
                     });
@@ -225,7 +242,7 @@ impl<'a> Lowerer<'a> {
             });
             for value in reason.iter().filter_map(TextPart::value) {
                 let src = this.scoped(|this| this.value(value));
-                this.emit(Read::Push { src });
+                this.emit(Instr::Push { src });
             }
             this.return_const(verdict);
         });
@@ -233,10 +250,9 @@ impl<'a> Lowerer<'a> {
 
     fn check_pick(&mut self, pick: &'a Pick, refused: Pc) {
         let value = self.frame.locals.get(&pick.local).copied().unwrap_or(0);
-        let (dst, ty) = (self.register(), self.type_index(&pick.parameter.ty));
+        let ty = self.type_index(&pick.parameter.ty);
         if let Some(valid) = &pick.valid {
-            self.emit(Read::Nameable { dst, value, ty });
-            self.jump_if(dst, false, refused);
+            self.jump_on(Read::Nameable { value, ty }, false, refused);
             return self.branch(valid, false, refused);
         }
         if !pick.parameter.ty.is_list() {
@@ -244,8 +260,7 @@ impl<'a> Lowerer<'a> {
         }
         self.skipping(|this, found| {
             this.for_each(&pick.candidates, &mut |this, b, _| {
-                this.emit(Read::ListsEqual { dst, a: value, b });
-                this.jump_if(dst, true, found);
+                this.jump_on(Read::ListsEqual { a: value, b }, true, found);
             });
             this.jump(refused);
         });
@@ -263,10 +278,10 @@ impl<'a> Lowerer<'a> {
         }
         let to_actor_alone = |this: &mut Self| {
             let (sides, mark) = (this.register(), this.register());
-            this.emit(Read::BeginList { mark });
-            this.emit(Read::Push { src: ACTOR_REGISTER });
-            this.emit(Read::EndList { dst: sides, mark });
-            this.emit(Read::MaskOf { dst: mark, sides });
+            this.emit_into(mark, Instr::BeginList);
+            this.emit(Instr::Push { src: ACTOR_REGISTER });
+            this.emit_into(sides, Instr::EndList { mark });
+            this.emit_into(mark, Read::MaskOf { sides });
             this.emit(Change::SetAudience { mask: mark });
         };
         self.in_manner(to_actor_alone, body);
@@ -287,13 +302,11 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn ask(&mut self, choose: &'a Choose, dst: Reg) {
-        let args = self.arguments([&choose.side].into_iter().chain(&choose.about));
-        if choose.about.is_none() {
-            self.constant_into(NONE);
-        }
+        let (side, question) = (self.value(&choose.side), choose.question);
+        let subject = self.value_or_none(choose.about.as_ref());
         let (answers, again) = (self.register(), self.here());
-        self.looking_as(args, |this| this.value_into(&choose.from, answers));
-        self.emit(Control::Ask { dst, question: choose.question, args, again });
+        self.looking_as(side, |this| this.value_into(&choose.from, answers));
+        self.emit_into(dst, Control::Ask { question, side, subject, answers, again });
     }
 
     /// A loop over units in the order that a side chooses. It is offered the units that it sees,
@@ -307,28 +320,30 @@ impl<'a> Lowerer<'a> {
         body: &'a Block,
     ) {
         self.releasing(|this| {
-            let (unit, args) = (this.register(), this.arguments([side]));
-            this.constant_into(NONE);
+            let (unit, side) = (this.register(), this.arguments([side]));
+            let subject = this.constant_into(NONE);
             let remaining = this.register();
-            this.looking_as(args, |this| this.build_list(list, remaining));
+            this.looking_as(side, |this| this.build_list(list, remaining));
             this.frame.locals.insert(binder, unit);
             this.skipping(|this, done| {
                 let again = this.here();
-                this.emit(Read::KeepOthers { list: remaining, unit: None });
+                this.emit_into(remaining, Read::KeepOthers { list: remaining, unit: None });
                 if let Op::Select(selection) = &list.op
                     && selection.mapped.is_none()
                     && let Some(filter) = &selection.filter
                 {
                     this.scoped(|this| {
-                        this.looking_as(args, |this| {
+                        this.looking_as(side, |this| {
                             this.keep_where(remaining, selection.binder, filter)
                         })
                     });
                 }
-                this.emit(Read::Length { dst: unit, list: remaining });
-                this.jump_if(unit, false, done);
-                this.emit(Control::Ask { dst: unit, question, args, again });
-                this.emit(Read::KeepOthers { list: nth(args, 2), unit: Some(unit) });
+                this.jump_on(Read::Length { list: remaining }, false, done);
+                this.emit_into(
+                    unit,
+                    Control::Ask { question, side, subject, answers: remaining, again },
+                );
+                this.emit_into(remaining, Read::KeepOthers { list: remaining, unit: Some(unit) });
                 this.loop_body(body, done);
                 this.jump(again);
             });

@@ -73,7 +73,7 @@ impl<'a> Lowerer<'a> {
 
     fn compare(&mut self, a: Reg, test: Comparison, right: &'a Expr, to: Pc) {
         self.scoped(|this| match this.constant(right).filter(|_| right.ty != Type::Fraction) {
-            Some(value) => this.emit(Instr::JumpIfConst { test, a, value, to }),
+            Some(value) => this.jump_if_const(a, test, value, to),
             None => {
                 let b = this.value(right);
                 this.compare_registers(a, test, b, &right.ty, to);
@@ -90,13 +90,10 @@ impl<'a> Lowerer<'a> {
         to: Pc,
     ) {
         if *ty != Type::Fraction {
-            return self.emit(Instr::JumpIf { test, a, b, to });
+            return self.jump_if_compared(a, test, b, to);
         }
-        self.scoped(|this| {
-            let sign = this.register();
-            this.emit(Instr::Math { dst: sign, op: Math::CompareFractions, a, b });
-            this.emit(Instr::JumpIfConst { test, a: sign, value: 0, to });
-        });
+        self.emit(Instr::Math { op: Math::CompareFractions, a, b });
+        self.exit(Band::of(test, 0), to);
     }
 
     pub(super) fn test_kind(&mut self, value: Reg, ty: &Type, kind: KindId, is: bool, to: Pc) {
@@ -105,7 +102,7 @@ impl<'a> Lowerer<'a> {
             Type::Place => Family::Place,
             _ => Family::Kind,
         };
-        self.emit(Instr::JumpIfKind { family, value, kind, is, to });
+        self.jump_on(Instr::IsKind { family, value, kind }, is, to);
     }
 
     /// Lowers `apply` for the first row that matches. If `must_match`, none doing so is a fault.

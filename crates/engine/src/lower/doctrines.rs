@@ -61,7 +61,7 @@ impl<'a> Lowerer<'a> {
                 this.skipping(|this, skip| {
                     this.jump_unless(preference.when.as_ref(), skip);
                     let b = this.value(&preference.weight);
-                    this.emit(Instr::Add { dst: total, a: total, b });
+                    this.emit_into(total, Instr::Add { a: total, b });
                 });
             });
         }

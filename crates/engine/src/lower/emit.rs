@@ -6,10 +6,44 @@ use scn_ir::*;
 use super::{Lowerer, Routine};
 use crate::bytecode::*;
 
+/// The label of the exit of a packet that has none.
+const NOWHERE: Pc = Pc::MAX;
+
 impl<'a> Lowerer<'a> {
     pub(super) fn emit(&mut self, instr: impl Into<Instr>) {
-        self.code.instrs.push(instr.into());
+        self.emit_into(SINK, instr);
+    }
+
+    pub(super) fn emit_into(&mut self, dst: Reg, instr: impl Into<Instr>) {
+        let exit = Exit { band: Band::ALL, to: NOWHERE };
+        self.code.packets.push(Packet::new(instr.into(), dst, exit));
         self.code.spans.push(self.frame.span);
+    }
+
+    /// Gives a new register with the instruction's value.
+    pub(super) fn compute(&mut self, instr: impl Into<Instr>) -> Reg {
+        let dst = self.register();
+        self.emit_into(dst, instr);
+        dst
+    }
+
+    /// Makes the last instruction jump if its value is in the band.
+    pub(super) fn exit(&mut self, band: Option<Band>, to: Pc) {
+        if let (Some(band), Some(last)) = (band, self.code.packets.last_mut()) {
+            (last.band, last.to) = (band, to);
+        }
+    }
+
+    pub(super) fn resolve_labels(&mut self) {
+        let resolve = |label: &mut Pc| *label = self.labels[*label as usize];
+        for (pc, packet) in (0..).zip(&mut self.code.packets) {
+            packet.instr.routine_mut().into_iter().for_each(resolve);
+            packet.instr.again_mut().into_iter().for_each(resolve);
+            match packet.to {
+                NOWHERE => *packet = Packet::new(packet.instr, packet.dst, Exit::none(pc)),
+                _ => resolve(&mut packet.to),
+            }
+        }
     }
 
     pub(super) fn label(&mut self) -> Pc {
@@ -19,7 +53,7 @@ impl<'a> Lowerer<'a> {
 
     /// Makes `label` stand for the next instruction.
     pub(super) fn place(&mut self, label: Pc) {
-        self.labels[label as usize] = self.code.instrs.len() as Pc;
+        self.labels[label as usize] = self.code.packets.len() as Pc;
     }
 
     pub(super) fn here(&mut self) -> Pc {
@@ -36,17 +70,33 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn jump(&mut self, to: Pc) {
-        self.emit(Instr::Jump { to });
+        self.emit(Instr::IDLE);
+        self.exit(Some(Band::ALL), to);
     }
 
-    pub(super) fn jump_if(&mut self, a: Reg, truth: bool, to: Pc) {
-        let test = if truth { Comparison::NotEqual } else { Comparison::Equal };
-        self.emit(Instr::JumpIfConst { test, a, value: 0, to });
+    /// Jumps if an instruction's value comes out as `truth`.
+    pub(super) fn jump_on(&mut self, instr: impl Into<Instr>, truth: bool, to: Pc) {
+        self.emit(instr);
+        self.exit(Band::of(if truth { Comparison::NotEqual } else { Comparison::Equal }, 0), to);
+    }
+
+    pub(super) fn jump_if(&mut self, src: Reg, truth: bool, to: Pc) {
+        self.jump_on(Instr::Copy { src }, truth, to);
+    }
+
+    pub(super) fn jump_if_const(&mut self, src: Reg, test: Comparison, value: i64, to: Pc) {
+        self.emit(Instr::Copy { src });
+        self.exit(Band::of(test, value), to);
+    }
+
+    pub(super) fn jump_if_compared(&mut self, a: Reg, test: Comparison, b: Reg, to: Pc) {
+        self.emit(Instr::Compare { a, b });
+        self.exit(Band::of(test, 0), to);
     }
 
     /// The first of `count` registers in a row.
     pub(super) fn registers(&mut self, count: usize) -> Reg {
-        // One register stays free above all others, for a call that takes no values.
+        // The sink is never given out.
         if self.frame.top + count >= FRAME {
             self.too_big.get_or_insert(self.frame.span);
             return 0;
@@ -61,6 +111,11 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn free_register(&self) -> Reg {
         self.frame.top as Reg
+    }
+
+    /// How many registers are in use from `first` on.
+    pub(super) fn count_from(&self, first: Reg) -> u8 {
+        self.free_register().saturating_sub(first)
     }
 
     /// Runs `inner`, then frees the registers that it took.
@@ -82,8 +137,7 @@ impl<'a> Lowerer<'a> {
     /// Drops the lists that `inner` makes, once it is done.
     pub(super) fn releasing(&mut self, inner: impl FnOnce(&mut Self)) {
         self.scoped(|this| {
-            let mark = this.register();
-            this.emit(Instr::Mark { dst: mark });
+            let mark = this.compute(Instr::Mark);
             inner(this);
             this.emit(Instr::Release { mark });
         });
@@ -102,14 +156,12 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn constant_into(&mut self, value: i64) -> Reg {
-        let dst = self.register();
-        self.emit(Instr::Const { dst, value });
-        dst
+        self.compute(Instr::Const { value })
     }
 
     pub(super) fn copy(&mut self, dst: Reg, src: Reg) {
         if dst != src {
-            self.emit(Instr::Copy { dst, src });
+            self.emit_into(dst, Instr::Copy { src });
         }
     }
 
@@ -136,7 +188,7 @@ impl<'a> Lowerer<'a> {
     /// `args` must be the topmost registers in use, since the callee's frame starts there.
     pub(super) fn call_into(&mut self, routine: Routine, args: Reg, result: Reg) {
         let to = self.routine(routine);
-        self.emit(Instr::Call { to, args, result });
+        self.emit_into(result, Instr::Call { to, args, count: self.count_from(args) });
     }
 
     /// Calls a routine with copies of some registers, and gives the register of its result.
@@ -158,7 +210,8 @@ impl<'a> Lowerer<'a> {
         if let Some(&saved) = self.frame.manners.first() {
             self.emit(Change::RestoreManner { saved });
         }
-        self.emit(Instr::Return { src, keeps_lists: self.frame.returns_list });
+        let (keeps_lists, hands_back) = (self.frame.returns_list, self.frame.hands_back);
+        self.emit(Instr::Return { src, keeps_lists, hands_back });
     }
 
     pub(super) fn return_const(&mut self, value: i64) {
@@ -168,14 +221,13 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    pub(super) fn builtin(&mut self, builtin: Builtin, args: Reg) -> Reg {
-        let dst = self.register();
-        self.emit(Read::Builtin { dst, builtin, args });
-        dst
+    /// A built-in function that takes no values.
+    pub(super) fn builtin(&mut self, builtin: Builtin) -> Reg {
+        self.compute(Read::Builtin { builtin, args: [0; 3] })
     }
 
     pub(super) fn jump_if_removed(&mut self, unit: Reg, to: Pc) {
-        self.emit(Instr::JumpIfRemoved { unit, to });
+        self.jump_on(Instr::IsRemoved { unit }, true, to);
     }
 
     pub(super) fn type_index(&mut self, ty: &Type) -> u32 {
@@ -189,8 +241,7 @@ impl<'a> Lowerer<'a> {
         inner: impl FnOnce(&mut Self),
     ) {
         self.scoped(|this| {
-            let saved = this.register();
-            this.emit(Change::SaveManner { dst: saved });
+            let saved = this.compute(Change::SaveManner);
             this.scoped(change);
             this.frame.manners.push(saved);
             inner(this);
@@ -209,8 +260,7 @@ impl<'a> Lowerer<'a> {
             });
         }
         let narrow = |this: &mut Self| {
-            let mask = this.register();
-            this.emit(Read::Knowers { dst: mask, secret });
+            let mask = this.compute(Read::Knowers { secret });
             this.emit(Change::NarrowAudience { mask });
         };
         self.in_manner(narrow, inner);
@@ -219,17 +269,14 @@ impl<'a> Lowerer<'a> {
     /// Jumps if the one who is looking does not know of `rule`.
     pub(super) fn jump_unless_known(&mut self, rule: RuleId, to: Pc) {
         if let Some(secret) = self.program[rule].secret {
-            self.scoped(|this| {
-                let known = this.builtin(Builtin::KnowsSecret(secret), 0);
-                this.jump_if(known, false, to);
-            });
+            let builtin = Builtin::KnowsSecret(secret);
+            self.jump_on(Read::Builtin { builtin, args: [0; 3] }, false, to);
         }
     }
 
     /// Lowers `inner` to read the game as the seat of the side in `side` knows it.
     pub(super) fn looking_as(&mut self, side: Reg, inner: impl FnOnce(&mut Self)) {
-        let saved = self.register();
-        self.emit(Read::LookAs { side, saved });
+        let saved = self.compute(Read::LookAs { side });
         inner(self);
         self.emit(Read::LookBack { saved });
     }

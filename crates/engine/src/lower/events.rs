@@ -77,8 +77,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn notify(&mut self, event: EventId) {
         let values = self.own_parameters(event);
         self.registers(values.clone().count());
-        let was = self.register();
-        self.emit(Control::BeginHandling { was });
+        let was = self.compute(Control::BeginHandling);
         for handler in self.handlers(event, false) {
             self.run(Routine::Handler(handler), values.clone());
         }
@@ -90,17 +89,15 @@ impl<'a> Lowerer<'a> {
 
     /// Runs the queued events, first in, first out.
     pub(super) fn drain(&mut self) {
-        self.calling_all(|done| Control::CallQueued { done });
+        self.calling_all(|args| Control::CallQueued { args });
     }
 
-    /// Repeats an instruction that calls something in another manner, until it jumps.
-    pub(super) fn calling_all(&mut self, call: impl FnOnce(Pc) -> Control) {
-        // Both instructions start the callee's frame after this one register.
-        let saved = self.register();
-        self.emit(Change::SaveManner { dst: saved });
+    /// Repeats an instruction that calls something in another manner, while there is any.
+    pub(super) fn calling_all(&mut self, call: impl FnOnce(Reg) -> Control) {
+        let saved = self.compute(Change::SaveManner);
         self.skipping(|this, done| {
             let again = this.here();
-            this.emit(call(done));
+            this.jump_on(call(this.free_register()), false, done);
             this.jump(again);
         });
         self.emit(Change::RestoreManner { saved });
@@ -112,14 +109,13 @@ impl<'a> Lowerer<'a> {
         let rule = handler.rule;
         self.numbered_parameters(self.program[handler.event].parameters.len());
         self.frame.span = self.program[rule].span;
+        self.frame.hands_back = if handler.before { self.count_from(0) } else { 0 };
         self.skipping(|this, skip| {
             // In play this never jumps, but it shows a watch that a secret rule is being asked.
             this.jump_unless_known(rule, skip);
             this.jump_unless(handler.when.as_ref(), skip);
             if handler.once {
-                let fresh = this.register();
-                this.emit(Change::SpendOnce { dst: fresh, rule });
-                this.jump_if(fresh, false, skip);
+                this.jump_on(Change::SpendOnce { rule }, false, skip);
             }
             if let Reaction::Interrupt(action) = handler.reaction {
                 // A player's order is told even in the middle of something quiet.
@@ -152,7 +148,7 @@ impl<'a> Lowerer<'a> {
             self.constant_into(NONE);
         }
         self.captures(&self.program[timer].closure);
-        self.emit(Change::SetTimer { timer, args });
+        self.emit(Change::SetTimer { timer, args, count: self.count_from(args) });
     }
 
     /// Copies the locals that a closure uses into a new row of registers.
@@ -176,12 +172,12 @@ impl<'a> Lowerer<'a> {
         let (to, from) = (self.register(), self.register());
         let (low, high) = (self.value(&track.low), self.value(&track.high));
         let Some(offset) = self.layout.fields[field.index()].offset else { return };
-        self.emit(Instr::LoadCell { dst: from, cell: offset.into() });
+        self.emit_into(from, Instr::LoadCell { cell: offset.into() });
         self.skipping(|this, unchanged| {
             let clamp = |this: &mut Self| {
-                this.emit(Instr::Math { dst: to, op: Math::Max, a: to, b: low });
-                this.emit(Instr::Math { dst: to, op: Math::Min, a: to, b: high });
-                this.emit(Instr::JumpIf { test: Comparison::Equal, a: from, b: to, to: unchanged });
+                this.emit_into(to, Instr::Math { op: Math::Max, a: to, b: low });
+                this.emit_into(to, Instr::Math { op: Math::Min, a: to, b: high });
+                this.jump_if_compared(from, Comparison::Equal, to, unchanged);
             };
             clamp(this);
             this.ask_leave(track.event, &[from, to], unchanged);
@@ -197,8 +193,8 @@ impl<'a> Lowerer<'a> {
         let (unit, to, from) = (self.register(), self.register(), self.register());
         self.skipping(|this, stay| {
             this.jump_if_removed(unit, stay);
-            this.emit(Instr::PlaceOf { dst: from, unit });
-            this.emit(Instr::JumpIf { test: Comparison::Equal, a: from, b: to, to: stay });
+            this.emit_into(from, Instr::PlaceOf { unit });
+            this.jump_if_compared(from, Comparison::Equal, to, stay);
             this.ask_leave(Happening::Moved.id(), &[unit, from, to], stay);
             this.jump_if_removed(unit, stay);
             this.emit(Change::Relocate { unit, to });
@@ -208,10 +204,9 @@ impl<'a> Lowerer<'a> {
 
     /// Takes a unit. Every removal comes this way, and a unit is removed once.
     pub(super) fn removal(&mut self) {
-        let (unit, doomed) = (self.register(), self.register());
+        let unit = self.register();
         self.skipping(|this, done| {
-            this.emit(Change::Doom { dst: doomed, unit });
-            this.jump_if(doomed, false, done);
+            this.jump_on(Change::Doom { unit }, false, done);
             this.skipping(|this, rescued| {
                 // A handler may not swap the unit for another, so it gets a copy.
                 let copy = this.row_of([unit]);
@@ -226,10 +221,9 @@ impl<'a> Lowerer<'a> {
 
     /// Takes a unit, and the mask of those who are to learn what it is.
     pub(super) fn revelation(&mut self) {
-        let (unit, to, is_news) = (self.register(), self.register(), self.register());
+        let (unit, to) = (self.register(), self.register());
         self.skipping(|this, done| {
-            this.emit(Change::IsNews { dst: is_news, unit, to });
-            this.jump_if(is_news, false, done);
+            this.jump_on(Change::IsNews { unit, to }, false, done);
             this.ask_leave(Happening::Revealed.id(), &[unit], done);
             this.emit(Change::RevealUnit { unit, to });
             this.announce(Happening::Revealed.id(), [unit]);

@@ -30,9 +30,16 @@ impl<'a> Lowerer<'a> {
         dst
     }
 
+    pub(super) fn value_or_none(&mut self, expr: Option<&'a Expr>) -> Reg {
+        match expr {
+            Some(expr) => self.value(expr),
+            None => self.constant_into(NONE),
+        }
+    }
+
     pub(super) fn value_into(&mut self, expr: &'a Expr, dst: Reg) {
         self.at(expr.span, |this| match this.constant(expr) {
-            Some(value) => this.emit(Instr::Const { dst, value }),
+            Some(value) => this.emit_into(dst, Instr::Const { value }),
             None if this.is_roll_site(expr) => this.roll_site(expr, dst),
             None if !expr.ty.is_list() && uses_lists(expr) => {
                 this.releasing(|this| this.operation(expr, dst))
@@ -43,8 +50,8 @@ impl<'a> Lowerer<'a> {
 
     fn operation(&mut self, expr: &'a Expr, dst: Reg) {
         match &expr.op {
-            Op::Const(value) => self.emit(Instr::Const { dst, value: *value }),
-            Op::Option(_) => self.emit(Instr::Const { dst, value: 0 }),
+            Op::Const(value) => self.emit_into(dst, Instr::Const { value: *value }),
+            Op::Option(_) => self.emit_into(dst, Instr::Const { value: 0 }),
             Op::Local(local) => {
                 self.copy(dst, self.frame.locals.get(local).copied().unwrap_or(dst))
             }
@@ -58,11 +65,11 @@ impl<'a> Lowerer<'a> {
             }
             Op::Known(slot) => {
                 let owner = self.owner(slot);
-                self.emit(Read::Known { dst, field: slot.field, owner });
+                self.emit_into(dst, Read::Known { field: slot.field, owner });
             }
             Op::KindValue(field, kind) => {
                 let kind = self.value(kind);
-                self.emit(Read::KindValue { dst, field: *field, kind });
+                self.emit_into(dst, Read::KindValue { field: *field, kind });
             }
             Op::NamedPlace(name) => self.locate(dst, &self.program[*name]),
             Op::Coordinate { column, row } => {
@@ -70,16 +77,16 @@ impl<'a> Lowerer<'a> {
             }
             Op::Compare(test, pair) if pair[0].ty.is_list() => {
                 let (a, b) = (self.value(&pair[0]), self.value(&pair[1]));
-                self.emit(Read::ListsEqual { dst, a, b });
+                self.emit_into(dst, Read::ListsEqual { a, b });
                 if *test != Comparison::Equal {
-                    self.emit(Instr::MultiplyConst { dst, a: dst, value: -1 });
-                    self.emit(Instr::AddConst { dst, a: dst, value: 1 });
+                    self.emit_into(dst, Instr::MultiplyConst { a: dst, value: -1 });
+                    self.emit_into(dst, Instr::AddConst { a: dst, value: 1 });
                 }
             }
             Op::Not(_) | Op::And(_) | Op::Or(_) | Op::Compare(..) | Op::Is(..) => self.either(
                 expr,
-                |this| this.emit(Instr::Const { dst, value: 1 }),
-                |this| this.emit(Instr::Const { dst, value: 0 }),
+                |this| this.emit_into(dst, Instr::Const { value: 1 }),
+                |this| this.emit_into(dst, Instr::Const { value: 0 }),
             ),
             Op::If(parts) => self.either(
                 &parts[0],
@@ -99,7 +106,7 @@ impl<'a> Lowerer<'a> {
             Op::Reduce(how, list) => self.reduce(*how, list, dst, None),
             Op::Contains(pair) => {
                 let (item, list) = (self.value(&pair[0]), self.value(&pair[1]));
-                self.emit(Read::Contains { dst, item, list });
+                self.emit_into(dst, Read::Contains { item, list });
             }
             Op::Viewed(pair) => {
                 let side = self.value(&pair[0]);
@@ -110,13 +117,15 @@ impl<'a> Lowerer<'a> {
                 |this| this.value_into(value, dst),
             ),
             Op::Dice(dice) => {
-                let args = self.arguments([&dice.count].into_iter().chain(&dice.threshold));
-                let pool = intern(&mut self.code.pools, &dice.pool);
-                self.emit(Control::Throw { dst, pool, args, purpose: self.frame.purpose });
+                let (live, count) = (self.free_register(), self.value(&dice.count));
+                let threshold = dice.threshold.as_ref().map(|threshold| self.value(threshold));
+                let (pool, purpose) =
+                    (intern(&mut self.code.pools, &dice.pool), self.frame.purpose);
+                self.emit_into(dst, Instr::Throw { count, threshold, live, pool, purpose });
             }
             Op::Random(list) => {
                 let (list, ty) = (self.value(list), self.type_index(&expr.ty));
-                self.emit(Control::Draw { dst, list, ty, live: self.free_register() });
+                self.emit_into(dst, Control::Draw { list, ty, live: self.free_register() });
             }
             Op::Shuffled(list) => {
                 self.build_list(list, dst);
@@ -125,8 +134,8 @@ impl<'a> Lowerer<'a> {
             }
             Op::Choose(choose) => self.ask(choose, dst),
             Op::Create(parts) => {
-                let args = self.arguments(parts.iter());
-                self.emit(Change::Create { dst, args });
+                let [kind, side, at] = parts.each_ref().map(|part| self.value(part));
+                self.emit_into(dst, Instr::Create { kind, side, at });
                 self.announce(Happening::Created.id(), [dst]);
             }
             Op::Probe(probe, arguments) => {
@@ -142,17 +151,20 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn load(&mut self, field: FieldId, owner: Reg, dst: Reg) {
         let placed = &self.layout.fields[field.index()];
-        self.emit(match (placed.owner, placed.offset) {
-            _ if !placed.is_plain() => Read::Field { dst, field, owner }.into(),
-            (Owner::Game, Some(offset)) => Instr::LoadCell { dst, cell: offset.into() },
-            (Owner::Side, Some(offset)) => Instr::LoadRow { dst, owner, rows: Rows::Sides, offset },
-            (Owner::Place, Some(offset)) => {
-                Instr::LoadRow { dst, owner, rows: Rows::Places, offset }
-            }
-            (Owner::Place, None) => Instr::LoadGround { dst, place: owner, field },
-            (Owner::Unit, offset) => Instr::LoadUnit { dst, unit: owner, offset, field },
-            _ => Read::Field { dst, field, owner }.into(),
-        });
+        self.emit_into(
+            dst,
+            match (placed.owner, placed.offset) {
+                _ if !placed.is_plain() => Read::Field { field, owner }.into(),
+                (Owner::Game, Some(offset)) => Instr::LoadCell { cell: offset.into() },
+                (Owner::Side, Some(offset)) => Instr::LoadRow { owner, rows: Rows::Sides, offset },
+                (Owner::Place, Some(offset)) => {
+                    Instr::LoadRow { owner, rows: Rows::Places, offset }
+                }
+                (Owner::Place, None) => Instr::LoadGround { place: owner, field },
+                (Owner::Unit, offset) => Instr::LoadUnit { unit: owner, offset, field },
+                _ => Read::Field { field, owner }.into(),
+            },
+        );
     }
 
     pub(super) fn store(&mut self, field: FieldId, owner: Reg, src: Reg) {
@@ -173,10 +185,10 @@ impl<'a> Lowerer<'a> {
         let places: Vec<i64> =
             self.boards.iter().map(|board| board.place_named(name).unwrap_or(NONE)).collect();
         if let [value] = places[..] {
-            return self.emit(Instr::Const { dst, value });
+            return self.emit_into(dst, Instr::Const { value });
         }
         let location = intern(&mut self.code.locations, &places);
-        self.emit(Read::Locate { dst, location });
+        self.emit_into(dst, Read::Locate { location });
     }
 
     fn otherwise(&mut self, first: &'a Expr, fallback: &'a Expr, dst: Reg) {
@@ -188,12 +200,7 @@ impl<'a> Lowerer<'a> {
                 this.value_into(first, dst);
             }
             if first.ty.is_optional() {
-                this.emit(Instr::JumpIfConst {
-                    test: Comparison::NotEqual,
-                    a: dst,
-                    value: NONE,
-                    to: done,
-                });
+                this.jump_if_const(dst, Comparison::NotEqual, NONE, done);
             } else {
                 this.jump(done);
             }
@@ -209,34 +216,38 @@ impl<'a> Lowerer<'a> {
         };
         let a = self.value(left);
         let instr = match (op, self.constant(right)) {
-            (Math::Add, Some(value)) => Instr::AddConst { dst, a, value },
+            (Math::Add, Some(value)) => Instr::AddConst { a, value },
             (Math::Subtract, Some(value)) if value != i64::MIN => {
-                Instr::AddConst { dst, a, value: -value }
+                Instr::AddConst { a, value: -value }
             }
-            (Math::Multiply, Some(value)) => Instr::MultiplyConst { dst, a, value },
-            (Math::Add, None) => Instr::Add { dst, a, b: self.value(right) },
-            _ => Instr::Math { dst, op, a, b: self.value(right) },
+            (Math::Multiply, Some(value)) => Instr::MultiplyConst { a, value },
+            (Math::Add, None) => Instr::Add { a, b: self.value(right) },
+            _ => Instr::Math { op, a, b: self.value(right) },
         };
-        self.emit(instr);
+        self.emit_into(dst, instr);
     }
 
     fn builtin_call(&mut self, builtin: Builtin, arguments: &'a [Expr], dst: Reg) {
         let instr = match (builtin, arguments) {
-            (Builtin::SideOf, [unit]) => Instr::SideOf { dst, unit: self.value(unit) },
-            (Builtin::PlaceOf, [unit]) => Instr::PlaceOf { dst, unit: self.value(unit) },
-            (Builtin::Distance, [a, b]) => {
-                Instr::Distance { dst, a: self.value(a), b: self.value(b) }
-            }
+            (Builtin::SideOf, [unit]) => Instr::SideOf { unit: self.value(unit) },
+            (Builtin::PlaceOf, [unit]) => Instr::PlaceOf { unit: self.value(unit) },
+            (Builtin::Distance, [a, b]) => Instr::Distance { a: self.value(a), b: self.value(b) },
             (Builtin::Neighbour, [place, direction]) => {
-                Instr::Neighbour { dst, place: self.value(place), direction: self.value(direction) }
+                Instr::Neighbour { place: self.value(place), direction: self.value(direction) }
             }
             (Builtin::Table(Geometry::Gap(one, other)), [a, b]) => {
-                Instr::Gap { dst, a: self.value(a), b: self.value(b), sites: (one, other) }
+                Instr::Gap { a: self.value(a), b: self.value(b), sites: (one, other) }
             }
-            (_, [only]) => Read::Builtin { dst, builtin, args: self.value(only) }.into(),
-            _ => Read::Builtin { dst, builtin, args: self.arguments(arguments) }.into(),
+            (Builtin::Column, [place]) => Instr::Column { place: self.value(place) },
+            (Builtin::Row, [place]) => Instr::Row { place: self.value(place) },
+            (Builtin::IsRemoved, [unit]) => Instr::IsRemoved { unit: self.value(unit) },
+            _ => {
+                let value =
+                    |index: usize| arguments.get(index).map_or(0, |value| self.value(value));
+                Read::Builtin { builtin, args: std::array::from_fn(value) }.into()
+            }
         };
-        self.emit(instr);
+        self.emit_into(dst, instr);
     }
 
     /// If `expr` calls a small definition, hands its body to `lower` with the parameters bound.

@@ -9,8 +9,7 @@ use crate::bytecode::*;
 impl<'a> Lowerer<'a> {
     pub(super) fn game(&mut self) {
         self.run(Routine::Setup, []);
-        let turns = self.routine(Routine::Turns);
-        self.jump(turns);
+        self.run(Routine::Turns, []);
     }
 
     pub(super) fn turns(&mut self) {
@@ -34,7 +33,7 @@ impl<'a> Lowerer<'a> {
             .first()
             .map(|call| program[program[call.phase].rule].span)
             .unwrap_or_default();
-        self.emit(Change::BeginTurn);
+        self.emit(Instr::BeginTurn);
         self.run(Routine::TurnBody, []);
         self.emit(Control::CatchEndTurn(false));
         if !program.timers.is_empty() {
@@ -46,8 +45,8 @@ impl<'a> Lowerer<'a> {
             let Some(limit) = &ending.after_turns else { continue };
             self.skipping(|this, not_yet| {
                 this.scoped(|this| {
-                    let (a, b) = (this.builtin(Builtin::Turn, 0), this.value(limit));
-                    this.emit(Instr::JumpIf { test: Comparison::Less, a, b, to: not_yet });
+                    let (a, b) = (this.builtin(Builtin::Turn), this.value(limit));
+                    this.jump_if_compared(a, Comparison::Less, b, not_yet);
                 });
                 this.jump_unless(ending.when.as_ref(), not_yet);
                 this.end(EndingId::new(index));
@@ -77,13 +76,13 @@ impl<'a> Lowerer<'a> {
         self.skipping(|this, skipped| {
             this.jump_unless(phase.when.as_ref(), skipped);
             this.among_knowers(phase.rule, |this| {
-                let saved = this.register();
-                this.emit(Change::EnterPhase { phase: id, args: 0, saved });
+                let count = phase.parameters.len() as u8;
+                let saved = this.compute(Instr::EnterPhase { phase: id, args: 0, count });
                 this.run(
                     Routine::PhaseBody(id),
                     (0..phase.parameters.len()).map(|index| nth(0, index)),
                 );
-                this.emit(Change::LeavePhase { saved });
+                this.emit(Instr::LeavePhase { saved });
             });
             this.test_endings();
         });
@@ -107,9 +106,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn check_endings(&mut self) {
         self.skipping(|this, done| {
-            let can_end = this.register();
-            this.emit(Change::CanEnd { dst: can_end });
-            this.jump_if(can_end, false, done);
+            this.jump_on(Instr::CanEnd, false, done);
             for (ending, when) in this.conditional_endings() {
                 this.skipping(|this, not_yet| {
                     this.branch(when, false, not_yet);
@@ -152,7 +149,7 @@ impl<'a> Lowerer<'a> {
             {
                 this.skipping(|this, other| {
                     let is_this =
-                        this.scoped(|this| this.builtin(Builtin::EndedBy(EndingId::new(index)), 0));
+                        this.scoped(|this| this.builtin(Builtin::EndedBy(EndingId::new(index))));
                     this.jump_if(is_this, false, other);
                     decide(this, ending.won_by.as_ref());
                     this.jump(decided);
@@ -160,8 +157,7 @@ impl<'a> Lowerer<'a> {
             }
             decide(this, program.winner.as_ref());
         });
-        let (winners, losers) = (self.builtin(Builtin::Winners, 0), self.register());
-        self.emit(Change::Losers { dst: losers });
+        let (winners, losers) = (self.builtin(Builtin::Winners), self.compute(Change::Losers));
         for (sides, happening) in [(winners, Happening::Won), (losers, Happening::Lost)] {
             self.for_each_in(sides, &mut |this, side, _| this.announce(happening.id(), [side]));
         }

@@ -31,15 +31,15 @@ impl<'a> Lowerer<'a> {
 
     /// Loops over the list in `cursor`, and uses it up.
     pub(super) fn for_each_in(&mut self, cursor: Reg, body: Body<'_, 'a>) {
-        self.looping(|item, done| Instr::Next { item, cursor, done }, body);
+        self.looping(|item| Instr::Next { item, cursor }, body);
     }
 
-    fn looping(&mut self, head: impl FnOnce(Reg, Pc) -> Instr, body: Body<'_, 'a>) {
+    fn looping(&mut self, head: impl FnOnce(Reg) -> Instr, body: Body<'_, 'a>) {
         self.scoped(|this| {
             let item = this.register();
             this.skipping(|this, done| {
                 let next = this.here();
-                this.emit(head(item, done));
+                this.jump_on(head(item), false, done);
                 body(this, item, next);
                 this.jump(next);
             });
@@ -48,7 +48,7 @@ impl<'a> Lowerer<'a> {
 
     /// Loops from one more than the value in `counter` up to the value in `last`.
     fn counting(&mut self, counter: Reg, last: Reg, body: Body<'_, 'a>) {
-        self.looping(|_, done| Instr::Count { counter, last, done }, &mut |this, _, next| {
+        self.looping(|_| Instr::Count { counter, last }, &mut |this, _, next| {
             body(this, counter, next)
         });
     }
@@ -72,12 +72,12 @@ impl<'a> Lowerer<'a> {
             Source::List(list) => this.for_each(list, body),
             Source::Range(limits) => {
                 let (counter, last) = (this.arguments([&limits[0]]), this.arguments([&limits[1]]));
-                this.emit(Instr::AddConst { dst: counter, a: counter, value: -1 });
+                this.emit_into(counter, Instr::AddConst { a: counter, value: -1 });
                 this.counting(counter, last, body);
             }
             Source::Places(None) => {
                 let (counter, last) = (this.constant_into(-1), this.register());
-                this.emit(Read::LastCell { dst: last });
+                this.emit_into(last, Read::LastCell);
                 this.counting(counter, last, body);
             }
             source => {
@@ -91,7 +91,9 @@ impl<'a> Lowerer<'a> {
     /// Lists a source that the state has an index for. False for any other.
     fn look_up(&mut self, source: &'a Source, dst: Reg) -> bool {
         match source {
-            Source::Places(Some(terrain)) => self.emit(Read::PlacesOf { dst, terrain: *terrain }),
+            Source::Places(Some(terrain)) => {
+                self.emit_into(dst, Read::PlacesOf { terrain: *terrain })
+            }
             Source::Units(units) => self.scoped(|this| {
                 let side = units.side.as_ref().map(|side| this.value(side));
                 let at = units.at.as_ref().map(|at| this.value(at));
@@ -107,18 +109,20 @@ impl<'a> Lowerer<'a> {
                         .as_ref()
                         .and_then(|[_, centre]| Site::of(&centre.ty))
                         .unwrap_or(Site::Place);
-                    return this.emit(Read::UnitsNear {
+                    return this.emit_into(
                         dst,
-                        kind: units.kind,
-                        side,
-                        reach: within.map(|[reach, _]| reach),
-                        centre,
-                        site,
-                    });
+                        Read::UnitsNear {
+                            kind: units.kind,
+                            side,
+                            reach: within.map(|[reach, _]| reach),
+                            centre,
+                            site,
+                        },
+                    );
                 }
-                this.emit(Instr::Units { dst, kind: units.kind, side, at });
+                this.emit_into(dst, Instr::Units { kind: units.kind, side, at });
                 if let Some([reach, centre]) = within {
-                    this.emit(Read::KeepWithin { list: dst, reach, centre });
+                    this.emit_into(dst, Read::KeepWithin { list: dst, reach, centre });
                 }
             }),
             _ => return false,
@@ -134,43 +138,45 @@ impl<'a> Lowerer<'a> {
         {
             return;
         }
-        let mark = self.register();
-        self.emit(Read::BeginList { mark });
+        if let Some(items) = self.program.constant_list(list, self.options) {
+            self.code.constants.push(items);
+            return self
+                .emit_into(dst, Instr::Constants { list: self.code.constants.len() as u32 - 1 });
+        }
+        let mark = self.compute(Instr::BeginList);
         match &list.op {
             Op::List(items) => {
                 for item in items {
                     let src = self.scoped(|this| this.value(item));
-                    self.emit(Read::Push { src });
+                    self.emit(Instr::Push { src });
                 }
             }
             Op::Select(selection) if let Some(key) = &selection.order => {
                 self.for_each_match(selection, &mut |this, item, _| {
                     let item = selection.mapped.as_ref().map_or(item, |mapped| this.value(mapped));
                     let key = this.value(key);
-                    this.emit(Read::Push { src: item });
-                    this.emit(Read::Push { src: key });
+                    this.emit(Instr::Push { src: item });
+                    this.emit(Instr::Push { src: key });
                 });
-                return self.emit(Read::EndSorted {
+                return self.emit_into(
                     dst,
-                    mark,
-                    by_fraction: key.ty == Type::Fraction,
-                });
+                    Read::EndSorted { mark, by_fraction: key.ty == Type::Fraction },
+                );
             }
-            _ => self.for_each(list, &mut |this, src, _| this.emit(Read::Push { src })),
+            _ => self.for_each(list, &mut |this, src, _| this.emit(Instr::Push { src })),
         }
-        self.emit(Read::EndList { dst, mark });
+        self.emit_into(dst, Instr::EndList { mark });
     }
 
     /// Replaces the list in `list` with those of its items that meet a condition.
     pub(super) fn keep_where(&mut self, list: Reg, binder: LocalId, condition: &'a Expr) {
-        let mark = self.register();
-        self.emit(Read::BeginList { mark });
+        let mark = self.compute(Instr::BeginList);
         self.for_each_in(list, &mut |this, src, next| {
             this.frame.locals.insert(binder, src);
             this.branch(condition, false, next);
-            this.emit(Read::Push { src });
+            this.emit(Instr::Push { src });
         });
-        self.emit(Read::EndList { dst: list, mark });
+        self.emit_into(list, Instr::EndList { mark });
     }
 
     /// `if_empty` is where to go when there is no first, least or greatest.
@@ -181,6 +187,9 @@ impl<'a> Lowerer<'a> {
         dst: Reg,
         if_empty: Option<Pc>,
     ) {
+        if self.reduce_by_index(how, list, dst) {
+            return;
+        }
         let ty = list.ty.element().unwrap_or(&Type::Nothing);
         let is_listed = match &list.op {
             Op::Select(s) => {
@@ -188,23 +197,23 @@ impl<'a> Lowerer<'a> {
             }
             _ => true,
         };
-        let set = |this: &mut Self, value| this.emit(Instr::Const { dst, value });
+        let set = |this: &mut Self, value| this.emit_into(dst, Instr::Const { value });
         self.skipping(|this, done| match how {
             Reduction::Count if is_listed => {
                 let list = this.value(list);
-                this.emit(Read::Length { dst, list });
+                this.emit_into(dst, Read::Length { list });
             }
             Reduction::Count => {
                 set(this, 0);
                 this.for_each(list, &mut |this, _, _| {
-                    this.emit(Instr::AddConst { dst, a: dst, value: 1 })
+                    this.emit_into(dst, Instr::AddConst { a: dst, value: 1 })
                 });
             }
             Reduction::Sum => {
                 set(this, ty.blank());
                 let op = if *ty == Type::Fraction { Math::AddFractions } else { Math::Add };
                 this.for_each(list, &mut |this, b, _| {
-                    this.emit(Instr::Math { dst, op, a: dst, b })
+                    this.emit_into(dst, Instr::Math { op, a: dst, b })
                 });
             }
             Reduction::Any => {
@@ -253,7 +262,7 @@ impl<'a> Lowerer<'a> {
                 this.jump_if(any, false, better);
                 this.compare_registers(key, no_better, best, ty, next);
             });
-            this.emit(Instr::Const { dst: any, value: 1 });
+            this.emit_into(any, Instr::Const { value: 1 });
             this.copy(best, key);
         };
         match sorted {
@@ -278,7 +287,7 @@ impl<'a> Lowerer<'a> {
             let cursor = this.row_of([list]);
             this.skipping(|this, done| {
                 let again = this.here();
-                this.emit(Control::Stir { cursor, done });
+                this.jump_on(Control::Stir { cursor }, false, done);
                 this.jump(again);
             });
         });

@@ -13,6 +13,7 @@ mod lists;
 mod movement;
 mod rehearsal;
 mod rulings;
+mod shortcuts;
 mod stmt;
 mod tests;
 
@@ -72,9 +73,11 @@ enum Routine {
     Closure(usize),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
     Play,
+    /// Games between bots, whose code is optimised.
+    Playouts,
     Rehearsal,
 }
 
@@ -111,6 +114,8 @@ struct FrameState {
     /// The named roll or table that dice are thrown for.
     purpose: Option<RuleId>,
     returns_list: bool,
+    /// How many parameters the caller reads back.
+    hands_back: u8,
     /// Whether this is part of a roll, which a rehearsal does not stop inside.
     in_roll: bool,
 }
@@ -150,9 +155,7 @@ pub fn lower(
             .at(span)
             .into());
     }
-    for target in lowerer.code.instrs.iter_mut().flat_map(Instr::targets_mut).flatten() {
-        *target = lowerer.labels[*target as usize];
-    }
+    lowerer.resolve_labels();
     Ok(lowerer.code)
 }
 
@@ -223,12 +226,13 @@ impl Lowerer<'_> {
         self.frame = FrameState::default();
         let label = self.routine(routine);
         self.place(label);
+        self.code.routines.push(self.code.packets.len() as Pc);
         match routine {
             Routine::Game => self.game(),
             Routine::Turns => self.turns(),
             Routine::Setup => self.setup(),
             Routine::SetupBlock(index) => self.block(&self.program.setup[index]),
-            Routine::Timers => self.calling_all(|done| Control::CallTimer { done }),
+            Routine::Timers => self.calling_all(|args| Control::CallTimer { args }),
             Routine::Turn => self.turn(),
             Routine::TurnBody => self.turn_body(),
             Routine::Phase(id) => self.phase(id),

@@ -81,10 +81,10 @@ impl<'a> Lowerer<'a> {
         self.numbered_parameters(3);
         self.answer_if_any(&movement.blocked, true, |this| this.return_const(-1));
         let (cost, least) = (self.arguments([&movement.cost]), self.constant_into(1));
-        self.emit(Instr::Math { dst: cost, op: Math::Max, a: cost, b: least });
-        self.emit(Instr::MultiplyConst { dst: cost, a: cost, value: 2 });
+        self.emit_into(cost, Instr::Math { op: Math::Max, a: cost, b: least });
+        self.emit_into(cost, Instr::MultiplyConst { a: cost, value: 2 });
         self.answer_if_any(&movement.stops, true, |this| {
-            this.emit(Instr::AddConst { dst: cost, a: cost, value: 1 });
+            this.emit_into(cost, Instr::AddConst { a: cost, value: 1 });
             this.return_register(cost);
         });
         self.return_register(cost);
@@ -118,7 +118,7 @@ impl<'a> Lowerer<'a> {
             self.either(blocked, |this| this.return_const(-1), |_| {});
         }
         let (cost, least) = (self.arguments([&movement.cost]), self.constant_into(1));
-        self.emit(Instr::Math { dst: cost, op: Math::Max, a: cost, b: least });
+        self.emit_into(cost, Instr::Math { op: Math::Max, a: cost, b: least });
         self.return_register(cost);
     }
 
@@ -127,7 +127,7 @@ impl<'a> Lowerer<'a> {
         let total = self.constant_into(0);
         for toll in &self.program[id].tolls {
             let b = self.scoped(|this| this.value(toll));
-            self.emit(Instr::Add { dst: total, a: total, b });
+            self.emit_into(total, Instr::Add { a: total, b });
         }
         self.return_register(total);
     }
@@ -159,7 +159,10 @@ impl<'a> Lowerer<'a> {
     /// Moves a unit in one step. On a table, `goal` becomes the spot where it has room.
     pub(super) fn put(&mut self, unit: Reg, goal: Reg) {
         if self.program.is_on_table() {
-            self.emit(Read::Room { spot: goal, unit, movement: self.program.first_movement() });
+            self.emit_into(
+                goal,
+                Read::Room { spot: goal, unit, movement: self.program.first_movement() },
+            );
         }
         self.run(Routine::Step, [unit, goal]);
         self.emit(Change::EndWalk);
@@ -168,31 +171,29 @@ impl<'a> Lowerer<'a> {
     /// Jumps if the unit is removed, and otherwise puts where it is in `here`.
     fn find_walker(&mut self, unit: Reg, here: Reg, gone: Pc) {
         self.jump_if_removed(unit, gone);
-        self.emit(Instr::PlaceOf { dst: here, unit });
+        self.emit_into(here, Instr::PlaceOf { unit });
     }
 
     /// Takes a unit, a goal and an allowance. The way is chosen by what its side knows; each step
     /// is then tried against the truth, so something unseen interrupts the move.
     pub(super) fn walk(&mut self, id: MovementId) {
-        let [unit, goal, _allowance, here, way, side] = [(); 6].map(|()| self.register());
+        let [unit, goal, allowance, here, way, side] = [(); 6].map(|()| self.register());
         self.skipping(|this, done| {
             this.find_walker(unit, here, done);
-            this.emit(Instr::JumpIf { test: Comparison::Equal, a: here, b: goal, to: done });
-            this.emit(Instr::SideOf { dst: side, unit });
+            this.jump_if_compared(here, Comparison::Equal, goal, done);
+            this.emit_into(side, Instr::SideOf { unit });
             this.looking_as(side, |this| {
-                this.emit(Read::Way { dst: way, movement: id, site: Site::Place, args: unit })
+                this.emit_into(
+                    way,
+                    Read::Way { movement: id, site: Site::Place, args: [unit, goal, allowance] },
+                )
             });
             this.for_each_in(way, &mut |this, next, _| {
                 let verdict = this.call(Routine::Traffic(id), [unit, here, next]);
-                this.emit(Instr::JumpIfConst {
-                    test: Comparison::Equal,
-                    a: verdict,
-                    value: 2,
-                    to: done,
-                });
+                this.jump_if_const(verdict, Comparison::Equal, 2, done);
                 this.run(Routine::Step, [unit, next]);
                 this.find_walker(unit, here, done);
-                this.emit(Instr::JumpIf { test: Comparison::NotEqual, a: here, b: next, to: done });
+                this.jump_if_compared(here, Comparison::NotEqual, next, done);
                 this.jump_if(verdict, true, done);
             });
         });
@@ -201,31 +202,25 @@ impl<'a> Lowerer<'a> {
     /// Takes a unit, a goal and an allowance. A figure may pass through others, but one that is
     /// interrupted on top of another is set down beside it.
     pub(super) fn cross(&mut self, id: MovementId, site: Site) {
-        let [unit, _goal, _allowance, way, here, bearing] = [(); 6].map(|()| self.register());
+        let [unit, goal, allowance, way, here, bearing] = [(); 6].map(|()| self.register());
         self.skipping(|this, done| {
             this.find_walker(unit, here, done);
-            this.emit(Read::Way { dst: way, movement: id, site, args: unit });
+            this.emit_into(way, Read::Way { movement: id, site, args: [unit, goal, allowance] });
             this.skipping(|this, interrupted| {
                 this.for_each_in(way, &mut |this, next, _| {
-                    let args = this.row_of([here, next]);
-                    this.emit(Read::Builtin {
-                        dst: bearing,
-                        builtin: Builtin::Table(Geometry::Bearing),
-                        args,
-                    });
+                    let args = [here, next, 0];
+                    this.emit_into(
+                        bearing,
+                        Read::Builtin { builtin: Builtin::Table(Geometry::Bearing), args },
+                    );
                     this.emit(Change::Face { unit, bearing });
                     this.run(Routine::Step, [unit, next]);
                     this.find_walker(unit, here, done);
-                    this.emit(Instr::JumpIf {
-                        test: Comparison::NotEqual,
-                        a: here,
-                        b: next,
-                        to: interrupted,
-                    });
+                    this.jump_if_compared(here, Comparison::NotEqual, next, interrupted);
                 });
                 this.jump(done);
             });
-            this.emit(Read::Room { spot: here, unit, movement: Some(id) });
+            this.emit_into(here, Read::Room { spot: here, unit, movement: Some(id) });
             this.emit(Change::Relocate { unit, to: here });
         });
     }

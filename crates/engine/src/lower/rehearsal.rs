@@ -69,9 +69,9 @@ impl<'a> Lowerer<'a> {
         self.code.rolls.push(RollSite { rule, span: expr.span, ty: expr.ty.clone() });
         self.frame.in_roll = true;
         self.skipping(|this, past| {
-            this.emit(Control::Foresee { site, past });
+            this.jump_on(Control::Foresee { site }, false, past);
             let src = this.scoped(|this| this.value(expr));
-            this.emit(Instr::Return { src, keeps_lists: true });
+            this.emit(Instr::Return { src, keeps_lists: true, hands_back: 0 });
         });
         self.value_into(expr, dst);
         self.frame.in_roll = false;

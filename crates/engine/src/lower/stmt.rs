@@ -120,7 +120,7 @@ impl<'a> Lowerer<'a> {
             Act::Shuffle(list) => self.releasing(|this| {
                 let (units, insiders) = (this.register(), this.register());
                 this.build_list(list, units);
-                this.emit(Change::Insiders { dst: insiders, units });
+                this.emit_into(insiders, Change::Insiders { units });
                 this.stir(units, insiders);
                 this.emit(Change::DealHandles { units });
             }),
@@ -197,7 +197,7 @@ impl<'a> Lowerer<'a> {
             let cursor = this.arguments([sides]);
             this.for_each_in(cursor, &mut |this, side, next| {
                 this.frame.locals.insert(binder, side);
-                this.emit(Control::BeginRound { next });
+                this.jump_on(Control::BeginRound, false, next);
                 this.block(body);
                 this.emit(Control::EndRound);
             });
@@ -227,7 +227,7 @@ impl<'a> Lowerer<'a> {
         let dst = self.register();
         self.releasing(|this| {
             let sides = this.value(sides);
-            this.emit(Read::MaskOf { dst, sides });
+            this.emit_into(dst, Read::MaskOf { sides });
         });
         dst
     }
@@ -249,13 +249,11 @@ impl<'a> Lowerer<'a> {
         self.code.messages.push(parts.to_vec());
         let values = parts.iter().filter_map(TextPart::value);
         self.skipping(|this, unread| {
-            let is_read = this.register();
-            this.emit(Change::IsRead { dst: is_read });
-            this.jump_if(is_read, false, unread);
+            this.jump_on(Instr::IsRead, false, unread);
             this.releasing(|this| {
                 this.told_to(to, |this| {
                     let args = this.arguments(values);
-                    this.emit(Change::Say { message, args });
+                    this.emit(Change::Say { message, args, count: this.count_from(args) });
                 });
             });
         });
@@ -270,8 +268,8 @@ impl<'a> Lowerer<'a> {
     ) {
         self.releasing(|this| {
             this.told_to(secret_to, |this| {
-                let args = this.arguments([points, to]);
-                this.emit(Change::Award { rule, args });
+                let (points, sides) = (this.value(points), this.value(to));
+                this.emit(Change::Award { rule, points, sides });
             });
         });
     }

@@ -9,7 +9,8 @@ use crate::bytecode::*;
 impl<'a> Lowerer<'a> {
     pub(super) fn request(&mut self, request: TestRequest, args: Reg, dst: Reg) {
         self.code.requests.push(request);
-        self.emit(Control::Request { dst, request: self.code.requests.len() as u32 - 1, args });
+        let request = self.code.requests.len() as u32 - 1;
+        self.emit_into(dst, Control::Request { request, args, count: self.count_from(args) });
     }
 
     pub(super) fn test_step(&mut self, step: &'a TestStep) {
@@ -70,15 +71,15 @@ impl<'a> Lowerer<'a> {
         let a = self.arguments(pair.iter());
         let b = nth(a, 1);
         self.skipping(|this, done| {
-            this.emit(Instr::Const { dst: held, value: 1 });
+            this.emit_into(held, Instr::Const { value: 1 });
             if pair[0].ty.is_list() {
                 let equal = this.register();
-                this.emit(Read::ListsEqual { dst: equal, a, b });
+                this.emit_into(equal, Read::ListsEqual { a, b });
                 this.jump_if(equal, *test == Comparison::Equal, done);
             } else {
                 this.compare_registers(a, *test, b, &pair[0].ty, done);
             }
-            this.emit(Instr::Const { dst: held, value: 0 });
+            this.emit_into(held, Instr::Const { value: 0 });
         });
         TestRequest::Expect(Some(pair[0].ty.clone()))
     }

@@ -24,6 +24,8 @@ pub struct Board {
     /// By kind: the places of that terrain.
     by_terrain: Vec<Vec<u32>>,
     /// By cell, then by direction.
+    neighbours: Vec<[i32; 8]>,
+    /// By cell, then by direction.
     hexsides: Vec<[i32; 8]>,
     /// By legend entry, then by field: what a place starts with.
     values: Vec<i64>,
@@ -109,7 +111,13 @@ impl Board {
         let title = |(name, &entry): (&String, &u32)| {
             map.legend[entry as usize].title.as_ref().unwrap_or(name).clone()
         };
+        let around = |cell: u32| {
+            std::array::from_fn(|way| {
+                grid.neighbour(cell, way).map_or(NONE as i32, |next| next as i32)
+            })
+        };
         Ok(Self {
+            neighbours: (0..positions.len() as u32).map(around).collect(),
             titles: names.iter().zip(&entries).map(title).collect(),
             parts: pieces
                 .iter()
@@ -132,10 +140,23 @@ impl Board {
         self.entries.len()
     }
 
+    /// How many `places` gives: the cells of a grid, or the pieces of a table.
+    pub(crate) fn listed_count(&self) -> usize {
+        if self.table.is_some() { self.place_count() } else { self.grid.cell_count() }
+    }
+
     /// The cell that a value stands for, if it is one.
     #[inline]
     pub fn cell(&self, place: i64) -> Option<u32> {
         ((place as usize) < self.grid.cell_count()).then_some(place as u32)
+    }
+
+    #[inline(always)]
+    pub fn neighbour(&self, place: i64, direction: usize) -> i64 {
+        self.neighbours
+            .get(place as usize)
+            .and_then(|around| around.get(direction))
+            .map_or(NONE, |&next| next.into())
     }
 
     pub fn places_of(&self, terrain: KindId) -> &[u32] {

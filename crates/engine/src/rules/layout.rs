@@ -52,6 +52,8 @@ pub struct FieldLayout {
     pub secret_rules: Option<SecretId>,
     pub shown: bool,
     pub is_list: bool,
+    /// Whether any rule sets it.
+    pub is_written: bool,
     /// It holds units that some seat might not be able to tell apart.
     pub holds_concealed: bool,
     /// What it starts as where its kind or side does not say.
@@ -65,11 +67,12 @@ pub enum Start {
 
 impl FieldLayout {
     /// Whether everyone who knows its owner reads the stored value as it is.
+    pub fn is_public(&self) -> bool {
+        self.secret_to.is_none() && self.secret_rules.is_none() && !self.holds_concealed
+    }
+
     pub fn is_plain(&self) -> bool {
-        self.secret_to.is_none()
-            && self.secret_rules.is_none()
-            && !self.is_list
-            && !self.holds_concealed
+        self.is_public() && !self.is_list
     }
 }
 
@@ -100,6 +103,7 @@ impl StateLayout {
                 secret_rules: program[field.rule].secret,
                 shown: field.shown,
                 is_list: field.ty.is_list(),
+                is_written,
                 holds_concealed: conceals && *field.ty.element().unwrap_or(&field.ty) == Type::Unit,
                 default,
             };

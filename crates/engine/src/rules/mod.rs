@@ -9,7 +9,7 @@ pub use board::Board;
 pub use layout::{FieldLayout, Start, StateLayout};
 pub use options::{allowed_values, parse_option};
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use scn_diagnostic::Code;
 use scn_ir::*;
@@ -17,7 +17,7 @@ use scn_ir::*;
 use crate::fault::{Fault, fault};
 use crate::lower::Use;
 use crate::state::{Mask, World};
-use crate::{bytecode, lower};
+use crate::{bytecode, lower, optimise};
 
 #[derive(Debug)]
 pub struct Rules {
@@ -35,11 +35,23 @@ pub struct Rules {
     pub(crate) first_players: Vec<u8>,
     /// Copied at the start of each game.
     pub(crate) start: World,
+    pub(crate) purpose: Use,
+    /// Nothing if they cannot be made.
+    for_playouts: OnceLock<Option<Arc<Self>>>,
 }
 
 impl Rules {
     pub fn new(program: Arc<Program>, options: Vec<i64>) -> Result<Arc<Self>, Fault> {
         Self::lowered_for(Use::Play, program, options)
+    }
+
+    /// The same rules with optimised code, which is made when first asked for. It plays the same
+    /// games, but takes no rulings, cannot be watched for undo, and says less about a fault.
+    pub fn for_playouts(self: &Arc<Self>) -> Arc<Self> {
+        let make =
+            || Self::lowered_for(Use::Playouts, self.program.clone(), self.options.clone()).ok();
+        let made = (self.purpose == Use::Play).then(|| self.for_playouts.get_or_init(make));
+        made.and_then(Option::as_ref).unwrap_or(self).clone()
     }
 
     /// Rules for the same worlds, whose code stops at each roll.
@@ -83,9 +95,23 @@ impl Rules {
 
         let code = lower::lower(purpose, constants, &layout, &boards)?;
         let start = World::default();
-        let mut rules =
-            Self { program, options, boards, layout, code, kinship, present, first_players, start };
+        let mut rules = Self {
+            program,
+            options,
+            boards,
+            layout,
+            code,
+            kinship,
+            present,
+            first_players,
+            start,
+            purpose,
+            for_playouts: OnceLock::new(),
+        };
         rules.start = World::new(&rules)?;
+        if purpose == Use::Playouts {
+            rules.code = optimise::optimise(&rules);
+        }
         Ok(Arc::new(rules))
     }
 
@@ -93,6 +119,20 @@ impl Rules {
     pub(crate) fn is_a(&self, kind: i64, ancestor: KindId) -> bool {
         let row = (kind as usize).wrapping_mul(self.program.kinds.len());
         kind >= 0 && self.kinship.get(row.wrapping_add(ancestor.index())) == Some(&true)
+    }
+
+    pub(crate) fn has_secrets(&self) -> bool {
+        let (program, layout) = (&self.program, &self.layout);
+        let has_secret_points = |handler: &Handler| match &handler.reaction {
+            Reaction::Points { table, .. } => {
+                table.rows.iter().any(|row| row.result.secret_to.is_some())
+            }
+            _ => false,
+        };
+        layout.conceals
+            || !program.secrets.is_empty()
+            || layout.fields.iter().any(|field| field.secret_to.is_some())
+            || program.handlers.iter().any(has_secret_points)
     }
 
     /// The sides and seats that take part under these options.

@@ -37,25 +37,27 @@ impl Rules {
             offered.map(|(_, entries)| entries.perform).collect()
         };
         let mut waiting = [vec![entries.game], actions_in(None)].concat();
-        let (mut is_reached, mut reached) = (vec![false; code.instrs.len()], Vec::new());
+        let (mut is_reached, mut reached) = (vec![false; code.packets.len()], Vec::new());
         while let Some(pc) = waiting.pop() {
-            let Some(mut instr) = code.instrs.get(pc as usize).copied() else { continue };
+            let Some(packet) = code.packets.get(pc as usize) else { continue };
+            let mut instr = packet.instr;
             if std::mem::replace(&mut is_reached[pc as usize], true) {
                 continue;
             }
             reached.push(instr);
             match instr {
-                Instr::Change(Change::EnterPhase { phase, .. }) => {
-                    waiting.extend(actions_in(Some(phase)))
-                }
+                Instr::EnterPhase { phase, .. } => waiting.extend(actions_in(Some(phase))),
                 Instr::Change(Change::SetTimer { timer, .. }) => {
                     waiting.push(entries.timers[timer.index()])
                 }
                 _ => {}
             }
-            let goes_on = !matches!(instr, Instr::Jump { .. } | Instr::Return { .. });
-            waiting.extend(goes_on.then_some(pc + 1));
-            waiting.extend(instr.targets_mut().into_iter().flatten().map(|to| *to));
+            let (next, exit) = packet.successors(pc);
+            waiting.extend(
+                [next, exit.map(|exit| exit.to), instr.routine_mut().copied()]
+                    .into_iter()
+                    .flatten(),
+            );
         }
         reached
     }

@@ -38,6 +38,19 @@ impl Lists {
         self.items.get(Self::range(list)).unwrap_or_default()
     }
 
+    #[inline]
+    pub fn first(&self, list: i64) -> Option<i64> {
+        let range = Self::range(list);
+        self.items.get(range.start).copied().filter(|_| !range.is_empty())
+    }
+
+    /// A list that is not empty, without its first item.
+    #[inline]
+    pub fn rest(list: i64) -> i64 {
+        list.wrapping_add(Self::handle(1, 0) - 1)
+    }
+
+    #[inline]
     pub fn get_mut(&mut self, list: i64) -> &mut [i64] {
         self.items.get_mut(Self::range(list)).unwrap_or_default()
     }
@@ -46,9 +59,7 @@ impl Lists {
     #[inline]
     pub fn since(&self, start: usize) -> Result<i64, Fault> {
         if self.items.len() > MAX_ITEMS {
-            return Err(runaway(format!(
-                "the lists in use here have grown past {MAX_ITEMS} items"
-            )));
+            return Err(too_long());
         }
         Ok(Self::handle(start, self.items.len() - start))
     }
@@ -58,6 +69,12 @@ impl Lists {
         let start = self.items.len();
         self.items.extend(items);
         self.since(start)
+    }
+
+    /// Adds a copy of a list that is kept elsewhere.
+    #[inline]
+    pub fn copy_of(&mut self, elsewhere: &Self, list: i64) -> Result<i64, Fault> {
+        self.add(elsewhere.get(list).iter().copied())
     }
 
     /// Adds the items of `list` for which `keep` holds, given all the items so far.
@@ -72,8 +89,14 @@ impl Lists {
 
     /// Shortens a list in place.
     #[inline]
-    pub fn retain(&mut self, list: i64, mut keep: impl FnMut(i64) -> bool) -> i64 {
-        let (items, mut kept) = (self.get_mut(list), 0);
+    pub fn retain(&mut self, list: i64, keep: impl FnMut(i64) -> bool) -> i64 {
+        Self::retain_in(&mut self.items, list, keep)
+    }
+
+    /// Like [`Lists::retain`], for items that have been lent out.
+    #[inline]
+    pub fn retain_in(items: &mut [i64], list: i64, mut keep: impl FnMut(i64) -> bool) -> i64 {
+        let (items, mut kept) = (items.get_mut(Self::range(list)).unwrap_or_default(), 0);
         for index in 0..items.len() {
             items[kept] = items[index];
             kept += usize::from(keep(items[index]));
@@ -84,7 +107,8 @@ impl Lists {
     /// Makes a list of the unfinished items from `mark` on.
     pub fn finish(&mut self, mark: usize) -> Result<i64, Fault> {
         let start = self.items.len();
-        self.items.extend(self.unfinished.drain(mark.min(self.unfinished.len())..));
+        self.items.extend(self.unfinished.get(mark..).unwrap_or_default().iter().copied());
+        self.unfinished.truncate(mark);
         self.since(start)
     }
 
@@ -107,4 +131,9 @@ impl Lists {
         self.items.clear();
         self.unfinished.clear();
     }
+}
+
+#[cold]
+fn too_long() -> Fault {
+    runaway(format!("the lists in use here have grown past {MAX_ITEMS} items"))
 }

@@ -18,6 +18,7 @@ macro_rules! clone_in_place {
 mod fields;
 mod knowledge;
 mod lists;
+mod options;
 mod rounds;
 mod thread;
 mod throw;
@@ -27,8 +28,9 @@ mod world;
 pub use fields::{Store, start_list};
 pub use knowledge::{EVERYONE, Eyes, Lookout, Mask, REFEREE, Reader, bit, mask_of};
 pub use lists::Lists;
+pub use options::Options;
 pub use rounds::Rounds;
-pub use thread::{Chance, Context, Frame, Junction, Manner, Options, Pending, Question, Thread};
+pub use thread::{Chance, Context, Frame, Junction, Manner, Pending, Question, Thread};
 pub use throw::Throw;
 pub use units::{Life, Unit, Visibility};
 pub use world::{Credit, Timer, World};

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use scn_ir::{ActionId, QuestionId, RuleId, Topic};
+use scn_ir::{QuestionId, RuleId};
 use serde::{Deserialize, Serialize};
 
-use super::{EVERYONE, Eyes, Lists, Mask, Store, Throw};
-use crate::bytecode::Pc;
+use super::{EVERYONE, Eyes, Lists, Mask, Options, Store, Throw};
+use crate::bytecode::{Pc, Reg};
 
 #[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Thread {
@@ -87,8 +87,8 @@ clone_in_place!(Context {
 pub struct Frame {
     pub pc: Pc,
     pub base: u32,
-    /// The index in the stack that takes the result.
-    pub result: u32,
+    /// The caller's register that takes the result.
+    pub result: Reg,
     /// How many list items there were at the call.
     pub list_mark: u32,
 }
@@ -153,45 +153,4 @@ pub enum Chance {
     Die { pool: u32 },
     Draw { list: i64, ty: u32 },
     Shuffle { count: u32 },
-}
-
-/// The options of the pending decision.
-#[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Options {
-    /// Each option's topic, and where its values start.
-    pub entries: Vec<(Topic, u32)>,
-    pub values: Vec<i64>,
-    /// The values that are lists.
-    pub lists: Lists,
-    /// Whether there may be legal orders that are not listed.
-    pub is_open: bool,
-    /// The interrupt that is on offer, and the values of its event.
-    pub interrupt: Option<ActionId>,
-    pub occasion: Vec<i64>,
-}
-
-clone_in_place!(Options { entries, values, lists, is_open, interrupt, occasion });
-
-impl Options {
-    #[inline]
-    pub fn clear(&mut self) {
-        (self.is_open, self.interrupt) = (false, None);
-        self.occasion.clear();
-        self.entries.clear();
-        self.values.clear();
-        self.lists.items.clear();
-    }
-
-    #[inline]
-    pub fn push(&mut self, topic: Topic, values: &[i64]) {
-        self.entries.push((topic, self.values.len() as u32));
-        values.iter().for_each(|&value| self.values.push(value));
-    }
-
-    #[inline]
-    pub fn get(&self, index: usize) -> Option<(Topic, &[i64])> {
-        let (topic, start) = *self.entries.get(index)?;
-        let end = self.entries.get(index + 1).map_or(self.values.len(), |next| next.1 as usize);
-        Some((topic, self.values.get(start as usize..end)?))
-    }
 }

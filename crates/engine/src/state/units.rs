@@ -162,6 +162,16 @@ impl World {
         })
     }
 
+    /// The unit in a cell, if there is one; nothing if there are several, or it is not a cell.
+    #[inline(always)]
+    pub fn lone_occupant(&self, place: i64) -> Option<Option<(u32, &Unit)>> {
+        let id = *self.occupants.get(place as usize)?;
+        match self.units.get(id as usize) {
+            Some(unit) => (unit.next_here == END_OF_CHAIN).then_some(Some((id, unit))),
+            None => Some(None),
+        }
+    }
+
     /// Builds the index afresh for a board.
     pub fn index_places(&mut self, board: &Board) {
         self.occupants.clear();

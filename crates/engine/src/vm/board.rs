@@ -9,7 +9,7 @@ use scn_space::search::{Arrival, Search, Steps};
 use super::Machine;
 use crate::bytecode::{MovementEntries, Pc};
 use crate::fault::{Fault, fault, nothing_there, runaway};
-use crate::journal::Journal;
+
 use crate::rules::Board;
 use crate::state::{Eyes, Thread};
 
@@ -67,6 +67,18 @@ struct Mover<'m, 'a> {
 }
 
 impl<'a> Machine<'a> {
+    #[inline(always)]
+    pub(super) fn board(&self) -> Result<&'a Board, Fault> {
+        self.world.board(self.rules)
+    }
+
+    /// A cell's column and row, from 0.
+    #[inline(always)]
+    pub(super) fn position(&self, place: i64) -> Result<(i32, i32), Fault> {
+        let board = self.board()?;
+        Ok(board.grid.position(cell(board, place)?))
+    }
+
     #[inline]
     pub(super) fn distance(&self, a: i64, b: i64) -> Result<i64, Fault> {
         let board = self.world.board(self.rules)?;
@@ -95,8 +107,6 @@ impl<'a> Machine<'a> {
         let board = self.world.board(self.rules)?;
         let (grid, lists) = (&board.grid, &mut self.context.lists);
         match builtin {
-            Builtin::Column => Ok(i64::from(grid.position(cell(board, a)?).0) + 1),
-            Builtin::Row => Ok(i64::from(grid.position(cell(board, a)?).1) + 1),
             Builtin::Neighbours => {
                 lists.add(grid.neighbours(cell(board, a)?).map(|(_, next)| next.into()))
             }
@@ -281,16 +291,9 @@ impl<'a> Machine<'a> {
         thread.enter(routine, arguments, eyes);
         thread.context.lists.clear();
         let Thread { stack, context } = thread;
-        let journal = &mut Journal::off();
-        let mut machine = Machine {
-            rules: self.rules,
-            world: self.world,
-            context,
-            journal,
-            caches: self.caches,
-            fired: &mut [],
-        };
-        machine.run(stack)?.ok_or_else(|| nothing_there("a condition"))
+        // A condition writes nothing in the log, and a watch has judged the question as a whole.
+        let mut machine = Machine::new(self.rules, self.world, context, self.journal, self.caches);
+        machine.execute::<false>(stack)?.ok_or_else(|| nothing_there("a condition"))
     }
 }
 

@@ -5,7 +5,7 @@ use scn_ir::*;
 use super::Machine;
 use crate::bytecode::Family;
 use crate::fault::{Fault, nothing_there, overflow};
-use crate::state::{Life, Lists, Unit, Visibility};
+use crate::state::{Lists, Unit, Visibility};
 
 impl Machine<'_> {
     pub(crate) fn builtin(&mut self, builtin: Builtin, [a, b, c]: [i64; 3]) -> Result<i64, Fault> {
@@ -37,7 +37,6 @@ impl Machine<'_> {
             Builtin::KnowsSecret(secret) => (world.knowers[secret.index()] & eyes.mask != 0).into(),
             Builtin::KindOf => eyes.kind_of(rules, world.unit(a)?),
             Builtin::TerrainOf => self.kind_of(Family::Place, a),
-            Builtin::IsRemoved => unit_is(|unit| unit.life == Life::Removed).into(),
             Builtin::IsMasked => unit_is(|unit| unit.visibility == Visibility::Masked).into(),
             Builtin::IsHidden => unit_is(|unit| unit.visibility == Visibility::Hidden).into(),
             Builtin::IsKnown => world.can_name(eyes, a).into(),

@@ -1,58 +1,67 @@
 //! Instructions that wait for chance. Each outcome that they wait for is equally likely.
+//! Each gives nothing if it must wait.
 
 use scn_diagnostic::Code;
 use scn_ir::*;
 
+use super::Machine;
 use super::changes::LOG_STEPS;
-use super::{Flow, Machine, Registers};
-use crate::bytecode::{Pc, Reg};
 use crate::fault::{Fault, fault, nothing_there};
 use crate::journal::Tone;
 use crate::state::{Chance, Lists, Pending};
 
 impl Machine<'_> {
-    #[inline]
+    /// The outcome that has been given, or else one from luck.
+    #[inline(always)]
+    fn outcome(&mut self, chance: Chance, outcomes: usize) -> Option<usize> {
+        if let Some(answer) = self.context.answer.take() {
+            return Some(answer as usize);
+        }
+        let outcome = self.luck.dice.as_mut().map(|dice| dice.below(outcomes));
+        if outcome.is_none() {
+            self.context.pending = Pending::Chance(chance);
+        }
+        outcome
+    }
+
+    #[inline(never)]
     pub(super) fn throw(
         &mut self,
-        r: &mut Registers<'_>,
-        dst: Reg,
+        count: i64,
+        threshold: i64,
         index: u32,
-        args: Reg,
         purpose: Option<RuleId>,
-    ) -> Result<Flow, Fault> {
+    ) -> Result<Option<i64>, Fault> {
         let pool = &self.rules.code.pools[index as usize];
-        let throw = &mut self.context.throw;
-        match (self.context.answer.take(), r.values(args)) {
-            (Some(side), _) => throw.add(pool, pool.die.face(side as usize)),
-            (None, [count @ ..=MAX_DICE, threshold]) => {
-                throw.begin(
-                    count.max(0) as usize,
-                    if pool.successes.is_some() { threshold } else { 0 },
-                );
+        if self.context.answer.is_none() {
+            if count > MAX_DICE {
+                return Err(too_many_dice(count));
             }
-            (None, [count, _]) => {
-                return Err(fault(
-                    Code::BadDice,
-                    format!("this throws {count} dice, and the most is {MAX_DICE}"),
-                    "add up several throws",
-                ));
-            }
+            let threshold = if pool.successes.is_some() { threshold } else { 0 };
+            self.context.throw.begin(count.max(0) as usize, threshold);
         }
-        let Some(total) = throw.total(pool) else {
-            self.spend(1)?;
-            return Ok(Flow::Wait(Pending::Chance(Chance::Die { pool: index })));
+        let total = loop {
+            if let Some(total) = self.context.throw.total(pool) {
+                break total;
+            }
+            if self.context.answer.is_none() {
+                self.spend(1)?;
+            }
+            let Some(side) = self.outcome(Chance::Die { pool: index }, pool.die.sides()) else {
+                return Ok(None);
+            };
+            self.context.throw.add(pool, pool.die.face(side));
         };
-        r[dst] = total;
         self.spend(LOG_STEPS)?;
         if self.journal.is_read() && !self.context.throw.faces.is_empty() {
-            let line = self.describe_throw(pool, total, purpose);
-            self.note(self.context.manner.audience, Tone::Dice, |_| Some(line.clone()));
+            self.note_throw(pool, total, purpose);
         }
-        Ok(Flow::Next)
+        Ok(Some(total))
     }
 
     /// "morale: 2d6 rolls 3, 4 = 7".
-    fn describe_throw(&self, pool: &Pool, total: i64, purpose: Option<RuleId>) -> String {
+    #[inline(never)]
+    fn note_throw(&mut self, pool: &Pool, total: i64, purpose: Option<RuleId>) {
         let throw = &self.context.throw;
         let purpose = purpose.map_or(String::new(), |rule| {
             format!("{}: ", self.rules.program.name(rule).replace('_', " "))
@@ -67,50 +76,48 @@ impl Machine<'_> {
             None if faces.len() == 1 => Default::default(),
             None => (String::new(), format!(" = {total}")),
         };
-        format!("{purpose}{count}{pool}{threshold} rolls {}{result}", faces.join(", "))
+        let line = format!("{purpose}{count}{pool}{threshold} rolls {}{result}", faces.join(", "));
+        self.note(self.context.manner.audience, Tone::Dice, |_| Some(line.clone()));
     }
 
-    pub(super) fn draw(
-        &mut self,
-        r: &mut Registers<'_>,
-        dst: Reg,
-        list: Reg,
-        ty: u32,
-    ) -> Result<Flow, Fault> {
-        self.spend(LOG_STEPS)?;
+    pub(super) fn draw(&mut self, list: i64, ty: u32) -> Result<Option<i64>, Fault> {
+        if self.context.answer.is_none() {
+            self.spend(LOG_STEPS)?;
+        }
+        let count = self.context.lists.get(list).len();
+        let index =
+            if count > 1 { self.outcome(Chance::Draw { list, ty }, count) } else { Some(0) };
+        let Some(index) = index else { return Ok(None) };
         let (items, item_type) =
-            (self.context.lists.get(r[list]), &self.rules.code.types[ty as usize]);
-        let index = match self.context.answer.take() {
-            None if items.len() > 1 => {
-                return Ok(Flow::Wait(Pending::Chance(Chance::Draw { list: r[list], ty })));
-            }
-            answer => answer.unwrap_or(0),
-        };
-        let was_open = items.len() > 1;
-        let drawn = items.get(index as usize).copied().or(item_type.is_optional().then_some(NONE));
+            (self.context.lists.get(list), &self.rules.code.types[ty as usize]);
+        let drawn = items.get(index).copied().or(item_type.is_optional().then_some(NONE));
         let drawn = drawn.ok_or_else(|| nothing_there("something to draw"))?;
-        r[dst] = drawn;
-        if was_open {
+        if count > 1 {
             self.note(self.context.manner.audience, Tone::Dice, |namer| {
                 Some(format!("drawn by lot: {}", namer.show(item_type, drawn)))
             });
         }
-        Ok(Flow::Next)
+        Ok(Some(drawn))
     }
 
     /// One step of a Fisher-Yates shuffle. `cursor` is the part of the list not yet settled.
-    pub(super) fn stir(&mut self, cursor: &mut i64, done: Pc) -> Result<Flow, Fault> {
-        self.spend(1)?;
-        let unsettled = self.context.lists.get_mut(*cursor);
-        let count = unsettled.len();
-        Ok(match self.context.answer.take() {
-            _ if count < 2 => Flow::Jump(done),
-            None => Flow::Wait(Pending::Chance(Chance::Shuffle { count: count as u32 })),
-            Some(index) => {
-                unsettled.swap(index as usize % count, count - 1);
-                *cursor = Lists::handle(Lists::range(*cursor).start, count - 1);
-                Flow::Next
-            }
-        })
+    pub(super) fn stir(&mut self, cursor: &mut i64) -> Result<Option<i64>, Fault> {
+        let count = self.context.lists.get(*cursor).len();
+        if count < 2 {
+            return Ok(Some(0));
+        }
+        let Some(index) = self.outcome(Chance::Shuffle { count: count as u32 }, count) else {
+            return Ok(None);
+        };
+        self.spend(2)?;
+        self.context.lists.get_mut(*cursor).swap(index % count, count - 1);
+        *cursor = Lists::handle(Lists::range(*cursor).start, count - 1);
+        Ok(Some(1))
     }
+}
+
+#[cold]
+fn too_many_dice(count: i64) -> Fault {
+    let message = format!("this throws {count} dice, and the most is {MAX_DICE}");
+    fault(Code::BadDice, message, "add up several throws")
 }

@@ -16,27 +16,26 @@ const MAX_TIMERS: usize = 10_000;
 pub const LOG_STEPS: i64 = 20;
 
 impl Machine<'_> {
-    #[inline]
-    pub(super) fn change(&mut self, change: &Change, r: &mut Registers<'_>) -> Result<(), Fault> {
+    #[inline(never)]
+    pub(super) fn change(&mut self, change: &Change, r: &Registers<'_>) -> Result<i64, Fault> {
         let manner = &mut self.context.manner;
         match *change {
             Change::Field { src, field, owner } => self.write(field, r[owner], r[src])?,
             Change::NoteTrack { field } => self.note_value(field, 0, state::EVERYONE, "is now")?,
             Change::SetSide { unit, side } => self.change_side(r[unit], r[side])?,
             Change::SetPlayer { side, seat } => self.change_player(r[side], r[seat])?,
-            Change::Create { dst, args } => r[dst] = self.create(r.values(args))?,
             Change::Relocate { unit, to } => self.relocate(r[unit], r[to])?,
             Change::Face { unit, bearing } => {
                 self.world.unit_mut(r[unit])?.facing = r[bearing].rem_euclid(360) as u16
             }
             Change::EndWalk => self.end_walk(),
-            Change::Doom { dst, unit } => {
+            Change::Doom { unit } => {
                 let unit = self
                     .world
                     .units
                     .get_mut(r[unit] as usize)
                     .filter(|unit| unit.life == Life::InPlay);
-                r[dst] = unit.map(|unit| unit.life = Life::Doomed).is_some().into();
+                return Ok(unit.map(|unit| unit.life = Life::Doomed).is_some().into());
             }
             Change::Spare { unit } => self.world.unit_mut(r[unit])?.life = Life::InPlay,
             Change::Erase { unit } => {
@@ -44,9 +43,7 @@ impl Machine<'_> {
                 self.world.erase(r[unit])?;
             }
 
-            Change::IsNews { dst, unit, to } => {
-                r[dst] = self.is_news(r[unit], r[to] as Mask).into()
-            }
+            Change::IsNews { unit, to } => return Ok(self.is_news(r[unit], r[to] as Mask).into()),
             Change::RevealUnit { unit, to } => self.reveal_unit(r[unit], r[to] as Mask)?,
             Change::Conceal { unit, wholly } => self.conceal(r[unit], wholly)?,
             Change::RevealField { field, owner, to } => {
@@ -58,34 +55,27 @@ impl Machine<'_> {
                 self.world.knowers[secret.index()] =
                     state::mask_of(&self.rules.program[secret].known_to) | state::REFEREE;
             }
-            Change::Insiders { dst, units } => r[dst] = self.insiders(r[units]).into(),
+            Change::Insiders { units } => return Ok(self.insiders(r[units]).into()),
             Change::DealHandles { units } => self.deal_handles(r[units])?,
 
-            Change::SetTimer { timer, args } => {
-                let captures = self.rules.program[timer].closure.captures.len();
-                self.set_timer(timer, r.values(args), r.row(args.wrapping_add(2), captures))?;
-            }
+            Change::SetTimer { timer, args, count } => self.set_timer(timer, r.row(args, count))?,
             Change::CancelTimer { timer } => self.world.timers.retain(|set| set.timer != timer),
-            Change::SpendOnce { dst, rule } => {
+            Change::SpendOnce { rule } => {
                 let fresh = !self.world.spent.contains(&rule);
                 self.world.spent.extend(fresh.then_some(rule));
-                r[dst] = fresh.into();
+                return Ok(fresh.into());
             }
             Change::Trigger { rule } => self.note_trigger(rule),
 
-            Change::SaveManner { dst } => r[dst] = manner.pack(),
+            Change::SaveManner => return Ok(manner.pack()),
             Change::RestoreManner { saved } => *manner = Manner::unpack(r[saved]),
             Change::SetAudience { mask } => manner.audience = r[mask] as Mask,
             Change::NarrowAudience { mask } => manner.audience &= r[mask] as Mask,
             Change::Hush(quiet) => manner.quiet = quiet,
-            Change::IsRead { dst } => {
-                self.spend(LOG_STEPS)?;
-                r[dst] = self.journal.is_read().into();
-            }
-            Change::Say { message, args } => self.say(message, r.row(args, usize::from(u8::MAX))),
+            Change::Say { message, args, count } => self.say(message, r.row(args, count)),
 
             Change::UseMap { map } => self.use_map(r[map])?,
-            Change::Award { rule, args } => self.award(rule, r.values(args))?,
+            Change::Award { rule, points, sides } => self.award(rule, [r[points], r[sides]])?,
             Change::Grant { points, side } => {
                 // The referee's points are entered under the side's own rule.
                 let rule = self.rules.program.sides[self.world.side(r[side])?].rule;
@@ -97,26 +87,17 @@ impl Machine<'_> {
                 self.world.in_setup = false;
                 self.world.label_seats(self.rules);
             }
-            Change::BeginTurn => self.begin_turn()?,
-            Change::EnterPhase { phase, args, saved } => {
-                r[saved] = std::mem::replace(&mut self.world.phase, phase.0.into());
-                self.note_phase(phase, r.row(args, usize::from(u8::MAX)));
-            }
-            Change::LeavePhase { saved } => self.world.phase = r[saved],
-            Change::CanEnd { dst } => {
-                r[dst] = (!self.world.in_setup && self.world.ending.is_none()).into()
-            }
             Change::SetGrade { side, grade } => {
                 let side = self.world.side(r[side])?;
                 self.world.grades.push((SideId::new(side), grade));
             }
             Change::NoteMark { table, src } => self.world.marks.push((table, r[src])),
             Change::SetWinners { sides } => self.set_winners(sides.map(|sides| r[sides]))?,
-            Change::Losers { dst } => r[dst] = self.losers()?,
+            Change::Losers => return self.losers(),
             Change::SetMeasure { src } => self.world.measures.push(r[src]),
             Change::Finish => self.finish(),
         }
-        Ok(())
+        Ok(0)
     }
 
     /// Writes a line in the log of each reader in `audience`, as that reader sees things.
@@ -127,9 +108,21 @@ impl Machine<'_> {
         tone: Tone,
         line: impl Fn(&Namer<'_>) -> Option<String>,
     ) {
-        if self.journal.is_read() && (tone == Tone::Story || !self.context.manner.quiet) {
+        if self.journal.is_read() {
+            self.write_line(audience, tone, &line);
+        }
+    }
+
+    #[inline(never)]
+    fn write_line(
+        &mut self,
+        audience: Mask,
+        tone: Tone,
+        line: &dyn Fn(&Namer<'_>) -> Option<String>,
+    ) {
+        if tone == Tone::Story || !self.context.manner.quiet {
             self.end_walk();
-            self.journal.note(self.rules, self.world, &self.context.lists, audience, tone, &line);
+            self.journal.note(self.rules, self.world, &self.context.lists, audience, tone, line);
         }
     }
 
@@ -176,7 +169,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn create(&mut self, [kind, side, at]: [i64; 3]) -> Result<i64, Fault> {
+    #[inline(never)]
+    pub(super) fn create(&mut self, kind: i64, side: i64, at: i64) -> Result<i64, Fault> {
         let unit = self.world.create(self.rules, kind, side, NONE)?;
         let at = if self.world.crowds.is_empty() {
             at
@@ -211,7 +205,14 @@ impl Machine<'_> {
 
     #[inline]
     pub(super) fn end_walk(&mut self) {
-        let Some((id, from)) = self.context.walker.take() else { return };
+        if let Some((id, from)) = self.context.walker {
+            self.context.walker = None;
+            self.note_walk(id, from);
+        }
+    }
+
+    #[inline(never)]
+    fn note_walk(&mut self, id: i64, from: i64) {
         let Some(&state::Unit { at: to, seen, .. }) = self.world.units.get(id as usize) else {
             return;
         };
@@ -272,12 +273,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn set_timer(
-        &mut self,
-        timer: TimerId,
-        [turns, owner]: [i64; 2],
-        captures: &[i64],
-    ) -> Result<(), Fault> {
+    fn set_timer(&mut self, timer: TimerId, row: &[i64]) -> Result<(), Fault> {
+        let &[turns, owner, ref captures @ ..] = row else { return Ok(()) };
         if self.world.timers.len() == MAX_TIMERS {
             return Err(runaway(format!("more than {MAX_TIMERS} timers are waiting at once")));
         }

@@ -1,28 +1,18 @@
-//! Instructions that call, unwind, or wait for a decision.
+//! Instructions that call, unwind, or part and join threads.
 
-use scn_diagnostic::Code;
-use scn_ir::*;
+use scn_ir::NONE;
 
-use super::{Flow, Machine, Registers, STEP_BUDGET};
-use crate::bytecode::{Control, Pc, Reg};
-use crate::decision::Asked;
-use crate::fault::{Fault, fault, nothing_there, runaway};
-use crate::journal::Tone;
-use crate::naming::Namer;
-use crate::state::{Context, Eyes, Junction, Life, Manner, Pending, Question};
+use super::{Flow, Machine, Registers};
+use crate::bytecode::{Control, Pc, Reg, SINK};
+use crate::fault::Fault;
+use crate::state::{Eyes, Junction, Life, Manner, Pending};
 
-const MAX_DECISIONS: u32 = 1_000_000;
 const MAX_QUEUED_VALUES: usize = 1_000_000;
 
-/// Where the routines that call queued events and timers put the callee's frame.
-const CALLEE: Reg = 1;
-
-const NO_ACTION_HINT: &str =
-    "test for this first, or write `may act` where doing nothing is allowed";
-const NO_ANSWER_HINT: &str = "ask only `if any(...)` of that list";
+const GO_ON: Flow = Flow::Give(0);
 
 impl Machine<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn control(
         &mut self,
         control: &Control,
@@ -30,84 +20,83 @@ impl Machine<'_> {
     ) -> Result<Flow, Fault> {
         Ok(match *control {
             Control::Raise { to, args, count } if self.context.is_handling => {
-                self.enqueue(to, r.row(args, count.into()))?
+                self.enqueue(to, r.row(args, count))?
             }
-            Control::Raise { to, args, .. } => Flow::Call { to, args, result: args },
-            Control::BeginHandling { was } => {
-                r[was] = std::mem::replace(&mut self.context.is_handling, true).into();
-                Flow::Next
+            Control::Raise { to, args, .. } => Flow::Call { to, args },
+            Control::BeginHandling => {
+                Flow::Give(std::mem::replace(&mut self.context.is_handling, true).into())
             }
-            Control::CallQueued { done } => self.dequeue(r).unwrap_or(Flow::Jump(done)),
-            Control::CallTimer { done } => self.call_timer(r).unwrap_or(Flow::Jump(done)),
+            Control::CallQueued { args } => self.dequeue(r, args).unwrap_or(Flow::Give(0)),
+            Control::CallTimer { args } => self.call_timer(r, args).unwrap_or(Flow::Give(0)),
             Control::CatchEndTurn(here) => {
                 self.context.turn_frame = here.then_some(self.context.frames.len() as u32);
-                Flow::Next
+                GO_ON
             }
             Control::EndTurn { drain } => match self.context.turn_frame {
                 Some(depth) if self.world.ending.is_none() => self.unwind(depth as usize, drain),
-                _ => Flow::Next,
+                _ => GO_ON,
             },
-            Control::End { .. } if self.world.ending.is_some() => Flow::Next,
+            Control::End { .. } if self.world.ending.is_some() => GO_ON,
             Control::End { ending, finish } => {
                 self.world.ending = Some(ending);
                 self.count(self.rules.program[ending].rule);
                 if self.context.is_script {
-                    Flow::Call { to: finish, args: Reg::MAX, result: Reg::MAX }
+                    Flow::Call { to: finish, args: SINK }
                 } else {
                     self.unwind(0, finish)
                 }
             }
 
-            Control::Throw { dst, pool, args, purpose } => {
-                self.throw(r, dst, pool, args, purpose)?
+            Control::Draw { list, ty, .. } => {
+                self.draw(r[list], ty)?.map_or(Flow::Wait, Flow::Give)
             }
-            Control::Draw { dst, list, ty, .. } => self.draw(r, dst, list, ty)?,
-            Control::Stir { cursor, done } => self.stir(&mut r[cursor], done)?,
+            Control::Stir { cursor } => self.stir(&mut r[cursor])?.map_or(Flow::Wait, Flow::Give),
 
-            Control::BeginRound { next } => self.begin_round(next),
+            Control::BeginRound => self.begin_round(),
             Control::EndRound if self.context.rounds == 1 && !self.context.is_script => {
-                Flow::Wait(Pending::Round(Junction::End))
+                self.wait_for(Pending::Round(Junction::End))
             }
             Control::EndRound => {
                 self.context.rounds = self.context.rounds.saturating_sub(1);
-                Flow::Next
+                GO_ON
             }
-            Control::JoinRounds if self.takes_rounds_in_turn() => Flow::Next,
+            Control::JoinRounds if self.takes_rounds_in_turn() => GO_ON,
             Control::JoinRounds => match self.context.answer.take() {
-                Some(_) => Flow::Next,
-                None => Flow::Wait(Pending::Round(Junction::Join)),
+                Some(_) => GO_ON,
+                None => self.wait_for(Pending::Round(Junction::Join)),
             },
 
-            Control::BeginInterrupt { action, args, unseen } => {
-                self.begin_interrupt(r, action, args, unseen)?
-            }
-            Control::BeginOptions => {
-                self.context.options.clear();
-                Flow::Next
+            Control::BeginInterrupt { action, args, count } => {
+                Flow::Give(self.begin_interrupt(action, r.row(args, count))?.into())
             }
             Control::OpenPick => {
                 self.context.options.is_open = true;
-                Flow::Next
+                GO_ON
             }
-            Control::Decide { args, may_pass, done, .. } => self.decide(r, args, may_pass, done)?,
-            Control::Ask { dst, question, args, .. } => self.ask(r, dst, question, args)?,
-            Control::Foresee { site, past } => match self.context.answer.take() {
-                None => Flow::Wait(Pending::Roll(site)),
-                Some(0) => Flow::Jump(past),
+            Control::Ask { question, side, subject, answers, .. } => self
+                .ask(question, [r[side], r[subject], r[answers]])?
+                .map_or(Flow::Wait, Flow::Give),
+            Control::Foresee { site } => match self.context.answer.take() {
+                None => self.wait_for(Pending::Roll(site)),
+                Some(0) => Flow::Give(0),
                 Some(_) => {
                     self.context.frames.clear();
-                    Flow::Next
+                    Flow::Give(1)
                 }
             },
-            Control::Halt => Flow::Wait(Pending::Nothing),
-            Control::Request { dst, request, args } => match self.context.answer.take() {
-                Some(answer) => {
-                    r[dst] = answer;
-                    Flow::Next
+            Control::Halt => self.wait_for(Pending::Nothing),
+            Control::Request { request, args, .. } => match self.context.answer.take() {
+                Some(answer) => Flow::Give(answer),
+                None => {
+                    self.wait_for(Pending::Request(request, self.context.base + u32::from(args)))
                 }
-                None => Flow::Wait(Pending::Request(request, self.context.base + u32::from(args))),
             },
         })
+    }
+
+    fn wait_for(&mut self, pending: Pending) -> Flow {
+        self.context.pending = pending;
+        Flow::Wait
     }
 
     /// Only the outermost `simultaneously` of the game itself has a thread for each round.
@@ -115,47 +104,18 @@ impl Machine<'_> {
         self.context.rounds > 0 || self.context.is_script
     }
 
-    fn begin_round(&mut self, next: Pc) -> Flow {
+    fn begin_round(&mut self) -> Flow {
         match self.context.answer.take() {
             None if !self.takes_rounds_in_turn() => {
                 self.end_walk();
-                Flow::Wait(Pending::Round(Junction::Fork))
+                self.wait_for(Pending::Round(Junction::Fork))
             }
-            Some(0) => Flow::Jump(next),
+            Some(0) => Flow::Give(0),
             _ => {
                 self.context.rounds += 1;
-                Flow::Next
+                Flow::Give(1)
             }
         }
-    }
-
-    /// A side is asked only about an event that it hears of, with units that it sees.
-    fn begin_interrupt(
-        &mut self,
-        r: &Registers<'_>,
-        action: ActionId,
-        args: Reg,
-        unseen: Pc,
-    ) -> Result<Flow, Fault> {
-        let (program, world) = (&self.rules.program, &*self.world);
-        let Some(event) = program[action].interrupts.map(|event| &program[event]) else {
-            return Ok(Flow::Jump(unseen));
-        };
-        let eyes = world.seat_eyes(world.players[world.side(r[args])?].into());
-        let values = r.row(args.wrapping_add(1), event.parameters.len());
-        let is_seen = |(parameter, &value): (&Parameter, &i64)| {
-            parameter.ty != Type::Unit || value == NONE || world.handle(eyes, value).is_some()
-        };
-        if eyes.mask & self.context.manner.audience == 0
-            || !event.parameters.iter().zip(values).all(is_seen)
-        {
-            return Ok(Flow::Jump(unseen));
-        }
-        let options = &mut self.context.options;
-        options.clear();
-        options.interrupt = Some(action);
-        options.occasion.extend(values);
-        Ok(Flow::Next)
     }
 
     fn enqueue(&mut self, routine: Pc, values: &[i64]) -> Result<Flow, Fault> {
@@ -165,32 +125,28 @@ impl Machine<'_> {
         let head =
             [routine.into(), self.context.manner.pack(), self.causes() as i64, values.len() as i64];
         self.context.queue.extend(head.iter().chain(values));
-        Ok(Flow::Next)
+        Ok(GO_ON)
     }
 
     #[inline]
-    fn dequeue(&mut self, r: &mut Registers<'_>) -> Option<Flow> {
+    fn dequeue(&mut self, r: &mut Registers<'_>, args: Reg) -> Option<Flow> {
         let context = &mut *self.context;
         context.is_handling = !context.queue.is_empty();
         (context.trigger, context.causes) = (None, 0);
         let mut next = || context.queue.pop_front();
         let (routine, manner, causes, count) = (next()?, next()?, next()?, next()?);
-        r.fill(CALLEE, context.queue.drain(..(count as usize).min(context.queue.len())));
+        r.fill(args, context.queue.drain(..(count as usize).min(context.queue.len())));
         (context.manner, context.causes) = (Manner::unpack(manner), causes as u64);
-        Some(Flow::Call { to: routine as Pc, args: CALLEE, result: CALLEE })
+        Some(Flow::Call { to: routine as Pc, args })
     }
 
     /// Timers that are due together fire in the order in which they were set.
-    fn call_timer(&mut self, r: &mut Registers<'_>) -> Option<Flow> {
+    fn call_timer(&mut self, r: &mut Registers<'_>, args: Reg) -> Option<Flow> {
         let index = self.world.timers.iter().position(|timer| timer.due <= self.world.turn)?;
         let timer = self.world.timers.remove(index);
-        r.fill(CALLEE, timer.captures);
+        r.fill(args, timer.captures);
         self.context.manner = Manner { audience: timer.audience, quiet: false };
-        Some(Flow::Call {
-            to: self.rules.code.entries.timers[timer.timer.index()],
-            args: CALLEE,
-            result: CALLEE,
-        })
+        Some(Flow::Call { to: self.rules.code.entries.timers[timer.timer.index()], args })
     }
 
     /// Abandons all but `depth` frames, and goes on at `to` in the routine that they had called.
@@ -207,131 +163,5 @@ impl Machine<'_> {
             unit.life = Life::InPlay;
         }
         Flow::Unwound
-    }
-
-    #[inline]
-    fn decide(
-        &mut self,
-        r: &mut Registers<'_>,
-        args: Reg,
-        may_pass: bool,
-        done: Pc,
-    ) -> Result<Flow, Fault> {
-        let [side, subject] = r.values(args);
-        let question = Question { side: self.world.side(side)? as u8, asked: None, subject };
-        let Some(chosen) = self.context.answer.take() else {
-            if self.context.options.entries.is_empty()
-                && !(may_pass && self.context.options.is_open)
-            {
-                return if may_pass {
-                    Ok(Flow::Jump(done))
-                } else {
-                    Err(self.dead_end(side, "must act, but has no legal action", NO_ACTION_HINT))
-                };
-            }
-            if may_pass {
-                self.context.options.push(Topic::Pass, &[]);
-            }
-            return self.wait_for(question);
-        };
-        self.note_order(question, chosen as usize);
-        let Context { options, lists, .. } = &mut *self.context;
-        let Some((topic @ Topic::Action(action), values)) = options.get(chosen as usize) else {
-            return Ok(Flow::Jump(done));
-        };
-        let first = args.wrapping_add(2);
-        r.fill(first, values.iter().copied());
-        if !options.lists.items.is_empty() {
-            for (index, _) in
-                self.rules.program.argument_types(topic).enumerate().filter(|(_, ty)| ty.is_list())
-            {
-                let list = &mut r[first.wrapping_add(index as Reg)];
-                *list = lists.add(options.lists.get(*list).iter().copied())?;
-            }
-        }
-        Ok(Flow::Call {
-            to: self.rules.code.entries.actions[action.index()].perform,
-            args,
-            result: args,
-        })
-    }
-
-    /// A question with one answer is not asked.
-    fn ask(
-        &mut self,
-        r: &mut Registers<'_>,
-        dst: Reg,
-        id: QuestionId,
-        args: Reg,
-    ) -> Result<Flow, Fault> {
-        let [side, subject, answers] = r.values(args);
-        let question = Question { side: self.world.side(side)? as u8, asked: Some(id), subject };
-        let chosen = match self.context.answer.take() {
-            Some(chosen) => chosen as usize,
-            None => {
-                let Context { options, lists, .. } = &mut *self.context;
-                options.clear();
-                lists
-                    .get(answers)
-                    .iter()
-                    .for_each(|&answer| options.push(Topic::Answer(id), &[answer]));
-                match options.entries.len() {
-                    0 => {
-                        return Err(self.dead_end(
-                            side,
-                            "must choose, but there is nothing to choose from",
-                            NO_ANSWER_HINT,
-                        ));
-                    }
-                    1 => self.spend(super::changes::LOG_STEPS).map(|()| 0)?,
-                    _ => return self.wait_for(question),
-                }
-            }
-        };
-        self.note_order(question, chosen);
-        r[dst] =
-            *self.context.options.values.get(chosen).ok_or_else(|| nothing_there("an answer"))?;
-        Ok(Flow::Next)
-    }
-
-    #[inline]
-    fn wait_for(&mut self, question: Question) -> Result<Flow, Fault> {
-        self.end_walk();
-        self.world.decisions += 1;
-        if self.world.decisions > MAX_DECISIONS {
-            return Err(runaway(format!(
-                "this game has not ended after {MAX_DECISIONS} decisions"
-            )));
-        }
-        (self.context.fuel, self.context.trigger, self.context.causes) = (STEP_BUDGET, None, 0);
-        Ok(Flow::Wait(Pending::Decision(question)))
-    }
-
-    #[inline]
-    fn note_order(&mut self, question: Question, index: usize) {
-        if !self.journal.is_read() || self.context.manner.quiet {
-            return;
-        }
-        let asked = Asked { rules: self.rules, world: self.world, context: self.context, question };
-        if asked.is_narrated(index) {
-            let line = |namer: &Namer<'_>| {
-                asked.is_witnessed(index, namer.eyes).then(|| asked.narrate(index, namer))
-            };
-            let lists = &self.context.options.lists;
-            self.journal.note(
-                self.rules,
-                self.world,
-                lists,
-                crate::state::EVERYONE,
-                Tone::Order,
-                &line,
-            );
-        }
-    }
-
-    #[cold]
-    fn dead_end(&self, side: i64, problem: &str, hint: &str) -> Fault {
-        let namer = Namer::new(self.rules, self.world, Eyes::default(), &self.context.lists);
-        fault(Code::DeadEnd, format!("{} {problem}", namer.show(&Type::Side, side)), hint)
     }
 }

@@ -4,7 +4,8 @@ use scn_diagnostic::{Code, join_and};
 use scn_ir::*;
 
 use super::changes::LOG_STEPS;
-use super::{Machine, STEP_BUDGET};
+use super::{Machine, Registers, STEP_BUDGET};
+use crate::bytecode::Reg;
 use crate::fault::{Fault, fault, overflow};
 use crate::journal::Tone;
 use crate::outcome::Outcome;
@@ -31,9 +32,25 @@ impl Machine<'_> {
         Ok(())
     }
 
-    #[inline]
-    pub(super) fn note_phase(&mut self, phase: PhaseId, values: &[i64]) {
+    /// Gives the phase that it was.
+    #[inline(always)]
+    pub(super) fn enter_phase(
+        &mut self,
+        phase: PhaseId,
+        r: &Registers<'_>,
+        args: Reg,
+        count: u8,
+    ) -> i64 {
+        let outer = std::mem::replace(&mut self.world.phase, phase.0.into());
         self.context.fuel -= LOG_STEPS;
+        if self.journal.is_read() {
+            self.note_phase(phase, r.row(args, count));
+        }
+        outer
+    }
+
+    #[inline(never)]
+    fn note_phase(&mut self, phase: PhaseId, values: &[i64]) {
         let phase = &self.rules.program[phase];
         self.note(self.context.manner.audience, Tone::Phase, |namer| {
             let values = phase

@@ -7,111 +7,109 @@ use super::{Machine, Registers};
 use crate::bytecode::{Failure, Read};
 use crate::fault::{Fault, fault, nothing_there};
 use crate::naming::Namer;
+use crate::rules::Board;
 use crate::state::*;
 
 impl Machine<'_> {
-    #[inline]
-    pub(super) fn read(&mut self, read: &Read, r: &mut Registers<'_>) -> Result<(), Fault> {
+    #[inline(never)]
+    pub(crate) fn read(&mut self, read: &Read, r: &Registers<'_>) -> Result<i64, Fault> {
         let (rules, eyes) = (self.rules, self.context.eyes);
         let (world, lists) = (&*self.world, &mut self.context.lists);
-        match *read {
-            Read::Builtin { dst, builtin, args } => {
-                r[dst] = self.builtin(builtin, r.values(args))?
-            }
-            Read::Field { dst, field, owner } => r[dst] = self.field(field, r[owner])?,
-            Read::Known { dst, field, owner } => {
-                r[dst] = world.knows_field(rules, eyes, field, r[owner])?.into()
-            }
-            Read::KindValue { dst, field, kind } => {
+        Ok(match *read {
+            Read::Builtin { builtin, args } => self.builtin(builtin, args.map(|a| r[a]))?,
+            Read::Field { field, owner } => self.field(field, r[owner])?,
+            Read::Known { field, owner } => world.knows_field(rules, eyes, field, r[owner])?.into(),
+            Read::KindValue { field, kind } => {
                 rules.program.kinds.get(r[kind] as usize).ok_or_else(|| nothing_there("a kind"))?;
                 let value = rules.layout.kind_value(r[kind], field);
                 let is_list = rules.layout.fields[field.index()].is_list;
-                r[dst] = if is_list {
+                if is_list {
                     lists.add(start_list(&rules.layout, value).iter().copied())?
                 } else {
                     value
-                };
+                }
             }
-            Read::Locate { dst, location } => {
-                r[dst] = rules.code.locations[location as usize]
-                    .get(world.map as usize)
-                    .copied()
-                    .unwrap_or(NONE);
+            Read::Locate { location } => rules.code.locations[location as usize]
+                .get(world.map as usize)
+                .copied()
+                .unwrap_or(NONE),
+            Read::LastCell => world.board(rules).map_or(0, Board::listed_count) as i64 - 1,
+            Read::AllPlaces => {
+                lists.add(0..world.board(rules).map_or(0, Board::listed_count) as i64)?
             }
-            Read::LastCell { dst } => {
-                r[dst] = world.board(rules).map_or(0, |board| {
-                    if board.table.is_some() {
-                        board.place_count()
-                    } else {
-                        board.grid.cell_count()
-                    }
-                }) as i64
-                    - 1
-            }
-            Read::PlacesOf { dst, terrain } => {
-                r[dst] = lists.add(
-                    world.board(rules)?.places_of(terrain).iter().map(|&place| place.into()),
-                )?;
-            }
+            Read::KeepPlaces { list, occupied } => self.keep_places(r[list], occupied),
+            Read::FirstUnit { side, at, kind } => self.first_unit(kind, r.get(side), r.get(at)),
+            Read::PlacesOf { terrain } => lists
+                .add(world.board(rules)?.places_of(terrain).iter().map(|&place| place.into()))?,
             Read::KeepWithin { list, reach, centre } => {
-                r[list] = self.keep_within(r[list], r[reach], r[centre])?
+                self.keep_within(r[list], r[reach], r[centre])?
             }
             Read::KeepOthers { list, unit } => {
-                let other = unit.map(|unit| r[unit]);
-                r[list] =
-                    lists.retain(r[list], |item| Some(item) != other && world.is_in_play(item));
+                let other = r.get(unit);
+                lists.retain(r[list], |item| Some(item) != other && world.is_in_play(item))
             }
-            Read::UnitsNear { dst, kind, side, reach, centre, site } => {
-                r[dst] = self.units_near(
-                    kind,
-                    side.map(|side| r[side]),
-                    reach.map(|reach| r[reach]),
-                    (site, r[centre]),
-                )?;
+            Read::UnitsNear { kind, side, reach, centre, site } => {
+                self.units_near(kind, r.get(side), r.get(reach), (site, r[centre]))?
             }
-            Read::Way { dst, movement, args, .. } if world.crowds.is_empty() => {
-                r[dst] = self.grid_way(movement, r.values(args))?
+            Read::Way { movement, args, .. } if world.crowds.is_empty() => {
+                self.grid_way(movement, args.map(|a| r[a]))?
             }
-            Read::Way { dst, movement, site, args } => {
-                r[dst] = self.way(movement, site, r.values(args))?
+            Read::Way { movement, site, args } => self.way(movement, site, args.map(|a| r[a]))?,
+            Read::Room { spot, unit, movement } => self.room_for(movement, r[unit], r[spot])?,
+            Read::Phase => world.phase,
+            Read::Length { list } => Lists::range(r[list]).len() as i64,
+            Read::Contains { item, list } => lists.get(r[list]).contains(&r[item]).into(),
+            Read::ListsEqual { a, b } => (lists.get(r[a]) == lists.get(r[b])).into(),
+            Read::EndSorted { mark, by_fraction } => {
+                lists.finish_sorted(r[mark] as usize, by_fraction)?
             }
-            Read::Room { spot, unit, movement } => {
-                r[spot] = self.room_for(movement, r[unit], r[spot])?
+            Read::Nameable { value, ty } => {
+                self.is_nameable(r[value], &rules.code.types[ty as usize]).into()
             }
-            Read::Phase { dst } => r[dst] = world.phase,
-            Read::Length { dst, list } => r[dst] = Lists::range(r[list]).len() as i64,
-            Read::Contains { dst, item, list } => {
-                r[dst] = lists.get(r[list]).contains(&r[item]).into()
-            }
-            Read::ListsEqual { dst, a, b } => r[dst] = (lists.get(r[a]) == lists.get(r[b])).into(),
-            Read::BeginList { mark } => r[mark] = lists.unfinished.len() as i64,
-            Read::Push { src } => lists.unfinished.push(r[src]),
-            Read::EndList { dst, mark } => r[dst] = lists.finish(r[mark] as usize)?,
-            Read::EndSorted { dst, mark, by_fraction } => {
-                r[dst] = lists.finish_sorted(r[mark] as usize, by_fraction)?
-            }
-            Read::Nameable { dst, value, ty } => {
-                r[dst] = self.is_nameable(r[value], &rules.code.types[ty as usize]).into()
-            }
-            Read::LookAs { side, saved } => {
-                r[saved] = i64::from(eyes.mask) | i64::from(eyes.lookout) << 32;
+            Read::LookAs { side } => {
                 if let Some(&seat) =
                     world.players.get(r[side] as usize).filter(|_| eyes == Eyes::default())
                 {
                     self.context.eyes = world.seat_eyes(seat.into());
                 }
+                i64::from(eyes.mask) | i64::from(eyes.lookout) << 32
             }
             Read::LookBack { saved } => {
                 self.context.eyes =
-                    Eyes { mask: r[saved] as Mask, lookout: (r[saved] >> 32) as u32 }
+                    Eyes { mask: r[saved] as Mask, lookout: (r[saved] >> 32) as u32 };
+                0
             }
-            Read::MaskOf { dst, sides } => {
-                r[dst] = lists.get(r[sides]).iter().fold(0, |mask, &side| mask | bit(side)).into()
+            Read::MaskOf { sides } => {
+                lists.get(r[sides]).iter().fold(0, |mask, &side| mask | bit(side)).into()
             }
-            Read::Knowers { dst, secret } => r[dst] = world.knowers[secret.index()].into(),
+            Read::Knowers { secret } => world.knowers[secret.index()].into(),
             Read::Fail { why, value } => return Err(self.failure(why, r[value])),
-        }
-        Ok(())
+        })
+    }
+
+    /// A field of a unit that is not secret in itself.
+    #[inline(always)]
+    pub(super) fn unit_field(
+        &self,
+        id: i64,
+        offset: Option<u16>,
+        field: FieldId,
+    ) -> Result<i64, Fault> {
+        let (unit, layout) = (self.world.unit(id)?, &self.rules.layout);
+        Ok(match offset {
+            _ if !self.context.eyes.knows(unit) => {
+                self.world.read(self.rules, self.context.eyes, field, id)?
+            }
+            Some(offset) => {
+                self.world.store.cells[layout.units.row(id as usize) + usize::from(offset)]
+            }
+            None => layout.kind_values[unit.kind.index() * layout.fields.len() + field.index()],
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn place_of(&self, unit: i64) -> i64 {
+        self.seen_unit(unit).map_or(NONE, |unit| unit.at)
     }
 
     fn field(&mut self, id: FieldId, owner: i64) -> Result<i64, Fault> {
@@ -130,42 +128,6 @@ impl Machine<'_> {
             true => lists.add(memory.list(cell).iter().copied().filter(is_readable)),
             false => Ok(Some(memory.cells[cell]).filter(is_readable).unwrap_or(NONE)),
         }
-    }
-
-    /// The units in play that the one who is looking sees, in the order of their handles.
-    #[inline]
-    pub(super) fn units(
-        &mut self,
-        kind: Option<KindId>,
-        side: Option<i64>,
-        at: Option<i64>,
-    ) -> Result<i64, Fault> {
-        let (rules, world, eyes) = (self.rules, &*self.world, self.context.eyes);
-        let (lookout, lists) = (world.lookout(eyes), &mut self.context.lists);
-        let fits = |unit: &Unit| unit.matches(rules, eyes, kind, side);
-        let start = lists.items.len();
-        match at {
-            Some(NONE) | None => {
-                for &id in &lookout.roster {
-                    let unit = &world.units[id as usize];
-                    if fits(unit) && at.is_none_or(|at| unit.at == at) {
-                        lists.items.push(id.into());
-                    }
-                }
-                self.context.fuel -= lookout.roster.len() as i64 / 8;
-            }
-            Some(place) => {
-                for (id, _) in
-                    world.units_at(place).filter(|(_, unit)| eyes.sees(unit) && fits(unit))
-                {
-                    lists.items.push(id.into());
-                }
-                if lists.items.len() > start + 1 {
-                    lists.items[start..].sort_unstable_by_key(|&id| lookout.handles[id as usize]);
-                }
-            }
-        }
-        self.context.lists.since(start)
     }
 
     /// Whether a player could mean this value: a unit must be in play and seen, and listed once.

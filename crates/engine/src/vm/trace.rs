@@ -92,9 +92,3 @@ pub fn arithmetic(op: Math, divisor: i64) -> Fault {
         "test the divisor first, or write `max(1, ...)`",
     )
 }
-
-#[cold]
-pub fn too_many_options(limit: usize) -> Fault {
-    let hint = "each `pick` multiplies the options; ask for some of them with `choose` in the action's body";
-    fault(Code::TooBig, format!("this decision has more than {limit} options"), hint)
-}

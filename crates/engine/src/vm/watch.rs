@@ -36,21 +36,22 @@ impl Machine<'_> {
     pub(super) fn inspect(&mut self, instr: &Instr, r: &Registers<'_>) {
         let Some(watch) = self.journal.watch.filter(|watch| !watch.is_exposed) else { return };
         let is_exposed = match instr {
-            Instr::Change(change) => self.change_exposes(watch, change),
-            Instr::Control(Control::CallTimer { .. }) => self.has_secrets(),
+            Instr::Change(change) => self.change_exposes(change),
+            Instr::Create { .. } => watch.can_hide && self.rules.program.is_on_table(),
+            Instr::Control(Control::CallTimer { .. }) => self.rules.has_secrets(),
             _ => self.context.eyes != watch.eyes && self.read_exposes(watch, instr, r),
         };
         self.journal.watch = Some(Watch { is_exposed, ..watch });
     }
 
-    fn change_exposes(&self, watch: Watch, change: &Change) -> bool {
+    fn change_exposes(&self, change: &Change) -> bool {
         match change {
             Change::RevealUnit { .. }
             | Change::RevealField { .. }
             | Change::RevealRules { .. }
             | Change::Finish => true,
-            Change::SetSide { .. } | Change::SetPlayer { .. } => self.has_secrets(),
-            Change::Create { .. } => watch.can_hide && self.rules.program.is_on_table(),
+            Change::SetSide { .. } | Change::SetPlayer { .. } => self.rules.has_secrets(),
+
             _ => false,
         }
     }
@@ -69,14 +70,14 @@ impl Machine<'_> {
             Instr::Units { kind, side, .. } | Instr::Read(Read::UnitsNear { kind, side, .. }) => {
                 self.could_select(watch, kind, side.map(|side| r[side]), false)
             }
-            Instr::JumpIfKind { family: Family::Unit, value, kind, .. } => {
+            Instr::IsKind { family: Family::Unit, value, kind, .. } => {
                 unit(value).is_some_and(|unit| self.could_be(eyes, unit, kind))
             }
             Instr::LoadUnit { unit: owner, field, .. }
             | Instr::Read(Read::Field { owner, field, .. }) => hides_field(field, r[owner]),
             Instr::SideOf { unit, .. }
             | Instr::PlaceOf { unit, .. }
-            | Instr::JumpIfRemoved { unit, .. } => is_unseen(unit),
+            | Instr::IsRemoved { unit, .. } => is_unseen(unit),
             Instr::Read(Read::Way { .. } | Read::Room { .. }) => self.could_meet(watch),
             Instr::Read(Read::Known { field, owner, .. }) => {
                 self.context.eyes != Eyes::default() || hides_field(field, r[owner])
@@ -84,11 +85,11 @@ impl Machine<'_> {
             Instr::Read(Read::Knowers { secret, .. }) => {
                 world.knowers[secret.index()] & eyes.mask == 0
             }
-            Instr::Read(Read::Builtin { builtin, args, .. }) => match builtin {
+            Instr::Read(Read::Builtin { builtin, args: [first, ..] }) => match builtin {
                 Builtin::KnowsSecret(secret) => world.knowers[secret.index()] & eyes.mask == 0,
-                Builtin::KindOf | Builtin::IsKnown => is_unknown(args),
-                Builtin::IsRemoved | Builtin::IsHidden | Builtin::IsMasked => is_unseen(args),
-                Builtin::Score => self.has_secrets(),
+                Builtin::KindOf | Builtin::IsKnown => is_unknown(first),
+                Builtin::IsHidden | Builtin::IsMasked => is_unseen(first),
+                Builtin::Score => self.rules.has_secrets(),
                 Builtin::Sees | Builtin::Table(Geometry::Sees) => rules.layout.has_secret_terrain,
                 Builtin::Reach(_)
                 | Builtin::Path(_)
@@ -139,19 +140,5 @@ impl Machine<'_> {
     /// Whether a way across the map could depend on a secret.
     fn could_meet(&self, watch: Watch) -> bool {
         self.rules.layout.has_secret_terrain || self.could_select(watch, None, None, true)
-    }
-
-    fn has_secrets(&self) -> bool {
-        let (program, layout) = (&self.rules.program, &self.rules.layout);
-        let has_secret_points = |handler: &Handler| match &handler.reaction {
-            Reaction::Points { table, .. } => {
-                table.rows.iter().any(|row| row.result.secret_to.is_some())
-            }
-            _ => false,
-        };
-        layout.conceals
-            || !program.secrets.is_empty()
-            || layout.fields.iter().any(|field| field.secret_to.is_some())
-            || program.handlers.iter().any(has_secret_points)
     }
 }

@@ -99,7 +99,7 @@ struct Player<'a> {
 
 impl<'a> Player<'a> {
     fn new(batch: Batch<'a>) -> Self {
-        let table = |lineup| Match::new(lineup, Journal::off());
+        let table = |lineup: &Lineup| Match::new(&lineup.for_playouts(), Journal::off());
         Self {
             batch,
             table: table(batch.lineup),
@@ -114,7 +114,13 @@ impl<'a> Player<'a> {
         let seed = game_seed(batch.seed, number);
         let is_tracked = number < TRACKED_GAMES && !batch.lineup.rules().boards.is_empty();
         let played = if is_tracked { tracker.follow(table, seed) } else { table.play(seed) };
-        tally.add(batch.lineup, &table.game, number, seed, played.err());
+        // The code as written gives the fault as `scn run` would.
+        let explain = |fault| match tally.wants_faults() {
+            true => Match::new(batch.lineup, Journal::off()).play(seed).err().unwrap_or(fault),
+            false => fault,
+        };
+        let fault = played.err().map(explain);
+        tally.add(batch.lineup, &table.game, number, seed, fault);
         if let Some(baseline) = baseline
             && baseline.play(seed).is_ok()
         {

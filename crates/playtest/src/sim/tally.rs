@@ -130,6 +130,10 @@ impl Tally {
         (0..).map(SideId).zip(&self.seats).filter(|(_, seat)| seat.games > 0)
     }
 
+    pub(super) fn wants_faults(&self) -> bool {
+        self.faults.len() < FAULTS_KEPT
+    }
+
     pub(super) fn add(
         &mut self,
         lineup: &Lineup,
@@ -142,13 +146,11 @@ impl Tally {
         let Some(outcome) = game.outcome().filter(|_| fault.is_none()) else {
             self.errors += 1;
             let sources = &game.rules().program.sources;
-            self.faults.extend(fault.filter(|_| self.faults.len() < FAULTS_KEPT).map(|fault| {
-                Faulty {
-                    number,
-                    message: fault.message.clone(),
-                    place: fault.span().map(|span| span.describe(sources)),
-                    diagnostic: Some(*fault),
-                }
+            self.faults.extend(fault.filter(|_| self.wants_faults()).map(|fault| Faulty {
+                number,
+                message: fault.message.clone(),
+                place: fault.span().map(|span| span.describe(sources)),
+                diagnostic: Some(*fault),
             }));
             return;
         };
