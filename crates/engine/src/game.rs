@@ -82,7 +82,7 @@ impl Game {
     }
 
     fn enter(&mut self, routine: Pc, arguments: &[i64]) {
-        self.caches.table.edition += 1;
+        self.caches.forget_world();
         self.state.thread.reset();
         self.state.rounds = Rounds::default();
         self.state.thread.enter(routine, arguments.iter().copied(), Eyes::default());
@@ -238,14 +238,14 @@ impl Game {
 
     /// Goes back or forward to a state of a game with the same rules. Nothing fires.
     pub fn restore(&mut self, state: &State, journal: &Journal) {
-        self.caches.table.edition += 1;
+        self.caches.forget_world();
         self.state.clone_from(state);
         self.journal.clone_from(journal);
     }
 
     /// Goes back to an earlier state of this game, and takes what followed out of its log.
     pub fn rewind(&mut self, state: &State, mark: &Mark) {
-        self.caches.table.edition += 1;
+        self.caches.forget_world();
         self.state.clone_from(state);
         self.journal.rewind(mark);
     }

@@ -60,6 +60,7 @@ pub enum Keep {
 }
 
 impl Die {
+    #[inline]
     pub fn sides(&self) -> usize {
         match self {
             Die::Numbered(sides) => *sides as usize,
@@ -109,6 +110,11 @@ impl Keep {
 }
 
 impl Pool {
+    /// Whether its dice are simply added up.
+    pub fn is_plain(&self) -> bool {
+        self.reroll.is_none() && !self.explodes && self.keep.is_none() && self.successes.is_none()
+    }
+
     /// Why these dice cannot be thrown, if they cannot.
     pub fn flaw(&self) -> Option<String> {
         let endless = |reroll: Reroll| !reroll.once && self.die.faces().all(|f| reroll.applies(f));

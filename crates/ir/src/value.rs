@@ -79,12 +79,19 @@ impl Fraction {
     pub const ZERO: Self = Self { numerator: 0, denominator: 1 };
 
     /// None if the denominator is zero or the result is too big.
+    #[inline]
     pub fn new(numerator: i64, denominator: i64) -> Option<Self> {
+        if denominator == 1 {
+            return Some(Self { numerator: numerator.try_into().ok()?, denominator: 1 });
+        }
+        Self::reduced(numerator, denominator)
+    }
+
+    fn reduced(numerator: i64, denominator: i64) -> Option<Self> {
         if denominator == 0 || numerator == i64::MIN || denominator == i64::MIN {
             return None;
         }
-        let common = if denominator == 1 { 1 } else { numerator.gcd(&denominator) };
-        let divisor = common * denominator.signum();
+        let divisor = numerator.gcd(&denominator) * denominator.signum();
         Some(Self {
             numerator: (numerator / divisor).try_into().ok()?,
             denominator: (denominator / divisor).try_into().ok()?,
@@ -104,6 +111,7 @@ impl Fraction {
         (self.numerator.into(), self.denominator.into())
     }
 
+    #[inline]
     pub fn checked_add(self, other: Self) -> Option<Self> {
         let ((a, b), (c, d)) = (self.parts(), other.parts());
         Self::new((a * d).checked_add(c * b)?, b * d)

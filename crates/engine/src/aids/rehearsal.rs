@@ -68,7 +68,7 @@ impl Rehearsal {
         let (eyes, world) = (asked.eyes(), &mut self.game.state.world);
         world.clone_from(asked.world);
         veil(world, eyes);
-        self.game.caches.table.edition += 1;
+        self.game.caches.forget_world();
         // What rests on a stand-in may go wrong where the true order would not.
         let Ok(roll) = self.run_to_roll(&mut thread, eyes) else { return Foresight::default() };
         let (rules, after) = (&*self.game.rules, &self.game.state.world);

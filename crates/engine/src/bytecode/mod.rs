@@ -112,14 +112,25 @@ pub enum Instr {
     AddToCell { cell: u32, value: i64 },
     CellPlus { a: Reg, cell: u32 },
     CellPlusConst { cell: u32, value: i64 },
-    /// The neighbour of a place, and of where a unit is.
+    /// On a scenario's only map: the neighbour of a place, and of where a unit is.
     Toward { place: Reg, direction: u8 },
     Beside { unit: Reg, direction: u8 },
     /// The first unit in a cell, or none.
-    Occupant { at: Reg, side: Option<Reg> },
-    CountUnits { side: Option<Reg>, kind: Option<KindId> },
-    OfferPair { a: Option<Reg>, b: Option<Reg>, action: ActionId },
-    OfferEach { list: Reg, action: ActionId },
+    Occupant { at: Reg },
+    OccupantOf { at: Reg, side: Reg },
+    /// Puts a neighbour in `next`, and gives its occupant. Off the map there is none.
+    OccupantToward { place: Reg, direction: u8, next: Reg, side: Option<Reg> },
+    /// `Units` from anywhere, remembered until some unit comes, goes or is seen anew.
+    Roster { side: Option<Reg>, kind: Option<KindId> },
+CountUnits { side: Option<Reg>, kind: Option<KindId> },
+    OfferBare { action: ActionId },
+/// With one value, `b` is `a`.
+OfferPair { a: Reg, b: Reg, count: u8, action: ActionId },
+    /// Offers each item of a list: all, or the places that hold a unit, or those that do not.
+    OfferEach { list: Reg, occupied: Option<bool>, action: ActionId },
+    OfferConstants { occupied: Option<bool>, list: u32, action: ActionId },
+    /// One die that is read as it falls.
+    ThrowOne { pool: u32, purpose: Option<RuleId> },
 
     Read(Read),
     Change(Change),

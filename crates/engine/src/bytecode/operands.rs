@@ -40,6 +40,7 @@ impl Instr {
             Const { .. } | Tick | LoadCell { .. } | Mark | BeginList | BeginOptions => {}
             Fire { .. } | BeginTurn | CanEnd | IsRead | Constants { .. } | ReturnConst { .. } => {}
             SetCell { .. } | AddToCell { .. } | CellPlusConst { .. } => {}
+            OfferBare { .. } | OfferConstants { .. } | ThrowOne { .. } => {}
             Copy { src: a }
             | AddConst { a, .. }
             | MultiplyConst { a, .. }
@@ -58,6 +59,7 @@ impl Instr {
             | EndList { mark: a }
             | MathConst { a, .. }
             | Rest { list: a }
+            | Occupant { at: a }
             | CellPlus { a, .. }
             | Toward { place: a, .. }
             | Beside { unit: a, .. }
@@ -69,13 +71,16 @@ impl Instr {
             | StoreRow { src: a, owner: b, .. }
             | Gap { a, b, .. }
             | Distance { a, b }
+            | OccupantOf { at: a, side: b }
+            | OfferPair { a, b, .. }
             | Neighbour { place: a, direction: b } => values([a, b], visit),
             Create { kind, side, at } => values([kind, side, at], visit),
-            Units { side: a, at: b, .. } | OfferPair { a, b, .. } => optional([a, b], visit),
-            CountUnits { side, .. } => optional([side], visit),
-            Occupant { at, side } => {
-                values([at], visit);
+            Units { side, at, .. } => optional([side, at], visit),
+            CountUnits { side, .. } | Roster { side, .. } => optional([side], visit),
+            OccupantToward { place, next, side, .. } => {
+                values([place], visit);
                 optional([side], visit);
+                visit(Operand::Written(next));
             }
             Offer { args, count, .. } | EnterPhase { args, count, .. } => {
                 visit(Operand::Row(args, *count))
@@ -122,7 +127,6 @@ impl Read {
             | Known { owner: a, .. }
             | KindValue { kind: a, .. }
             | Length { list: a }
-            | KeepPlaces { list: a, .. }
             | EndSorted { mark: a, .. }
             | Nameable { value: a, .. }
             | LookAs { side: a }

@@ -47,8 +47,6 @@ pub enum Read {
 
     // These are only in code for playouts.
     AllPlaces,
-    /// Shortens a new list in place, to the places that hold a unit or to those that do not.
-    KeepPlaces { list: Reg, occupied: bool },
     FirstUnit { side: Option<Reg>, at: Option<Reg>, kind: Option<KindId> },
 }
 

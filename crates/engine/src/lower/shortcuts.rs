@@ -41,8 +41,9 @@ impl<'a> Lowerer<'a> {
             _ => return false,
         }
         let [side, at] = [&units.side, &units.at].map(|it| it.as_ref().map(|it| self.value(it)));
-        let first = match (kind, at) {
-            (None, Some(at)) => Instr::Occupant { at, side },
+        let first = match (kind, at, side) {
+            (None, Some(at), None) => Instr::Occupant { at },
+            (None, Some(at), Some(side)) => Instr::OccupantOf { at, side },
             _ => Read::FirstUnit { side, at, kind }.into(),
         };
         match how {
@@ -72,32 +73,22 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Lists the places of a selection that goes by whether they hold a unit.
-    fn sift_places(&mut self, selection: &'a Selection, dst: Reg) -> bool {
-        let Selection { source, binder, filter: Some(filter), order: None, mapped: None } =
-            selection
-        else {
-            return false;
+    /// Lists the source of a selection of places that goes by whether they hold a unit, and gives
+    /// which of the two it wants.
+    fn places_to_sift(&mut self, selection: &'a Selection, dst: Reg) -> Option<bool> {
+        let Selection { source, binder, filter, order: None, mapped: None } = selection else {
+            return None;
         };
-        let Some(occupied) = self.occupancy(filter, *binder) else { return false };
+        let occupied = self.occupancy(filter.as_ref()?, *binder)?;
         match source {
             Source::Places(None) => self.emit_into(dst, Read::AllPlaces),
             Source::Places(Some(terrain)) => {
                 self.emit_into(dst, Read::PlacesOf { terrain: *terrain })
             }
-            // These make a new list, which is therefore free to be shortened.
-            Source::List(list)
-                if matches!(
-                    list.op,
-                    Op::Builtin(Builtin::Edge | Builtin::Neighbours | Builtin::Reach(_), _)
-                ) =>
-            {
-                self.value_into(list, dst)
-            }
-            _ => return false,
+            Source::List(list) => self.value_into(list, dst),
+            _ => return None,
         }
-        self.emit_into(dst, Read::KeepPlaces { list: dst, occupied });
-        true
+        Some(occupied)
     }
 
     /// Offers all the candidates at once, for the only pick of an action that asks no more of them.
@@ -108,13 +99,16 @@ impl<'a> Lowerer<'a> {
         self.takes_shortcuts()
             && is_simple
             && self.scoped(|this| {
-                let list = this.register();
-                match &pick.candidates.op {
-                    Op::Select(selection) if this.sift_places(selection, list) => {}
-                    Op::Select(_) => return false,
-                    _ => this.value_into(&pick.candidates, list),
+                let (list, mut occupied) = (this.register(), None);
+                if let Op::Select(selection) = &pick.candidates.op {
+                    occupied = this.places_to_sift(selection, list);
+                    if occupied.is_none() {
+                        return false;
+                    }
+                } else {
+                    this.value_into(&pick.candidates, list);
                 }
-                this.emit(Instr::OfferEach { action, list });
+                this.emit(Instr::OfferEach { list, occupied, action });
                 true
             })
     }

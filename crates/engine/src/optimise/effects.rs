@@ -24,7 +24,9 @@ pub fn disturbs_endings(instr: &Instr) -> bool {
         Add { .. } | AddConst { .. } | MultiplyConst { .. } | Math { .. } => false,
         MathConst { .. } | Tick | Next { .. } | Count { .. } => false,
         LoadRow { .. } | LoadUnit { .. } | LoadGround { .. } | SideOf { .. } => false,
-        Units { .. } | CountUnits { .. } | Occupant { .. } => false,
+        Units { .. } | CountUnits { .. } | Roster { .. } | Occupant { .. } | OccupantOf { .. } => {
+            false
+        }
         Release { .. } | Push { .. } | EndList { .. } | LeavePhase { .. } => false,
         // After an ending, none is tested again.
         Control(control) => !matches!(control, self::Control::End { .. }),
@@ -37,7 +39,7 @@ pub fn disturbs_endings(instr: &Instr) -> bool {
 pub fn rewrites_list(instr: &Instr) -> bool {
     matches!(
         instr,
-        Instr::Read(Read::KeepWithin { .. } | Read::KeepOthers { .. } | Read::KeepPlaces { .. })
+        Instr::Read(Read::KeepWithin { .. } | Read::KeepOthers { .. })
             | Instr::Control(Control::Stir { .. })
     )
 }
@@ -45,7 +47,10 @@ pub fn rewrites_list(instr: &Instr) -> bool {
 /// Whether it may leave more temporary list items than there were.
 pub fn makes_lists(instr: &Instr, rules: &Rules, routines: &Routines<'_>) -> bool {
     match *instr {
-        Instr::Units { .. } | Instr::EndList { .. } | Instr::Constants { .. } => true,
+        Instr::Units { .. }
+        | Instr::Roster { .. }
+        | Instr::EndList { .. }
+        | Instr::Constants { .. } => true,
         Instr::Call { to, .. } => routines.at(to).keeps_lists,
         Instr::Decide { .. } => {
             let mut picks = rules.program.actions.iter().flat_map(|action| action.picks());

@@ -14,6 +14,10 @@ pub struct Facts {
     pub phase: Option<i64>,
     /// Whether nothing has happened since the endings were last tested.
     pub are_endings_tested: bool,
+    /// Whether set-up is over and no ending has come.
+    pub can_end: bool,
+    /// Whether a side has had to act since the last loop began its round.
+    pub has_acted: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,8 +67,8 @@ impl Facts {
             let index = self.registers.partition_point(|fact| fact.register < register);
             self.registers.insert(index, Fact { register, value, twin });
         }
-        self.are_endings_tested = matches!(node.instr, Instr::CanEnd)
-            || self.are_endings_tested && !disturbs_endings(&node.instr);
+        self.are_endings_tested &= !disturbs_endings(&node.instr);
+        self.has_acted |= matches!(node.instr, Instr::Decide { may_pass: false, .. });
     }
 
     /// For registers that have been written.
@@ -96,5 +100,7 @@ impl Facts {
         });
         self.phase.take_if(|phase| other.phase != Some(*phase));
         self.are_endings_tested &= other.are_endings_tested;
+        self.can_end &= other.can_end;
+        self.has_acted &= other.has_acted;
     }
 }

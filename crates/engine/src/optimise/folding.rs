@@ -4,7 +4,7 @@ use scn_ir::{Builtin, Geometry, Math, Owner};
 
 use super::facts::{Facts, Known};
 use super::graph::Node;
-use crate::bytecode::{Exit, FRAME, Family, Instr, Operand, Read, Rows, SINK};
+use crate::bytecode::{Change, Exit, FRAME, Family, Instr, Operand, Read, Rows, SINK};
 use crate::journal::Journal;
 use crate::rules::Rules;
 use crate::state::{Context, World};
@@ -23,11 +23,13 @@ pub struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     pub fn new(rules: &'a Rules) -> Self {
-        let reads_scores = rules.code.packets.iter().any(|packet| {
-            matches!(packet.instr, Instr::Read(Read::Builtin { builtin: Builtin::Score, .. }))
-        });
+        let has = |test: fn(&Instr) -> bool| rules.code.packets.iter().any(|it| test(&it.instr));
         // Points can be scored `secretly` in any scenario.
-        let is_all_public = !rules.has_secrets() && !reads_scores;
+        let hides_scores = has(|instr| matches!(instr, Instr::Change(Change::SetAudience { .. })))
+            && has(|instr| {
+                matches!(instr, Instr::Read(Read::Builtin { builtin: Builtin::Score, .. }))
+            });
+        let is_all_public = !rules.has_secrets() && !hides_scores;
         let program = &rules.program;
         let rows = (program.actions.iter().map(|action| action.picks().count()))
             .chain(program.events.iter().map(|event| event.parameters.len()))
@@ -52,15 +54,6 @@ impl<'a> Folder<'a> {
 
     /// Improves a node, and gives its value if that is known.
     pub fn fold(&mut self, node: &mut Node, facts: &Facts) -> Option<Known> {
-        if let Instr::Offer { action, args, count: count @ ..=2, has_lists: false } = node.instr {
-            let value = |index: u8| (index < count).then(|| args.wrapping_add(index));
-            node.instr = Instr::OfferPair { action, a: value(0), b: value(1) };
-        }
-        node.instr.operands(|operand| {
-            if let Operand::Value(register) = operand {
-                *register = facts.original(*register);
-            }
-        });
         let value = self.value(node.instr, facts);
         match value {
             Some(Known::Const(value)) => node.instr = Instr::Const { value },
@@ -70,6 +63,11 @@ impl<'a> Folder<'a> {
             Some(Known::Items { .. }) => {}
             None => self.cheapen(node, facts),
         }
+        node.instr.operands(|operand| {
+            if let Operand::Value(register) = operand {
+                *register = facts.original(*register);
+            }
+        });
         value
     }
 
@@ -95,6 +93,7 @@ impl<'a> Folder<'a> {
                 self.world.store.cells[layout.sides.row(side) + usize::from(offset)]
             }
             Instr::CanEnd if facts.are_endings_tested => 0,
+            Instr::CanEnd if facts.can_end => 1,
             Instr::Read(Read::Phase) => facts.phase?,
             Instr::Read(Read::LookAs { .. } | Read::LookBack { .. }) if self.is_all_public => 0,
             Instr::Read(Read::Contains { item, list }) => {
@@ -180,11 +179,28 @@ impl<'a> Folder<'a> {
                 StoreCell { src, cell }
             }
             StoreCell { src, cell } if let Some(value) = of(src) => SetCell { cell, value },
-            Neighbour { place, direction } if let Some(way @ 0..8) = of(direction) => {
+            Neighbour { place, direction }
+                if let (Some(way @ 0..8), [_]) = (of(direction), &self.rules.boards[..]) =>
+            {
                 Toward { place, direction: way as u8 }
             }
             Return { src, keeps_lists: false, hands_back: 0 } if let Some(value) = of(src) => {
                 ReturnConst { value }
+            }
+            Units { kind, side, at: None } => Roster { kind, side },
+            Offer { action, count: 0, .. } => OfferBare { action },
+            Offer { action, args, count: count @ ..=2, has_lists: false } => {
+                OfferPair { action, a: args, b: args.wrapping_add(count - 1), count }
+            }
+            OfferEach { list, action, occupied }
+                if let Some(Known::Items { list, skipped: 0 }) = facts.value(list) =>
+            {
+                OfferConstants { list, action, occupied }
+            }
+            Throw { count, pool, purpose, .. }
+                if of(count) == Some(1) && self.rules.code.pools[pool as usize].is_plain() =>
+            {
+                ThrowOne { pool, purpose }
             }
             _ => return,
         };

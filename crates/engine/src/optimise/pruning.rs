@@ -1,6 +1,6 @@
 //! Takes out instructions that make no difference.
 
-use super::graph::{Graph, bypass_idle};
+use super::graph::{Graph, Node, bypass_idle};
 use super::liveness::{Liveness, is_unused};
 use super::registers::{Access, RegisterSet};
 use crate::bytecode::{Instr, SINK};
@@ -22,27 +22,52 @@ pub fn drop_unused(graph: &mut Graph) -> Liveness {
 
 /// Drops each `Release` that comes with no new list since its `Mark`.
 pub fn drop_releases(graph: &mut Graph, makes_lists: impl Fn(&Instr) -> bool) {
-    // By node: the registers that surely hold the number of list items, on the way in.
-    let mut marks = vec![RegisterSet::ALL; graph.len()];
-    marks[0] = RegisterSet::default();
+    let all = Marks { at_top: RegisterSet::ALL, latest: RegisterSet::ALL };
+    let mut marks = vec![all; graph.len()];
+    marks[0] = Marks::default();
     let mut is_settled = false;
     while !std::mem::replace(&mut is_settled, true) {
         for (id, node) in graph.iter().enumerate() {
-            let after = match node.instr {
-                Instr::Mark => marks[id] | RegisterSet::only(node.dst),
-                Instr::Release { mark } if !marks[id].contains(mark) => RegisterSet::only(mark),
-                ref instr if makes_lists(instr) => RegisterSet::default(),
-                _ => marks[id] - Access::of(node).writes,
-            };
+            let after = marks[id].after(node, makes_lists(&node.instr));
             for next in node.successors() {
-                let met = marks[next] & after;
+                let met = Marks {
+                    at_top: marks[next].at_top & after.at_top,
+                    latest: marks[next].latest & after.latest,
+                };
                 is_settled &= std::mem::replace(&mut marks[next], met) == met || next > id;
             }
         }
     }
     for (node, marks) in graph.iter_mut().zip(marks) {
-        if matches!(node.instr, Instr::Release { mark } if marks.contains(mark)) {
+        if matches!(node.instr, Instr::Release { mark } if marks.at_top.contains(mark)) {
             node.make_idle();
+        }
+    }
+}
+
+/// What is sure on the way in to a node.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Marks {
+    /// The registers that hold the number of list items.
+    at_top: RegisterSet,
+    /// Those that hold what the last `Mark` gave.
+    latest: RegisterSet,
+}
+
+impl Marks {
+    fn after(self, node: &Node, makes_lists: bool) -> Self {
+        let writes = Access::of(node).writes;
+        let (at_top, latest) = (self.at_top - writes, self.latest - writes);
+        match node.instr {
+            Instr::Mark => {
+                let at_top = at_top | RegisterSet::only(node.dst);
+                Self { at_top, latest: at_top }
+            }
+            Instr::Release { mark } if at_top.contains(mark) => Self { at_top, latest },
+            Instr::Release { mark } if latest.contains(mark) => Self { at_top: latest, latest },
+            Instr::Release { mark } => Self { at_top: RegisterSet::only(mark), latest },
+            _ if makes_lists => Self { at_top: RegisterSet::default(), latest },
+            _ => Self { at_top, latest },
         }
     }
 }

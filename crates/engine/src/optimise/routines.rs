@@ -54,6 +54,10 @@ impl<'a> Routines<'a> {
         Self { code, studied, callers, ends_turns }
     }
 
+    pub fn is_game(&self, start: Pc) -> bool {
+        start == self.code.entries.game
+    }
+
     pub fn at(&self, start: Pc) -> &Routine {
         let index = self.code.routines.partition_point(|&other| other < start);
         let end = self.code.routines.get(index + 1).copied();

@@ -12,7 +12,7 @@ use super::folding::Folder;
 use super::graph::{END, Graph, Node, NodeId};
 use super::registers::RegisterSet;
 use super::routines::{Loop, Routine, Routines};
-use crate::bytecode::{Control, Exit, Instr, Pc, Reg, SINK};
+use crate::bytecode::{Change, Control, Exit, Instr, Pc, Reg, SINK};
 
 /// The most copies of one stretch, and how many instructions long it may be.
 const MAX_WAYS: usize = 4;
@@ -20,7 +20,7 @@ const MAX_APART: u32 = 40;
 
 /// A callee this small is inlined until the copy has `MAX_NODES`; a larger one, until `FEW_NODES`.
 const SMALL_CALLEE: usize = 48;
-const FEW_NODES: usize = 300;
+const FEW_NODES: usize = 800;
 const MAX_NODES: usize = 3000;
 const MAX_DEPTH: usize = 12;
 
@@ -54,6 +54,7 @@ struct Specialiser<'r, 'a> {
     folder: &'r mut Folder<'a>,
     graph: Graph,
     inlining: Vec<Pc>,
+    is_game: bool,
     may_grow: bool,
     /// How many registers past a frame's last may be filled with an option's or an event's values.
     margin: usize,
@@ -66,8 +67,9 @@ pub fn specialise<'a>(
     may_grow: bool,
 ) -> Graph {
     let (graph, margin) = (Graph::new(), folder.widest_row);
+    let is_game = routines.is_game(start);
     let mut specialiser =
-        Specialiser { routines, folder, graph, inlining: Vec::new(), may_grow, margin };
+        Specialiser { routines, folder, graph, inlining: Vec::new(), is_game, may_grow, margin };
     let mut way = Way::default();
     specialiser.add(&mut way, Node::new(SINK, Instr::IDLE, Span::default()));
     specialiser.visit(routines.at(start), 0, None, vec![way]);
@@ -110,13 +112,19 @@ impl<'r> Specialiser<'r, '_> {
                 self.take_item(visit, first, way);
             } else {
                 way.facts.forget(extent.writes.shifted(visit.base));
-                way.facts.are_endings_tested = false;
+                (way.facts.are_endings_tested, way.facts.has_acted) = (false, false);
                 top = Some(self.add(&mut way, Node::new(SINK, Instr::IDLE, first.span)));
                 self.follow(visit, head, vec![way]);
             }
             self.follow_all(visit, head + 1, extent.end);
             if let Some(top) = top {
-                visit.take(head, 1).iter_mut().for_each(|way| self.tie(way, top));
+                for mut way in visit.take(head, 1) {
+                    // A round with a decision in it counts against the limit on those instead.
+                    if matches!(first.instr, Instr::Tick) && !way.facts.has_acted {
+                        self.add(&mut way, first);
+                    }
+                    self.tie(&mut way, top);
+                }
             }
         }
     }
@@ -182,6 +190,8 @@ impl<'r> Specialiser<'r, '_> {
             (Instr::Control(Control::CatchEndTurn(_)), _) if !self.routines.ends_turns => {
                 return true;
             }
+            // It moves to the end of its loop.
+            (Instr::Tick, _) => return true,
             _ => {}
         }
         match self.add_folded(way, node) {
@@ -206,7 +216,7 @@ impl<'r> Specialiser<'r, '_> {
             Instr::Copy { src } => Some(facts.original(src)),
             _ => None,
         };
-        let twin = copied(&node, &way.facts);
+        let (written, twin) = (node.instr, copied(&node, &way.facts));
         let value = self.folder.fold(&mut node, &way.facts);
         let (twin, exit) = (twin.or(copied(&node, &way.facts)), node.exit.take());
         let (value, phase) = match node.instr {
@@ -221,6 +231,9 @@ impl<'r> Specialiser<'r, '_> {
         }
         way.facts.learn(&node, value, twin);
         way.facts.phase = phase;
+        way.facts.are_endings_tested |= matches!(written, Instr::CanEnd);
+        // An ending never comes back to the routine of the game itself.
+        way.facts.can_end |= self.is_game && matches!(written, Instr::Change(Change::EndSetup));
         (exit, value)
     }
 

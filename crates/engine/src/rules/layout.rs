@@ -33,6 +33,8 @@ pub struct StateLayout {
     pub has_secret_terrain: bool,
     /// By kind: the width of its base on an open table.
     pub bases: Vec<i64>,
+    /// By sort of owner: the fields that are stored, each with its offset.
+    stored: [Vec<(FieldId, usize)>; 5],
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -111,7 +113,10 @@ impl StateLayout {
                 || !placed.is_plain()
                 || !matches!(field.owner, Owner::Unit | Owner::Place)
             {
-                placed.offset = Some(layout.reserve(field, program)?);
+                let offset = layout.reserve(field, program)?;
+                placed.offset = Some(offset);
+                layout.stored[field.owner as usize]
+                    .push((FieldId::new(layout.fields.len()), offset.into()));
             }
             layout.fields.push(placed);
         }
@@ -186,8 +191,9 @@ impl StateLayout {
 
     /// The stored fields of one sort of owner, each with its offset.
     pub fn stored(&self, owner: Owner) -> impl Iterator<Item = (FieldId, &FieldLayout, usize)> {
-        let fields = self.fields.iter().enumerate().filter(move |(_, field)| field.owner == owner);
-        fields.filter_map(|(index, field)| Some((FieldId::new(index), field, field.offset?.into())))
+        self.stored[owner as usize]
+            .iter()
+            .map(|&(id, offset)| (id, &self.fields[id.index()], offset))
     }
 }
 

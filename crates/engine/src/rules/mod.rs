@@ -16,7 +16,7 @@ use scn_ir::*;
 
 use crate::fault::{Fault, fault};
 use crate::lower::Use;
-use crate::state::{Mask, World};
+use crate::state::{Mask, World, sides_in};
 use crate::{bytecode, lower, optimise};
 
 #[derive(Debug)]
@@ -31,6 +31,8 @@ pub struct Rules {
     kinship: Vec<bool>,
     /// The sides and seats that take part.
     pub(crate) present: Mask,
+    seated: Mask,
+    playing: Mask,
     /// By side: the seat that it starts with.
     pub(crate) first_players: Vec<u8>,
     /// Copied at the start of each game.
@@ -85,6 +87,13 @@ impl Rules {
                 .push(player.filter(|&seat| seat < program.sides.len()).unwrap_or(index) as u8);
         }
 
+        let those = |all: Mask, test: &dyn Fn(SideId) -> bool| {
+            sides_in(all).filter(|&side| test(side)).fold(0, |mask, side| mask | 1 << side.0)
+        };
+        let seated =
+            those(present, &|side| usize::from(first_players[side.index()]) == side.index());
+        let playing = those(seated, &|seat| program[seat].role != SideRole::Unplayed);
+
         let kinds = program.kinds.len();
         let mut kinship = vec![false; kinds * kinds];
         for (index, kind) in program.kinds.iter().enumerate() {
@@ -103,6 +112,8 @@ impl Rules {
             code,
             kinship,
             present,
+            seated,
+            playing,
             first_players,
             start,
             purpose,
@@ -136,20 +147,21 @@ impl Rules {
     }
 
     /// The sides and seats that take part under these options.
-    pub fn parties(&self) -> impl Iterator<Item = SideId> {
-        (0..self.program.sides.len())
-            .filter(|index| self.present >> index & 1 == 1)
-            .map(SideId::new)
+    #[inline]
+    pub fn parties(&self) -> impl Iterator<Item = SideId> + use<> {
+        sides_in(self.present)
     }
 
     /// Those who decide.
-    pub fn seats(&self) -> impl Iterator<Item = SideId> {
-        self.parties().filter(|side| usize::from(self.first_players[side.index()]) == side.index())
+    #[inline]
+    pub fn seats(&self) -> impl Iterator<Item = SideId> + use<> {
+        sides_in(self.seated)
     }
 
     /// The seats that play to win.
-    pub fn players(&self) -> impl Iterator<Item = SideId> {
-        self.seats().filter(|&seat| self.program[seat].role != SideRole::Unplayed)
+    #[inline]
+    pub fn players(&self) -> impl Iterator<Item = SideId> + use<> {
+        sides_in(self.playing)
     }
 
     /// The present side or seat of this name, in any case.

@@ -22,6 +22,15 @@ pub fn mask_of(sides: &[SideId]) -> Mask {
     sides.iter().fold(0, |mask, side| mask | bit(side.0.into()))
 }
 
+#[inline]
+pub fn sides_in(mut mask: Mask) -> impl Iterator<Item = SideId> {
+    std::iter::from_fn(move || {
+        let side = (mask != 0).then(|| SideId(mask.trailing_zeros()));
+        mask &= mask.wrapping_sub(1);
+        side
+    })
+}
+
 /// The mask of one side; empty for none.
 #[inline]
 pub fn bit(side: i64) -> Mask {
@@ -95,6 +104,7 @@ clone_in_place!(Lookout { roster, handles, last_handle });
 
 impl Lookout {
     /// Gives a unit the next handle.
+    #[inline]
     fn admit(&mut self, unit: u32) {
         self.last_handle += 1;
         self.handles[unit as usize] = self.last_handle;
@@ -147,7 +157,19 @@ impl World {
         }
     }
 
-    /// Call after a unit is created, or who sees it has changed.
+    /// Call after a unit is created.
+    #[inline]
+    pub fn greet(&mut self, id: u32) {
+        match &mut self.lookouts[..] {
+            [referee] => {
+                referee.handles.push(0);
+                referee.admit(id);
+            }
+            _ => self.update_lookouts(id),
+        }
+    }
+
+    /// Call after who sees a unit has changed.
     pub fn update_lookouts(&mut self, id: u32) {
         let unit = &self.units[id as usize];
         let masks = std::iter::once(REFEREE).chain(self.sight.iter().copied()).chain([SPECTATOR]);

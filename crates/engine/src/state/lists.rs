@@ -89,14 +89,8 @@ impl Lists {
 
     /// Shortens a list in place.
     #[inline]
-    pub fn retain(&mut self, list: i64, keep: impl FnMut(i64) -> bool) -> i64 {
-        Self::retain_in(&mut self.items, list, keep)
-    }
-
-    /// Like [`Lists::retain`], for items that have been lent out.
-    #[inline]
-    pub fn retain_in(items: &mut [i64], list: i64, mut keep: impl FnMut(i64) -> bool) -> i64 {
-        let (items, mut kept) = (items.get_mut(Self::range(list)).unwrap_or_default(), 0);
+    pub fn retain(&mut self, list: i64, mut keep: impl FnMut(i64) -> bool) -> i64 {
+        let (items, mut kept) = (self.get_mut(list), 0);
         for index in 0..items.len() {
             items[kept] = items[index];
             kept += usize::from(keep(items[index]));

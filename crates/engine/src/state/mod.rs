@@ -26,7 +26,7 @@ mod units;
 mod world;
 
 pub use fields::{Store, start_list};
-pub use knowledge::{EVERYONE, Eyes, Lookout, Mask, REFEREE, Reader, bit, mask_of};
+pub use knowledge::{EVERYONE, Eyes, Lookout, Mask, REFEREE, Reader, bit, mask_of, sides_in};
 pub use lists::Lists;
 pub use options::Options;
 pub use rounds::Rounds;

@@ -62,11 +62,10 @@ impl Options {
         self.entries.push(OptionEntry { topic, count: values.len(), held });
     }
 
-    /// For an option with no values, with `a`, or with both.
+    /// For an option with the first `count` of two values.
     #[inline(always)]
-    pub fn push_pair(&mut self, topic: Topic, a: Option<i64>, b: Option<i64>) {
-        let count = usize::from(a.is_some()) + usize::from(b.is_some());
-        self.entries.push(OptionEntry { topic, count, held: [a.unwrap_or(0), b.unwrap_or(0)] });
+    pub fn push_pair(&mut self, topic: Topic, held: [i64; 2], count: u8) {
+        self.entries.push(OptionEntry { topic, count: count.into(), held });
     }
 
     /// Adds an option for each value.
@@ -77,6 +76,19 @@ impl Options {
             count: 1,
             held: [it, 0],
         }));
+    }
+
+    #[inline(always)]
+    pub fn push_those(&mut self, topic: Topic, values: &[i64], keep: impl Fn(i64) -> bool) {
+        // Writing each and then counting it or not leaves no branch to guess.
+        let mut kept = self.entries.len();
+        self.push_each(topic, values);
+        let entries = self.entries.as_mut_slice();
+        for &value in values {
+            entries[kept].held[0] = value;
+            kept += usize::from(keep(value));
+        }
+        self.entries.truncate(kept);
     }
 
     /// Adds an option, with copies of those of its values that are among `lists`.

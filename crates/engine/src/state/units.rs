@@ -86,21 +86,18 @@ impl World {
         self.units.get(unit as usize).is_some_and(|unit| unit.life != Life::Removed)
     }
 
+    #[inline]
     pub fn create(&mut self, rules: &Rules, kind: i64, side: i64, at: i64) -> Result<i64, Fault> {
         let class =
             rules.program.kinds.get(kind as usize).filter(|kind| kind.class == KindClass::Unit);
         let class = class.ok_or_else(|| nothing_there("a kind of unit"))?;
         if self.units.len() == MAX_UNITS {
-            let message = format!("this game has created {MAX_UNITS} units, which is the limit");
-            return Err(fault(
-                Code::TooBig,
-                message,
-                "look for a rule that creates units without end",
-            ));
+            return Err(too_many_units());
         }
+        self.check_footing(at)?;
         let side = if side == NONE { NONE } else { self.side(side)? as i64 };
         let mut unit = Unit {
-            at: NONE,
+            at,
             radius: (rules.layout.bases[kind as usize] / 2).clamp(0, MAX_RADIUS) as i32,
             facing: 0,
             kind: KindId::new(kind as usize),
@@ -118,22 +115,34 @@ impl World {
         });
         let (id, layout) = (self.units.len(), &rules.layout);
         self.units.push(unit);
-        self.store.cells.resize(layout.units.row(id + 1), 0);
-        self.store.fill_row(layout, Owner::Unit, layout.units.row(id), bit(side), |field, _| {
-            layout.kind_value(kind, field)
-        });
-        self.update_lookouts(id as u32);
-        self.relocate(id as i64, at)?;
+        if layout.units.stride > 0 {
+            self.store.cells.resize(layout.units.row(id + 1), 0);
+            self.store.fill_row(
+                layout,
+                Owner::Unit,
+                layout.units.row(id),
+                bit(side),
+                |field, _| layout.kind_value(kind, field),
+            );
+        }
+        self.greet(id as u32);
+        self.link(id as u32);
         Ok(id as i64)
+    }
+
+    #[inline]
+    fn check_footing(&self, at: i64) -> Result<(), Fault> {
+        let is_point = || !self.crowds.is_empty() && Point::unpack(at).is_some();
+        if (at as usize) < self.occupants.len() || at == NONE || is_point() {
+            return Ok(());
+        }
+        let hint = "a unit stands in a hex or square of the map in use, never on a hexside";
+        Err(fault(Code::NothingThere, "a unit cannot stand here", hint))
     }
 
     /// Puts a unit in a cell, or with none takes it off the map.
     pub fn relocate(&mut self, unit: i64, to: i64) -> Result<(), Fault> {
-        let is_point = !self.crowds.is_empty() && Point::unpack(to).is_some();
-        if to != NONE && !is_point && to as usize >= self.occupants.len() {
-            let hint = "a unit stands in a hex or square of the map in use, never on a hexside";
-            return Err(fault(Code::NothingThere, "a unit cannot stand here", hint));
-        }
+        self.check_footing(to)?;
         if self.unit(unit)?.life != Life::Removed {
             self.unlink(unit as u32);
             self.units[unit as usize].at = to;
@@ -162,13 +171,49 @@ impl World {
         })
     }
 
-    /// The unit in a cell, if there is one; nothing if there are several, or it is not a cell.
+    /// The first of the units that a reader would list, or none.
+    #[inline(never)]
+    pub fn first_unit(
+        &self,
+        rules: &Rules,
+        eyes: Eyes,
+        kind: Option<KindId>,
+        side: Option<i64>,
+        at: Option<i64>,
+    ) -> i64 {
+        let lookout = self.lookout(eyes);
+        let fits = |unit: &Unit| unit.matches(rules, eyes, kind, side);
+        let first = match at {
+            Some(NONE) | None => lookout.roster.iter().copied().find(|&id| {
+                let unit = &self.units[id as usize];
+                fits(unit) && at.is_none_or(|at| unit.at == at)
+            }),
+            Some(place) => {
+                let here = self.units_at(place).filter(|(_, unit)| eyes.sees(unit) && fits(unit));
+                here.map(|(id, _)| id).min_by_key(|&id| lookout.handles[id as usize])
+            }
+        };
+        first.map_or(NONE, i64::from)
+    }
+
+    /// Like [`World::first_unit`], and quick where a cell holds at most one.
     #[inline(always)]
-    pub fn lone_occupant(&self, place: i64) -> Option<Option<(u32, &Unit)>> {
-        let id = *self.occupants.get(place as usize)?;
-        match self.units.get(id as usize) {
-            Some(unit) => (unit.next_here == END_OF_CHAIN).then_some(Some((id, unit))),
-            None => Some(None),
+    pub fn occupant(&self, rules: &Rules, eyes: Eyes, side: Option<i64>, at: i64) -> i64 {
+        if let Some(&id) = self.occupants.get(at as usize) {
+            let Some(unit) = self.units.get(id as usize) else { return NONE };
+            if unit.next_here == END_OF_CHAIN {
+                let fits = eyes.sees(unit) && unit.matches(rules, eyes, None, side);
+                return if fits { id.into() } else { NONE };
+            }
+        }
+        self.first_unit(rules, eyes, None, side, Some(at))
+    }
+
+    #[inline(always)]
+    pub fn is_occupied(&self, rules: &Rules, at: i64) -> bool {
+        match self.occupants.get(at as usize) {
+            Some(&first) => first != END_OF_CHAIN,
+            None => self.first_unit(rules, Eyes::default(), None, None, Some(at)) != NONE,
         }
     }
 
@@ -190,14 +235,15 @@ impl World {
         }
     }
 
+    #[inline]
     fn link(&mut self, id: u32) {
         let unit = &mut self.units[id as usize];
-        if let (Some(crowd), Some(point)) =
-            (self.crowds.get_mut(usize::from(unit.radius == 0)), Point::unpack(unit.at))
+        if let Some(first) = self.occupants.get_mut(unit.at as usize) {
+            unit.next_here = std::mem::replace(first, id);
+        } else if let Some(crowd) = self.crowds.get_mut(usize::from(unit.radius == 0))
+            && let Some(point) = Point::unpack(unit.at)
         {
             crowd.put(id, point, unit.radius.into());
-        } else if let Some(first) = self.occupants.get_mut(unit.at as usize) {
-            unit.next_here = std::mem::replace(first, id);
         }
     }
 
@@ -212,4 +258,10 @@ impl World {
             _ => {}
         }
     }
+}
+
+#[cold]
+fn too_many_units() -> Fault {
+    let message = format!("this game has created {MAX_UNITS} units, which is the limit");
+    fault(Code::TooBig, message, "look for a rule that creates units without end")
 }

@@ -187,6 +187,7 @@ impl World {
     }
 
     /// A side's points, as far as `mask` knows them.
+    #[inline]
     pub fn score(&self, side: usize, mask: Mask) -> Option<Fraction> {
         let known = |credit: &&Credit| {
             credit.side.index() == side && (self.is_over || credit.audience & mask != 0)

@@ -22,15 +22,13 @@ const MAX_NESTING: usize = 4;
 /// The most cells of remembered distances before they are all forgotten.
 const MAX_REMEMBERED: usize = 4_000_000;
 
-/// Memory that is reused and results that are remembered. None of it can change a game.
 #[derive(Debug, Default)]
-pub struct Caches {
+pub struct GridCaches {
     #[expect(clippy::vec_box, reason = "each is lent out often, and a pointer is cheaper to move")]
     helpers: Vec<Box<Helper>>,
     nesting: usize,
     grounds: FxHashMap<GroundKey, Ground>,
     remembered: usize,
-    pub table: super::walking::TableCaches,
 }
 
 /// What one question about the map needs while it runs the scenario's rules.
@@ -195,6 +193,7 @@ impl<'a> Machine<'a> {
     ) -> Result<u32, Fault> {
         let known = self
             .caches
+            .grid
             .grounds
             .get(&self.ground_key(movement, unit)?)
             .and_then(|ground| ground.fields.get(&goal));
@@ -210,7 +209,7 @@ impl<'a> Machine<'a> {
                     .ground
                     .fields
                     .insert(goal, (0..board.grid.cell_count() as Cell).map(cost).collect());
-                mover.machine.caches.remembered += board.grid.cell_count();
+                mover.machine.caches.grid.remembered += board.grid.cell_count();
             }
             Ok(cost(from))
         })
@@ -232,15 +231,15 @@ impl<'a> Machine<'a> {
         unit: i64,
         ask: impl FnOnce(&mut Mover<'_, 'a>, &mut Search) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        if self.caches.remembered > MAX_REMEMBERED {
-            self.caches.grounds.clear();
-            self.caches.remembered = 0;
+        if self.caches.grid.remembered > MAX_REMEMBERED {
+            self.caches.grid.grounds.clear();
+            self.caches.grid.remembered = 0;
         }
         let (key, rule) = (
             self.ground_key(movement, unit)?,
             &self.rules.code.entries.movements[movement.index()],
         );
-        let mut ground = std::mem::take(self.caches.grounds.entry(key).or_default());
+        let mut ground = std::mem::take(self.caches.grid.grounds.entry(key).or_default());
         if rule.is_fixed {
             ground.steps.resize(8 * board.grid.cell_count(), 0);
         }
@@ -258,7 +257,7 @@ impl<'a> Machine<'a> {
             let result = ask(&mut mover, search);
             machine.spend(search.reached().len() as i64 / 8).and(result)
         });
-        self.caches.grounds.insert(key, ground);
+        self.caches.grid.grounds.insert(key, ground);
         result
     }
 
@@ -266,16 +265,16 @@ impl<'a> Machine<'a> {
         &mut self,
         ask: impl FnOnce(&mut Self, &mut Helper) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        if self.caches.nesting == MAX_NESTING {
+        if self.caches.grid.nesting == MAX_NESTING {
             return Err(runaway(
                 "a rule of movement or sight asks about movement or sight without end",
             ));
         }
-        let mut helper = self.caches.helpers.pop().unwrap_or_default();
-        self.caches.nesting += 1;
+        let mut helper = self.caches.grid.helpers.pop().unwrap_or_default();
+        self.caches.grid.nesting += 1;
         let result = ask(self, &mut helper);
-        self.caches.nesting -= 1;
-        self.caches.helpers.push(helper);
+        self.caches.grid.nesting -= 1;
+        self.caches.grid.helpers.push(helper);
         result
     }
 

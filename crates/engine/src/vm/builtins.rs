@@ -5,7 +5,7 @@ use scn_ir::*;
 use super::Machine;
 use crate::bytecode::Family;
 use crate::fault::{Fault, nothing_there, overflow};
-use crate::state::{Lists, Unit, Visibility};
+use crate::state::{Lists, Unit, Visibility, sides_in};
 
 impl Machine<'_> {
     pub(crate) fn builtin(&mut self, builtin: Builtin, [a, b, c]: [i64; 3]) -> Result<i64, Fault> {
@@ -24,8 +24,7 @@ impl Machine<'_> {
             Builtin::Seats => lists.add(rules.players().map(id))?,
             Builtin::Team(team) => lists
                 .add(rules.parties().filter(|side| program[team].sides.contains(side)).map(id))?,
-            Builtin::Winners => lists
-                .add(rules.parties().filter(|side| world.winners >> side.0 & 1 == 1).map(id))?,
+            Builtin::Winners => lists.add(sides_in(rules.present & world.winners).map(id))?,
             Builtin::EndedBy(ending) => (world.ending == Some(ending)).into(),
             Builtin::Occasion(index) => {
                 self.context.options.occasion.get(usize::from(index)).copied().unwrap_or(NONE)

@@ -59,6 +59,21 @@ impl Machine<'_> {
         Ok(Some(total))
     }
 
+    #[inline(always)]
+    pub(super) fn throw_one(
+        &mut self,
+        pool: u32,
+        purpose: Option<RuleId>,
+    ) -> Result<Option<i64>, Fault> {
+        // Luck is given only where nobody reads the log.
+        let (Some(dice), None) = (&mut self.luck.dice, self.context.answer) else {
+            return self.throw(1, 0, pool, purpose);
+        };
+        let die = &self.rules.code.pools[pool as usize].die;
+        let face = die.face(dice.below(die.sides()));
+        self.spend(1 + LOG_STEPS).map(|()| Some(face))
+    }
+
     /// "morale: 2d6 rolls 3, 4 = 7".
     #[inline(never)]
     fn note_throw(&mut self, pool: &Pool, total: i64, purpose: Option<RuleId>) {

@@ -41,6 +41,7 @@ impl Machine<'_> {
             Change::Erase { unit } => {
                 self.note_unit(r[unit], |_, name| format!("{name} is removed"))?;
                 self.world.erase(r[unit])?;
+                self.caches.rosters.strike(r[unit]);
             }
 
             Change::IsNews { unit, to } => return Ok(self.is_news(r[unit], r[to] as Mask).into()),
@@ -135,7 +136,7 @@ impl Machine<'_> {
     ) -> Result<(), Fault> {
         self.spend(LOG_STEPS)?;
         let seen = self.world.unit(unit)?.seen;
-        self.note(seen, Tone::Effect, |namer| Some(line(namer, namer.unit(unit))));
+        self.note(seen, Tone::Effect, move |namer| Some(line(namer, namer.unit(unit))));
         Ok(())
     }
 
@@ -170,15 +171,15 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn create(&mut self, kind: i64, side: i64, at: i64) -> Result<i64, Fault> {
-        let unit = self.world.create(self.rules, kind, side, NONE)?;
-        let at = if self.world.crowds.is_empty() {
-            at
-        } else {
-            self.room_for(self.rules.program.first_movement(), unit, at)?
-        };
-        self.world.relocate(unit, at)?;
-        self.note_unit(unit, |namer, name| {
+    pub(super) fn create(&mut self, kind: i64, side: i64, mut at: i64) -> Result<i64, Fault> {
+        self.caches.rosters.forget();
+        let is_table = !self.world.crowds.is_empty();
+        let unit = self.world.create(self.rules, kind, side, if is_table { NONE } else { at })?;
+        if is_table {
+            at = self.room_for(self.rules.program.first_movement(), unit, at)?;
+            self.world.relocate(unit, at)?;
+        }
+        self.note_unit(unit, move |namer, name| {
             let owner = if side == NONE {
                 String::new()
             } else {
@@ -243,7 +244,7 @@ impl Machine<'_> {
             self.world.store.cells[layout.units.row(id as usize) + offset + 1] |=
                 i64::from(bit(side));
         }
-        self.world.update_lookouts(id as u32);
+        self.update_lookouts(id);
         self.journal.disclose(bit(side));
         self.note_unit(id, |namer, name| {
             format!("{name} now belongs to {}", namer.show(&Type::Side, side))
@@ -261,6 +262,7 @@ impl Machine<'_> {
         if std::mem::replace(&mut self.world.players[index], seat) != seat {
             self.spend(LOG_STEPS)?;
             self.world.update_sight();
+            self.caches.rosters.forget();
             self.journal.disclose(bit(seat.into()));
             self.note(state::EVERYONE, Tone::Effect, |namer| {
                 Some(format!(

@@ -9,7 +9,7 @@ use crate::bytecode::Reg;
 use crate::fault::{Fault, fault, overflow};
 use crate::journal::Tone;
 use crate::outcome::Outcome;
-use crate::state::{Credit, EVERYONE, REFEREE, bit};
+use crate::state::{Credit, EVERYONE, REFEREE, bit, sides_in};
 
 const MAX_TURNS: i64 = 10_000;
 
@@ -64,7 +64,7 @@ impl Machine<'_> {
 
     pub(super) fn use_map(&mut self, map: i64) -> Result<(), Fault> {
         self.end_walk();
-        self.caches.table.edition += 1;
+        self.caches.forget_world();
         self.world.lay_out(self.rules, map)?;
         self.spend(LOG_STEPS + self.world.occupants.len() as i64)?;
         self.note(EVERYONE, Tone::Effect, |namer| {
@@ -75,20 +75,20 @@ impl Machine<'_> {
 
     /// Shares points exactly among a list of sides. A side listed twice gets two shares.
     pub(super) fn award(&mut self, rule: RuleId, [points, sides]: [i64; 2]) -> Result<(), Fault> {
-        let present = |side: &i64| bit(*side) & self.rules.present != 0;
-        let shares =
-            self.context.lists.get(sides).iter().filter(|side| present(side)).count() as i64;
+        let (mut listed, mut shares) = (0, 0);
+        for own in self.context.lists.get(sides).iter().map(|&side| bit(side) & self.rules.present)
+        {
+            (listed, shares) = (listed | own, shares + i64::from(own != 0));
+        }
         let (numerator, denominator) = Fraction::unpack(points).parts();
         if shares == 0 || numerator == 0 {
             return Ok(());
         }
         let audience = self.context.manner.audience | REFEREE;
-        for side in self.rules.parties().map(|side| i64::from(side.0)) {
+        for side in sides_in(listed).map(|side| i64::from(side.0)) {
             let own =
                 self.context.lists.get(sides).iter().filter(|&&listed| listed == side).count();
-            if own == 0 {
-                continue;
-            }
+
             let share =
                 Fraction::new(numerator * own as i64, denominator * shares).ok_or_else(overflow)?;
             self.spend(LOG_STEPS)?;

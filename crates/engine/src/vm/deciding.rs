@@ -10,7 +10,7 @@ use crate::decision::Asked;
 use crate::fault::{Fault, fault, nothing_there, runaway};
 use crate::journal::Tone;
 use crate::naming::Namer;
-use crate::state::{Context, EVERYONE, Eyes, Lists, Pending, Question};
+use crate::state::{Context, EVERYONE, Eyes, Pending, Question};
 
 const MAX_DECISIONS: u32 = 1_000_000;
 const MAX_OPTIONS: usize = 100_000;
@@ -18,6 +18,11 @@ const MAX_OPTIONS: usize = 100_000;
 const NO_ACTION_HINT: &str =
     "test for this first, or write `may act` where doing nothing is allowed";
 const NO_ANSWER_HINT: &str = "ask only `if any(...)` of that list";
+
+pub enum Items {
+    List(i64),
+    Constants(u32),
+}
 
 impl Machine<'_> {
     #[inline(always)]
@@ -46,20 +51,38 @@ impl Machine<'_> {
     pub(super) fn offer_pair(
         &mut self,
         action: ActionId,
-        a: Option<i64>,
-        b: Option<i64>,
+        pair: [i64; 2],
+        count: u8,
     ) -> Result<(), Fault> {
         self.check_room(1)?;
-        self.context.options.push_pair(Topic::Action(action), a, b);
+        self.context.options.push_pair(Topic::Action(action), pair, count);
         Ok(())
     }
 
     #[inline(never)]
-    pub(super) fn offer_each(&mut self, action: ActionId, list: i64) -> Result<(), Fault> {
-        self.check_room(Lists::range(list).len())?;
-        let Context { options, lists, .. } = &mut *self.context;
-        options.push_each(Topic::Action(action), lists.get(list));
-        Ok(())
+    pub(super) fn offer_each(
+        &mut self,
+        action: ActionId,
+        items: Items,
+        occupied: Option<bool>,
+    ) -> Result<(), Fault> {
+        let (rules, world, topic) = (self.rules, &*self.world, Topic::Action(action));
+        let Context { options, lists, eyes, .. } = &mut *self.context;
+        let items = match items {
+            Items::List(list) => lists.get(list),
+            Items::Constants(list) => &rules.code.constants[list as usize],
+        };
+        match occupied {
+            None => options.push_each(topic, items),
+            // Where nothing is concealed, any unit in a cell will do.
+            Some(occupied) if !rules.layout.conceals => {
+                options.push_those(topic, items, |at| world.is_occupied(rules, at) == occupied)
+            }
+            Some(occupied) => options.push_those(topic, items, |at| {
+                (world.occupant(rules, *eyes, None, at) != NONE) == occupied
+            }),
+        }
+        self.check_room(0)
     }
 
     /// A side is asked only about an event that it hears of, with units that it sees.
@@ -119,7 +142,7 @@ impl Machine<'_> {
         let Some(entry) = options.entries.get(chosen) else { return Ok(Some(NONE)) };
         let Topic::Action(action) = entry.topic else { return Ok(Some(NONE)) };
         match entry.pair().filter(|_| options.lists.items.is_empty()) {
-            Some(pair) => (r[picks], r[picks.saturating_add(1)]) = pair.into(),
+            Some(pair) => (r[picks], r[picks.wrapping_add(1)]) = pair.into(),
             None => self.fetch_picks(r, chosen, picks)?,
         }
         Ok(Some(action.0.into()))

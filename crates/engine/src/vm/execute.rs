@@ -2,9 +2,11 @@
 
 use scn_ir::{Math, NONE};
 
+use super::deciding::Items;
 use super::{Flow, Machine, Registers, trace};
 use crate::bytecode::*;
 use crate::fault::{Fault, nothing_there, overflow};
+use crate::rules::Board;
 use crate::state::*;
 
 impl Machine<'_> {
@@ -15,7 +17,9 @@ impl Machine<'_> {
     ) -> Result<Option<i64>, Fault> {
         let rules = self.rules;
         let packets = rules.code.packets.as_slice();
-        let from = |pc: Pc| packets.get(pc as usize..).unwrap_or_default().iter();
+        let from = |pc: Pc| packets[pc as usize..].iter();
+        let only_map = rules.boards.first().map(Board::neighbours).unwrap_or_default();
+        let toward = |place: i64, direction: u8| only_map.of(place, usize::from(direction % 8));
         let mut ahead = from(self.context.pc);
         let mut r = Registers::at(stack, self.context.base)?;
 
@@ -40,9 +44,9 @@ impl Machine<'_> {
                 self.inspect(&packet.instr, &r);
             }
             macro_rules! call {
-                ($to:expr, $args:expr) => {{
+                ($to:expr, $args:expr, $back:expr) => {{
                     let to = $to;
-                    or_fail!(self.push_frame(packets.len() - ahead.len(), $args, packet.dst));
+                    or_fail!(self.push_frame($back, $args, packet.dst));
                     (ahead, r) = (from(to), or_fail!(Registers::at(stack, self.context.base)));
                     continue;
                 }};
@@ -88,10 +92,14 @@ impl Machine<'_> {
                     self.seen_unit(r[unit]).is_some_and(|unit| unit.life == Life::Removed).into()
                 }
 
-                Instr::Call { to, args, .. } => call!(to, args),
+                Instr::Call { to, args, .. } => call!(to, args, packet.to),
                 Instr::Perform { action, args } => {
                     let action = rules.code.entries.actions.get(r[action] as usize);
-                    call!(or_fail!(action.ok_or_else(|| nothing_there("an action"))).perform, args)
+                    call!(
+                        or_fail!(action.ok_or_else(|| nothing_there("an action"))).perform,
+                        args,
+                        packet.to
+                    )
                 }
                 Instr::Return { src, keeps_lists, .. } => give_back!(r[src], keeps_lists),
 
@@ -139,7 +147,7 @@ impl Machine<'_> {
                 Instr::Gap { a, b, sites } => self.gap((sites.0, r[a]), (sites.1, r[b])),
                 Instr::Distance { a, b } => or_fail!(self.distance(r[a], r[b])),
                 Instr::Neighbour { place, direction } => {
-                    or_fail!(self.board()).neighbour(r[place], r[direction] as usize)
+                    or_fail!(self.board()).neighbours().of(r[place], r[direction] as usize)
                 }
                 Instr::Column { place } => i64::from(or_fail!(self.position(r[place])).0) + 1,
                 Instr::Row { place } => i64::from(or_fail!(self.position(r[place])).1) + 1,
@@ -201,25 +209,42 @@ impl Machine<'_> {
                 Instr::CellPlusConst { cell, value } => {
                     or_fail!(add(self.world.store.cells[cell as usize], value))
                 }
-                Instr::Toward { place, direction } => {
-                    or_fail!(self.board()).neighbour(r[place], usize::from(direction % 8))
+                Instr::Toward { place, direction } => toward(r[place], direction),
+                Instr::Beside { unit, direction } => toward(self.place_of(r[unit]), direction),
+                Instr::Occupant { at } => {
+                    self.world.occupant(rules, self.context.eyes, None, r[at])
                 }
-                Instr::Beside { unit, direction } => or_fail!(self.board())
-                    .neighbour(self.place_of(r[unit]), usize::from(direction % 8)),
-                Instr::Occupant { at, side } => self.occupant(r[at], r.get(side)),
+                Instr::OccupantOf { at, side } => {
+                    self.world.occupant(rules, self.context.eyes, Some(r[side]), r[at])
+                }
+                Instr::OccupantToward { place, direction, next, side } => {
+                    r[next] = toward(r[place], direction);
+                    match r[next] {
+                        NONE => NONE,
+                        at => self.world.occupant(rules, self.context.eyes, r.get(side), at),
+                    }
+                }
+                Instr::Roster { side, kind } => or_fail!(self.roster(kind, r.get(side))),
                 Instr::CountUnits { side, kind } => self.count_units(kind, r.get(side)),
-                Instr::OfferPair { a, b, action } => {
-                    effect!(or_fail!(self.offer_pair(action, r.get(a), r.get(b))))
+                Instr::OfferBare { action } => {
+                    effect!(or_fail!(self.offer_pair(action, [0, 0], 0)))
                 }
-                Instr::OfferEach { list, action } => {
-                    effect!(or_fail!(self.offer_each(action, r[list])))
+                Instr::OfferPair { a, b, count, action } => {
+                    effect!(or_fail!(self.offer_pair(action, [r[a], r[b]], count)))
                 }
+                Instr::OfferEach { list, occupied, action } => {
+                    effect!(or_fail!(self.offer_each(action, Items::List(r[list]), occupied)))
+                }
+                Instr::OfferConstants { list, occupied, action } => {
+                    effect!(or_fail!(self.offer_each(action, Items::Constants(list), occupied)))
+                }
+                Instr::ThrowOne { pool, purpose } => or_wait!(self.throw_one(pool, purpose)),
 
                 Instr::Read(ref read) => or_fail!(self.read(read, &r)),
                 Instr::Change(ref change) => or_fail!(self.change(change, &r)),
                 Instr::Control(ref control) => match or_fail!(self.control(control, &mut r)) {
                     Flow::Give(value) => value,
-                    Flow::Call { to, args } => call!(to, args),
+                    Flow::Call { to, args } => call!(to, args, (packets.len() - ahead.len()) as Pc),
                     Flow::Unwound => {
                         ahead = from(self.context.pc);
                         r = or_fail!(Registers::at(stack, self.context.base));

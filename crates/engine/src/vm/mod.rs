@@ -2,6 +2,7 @@
 
 mod board;
 mod builtins;
+mod caches;
 mod chance;
 mod changes;
 mod control;
@@ -16,7 +17,7 @@ mod trace;
 mod walking;
 mod watch;
 
-pub use board::Caches;
+pub use caches::Caches;
 pub use watch::Watch;
 
 use scn_ir::NONE;
@@ -130,14 +131,14 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn push_frame(&mut self, pc: usize, args: Reg, result: Reg) -> Result<(), Fault> {
+    fn push_frame(&mut self, pc: Pc, args: Reg, result: Reg) -> Result<(), Fault> {
         self.spend(1)?;
         if self.context.frames.len() == MAX_FRAMES {
             return Err(self.too_deep(MAX_FRAMES));
         }
         let context = &mut *self.context;
         let (base, list_mark) = (context.base, context.lists.items.len() as u32);
-        context.frames.push(Frame { pc: pc as Pc, base, result, list_mark });
+        context.frames.push(Frame { pc, base, result, list_mark });
         context.base += u32::from(args);
         Ok(())
     }
@@ -196,7 +197,7 @@ impl<'s> Registers<'s> {
         if stack.len() < base + FRAME {
             grow(stack, base + FRAME);
         }
-        stack[base..].first_chunk_mut().map(Self).ok_or_else(overflow)
+        (&mut stack[base..base + FRAME]).try_into().map(Self).map_err(|_| overflow())
     }
 
     #[inline(always)]

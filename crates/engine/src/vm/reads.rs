@@ -37,8 +37,13 @@ impl Machine<'_> {
             Read::AllPlaces => {
                 lists.add(0..world.board(rules).map_or(0, Board::listed_count) as i64)?
             }
-            Read::KeepPlaces { list, occupied } => self.keep_places(r[list], occupied),
-            Read::FirstUnit { side, at, kind } => self.first_unit(kind, r.get(side), r.get(at)),
+            Read::FirstUnit { side, at, kind } => {
+                let first = world.first_unit(rules, eyes, kind, r.get(side), r.get(at));
+                let is_indexed = r.get(at).is_some_and(|at| at != NONE);
+                self.context.fuel -=
+                    if is_indexed { 0 } else { world.lookout(eyes).roster.len() as i64 / 8 };
+                first
+            }
             Read::PlacesOf { terrain } => lists
                 .add(world.board(rules)?.places_of(terrain).iter().map(|&place| place.into()))?,
             Read::KeepWithin { list, reach, centre } => {

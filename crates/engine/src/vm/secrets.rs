@@ -15,6 +15,12 @@ impl Machine<'_> {
         })
     }
 
+    /// Call after a unit's side has changed, or who sees or knows it.
+    pub(super) fn update_lookouts(&mut self, unit: i64) {
+        self.world.update_lookouts(unit as u32);
+        self.caches.rosters.forget();
+    }
+
     /// After a reveal to only some sides, nobody else is told, not even the owner.
     pub(super) fn reveal_unit(&mut self, id: i64, to: Mask) -> Result<(), Fault> {
         self.end_walk();
@@ -24,7 +30,7 @@ impl Machine<'_> {
             unit.set_visibility(Visibility::Public);
         }
         (unit.seen, unit.known) = (unit.seen | to, unit.known | to);
-        self.world.update_lookouts(id as u32);
+        self.update_lookouts(id);
         // When all learn of a unit, its owner learns that it has been found.
         self.journal.disclose(if to == EVERYONE { to } else { to & !before.known });
         self.note(to, Tone::Effect, |namer| {
@@ -63,7 +69,7 @@ impl Machine<'_> {
             })?;
         }
         self.world.unit_mut(id)?.set_visibility(visibility);
-        self.world.update_lookouts(id as u32);
+        self.update_lookouts(id);
         Ok(())
     }
 
@@ -150,6 +156,7 @@ impl Machine<'_> {
         self.end_walk();
         let list = self.context.lists.get(units);
         self.world.deal_handles(list);
+        self.caches.rosters.forget();
         // Where the units stand apart, everyone sees which number has gone to which spot.
         let spot = |unit: &i64| self.world.units.get(*unit as usize).map(|unit| unit.at);
         if list.windows(2).any(|pair| spot(&pair[0]) != spot(&pair[1])) {

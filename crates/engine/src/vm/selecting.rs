@@ -4,7 +4,60 @@ use scn_ir::{KindId, NONE};
 
 use super::Machine;
 use crate::fault::Fault;
-use crate::state::Unit;
+use crate::rules::Rules;
+use crate::state::{Eyes, Unit, World};
+
+/// The most selections remembered at once.
+const MAX_ROSTERS: usize = 48;
+
+/// Selections by kind and side, as each reader last listed them.
+#[derive(Debug, Default)]
+pub struct Rosters {
+    keys: Vec<(Eyes, Option<KindId>, Option<i64>)>,
+    /// By key. Any further ones are kept for their memory.
+    lists: Vec<Vec<i64>>,
+}
+
+impl Rosters {
+    #[inline]
+    pub fn forget(&mut self) {
+        self.keys.clear();
+    }
+
+    pub fn strike(&mut self, unit: i64) {
+        for list in &mut self.lists[..self.keys.len()] {
+            if let Some(index) = list.iter().position(|&listed| listed == unit) {
+                list.remove(index);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn get(
+        &mut self,
+        rules: &Rules,
+        world: &World,
+        eyes: Eyes,
+        kind: Option<KindId>,
+        side: Option<i64>,
+    ) -> &[i64] {
+        let key = (eyes, kind, side);
+        let index = self.keys.iter().position(|known| *known == key).unwrap_or_else(|| {
+            if self.keys.len() == MAX_ROSTERS {
+                self.forget();
+            }
+            let index = self.keys.len();
+            self.keys.push(key);
+            self.lists.resize(self.lists.len().max(index + 1), Vec::new());
+            let fits = |&&id: &&u32| world.units[id as usize].matches(rules, eyes, kind, side);
+            self.lists[index].clear();
+            self.lists[index]
+                .extend(world.lookout(eyes).roster.iter().filter(fits).map(|&id| i64::from(id)));
+            index
+        });
+        &self.lists[index]
+    }
+}
 
 impl Machine<'_> {
     /// The units in play that the one who is looking sees, in the order of their handles.
@@ -40,9 +93,17 @@ impl Machine<'_> {
         self.context.lists.since(start)
     }
 
+    /// What [`Machine::units`] would give, from anywhere.
+    #[inline(never)]
+    pub(super) fn roster(&mut self, kind: Option<KindId>, side: Option<i64>) -> Result<i64, Fault> {
+        let units = self.caches.rosters.get(self.rules, self.world, self.context.eyes, kind, side);
+        self.context.fuel -= units.len() as i64 / 8;
+        self.context.lists.add(units.iter().copied())
+    }
+
     /// How many [`Machine::units`] would give, from anywhere.
     #[inline(always)]
-    pub(super) fn count_units(&self, kind: Option<KindId>, side: Option<i64>) -> i64 {
+    pub(super) fn count_units(&mut self, kind: Option<KindId>, side: Option<i64>) -> i64 {
         let roster = &self.world.lookout(self.context.eyes).roster;
         if kind.is_none() && side.is_none() {
             roster.len() as i64
@@ -52,57 +113,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn count_matches(&self, kind: Option<KindId>, side: Option<i64>) -> i64 {
-        let (world, eyes) = (&*self.world, self.context.eyes);
-        let units = world.lookout(eyes).roster.iter().map(|&id| &world.units[id as usize]);
-        units.filter(|unit| unit.matches(self.rules, eyes, kind, side)).count() as i64
-    }
-
-    /// The first that [`Machine::units`] would give, or none.
-    #[inline(never)]
-    pub(super) fn first_unit(
-        &self,
-        kind: Option<KindId>,
-        side: Option<i64>,
-        at: Option<i64>,
-    ) -> i64 {
-        let (world, eyes) = (&*self.world, self.context.eyes);
-        let lookout = world.lookout(eyes);
-        let fits = |unit: &Unit| unit.matches(self.rules, eyes, kind, side);
-        let first = match at {
-            Some(NONE) | None => lookout.roster.iter().copied().find(|&id| {
-                let unit = &world.units[id as usize];
-                fits(unit) && at.is_none_or(|at| unit.at == at)
-            }),
-            Some(place) => {
-                let here = world.units_at(place).filter(|(_, unit)| eyes.sees(unit) && fits(unit));
-                here.map(|(id, _)| id).min_by_key(|&id| lookout.handles[id as usize])
-            }
-        };
-        first.map_or(NONE, i64::from)
-    }
-
-    /// Like [`Machine::first_unit`], and quick where a cell holds at most one.
-    #[inline(always)]
-    pub(super) fn occupant(&self, at: i64, side: Option<i64>) -> i64 {
-        match self.world.lone_occupant(at) {
-            Some(None) => NONE,
-            Some(Some((id, unit))) => {
-                let fits = self.context.eyes.sees(unit)
-                    && side.is_none_or(|side| side == i64::from(unit.side));
-                if fits { id.into() } else { NONE }
-            }
-            None => self.first_unit(None, side, Some(at)),
-        }
-    }
-
-    /// Shortens a new list of places to those with a unit in sight, or to those without.
-    pub(super) fn keep_places(&mut self, places: i64, occupied: bool) -> i64 {
-        let mut lists = std::mem::take(&mut self.context.lists.items);
-        let kept = crate::state::Lists::retain_in(&mut lists, places, |at| {
-            (self.occupant(at, None) != NONE) == occupied
-        });
-        self.context.lists.items = lists;
-        kept
+    fn count_matches(&mut self, kind: Option<KindId>, side: Option<i64>) -> i64 {
+        self.caches.rosters.get(self.rules, self.world, self.context.eyes, kind, side).len() as i64
     }
 }
