@@ -171,7 +171,10 @@ impl Journal {
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.lines.clear();
-        self.digests.fill(0);
+        // Filling nothing is slow on some processors, and would show in the shortest games.
+        if self.is_read() {
+            self.digests.fill(0);
+        }
         self.sightings.iter_mut().for_each(Vec::clear);
         self.disclosed = 0;
     }

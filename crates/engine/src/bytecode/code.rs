@@ -3,7 +3,7 @@
 use scn_diagnostic::Span;
 use scn_ir::*;
 
-use super::{Packet, Pc};
+use super::{Exit, Instr, Packet, Pc, SINK};
 
 /// A lowered program.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,14 @@ pub struct Code {
     /// Where a rehearsal stops.
     pub rolls: Vec<RollSite>,
     pub entries: Entries,
+}
+
+impl Code {
+    /// Makes the number of packets a power of two, as the main loop needs.
+    pub fn pad(&mut self) {
+        let filler = Packet::new(Instr::ReturnConst { value: 0 }, SINK, Exit::none(0));
+        self.packets.resize(self.packets.len().next_power_of_two(), filler);
+    }
 }
 
 #[derive(Clone, Debug)]

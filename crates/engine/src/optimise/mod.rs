@@ -37,8 +37,13 @@ pub fn optimise(rules: &Rules) -> Code {
         }
         let may_grow = code.packets.len() - first_new < MAX_GROWTH;
         let mut graph = specialise::specialise(start, &routines, &mut folder, may_grow);
-        pruning::drop_unused(&mut graph);
-        pruning::drop_releases(&mut graph, |instr| effects::makes_lists(instr, rules, &routines));
+        // The marks that one round drops would hide outer ones from it.
+        for _ in 0..2 {
+            pruning::drop_unused(&mut graph);
+            pruning::drop_releases(&mut graph, |instr| {
+                effects::makes_lists(instr, rules, &routines)
+            });
+        }
         let live = pruning::drop_unused(&mut graph);
         fusing::fuse(&mut graph, &live);
 

@@ -123,6 +123,7 @@ impl Rules {
         if purpose == Use::Playouts {
             rules.code = optimise::optimise(&rules);
         }
+        rules.code.pad();
         Ok(Arc::new(rules))
     }
 

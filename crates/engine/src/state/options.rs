@@ -80,15 +80,15 @@ impl Options {
 
     #[inline(always)]
     pub fn push_those(&mut self, topic: Topic, values: &[i64], keep: impl Fn(i64) -> bool) {
-        // Writing each and then counting it or not leaves no branch to guess.
-        let mut kept = self.entries.len();
-        self.push_each(topic, values);
-        let entries = self.entries.as_mut_slice();
-        for &value in values {
-            entries[kept].held[0] = value;
-            kept += usize::from(keep(value));
+        // Gathering the verdicts as bits leaves no branch that depends on each.
+        for values in values.chunks(u64::BITS as usize) {
+            let mut kept =
+                values.iter().rev().fold(0_u64, |bits, &it| bits << 1 | u64::from(keep(it)));
+            while let Some(&value) = values.get(kept.trailing_zeros() as usize) {
+                self.entries.push(OptionEntry { topic, count: 1, held: [value, 0] });
+                kept &= kept - 1;
+            }
         }
-        self.entries.truncate(kept);
     }
 
     /// Adds an option, with copies of those of its values that are among `lists`.

@@ -209,11 +209,16 @@ impl World {
         self.first_unit(rules, eyes, None, side, Some(at))
     }
 
+    /// A test of whether any unit at all is in a cell, or with none is off the map.
     #[inline(always)]
-    pub fn is_occupied(&self, rules: &Rules, at: i64) -> bool {
-        match self.occupants.get(at as usize) {
+    pub fn occupancy(&self, rules: &Rules) -> impl Fn(i64) -> bool {
+        let occupants = self.occupants.as_slice();
+        move |at| match occupants.get(at as usize) {
             Some(&first) => first != END_OF_CHAIN,
-            None => self.first_unit(rules, Eyes::default(), None, None, Some(at)) != NONE,
+            None => {
+                std::hint::cold_path();
+                self.first_unit(rules, Eyes::default(), None, None, Some(at)) != NONE
+            }
         }
     }
 

@@ -76,7 +76,8 @@ impl Machine<'_> {
             None => options.push_each(topic, items),
             // Where nothing is concealed, any unit in a cell will do.
             Some(occupied) if !rules.layout.conceals => {
-                options.push_those(topic, items, |at| world.is_occupied(rules, at) == occupied)
+                let is_occupied = world.occupancy(rules);
+                options.push_those(topic, items, |at| is_occupied(at) == occupied)
             }
             Some(occupied) => options.push_those(topic, items, |at| {
                 (world.occupant(rules, *eyes, None, at) != NONE) == occupied

@@ -17,17 +17,18 @@ impl Machine<'_> {
     ) -> Result<Option<i64>, Fault> {
         let rules = self.rules;
         let packets = rules.code.packets.as_slice();
-        let from = |pc: Pc| packets[pc as usize..].iter();
+        // There are a power of two of them, so a mask spares each step its bounds check.
+        let Some(mask) = packets.len().checked_sub(1) else { return Ok(None) };
         let only_map = rules.boards.first().map(Board::neighbours).unwrap_or_default();
         let toward = |place: i64, direction: u8| only_map.of(place, usize::from(direction % 8));
-        let mut ahead = from(self.context.pc);
+        let mut pc = self.context.pc as usize;
         let mut r = Registers::at(stack, self.context.base)?;
 
         macro_rules! or_fail {
             ($result:expr) => {
                 match $result {
                     Ok(value) => value,
-                    Err(fault) => return Err(self.locate(fault, packets.len() - ahead.len())),
+                    Err(fault) => return Err(self.locate(fault, pc)),
                 }
             };
         }
@@ -39,7 +40,8 @@ impl Machine<'_> {
         }
 
         loop {
-            let Some(packet) = ahead.next() else { return Err(nothing_there("a rule to run")) };
+            let packet = &packets[pc & mask];
+            pc += 1;
             if IS_WATCHED {
                 self.inspect(&packet.instr, &r);
             }
@@ -47,7 +49,7 @@ impl Machine<'_> {
                 ($to:expr, $args:expr, $back:expr) => {{
                     let to = $to;
                     or_fail!(self.push_frame($back, $args, packet.dst));
-                    (ahead, r) = (from(to), or_fail!(Registers::at(stack, self.context.base)));
+                    (pc, r) = (to as usize, or_fail!(Registers::at(stack, self.context.base)));
                     continue;
                 }};
             }
@@ -62,7 +64,7 @@ impl Machine<'_> {
                         context.lists.items.truncate(frame.list_mark as usize);
                     }
                     context.base = frame.base;
-                    (ahead, r) = (from(frame.pc), or_fail!(Registers::at(stack, frame.base)));
+                    (pc, r) = (frame.pc as usize, or_fail!(Registers::at(stack, frame.base)));
                     r[frame.result] = value;
                     continue;
                 }};
@@ -244,9 +246,9 @@ impl Machine<'_> {
                 Instr::Change(ref change) => or_fail!(self.change(change, &r)),
                 Instr::Control(ref control) => match or_fail!(self.control(control, &mut r)) {
                     Flow::Give(value) => value,
-                    Flow::Call { to, args } => call!(to, args, (packets.len() - ahead.len()) as Pc),
+                    Flow::Call { to, args } => call!(to, args, pc as Pc),
                     Flow::Unwound => {
-                        ahead = from(self.context.pc);
+                        pc = self.context.pc as usize;
                         r = or_fail!(Registers::at(stack, self.context.base));
                         continue;
                     }
@@ -257,11 +259,11 @@ impl Machine<'_> {
             if packet.band.holds(value) {
                 // As a conditional move, this would make every step wait for the last one's value.
                 std::hint::cold_path();
-                ahead = from(packet.to);
+                pc = packet.to as usize;
             }
         }
         // The instruction runs again when there is an answer.
-        self.context.pc = (packets.len() - ahead.len()) as Pc - 1;
+        self.context.pc = pc as Pc - 1;
         Ok(None)
     }
 }
