@@ -71,10 +71,10 @@ impl Mind {
         let (count, mut best, mut best_weight, mut ties) = (options.entries.len(), 0, i64::MIN, 0);
         self.weights.clear();
         machine.context.lists.items.clone_from(&options.lists.items);
-        for index in (0..count).filter(|_| count > 1) {
-            let Some((topic, values)) = options.get(index) else { break };
-            let weight = match entries.weights[topic_index(&rules.program, topic)] {
+        for (index, option) in options.entries.iter().enumerate().take_while(|_| count > 1) {
+            let weight = match entries.weights[topic_index(&rules.program, option.topic)] {
                 Some(routine) => {
+                    let values = options.get(index).map_or(&[][..], |(_, values)| values);
                     machine.context.lists.items.truncate(options.lists.items.len());
                     let values = values.iter().chain(&options.occasion).copied();
                     machine.context.enter(
@@ -118,10 +118,10 @@ impl Mind {
     /// A portable copy, made ready for a world.
     pub fn brought_into(&self, game: &Game) -> Self {
         let handles = &game.state.world.lookout(game.deciding_eyes()).handles;
-        self.with_units(|number| {
+        let mind = self.with_units(|number| {
             let unit = handles.iter().position(|&handle| i64::from(handle) == number);
-            unit.map_or(NONE, |unit| unit as i64)
-        })
+            unit.map_or(NONE, |unit| unit as i64) });
+Self { rules: game.rules.clone(), ..mind }
     }
 
     fn with_units(&self, convert: impl Fn(i64) -> i64) -> Self {

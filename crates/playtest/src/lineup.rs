@@ -175,7 +175,7 @@ impl Lineup {
     pub(crate) fn expected(&self) -> Self {
         let sides = (0..self.doctrines.len()).map(SideId::new);
         let doctrines = sides.map(|side| doctrines_for(&self.rules.program, side)).collect();
-        Self { doctrines, searches: vec![None; self.searches.len()], ..self.clone() }
+        Self { doctrines, searches: vec![None; self.searches.len()], ..self.for_playouts() }
     }
 
     /// The doctrine that a side follows in the game with this seed.

@@ -60,8 +60,8 @@ fn main() {
     let mut crowd = Crowd::new(table.width(), table.depth());
     time("put", |i| crowd.put(i as u32 % 100, points[i], BASE));
     time("overlaps", |i| crowd.overlaps(points[i], BASE, 0));
-    time("nearest", |i| crowd.nearest(points[i], |id| id % 2 == 0));
-    time("first_contact, 6in", |i| crowd.first_contact(points[i], near[i], BASE, |_| true));
+    let mut contacts = Vec::new();
+    time("contacts, 6in", |i| crowd.contacts(points[i], near[i], BASE, &mut contacts));
     time("free_spot", |i| router.free_spot(&table, shut, &crowd, 0, points[i], 6 * INCH));
     time("free_spot, piles of 50", |i| {
         if i % 50 == 0 {

@@ -140,6 +140,10 @@ impl Read {
                 args.iter_mut().take(builtin.arity()).for_each(|a| values([a], visit))
             }
             FirstUnit { side, at, .. } => optional([side, at], visit),
+            Ring { ring, centre, side, .. } => {
+                values([ring, centre], visit);
+                optional([side], visit);
+            }
             Way { args, .. } => values(args.each_mut(), visit),
             KeepWithin { list, reach, centre } => values([list, reach, centre], visit),
             KeepOthers { list, unit } => {

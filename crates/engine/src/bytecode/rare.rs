@@ -48,7 +48,12 @@ pub enum Read {
     // These are only in code for playouts.
     AllPlaces,
     FirstUnit { side: Option<Reg>, at: Option<Reg>, kind: Option<KindId> },
+    /// The units in one of the rings round a centre, the nearest first. Each ring reaches twice as
+    /// far as the one before, and the last holds all the rest.
+    Ring { ring: Reg, centre: Reg, site: Site, side: Option<Reg>, kind: Option<KindId> },
 }
+
+pub const LAST_RING: i64 = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Failure {

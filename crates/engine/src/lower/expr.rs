@@ -229,6 +229,7 @@ impl<'a> Lowerer<'a> {
 
     fn builtin_call(&mut self, builtin: Builtin, arguments: &'a [Expr], dst: Reg) {
         let instr = match (builtin, arguments) {
+            (Builtin::Take, [count, list]) if self.take_nearest(count, list, dst) => return,
             (Builtin::SideOf, [unit]) => Instr::SideOf { unit: self.value(unit) },
             (Builtin::PlaceOf, [unit]) => Instr::PlaceOf { unit: self.value(unit) },
             (Builtin::Distance, [a, b]) => Instr::Distance { a: self.value(a), b: self.value(b) },

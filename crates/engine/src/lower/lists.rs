@@ -6,7 +6,7 @@ use super::Lowerer;
 use crate::bytecode::*;
 
 /// Lowers what is done with one item. It may jump to the label to go on to the next.
-type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowerer<'a>, Reg, Pc);
+pub(super) type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowerer<'a>, Reg, Pc);
 
 impl<'a> Lowerer<'a> {
     /// Lowers a loop over the items of a list.
@@ -47,7 +47,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Loops from one more than the value in `counter` up to the value in `last`.
-    fn counting(&mut self, counter: Reg, last: Reg, body: Body<'_, 'a>) {
+    pub(super) fn counting(&mut self, counter: Reg, last: Reg, body: Body<'_, 'a>) {
         self.looping(|_| Instr::Count { counter, last }, &mut |this, _, next| {
             body(this, counter, next)
         });
@@ -239,6 +239,9 @@ impl<'a> Lowerer<'a> {
 
     /// Finds the first, least or greatest item and jumps to `found`; goes on if there is none.
     fn extreme(&mut self, how: Reduction, list: &'a Expr, dst: Reg, found: Pc) {
+        if how == Reduction::First && self.find_nearest(list, dst, found) {
+            return;
+        }
         let sorted = match &list.op {
             Op::Select(selection) if how == Reduction::First => {
                 selection.order.as_ref().map(|key| (selection, key))

@@ -11,6 +11,7 @@ mod expr;
 mod flow;
 mod lists;
 mod movement;
+mod nearest;
 mod rehearsal;
 mod rulings;
 mod shortcuts;

@@ -144,7 +144,10 @@ impl World {
     pub fn relocate(&mut self, unit: i64, to: i64) -> Result<(), Fault> {
         self.check_footing(to)?;
         if self.unit(unit)?.life != Life::Removed {
-            self.unlink(unit as u32);
+            // A crowd moves a base more cheaply than it takes one away and puts it down.
+            if self.crowds.is_empty() || to == NONE {
+                self.unlink(unit as u32);
+            }
             self.units[unit as usize].at = to;
             self.link(unit as u32);
         }

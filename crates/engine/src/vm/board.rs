@@ -83,6 +83,7 @@ impl<'a> Machine<'a> {
         Ok(board.grid.distance(cell(board, a)?, cell(board, b)?).into())
     }
 
+    #[inline(never)]
     pub(super) fn keep_within(
         &mut self,
         units: i64,
@@ -97,6 +98,7 @@ impl<'a> Machine<'a> {
         }))
     }
 
+    #[inline(never)]
     pub(super) fn ask_board(
         &mut self,
         builtin: Builtin,
@@ -152,6 +154,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The steps of a move. One with an allowance that has no way stays put; any other is a fault.
+    #[inline(never)]
     pub(super) fn grid_way(
         &mut self,
         movement: MovementId,

@@ -8,6 +8,7 @@ use crate::fault::{Fault, nothing_there, overflow};
 use crate::state::{Lists, Unit, Visibility, sides_in};
 
 impl Machine<'_> {
+    #[inline(never)]
     pub(crate) fn builtin(&mut self, builtin: Builtin, [a, b, c]: [i64; 3]) -> Result<i64, Fault> {
         let (rules, world, eyes) = (self.rules, &*self.world, self.context.eyes);
         let (program, lists) = (&*rules.program, &mut self.context.lists);
@@ -53,6 +54,7 @@ impl Machine<'_> {
         })
     }
 
+    #[inline(never)]
     fn combine(&mut self, builtin: Builtin, a: i64, b: i64) -> Result<i64, Fault> {
         let (first, second) = (Lists::range(a).len() as i64, Lists::range(b).len() as i64);
         let work = match builtin {

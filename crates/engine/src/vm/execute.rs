@@ -1,6 +1,6 @@
 //! The main loop.
 
-use scn_ir::{Math, NONE};
+use scn_ir::{Math, NONE, Site};
 
 use super::deciding::Items;
 use super::{Flow, Machine, Registers, trace};
@@ -146,6 +146,9 @@ impl Machine<'_> {
                     if self.context.eyes.sees(unit) { unit.side.into() } else { NONE }
                 }
                 Instr::PlaceOf { unit } => self.place_of(r[unit]),
+                Instr::Gap { a, b, sites: (Site::Unit, Site::Unit) } => {
+                    self.gap_between_units(r[a], r[b])
+                }
                 Instr::Gap { a, b, sites } => self.gap((sites.0, r[a]), (sites.1, r[b])),
                 Instr::Distance { a, b } => or_fail!(self.distance(r[a], r[b])),
                 Instr::Neighbour { place, direction } => {

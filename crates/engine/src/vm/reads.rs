@@ -7,7 +7,7 @@ use super::{Machine, Registers};
 use crate::bytecode::{Failure, Read};
 use crate::fault::{Fault, fault, nothing_there};
 use crate::naming::Namer;
-use crate::rules::Board;
+use crate::rules::{Board, FieldLayout};
 use crate::state::*;
 
 impl Machine<'_> {
@@ -43,6 +43,9 @@ impl Machine<'_> {
                 self.context.fuel -=
                     if is_indexed { 0 } else { world.lookout(eyes).roster.len() as i64 / 8 };
                 first
+            }
+            Read::Ring { ring, centre, site, side, kind } => {
+                self.ring(kind, r.get(side), r[ring], (site, r[centre]))?
             }
             Read::PlacesOf { terrain } => lists
                 .add(world.board(rules)?.places_of(terrain).iter().map(|&place| place.into()))?,
@@ -117,10 +120,30 @@ impl Machine<'_> {
         self.seen_unit(unit).map_or(NONE, |unit| unit.at)
     }
 
+    #[inline(never)]
     fn field(&mut self, id: FieldId, owner: i64) -> Result<i64, Fault> {
         let (rules, world) = (self.rules, &*self.world);
         let Context { lists, memory, eyes, .. } = &mut *self.context;
         let field = &rules.layout.fields[id.index()];
+        // The most common case by far: a unit's field that holds another unit.
+        if let FieldLayout {
+            owner: Owner::Unit,
+            secret_to: None,
+            secret_rules: None,
+            is_list: false,
+            offset: Some(offset),
+            ..
+        } = *field
+            && eyes.knows(world.unit(owner)?)
+        {
+            let value =
+                world.store.cells[rules.layout.units.row(owner as usize) + usize::from(offset)];
+            return Ok(if !field.holds_concealed || world.can_name(*eyes, value) {
+                value
+            } else {
+                NONE
+            });
+        }
         if field.owner != Owner::Doctrine {
             return match field.is_list {
                 true => lists.add(world.read_list(rules, *eyes, id, owner)?),

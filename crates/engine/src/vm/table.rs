@@ -4,6 +4,7 @@ use scn_ir::{Geometry, INCH, KindId, NONE, Site};
 use scn_space::table::{Point, Shape, Table, ahead, bearing, distance, gap, in_arc, toward};
 
 use super::Machine;
+use crate::bytecode::LAST_RING;
 use crate::fault::{Fault, nothing_there};
 use crate::state::Unit;
 
@@ -47,13 +48,17 @@ impl<'a> Machine<'a> {
         self.world.units.get(unit as usize).filter(|unit| self.context.eyes.sees(unit))
     }
 
-    #[inline]
+    /// The centre and radius of a unit that is seen to be on the table.
+    #[inline(always)]
+    fn base(&self, unit: i64) -> Option<(Point, i64)> {
+        self.seen_unit(unit).and_then(|unit| Some((Point::unpack(unit.at)?, unit.radius.into())))
+    }
+
+    #[inline(always)]
     fn outline(&self, site: Site, value: i64) -> Option<Outline<'a>> {
         match site {
             Site::Point => Point::unpack(value).map(|point| Outline::Round(point, 0)),
-            Site::Unit => self
-                .seen_unit(value)
-                .and_then(|unit| Some(Outline::Round(Point::unpack(unit.at)?, unit.radius.into()))),
+            Site::Unit => self.base(value).map(|(centre, radius)| Outline::Round(centre, radius)),
             Site::Place => self
                 .table()
                 .ok()?
@@ -63,11 +68,17 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    pub(super) fn gap_between_units(&self, a: i64, b: i64) -> i64 {
+        self.base(a).zip(self.base(b)).map_or(FAR, |(a, b)| gap(a.0, a.1, b.0, b.1))
+    }
+
+    #[inline(never)]
     pub(super) fn gap(&self, (one, a): (Site, i64), (other, b): (Site, i64)) -> i64 {
         self.outline(one, a).zip(self.outline(other, b)).map_or(FAR, |(a, b)| a.gap(b))
     }
 
+    #[inline(never)]
     pub(super) fn geometry(
         &mut self,
         operation: Geometry,
@@ -168,6 +179,41 @@ impl<'a> Machine<'a> {
         }))
     }
 
+    #[inline(never)]
+    pub(super) fn ring(
+        &mut self,
+        kind: Option<KindId>,
+        side: Option<i64>,
+        ring: i64,
+        (site, value): (Site, i64),
+    ) -> Result<i64, Fault> {
+        let mut ranked = std::mem::take(&mut self.caches.table.ranked);
+        let (world, eyes, centre) = (&*self.world, self.context.eyes, self.outline(site, value));
+        let (lookout, reach) = (world.lookout(eyes), |ring: i64| (2 * INCH) << ring);
+        let inside = if ring == 0 { -1 } else { reach(ring - 1) };
+        let mut rank = |id: u32| {
+            let unit = &world.units[id as usize];
+            if eyes.sees(unit) && unit.matches(self.rules, eyes, kind, side) {
+                let gap =
+                    self.outline(Site::Unit, id.into()).zip(centre).map_or(FAR, |(a, b)| a.gap(b));
+                ranked.extend((gap > inside).then(|| (gap, lookout.handles[id as usize], id)));
+            }
+        };
+        match centre {
+            _ if ring == LAST_RING => lookout.roster.iter().copied().for_each(rank),
+            Some(Outline::Round(centre, radius)) => world
+                .crowds
+                .iter()
+                .for_each(|crowd| crowd.within(centre, reach(ring) + radius, &mut rank)),
+            _ => {}
+        }
+        ranked.sort_unstable();
+        self.context.fuel -= lookout.roster.len() as i64 / 32;
+        let ring = self.context.lists.add(ranked.drain(..).map(|(.., id)| id.into()));
+        self.caches.table.ranked = ranked;
+        ring
+    }
+
     /// The units within `reach` of a site or, with no reach, inside a place; by their handles.
     pub(super) fn units_near(
         &mut self,
@@ -190,7 +236,11 @@ impl<'a> Machine<'a> {
                         }
                     });
                 }
-                lists.items[start..].sort_unstable_by_key(|&id| lookout.handles[id as usize]);
+                let (found, handle) =
+                    (&mut lists.items[start..], |&id: &i64| lookout.handles[id as usize]);
+                if !found.is_sorted_by_key(handle) {
+                    found.sort_unstable_by_key(handle);
+                }
             }
             _ => {
                 let is_there = |unit: &Unit| match (Point::unpack(unit.at), outline, reach) {

@@ -34,6 +34,9 @@ pub struct TableCaches {
     pub features: Vec<usize>,
     pub path: Vec<Point>,
     steps: Vec<Point>,
+    contacts: Vec<(i64, u32)>,
+    /// Units, each after its distance and its handle.
+    pub ranked: Vec<(i64, u32, u32)>,
 }
 
 impl<'a> Machine<'a> {
@@ -160,6 +163,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The nearest point to `spot` where a unit's base overlaps no other and no wall.
+    #[inline(never)]
     pub(super) fn room_for(
         &mut self,
         movement: Option<MovementId>,
@@ -186,6 +190,7 @@ impl<'a> Machine<'a> {
 
     /// The steps by which a unit goes as far toward a goal as its allowance pays for. They end at
     /// the first figure that stops it, and where there is room to stand.
+    #[inline(never)]
     pub(super) fn way(
         &mut self,
         movement: MovementId,
@@ -294,35 +299,34 @@ impl<'a> Machine<'a> {
             return Ok(false);
         };
         let mut passed = std::mem::take(&mut self.caches.table.features);
+        let mut contacts = std::mem::take(&mut self.caches.table.contacts);
         passed.clear();
-        let mut leg = 1;
-        while let Some(&[from, to]) = path.get(leg - 1..=leg) {
-            let met = self.world.crowds[0].first_contact(from, to, unit.radius.into(), |other| {
-                i64::from(other) != id && !passed.contains(&(other as usize))
-            });
-            let Some((other, spot)) = met else {
-                leg += 1;
-                continue;
-            };
-            let stops = self.with_helper(|this, helper| {
-                this.consult(&mut helper.thread, rule, [id, NONE, other.into()])
-            })?;
-            // Bases touch through a wall, which has no thickness, but the figures have not met.
-            if stops != 0
-                && self.sees_across(
-                    self.table()?,
-                    spot,
-                    point(self.world.unit(other.into())?.at)?,
-                )?
-            {
-                path.truncate(leg);
-                path.push(spot);
-                break;
+        let stop = self.with_helper(|this, helper| {
+            for (leg, ends) in path.windows(2).enumerate() {
+                this.world.crowds[0].contacts(ends[0], ends[1], unit.radius.into(), &mut contacts);
+                for &(travel, other) in &contacts {
+                    if i64::from(other) == id || passed.contains(&(other as usize)) {
+                        continue;
+                    }
+                    if this.consult(&mut helper.thread, rule, [id, NONE, other.into()])? != 0 {
+                        let (spot, at) =
+                            (toward(ends[0], ends[1], travel), this.world.unit(other.into())?.at);
+                        // Bases touch through a wall, which has no thickness, but the figures have not met.
+                        if this.sees_across(this.table()?, spot, point(at)?)? {
+                            return Ok(Some((leg, spot)));
+                        }
+                    }
+                    passed.push(other as usize);
+                }
             }
-            passed.push(other as usize);
+            Ok(None)
+        })?;
+        (self.caches.table.features, self.caches.table.contacts) = (passed, contacts);
+        if let Some((leg, spot)) = stop {
+            path.truncate(leg + 1);
+            path.push(spot);
         }
-        self.caches.table.features = passed;
-        Ok(leg < path.len())
+        Ok(stop.is_some())
     }
 
     /// Cuts a path into steps, giving up as little of it as will leave the figure room to stand.

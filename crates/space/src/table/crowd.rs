@@ -16,6 +16,7 @@ pub const MAX_RADIUS: i64 = 24 * INCH;
 pub(super) const HAIR: i64 = 16;
 
 /// The distance between the edges of two round bases, ignoring levels. It is 0 if they overlap.
+#[inline]
 pub fn gap(a: Point, a_radius: i64, b: Point, b_radius: i64) -> i64 {
     (distance(a, b) - legal(a_radius) - legal(b_radius)).max(0)
 }
@@ -23,13 +24,13 @@ pub fn gap(a: Point, a_radius: i64, b: Point, b_radius: i64) -> i64 {
 /// Where the figures' round bases are.
 ///
 /// Ids index an array, so keep them small. No result depends on the order in which bases were put
-/// down, but the order of calls to a visitor or filter is unspecified: sort what you collect.
+/// down.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(from = "Saved", into = "Saved")]
 pub struct Crowd {
     grid: Grid,
-    /// For each cell, the first of the bases whose centres are in it.
-    heads: Vec<u16>,
+    /// By id, 64 to a block.
+    blocks: Vec<Block>,
     slots: Vec<Option<Base>>,
     /// No base is larger, so searches need look only this much farther.
     largest: i64,
@@ -37,27 +38,31 @@ pub struct Crowd {
 
 #[derive(Clone, Copy, Debug)]
 struct Base {
-    centre: Point,
+    centre: Vector,
     radius: i32,
-    /// The next base in the same cell.
-    next: u16,
+    level: u8,
 }
 
-const END: u16 = u16::MAX;
+/// How many strips the table is cut into, each way.
+const STRIPS: usize = 128;
+
+/// For each direction and each strip: the ids, as bits, of the centres that lie before that strip.
+/// So those in any rectangle are found in a few operations, however large it is.
+#[derive(Clone, Copy, Debug)]
+struct Block([[u64; STRIPS + 1]; 2]);
 
 impl Crowd {
     /// The highest id that a base can have.
-    pub const MAX_ID: u32 = END as u32 - 1;
+    pub const MAX_ID: u32 = u16::MAX as u32 - 1;
 
     /// An empty crowd for a table of this size. Bases may also lie off the table.
     pub fn new(width: i64, depth: i64) -> Self {
-        let grid = Grid::new(width, depth);
-        Self { grid, heads: vec![END; grid.cells()], slots: Vec::new(), largest: 0 }
+        Self { grid: Grid::new(width, depth), blocks: Vec::new(), slots: Vec::new(), largest: 0 }
     }
 
     /// Takes every base away.
     pub fn clear(&mut self) {
-        self.heads.fill(END);
+        self.blocks.clear();
         self.slots.clear();
         self.largest = 0;
     }
@@ -69,71 +74,53 @@ impl Crowd {
         if id > Self::MAX_ID {
             return false;
         }
-        self.take(id);
         if self.slots.len() <= id as usize {
             self.slots.resize(id as usize + 1, None);
+            self.blocks.resize(id as usize / 64 + 1, Block([[0; STRIPS + 1]; 2]));
         }
         let radius = legal(radius);
-        let next = std::mem::replace(&mut self.heads[self.grid.cell(point)], id as u16);
-        self.slots[id as usize] = Some(Base { centre: point, radius: radius as i32, next });
         self.largest = self.largest.max(radius);
+        self.replace(
+            id,
+            Some(Base { centre: point.into(), radius: radius as i32, level: point.level }),
+        );
         true
     }
 
     /// Takes a base away, if it is there.
     pub fn take(&mut self, id: u32) {
-        let Some(base) = self.slots.get_mut(id as usize).and_then(Option::take) else { return };
-        let head = &mut self.heads[self.grid.cell(base.centre)];
-        if u32::from(*head) == id {
-            *head = base.next;
-            return;
-        }
-        let mut current = *head;
-        while let Some(Some(other)) = self.slots.get_mut(usize::from(current)) {
-            if u32::from(other.next) == id {
-                other.next = base.next;
-                return;
-            }
-            current = other.next;
+        self.replace(id, None);
+    }
+
+    fn replace(&mut self, id: u32, base: Option<Base>) {
+        let Some(slot) = self.slots.get_mut(id as usize) else { return };
+        let strips =
+            |base: Option<Base>| base.map_or([STRIPS; 2], |base| self.grid.strips(base.centre));
+        let (old, new) = (strips(std::mem::replace(slot, base)), strips(base));
+        for (way, before) in self.blocks[id as usize / 64].0.iter_mut().enumerate() {
+            let crossed = old[way].min(new[way]) + 1..old[way].max(new[way]) + 1;
+            before[crossed].iter_mut().for_each(|ids| *ids ^= 1 << (id % 64));
         }
     }
 
     /// The centre and radius of a base.
     pub fn get(&self, id: u32) -> Option<(Point, i64)> {
-        self.slots.get(id as usize)?.map(|base| (base.centre, base.radius.into()))
+        self.slots.get(id as usize)?.map(|base| (base.centre.on(base.level), base.radius.into()))
     }
 
     /// Visits each base, on any level, whose edge is at most `reach` from `point`, or that covers
     /// it. A negative reach visits none.
+    #[inline]
     pub fn within(&self, point: Point, reach: i64, mut visit: impl FnMut(u32)) {
         if reach < 0 {
             return;
         }
         let (point, reach) = (Vector::from(point), reach.min(FAR));
         self.each_near(Segment::new(point, point), reach, |id, base| {
-            if (point - base.centre.into()).square() <= (reach + i64::from(base.radius)).pow(2) {
+            if (point - base.centre).square() <= (reach + i64::from(base.radius)).pow(2) {
                 visit(id);
             }
         });
-    }
-
-    /// The base, on any level, that passes `filter` and whose edge is nearest to `point`. Of equal
-    /// ones it is the lowest id. The filter may be asked about a base twice, or not at all.
-    pub fn nearest(&self, point: Point, mut filter: impl FnMut(u32) -> bool) -> Option<u32> {
-        let point = Vector::from(point);
-        [3 * INCH, FAR].into_iter().find_map(|reach| {
-            let mut best = (reach, u32::MAX);
-            self.each_near(Segment::new(point, point), reach, |id, base| {
-                let (way, radius) = (point - base.centre.into(), i64::from(base.radius));
-                if way.square() <= (best.0 + radius).pow(2) {
-                    let this = (way.length() - radius, id);
-                    if this < best && filter(id) {
-                        best = this;
-                    }
-                }
-            });
-            (best.1 != u32::MAX).then_some(best.1)
-        })
     }
 
     /// Whether a base at `point` would overlap one on the same level, other than `ignoring`.
@@ -142,68 +129,58 @@ impl Crowd {
         self.overlapped(point, legal(radius), ignoring).is_some()
     }
 
-    /// The first base on `from`'s level that passes `filter` and is touched by a base that moves
-    /// straight from `from` to `to`, and where it then is: in contact, but not overlapping.
+    /// The bases on `from`'s level that a base touches as it moves straight from `from` to `to`,
+    /// in order. Each comes with how far it has then moved: to contact, but not overlapping.
     ///
-    /// A base that it touches at the start stops it there if it moves closer, and otherwise does
-    /// not count; so its own base never does. Of bases touched at once it is the lowest id.
-    pub fn first_contact(
-        &self,
-        from: Point,
-        to: Point,
-        radius: i64,
-        mut filter: impl FnMut(u32) -> bool,
-    ) -> Option<(u32, Point)> {
-        let (path, radius) = (Segment::new(from, to), legal(radius));
-        let mut first = (i64::MAX, u32::MAX);
+    /// A base that it touches at the start counts if it moves closer; so its own base never does.
+    /// Bases touched at once come by rising id.
+    pub fn contacts(&self, from: Point, to: Point, radius: i64, found: &mut Vec<(i64, u32)>) {
+        let (path, radius, mut course) = (Segment::new(from, to), legal(radius), None);
+        found.clear();
         self.each_near(path, radius + CONTACT, |id, base| {
-            if base.centre.level == from.level
-                && let Some(travel) = base.travel_to_touch(path, radius)
-                && (travel, id) < first
-                && filter(id)
-            {
-                first = (travel, id);
+            if base.level == from.level {
+                found.extend(
+                    base.travel_to_touch(path, radius, &mut course).map(|travel| (travel, id)),
+                );
             }
         });
-        let (travel, id) = first;
-        (id != u32::MAX).then(|| (id, super::toward(from, to, travel)))
+        found.sort_unstable();
     }
 
     /// The lowest id of those that a base at `point` would overlap.
     pub(super) fn overlapped(&self, point: Point, radius: i64, ignoring: u32) -> Option<u32> {
         let (flat, mut lowest) = (Vector::from(point), u32::MAX);
         self.each_near(Segment::new(flat, flat), radius, |id, base| {
-            let close = (flat - base.centre.into()).shorter_than(radius + i64::from(base.radius));
-            if close && base.centre.level == point.level && id != ignoring {
+            let close = (flat - base.centre).shorter_than(radius + i64::from(base.radius));
+            if close && base.level == point.level && id != ignoring {
                 lowest = lowest.min(id);
             }
         });
         (lowest != u32::MAX).then_some(lowest)
     }
 
-    /// Visits at least the bases whose edges are within `reach` of the segment.
-    #[inline]
+    /// Visits at least the bases whose edges are within `reach` of the segment, by rising id.
+    #[inline(always)]
     fn each_near(
         &self,
         Segment { start, end }: Segment,
         reach: i64,
         mut visit: impl FnMut(u32, &Base),
     ) {
-        let (grid, reach) = (self.grid, reach + self.largest);
-        let span = |a: i64, b: i64, cells| {
-            grid.line(a.min(b) - reach, cells)..grid.line(a.max(b) + reach, cells) + 1
-        };
-        let (columns, rows) = (span(start.x, end.x, grid.columns), span(start.y, end.y, grid.rows));
-        if columns.len() * rows.len() > self.slots.len() {
-            return self.bases().for_each(|(id, base)| visit(id, base));
-        }
-        for row in rows {
-            for &head in &self.heads[row * grid.columns..][columns.clone()] {
-                let mut id = head;
-                while let Some(Some(base)) = self.slots.get(usize::from(id)) {
-                    visit(id.into(), base);
-                    id = base.next;
+        let reach = reach + self.largest;
+        let first =
+            self.grid.strips(Vector::new(start.x.min(end.x) - reach, start.y.min(end.y) - reach));
+        let last =
+            self.grid.strips(Vector::new(start.x.max(end.x) + reach, start.y.max(end.y) + reach));
+        for (index, Block(before)) in self.blocks.iter().enumerate() {
+            let between = |way: usize| before[way][last[way] + 1] ^ before[way][first[way]];
+            let mut ids = between(0) & between(1);
+            while ids != 0 {
+                let id = 64 * index + ids.trailing_zeros() as usize;
+                if let Some(Some(base)) = self.slots.get(id) {
+                    visit(id as u32, base);
                 }
+                ids &= ids - 1;
             }
         }
     }
@@ -213,14 +190,21 @@ impl Crowd {
     }
 
     fn contents(&self) -> impl Iterator<Item = (u32, Point, i64)> {
-        self.bases().map(|(id, base)| (id, base.centre, base.radius.into()))
+        self.bases().map(|(id, base)| (id, base.centre.on(base.level), base.radius.into()))
     }
 }
 
 impl Base {
-    /// How far a base of `radius` gets along `path` before it touches this one.
-    fn travel_to_touch(&self, path: Segment, radius: i64) -> Option<i64> {
-        let (centre, touching) = (Vector::from(self.centre), radius + i64::from(self.radius));
+    /// How far a base of `radius` gets along `path` before it touches this one. `course` keeps
+    /// the path's direction and length once they have been needed.
+    #[inline]
+    fn travel_to_touch(
+        &self,
+        path: Segment,
+        radius: i64,
+        course: &mut Option<(Vector, i64)>,
+    ) -> Option<i64> {
+        let (centre, touching) = (self.centre, radius + i64::from(self.radius));
         let offset = centre - path.start;
         if path.way().dot(offset) <= 0 {
             return None;
@@ -232,10 +216,11 @@ impl Base {
             return None;
         }
         const UNIT: i64 = 1 << 30;
-        let direction = path.way().resized(UNIT);
+        let (direction, length) =
+            *course.get_or_insert_with(|| (path.way().resized(UNIT), path.way().length()));
         let (along, across) = (direction.dot(offset) / UNIT, direction.cross(offset) / UNIT);
         let half_chord = floor_root((touching + HAIR).pow(2) - across.pow(2));
-        Some((along - half_chord).clamp(0, path.way().length()))
+        Some((along - half_chord).clamp(0, length))
     }
 }
 
@@ -243,45 +228,38 @@ fn legal(radius: i64) -> i64 {
     radius.clamp(0, MAX_RADIUS)
 }
 
-/// Square cells of a little over 2in, or larger ones if a side would have more than 32.
+/// Where the strips lie. Anything off the table counts as in the nearest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Grid {
     size: Vector,
-    shift: u32,
-    columns: usize,
-    rows: usize,
+    /// Each way, a strip is 2 to this power wide.
+    shifts: [u32; 2],
 }
 
 impl Grid {
     fn new(width: i64, depth: i64) -> Self {
-        let (width, depth) = (width.clamp(1, MAX_SIDE), depth.clamp(1, MAX_SIDE));
-        let shift = (width.max(depth) / 32).max(2 * INCH).ilog2() + 1;
-        let count = |side: i64| (side >> shift) as usize + 1;
-        Self { size: Vector::new(width, depth), shift, columns: count(width), rows: count(depth) }
+        let size = Vector::new(width.clamp(1, MAX_SIDE), depth.clamp(1, MAX_SIDE));
+        Self {
+            size,
+            shifts: [size.x, size.y].map(|side| (side / STRIPS as i64).max(1).ilog2() + 1),
+        }
     }
 
-    fn cells(self) -> usize {
-        self.columns * self.rows
-    }
-
-    fn line(self, coordinate: i64, lines: usize) -> usize {
-        ((coordinate.max(0) >> self.shift) as usize).min(lines - 1)
-    }
-
-    fn cell(self, point: Point) -> usize {
-        self.line(point.y.into(), self.rows) * self.columns
-            + self.line(point.x.into(), self.columns)
+    #[inline]
+    fn strips(self, Vector { x, y }: Vector) -> [usize; 2] {
+        let strip = |at: i64, shift: u32| (at >> shift).clamp(0, STRIPS as i64 - 1) as usize;
+        [strip(x, self.shifts[0]), strip(y, self.shifts[1])]
     }
 }
 
 impl Clone for Crowd {
     fn clone(&self) -> Self {
-        Self { heads: self.heads.clone(), slots: self.slots.clone(), ..*self }
+        Self { blocks: self.blocks.clone(), slots: self.slots.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         (self.grid, self.largest) = (source.grid, source.largest);
-        self.heads.clone_from(&source.heads);
+        self.blocks.clone_from(&source.blocks);
         self.slots.clone_from(&source.slots);
     }
 }
@@ -295,7 +273,7 @@ impl PartialEq for Crowd {
 
 impl Eq for Crowd {}
 
-/// The stored form has no links, so a damaged file cannot make a search loop.
+/// The stored form has no index, so a damaged file cannot hold one that disagrees with it.
 #[derive(Serialize, Deserialize)]
 struct Saved {
     width: i64,

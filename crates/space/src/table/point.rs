@@ -42,6 +42,7 @@ impl Point {
     }
 
     /// The point as one number, never negative. Negative coordinates become 0.
+    #[inline]
     pub fn pack(self) -> i64 {
         let Vector { x, y } = self.into();
         let level = i64::from(self.level.min(MAX_LEVEL));
@@ -49,11 +50,12 @@ impl Point {
     }
 
     /// The inverse of [`pack`](Self::pack), or `None` for a number that it never gives.
+    #[inline]
     pub fn unpack(packed: i64) -> Option<Self> {
         let mask = (1 << COORDINATE_BITS) - 1;
         let level = u8::try_from(packed >> (2 * COORDINATE_BITS)).ok()?;
-        let flat = Vector::new(packed & mask, packed >> COORDINATE_BITS & mask);
-        (level <= MAX_LEVEL).then(|| flat.on(level))
+        let (x, y) = ((packed & mask) as i32, (packed >> COORDINATE_BITS & mask) as i32);
+        (level <= MAX_LEVEL).then_some(Self { x, y, level })
     }
 
     /// The level as a member of a set of levels, which is empty above the highest.
@@ -65,6 +67,7 @@ impl Point {
 /// The distance seen from above, ignoring levels.
 ///
 /// It is rounded up to a whole unit, so `distance(a, b) <= range` is an exact test.
+#[inline]
 pub fn distance(a: Point, b: Point) -> i64 {
     (Vector::from(b) - a.into()).length()
 }

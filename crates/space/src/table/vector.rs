@@ -43,6 +43,7 @@ impl Vector {
     }
 
     /// Rounded up, which keeps the triangle inequality and makes `length <= limit` exact.
+    #[inline]
     pub fn length(self) -> i64 {
         let square = self.square();
         let root = floor_root(square);
@@ -76,6 +77,7 @@ impl Vector {
 }
 
 /// The exact square root, rounded down. The float is only a first guess.
+#[inline]
 pub(super) fn floor_root(square: i64) -> i64 {
     let square = square.max(0);
     let guess = (square as f64).sqrt() as i64;
@@ -90,6 +92,7 @@ pub(super) fn share(value: i64, numerator: i64, denominator: i64) -> i64 {
 }
 
 impl From<Point> for Vector {
+    #[inline]
     fn from(point: Point) -> Self {
         let widen = |value: i32| i64::from(value).clamp(-LIMIT, LIMIT);
         Self::new(widen(point.x), widen(point.y))

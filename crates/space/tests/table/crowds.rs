@@ -21,6 +21,12 @@ impl Figure {
     }
 }
 
+fn first_contact(crowd: &Crowd, from: Point, to: Point, radius: i64) -> Option<(u32, Point)> {
+    let mut contacts = Vec::new();
+    crowd.contacts(from, to, radius, &mut contacts);
+    contacts.first().map(|&(travel, id)| (id, toward(from, to, travel)))
+}
+
 #[test]
 fn a_moving_base_stops_at_the_first_that_it_meets() {
     let mut crowd = empty();
@@ -29,10 +35,10 @@ fn a_moving_base_stops_at_the_first_that_it_meets() {
     crowd.put(2, at(15.0, 10.6), BASE);
     crowd.put(3, at(12.0, 10.0).on(1), BASE);
     let from = at(10.0, 10.0);
-    let (id, stop) = crowd.first_contact(from, at(30.0, 10.0), BASE, |_| true).unwrap();
+    let (id, stop) = first_contact(&crowd, from, at(30.0, 10.0), BASE).unwrap();
     assert_eq!(id, 2);
     assert_about(stop.x.into(), 14.2, 0.001);
-    assert_eq!(crowd.first_contact(from, at(0.0, 10.0), BASE, |_| true), Some((0, from)));
+    assert_eq!(first_contact(&crowd, from, at(0.0, 10.0), BASE), Some((0, from)));
 }
 
 #[test]
@@ -101,15 +107,12 @@ proptest! {
             edges().filter(|edge| edge.0 <= reach).map(|edge| edge.1).collect();
         prop_assert_eq!(within, expected);
 
-        let nearest = edges().filter(|edge| edge.1 % 7 == 0).min().map(|edge| edge.1);
-        prop_assert_eq!(crowd.nearest(point, |id| id % 7 == 0), nearest);
-
         let overlaps =
             edges().any(|(edge, id)| edge < radius && id != 3 && plain[&id].0.level == point.level);
         prop_assert_eq!(crowd.overlaps(point, radius, 3), overlaps);
 
         if !crowd.overlaps(point, radius, u32::MAX) {
-            let contact = crowd.first_contact(point, to, radius, |_| true);
+            let contact = first_contact(&crowd, point, to, radius);
             let stop = contact.map_or(to, |(_, stop)| stop);
             for part in 0..=20 {
                 let passed = toward(point, to, distance(point, stop) * part / 20);
@@ -129,8 +132,8 @@ proptest! {
         copy.clone_from(&restored);
         prop_assert_eq!(&copy, &crowd);
         prop_assert_eq!(
-            copy.first_contact(point, to, radius, |_| true),
-            crowd.first_contact(point, to, radius, |_| true)
+            first_contact(&copy, point, to, radius),
+            first_contact(&crowd, point, to, radius)
         );
     }
 }

@@ -97,7 +97,7 @@ proptest! {
         crowd.put(0, a, m);
         crowd.put(u32::MAX, b, n);
         crowd.within(b, n, |_| ());
-        let _ = (crowd.nearest(b, |_| true), crowd.first_contact(b, a, radius, |_| true));
+        crowd.contacts(b, a, radius, &mut Vec::new());
 
         let (mut router, mut path, mut steps) = (Router::new(), Vec::new(), Vec::new());
         let profile = router.profile(&table, &goings, radius);
