@@ -120,8 +120,9 @@ impl Mind {
         let handles = &game.state.world.lookout(game.deciding_eyes()).handles;
         let mind = self.with_units(|number| {
             let unit = handles.iter().position(|&handle| i64::from(handle) == number);
-            unit.map_or(NONE, |unit| unit as i64) });
-Self { rules: game.rules.clone(), ..mind }
+            unit.map_or(NONE, |unit| unit as i64)
+        });
+        Self { rules: game.rules.clone(), ..mind }
     }
 
     fn with_units(&self, convert: impl Fn(i64) -> i64) -> Self {

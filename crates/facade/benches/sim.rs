@@ -1,19 +1,21 @@
-//! Games per second on one thread, and peak memory, for each bundled scenario.
+//! Games a second on one thread and on two, and peak memory, for each bundled scenario.
 //!
 //! `cargo bench --bench sim -- thief` measures only the scenarios whose names contain `thief`.
 
+mod rounds;
+
 use std::error::Error;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use std::{env, fs};
 
 use scn::Scenario;
 use scn::internal::{bundled, error_in, program_of, rules_with};
-use scn_engine::Journal;
-use scn_playtest::sim::game_seed;
-use scn_playtest::{Lineup, Match};
+use scn_playtest::Lineup;
+use scn_playtest::sim::{Batch, Lab};
 
-const TIME_PER_FIGURE: Duration = Duration::from_secs(1);
+const ROUNDS: usize = 5;
+const SECONDS_PER_BATCH: f64 = 1.5;
 
 /// Peak memory belongs to a process, so each scenario is measured in one of its own.
 const CHILD_FLAG: &str = "--measure";
@@ -26,7 +28,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         return measure(name);
     }
     let filter = arguments.iter().find(|word| !word.starts_with('-')).map_or("", String::as_str);
-    println!("{:<24}{:>16}{:>18}{:>9}", "", "random games/s", "doctrine games/s", "peak MB");
+    println!("Games a second: the median of {ROUNDS} batches.");
+    println!("{:<24}{:>12}{:>13}{:>7}{:>9}", "", "one thread", "two threads", "gain", "peak MB");
     for (name, _) in bundled("scenario").filter(|(name, _)| name.contains(filter)) {
         if !Command::new(env::current_exe()?).args([CHILD_FLAG, name]).status()?.success() {
             return Err(format!("{name} could not be measured").into());
@@ -38,23 +41,18 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn measure(name: &str) -> Result<(), Box<dyn Error>> {
     let rules = rules_with(program_of(Scenario::open(name)?), [])?;
     let explain = |fault: scn_engine::Fault| error_in(&rules.program.sources, [*fault]);
-    let rate = |bot: &str| -> Result<String, scn::Error> {
-        let lineup = Lineup::new(rules.clone(), &[bot]).map_err(explain)?;
-        let mut table = Match::new(&lineup, Journal::off());
-        let (start, mut games) = (Instant::now(), 0);
-        while start.elapsed() < TIME_PER_FIGURE {
-            // Reading the clock after each game would show in the shortest ones.
-            for _ in 0..=games / 16 {
-                table.play(game_seed(1, games)).map_err(explain)?;
-                games += 1;
-            }
-        }
-        Ok(format!("{:.0}", games as f64 / start.elapsed().as_secs_f64()))
+    let lineup = Lineup::standard(rules.clone()).map_err(explain)?;
+    let labs = [Lab::new(1).map_err(explain)?, Lab::new(2).map_err(explain)?];
+    let rate = |lab: &Lab, games: u64| {
+        let start = Instant::now();
+        let finished = lab.play(Batch::new(&lineup, 1, games)).finished();
+        finished as f64 / start.elapsed().as_secs_f64()
     };
-    let random = rate("random")?;
-    let doctrine = if rules.program.doctrines.is_empty() { "-".into() } else { rate("doctrine")? };
-    let peak = peak_megabytes().map_or("-".into(), |peak| format!("{peak:.1}"));
-    println!("{name:<24}{random:>16}{doctrine:>18}{peak:>9}");
+    let games = (0..3).fold(20, |games, _| (rate(&labs[0], games) * SECONDS_PER_BATCH) as u64);
+    let rounds = [(); ROUNDS].map(|()| labs.each_ref().map(|lab| rate(lab, games)));
+    let [one, two, gain] = rounds::medians(rounds);
+    let peak = peak_megabytes().map_or("-".into(), |peak| format!("{peak:.0}"));
+    println!("{name:<24}{one:>12.0}{two:>13.0}{gain:>7.2}{peak:>9}");
     Ok(())
 }
 

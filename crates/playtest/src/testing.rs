@@ -19,11 +19,18 @@ const OPTIONS_SHOWN: usize = 12;
 pub struct Tester {
     program: Arc<Program>,
     lowered: Vec<Arc<Rules>>,
+    optimises: bool,
 }
 
 impl Tester {
     pub fn new(program: Arc<Program>) -> Self {
-        Self { program, lowered: Vec::new() }
+        Self { program, lowered: Vec::new(), optimises: false }
+    }
+
+    /// Runs the code for playouts instead, which makes the tests a check of the optimiser.
+    #[must_use]
+    pub fn optimising(self) -> Self {
+        Self { optimises: true, ..self }
     }
 
     /// Runs the test with this index. It passes only if it expects something.
@@ -36,6 +43,7 @@ impl Tester {
             None => Rules::new(self.program.clone(), options)
                 .inspect(|rules| self.lowered.push(rules.clone()))?,
         };
+        let rules = if self.optimises { rules.for_playouts() } else { rules };
         let game = Game::new(rules.clone(), Journal::full());
         let mut run = Run {
             script: Script::new(&game, index),

@@ -19,7 +19,21 @@ pub fn compile_source(text: &str) -> Result<Arc<Program>, String> {
     let program = program_of(Scenario::compile(text).map_err(|error| error.to_string())?);
     let loaded = Program::from_json(&program.to_json());
     assert!(loaded.is_ok(), "the compiler's own output is refused: {loaded:?}");
+    assert_same_when_optimised(&program);
     Ok(program)
+}
+
+/// Playouts may pass over a fault, so only a game without one is compared.
+fn assert_same_when_optimised(program: &Arc<Program>) {
+    let rules = Rules::new(program.clone(), program.default_options());
+    let Ok(lineup) = rules.and_then(Lineup::standard) else { return };
+    let record = |lineup: &Lineup| {
+        let mut table = Match::new(lineup, Journal::full());
+        table.start(1).and_then(|()| play_a_while(&mut table)).ok().map(|()| table.game.record(1))
+    };
+    if let Some(plain) = record(&lineup) {
+        assert!(record(&lineup.for_playouts()) == Some(plain), "optimising changes the game");
+    }
 }
 
 pub fn compiled_file(text: &str, seed: u64) -> bool {
@@ -42,9 +56,11 @@ pub fn exercise(program: Arc<Program>, seed: u64) -> bool {
     let render = |fault: Fault| drop(error_in(&program.sources, [*fault]).to_string());
     let rules = Rules::new(program.clone(), program.default_options());
     let Ok(lineup) = rules.and_then(Lineup::standard).map_err(render) else { return false };
-    let mut table = Match::new(&lineup, Journal::full());
-    table.start(seed).and_then(|()| play_a_while(&mut table)).unwrap_or_else(render);
-    show(&table.game);
+    for lineup in [lineup.for_playouts(), lineup] {
+        let mut table = Match::new(&lineup, Journal::full());
+        table.start(seed).and_then(|()| play_a_while(&mut table)).unwrap_or_else(render);
+        show(&table.game);
+    }
     let mut tester = Tester::new(program.clone());
     (0..program.tests.len()).for_each(|test| tester.run(test).unwrap_or_else(render));
     true

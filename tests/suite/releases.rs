@@ -1,0 +1,78 @@
+//! What was stored with a release still opens, whole. Never change or remake the files in
+//! `tests/releases/`: for a new version of a format, add a folder.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use scn::internal::reopen;
+use scn_engine::Record;
+use scn_ir::Program;
+use serde_json::Value;
+
+use crate::support::*;
+
+const FOLDER: &str = "tests/releases";
+
+fn lines(file: &Path) -> Vec<Value> {
+    read(file).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn a_stored_record_replays_to_its_own_result() {
+    for file in files_in(FOLDER, "game") {
+        let (name, stored) = (file.to_string_lossy(), lines(&file));
+        let record = Record::parse(&read(&file)).unwrap();
+        let (game, divergence) = reopen(&record).unwrap();
+        assert_eq!(divergence, None, "{name}");
+        let result = scn(&["replay", &name, "--json"]).succeeds().json();
+        let stored_result = stored.iter().find_map(|line| line.get("result"));
+        assert_eq!(stored_result.map_or(&Value::Null, |it| &it["digest"]), &result["digest"]);
+        assert_eq!(game.outcome().is_some(), stored_result.is_some(), "{name}");
+    }
+}
+
+#[test]
+fn the_stored_records_have_every_kind_of_line() {
+    let all = files_in(FOLDER, "game").into_iter().flat_map(|file| lines(&file).split_off(1));
+    let kinds: BTreeSet<String> =
+        all.flat_map(|line| line.as_object().unwrap().clone()).map(|it| it.0).collect();
+    let expected =
+        ["checkpoint", "choice", "die", "log", "lot", "message", "result", "ruling", "undo"];
+    assert_eq!(kinds, expected.map(str::to_owned).into());
+}
+
+#[test]
+fn a_stored_unfinished_game_goes_on() {
+    let record = read(format!("{FOLDER}/1/hosted.game"));
+    let mut game = scn::Game::load(&record).unwrap();
+    let scn::Step::Decision { options, .. } = game.step() else { panic!("it is over") };
+    game.choose(&options[0].choice).unwrap();
+    assert!(game.log(None).unwrap().iter().any(|line| line.contains("The referee steps in")));
+}
+
+/// Beside each is the record of the game that its source played with seed 1.
+#[test]
+fn a_stored_compiled_file_loads_whole_and_plays_its_game() {
+    for file in files_in(FOLDER, "json") {
+        let program = Program::from_json(&read(&file)).unwrap();
+        let kept: Value = serde_json::from_str(&program.to_json()).unwrap();
+        assert!(holds(&kept["program"], &lines(&file)[0]["program"]), "{}", file.display());
+        let result =
+            scn(&["run", &file.to_string_lossy(), "--seed", "1", "--json"]).succeeds().json();
+        let stored = lines(&file.with_extension("game")).pop().unwrap();
+        assert_eq!(result["digest"], stored["result"]["digest"], "{}", file.display());
+    }
+}
+
+/// Whether all of `old` is in `new`, which may have more keys.
+fn holds(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| holds(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
+        }
+        _ => new == old,
+    }
+}
