@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use scn::Scenario;
-use scn::internal::program_of;
+use scn::internal::compile_file;
+use scn_compile::Request;
 use scn_engine::{Journal, Reader, Rules};
 use scn_playtest::sim::{Batch, Lab};
 use scn_playtest::testing::Tester;
@@ -59,7 +59,8 @@ fn the_tests_written_in_the_language_pass_when_optimised() {
     let mut files = [files_in("tests/language", "scn"), files_in("tests/pitfalls", "scn")].concat();
     files.retain(|file| read(file).contains("\ntest \""));
     for file in files {
-        let program = program_of(Scenario::open(&file.to_string_lossy()).unwrap());
+        let request = Request { entry: file.to_str(), ..Request::default() };
+        let program = Arc::new(compile_file(request).unwrap().0);
         assert!(!program.tests.is_empty(), "{}", file.display());
         let mut tester = Tester::new(program.clone()).optimising();
         for (index, test) in program.tests.iter().enumerate() {
