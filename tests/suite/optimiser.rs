@@ -102,3 +102,54 @@ fn a_loop_without_end_is_still_stopped() {
         assert!(fault.message.contains("without reaching a decision"), "{}", fault.message);
     }
 }
+
+#[test]
+fn a_search_skips_only_the_conditions_that_cannot_hold() {
+    let conditions = [
+        "stop when any(foes(u, to))",
+        "blocked when to is Wood and any(foes(u, to) where it is Scout)",
+        "stop when any(foes(u, from))",
+        "stop when no(units at to) and to is Wood",
+        "blocked when to is Wood and u is not Scout and to.burning",
+        "stop when any(units at to) or to.burning",
+        "blocked when any(units within 1 of to where it.side != u.side)",
+    ];
+    for condition in conditions {
+        let rules = compile(&format!(
+            r#"scenario "Traffic"
+            side Red, Blue
+            unit Foot
+            unit Scout
+            terrain Field
+            terrain Wood {{ burning: bool }}
+            map Land of squares {{
+              | . . w . . .
+              | . w w . w .
+              | . . . w . .
+              | . w . . w .
+              ".": Field
+              "w": Wood
+            }}
+            define foes(u: unit, there: place) = units at there where it.side != u.side
+            movement walking(u, from, to) {{
+              {condition}
+            }}
+            setup {{
+              for s in sides {{ for sort in [Foot, Scout] {{ create sort for s at random(Field) }} }}
+            }}
+            turn {{ moves(Red), moves(Blue), fire }}
+            phase moves(s: side) {{ for u in units of s {{ s may act with u }} }}
+            phase fire {{
+              let lit = random(Wood where not it.burning)
+              for wood in Wood where wood.burning {{ wood.burning = d2 == 1 }}
+              lit.burning = true
+            }}
+            action "Move" with u: unit in moves {{
+              pick to from reach(u, 3, walking)
+              move u to to by walking
+            }}
+            victory {{ ending "Dusk" after 5 turns drawn }}"#
+        ));
+        assert_same_games(condition, &rules, 1000);
+    }
+}

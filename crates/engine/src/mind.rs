@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scn_ir::{DoctrineId, NONE, Owner, Type};
+use scn_ir::{DoctrineId, NONE, Owner, Topic, Type};
 
 use crate::bytecode::topic_index;
 use crate::fault::{Fault, illegal};
@@ -70,9 +70,17 @@ impl Mind {
 
         let (count, mut best, mut best_weight, mut ties) = (options.entries.len(), 0, i64::MIN, 0);
         self.weights.clear();
+        let routine_for = |topic| entries.weights[topic_index(&rules.program, topic)];
+        // The same draws as below. A question may have hundreds of answers that all weigh nothing.
+        if count > 1 && question.asked.is_some_and(|id| routine_for(Topic::Answer(id)).is_none()) {
+            self.weights.resize(count, 0);
+            return Ok((1..count)
+                .filter(|&index| stream.below(index + 1) == 0)
+                .fold(0, usize::max));
+        }
         machine.context.lists.items.clone_from(&options.lists.items);
         for (index, option) in options.entries.iter().enumerate().take_while(|_| count > 1) {
-            let weight = match entries.weights[topic_index(&rules.program, option.topic)] {
+            let weight = match routine_for(option.topic) {
                 Some(routine) => {
                     let values = options.get(index).map_or(&[][..], |(_, values)| values);
                     machine.context.lists.items.truncate(options.lists.items.len());

@@ -139,6 +139,12 @@ impl Grid {
         self.neighbours[cell as usize].into_iter().enumerate().filter(|(_, next)| exists(next))
     }
 
+    /// The neighbour in each direction, or the cell itself where it has none.
+    #[inline]
+    pub(crate) fn around(&self, cell: Cell) -> [Cell; 8] {
+        self.neighbours[cell as usize].map(|next| if exists(&next) { next } else { cell })
+    }
+
     #[inline]
     pub fn direction(&self, from: Cell, to: Cell) -> Option<usize> {
         self.neighbours.get(from as usize)?.iter().position(|&next| next == to && exists(&to))

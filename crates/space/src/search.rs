@@ -68,11 +68,15 @@ impl Search {
             if spent > self.labels[2 * here as usize].cost {
                 continue;
             }
-            for (direction, next) in grid.neighbours(here) {
+            // Which neighbours could gain is hard to predict, so they are found without a branch.
+            let around = grid.around(here);
+            let could_gain = |next: &Cell| self.labels[2 * *next as usize].cost > spent + 1;
+            let mut open = around.iter().rfold(0, |bits, it| bits << 1 | u32::from(could_gain(it)));
+            while open != 0 {
+                let direction = open.trailing_zeros() as usize % 8;
+                open &= open - 1;
+                let next = around[direction];
                 let slot = 2 * next as usize;
-                if self.labels[slot].cost <= spent + 1 {
-                    continue;
-                }
                 let Some(price) = steps.cost(here, direction, next)? else { continue };
                 let cost = spent.saturating_add(price.max(1));
                 if cost > allowance || cost >= self.labels[slot].cost {

@@ -142,6 +142,20 @@ pub struct MovementEntries {
     pub is_fixed: bool,
     /// The rest of the rule, which changes in play: gives 0 to go on, 1 to stop, 2 if blocked.
     pub traffic: Option<Pc>,
+    /// For playouts on a grid: gives a step's [`Gate`], which never changes for a kind of unit.
+    pub gate: Option<Pc>,
+}
+
+/// When `traffic` could hinder a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gate {
+    Never,
+    IfOccupied,
+    Always,
+}
+
+impl Gate {
+    pub const ALL: [Self; 3] = [Self::Never, Self::IfOccupied, Self::Always];
 }
 
 #[derive(Clone, Debug)]

@@ -112,9 +112,12 @@ pub enum Instr {
     AddToCell { cell: u32, value: i64 },
     CellPlus { a: Reg, cell: u32 },
     CellPlusConst { cell: u32, value: i64 },
+    /// A doctrine's memory of anything but a list or a unit that could be concealed.
+    Recall { cell: u16 },
     /// On a scenario's only map: the neighbour of a place, and of where a unit is.
     Toward { place: Reg, direction: u8 },
     Beside { unit: Reg, direction: u8 },
+    DistanceFrom { unit: Reg, place: Reg },
     /// The first unit in a cell, or none.
     Occupant { at: Reg },
     OccupantOf { at: Reg, side: Reg },
@@ -122,10 +125,10 @@ pub enum Instr {
     OccupantToward { place: Reg, direction: u8, next: Reg, side: Option<Reg> },
     /// `Units` from anywhere, remembered until some unit comes, goes or is seen anew.
     Roster { side: Option<Reg>, kind: Option<KindId> },
-CountUnits { side: Option<Reg>, kind: Option<KindId> },
+    CountUnits { side: Option<Reg>, kind: Option<KindId> },
     OfferBare { action: ActionId },
-/// With one value, `b` is `a`.
-OfferPair { a: Reg, b: Reg, count: u8, action: ActionId },
+    /// With one value, `b` is `a`.
+    OfferPair { a: Reg, b: Reg, count: u8, action: ActionId },
     /// Offers each item of a list: all, or the places that hold a unit, or those that do not.
     OfferEach { list: Reg, occupied: Option<bool>, action: ActionId },
     OfferConstants { occupied: Option<bool>, list: u32, action: ActionId },

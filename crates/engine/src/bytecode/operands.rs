@@ -39,7 +39,7 @@ impl Instr {
         match self {
             Const { .. } | Tick | LoadCell { .. } | Mark | BeginList | BeginOptions => {}
             Fire { .. } | BeginTurn | CanEnd | IsRead | Constants { .. } | ReturnConst { .. } => {}
-            SetCell { .. } | AddToCell { .. } | CellPlusConst { .. } => {}
+            SetCell { .. } | AddToCell { .. } | CellPlusConst { .. } | Recall { .. } => {}
             OfferBare { .. } | OfferConstants { .. } | ThrowOne { .. } => {}
             Copy { src: a }
             | AddConst { a, .. }
@@ -71,6 +71,7 @@ impl Instr {
             | StoreRow { src: a, owner: b, .. }
             | Gap { a, b, .. }
             | Distance { a, b }
+            | DistanceFrom { unit: a, place: b }
             | OccupantOf { at: a, side: b }
             | OfferPair { a, b, .. }
             | Neighbour { place: a, direction: b } => values([a, b], visit),
@@ -123,6 +124,7 @@ impl Read {
         use Read::*;
         match self {
             Locate { .. } | LastCell | AllPlaces | PlacesOf { .. } | Phase | Knowers { .. } => {}
+            PlacesWhere { .. } => {}
             Field { owner: a, .. }
             | Known { owner: a, .. }
             | KindValue { kind: a, .. }

@@ -47,6 +47,8 @@ pub enum Read {
 
     // These are only in code for playouts.
     AllPlaces,
+    /// The places of a terrain where a public flag is set, or where it is not.
+    PlacesWhere { is_set: bool, offset: u16, terrain: KindId },
     FirstUnit { side: Option<Reg>, at: Option<Reg>, kind: Option<KindId> },
     /// The units in one of the rings round a centre, the nearest first. Each ring reaches twice as
     /// far as the one before, and the last holds all the rest.

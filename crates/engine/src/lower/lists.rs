@@ -138,6 +138,11 @@ impl<'a> Lowerer<'a> {
         {
             return;
         }
+        if let Op::Select(selection) = &list.op
+            && self.list_by_flag(selection, dst)
+        {
+            return;
+        }
         if let Some(items) = self.program.constant_list(list, self.options) {
             self.code.constants.push(items);
             return self

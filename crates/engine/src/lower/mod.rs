@@ -9,6 +9,7 @@ mod emit;
 mod events;
 mod expr;
 mod flow;
+mod gates;
 mod lists;
 mod movement;
 mod nearest;
@@ -60,6 +61,7 @@ enum Routine {
     Toll(MovementId),
     Ground(MovementId),
     Traffic(MovementId),
+    Gate(MovementId),
     Sight,
     /// The actions of the current phase that have a subject, or that have none.
     Offers(bool),
@@ -211,6 +213,7 @@ impl Lowerer<'_> {
                     toll: at(self, Routine::Toll(id)),
                     is_fixed: self.has_fixed_ground(id),
                     traffic: self.has_traffic(id).then(|| at(self, Routine::Traffic(id))),
+                    gate: self.has_gate(id).then(|| at(self, Routine::Gate(id))),
                 })
                 .collect(),
             doctrines: (0..program.doctrines.len())
@@ -262,6 +265,7 @@ impl Lowerer<'_> {
             Routine::Ground(id) if self.program.is_on_table() => self.going(id),
             Routine::Ground(id) => self.ground(id),
             Routine::Traffic(id) => self.traffic(id),
+            Routine::Gate(id) => self.gate(id),
             Routine::Sight => self.sight(),
             Routine::Offers(with_subject) => self.offers(with_subject),
             Routine::Offer(id) => self.offer(id),

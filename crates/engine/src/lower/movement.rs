@@ -5,7 +5,7 @@ use scn_ir::*;
 use super::{Lowerer, Routine};
 use crate::bytecode::*;
 
-const MAX_CALL_DEPTH: usize = 6;
+pub(super) const MAX_CALL_DEPTH: usize = 6;
 
 impl<'a> Lowerer<'a> {
     /// Whether an expression depends only on the map as drawn and the kinds of units.

@@ -4,6 +4,7 @@ use scn_ir::*;
 
 use super::{Lowerer, Routine, Use};
 use crate::bytecode::*;
+use crate::rules::FieldLayout;
 
 /// With up to so many actions to choose from, each is called by name, so that it can be inlined.
 const FEW_ACTIONS: usize = 4;
@@ -57,6 +58,36 @@ impl<'a> Lowerer<'a> {
             }),
         }
         true
+    }
+
+    /// Lists the places of a terrain that go by one flag of theirs.
+    pub(super) fn list_by_flag(&mut self, selection: &'a Selection, dst: Reg) -> bool {
+        let Selection {
+            source: Source::Places(Some(terrain)),
+            binder,
+            filter: Some(filter),
+            order: None,
+            mapped: None,
+        } = selection
+        else {
+            return false;
+        };
+        let (flag, is_set) = match &filter.op {
+            Op::Not(flag) => (&flag.op, false),
+            flag => (flag, true),
+        };
+        if let Op::Field(Slot { field, of: Some(owner) }) = flag
+            && let placed @ &FieldLayout { owner: Owner::Place, offset: Some(offset), .. } =
+                &self.layout.fields[field.index()]
+            && self.takes_shortcuts()
+            && owner.op == Op::Local(*binder)
+            && placed.is_plain()
+            && !self.is_modified(*field)
+        {
+            self.emit_into(dst, Read::PlacesWhere { is_set, offset, terrain: *terrain });
+            return true;
+        }
+        false
     }
 
     /// Whether a filter asks only for places with units, or only for those without.

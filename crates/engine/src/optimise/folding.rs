@@ -6,7 +6,7 @@ use super::facts::{Facts, Known};
 use super::graph::Node;
 use crate::bytecode::{Change, Exit, FRAME, Family, Instr, Operand, Read, Rows, SINK};
 use crate::journal::Journal;
-use crate::rules::Rules;
+use crate::rules::{FieldLayout, Rules};
 use crate::state::{Context, World};
 use crate::vm::{Caches, Machine, Registers};
 
@@ -161,6 +161,14 @@ impl<'a> Folder<'a> {
             Add { a, b } if let Some(value) = of(a) => AddConst { a: b, value },
             Math { op: self::Math::Add, a, b } => Add { a, b },
             AddConst { a, value: 0 } | MultiplyConst { a, value: 1 } => Copy { src: a },
+            Math { op: self::Math::Subtract, a, b } if of(a) == Some(0) => {
+                MultiplyConst { a: b, value: -1 }
+            }
+            Math { op: self::Math::Subtract, a, b }
+                if let Some(value) = of(b).and_then(i64::checked_neg) =>
+            {
+                AddConst { a, value }
+            }
             Math { op, a, b } if let Some(value) = of(b) => MathConst { op, a, value },
             Compare { a, b }
                 if let (Some(limit), Some(exit), SINK) = (of(b), node.exit, node.dst) =>
@@ -183,6 +191,14 @@ impl<'a> Folder<'a> {
                 if let (Some(way @ 0..8), [_]) = (of(direction), &self.rules.boards[..]) =>
             {
                 Toward { place, direction: way as u8 }
+            }
+            Read(self::Read::Field { field, .. })
+                if let field @ FieldLayout {
+                    owner: Owner::Doctrine, offset: Some(cell), ..
+                } = &self.rules.layout.fields[field.index()]
+                    && field.is_plain() =>
+            {
+                Recall { cell: *cell }
             }
             Return { src, keeps_lists: false, hands_back: 0 } if let Some(value) = of(src) => {
                 ReturnConst { value }

@@ -43,6 +43,15 @@ fn fused(first: Node, second: Node, is_needed: bool) -> Option<Node> {
         (PlaceOf { unit }, Toward { place, direction }) if place == held => {
             Beside { unit, direction }
         }
+        // With a positive second factor, the product overflows exactly when one of the two does.
+        (MultiplyConst { a, value }, MultiplyConst { a: product, value: factor @ 1.. })
+            if product == held =>
+        {
+            MultiplyConst { a, value: value.checked_mul(factor)? }
+        }
+        (PlaceOf { unit }, Distance { a, b }) if (a == held) != (b == held) => {
+            DistanceFrom { unit, place: if a == held { b } else { a } }
+        }
         (LoadCell { cell }, AddConst { a, value }) if a == held => CellPlusConst { cell, value },
         (LoadCell { cell }, Add { a, b }) if (a == held) != (b == held) => {
             CellPlus { cell, a: if a == held { b } else { a } }

@@ -23,6 +23,8 @@ pub struct Board {
     pub between: Vec<[u32; 2]>,
     /// By kind: the places of that terrain.
     by_terrain: Vec<Vec<u32>>,
+    /// By direction.
+    edges: [Vec<u32>; 8],
     /// By cell, then by direction.
     neighbours: Vec<[i32; 8]>,
     /// By cell, then by direction.
@@ -129,6 +131,7 @@ impl Board {
             })
         };
         Ok(Self {
+            edges: std::array::from_fn(|direction| grid.edge(direction).collect()),
             neighbours: (0..positions.len() as u32).map(around).collect(),
             titles: names.iter().zip(&entries).map(title).collect(),
             parts: pieces
@@ -166,6 +169,10 @@ impl Board {
     #[inline(always)]
     pub(crate) fn neighbours(&self) -> Neighbours<'_> {
         Neighbours(&self.neighbours)
+    }
+
+    pub(crate) fn edge(&self, direction: i64) -> &[u32] {
+        &self.edges[(direction & 7) as usize]
     }
 
     pub fn places_of(&self, terrain: KindId) -> &[u32] {

@@ -7,7 +7,7 @@ use scn_space::grid::{Cell, Grid, Obstacle};
 use scn_space::search::{Arrival, Search, Steps};
 
 use super::Machine;
-use crate::bytecode::{MovementEntries, Pc};
+use crate::bytecode::{Gate, MovementEntries, Pc};
 use crate::fault::{Fault, fault, nothing_there, runaway};
 
 use crate::rules::Board;
@@ -46,6 +46,8 @@ type GroundKey = (MovementId, i64, KindId, bool);
 struct Ground {
     /// By cell, then by direction: what the rule's `ground` routine gave, or 0 if not yet asked.
     steps: Vec<i32>,
+    /// In the same order: what its `gate` routine gave.
+    gates: Vec<Option<Gate>>,
     /// By goal, then by cell: the cost of getting there.
     fields: FxHashMap<Cell, Vec<u32>>,
 }
@@ -58,7 +60,8 @@ struct Mover<'m, 'a> {
     rule: &'a MovementEntries,
     ground: &'m mut Ground,
     unit: i64,
-    /// Whether the step last priced ends the move.
+    /// The step last priced: its place in `ground`, and whether it ends the move.
+    slot: usize,
     stops: bool,
     /// Searching from the goal, over the ground alone.
     backwards: bool,
@@ -77,7 +80,7 @@ impl<'a> Machine<'a> {
         Ok(board.grid.position(cell(board, place)?))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn distance(&self, a: i64, b: i64) -> Result<i64, Fault> {
         let board = self.world.board(self.rules)?;
         Ok(board.grid.distance(cell(board, a)?, cell(board, b)?).into())
@@ -99,22 +102,17 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    pub(super) fn ask_board(
-        &mut self,
-        builtin: Builtin,
-        [a, b, c]: [i64; 3],
-    ) -> Result<i64, Fault> {
+    pub(super) fn ask_board(&mut self, builtin: Builtin, a: i64, b: i64) -> Result<i64, Fault> {
         let board = self.world.board(self.rules)?;
         let (grid, lists) = (&board.grid, &mut self.context.lists);
         match builtin {
             Builtin::Neighbours => {
                 lists.add(grid.neighbours(cell(board, a)?).map(|(_, next)| next.into()))
             }
-            Builtin::Hexside => Ok(board.hexside(a, b)),
             Builtin::Hexsides => {
                 lists.add((grid.cell_count()..board.place_count()).map(|place| place as i64))
             }
-            Builtin::Edge => lists.add(grid.edge((a & 7) as usize).map(i64::from)),
+            Builtin::Edge => lists.add(board.edge(a).iter().map(|&cell| cell.into())),
             Builtin::Sees => self.sees(board, cell(board, a)?, cell(board, b)?).map(i64::from),
             Builtin::Reach(movement) => {
                 let (start, allowance) =
@@ -128,9 +126,6 @@ impl<'a> Machine<'a> {
                 })
             }
             Builtin::Path(movement) => Ok(self.path(movement, [a, b, NO_WAY.into()])?.unwrap_or(0)),
-            Builtin::Travel(movement) => {
-                self.travel(board, movement, a, cell(board, b)?, cell(board, c)?).map(i64::from)
-            }
             _ => Err(nothing_there("a built-in function")),
         }
     }
@@ -186,14 +181,14 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn travel(
+    #[inline(never)]
+    pub(super) fn travel(
         &mut self,
-        board: &'a Board,
         movement: MovementId,
-        unit: i64,
-        from: Cell,
-        goal: Cell,
+        [unit, from, goal]: [i64; 3],
     ) -> Result<u32, Fault> {
+        let board = self.board()?;
+        let (from, goal) = (cell(board, from)?, cell(board, goal)?);
         let known = self
             .caches
             .grid
@@ -246,6 +241,9 @@ impl<'a> Machine<'a> {
         if rule.is_fixed {
             ground.steps.resize(8 * board.grid.cell_count(), 0);
         }
+        if rule.gate.is_some() {
+            ground.gates.resize(8 * board.grid.cell_count(), None);
+        }
         let result = self.with_helper(|machine, Helper { thread, search }| {
             let mut mover = Mover {
                 machine,
@@ -254,6 +252,7 @@ impl<'a> Machine<'a> {
                 rule,
                 ground: &mut ground,
                 unit,
+                slot: 0,
                 stops: false,
                 backwards: false,
             };
@@ -299,6 +298,25 @@ impl<'a> Machine<'a> {
     }
 }
 
+impl Mover<'_, '_> {
+    /// For the step last priced.
+    #[inline]
+    fn could_be_hindered(&mut self, from: Cell, to: Cell) -> bool {
+        let Some(routine) = self.rule.gate else { return true };
+        let gate = *self.ground.gates[self.slot].get_or_insert_with(|| {
+            let arguments = [self.unit, from.into(), to.into()];
+            // A fault is left for `traffic` to meet, or not.
+            let answer = self.machine.consult(self.thread, routine, arguments).ok();
+            answer.and_then(|it| Gate::ALL.get(it as usize).copied()).unwrap_or(Gate::Always)
+        });
+        match gate {
+            Gate::Never => false,
+            Gate::IfOccupied => self.machine.world.units_at(to.into()).next().is_some(),
+            Gate::Always => true,
+        }
+    }
+}
+
 impl Steps for Mover<'_, '_> {
     type Error = Fault;
 
@@ -322,7 +340,7 @@ impl Steps for Mover<'_, '_> {
                 *known = step;
             }
         }
-        self.stops = step & 1 == 1;
+        (self.slot, self.stops) = (slot, step & 1 == 1);
         Ok((step > 0).then_some(step as u32 / 2))
     }
 
@@ -331,7 +349,7 @@ impl Steps for Mover<'_, '_> {
         if self.backwards {
             return Ok(Arrival::GoesOn);
         }
-        let traffic = match self.rule.traffic {
+        let traffic = match self.rule.traffic.filter(|_| self.could_be_hindered(from, to)) {
             Some(traffic) => {
                 self.machine.consult(self.thread, traffic, [self.unit, from.into(), to.into()])?
             }

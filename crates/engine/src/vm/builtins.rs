@@ -50,7 +50,7 @@ impl Machine<'_> {
             }
             Builtin::Join | Builtin::Without | Builtin::Distinct => self.combine(builtin, a, b)?,
             Builtin::Table(operation) => self.geometry(operation, [a, b, c])?,
-            _ => self.ask_board(builtin, [a, b, c])?,
+            _ => self.ask_board(builtin, a, b)?,
         })
     }
 

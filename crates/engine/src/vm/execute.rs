@@ -11,6 +11,7 @@ use crate::state::*;
 
 impl Machine<'_> {
     /// Like [`Machine::run`]. Only with `IS_WATCHED` is each instruction shown to the watch.
+    #[inline(never)]
     pub(super) fn execute<const IS_WATCHED: bool>(
         &mut self,
         stack: &mut Vec<i64>,
@@ -214,8 +215,15 @@ impl Machine<'_> {
                 Instr::CellPlusConst { cell, value } => {
                     or_fail!(add(self.world.store.cells[cell as usize], value))
                 }
+                Instr::Recall { cell } => {
+                    let value = self.context.memory.cells.get(usize::from(cell));
+                    *or_fail!(value.ok_or_else(|| nothing_there("a doctrine")))
+                }
                 Instr::Toward { place, direction } => toward(r[place], direction),
                 Instr::Beside { unit, direction } => toward(self.place_of(r[unit]), direction),
+                Instr::DistanceFrom { unit, place } => {
+                    or_fail!(self.distance(self.place_of(r[unit]), r[place]))
+                }
                 Instr::Occupant { at } => {
                     self.world.occupant(rules, self.context.eyes, None, r[at])
                 }

@@ -116,7 +116,7 @@ impl<'a> Machine<'a> {
 
     /// Runs until the thread must wait, which `context.pending` then says, or until its routine
     /// returns, which gives the result.
-    #[inline]
+    #[inline(never)]
     pub fn run(&mut self, stack: &mut Vec<i64>) -> Result<Option<i64>, Fault> {
         match self.journal.watch {
             None => self.execute::<false>(stack),

@@ -16,6 +16,13 @@ impl Machine<'_> {
         let (rules, eyes) = (self.rules, self.context.eyes);
         let (world, lists) = (&*self.world, &mut self.context.lists);
         Ok(match *read {
+            // Rules of movement and doctrines ask these two for every step that they weigh.
+            Read::Builtin { builtin: Builtin::Hexside, args: [a, b, _] } => {
+                world.board(rules)?.hexside(r[a], r[b])
+            }
+            Read::Builtin { builtin: Builtin::Travel(movement), args } => {
+                self.travel(movement, args.map(|a| r[a]))?.into()
+            }
             Read::Builtin { builtin, args } => self.builtin(builtin, args.map(|a| r[a]))?,
             Read::Field { field, owner } => self.field(field, r[owner])?,
             Read::Known { field, owner } => world.knows_field(rules, eyes, field, r[owner])?.into(),
@@ -49,6 +56,14 @@ impl Machine<'_> {
             }
             Read::PlacesOf { terrain } => lists
                 .add(world.board(rules)?.places_of(terrain).iter().map(|&place| place.into()))?,
+            Read::PlacesWhere { is_set, offset, terrain } => {
+                let places = world.board(rules)?.places_of(terrain);
+                let all = lists.add(places.iter().map(|&place| place.into()))?;
+                lists.retain(all, |place| {
+                    let cell = rules.layout.places.row(place as usize) + usize::from(offset);
+                    (world.store.cells[cell] != 0) == is_set
+                })
+            }
             Read::KeepWithin { list, reach, centre } => {
                 self.keep_within(r[list], r[reach], r[centre])?
             }
