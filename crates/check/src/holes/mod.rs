@@ -18,6 +18,7 @@ mod victory;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scn_diagnostic::{Diagnostic, join_and};
 
+use self::budget::Budgets;
 use crate::allow::Allowances;
 use crate::scenario::Scenario;
 use crate::settings::{Setting, Switches};
@@ -35,14 +36,29 @@ pub fn find(
     let mut first = Survey::new(scenario, switches.ranges(None), None);
     first.whole_game();
     let first = first.facts;
+    let budgets = Budgets::new(scenario, &first, switches.settings());
+    let budgets = budgets.as_ref().filter(|_| scenario.has_own_files());
+    std::thread::scope(|scope| {
+        budgets.inspect(|budgets| budgets.work_ahead(scope));
+        find_given(&first, budgets, scenario, switches, allowances)
+    })
+}
+
+fn find_given(
+    first: &Facts,
+    budgets: Option<&Budgets>,
+    scenario: &Scenario<'_>,
+    switches: &Switches<'_>,
+    allowances: &mut Allowances,
+) -> Vec<Diagnostic> {
     let tables = rows::tables(scenario.program);
-    let mut second = Survey::new(scenario, switches.ranges(None), Some(&first));
+    let mut second = Survey::new(scenario, switches.ranges(None), Some(first));
     second.whole_game();
     second.idle_rolls();
 
     let mut findings = rows::check(scenario, &tables, &second.facts);
     if scenario.has_own_files() {
-        findings.extend(idle::check(scenario, &first, &mut second));
+        findings.extend(idle::check(scenario, first, &mut second));
         findings.extend(unused::check(scenario));
         findings.extend(arrivals::check(scenario));
     }
@@ -50,10 +66,10 @@ pub fn find(
     let mut trials = Trials {
         scenario,
         switches,
-        first: &first,
+        first,
         tables: &tables,
         triggers: rings::Triggers::new(scenario.program),
-        budgets: budget::Budgets::new(scenario, &first),
+        budgets,
         routes: ground::Routes::default(),
         found: FxHashMap::default(),
     };
@@ -67,7 +83,7 @@ struct Trials<'a> {
     first: &'a Facts,
     tables: &'a [rows::Headings<'a>],
     triggers: rings::Triggers<'a>,
-    budgets: Option<budget::Budgets>,
+    budgets: Option<&'a Budgets>,
     routes: ground::Routes,
     found: FxHashMap<Setting, Vec<Diagnostic>>,
 }
@@ -134,7 +150,7 @@ impl Trials<'_> {
             findings.extend(victory::check(scenario, &mut survey, setting));
             findings.extend(self.triggers.rings(scenario, &mut survey));
             findings.extend(placings::check(scenario, &mut survey, setting, &mut self.routes));
-            findings.extend(self.budgets.as_ref().and_then(|budgets| budgets.check(setting)));
+            findings.extend(self.budgets.and_then(|budgets| budgets.check(setting)));
         }
         findings
     }
