@@ -16,7 +16,7 @@ use crate::Lineup;
 use crate::sampler::Sampler;
 
 /// The game steps of a decision's playouts, unless their number is given.
-const STEPS: u64 = 100_000;
+const STEPS: u64 = 50_000;
 
 /// The most game steps spent on finding worlds for one decision.
 const SAMPLING_STEPS: u64 = 20_000;
