@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_ir::*;
-use scn_syntax::ast::Name;
+use scn_syntax::ast::{DeclarationKind as D, Name};
 
 use crate::declare::FunctionState;
 use crate::entries::Entry;
@@ -146,6 +146,7 @@ impl<'a> Checker<'a> {
         // These two refer to actions, and to the questions that all the code above asks.
         self.define_doctrines(entries);
         self.define_tests(entries);
+        self.declare_nameless_rules(entries);
         self.check_cancelled_timers();
     }
 
@@ -206,11 +207,29 @@ impl<'a> Checker<'a> {
 
     /// Enters a declaration in the rulebook.
     pub fn rule(&mut self, class: RuleClass, name: &Name, entry: &Entry<'_>) -> RuleId {
-        let docs = [entry.doc].into_iter().chain(entry.extensions.iter().filter_map(|part| {
-            (part.secret == entry.secret && !part.doc.is_empty()).then_some(part.doc)
-        }));
-        let doc = docs.collect::<Vec<_>>().join("\n");
-        self.add_rule(class, name, doc.trim_start(), entry.secret)
+        let (mut docs, mut secret_docs) = (Vec::new(), Vec::new());
+        for part in entry.parts().filter(|part| !part.doc.is_empty()) {
+            match part.secret.filter(|_| part.secret != entry.secret) {
+                Some(secret) => secret_docs.push((secret, part.doc.to_owned())),
+                None => docs.push(part.doc),
+            }
+        }
+        let rule = self.add_rule(class, name, docs.join("\n").trim_start(), entry.secret);
+        self.program.rules[rule.index()].secret_docs = secret_docs;
+        rule
+    }
+
+    /// Enters the declarations that have no name. Each rule spans the code that it is about.
+    fn declare_nameless_rules(&mut self, entries: &[Entry<'a>]) {
+        for entry in entries {
+            let (class, name) = match entry.kind() {
+                D::Turn(_) => (RuleClass::Turn, "The turn"),
+                D::Sight { .. } => (RuleClass::Sight, "Sight"),
+                D::Winner(_) => (RuleClass::Winner, "Who wins"),
+                _ => continue,
+            };
+            self.rule(class, &Name { text: name.to_owned(), span: entry.declaration.span }, entry);
+        }
     }
 
     pub fn add_rule(
@@ -220,8 +239,8 @@ impl<'a> Checker<'a> {
         doc: &str,
         secret: Option<SecretId>,
     ) -> RuleId {
-        let (name, span) = (name.text.clone(), name.span);
-        self.program.rules.push(Rule { class, name, doc: doc.to_owned(), span, secret });
+        let (name, span, doc) = (name.text.clone(), name.span, doc.to_owned());
+        self.program.rules.push(Rule { class, name, doc, span, secret, secret_docs: Vec::new() });
         RuleId::new(self.program.rules.len() - 1)
     }
 

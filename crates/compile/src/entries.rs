@@ -25,6 +25,11 @@ impl<'a> Entry<'a> {
         &self.declaration.kind
     }
 
+    /// The secret that one of its parts belongs to: the part's own, or else that of the whole.
+    pub fn secret_of(&self, part: &Self) -> Option<SecretId> {
+        part.secret.or(self.secret)
+    }
+
     /// Itself, then its extensions.
     pub fn parts(&self) -> impl Iterator<Item = &Entry<'a>> {
         std::iter::once(self).chain(&self.extensions)
@@ -167,6 +172,7 @@ impl<'a> Checker<'a> {
                 }
                 D::Secret { name, rules, .. } => {
                     let id = self.declare_secret(name);
+                    self.program.secrets[id.index()].blocks.push(declaration.span);
                     all.push(Entry { secret: Some(id), ..entry });
                     self.flatten(rules, Some(id), all);
                 }

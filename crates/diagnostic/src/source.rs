@@ -64,6 +64,11 @@ impl Span {
         Self { end: last.end, ..self }
     }
 
+    /// Whether all of `inner` lies within this span.
+    pub fn contains(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
+
     /// `file:line`, for messages that cannot show the source itself.
     pub fn describe(self, sources: &[Source]) -> String {
         sources.get(self.file as usize).map_or_else(String::new, |source| {

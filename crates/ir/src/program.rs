@@ -1,5 +1,7 @@
 //! A program, and the things that it describes: sides, kinds, fields and maps.
 
+use std::collections::BTreeMap;
+
 use scn_diagnostic::Span;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +19,8 @@ pub struct Program {
     pub story: String,
     /// The text that it was compiled from, so that a fault in play can show its line.
     pub sources: Vec<scn_diagnostic::Source>,
+    #[serde(default)]
+    pub packs: Vec<Pack>,
     /// What values of type `text` index.
     pub texts: Vec<String>,
     pub rules: Vec<Rule>,
@@ -55,6 +59,14 @@ pub struct Program {
     pub tests: Vec<Test>,
 }
 
+/// A pack that the scenario uses.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pack {
+    pub title: String,
+    /// The source that has its heading.
+    pub file: u32,
+}
+
 /// An entry of the rulebook: the name, text and place of a declaration or a table's row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
@@ -63,6 +75,9 @@ pub struct Rule {
     pub doc: String,
     pub span: Span,
     pub secret: Option<SecretId>,
+    /// The doc comments of the extensions that stand in other secrets.
+    #[serde(default)]
+    pub secret_docs: Vec<(SecretId, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,6 +106,9 @@ pub enum RuleClass {
     Ending,
     Grades,
     Measure,
+    Turn,
+    Sight,
+    Winner,
 }
 
 impl RuleClass {
@@ -106,6 +124,10 @@ impl RuleClass {
 pub struct Secret {
     pub name: String,
     pub known_to: Vec<SideId>,
+    /// Its `secret` blocks. Every expression and statement within them is part of the secret,
+    /// whichever rule an extension or inheritance has put it in.
+    #[serde(default)]
+    pub blocks: Vec<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -120,6 +142,8 @@ pub struct GameOption {
 pub struct Enum {
     pub name: String,
     pub variants: Vec<String>,
+    #[serde(default)]
+    pub secret: Option<SecretId>,
 }
 
 /// The built-in type `direction`.
@@ -153,6 +177,8 @@ pub enum SideRole {
 pub struct Team {
     pub name: String,
     pub sides: Vec<SideId>,
+    #[serde(default)]
+    pub secret: Option<SecretId>,
 }
 
 /// A type of unit, a trait or a terrain, with its inheritance worked out.
@@ -171,6 +197,23 @@ pub struct Kind {
     /// One of the words that `drawn as` takes.
     pub look: Option<String>,
     /// Every field that it has, with a constant to start from.
+    pub values: Vec<(FieldId, Expr)>,
+    /// Its declaration and then its extensions, from which the above are worked out.
+    #[serde(default)]
+    pub parts: Vec<KindPart>,
+}
+
+/// What one declaration or extension of a kind says, before inheritance.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct KindPart {
+    pub secret: Option<SecretId>,
+    pub title: Option<String>,
+    pub parents: Vec<KindId>,
+    pub mask: Option<KindId>,
+    pub starts_hidden: bool,
+    pub look: Option<String>,
+    /// The fields that it declares.
+    pub fields: Vec<FieldId>,
     pub values: Vec<(FieldId, Expr)>,
 }
 
@@ -277,6 +320,35 @@ impl Program {
         let text =
             source.and_then(|source| source.text.get(span.start as usize..span.end as usize));
         text.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The secret in whose block something is written.
+    pub fn secret_at(&self, span: Span) -> Option<SecretId> {
+        let holds = |secret: &Secret| secret.blocks.iter().any(|block| block.contains(span));
+        self.secrets.iter().position(holds).map(SecretId::new)
+    }
+
+    /// Works out each kind's title, mask, look and values from the parts of its lineage.
+    pub fn inherit(&mut self) {
+        for index in 0..self.kinds.len() {
+            let kind = &self.kinds[index];
+            let rule = &self[kind.rule];
+            let parts = || kind.lineage.iter().flat_map(|&ancestor| &self[ancestor].parts);
+            let blank = |&id: &FieldId| (id, Expr::blank(self[id].ty.clone(), rule.span));
+            let mut values: BTreeMap<_, _> = parts().flat_map(|it| &it.fields).map(blank).collect();
+            values.extend(parts().flat_map(|part| part.values.iter().cloned()));
+            let title = kind.parts.iter().rev().find_map(|part| part.title.as_ref());
+            self.kinds[index] = Kind {
+                title: title.unwrap_or(&rule.name).clone(),
+                mask: parts().rev().find_map(|part| part.mask),
+                starts_hidden: parts().any(|part| part.starts_hidden),
+                look: parts().rev().find_map(|part| part.look.clone()),
+                values: values.into_iter().collect(),
+                lineage: kind.lineage.clone(),
+                parts: kind.parts.clone(),
+                ..*kind
+            };
+        }
     }
 
     pub fn side_name(&self, side: SideId) -> &str {

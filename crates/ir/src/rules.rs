@@ -216,6 +216,9 @@ pub struct Action {
     pub interrupts: Option<EventId>,
     /// Where it is offered. None listed means in every phase.
     pub phases: Vec<PhaseId>,
+    /// Those of its phases that an extension in a secret adds.
+    #[serde(default)]
+    pub secret_phases: Vec<(SecretId, PhaseId)>,
     /// Seen only by the side that takes it.
     pub is_secret: bool,
     /// The order itself is not narrated.
@@ -312,6 +315,8 @@ pub struct Measure {
 pub struct Doctrine {
     pub name: String,
     pub doc: String,
+    #[serde(default)]
+    pub secret: Option<SecretId>,
     /// None listed makes it only a part for others to inherit.
     pub sides: Vec<SideId>,
     /// Itself, after everything that it inherits from.

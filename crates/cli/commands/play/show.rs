@@ -150,7 +150,9 @@ pub fn rules(out: &mut Output, rulebook: &Rulebook, word: &str) -> Result<(), St
             RuleClass::Phase => "Phases",
             RuleClass::Kind => "Units and terrain",
             RuleClass::Roll | RuleClass::Table => "Rolls and tables",
-            RuleClass::Ending | RuleClass::Points | RuleClass::PointsRow => "Victory",
+            RuleClass::Ending | RuleClass::Points | RuleClass::PointsRow | RuleClass::Winner => {
+                "Victory"
+            }
             _ => "Others",
         };
         let titles = ["Victory", "Phases", "Actions", "Units and terrain", "Rolls and tables"];

@@ -12,6 +12,9 @@ use crate::types::{Ty, all_of};
 
 const MAX_PICKS: usize = 8;
 
+/// A declaration or an extension that an action is made of, and the secret that it stands in.
+type Part<'a> = (&'a ast::Action, Option<SecretId>);
+
 impl<'a> Checker<'a> {
     pub fn action_named(&mut self, name: &Name) -> Checked<ActionId> {
         let rules = self.program.actions.iter().map(|action| action.rule).collect();
@@ -47,14 +50,17 @@ impl<'a> Checker<'a> {
         entries: &[Entry<'a>],
         entry: &Entry<'a>,
         syntax: &ast::Action,
-    ) -> Vec<&'a ast::Action> {
+    ) -> Vec<Part<'a>> {
         let shared: Vec<_> = each!(entries, Action).filter(|(_, part)| part.is_part).collect();
         let names: Vec<String> = shared.iter().map(|(_, part)| part.name.text.clone()).collect();
         let parents: Vec<usize> = (syntax.parents.iter())
             .filter_map(|name| self.find("action part", name, &names).ok())
             .collect();
         let lineage = parents.into_iter().map(|index| shared[index].0).chain([entry]);
-        each!(lineage.flat_map(Entry::parts), Action).map(|(_, part)| part).collect()
+        let parts = lineage.flat_map(|whole| {
+            each!(whole.parts(), Action).map(|(part, syntax)| (syntax, whole.secret_of(part)))
+        });
+        parts.collect()
     }
 
     /// Only an action's own first line can make it an interrupt, or give it parents.
@@ -125,17 +131,13 @@ impl<'a> Checker<'a> {
         (clauses, named)
     }
 
-    fn action(
-        &mut self,
-        entry: &Entry<'a>,
-        syntax: &ast::Action,
-        parts: &[&ast::Action],
-    ) -> Action {
+    fn action(&mut self, entry: &Entry<'a>, syntax: &ast::Action, parts: &[Part<'a>]) -> Action {
+        let (parts, secrets): (Vec<_>, Vec<_>) = parts.iter().copied().unzip();
         self.body.has_actor = true;
         let by = parts.iter().rev().find_map(|part| part.by.as_ref());
         let by = by.and_then(|by| self.in_setting(Setting::Condition, |this| this.sides(by)).ok());
 
-        let (subject, subject_signature) = self.subject(parts);
+        let (subject, subject_signature) = self.subject(&parts);
         self.body.next_local = SUBJECT.0 + 1;
 
         let offers_this = Reaction::Interrupt(ActionId::new(self.program.actions.len()));
@@ -171,21 +173,26 @@ impl<'a> Checker<'a> {
             );
         }
         self.action_signatures.push((subject_signature, picks, occasion));
+        let (mut phases, mut secret_phases) = (Vec::new(), Vec::new());
+        for (part, secret) in parts.iter().zip(&secrets) {
+            for phase in part.phases.iter().filter_map(|name| self.phase_named(name).ok()) {
+                phases.push(phase);
+                secret_phases.extend(secret.map(|secret| (secret, phase)));
+            }
+        }
         Action {
             rule: rule.unwrap_or_else(|| self.rule(RuleClass::Action, &syntax.name, entry)),
             by,
             subject,
             interrupts,
-            phases: parts
-                .iter()
-                .flat_map(|part| &part.phases)
-                .filter_map(|name| self.phase_named(name).ok())
-                .collect(),
+            phases,
+            secret_phases,
             is_secret: parts.iter().any(|part| part.secretly),
             is_quiet: parts.iter().any(|part| part.quietly),
             offer,
-            body: (parts.iter().zip(&halves))
-                .flat_map(|(part, (_, body))| {
+            body: (parts.iter().zip(&halves).zip(secrets))
+                .flat_map(|((part, (_, body)), secret)| {
+                    self.body.secret = secret.or(entry.secret);
                     self.note_subject(part);
                     self.block(body)
                 })
@@ -206,6 +213,7 @@ impl<'a> Checker<'a> {
             subject: None,
             interrupts: None,
             phases: Vec::new(),
+            secret_phases: Vec::new(),
             is_secret: false,
             is_quiet: false,
             offer: Vec::new(),

@@ -22,8 +22,11 @@ impl<'a> Checker<'a> {
             parents.push(
                 written.filter_map(|name| self.find("doctrine", name, &known).ok()).collect(),
             );
-            let memory = parts().flat_map(|part| &part.memory).filter_map(|field| {
-                let id = self.add_field(Owner::Doctrine, field, None).ok()?;
+            let memory = each!(entry.parts(), Doctrine).flat_map(|(part, syntax)| {
+                syntax.memory.iter().map(|field| (field, entry.secret_of(part)))
+            });
+            let memory = memory.filter_map(|(field, secret)| {
+                let id = self.add_field(Owner::Doctrine, field, secret).ok()?;
                 self.define_default(id, field.default.as_ref());
                 Some(id)
             });
@@ -36,6 +39,7 @@ impl<'a> Checker<'a> {
             let mut doctrine = Doctrine {
                 name: syntax.name.text.clone(),
                 doc: entry.doc.to_owned(),
+                secret: entry.secret,
                 sides: Vec::new(),
                 lineage: lineage.into_iter().map(DoctrineId::new).collect(),
                 plans: Vec::new(),

@@ -34,7 +34,10 @@ impl<'a> Checker<'a> {
                         "a file that others `use` starts with `pack`, or with no heading",
                     );
                 }
-                D::Title { is_pack, title } if span.file == 0 || !is_pack => {
+                D::Title { is_pack: true, title } if span.file != 0 => {
+                    self.program.packs.push(Pack { title: title.text.clone(), file: span.file });
+                }
+                D::Title { is_pack, title } => {
                     self.is_scenario |= !is_pack;
                     self.program.title.clone_from(&title.text);
                     entry.doc.clone_into(&mut self.program.story);
@@ -47,16 +50,16 @@ impl<'a> Checker<'a> {
     pub fn declare_enums(&mut self, entries: &[Entry<'a>]) {
         let directions =
             DIRECTIONS.map(|name| Name { text: name.to_owned(), span: Span::default() });
-        self.add_enum("direction", &directions);
+        self.add_enum("direction", &directions, None);
         for entry in entries {
             if let D::Enum { name, variants } = entry.kind() {
-                let id = self.add_enum(&name.text, variants);
+                let id = self.add_enum(&name.text, variants, entry.secret);
                 self.declare(name, Global::Enum(id));
             }
         }
     }
 
-    fn add_enum(&mut self, name: &str, variants: &[Name]) -> EnumId {
+    fn add_enum(&mut self, name: &str, variants: &[Name], secret: Option<SecretId>) -> EnumId {
         let id = EnumId::new(self.program.enums.len());
         for (value, variant) in variants.iter().enumerate() {
             let meanings = self.variants.entry(variant.text.clone()).or_default();
@@ -68,13 +71,13 @@ impl<'a> Checker<'a> {
             }
         }
         let variants = variants.iter().map(|variant| variant.text.clone()).collect();
-        self.program.enums.push(Enum { name: name.to_owned(), variants });
+        self.program.enums.push(Enum { name: name.to_owned(), variants, secret });
         id
     }
 
     pub fn declare_options(&mut self, entries: &[Entry<'a>]) {
         for (entry, option) in each!(entries, Option) {
-            let Ok(ty) = self.option_type(option) else {
+            let Ok(ty) = self.option_type(option, entry.secret) else {
                 self.declare(&option.name, Global::Broken);
                 continue;
             };
@@ -84,10 +87,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn option_type(&mut self, option: &ast::OptionDecl) -> Checked<Type> {
+    fn option_type(&mut self, option: &ast::OptionDecl, secret: Option<SecretId>) -> Checked<Type> {
         let written = match &option.ty {
             OptionType::OneOf(variants) => {
-                return Ok(Type::Enum(self.add_enum(&option.name.text, variants)));
+                return Ok(Type::Enum(self.add_enum(&option.name.text, variants, secret)));
             }
             OptionType::Named(written) => written,
         };

@@ -1,7 +1,5 @@
 //! Unit types, traits and terrain, and the modifiers of their fields.
 
-use std::collections::BTreeMap;
-
 use scn_diagnostic::Code;
 use scn_ir::*;
 use scn_syntax::ast::{self, Member};
@@ -13,15 +11,6 @@ use crate::types::{Ty, Typed, all_of};
 
 /// Of all kinds together. Each keeps a starting value for every field that it has or inherits.
 const MAX_KIND_FIELDS: usize = 200_000;
-
-/// What one declaration and its extensions say, before inheritance.
-#[derive(Default)]
-struct Own {
-    values: Vec<(FieldId, Expr)>,
-    mask: Option<KindId>,
-    hidden: bool,
-    look: Option<String>,
-}
 
 impl<'a> Checker<'a> {
     pub fn declare_kinds(&mut self, entries: &[Entry<'a>]) {
@@ -44,21 +33,33 @@ impl<'a> Checker<'a> {
                 starts_hidden: false,
                 look: None,
                 values: Vec::new(),
+                parts: Vec::new(),
             });
         }
         let names: Vec<_> = each!(entries, Kind).map(|(_, kind)| &kind.name).collect();
-        let parents: Vec<Vec<usize>> = (each!(entries, Kind).enumerate())
-            .map(|(index, (entry, _))| {
-                let written = each!(entry.parts(), Kind).flat_map(|(_, part)| &part.parents);
-                written.filter_map(|name| self.parent(KindId::new(index), name).ok()).collect()
-            })
-            .collect();
+        let mut parents: Vec<Vec<usize>> = Vec::new();
+        for (index, (entry, _)) in each!(entries, Kind).enumerate() {
+            let id = KindId::new(index);
+            let part = |(part, kind): (&Entry<'a>, &ast::Kind)| KindPart {
+                secret: entry.secret_of(part),
+                title: kind.title.as_ref().map(|title| title.text.clone()),
+                parents: kind
+                    .parents
+                    .iter()
+                    .filter_map(|name| self.parent(id, name).ok())
+                    .collect(),
+                ..KindPart::default()
+            };
+            let parts: Vec<KindPart> = each!(entry.parts(), Kind).map(part).collect();
+            parents.push(parts.iter().flat_map(|it| &it.parents).map(|it| it.index()).collect());
+            self.program.kinds[index].parts = parts;
+        }
         for (index, lineage) in self.lineages(&names, &parents).into_iter().enumerate() {
             self.program.kinds[index].lineage = lineage.into_iter().map(KindId::new).collect();
         }
     }
 
-    fn parent(&mut self, child: KindId, name: &ast::Name) -> Checked<usize> {
+    fn parent(&mut self, child: KindId, name: &ast::Name) -> Checked<KindId> {
         let parent = self.kind_named(name).inspect_err(|_| self.orphans.push(child))?;
         if self.field_owner(parent) != self.field_owner(child) {
             let message = "units and terrain cannot inherit from each other";
@@ -69,7 +70,7 @@ impl<'a> Checker<'a> {
                 "a unit inherits from units and traits, and terrain from terrain",
             ));
         }
-        Ok(parent.index())
+        Ok(parent)
     }
 
     pub fn field_owner(&self, kind: KindId) -> Owner {
@@ -77,22 +78,21 @@ impl<'a> Checker<'a> {
     }
 
     pub fn declare_kind_fields(&mut self, entries: &[Entry<'a>]) {
-        let mut own: Vec<Vec<FieldId>> = Vec::new();
         for (index, (entry, _)) in each!(entries, Kind).enumerate() {
             let owner = self.field_owner(KindId::new(index));
-            let mut fields = Vec::new();
-            for (part, kind) in each!(entry.parts(), Kind) {
+            for (position, (part, kind)) in each!(entry.parts(), Kind).enumerate() {
                 for member in &kind.members {
                     if let Member::Field(field) = member {
-                        fields.extend(self.add_field(owner, field, part.secret));
+                        let field = self.add_field(owner, field, part.secret);
+                        self.program.kinds[index].parts[position].fields.extend(field);
                     }
                 }
             }
-            own.push(fields);
         }
         let mut count = 0;
         for kind in &self.program.kinds {
-            let inherited = kind.lineage.iter().flat_map(|ancestor| &own[ancestor.index()]);
+            let parts = kind.lineage.iter().flat_map(|&ancestor| &self.program[ancestor].parts);
+            let inherited = parts.flat_map(|part| &part.fields);
             let fields: Vec<FieldId> = inherited.take(MAX_KIND_FIELDS - count).copied().collect();
             count += fields.len();
             self.kind_fields.push(fields);
@@ -109,57 +109,35 @@ impl<'a> Checker<'a> {
         if self.kind_fields.iter().map(Vec::len).sum::<usize>() == MAX_KIND_FIELDS {
             return;
         }
-        let own: Vec<Own> = (each!(entries, Kind).enumerate())
-            .map(|(index, (entry, _))| self.own_members(KindId::new(index), entry))
-            .collect();
-        for index in 0..own.len() {
-            let span = self.program[self.program.kinds[index].rule].span;
-            let blank =
-                |&field: &FieldId| (field, Expr::blank(self.program[field].ty.clone(), span));
-            let mut values: BTreeMap<_, _> = self.kind_fields[index].iter().map(blank).collect();
-            let kind = &mut self.program.kinds[index];
-            for ancestor in kind.lineage.iter().map(|ancestor| &own[ancestor.index()]) {
-                values.extend(ancestor.values.iter().cloned());
-                kind.mask = ancestor.mask.or(kind.mask);
-                kind.starts_hidden |= ancestor.hidden;
-                kind.look = ancestor.look.clone().or(kind.look.take());
+        for (index, (entry, _)) in each!(entries, Kind).enumerate() {
+            let mut parts = std::mem::take(&mut self.program.kinds[index].parts);
+            for (part, (_, kind)) in parts.iter_mut().zip(each!(entry.parts(), Kind)) {
+                self.define_part(KindId::new(index), part, &kind.members);
             }
-            kind.values = values.into_iter().collect();
+            self.program.kinds[index].parts = parts;
         }
+        self.program.inherit();
     }
 
-    fn own_members(&mut self, id: KindId, entry: &Entry<'a>) -> Own {
-        let mut own = Own::default();
+    fn define_part(&mut self, id: KindId, part: &mut KindPart, members: &[Member]) {
         // A trait sets fields of whatever it is mixed into.
         let is_open = self.program[id].class == KindClass::Trait
             || self.orphans.iter().any(|&orphan| self.program.is_a(id, orphan));
-        for (_, part) in each!(entry.parts(), Kind) {
-            own.values.extend(self.member_values(
-                self.field_owner(id),
-                &part.members,
-                (!is_open).then_some(id),
-            ));
-            for member in &part.members {
-                match member {
-                    Member::MaskedAs(name) => {
-                        own.mask = self.parent(id, name).ok().map(KindId::new)
-                    }
-                    Member::DrawnAs(name) => {
-                        let looks: &[&str] = if self.field_owner(id) == Owner::Place {
-                            &TERRAIN_LOOKS
-                        } else {
-                            &UNIT_LOOKS
-                        };
-                        let looks: Vec<String> =
-                            looks.iter().map(|&look| look.to_owned()).collect();
-                        own.look = self.find("look", name, &looks).ok().map(|_| name.text.clone());
-                    }
-                    Member::Setting(name, None) if name.text == "hidden" => own.hidden = true,
-                    _ => {}
+        let owner = self.field_owner(id);
+        part.values = self.member_values(owner, members, (!is_open).then_some(id));
+        for member in members {
+            match member {
+                Member::MaskedAs(name) => part.mask = self.parent(id, name).ok(),
+                Member::DrawnAs(name) => {
+                    let looks: &[&str] =
+                        if owner == Owner::Place { &TERRAIN_LOOKS } else { &UNIT_LOOKS };
+                    let looks: Vec<String> = looks.iter().map(|&look| look.to_owned()).collect();
+                    part.look = self.find("look", name, &looks).ok().map(|_| name.text.clone());
                 }
+                Member::Setting(name, None) if name.text == "hidden" => part.starts_hidden = true,
+                _ => {}
             }
         }
-        own
     }
 
     pub fn define_modifiers(&mut self, entries: &[Entry<'a>]) {

@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
                         self.add_side(name, sides.title.as_ref(), role.clone(), entry);
                     }
                 }
-                D::Team { name, sides } => self.add_team(name, sides),
+                D::Team { name, sides } => self.add_team(name, sides, entry.secret),
                 _ => {}
             }
         }
@@ -54,7 +54,7 @@ impl<'a> Checker<'a> {
         self.program.sides.push(Side { rule, title, role, when: None, values: Vec::new() });
     }
 
-    fn add_team(&mut self, name: &Name, members: &[ast::Declaration]) {
+    fn add_team(&mut self, name: &Name, members: &[ast::Declaration], secret: Option<SecretId>) {
         let mut sides = Vec::new();
         for member in members {
             if let D::Sides(member) = &member.kind {
@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
             }
         }
         self.declare(name, Global::Team(TeamId::new(self.program.teams.len())));
-        self.program.teams.push(Team { name: name.text.clone(), sides });
+        self.program.teams.push(Team { name: name.text.clone(), sides, secret });
     }
 
     pub fn side_named(&mut self, name: &Name) -> Checked<SideId> {
@@ -145,7 +145,11 @@ impl<'a> Checker<'a> {
         }
         let id = SecretId::new(self.program.secrets.len());
         self.declare(name, Global::Secret(id));
-        self.program.secrets.push(Secret { name: name.text.clone(), known_to: Vec::new() });
+        self.program.secrets.push(Secret {
+            name: name.text.clone(),
+            known_to: Vec::new(),
+            blocks: Vec::new(),
+        });
         id
     }
 

@@ -97,7 +97,8 @@ impl<'a> Checker<'a> {
         let (when, body) = self.in_rule(Setting::Play, entry.secret, &signature, |this| {
             this.note_parameters_of(Sort::Phase, this.program[id].rule);
             let (mut when, mut body) = (Vec::new(), Vec::new());
-            for (_, part) in each!(entry.parts(), Phase) {
+            for (written, part) in each!(entry.parts(), Phase) {
+                this.body.secret = entry.secret_of(written);
                 when.extend(this.optional_condition(part.when.as_ref()).ok().flatten());
                 body.extend(this.block(&part.body));
             }

@@ -9,8 +9,8 @@ import { capital, counted, grouped, paragraphs, spaced } from "./words.js";
 
 /** The classes of rule under each heading. Any other class is a special rule. @type {[string, string[]][]} */
 const CHAPTERS = [
-  ["Victory", ["ending", "points", "points_row", "award", "grades"]],
-  ["The turn", ["setup", "phase"]],
+  ["Victory", ["ending", "points", "points_row", "award", "grades", "winner"]],
+  ["The turn", ["setup", "turn", "phase"]],
   ["Actions", ["action"]],
   ["Dice and tables", ["roll", "table", "row"]],
   ["Special rules", []],
