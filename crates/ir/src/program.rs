@@ -274,13 +274,28 @@ pub enum Layout {
     Table(TableLayout),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GridLayout {
     pub hexes: bool,
     pub cells: Vec<Cell>,
     pub hexsides: Vec<Hexside>,
     /// Makes it a graph of areas, in which only these pairs of cells are neighbours.
     pub links: Option<Vec<[u32; 2]>>,
+    #[serde(default)]
+    pub spans: GridSpans,
+}
+
+/// Where each part of a grid is written, in the order of the layout's own lists.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GridSpans {
+    /// The lines of the drawing, each without its `|`.
+    pub rows: Vec<Span>,
+    /// A symbol of the drawing, or an area's line.
+    pub cells: Vec<Span>,
+    /// A symbol of the drawing, or the far end's name in a `link`.
+    pub hexsides: Vec<Span>,
+    /// The far end's name in a `link`.
+    pub links: Vec<Span>,
 }
 
 /// `entry` indexes the map's legend.
@@ -307,6 +322,9 @@ pub struct LegendEntry {
     pub values: Vec<(FieldId, Expr)>,
     /// A unit that starts on each such place.
     pub unit: Option<(KindId, SideId)>,
+    /// The entry as written. On an open table, that is the piece, its `walled by` or an opening.
+    #[serde(default)]
+    pub span: Span,
 }
 
 impl Program {

@@ -1,7 +1,7 @@
 //! Maps that are graphs: named areas, and the links between them.
 
 use scn_diagnostic::Code;
-use scn_ir::{Cell, GridLayout, Hexside, MAX_GRID_SPAN, Type};
+use scn_ir::{Cell, GridLayout, GridSpans, Hexside, MAX_GRID_SPAN, Type};
 use scn_space::grid::{MAX_AREAS, MAX_LINKS};
 use scn_syntax::ast;
 
@@ -19,6 +19,7 @@ impl Checker<'_> {
             ));
         }
         let mut cells: Vec<Cell> = Vec::new();
+        let mut spans = GridSpans::default();
         for (entry, spot) in &written.areas {
             let (column, row) = (self.area_position(&spot[0])?, self.area_position(&spot[1])?);
             if cells.iter().any(|cell| (cell.column, cell.row) == (column, row)) {
@@ -30,6 +31,7 @@ impl Checker<'_> {
                 ));
             }
             cells.push(Cell { column, row, entry: *entry as u32 });
+            spans.cells.push(map.legend[*entry].span);
         }
 
         let name_of = |(entry, _): &(usize, ast::Spot)| {
@@ -63,10 +65,12 @@ impl Checker<'_> {
                     ));
                 }
                 links.push(between);
+                spans.links.push(name.span);
+                spans.hexsides.extend(link.entry.map(|_| name.span));
                 hexsides.extend(link.entry.map(|entry| Hexside { between, entry: entry as u32 }));
             }
         }
-        Ok(GridLayout { hexes: false, cells, hexsides, links: Some(links) })
+        Ok(GridLayout { hexes: false, cells, hexsides, links: Some(links), spans })
     }
 
     fn area_position(&mut self, written: &ast::Expr) -> Checked<u8> {

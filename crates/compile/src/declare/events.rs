@@ -281,7 +281,7 @@ impl<'a> Checker<'a> {
     fn mark(
         &mut self,
         track: &ast::Track,
-        mark: &ast::Mark,
+        mark: &ast::Threshold,
         entry: &Entry<'a>,
     ) -> Checked<Handler> {
         let span = mark.at.span;

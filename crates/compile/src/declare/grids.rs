@@ -53,8 +53,8 @@ impl Checker<'_> {
             let hint = "draw each row on a line that starts with `|`";
             return Err(self.error(Code::BadMap, map.name.span, "this map has no drawing", hint));
         }
-        let mut grid =
-            GridLayout { hexes: drawn.hexes, cells: Vec::new(), hexsides: Vec::new(), links: None };
+        let mut grid = GridLayout { hexes: drawn.hexes, ..GridLayout::default() };
+        grid.spans.rows = drawn.drawing.iter().map(|row| row.span).collect();
         let mut cell_at = HashMap::new();
         let mut between = Vec::new();
         let (mut unknown, mut named) = (HashSet::new(), HashSet::new());
@@ -91,6 +91,7 @@ impl Checker<'_> {
                 Some((column, row)) => {
                     cell_at.insert((mark.x, mark.y), grid.cells.len() as u32);
                     grid.cells.push(Cell { column: column as u8, row: row as u8, entry });
+                    grid.spans.cells.push(mark.span);
                 }
                 None => between.push((mark, entry)),
             }
@@ -110,6 +111,7 @@ impl Checker<'_> {
                 ));
             };
             grid.hexsides.push(Hexside { between, entry });
+            grid.spans.hexsides.push(mark.span);
         }
         let is_cell = |mark: &Mark| cell_at.contains_key(&(mark.x, mark.y));
         match drawing.ragged_row(is_cell, spacing.stagger) {

@@ -29,12 +29,10 @@ impl<'a> Checker<'a> {
                     "distances mean different things on the two, so make two scenarios",
                 );
             }
-            let empty =
-                GridLayout { hexes: false, cells: Vec::new(), hexsides: Vec::new(), links: None };
             self.program.maps.push(Map {
                 rule,
                 title,
-                layout: Layout::Grid(empty),
+                layout: Layout::Grid(GridLayout::default()),
                 legend: Vec::new(),
             });
             for name in map.legend.iter().filter_map(|entry| entry.name.as_ref()) {
@@ -103,6 +101,7 @@ impl<'a> Checker<'a> {
             title: entry.title.as_ref().map(|title| title.text.clone()),
             values,
             unit,
+            span: entry.span,
         })
     }
 

@@ -57,8 +57,7 @@ impl Board {
         constants: Constants<'_>,
     ) -> Result<Self, Fault> {
         let program = constants.program;
-        let no_grid =
-            GridLayout { hexes: false, cells: Vec::new(), hexsides: Vec::new(), links: None };
+        let no_grid = GridLayout::default();
         let (drawn, table, pieces) = match &map.layout {
             Layout::Grid(drawn) => (drawn, None, &[][..]),
             Layout::Table(laid) => (&no_grid, Some(open_table(laid)?), &laid.pieces[..]),

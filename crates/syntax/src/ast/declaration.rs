@@ -156,11 +156,12 @@ pub struct Track {
     pub range: Expr,
     pub start: Option<Expr>,
     pub secrecy: Option<Secrecy>,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<Threshold>,
 }
 
+/// `at VALUE { ... }` on a track.
 #[derive(Clone, Debug)]
-pub struct Mark {
+pub struct Threshold {
     pub doc: String,
     pub at: Expr,
     pub body: Block,

@@ -1,3 +1,5 @@
+use scn_diagnostic::Span;
+
 use super::{Expr, Member, Name};
 
 #[derive(Clone, Debug)]
@@ -29,6 +31,7 @@ pub struct Link {
     pub to: Vec<Name>,
     /// The terrain on it, if any.
     pub entry: Option<usize>,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +51,8 @@ pub struct LegendEntry {
     /// A kind of unit that starts here, and its side.
     pub unit: Option<(Name, Name)>,
     pub members: Vec<Member>,
+    /// All of the entry, area, link, piece, `walled by` or opening, without its doc comment.
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +67,8 @@ pub struct OpenTable {
 pub struct Piece {
     pub entry: usize,
     pub shape: Shape,
+    /// From `box`, `circle`, `polygon` or `line` to its last spot or its radius.
+    pub shape_span: Span,
     pub level: i64,
     pub is_stairs: bool,
     pub storeys: i64,

@@ -182,7 +182,7 @@ impl<'a> Builder<'a> {
             start: self.after(parts, Rule::p_equals),
             secrecy: self.secrecy(parts),
             marks: (parts.all(Rule::mark).into_iter().map(Parts::of))
-                .map(|mut parts| Mark {
+                .map(|mut parts| Threshold {
                     doc: Self::doc(&mut parts),
                     at: self.expr(parts.skip()),
                     body: self.block(&mut parts),
@@ -215,8 +215,10 @@ impl<'a> Builder<'a> {
                 grid.drawing.push(Name { text, span: Span { start: span.start + 1, ..span } });
                 continue;
             }
+            let span = self.span(&pair);
             let parts = &mut Parts::of(pair);
             legend.push(LegendEntry {
+                span,
                 symbol: self.name(parts),
                 terrain: self.name(parts.skip()),
                 name: self.optional_name(parts, Rule::name),

@@ -1,5 +1,6 @@
 //! The terrain of an open table, and of a map of areas.
 
+use scn_diagnostic::Span;
 use scn_grammar::Rule;
 
 use super::{Builder, Pair, Parts};
@@ -19,15 +20,16 @@ impl<'a> Builder<'a> {
 
     pub(super) fn areas(&mut self, parts: &mut Parts<'a>, legend: &mut Vec<LegendEntry>) -> Areas {
         let mut areas = Areas::default();
-        while let Some(parts) = parts.next().map(Parts::of).as_mut() {
-            Self::doc(parts);
+        while let Some(pair) = parts.next() {
+            let (span, mut parts) = self.undocumented(pair);
+            let parts = &mut parts;
             let entry = if parts.has(Rule::k_link) {
                 let (from, to) = (self.name(parts), self.names(parts.skip()));
-                let entry = parts.has(Rule::k_by).then(|| self.piece_entry(parts, legend));
-                areas.links.push(Link { from, to, entry });
+                let entry = parts.has(Rule::k_by).then(|| self.piece_entry(parts, span, legend));
+                areas.links.push(Link { from, to, entry, span });
                 entry
             } else {
-                let entry = self.piece_entry(parts, legend);
+                let entry = self.piece_entry(parts, span, legend);
                 areas.areas.push((entry, self.spot(parts.skip())));
                 Some(entry)
             };
@@ -40,8 +42,22 @@ impl<'a> Builder<'a> {
         areas
     }
 
+    /// The place and the parts of something, past its doc comment.
+    fn undocumented(&self, pair: Pair<'a>) -> (Span, Parts<'a>) {
+        let whole = self.span(&pair);
+        let mut parts = Parts::of(pair);
+        Self::doc(&mut parts);
+        let start = parts.0.peek().map_or(whole.start, |first| self.span(first).start);
+        (Span { start, ..whole }, parts)
+    }
+
     /// Adds the terrain and names that start a piece or an opening to the legend.
-    fn piece_entry(&mut self, parts: &mut Parts<'a>, legend: &mut Vec<LegendEntry>) -> usize {
+    fn piece_entry(
+        &mut self,
+        parts: &mut Parts<'a>,
+        span: Span,
+        legend: &mut Vec<LegendEntry>,
+    ) -> usize {
         legend.push(LegendEntry {
             symbol: Name::default(),
             terrain: self.name(parts),
@@ -49,14 +65,28 @@ impl<'a> Builder<'a> {
             title: self.optional_name(parts, Rule::plain_text),
             unit: None,
             members: Vec::new(),
+            span,
         });
         legend.len() - 1
     }
 
     fn piece(&mut self, pair: Pair<'a>, legend: &mut Vec<LegendEntry>) -> Piece {
-        let parts = &mut Parts::of(pair);
-        Self::doc(parts);
-        let entry = self.piece_entry(parts, legend);
+        let outline = |part: &Pair<'a>| {
+            matches!(
+                part.as_rule(),
+                Rule::k_box
+                    | Rule::k_circle
+                    | Rule::k_polygon
+                    | Rule::k_line
+                    | Rule::spot
+                    | Rule::value
+            )
+        };
+        let outline = pair.clone().into_inner().filter(outline).map(|part| self.span(&part));
+        let shape_span = outline.reduce(Span::to).unwrap_or_default();
+        let (span, mut parts) = self.undocumented(pair);
+        let parts = &mut parts;
+        let entry = self.piece_entry(parts, span, legend);
         let shape = match parts.next().map(|keyword| keyword.as_rule()) {
             Some(Rule::k_box) => Shape::Box(self.spot(parts), self.spot(parts.skip())),
             Some(Rule::k_circle) => Shape::Circle(self.spot(parts), self.expr(parts.skip())),
@@ -76,16 +106,30 @@ impl<'a> Builder<'a> {
         let level = if is_stairs || parts.has(Rule::k_at) { self.whole(parts.skip()) } else { 0 };
         let storeys = if parts.has(Rule::k_storeys) { self.whole(parts) } else { 1 };
         legend[entry].members = self.members(parts);
-        let walls = parts.has(Rule::k_walled).then(|| self.piece_entry(parts.skip(), legend));
+        let walls = parts.take(Rule::k_walled).map(|keyword| {
+            let walls = self.piece_entry(parts.skip(), self.span(&keyword), legend);
+            legend[walls].span = legend[walls].span.to(legend[walls].terrain.span);
+            walls
+        });
         parts.has(Rule::k_with);
         let openings = parts.all(Rule::opening).into_iter().map(|pair| {
+            let span = self.span(&pair);
             let parts = &mut Parts::of(pair);
-            let entry = self.piece_entry(parts, legend);
+            let entry = self.piece_entry(parts, span, legend);
             let (at, width) = (self.spot(parts.skip()), self.after(parts, Rule::k_width));
             legend[entry].members = self.members(parts);
             Opening { entry, at, width }
         });
-        Piece { entry, shape, level, is_stairs, storeys, walls, openings: openings.collect() }
+        Piece {
+            entry,
+            shape,
+            shape_span,
+            level,
+            is_stairs,
+            storeys,
+            walls,
+            openings: openings.collect(),
+        }
     }
 
     fn spot(&mut self, parts: &mut Parts<'a>) -> Spot {
