@@ -172,6 +172,40 @@ pub enum Builtin {
 }
 
 impl Builtin {
+    pub fn effects(self) -> Effects {
+        use Builtin::*;
+        use Effects as E;
+        use Geometry as G;
+        match self {
+            Sides | Seats | Team(_) | Take | Join | Without | Distinct => E::empty(),
+            Item => E::FAILS,
+            Turn | Winners | EndedBy(_) | IsOver | Occasion(_) | GradeOf => E::READS_COURSE,
+            PlayerOf => E::READS_COURSE | E::FAILS_ON_NONE,
+            Score => E::READS_SCORES | E::FAILS,
+            KnowsSecret(_) => E::READS_KNOWLEDGE,
+            IsKnown => E::READS_KNOWLEDGE | E::READS_KIND,
+            KindOf => E::READS_KIND | E::FAILS_ON_NONE,
+            SideOf => E::READS_UNIT | E::FAILS_ON_NONE,
+            PlaceOf | IsRemoved | IsMasked | IsHidden => E::READS_UNIT,
+            MapInUse | TerrainOf | Neighbour | Hexside | Hexsides | Edge => E::READS_MAP,
+            Column | Row | Distance | Neighbours => E::READS_MAP | E::FAILS,
+            Sees | Table(G::Sees) => E::USES_SIGHT | E::FAILS,
+            Reach(_) | Path(_) | Travel(_) => E::USES_MOVEMENT | E::FAILS,
+            Table(G::Route(_) | G::Straight(_) | G::CanStand(_) | G::Travel(_)) => {
+                E::USES_MOVEMENT | E::FAILS
+            }
+            Table(G::Width | G::Depth | G::Level | G::PartOf | G::Centre | G::Point) => {
+                E::READS_MAP
+            }
+            Table(G::Under | G::PlacesAt | G::Inside | G::Between) => E::READS_MAP,
+            Table(G::X | G::Y | G::Bearing | G::Spots | G::Closest | G::Toward | G::Ahead) => {
+                E::READS_MAP | E::FAILS_ON_NONE
+            }
+            Table(G::Facing | G::InArc | G::Gap(..)) => E::READS_MAP | E::READS_UNIT,
+            Table(G::Along) => E::READS_UNITS | E::FAILS_ON_NONE,
+        }
+    }
+
     pub fn arity(self) -> usize {
         use Builtin::*;
         match self {

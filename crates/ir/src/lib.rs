@@ -2,9 +2,11 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+mod analysis;
 mod code;
 mod constant;
 mod dice;
+mod effects;
 mod file;
 mod ids;
 mod program;
@@ -14,8 +16,10 @@ mod validate;
 mod value;
 mod walk;
 
+pub use analysis::{Analysis, Link};
 pub use code::*;
 pub use dice::*;
+pub use effects::Effects;
 pub use file::{FORMAT_VERSION, is_compiled};
 pub use ids::*;
 pub use program::*;

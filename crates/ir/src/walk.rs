@@ -8,6 +8,15 @@ pub enum Node<'a> {
     Stmt(&'a Stmt),
 }
 
+impl Node<'_> {
+    pub fn span(self) -> scn_diagnostic::Span {
+        match self {
+            Node::Expr(expr) => expr.span,
+            Node::Stmt(stmt) => stmt.span,
+        }
+    }
+}
+
 struct Walker<'v, 'a>(&'v mut dyn FnMut(Node<'a>));
 
 impl Expr {
