@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use scn::Error;
-use scn::internal::{Files, error_about, locate};
+use scn::internal::{Files, error_about, locate, open_compiled, parts};
 use scn_compile::{Compilation, Loader as _, Request, has_heading, owner_of};
 use scn_diagnostic::Code;
 
@@ -60,14 +60,18 @@ fn has_source(compilation: &Compilation, file: &str) -> bool {
 
 fn compile(entry: &str) -> Compilation {
     match Files.read(entry) {
-        Ok(Some(text)) if scn_ir::is_compiled(&text) => {
-            let loaded = scn_ir::Program::from_json(&text);
-            let sources =
-                loaded.as_ref().map(|program| program.sources.clone()).unwrap_or_default();
-            let diagnostics =
-                loaded.as_ref().err().map(|error| (**error).clone()).into_iter().collect();
-            Compilation { program: loaded.ok(), diagnostics, sources, ..Compilation::default() }
-        }
+        Ok(Some(text)) if scn_ir::is_compiled(&text) => match open_compiled(&text, None) {
+            Ok((program, _)) => Compilation {
+                sources: program.sources.clone(),
+                program: Some(program),
+                ..Compilation::default()
+            },
+            Err(error) => {
+                let (diagnostics, sources) = parts(&error);
+                let (diagnostics, sources) = (diagnostics.to_vec(), sources.to_vec());
+                Compilation { diagnostics, sources, ..Compilation::default() }
+            }
+        },
         _ => scn_compile::compile(
             Request { entry: Some(entry), with_tests: true, ..Request::default() },
             &Files,

@@ -1,33 +1,54 @@
-//! Embeds `scenarios/` in the library, so that an installed `scn` needs no files beside it.
+//! Embeds `scenarios/` in the library, so that an installed `scn` needs no files beside it, and
+//! names this build, so that it can tell its own compiled files from others.
 
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use xxhash_rust::xxh64::xxh64;
+
+/// All that decides what IR a source gives. A published package has none of these, but its version
+/// pins theirs.
+const COMPILER: [&str; 6] = [
+    "grammar",
+    "crates/compile/src",
+    "crates/diagnostic/src",
+    "crates/ir/src",
+    "crates/space/src",
+    "crates/syntax/src",
+];
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-changed=scenarios");
-    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("scenarios");
-    let mut files = Vec::new();
-    collect(&root, &mut files)?;
-    files.sort();
-
     let mut table = String::from("&[\n");
-    for file in files {
-        let parts: Vec<_> =
-            file.strip_prefix(&root)?.iter().map(|part| part.to_string_lossy()).collect();
-        writeln!(table, "    ({:?}, include_str!({file:?})),", parts.join("/"))?;
-    }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("bundled.rs"), table + "]\n")?)
-}
-
-fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.is_dir() {
-            collect(&path, files)?;
-        } else if path.extension().is_some_and(|extension| extension == "scn") {
-            files.push(path);
+    for file in watched_files("scenarios")? {
+        if file.extension().is_some_and(|extension| extension == "scn") {
+            let parts: Vec<_> = file.iter().skip(1).map(|part| part.to_string_lossy()).collect();
+            let file = std::path::absolute(&file)?;
+            writeln!(table, "    ({:?}, include_str!({file:?})),", parts.join("/"))?;
         }
     }
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("bundled.rs"), table + "]\n")?;
+
+    let mut digest = 0;
+    for folder in COMPILER.into_iter().filter(|folder| Path::new(folder).is_dir()) {
+        for file in watched_files(folder)? {
+            digest = xxh64(&fs::read(file)?, digest);
+        }
+    }
+    println!("cargo::rustc-env=SCN_BUILD={}+{digest:016x}", env::var("CARGO_PKG_VERSION")?);
     Ok(())
+}
+
+/// The files in a folder and below it, in order. A change to any runs this script again.
+fn watched_files(folder: &str) -> io::Result<Vec<PathBuf>> {
+    println!("cargo::rerun-if-changed={folder}");
+    let (mut files, mut folders) = (Vec::new(), vec![PathBuf::from(folder)]);
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder)? {
+            let path = entry?.path();
+            if path.is_dir() { folders.push(path) } else { files.push(path) }
+        }
+    }
+    files.sort();
+    Ok(files)
 }

@@ -1,14 +1,14 @@
 use std::sync::Arc;
 
 use scn_diagnostic::Code;
-use scn_engine::{Decision, Fault, Journal, Reader, Record, Rules};
+use scn_engine::{Decision, Fault, Header, Journal, Reader, Record, Rules};
 use scn_ir::{SideId, SideRole};
 use scn_umpire::{Chairs, Seating, Umpire};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::error::{Error, error_about, error_in};
-use crate::scenario::{playable, rules_with};
+use crate::scenario::{compile_stored, rules_with};
 
 /// A game in progress. It is always waiting for a decision, or over.
 ///
@@ -18,6 +18,7 @@ pub struct Game {
     umpire: Umpire,
     /// As `--bot` takes them.
     bots: Vec<String>,
+    divergence: Option<Error>,
 }
 
 /// What a game is waiting for.
@@ -74,7 +75,7 @@ impl Game {
     }
 
     fn around(umpire: Umpire) -> Result<Self, Error> {
-        let mut game = Self { umpire, bots: Vec::new() };
+        let mut game = Self { umpire, bots: Vec::new(), divergence: None };
         game.play_on()?;
         Ok(game)
     }
@@ -146,10 +147,20 @@ impl Game {
     /// Opens a record, and goes on exactly as if the game had never been saved.
     ///
     /// If its moves no longer lead to its positions, because a later release has corrected a
-    /// rule of sight or movement, the game goes on from the last move of its last turn that fits.
+    /// rule of sight or movement, the game goes on from the last move of its last turn that fits,
+    /// and [`Game::divergence`] says so.
     pub fn load(record: &str) -> Result<Self, Error> {
         let record = Record::parse(record).map_err(|fault| error_in(&[], [*fault]))?;
-        Self::around(resume(seating(&rules_of(&record)?, &[])?, &record)?.0)
+        let (umpire, divergence) = resume(seating(&rules_of(&record)?, &[])?, &record)?;
+        let divergence = divergence.map(|fault| error_in(&[], [*fault]));
+        Ok(Self { divergence, ..Self::around(umpire)? })
+    }
+
+    /// Where the record that this game was loaded from parted from its replay, if it did. The
+    /// record was then edited, or played under a rule that has since been corrected. Tell the
+    /// players, since moves of its last turn may have been left out.
+    pub fn divergence(&self) -> Option<&Error> {
+        self.divergence.as_ref()
     }
 
     fn next_seat(&self) -> Option<SideId> {
@@ -225,8 +236,8 @@ pub fn reopen(record: &Record) -> Result<(scn_engine::Game, Option<Fault>), Erro
 
 /// The rules that a record was played under.
 pub fn rules_of(record: &Record) -> Result<Arc<Rules>, Error> {
-    let (sources, options) = (&record.header.sources, &record.header.options);
-    let program = playable(sources.first().map_or("", |source| &source.name), sources)?;
+    let Header { sources, edition, options, .. } = &record.header;
+    let (program, _) = compile_stored(sources, *edition, None)?;
     rules_with(
         Arc::new(program),
         options.iter().map(|(name, value)| (name.as_str(), value.as_str())),

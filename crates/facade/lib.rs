@@ -40,5 +40,7 @@ pub mod internal {
     pub use crate::error::{error_about, error_in, parts};
     pub use crate::files::{Files, bundled, locate, read_encoded, read_text};
     pub use crate::game::{reopen, resume, rules_of, stopped};
-    pub use crate::scenario::{compile, compile_file, program_of, rules_with};
+    pub use crate::scenario::{
+        compile, compile_file, compiled_file, open_compiled, program_of, rules_with,
+    };
 }

@@ -1,12 +1,16 @@
 use std::sync::Arc;
 
 use scn_compile::{BUNDLED, Compilation, Loader, Request};
+use scn_diagnostic::Source;
 use scn_engine::{Rules, parse_option};
-use scn_ir::{FunctionId, Program};
+use scn_ir::{CompiledFile, Edition, FunctionId, Program};
 
 use crate::error::{Error, error_in};
 use crate::files::{Files, locate};
 use crate::game::Game;
+
+/// Tells this build from any other that might compile a source differently.
+const BUILD: &str = env!("SCN_BUILD");
 
 /// A compiled scenario, from which any number of games can be started.
 #[derive(Clone, Debug)]
@@ -26,7 +30,9 @@ impl Scenario {
     /// Compiles a scenario's text. It can `use` the bundled packs, but no file.
     pub fn compile(text: &str) -> Result<Self, Error> {
         let loader = Held { name: "scenario.scn", text, reads_disk: false };
-        Ok(Self { program: Arc::new(playable(loader.name, &loader)?) })
+        let entry = Some(loader.name);
+        let request = Request { entry, must_be_scenario: true, ..Request::default() };
+        Ok(Self { program: Arc::new(compile(request, &loader)?.0) })
     }
 
     /// Starts a game. `options` are names and values as `--set` takes them. The same seed,
@@ -78,17 +84,36 @@ pub fn compile_file(request: Request<'_>) -> Result<(Program, Option<FunctionId>
     if !scn_ir::is_compiled(&text) {
         return compile(request, &Held { name, text: &text, reads_disk: true });
     }
-    let program = Program::from_json(&text).map_err(|error| error_in(&[], [*error]))?;
-    if request.expression.is_none() {
-        return Ok((program, None));
-    }
-    let entry = program.sources.first().map(|source| source.name.as_str());
-    compile(Request { entry, ..request }, &program.sources)
+    open_compiled(&text, request.expression)
 }
 
-pub(crate) fn playable(entry: &str, loader: &dyn Loader) -> Result<Program, Error> {
-    let request = Request { entry: Some(entry), must_be_scenario: true, ..Request::default() };
-    compile(request, loader).map(|(program, _)| program)
+/// What `scn build` writes.
+pub fn compiled_file(program: &Program) -> String {
+    CompiledFile::write(program, BUILD)
+}
+
+/// The program in a compiled file, and the function that `expression` became in its scope.
+pub fn open_compiled(
+    text: &str,
+    expression: Option<&str>,
+) -> Result<(Program, Option<FunctionId>), Error> {
+    let file = CompiledFile::read(text, BUILD).map_err(|error| error_in(&[], [*error]))?;
+    match file.cached.filter(|_| expression.is_none()) {
+        Some(program) => Ok((program, None)),
+        None => compile_stored(&file.sources, file.edition, expression),
+    }
+}
+
+/// Compiles the sources of a record or a compiled file, as the release that stored them read them.
+pub(crate) fn compile_stored(
+    sources: &Vec<Source>,
+    edition: Edition,
+    expression: Option<&str>,
+) -> Result<(Program, Option<FunctionId>), Error> {
+    let entry = Some(sources.first().map_or("", |source| &source.name));
+    let request =
+        Request { entry, edition, expression, must_be_scenario: true, ..Request::default() };
+    compile(request, sources)
 }
 
 /// The program, and the function that the request's expression became; or all the errors.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use scn_engine::{Journal, Rules};
-use scn_ir::{Program, RuleClass};
+use scn_ir::{CompiledFile, RuleClass};
 use scn_playtest::Match;
 
 use crate::support::*;
@@ -69,7 +69,8 @@ fn every_named_roll_is_called_in_play() {
 #[test]
 fn a_compiled_file_holds_the_same_program_and_plays_the_same_game() {
     for (name, rules) in scenarios() {
-        let program = Program::from_json(&rules.program.to_json()).or_explain(rules);
+        let program = CompiledFile::read(&CompiledFile::write(&rules.program, "a"), "a");
+        let program = program.or_explain(rules).cached.expect(name);
         assert!(program == *rules.program, "{name}");
         let loaded = Rules::new(Arc::new(program), rules.options.clone()).or_explain(rules);
         let [first, second] = [rules, &loaded].map(|rules| played(&lineup(rules, "doctrine"), 1));

@@ -64,7 +64,9 @@ fn sources() {
 
 #[test]
 fn compiled_files() {
-    let build = |source: &str| serde_json::from_str(&compile(source).program.to_json()).unwrap();
+    let build = |source: &str| {
+        serde_json::from_str(&scn::internal::compiled_file(&compile(source).program)).unwrap()
+    };
     mutate(60, build, |file: &Value, stream| {
         trials::compiled_file(&damaged_json(file, stream).to_string(), stream.seed())
     });

@@ -4,9 +4,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use scn::internal::reopen;
+use scn::internal::{open_compiled, reopen};
 use scn_engine::Record;
-use scn_ir::Program;
+use scn_ir::Edition;
 use serde_json::Value;
 
 use crate::support::*;
@@ -54,9 +54,9 @@ fn a_stored_unfinished_game_goes_on() {
 #[test]
 fn a_stored_compiled_file_loads_whole_and_plays_its_game() {
     for file in files_in(FOLDER, "json") {
-        let program = Program::from_json(&read(&file)).unwrap();
-        let kept: Value = serde_json::from_str(&program.to_json()).unwrap();
-        assert!(holds(&kept["program"], &lines(&file)[0]["program"]), "{}", file.display());
+        let (program, _) = open_compiled(&read(&file), None).unwrap();
+        let header = Record::parse(&read(file.with_extension("game"))).unwrap().header;
+        assert!((program.edition, program.sources) == (header.edition, header.sources));
         let result =
             scn(&["run", &file.to_string_lossy(), "--seed", "1", "--json"]).succeeds().json();
         let stored = lines(&file.with_extension("game")).pop().unwrap();
@@ -64,15 +64,22 @@ fn a_stored_compiled_file_loads_whole_and_plays_its_game() {
     }
 }
 
-/// Whether all of `old` is in `new`, which may have more keys.
-fn holds(new: &Value, old: &Value) -> bool {
-    match (new, old) {
-        (Value::Object(new), Value::Object(old)) => {
-            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| holds(new, old)))
-        }
-        (Value::Array(new), Value::Array(old)) => {
-            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
-        }
-        _ => new == old,
-    }
+#[test]
+fn what_is_made_from_a_stored_file_keeps_its_edition() {
+    let folder = Folder::new().with("old.json", read(format!("{FOLDER}/1/thief.json")));
+    folder.run("build old.json -o new.json").succeeds();
+    folder.run("run new.json --save new.game").succeeds();
+    assert_eq!(Record::parse(&folder.read("new.game")).unwrap().header.edition, Edition::FIRST);
+}
+
+#[test]
+fn a_compiled_file_means_what_its_sources_say_whatever_its_cache_holds() {
+    let folder = Folder::new();
+    folder.run("build classics/pig -o pig.json").succeeds();
+    let title = |from: &str, to: &str| {
+        open_compiled(&edited(&folder.read("pig.json"), from, to), None).unwrap().0.title
+    };
+    assert_eq!(title(r#"scenario \"Pig\""#, r#"scenario \"Hog\""#), "Hog");
+    assert_eq!(title(r#""title":"Pig""#, r#""title":"Hog""#), "Pig");
+    assert_eq!(title(r#""cache":{"title""#, r#""cache":{"heading""#), "Pig");
 }

@@ -46,6 +46,7 @@ fn a_record_saved_at_a_random_decision_goes_on_with_the_same_dice() {
             before.iter().for_each(|choice| game.choose(choice).unwrap());
             let saved = game.save();
             let mut loaded = scn::Game::load(&saved).unwrap();
+            assert!(loaded.divergence().is_none(), "{name}, seed {seed}");
             assert_eq!(loaded.step(), game.step(), "{name}, seed {seed}");
             later.iter().for_each(|choice| loaded.choose(choice).unwrap());
             assert!(loaded.save() == whole.to_text(), "{name}, seed {seed}");
@@ -128,6 +129,7 @@ fn a_record_whose_replay_diverges_still_displays_and_resumes() {
         let last_choice = record.lines.iter().rposition(|line| matches!(line, Line::Choice { .. }));
         record.lines.truncate(last_choice.unwrap().max(checkpoints(&record).last().unwrap() + 1));
         let mut loaded = scn::Game::load(&record.to_text()).unwrap();
+        assert!(loaded.divergence().unwrap().to_string().contains("parts from"), "{name}");
         assert_eq!(loaded.view(None).unwrap()["turn"], turn, "{name}");
         let mut stream = Stream::new(1);
         while let scn::Step::Decision { options, .. } = loaded.step() {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use scn::Scenario;
-use scn::internal::program_of;
+use scn::internal::{compiled_file, program_of};
 
 use crate::output::{Failure, save};
 
@@ -16,5 +16,5 @@ pub struct Build {
 }
 
 pub fn run(args: &Build) -> Result<(), Failure> {
-    Ok(save(&args.output, &program_of(Scenario::open(&args.scenario)?).to_json())?)
+    Ok(save(&args.output, &compiled_file(&program_of(Scenario::open(&args.scenario)?)))?)
 }

@@ -22,7 +22,7 @@ pub use owners::{has_heading, owner_of};
 use std::collections::BTreeSet;
 
 use scn_diagnostic::{Code, Diagnostic, Source, Span};
-use scn_ir::{FunctionId, Program};
+use scn_ir::{Edition, FunctionId, Program};
 
 use crate::checker::Checker;
 use crate::index::{Index, Recorder};
@@ -43,6 +43,8 @@ pub struct Request<'a> {
     pub expression: Option<&'a str>,
     /// Record what each name stands for.
     pub with_index: bool,
+    /// The current one, unless the sources come from a record or a compiled file.
+    pub edition: Edition,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -70,6 +72,7 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
     });
     let mut diagnostics = std::mem::take(&mut loaded.diagnostics);
     let mut checker = Checker::new(&loaded);
+    checker.program.edition = request.edition;
     checker.recorder = request.with_index.then(|| Recorder::new(&loaded.sources));
     if loaded.is_whole || request.with_index {
         checker.check_program();

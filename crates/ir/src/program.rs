@@ -18,9 +18,13 @@ pub struct Program {
     pub title: String,
     pub story: String,
     /// The text that it was compiled from, so that a fault in play can show its line.
+    #[serde(skip)]
     pub sources: Vec<scn_diagnostic::Source>,
     #[serde(default)]
     pub packs: Vec<Pack>,
+    /// How the sources were read. Older than the current one only if they were stored.
+    #[serde(skip)]
+    pub edition: Edition,
     /// What values of type `text` index.
     pub texts: Vec<String>,
     pub rules: Vec<Rule>,

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use scn::Scenario;
-use scn::internal::{error_in, program_of, reopen};
+use scn::internal::{error_in, open_compiled, program_of, reopen};
 use scn_engine::{Fault, Game, Journal, Reader, Record, Rules};
 use scn_ir::Program;
 use scn_playtest::testing::Tester;
@@ -17,7 +17,7 @@ const MAX_STEPS: usize = 150;
 /// The error is the message that its author would read.
 pub fn compile_source(text: &str) -> Result<Arc<Program>, String> {
     let program = program_of(Scenario::compile(text).map_err(|error| error.to_string())?);
-    let loaded = Program::from_json(&program.to_json());
+    let loaded = program.validate();
     assert!(loaded.is_ok(), "the compiler's own output is refused: {loaded:?}");
     assert_same_when_optimised(&program);
     Ok(program)
@@ -36,8 +36,15 @@ fn assert_same_when_optimised(program: &Arc<Program>) {
     }
 }
 
+/// Damage spoils a cache's key. One who means it can mend the key, so the cache is tried as well.
 pub fn compiled_file(text: &str, seed: u64) -> bool {
-    Program::from_json(text).is_ok_and(|program| exercise(Arc::new(program), seed))
+    let cached = || {
+        let mut file: serde_json::Value = serde_json::from_str(text).ok()?;
+        let program: Program = serde_json::from_value(file.get_mut("cache")?.take()).ok()?;
+        program.validate().is_ok().then_some(program)
+    };
+    let opened = open_compiled(text, None).map_err(|error| error.to_string());
+    opened.is_ok() && cached().is_some_and(|program| exercise(Arc::new(program), seed))
 }
 
 pub fn record(text: &str) -> bool {

@@ -1,39 +1,8 @@
 //! What the topics share.
 
 mod command;
-mod games;
-
-use std::fs;
-use std::path::{Path, PathBuf};
 
 pub use command::{Folder, Run, scn};
-pub use games::*;
+pub use scn_testing::*;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-
-/// The files with this ending in a folder of the repository and below it, in order. Never none.
-pub fn files_in(folder: &str, ending: &str) -> Vec<PathBuf> {
-    fn walk(path: PathBuf) -> Vec<PathBuf> {
-        match fs::read_dir(&path) {
-            Ok(entries) => entries.flat_map(|entry| walk(entry.unwrap().path())).collect(),
-            Err(_) => vec![path],
-        }
-    }
-    let mut files = walk(Path::new(ROOT).join(folder));
-    files.retain(|file| file.extension().is_some_and(|found| found == ending));
-    files.sort();
-    assert!(!files.is_empty(), "there is no .{ending} file in {folder}");
-    files
-}
-
-/// A file of the repository.
-pub fn read(path: impl AsRef<Path>) -> String {
-    fs::read_to_string(Path::new(ROOT).join(path)).unwrap()
-}
-
-/// `text` with one passage changed, which must be there.
-#[track_caller]
-pub fn edited(text: &str, from: &str, to: &str) -> String {
-    assert!(text.contains(from), "{from:?} is not in the text");
-    text.replacen(from, to, 1)
-}

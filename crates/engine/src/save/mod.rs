@@ -9,6 +9,7 @@ mod replay;
 pub use checkpoint::Checkpoint;
 
 use scn_diagnostic::{Code, Source};
+use scn_ir::Edition;
 use serde::{Deserialize, Serialize};
 use serde_json::Map;
 use xxhash_rust::xxh64::xxh64;
@@ -20,7 +21,7 @@ use crate::journal::Entry;
 use crate::ruling::Ruling;
 
 const FORMAT: &str = "scn-record";
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
@@ -36,6 +37,8 @@ pub struct Header {
     pub seed: u64,
     /// Each option's name and value.
     pub options: Vec<(String, String)>,
+    #[serde(default = "Edition::first")]
+    pub edition: Edition,
     /// The scenario first, then every file that it uses.
     pub sources: Vec<Source>,
 }
@@ -129,7 +132,8 @@ impl Game {
 
     pub fn header(&self, seed: u64) -> Header {
         let options = self.rules.settings().map(|(name, value)| (name.to_owned(), value)).collect();
-        Header { seed, options, sources: self.rules.program.sources.clone() }
+        let program = &self.rules.program;
+        Header { seed, options, edition: program.edition, sources: program.sources.clone() }
     }
 
     /// Puts a message in the record. It has no bearing on the game.
@@ -196,10 +200,10 @@ impl Record {
             .filter(|line| line.format == FORMAT)
             .map(|line| line.version);
         match version {
-            Some(FORMAT_VERSION) => {}
+            Some(1..=FORMAT_VERSION) => {}
             Some(other) => {
                 let message = format!(
-                    "this record has format version {other}, and this scn reads version {FORMAT_VERSION}"
+                    "this record has format version {other}, and this scn reads up to version {FORMAT_VERSION}"
                 );
                 return Err(fault(Code::DamagedFile, message, "update scn"));
             }
@@ -214,6 +218,10 @@ impl Record {
         let header = serde_json::from_str::<FirstLine<Header>>(first)
             .map_err(|_| damaged(1, "it cannot be read"))?
             .header;
+        if header.edition > Edition::CURRENT {
+            let message = "this record was made by a later release";
+            return Err(fault(Code::DamagedFile, message, "update scn"));
+        }
         let mut record = Self { header, lines: Vec::new(), undone_by: Vec::new() };
         for (index, line) in lines.enumerate().filter(|(_, line)| !line.trim().is_empty()) {
             match serde_json::from_str(line) {

@@ -1,51 +1,11 @@
-//! Compiles scenarios and plays them in this process.
+//! Games played by bots.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use scn::Scenario;
-use scn::internal::{bundled, error_in, program_of, rules_with};
+use scn_diagnostic::render_all;
 use scn_engine::{Fault, Game, Journal, Reader, Rules};
-use scn_ir::Type;
 use scn_playtest::{Lineup, Match};
-
-/// Every bundled scenario by name, with its default options.
-pub fn scenarios() -> impl Iterator<Item = (&'static str, &'static Arc<Rules>)> {
-    static ALL: LazyLock<Vec<(&str, Arc<Rules>)>> = LazyLock::new(|| {
-        let open = |name| rules_with(program_of(Scenario::open(name).unwrap()), []).unwrap();
-        bundled("scenario").map(|(name, _)| (name, open(name))).collect()
-    });
-    assert!(!ALL.is_empty());
-    ALL.iter().map(|(name, rules)| (*name, rules))
-}
-
-pub fn scenario(name: &str) -> &'static Arc<Rules> {
-    scenarios().find(|(known, _)| *known == name).unwrap().1
-}
-
-pub fn compile(text: &str) -> Arc<Rules> {
-    rules_with(program_of(Scenario::compile(text).unwrap()), []).unwrap()
-}
-
-/// These rules, and the same with each other value of each option that has few values.
-pub fn variants(rules: &Arc<Rules>) -> Vec<Arc<Rules>> {
-    let program = &rules.program;
-    let mut variants = vec![rules.clone()];
-    for (index, option) in program.options.iter().enumerate() {
-        let count = match option.ty {
-            Type::Bool => 2,
-            Type::Enum(id) => program[id].variants.len(),
-            Type::Map => program.maps.len(),
-            _ => 0,
-        };
-        for value in (0..count as i64).filter(|&value| value != option.default) {
-            let mut options = rules.options.clone();
-            options[index] = value;
-            variants.push(Rules::new(program.clone(), options).or_explain(rules));
-        }
-    }
-    variants
-}
 
 /// `bot` is what `--bot` takes.
 pub fn lineup(rules: &Arc<Rules>, bot: &str) -> Lineup {
@@ -112,7 +72,7 @@ impl<T> OrExplain<T> for Result<T, Fault> {
             Ok(value) => value,
             Err(fault) => {
                 let settings: Vec<_> = rules.settings().collect();
-                let error = error_in(&rules.program.sources, [*fault]);
+                let error = render_all(&[*fault], &rules.program.sources, false);
                 panic!("{} with {settings:?}:\n{error}", rules.program.title)
             }
         }

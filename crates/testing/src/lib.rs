@@ -1,0 +1,14 @@
+//! What the tests of scn's crates share: the bundled scenarios, compiled, and games played by bots.
+//!
+//! A crate that this one depends on must use it from its `tests/` folder. Its unit tests are built
+//! against a second copy of that crate, whose types do not match.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod files;
+mod games;
+mod scenarios;
+
+pub use files::*;
+pub use games::*;
+pub use scenarios::*;
