@@ -3,6 +3,7 @@
 //! Internal to `scn`: nothing here is a stable API.
 
 mod analysis;
+pub mod builtins;
 mod code;
 mod constant;
 mod dice;
@@ -18,6 +19,7 @@ mod value;
 mod walk;
 
 pub use analysis::{Analysis, Link};
+pub use builtins::{Builtin, Geometry};
 pub use code::*;
 pub use dice::*;
 pub use edition::Edition;

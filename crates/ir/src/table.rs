@@ -1,9 +1,7 @@
-//! Open tables: their terrain, and the questions that rules can ask of them.
+//! Open tables: their terrain, and what can be measured on them.
 
 use scn_space::table::Feature;
 use serde::{Deserialize, Serialize};
-
-use crate::MovementId;
 
 /// Each piece of terrain has the legend entry with its own index.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,63 +36,6 @@ impl Site {
             crate::Type::Unit => Some(Self::Unit),
             crate::Type::Place => Some(Self::Place),
             _ => None,
-        }
-    }
-}
-
-/// The built-in functions of an open table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Geometry {
-    Width,
-    Depth,
-    X,
-    Y,
-    Level,
-    Facing,
-    PartOf,
-    Centre,
-    /// The smallest area at a point.
-    Under,
-    /// All the areas at a point.
-    PlacesAt,
-    Gap(Site, Site),
-    /// Point, place.
-    Inside,
-    Between,
-    Along,
-    Sees,
-    Bearing,
-    /// Place, spacing.
-    Spots,
-    /// Place, point.
-    Closest,
-    /// Unit, goal.
-    Route(MovementId),
-    /// Unit, goal.
-    Straight(MovementId),
-    /// Unit, point.
-    CanStand(MovementId),
-    /// x, y, level.
-    Point,
-    /// From, to, length.
-    Toward,
-    /// From, bearing, length.
-    Ahead,
-    /// Unit, width, point.
-    InArc,
-    /// Unit, from, to.
-    Travel(MovementId),
-}
-
-impl Geometry {
-    pub fn arity(self) -> usize {
-        use Geometry::*;
-        match self {
-            Width | Depth => 0,
-            X | Y | Level | Facing | PartOf | Centre | Under | PlacesAt => 1,
-            Point | Toward | Ahead | InArc | Travel(_) => 3,
-            _ => 2,
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The language's own words, each with how it is written and what it means.
+//! The language's keywords, types and events, each with how it is written and what it means.
+//! Built-in functions, values and properties come with the index, from the table of built-ins.
 
 use std::sync::LazyLock;
 
@@ -33,8 +34,8 @@ pub fn keywords() -> impl Iterator<Item = &'static Term> {
 pub fn built_in(sort: Sort, word: &str) -> Option<&'static Term> {
     let group = match sort {
         Sort::Function => "function",
-        Sort::Variable | Sort::Local => "value",
-        Sort::Field => "field",
+        Sort::Local => "value",
+
         Sort::Type => "type",
         Sort::Event => "event",
         _ => return None,

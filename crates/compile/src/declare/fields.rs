@@ -43,7 +43,13 @@ impl<'a> Checker<'a> {
         secret: Option<SecretId>,
     ) -> Checked<FieldId> {
         let name = &field.name;
-        if properties(owner, self.is_table).contains(&name.text.as_str()) {
+        let holder = match owner {
+            Owner::Unit => Type::Unit,
+            Owner::Place => Type::Place,
+            Owner::Side => Type::Side,
+            Owner::Game | Owner::Doctrine => Type::Nothing,
+        };
+        if properties(&holder, self.is_table).any(|row| row.name == name.text) {
             let message = format!("`{}` is built in here", name.text);
             return Err(self.error(
                 Code::DuplicateName,
@@ -186,7 +192,7 @@ impl<'a> Checker<'a> {
         let subject =
             kind.map_or("this", |kind| self.program.name(self.program[kind].rule)).to_owned();
         let hint = format!("to give it a new field, write `{}: TYPE = VALUE`", name.text);
-        self.field_among(&fields, &[], name, &subject, &hint)
+        self.field_among(&fields, &Type::Kind, name, &subject, &hint)
     }
 
     /// A value that is settled before a game starts: literals, options, and sums of them.

@@ -1,24 +1,22 @@
 //! `thing.field`.
 
 use scn_diagnostic::{Code, Diagnostic, Span};
+use scn_ir::builtins::{Definition, Form, Meaning, TypeSpec};
 use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Name};
 
+use super::builtins::applied;
 use crate::checker::{Checked, Checker, Reported};
-use crate::index::Sort;
+
 use crate::scope::Global;
 use crate::types::{Ty, Typed};
 
-/// What each sort of thing has without its being declared.
-pub fn properties(owner: Owner, is_table: bool) -> &'static [&'static str] {
-    match owner {
-        Owner::Unit if is_table => &["side", "place", "kind", "position", "facing", "level"],
-        Owner::Place if is_table => &["terrain", "position", "part_of"],
-        Owner::Unit => &["side", "place", "kind"],
-        Owner::Place => &["terrain", "column", "row"],
-        Owner::Side => &["player"],
-        Owner::Game | Owner::Doctrine => &[],
-    }
+/// What a thing of this type has without its being declared.
+pub fn properties(ty: &Type, is_table: bool) -> impl Iterator<Item = &'static Definition> {
+    builtins::available(Form::Property, is_table).filter(move |row| match row.parameters[0].1 {
+        TypeSpec::UnitOrPoint => matches!(ty, Type::Unit | Type::Point),
+        owner => owner.fixed().as_ref() == Some(ty),
+    })
 }
 
 impl Checker<'_> {
@@ -27,52 +25,33 @@ impl Checker<'_> {
         let context = if names_kind { Type::Kind } else { Type::Place };
         let thing = self.expr(owner, Some(&context.into()))?;
         let span = owner.span.to(name.span);
-        let built_in = match thing.expr.ty {
-            Type::Unit => properties(Owner::Unit, self.is_table),
-            Type::Place => properties(Owner::Place, self.is_table),
-            Type::Side => properties(Owner::Side, self.is_table),
-            Type::Point => &["x", "y", "level", "place"],
-            _ => &[],
-        };
-        if built_in.contains(&name.text.as_str()) {
-            self.note_built_in(Sort::Field, &name.text, name.span);
+        self.offer_fields(&name.text, &[], &thing.expr.ty);
+        let row = properties(&thing.expr.ty, self.is_table).find(|row| row.name == name.text);
+        if let Some(row) = row {
+            self.note_built_in_row(row, name.span);
+            let (kind, point) = (thing.kind, Type::Point.into());
+            let Meaning::Plain(builtin) = row.meaning else {
+                return Ok(Typed { expr: self.convert(thing, &point)?, kind: None });
+            };
+            let is_spot = row.parameters[0].1 == TypeSpec::UnitOrPoint;
+            let expr = if is_spot { self.convert(thing, &point)? } else { thing.expr };
+            return Ok(applied(builtin, vec![Typed { expr, kind }], span));
         }
-        self.offer_fields(&name.text, &[], built_in);
-        if self.is_table
-            && let Some(value) = self.table_property(&thing, &name.text, span)?
-        {
-            return Ok(value);
-        }
-        let property = |builtin, ty: Ty| {
-            Ok(Typed::new(Op::Builtin(builtin, vec![thing.expr.clone()]), ty, span))
-        };
-        let kind_of_thing = Ty { base: Type::Kind, kind: thing.kind };
-        let holder = match (&thing.expr.ty, name.text.as_str()) {
-            (Type::Unit, "side") => return property(Builtin::SideOf, Type::Side.into()),
-            (Type::Unit, "place") => return property(Builtin::PlaceOf, Type::Place.into()),
-            (Type::Unit, "kind") => return property(Builtin::KindOf, kind_of_thing),
-            (Type::Place, "terrain") => return property(Builtin::TerrainOf, kind_of_thing),
-            (Type::Place, "column") if !self.is_table => {
-                return property(Builtin::Column, Type::Int.into());
-            }
-            (Type::Place, "row") if !self.is_table => {
-                return property(Builtin::Row, Type::Int.into());
-            }
-            (Type::Side, "player") => return property(Builtin::PlayerOf, Type::Side.into()),
-            (Type::Unit, _) => Owner::Unit,
-            (Type::Place, _) => Owner::Place,
-            (Type::Side, _) => Owner::Side,
-            (Type::Kind, _) => return self.kind_field(thing, name, span),
-            (Type::List(_), _) => {
+        let holder = match thing.expr.ty {
+            Type::Unit => Owner::Unit,
+            Type::Place => Owner::Place,
+            Type::Side => Owner::Side,
+            Type::Kind => return self.kind_field(thing, name, span),
+            Type::List(_) => {
                 let hint = format!("for a list of each one's, write `(it.{} for ...)`", name.text);
                 return Err(self.expected("one unit, place or side", &thing, &hint));
             }
-            _ => {
-                return Err(self.expected(
-                    "a unit, a place or a side",
-                    &thing,
-                    "only those have fields",
-                ));
+            ref other => {
+                let hint = match other {
+                    Type::Point => "a point has only `x`, `y`, `level` and `place`",
+                    _ => "only those have fields",
+                };
+                return Err(self.expected("a unit, a place or a side", &thing, hint));
             }
         };
         let field = self.field_of(holder, thing.kind, name)?;
@@ -84,7 +63,7 @@ impl Checker<'_> {
         let guess = if of_units { Owner::Unit } else { Owner::Place };
         let owner = kind.kind.map_or(guess, |kind| self.field_owner(kind));
         let fields = self.fields_of(owner, kind.kind);
-        let field = self.field_among(&fields, &[], name, &self.describe(&kind.ty()), "a kind has the starting values of its fields; for a unit of that kind, write `the KIND`")?;
+        let field = self.field_among(&fields, &Type::Kind, name, &self.describe(&kind.ty()), "a kind has the starting values of its fields; for a unit of that kind, write `the KIND`")?;
         Ok(Typed::new(
             Op::KindValue(field, Box::new(kind.expr)),
             self.field_types[field.index()].clone(),
@@ -131,7 +110,7 @@ impl Checker<'_> {
         let hint = format!("declare it in the {place}, as in `{}: int = 0`", name.text);
         self.field_among(
             &self.fields_of(owner, kind),
-            properties(owner, self.is_table),
+            &base.clone(),
             name,
             &self.describe(&Ty { base, kind }),
             &hint,
@@ -141,12 +120,12 @@ impl Checker<'_> {
     pub fn field_among(
         &mut self,
         fields: &[FieldId],
-        built_in: &[&str],
+        holder: &Type,
         name: &Name,
         subject: &str,
         hint: &str,
     ) -> Checked<FieldId> {
-        self.offer_fields(&name.text, fields, built_in);
+        self.offer_fields(&name.text, fields, holder);
         let name_of = |field: &FieldId| self.program.name(self.program[*field].rule);
         if let Some(field) = fields.iter().find(|field| name_of(field) == name.text) {
             self.note_field(*field, name.span);
@@ -158,7 +137,13 @@ impl Checker<'_> {
         let error =
             Diagnostic::error(Code::UnknownField, format!("{subject} has no `{}`", name.text))
                 .at(name.span)
-                .suggest(&name.text, fields.iter().map(name_of).chain(built_in.iter().copied()))
+                .suggest(
+                    &name.text,
+                    fields
+                        .iter()
+                        .map(name_of)
+                        .chain(properties(holder, self.is_table).map(|row| row.name)),
+                )
                 .or_hint(hint);
         Err(self.report(error))
     }

@@ -1,58 +1,26 @@
-//! The built-in functions.
+//! Calls of built-in functions, typed from their rows in the table of built-ins.
 
 use scn_diagnostic::{Code, Diagnostic, Span};
+use scn_ir::builtins::{Composed, Definition, Form, Ground, Meaning, TypeSpec};
 use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Name};
 
-use super::geometry::TABLE_FUNCTIONS;
 use super::operators::is_ordered;
 use crate::checker::{Checked, Checker, Reported};
 use crate::scope::{Effect, Global, Setting};
 use crate::types::{Ty, Typed, int, math};
 
-/// Each function, with names for its parameters. Two entries of one name differ in their count.
-const FUNCTIONS: &[(&str, &[&str])] = &[
-    ("count", &["list"]),
-    ("any", &["list"]),
-    ("no", &["list"]),
-    ("all", &["condition for ..."]),
-    ("sum", &["list"]),
-    ("min", &["list"]),
-    ("min", &["a", "b"]),
-    ("max", &["list"]),
-    ("max", &["a", "b"]),
-    ("first", &["list"]),
-    ("first", &["how many", "list"]),
-    ("item", &["list", "position"]),
-    ("distinct", &["list"]),
-    ("nearest", &["list", "place"]),
-    ("nearest", &["how many", "list", "place"]),
-    ("random", &["list"]),
-    ("shuffled", &["list"]),
-    ("abs", &["number"]),
-    ("round", &["number"]),
-    ("round_up", &["number"]),
-    ("round_down", &["number"]),
-    ("distance", &["from", "to"]),
-    ("neighbours", &["place"]),
-    ("neighbour", &["place", "direction"]),
-    ("hexside", &["from", "to"]),
-    ("edge", &["direction"]),
-    ("sees", &["from", "to"]),
-    ("reach", &["unit", "allowance", "movement"]),
-    ("path", &["unit", "goal", "movement"]),
-    ("travel", &["unit", "from", "to", "movement"]),
-    ("score", &["side"]),
-    ("grade", &["side"]),
-    ("known", &["secret"]),
-    ("ended", &[]),
-    ("ended", &["\"ending\""]),
-    ("asked", &["side"]),
-    ("told", &["side", "text"]),
-];
-
-pub fn built_in_functions(is_table: bool) -> impl Iterator<Item = &'static str> {
-    FUNCTIONS.iter().chain(TABLE_FUNCTIONS.iter().filter(move |_| is_table)).map(|(name, _)| *name)
+/// An operation on some values, with the type that its row gives it.
+pub fn applied(builtin: Builtin, values: Vec<Typed>, span: Span) -> Typed {
+    let list = values.iter().map(Typed::ty).find(|ty| ty.base.is_list());
+    let ty = match builtin.definition().result {
+        TypeSpec::Kind => Some(Ty { base: Type::Kind, kind: values[0].kind }),
+        TypeSpec::List => list,
+        TypeSpec::Item => list.and_then(|list| list.element()),
+        other => other.fixed().map(Ty::from),
+    };
+    let values = values.into_iter().map(|value| value.expr).collect();
+    Typed::new(Op::Builtin(builtin, values), ty.unwrap_or(Type::Nothing.into()), span)
 }
 
 impl Checker<'_> {
@@ -63,144 +31,135 @@ impl Checker<'_> {
         want: Option<&Ty>,
         span: Span,
     ) -> Checked<Typed> {
-        use Type::{Bool, Int, Place, Side, Text, Unit};
-        if self.is_table
-            && let Some(value) = self.table_call(name, written, span)?
-        {
-            return Ok(value);
-        }
-        let direction = Type::Enum(DIRECTION);
-        let (operation, parameters, result) = match (name.text.as_str(), written) {
-            ("distance", [a, b]) => {
-                let (a, b) = (self.site(a), self.site(b));
-                return Ok(Typed { expr: self.distance(a?, b?), kind: None });
-            }
-            ("neighbours", [_]) => (Builtin::Neighbours, vec![Place], Place.list()),
-            ("neighbour", [_, _]) => (Builtin::Neighbour, vec![Place, direction], Place),
-            ("hexside", [_, _]) => (Builtin::Hexside, vec![Place, Place], Place),
-            ("edge", [_]) => (Builtin::Edge, vec![direction], Place.list()),
-            ("sees", [_, _]) => (Builtin::Sees, vec![Place, Place], Bool),
-            ("reach", [_, _, by]) => {
-                (Builtin::Reach(self.movement(by)?), vec![Unit, Int], Place.list())
-            }
-            ("path", [_, _, by]) => {
-                (Builtin::Path(self.movement(by)?), vec![Unit, Place], Place.list())
-            }
-            ("travel", [_, _, _, by]) => {
-                (Builtin::Travel(self.movement(by)?), vec![Unit, Place, Place], Int)
-            }
-            ("score", [_]) => (Builtin::Score, vec![Side], Type::Fraction),
-            ("grade", [_]) => (Builtin::GradeOf, vec![Side], Text),
-            ("ended", []) => (Builtin::IsOver, vec![], Bool),
-            ("ended", [ending]) => (Builtin::EndedBy(self.quoted_ending(ending)?), vec![], Bool),
-            ("asked", [_]) => return self.probe(Probe::Asked, written, vec![Side], span),
-            ("told", [_, _]) => return self.probe(Probe::Told, written, vec![Side, Text], span),
-            ("nearest", [count, list, centre]) => {
-                let (count, (list, item)) =
-                    (self.expr_as(count, &Int.into()), self.list(list, None)?);
-                let sorted = self.by_distance(list, &item, centre)?;
-                return Ok(Typed::new(
-                    Op::Builtin(Builtin::Take, vec![count?, sorted]),
-                    item.list(),
-                    span,
-                ));
-            }
-            ("known", [secret]) => return self.known(secret),
-            (function @ ("abs" | "round" | "round_up" | "round_down"), [number]) => {
-                return self.rounded(function, number);
-            }
-            (function @ ("min" | "max"), [a, b]) => return self.extreme(function == "min", a, b),
-            _ => return self.list_function(name, written, want, span),
+        let mut rows =
+            builtins::available(Form::Function, self.is_table).filter(|it| it.name == name.text);
+        rows.clone().take(1).for_each(|row| self.note_built_in_row(row, name.span));
+        let Some(row) = rows.find(|it| it.parameters.len() == written.len()) else {
+            return Err(self.no_such_function(name, written.len()));
         };
-        Ok(Typed::new(Op::Builtin(operation, self.each_as(written, parameters)?), result, span))
+        if row.effects.intersects(Effects::CHANCE) {
+            self.needs(Effect::Dice, span)?;
+        }
+        let builtin = match (row.meaning, written) {
+            (Meaning::Plain(builtin), _) => builtin,
+            (Meaning::ByMovement(by), [.., movement]) => by(self.movement(movement)?),
+            (Meaning::ByEnding(by), [.., ending]) => by(self.quoted_ending(ending)?),
+            (Meaning::Composed(what), _) => return self.composed(what, written, want, span),
+            _ => return Err(Reported),
+        };
+        Ok(applied(builtin, self.values_for(row, written, want)?, span))
     }
 
-    pub(super) fn each_as(
+    /// The arguments that are values in play, each of the type that the row asks for.
+    fn values_for(
         &mut self,
+        row: &Definition,
         written: &[ast::Expr],
-        types: Vec<Type>,
-    ) -> Checked<Vec<Expr>> {
-        let checked: Vec<_> =
-            written.iter().zip(types).map(|(value, ty)| self.expr_as(value, &ty.into())).collect();
-        checked.into_iter().collect()
+        want: Option<&Ty>,
+    ) -> Checked<Vec<Typed>> {
+        let item = want.filter(|_| row.result == TypeSpec::Item);
+        let given = row.parameters.iter().zip(written).filter(|((_, ty), _)| !ty.is_a_name());
+        let checked = given.map(|((_, ty), written)| match ty.fixed() {
+            Some(ty) => self.expr_as(written, &ty.into()).map(|expr| Typed { expr, kind: None }),
+            None => self.list(written, item).map(|(expr, item)| Typed { expr, kind: item.kind }),
+        });
+        checked.collect::<Vec<_>>().into_iter().collect()
     }
 
-    fn list_function(
+    fn composed(
         &mut self,
-        name: &Name,
+        what: Composed,
         written: &[ast::Expr],
         want: Option<&Ty>,
         span: Span,
     ) -> Checked<Typed> {
-        let function = name.text.as_str();
-        if !FUNCTIONS
-            .iter()
-            .any(|(known, parameters)| *known == function && parameters.len() == written.len())
-        {
-            return Err(self.no_such_function(name, written.len()));
-        }
-        let (list_at, other) = if function == "first" { (written.len() - 1, 0) } else { (0, 1) };
-        let context = want.filter(|_| {
-            matches!(function, "random" | "item") || (function == "first" && list_at == 0)
-        });
-        let (list, item) = self.list(&written[list_at], context)?;
-        let reduce = |how, list, ty: Ty| Ok(Typed::new(Op::Reduce(how, Box::new(list)), ty, span));
-        let unfit = |this: &mut Self, list: Expr, wanted: &str| {
-            let hint = format!("say what to take from each, as in `{function}(it.FIELD for ...)`");
-            Err(this.expected(wanted, &Typed { expr: list, kind: None }, &hint))
-        };
-        match function {
-            "count" | "any" | "no" if item.base == Type::Bool => {
-                let hint =
-                    format!("put the condition after `where`, as in `{function}(units where ...)`");
-                Err(self.error(
-                    Code::WrongType,
-                    list.span,
-                    &format!("`{function}` takes a selection, not a list of answers"),
-                    &hint,
-                ))
+        use Composed::*;
+        match what {
+            Count | Any | No | All | Sum | Least | Greatest => {
+                self.reduced(what, &written[0], span)
             }
-            "count" => reduce(Reduction::Count, list, Type::Int.into()),
-            "any" => reduce(Reduction::Any, list, Type::Bool.into()),
-            "no" => Ok(Typed::new(
-                Op::Not(Box::new(reduce(Reduction::Any, list, Type::Bool.into())?.expr)),
-                Type::Bool,
-                span,
-            )),
-            "all" if item.base == Type::Bool => reduce(Reduction::All, list, item),
-            "all" => unfit(self, list, "a condition for each item"),
-            "sum" if matches!(item.base, Type::Int | Type::Fraction | Type::Length) => {
-                reduce(Reduction::Sum, list, item)
+            First | Random => {
+                let (list, item) = self.list(&written[0], want)?;
+                let list = Box::new(list);
+                let op = if what == First {
+                    Op::Reduce(Reduction::First, list)
+                } else {
+                    Op::Random(list)
+                };
+                Ok(Typed::new(op, item, span))
             }
-            "min" if is_ordered(&item.base) => reduce(Reduction::Min, list, item),
-            "max" if is_ordered(&item.base) => reduce(Reduction::Max, list, item),
-            "sum" | "min" | "max" => unfit(self, list, "a list of numbers"),
-            "first" if list_at == 0 => reduce(Reduction::First, list, item),
-            "first" => {
-                let count = self.expr_as(&written[other], &Type::Int.into())?;
-                Ok(Typed::new(Op::Builtin(Builtin::Take, vec![count, list]), item.list(), span))
+            Shuffled => {
+                let (list, item) = self.list(&written[0], None)?;
+                Ok(Typed::new(Op::Shuffled(Box::new(list)), item.list(), span))
             }
-            "item" => {
-                let position = self.expr_as(&written[other], &Type::Int.into())?;
-                Ok(Typed::new(Op::Builtin(Builtin::Item, vec![list, position]), item, span))
+            Nearest => {
+                let (sorted, item) = self.by_distance(&written[0], &written[1])?;
+                Ok(Typed::new(Op::Reduce(Reduction::First, Box::new(sorted)), item, span))
             }
-            "distinct" => {
-                Ok(Typed::new(Op::Builtin(Builtin::Distinct, vec![list]), item.list(), span))
+            NearestFew => {
+                let count = self.expr_as(&written[0], &Type::Int.into());
+                let (sorted, item) = self.by_distance(&written[1], &written[2])?;
+                Ok(Typed::new(Op::Builtin(Builtin::Take, vec![count?, sorted]), item.list(), span))
             }
-            "nearest" => {
-                let sorted = self.by_distance(list, &item, &written[other])?;
-                reduce(Reduction::First, sorted, item)
+            Lesser | Greater => self.extreme(what == Lesser, &written[0], &written[1]),
+            Abs | Round | RoundUp | RoundDown => self.rounded(what, &written[0]),
+            Distance => {
+                let (a, b) = (self.site(&written[0]), self.site(&written[1]));
+                Ok(Typed { expr: self.distance(a?, b?), kind: None })
             }
-            "random" => self
-                .needs(Effect::Dice, span)
-                .map(|()| Typed::new(Op::Random(Box::new(list)), item, span)),
-            _ => self
-                .needs(Effect::Dice, span)
-                .map(|()| Typed::new(Op::Shuffled(Box::new(list)), item.list(), span)),
+            GroundPoint => {
+                let mut values = self.values_for(what.definition(), written, None)?;
+                values.push(Typed { expr: int(0, span), kind: None });
+                Ok(applied(Geometry::Point.into(), values, span))
+            }
+            Known => self.known(&written[0]),
+            Asked | Told => {
+                self.only_in_tests(span)?;
+                let probe = if what == Asked { Probe::Asked } else { Probe::Told };
+                let values = self.values_for(what.definition(), written, None)?;
+                let values = values.into_iter().map(|value| value.expr).collect();
+                Ok(Typed::new(Op::Probe(probe, values), Type::Bool, span))
+            }
+            // These are no functions.
+            Position | Units | Places | Everyone | Maps | Directions => Err(Reported),
         }
     }
 
-    fn by_distance(&mut self, list: Expr, item: &Ty, centre: &ast::Expr) -> Checked<Expr> {
+    /// One value from a whole list.
+    fn reduced(&mut self, what: Composed, written: &ast::Expr, span: Span) -> Checked<Typed> {
+        use Composed::*;
+        let ((list, item), name) = (self.list(written, None)?, what.definition().name);
+        let (how, ty) = match (what, &item.base) {
+            (Count | Any | No, Type::Bool) => {
+                let message = format!("`{name}` takes a selection, not a list of answers");
+                let hint =
+                    format!("put the condition after `where`, as in `{name}(units where ...)`");
+                return Err(self.error(Code::WrongType, list.span, &message, &hint));
+            }
+            (Count, _) => (Reduction::Count, Type::Int.into()),
+            (Any | No, _) => (Reduction::Any, Type::Bool.into()),
+            (All, Type::Bool) => (Reduction::All, item),
+            (Sum, Type::Int | Type::Fraction | Type::Length) => (Reduction::Sum, item),
+            (Least, ty) if is_ordered(ty) => (Reduction::Min, item),
+            (Greatest, ty) if is_ordered(ty) => (Reduction::Max, item),
+            _ => {
+                let wanted =
+                    if what == All { "a condition for each item" } else { "a list of numbers" };
+                let hint = format!("say what to take from each, as in `{name}(it.FIELD for ...)`");
+                return Err(self.expected(wanted, &Typed { expr: list, kind: None }, &hint));
+            }
+        };
+        let value = Typed::new(Op::Reduce(how, Box::new(list)), ty, span);
+        Ok(if what == No {
+            Typed::new(Op::Not(Box::new(value.expr)), Type::Bool, span)
+        } else {
+            value
+        })
+    }
+
+    /// A list with the nearest first, and the type of its items.
+    fn by_distance(&mut self, list: &ast::Expr, centre: &ast::Expr) -> Checked<(Expr, Ty)> {
+        let (list, item) = self.list(list, None)?;
         let (ty, span) = (list.ty.clone(), list.span);
         let mut selection = match list.op {
             Op::Select(inner) if inner.order.is_none() && inner.mapped.is_none() => *inner,
@@ -209,18 +168,27 @@ impl Checker<'_> {
         let each = self.as_site(Typed::new(Op::Local(selection.binder), item.clone(), span))?;
         let centre = self.in_setting(Setting::Condition, |this| this.site(centre))?;
         selection.order = Some(self.distance(each, centre));
-        Ok(Expr::new(Op::Select(Box::new(selection)), ty, span))
+        Ok((Expr::new(Op::Select(Box::new(selection)), ty, span), item))
     }
 
     fn no_such_function(&mut self, name: &Name, given: usize) -> Reported {
-        if !self.is_table && TABLE_FUNCTIONS.iter().any(|(known, _)| *known == name.text) {
-            let hint = "an open table is declared as in `map Field of 6ft by 4ft { ... }`";
-            return self.misplaced(name.span, &format!("`{}` is for open tables", name.text), hint);
+        let functions = builtins::all().filter(|row| row.form == Form::Function);
+        let rows = functions.clone().filter(|row| row.name == name.text);
+        let here = rows.clone().filter(|row| row.ground.includes(self.is_table));
+        if let Some(row) = here.min_by_key(|row| row.parameters.len().abs_diff(given)) {
+            let names: Vec<&str> = row.parameters.iter().map(|(name, _)| *name).collect();
+            return self.wrong_count(name, &names, given);
         }
-        if let Some((_, parameters)) =
-            FUNCTIONS.iter().chain(TABLE_FUNCTIONS).find(|(known, _)| *known == name.text)
-        {
-            return self.wrong_count(name, parameters, given);
+        if let Some(row) = rows.last() {
+            let (maps, hint) = if row.ground == Ground::Table {
+                ("open tables", "an open table is declared as in `map Field of 6ft by 4ft { ... }`")
+            } else {
+                (
+                    "hex and square maps",
+                    "on an open table, measure with `distance` and `travel`, and declare zones as terrain",
+                )
+            };
+            return self.misplaced(name.span, &format!("`{}` is for {maps}", name.text), hint);
         }
         if self.was_broken(&name.text) || self.global(&name.text) == Some(Global::Broken) {
             return Reported;
@@ -239,9 +207,7 @@ impl Checker<'_> {
                 .globals
                 .iter()
                 .filter(|(_, (global, _))| matches!(global, Global::Function(_)));
-            let known = own
-                .map(|(name, _)| name.as_str())
-                .chain(FUNCTIONS.iter().chain(TABLE_FUNCTIONS).map(|(name, _)| *name));
+            let known = own.map(|(name, _)| name.as_str()).chain(functions.map(|row| row.name));
             error
                 .suggest(&name.text, known)
                 .or_hint("check the spelling, or declare it with `define`")
@@ -249,14 +215,14 @@ impl Checker<'_> {
         self.report(error.at(name.span))
     }
 
-    fn rounded(&mut self, function: &str, written: &ast::Expr) -> Checked<Typed> {
+    fn rounded(&mut self, what: Composed, written: &ast::Expr) -> Checked<Typed> {
         let value = self.expr(written, None)?;
-        let (operation, ty) = match (function, &value.expr.ty) {
-            ("abs", Type::Fraction) => (Math::AbsFraction, Type::Fraction),
-            ("abs", ty @ (Type::Int | Type::Length)) => (Math::Abs, ty.clone()),
+        let (operation, ty) = match (what, &value.expr.ty) {
+            (Composed::Abs, Type::Fraction) => (Math::AbsFraction, Type::Fraction),
+            (Composed::Abs, ty @ (Type::Int | Type::Length)) => (Math::Abs, ty.clone()),
             (_, Type::Int) => return Ok(value),
-            ("round_down", Type::Fraction) => (Math::RoundDown, Type::Int),
-            ("round_up", Type::Fraction) => (Math::RoundUp, Type::Int),
+            (Composed::RoundDown, Type::Fraction) => (Math::RoundDown, Type::Int),
+            (Composed::RoundUp, Type::Fraction) => (Math::RoundUp, Type::Int),
             (_, Type::Fraction) => (Math::Round, Type::Int),
             (_, Type::Length) => {
                 return Err(self.expected(
@@ -289,7 +255,7 @@ impl Checker<'_> {
         Ok(Typed { expr: math(operation, a, b, ty.base), kind: None })
     }
 
-    pub(super) fn movement(&mut self, written: &ast::Expr) -> Checked<MovementId> {
+    fn movement(&mut self, written: &ast::Expr) -> Checked<MovementId> {
         self.movement_named(&Name {
             text: self.source_text(written.span).to_owned(),
             span: written.span,
@@ -311,17 +277,6 @@ impl Checker<'_> {
             }
         };
         self.ending_named(&Name { text, span: written.span })
-    }
-
-    fn probe(
-        &mut self,
-        probe: Probe,
-        written: &[ast::Expr],
-        types: Vec<Type>,
-        span: Span,
-    ) -> Checked<Typed> {
-        self.only_in_tests(span)?;
-        Ok(Typed::new(Op::Probe(probe, self.each_as(written, types)?), Type::Bool, span))
     }
 
     /// Whether the one who is looking knows a secret value, a secret's rules, or what a unit is.

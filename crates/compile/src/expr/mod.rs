@@ -11,8 +11,6 @@ mod operators;
 mod selection;
 
 pub use access::properties;
-pub use builtins::built_in_functions;
-pub use names::built_in_values;
 
 use scn_diagnostic::{Code, Span, plural};
 use scn_ir::*;
@@ -314,9 +312,6 @@ impl Checker<'_> {
     ) -> Checked<Typed> {
         let replaced = self.body.previous.filter(|_| name.text == PREVIOUS).map(Global::Function);
         let Some(Global::Function(id)) = replaced.or(self.global(&name.text)) else {
-            if built_in_functions(self.is_table).any(|known| known == name.text) {
-                self.note_built_in(Sort::Function, &name.text, name.span);
-            }
             self.offer_values(&name.text);
             return self.builtin_call(name, written, want, span);
         };

@@ -1,35 +1,16 @@
 //! What a bare name stands for.
 
 use scn_diagnostic::{Code, Diagnostic, Span, join_and};
+use scn_ir::builtins::{Composed, Form, Meaning};
 use scn_ir::*;
 use scn_space::grid::parse_coordinate;
 use scn_syntax::ast::Name;
 
+use super::builtins::applied;
 use crate::checker::{Checked, Checker, Reported};
-use crate::index::Sort;
+
 use crate::scope::Global;
 use crate::types::{Ty, Typed};
-
-/// A scenario's own names come before these, so that adding one here never breaks a file.
-const BUILT_IN: [&str; 13] = [
-    "turn",
-    "units",
-    "places",
-    "hexsides",
-    "sides",
-    "seats",
-    "everyone",
-    "winners",
-    "map",
-    "maps",
-    "directions",
-    "table_width",
-    "table_depth",
-];
-
-pub fn built_in_values(is_table: bool) -> impl Iterator<Item = &'static str> {
-    BUILT_IN.into_iter().filter(move |name| is_table || !name.starts_with("table_"))
-}
 
 impl Checker<'_> {
     pub fn name(&mut self, name: &str, want: Option<&Ty>, span: Span) -> Checked<Typed> {
@@ -72,9 +53,12 @@ impl Checker<'_> {
                 ));
             }
         }
-        if let Some(value) = self.built_in_name(name, span) {
-            self.note_built_in(Sort::Variable, name, span);
-            return Ok(value);
+        // A scenario's own names come first, so that a new built-in never breaks a file.
+        if let Some(row) =
+            builtins::available(Form::Value, self.is_table).find(|it| it.name == name)
+        {
+            self.note_built_in_row(row, span);
+            return self.built_in_value(row.meaning, span);
         }
         self.offer_values(name);
         self.coordinate(name, span).unwrap_or_else(|| Err(self.unknown_name(name, span)))
@@ -119,26 +103,17 @@ impl Checker<'_> {
         })
     }
 
-    fn built_in_name(&mut self, name: &str, span: Span) -> Option<Typed> {
-        let (builtin, ty) = match name {
-            "turn" => (Builtin::Turn, Type::Int),
-            "map" => (Builtin::MapInUse, Type::Map),
-            "sides" => (Builtin::Sides, Type::Side.list()),
-            "seats" => (Builtin::Seats, Type::Side.list()),
-            "winners" => (Builtin::Winners, Type::Side.list()),
-            "hexsides" => (Builtin::Hexsides, Type::Place.list()),
-            "table_width" if self.is_table => (Builtin::Table(Geometry::Width), Type::Length),
-            "table_depth" if self.is_table => (Builtin::Table(Geometry::Depth), Type::Length),
-            "units" => return Some(self.everything_of(Type::Unit.into(), span)),
-            "places" => return Some(self.everything_of(Type::Place.into(), span)),
-            "directions" => return Some(self.all_variants(DIRECTION, span)),
-            "maps" => return Some(constants(0..self.program.maps.len(), Type::Map.into(), span)),
-            "everyone" => {
-                return Some(constants(0..self.program.sides.len(), Type::Side.into(), span));
-            }
-            _ => return None,
-        };
-        Some(Typed::new(Op::Builtin(builtin, Vec::new()), ty, span))
+    fn built_in_value(&mut self, meaning: Meaning, span: Span) -> Checked<Typed> {
+        let all = |count: usize, ty: Type| constants(0..count, ty.into(), span);
+        Ok(match meaning {
+            Meaning::Plain(builtin) => applied(builtin, Vec::new(), span),
+            Meaning::Composed(Composed::Units) => self.everything_of(Type::Unit.into(), span),
+            Meaning::Composed(Composed::Places) => self.everything_of(Type::Place.into(), span),
+            Meaning::Composed(Composed::Directions) => self.all_variants(DIRECTION, span),
+            Meaning::Composed(Composed::Maps) => all(self.program.maps.len(), Type::Map),
+            Meaning::Composed(Composed::Everyone) => all(self.program.sides.len(), Type::Side),
+            _ => return Err(Reported),
+        })
     }
 
     fn all_variants(&self, id: EnumId, span: Span) -> Typed {
@@ -189,7 +164,9 @@ impl Checker<'_> {
         let memory =
             self.body.memory.iter().map(|&field| self.program.name(self.program[field].rule));
         let declared = self.globals.keys().chain(self.variants.keys()).map(String::as_str);
-        let words = BUILT_IN.into_iter().chain(["true", "false", "none"]);
+        let words = builtins::available(Form::Value, self.is_table)
+            .map(|row| row.name)
+            .chain(["true", "false", "none"]);
         let known: Vec<&str> = locals
             .chain(memory)
             .chain(declared)

@@ -1,15 +1,13 @@
 //! Arithmetic, comparisons and `is`.
 
 use scn_diagnostic::{Code, Span};
+use scn_ir::builtins::{Form, Meaning};
 use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Name, Operator};
 
 use crate::checker::{Checked, Checker};
 use crate::scope::Global;
 use crate::types::{Ty, Typed, builtin, int, math};
-
-const STATES: [(&str, Builtin); 3] =
-    [("removed", Builtin::IsRemoved), ("masked", Builtin::IsMasked), ("hidden", Builtin::IsHidden)];
 
 pub fn comparison(written: ast::Comparison) -> Comparison {
     match written {
@@ -245,13 +243,11 @@ impl Checker<'_> {
         let value = self.expr(left, self.likely_type(left).filter(|_| is_name).as_ref())?;
         let span = right.span;
         if let ExprKind::Name(text) = &right.kind {
-            if let Some((_, state)) = STATES.iter().find(|(word, _)| word == text) {
-                return Ok(builtin(
-                    *state,
-                    vec![self.convert(value, &Type::Unit.into())?],
-                    Type::Bool,
-                    span,
-                ));
+            let state =
+                builtins::available(Form::State, self.is_table).find(|row| row.name == text);
+            if let Some(Meaning::Plain(state)) = state.map(|row| row.meaning) {
+                let unit = self.convert(value, &Type::Unit.into())?;
+                return Ok(builtin(state, vec![unit], Type::Bool, span));
             }
             let is_unknown = !self.has_local(text)
                 && self.global(text).is_none()

@@ -1,10 +1,11 @@
 //! Where the checker meets [`CURSOR`], it lists the names that it would have accepted.
 
-use scn_ir::FieldId;
+use scn_ir::builtins::{self, Form};
+use scn_ir::{FieldId, Type};
 
 use super::{CURSOR, Sort, Space};
 use crate::checker::Checker;
-use crate::expr::{built_in_functions, built_in_values};
+use crate::expr::properties;
 use crate::scope::Global;
 
 impl Checker<'_> {
@@ -12,7 +13,8 @@ impl Checker<'_> {
         if written != CURSOR || self.recorder.is_none() {
             return;
         }
-        let choices = choices(self).into_iter().flatten().collect();
+        let mut seen = std::collections::HashSet::new();
+        let choices = choices(self).into_iter().flatten().filter(|it| seen.insert(*it)).collect();
         if let Some(recorder) = &mut self.recorder {
             recorder.index.choices = Some(choices);
         }
@@ -25,11 +27,11 @@ impl Checker<'_> {
         });
     }
 
-    pub fn offer_fields(&mut self, written: &str, fields: &[FieldId], built_in: &[&str]) {
+    pub fn offer_fields(&mut self, written: &str, fields: &[FieldId], holder: &Type) {
         self.offer(written, |this| {
             let mut choices: Vec<_> =
                 fields.iter().map(|&field| this.field_symbol(field)).collect();
-            choices.extend(built_in.iter().map(|name| this.built_in_symbol(Sort::Field, name)));
+            choices.extend(properties(holder, this.is_table).map(|row| this.row_symbol(row)));
             choices
         });
     }
@@ -53,10 +55,11 @@ impl Checker<'_> {
             for (name, meanings) in this.variants.clone() {
                 choices.extend(meanings.iter().map(|(of, _)| this.value_symbol(*of, &name)));
             }
-            let values = built_in_values(this.is_table);
-            choices.extend(values.map(|name| this.built_in_symbol(Sort::Variable, name)));
-            let functions = built_in_functions(this.is_table);
-            choices.extend(functions.map(|name| this.built_in_symbol(Sort::Function, name)));
+            for form in [Form::Value, Form::Function] {
+                choices.extend(
+                    builtins::available(form, this.is_table).map(|row| this.row_symbol(row)),
+                );
+            }
             choices
         });
     }

@@ -2,6 +2,7 @@
 
 use petgraph::unionfind::UnionFind;
 use scn_diagnostic::Span;
+use scn_ir::builtins::{self, Definition, Form};
 use scn_ir::{EnumId, FieldId, Owner, RuleId};
 use scn_syntax::ast::Name;
 
@@ -26,6 +27,10 @@ impl Checker<'_> {
 
     pub fn note_built_in(&mut self, sort: Sort, name: &str, span: Span) {
         self.note(span, |this| this.built_in_symbol(sort, name));
+    }
+
+    pub fn note_built_in_row(&mut self, row: &Definition, span: Span) {
+        self.note(span, |this| this.row_symbol(row));
     }
 
     pub fn note_value(&mut self, of: EnumId, name: &str, span: Span) {
@@ -94,6 +99,24 @@ impl Checker<'_> {
 
     pub(super) fn built_in_symbol(&mut self, sort: Sort, name: &str) -> Option<usize> {
         Some(self.recorder.as_mut()?.symbol(Space::BuiltIn(sort), sort, name))
+    }
+
+    /// The rows of one name and form are one symbol, which tells of them all.
+    pub(super) fn row_symbol(&mut self, row: &Definition) -> Option<usize> {
+        let sort = match row.form {
+            Form::Function => Sort::Function,
+            Form::Property => Sort::Field,
+            Form::Value | Form::State | Form::Unnamed => Sort::Variable,
+        };
+        let id = self.built_in_symbol(sort, row.name)?;
+        let symbol = &mut self.recorder.as_mut()?.index.symbols[id];
+        if symbol.doc.is_empty() {
+            let rows =
+                builtins::available(row.form, self.is_table).filter(|it| it.name == row.name);
+            let (forms, docs): (Vec<_>, Vec<_>) = rows.map(|it| (it.written(), it.doc())).unzip();
+            (symbol.signature, symbol.doc) = (forms.join("\n"), docs.join("\n\n"));
+        }
+        Some(id)
     }
 
     pub(super) fn value_symbol(&mut self, of: EnumId, name: &str) -> Option<usize> {

@@ -235,7 +235,11 @@ impl Words<'_> {
             B::Table(G::Point) => "(#0, #1) on level #2",
             B::Table(G::Toward) => "the point #2 from #0 toward #1",
             B::Table(G::Ahead) => "the point #2 from #0 on a bearing of #1",
-            _ => "what has just happened",
+            B::Occasion(_) => "what has just happened",
+            _ => {
+                let values: Vec<String> = arguments.iter().map(|it| self.operand(it)).collect();
+                return format!("{}({})", builtin.definition().name, values.join(", "));
+            }
         };
         self.filled(pattern, arguments)
     }
