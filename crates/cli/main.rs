@@ -1,5 +1,7 @@
 //! The `scn` command.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod args;
 mod commands;
 mod narration;

@@ -1,6 +1,8 @@
 //! Embeds `scenarios/` in the library, so that an installed `scn` needs no files beside it, and
 //! names this build, so that it can tell its own compiled files from others.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};

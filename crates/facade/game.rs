@@ -3,12 +3,12 @@ use std::sync::Arc;
 use scn_diagnostic::Code;
 use scn_engine::{Decision, Fault, Header, Journal, Reader, Record, Rules};
 use scn_ir::{SideId, SideRole};
-use scn_umpire::{Chairs, Seating, Umpire};
+use scn_umpire::{SeatPlanner, Seating, Umpire};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::compiling::{compile_stored, rules_with};
 use crate::error::{Error, error_about, error_in};
-use crate::scenario::{compile_stored, rules_with};
 
 /// A game in progress. It is always waiting for a decision, or over.
 ///
@@ -201,13 +201,13 @@ fn illegal(reason: &str) -> Error {
 
 /// The caller has every seat that no bot has, also those that do not play to win.
 fn seating(rules: &Arc<Rules>, bots: &[String]) -> Result<Seating, Error> {
-    let chairs = Chairs::new(rules);
-    let seating = chairs.named(bots).and_then(|named| {
+    let planner = SeatPlanner::new(rules);
+    let seating = planner.named(bots).and_then(|named| {
         let is_left = |&seat: &SideId| {
             rules.program[seat].role == SideRole::Unplayed && named.iter().all(|bot| bot.0 != seat)
         };
-        let people = chairs.people(bots)?.into_iter().chain(rules.seats().filter(is_left));
-        Ok(Seating { lineup: chairs.lineup(bots)?, people: people.collect(), real_dice: false })
+        let people = planner.people(bots)?.into_iter().chain(rules.seats().filter(is_left));
+        Ok(Seating { lineup: planner.lineup(bots)?, people: people.collect(), real_dice: false })
     });
     seating.map_err(|fault| error_in(&[], [*fault]))
 }

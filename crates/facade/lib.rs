@@ -17,13 +17,16 @@
 //! # Ok::<(), scn::Error>(())
 //! ```
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 #![warn(missing_docs)]
 
+mod compiling;
 mod encoding;
 mod error;
 mod files;
 mod game;
 mod scenario;
+mod threads;
 
 pub use error::Error;
 pub use game::{Choice, Game, Offer, Step};
@@ -36,11 +39,11 @@ struct Manual;
 /// What the command line shares with this library. It can change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::compiling::{compile, compile_file, compiled_file, open_compiled, rules_with};
     pub use crate::encoding::Encoding;
     pub use crate::error::{error_about, error_in, parts};
     pub use crate::files::{Files, bundled, locate, read_encoded, read_text};
     pub use crate::game::{reopen, resume, rules_of, stopped};
-    pub use crate::scenario::{
-        compile, compile_file, compiled_file, open_compiled, program_of, rules_with,
-    };
+    pub use crate::scenario::program_of;
+    pub use crate::threads::batch_runner;
 }

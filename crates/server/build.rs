@@ -1,5 +1,7 @@
 //! Embeds the page, so that an installed `scn` needs no files beside it.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 use std::path::Path;
 use std::{env, fs};
 

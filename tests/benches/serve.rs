@@ -4,6 +4,7 @@
 //! which comes after the move is on disk and every client's event is made.
 //! `cargo bench --bench serve -- troy` measures only the games whose names contain `troy`.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 #[allow(dead_code)]

@@ -67,7 +67,10 @@ fn compiled_files() {
     let build = |source: &str| {
         serde_json::from_str(&scn::internal::compiled_file(&compile(source).program)).unwrap()
     };
-    mutate(60, build, |file: &Value, stream| {
+    mutate(50, build, |file: &Value, stream| {
+        trials::cache(&damaged_json(file, stream).to_string(), stream.seed())
+    });
+    mutate(8, build, |file: &Value, stream| {
         trials::compiled_file(&damaged_json(file, stream).to_string(), stream.seed())
     });
 }

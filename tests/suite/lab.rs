@@ -1,6 +1,5 @@
 //! Reports, matchups, sweeps, tuning and shards, on a scenario whose odds are known.
 
-use scn_playtest::sim::{Batch, Lab};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -14,17 +13,6 @@ fn range() -> Folder {
 
 fn covers(interval: &Value, value: f64) -> bool {
     (interval[0].as_f64().unwrap()..=interval[1].as_f64().unwrap()).contains(&value)
-}
-
-#[test]
-fn the_interval_covers_the_exact_win_rate_in_about_95_of_100_batches() {
-    let (lab, lineup) = (Lab::new(2).unwrap(), lineup(scenario("classics/pig"), "random"));
-    let covers = |seed: &u64| {
-        lab.play(Batch::new(&lineup, *seed, 200)).seats[0].win_rate().covers(0.512_658)
-    };
-    let covering = (0..200).filter(covers).count();
-    // Three standard deviations either side of 190.
-    assert!((181..=199).contains(&covering), "{covering}");
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! After a deliberate change to a message or a scenario, `INSTA_UPDATE=always cargo test` rewrites
 //! the snapshots; read their diff before committing it.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod bundled;
@@ -27,13 +28,10 @@ mod play;
 mod print;
 mod randomness;
 mod releases;
-mod sampler;
 mod saved_files;
 mod saves;
 mod scripts;
-mod search;
 mod server;
 mod support;
 mod tables;
 mod tutorial;
-mod umpire;

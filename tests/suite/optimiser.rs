@@ -5,7 +5,7 @@ use std::sync::Arc;
 use scn::internal::compile_file;
 use scn_compile::Request;
 use scn_engine::{Journal, Reader, Rules};
-use scn_playtest::sim::{Batch, Lab};
+use scn_playtest::sim::{Batch, BatchRunner};
 use scn_playtest::testing::Tester;
 use scn_playtest::{Lineup, Match};
 
@@ -83,7 +83,7 @@ fn a_batch_shows_a_fault_as_a_single_game_does() {
         victory { ending "Done" after 3 turns drawn }"#,
     );
     let lineup = Lineup::standard(rules).unwrap();
-    let tally = Lab::new(1).unwrap().play(Batch::new(&lineup, 1, 20));
+    let tally = BatchRunner::new(scn_playtest::sim::ThisThread).play(Batch::new(&lineup, 1, 20));
     let faulty = &tally.faults[0];
     let seed = scn_playtest::sim::game_seed(1, faulty.number);
     let alone = Match::new(&lineup, Journal::off()).play(seed).unwrap_err();

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::play::typed;
 use crate::support::*;
 
-const AMBUSH: &str = include_str!("../umpire/ambush.scn");
+const AMBUSH: &str = include_str!("../../crates/umpire/tests/umpire/ambush.scn");
 
 struct Session {
     child: Child,

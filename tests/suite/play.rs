@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const AMBUSH: &str = include_str!("../umpire/ambush.scn");
+const AMBUSH: &str = include_str!("../../crates/umpire/tests/umpire/ambush.scn");
 
 const DRILL: &str = r#"
 scenario "Drill"

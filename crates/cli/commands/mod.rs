@@ -17,7 +17,7 @@ pub mod play;
 pub mod print;
 pub mod run;
 pub mod serve;
-pub mod sitting;
+pub mod session;
 pub mod test;
 pub mod tree;
 

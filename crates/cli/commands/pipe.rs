@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::sitting::{MAX_LINE, Seats, Sitting, read_line};
+use super::session::{MAX_LINE, Session, SessionArgs, read_line};
 use crate::output::{Failure, Output};
 
 const VERSION: u32 = 1;
@@ -21,11 +21,11 @@ const QUERIES: [&str; 3] = ["next_pick", "preview", "sees"];
 #[derive(Args)]
 pub struct Pipe {
     #[command(flatten)]
-    pub seats: Seats,
+    pub seats: SessionArgs,
 }
 
 /// One of the program's seats, and what it has been sent.
-struct Listener {
+struct SeatFeed {
     name: String,
     who: Who,
     scene: Option<Scene>,
@@ -35,57 +35,60 @@ struct Listener {
 
 /// Whom a reply is for, as far as its request could be read.
 #[derive(Default)]
-struct Address {
+struct ReplyTo {
     to: Option<String>,
     id: Option<Value>,
 }
 
-struct Relay {
-    sitting: Sitting,
-    listeners: Vec<Listener>,
+struct Connection {
+    session: Session,
+    feeds: Vec<SeatFeed>,
     has_stopped: bool,
 }
 
 pub fn run(args: &Pipe, out: &mut Output) -> Result<(), Failure> {
-    let sitting = args.seats.open(false, out)?;
-    let program = sitting.umpire.game().rules().program.clone();
-    let listener = |&party| Listener {
+    let session = args.seats.open(false, out)?;
+    let program = session.umpire.game().rules().program.clone();
+    let feed = |&party| SeatFeed {
         name: program.side_name(party).to_owned(),
         who: Who::Player(party),
         scene: None,
         rulebook: None,
         log: LogCursor::default(),
     };
-    let listeners = sitting.umpire.seating().people.iter().map(listener).collect();
-    let mut relay = Relay { sitting, listeners, has_stopped: false };
-    send(out, &json!({ "type": "hello", "to": null, "version": VERSION, "seats": relay.names() }));
-    relay.go_on(out)?;
+    let feeds = session.umpire.seating().people.iter().map(feed).collect();
+    let mut connection = Connection { session, feeds, has_stopped: false };
+    send(
+        out,
+        &json!({ "type": "hello", "to": null, "version": VERSION, "seats": connection.names() }),
+    );
+    connection.go_on(out)?;
     while out.is_open()
         && let Some(line) = read_line(&mut io::stdin().lock())
     {
         if !line.trim_ascii().is_empty() {
-            relay.reply(&line, out)?;
+            connection.reply(&line, out)?;
         }
     }
-    if relay.has_stopped { Err(Failure::Reported) } else { Ok(()) }
+    if connection.has_stopped { Err(Failure::Reported) } else { Ok(()) }
 }
 
-impl Relay {
+impl Connection {
     fn names(&self) -> Vec<&str> {
-        self.listeners.iter().map(|listener| listener.name.as_str()).collect()
+        self.feeds.iter().map(|feed| feed.name.as_str()).collect()
     }
 
     /// Plays the bots, saves, and tells each seat what has changed for it.
     fn go_on(&mut self, out: &mut Output) -> Result<(), Failure> {
-        self.sitting.save()?;
-        self.sitting.umpire.play_bots();
-        self.sitting.save()?;
-        for listener in &mut self.listeners {
-            if let Some(update) = listener.update(&mut self.sitting.umpire) {
+        self.session.save()?;
+        self.session.umpire.play_bots();
+        self.session.save()?;
+        for feed in &mut self.feeds {
+            if let Some(update) = feed.update(&mut self.session.umpire) {
                 send(out, &update);
             }
         }
-        if let Err(error) = stopped(&self.sitting.umpire)
+        if let Err(error) = stopped(&self.session.umpire)
             && !std::mem::replace(&mut self.has_stopped, true)
         {
             let (diagnostics, sources) = parts(&error);
@@ -96,14 +99,14 @@ impl Relay {
 
     /// The reply comes last, so that a program knows when it has all that a request led to.
     fn reply(&mut self, line: &[u8], out: &mut Output) -> Result<(), Failure> {
-        let mut address = Address::default();
-        let (kind, detail) = match self.serve(line, &mut address) {
+        let mut reply_to = ReplyTo::default();
+        let (kind, detail) = match self.serve(line, &mut reply_to) {
             Ok(Some(answer)) => ("answer", Some(("answer", answer))),
             Ok(None) => self.go_on(out).map(|()| ("done", None))?,
             Err(reason) => ("refused", Some(("reason", reason.into()))),
         };
-        let mut reply = json!({ "type": kind, "to": address.to });
-        for (key, value) in address.id.map(|id| ("id", id)).into_iter().chain(detail) {
+        let mut reply = json!({ "type": kind, "to": reply_to.to });
+        for (key, value) in reply_to.id.map(|id| ("id", id)).into_iter().chain(detail) {
             reply[key] = value;
         }
         send(out, &reply);
@@ -111,23 +114,23 @@ impl Relay {
     }
 
     /// Carries out a command, or gives the answer to a query.
-    fn serve(&mut self, line: &[u8], address: &mut Address) -> Result<Option<Value>, String> {
+    fn serve(&mut self, line: &[u8], reply_to: &mut ReplyTo) -> Result<Option<Value>, String> {
         if line.len() > MAX_LINE {
             return Err(format!("a line can have at most {MAX_LINE} bytes"));
         }
         let mut request: Map<String, Value> = serde_json::from_slice(line)
             .map_err(|error| format!("a request is a JSON object on one line: {error}"))?;
         let id = request.remove("id");
-        address.id = id.clone().filter(|id| id.is_string() || id.is_i64() || id.is_u64());
+        reply_to.id = id.clone().filter(|id| id.is_string() || id.is_i64() || id.is_u64());
         let seat = request.remove("seat");
-        let listener = (self.listeners.iter())
-            .find(|listener| seat.as_ref().is_some_and(|seat| *seat == listener.name))
+        let feed = (self.feeds.iter())
+            .find(|feed| seat.as_ref().is_some_and(|seat| *seat == feed.name))
             .ok_or_else(|| format!("`seat` must be {}", join_or(self.names())))?;
-        address.to = Some(listener.name.clone());
-        if id != address.id {
+        reply_to.to = Some(feed.name.clone());
+        if id != reply_to.id {
             return Err("`id` must be a string or a whole number".to_owned());
         }
-        let (umpire, who) = (&mut self.sitting.umpire, listener.who);
+        let (umpire, who) = (&mut self.session.umpire, feed.who);
         let served = if request.contains_key("ask") {
             umpire.query(who, &parse::<Query>(request, "ask", &QUERIES)?).map(|it| Some(json!(it)))
         } else if request.contains_key("do") {
@@ -158,7 +161,7 @@ fn parse<T: Serialize + DeserializeOwned>(
     }
 }
 
-impl Listener {
+impl SeatFeed {
     /// None if nothing has changed that the seat may know: even an empty update would tell.
     fn update(&mut self, umpire: &mut Umpire) -> Option<Value> {
         let (scene, rulebook) = (Some(umpire.scene(self.who)), Some(umpire.rulebook(self.who)));

@@ -19,7 +19,7 @@ pub struct Run {
     #[command(flatten)]
     pub start: Headless,
     #[command(flatten)]
-    pub telling: Telling,
+    pub narration_args: NarrationArgs,
     /// Write the game's record to this file
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
@@ -30,11 +30,11 @@ pub struct Replay {
     /// A record written by `scn run --save`
     pub file: PathBuf,
     #[command(flatten)]
-    pub telling: Telling,
+    pub narration_args: NarrationArgs,
 }
 
 #[derive(Args)]
-pub struct Telling {
+pub struct NarrationArgs {
     /// Tell only what this seat saw
     #[arg(long = "as", value_name = "SEAT")]
     pub seat: Option<String>,
@@ -49,11 +49,11 @@ pub struct Telling {
 pub fn run(args: &Run, out: &mut Output) -> Result<(), Failure> {
     let (lineup, seed) = args.start.prepare()?;
     let mut table = Match::new(&lineup, Journal::full());
-    reader(&table.game, args.telling.seat.as_deref())?;
+    reader(&table.game, args.narration_args.seat.as_deref())?;
     // A game that ends in a fault is told and saved as far as it went.
     let played = table.play(seed);
     let record = table.game.record(seed);
-    show(&record, &table.game, &args.telling, &format!(" {}.", bots(&lineup, seed)), out)?;
+    show(&record, &table.game, &args.narration_args, &format!(" {}.", bots(&lineup, seed)), out)?;
     if let Some(path) = &args.save {
         save(path, &record.to_text())?;
     }
@@ -67,13 +67,13 @@ pub fn replay(args: &Replay, out: &mut Output) -> Result<(), Failure> {
     let record = Record::parse(&text).map_err(|fault| error_in(&[], [*fault]))?;
     let (game, divergence) = reopen(&record)?;
     if let Some(divergence) = divergence {
-        show(&record, &game, &args.telling, "", out)?;
+        show(&record, &game, &args.narration_args, "", out)?;
         return Err(error_in(&[], [divergence.hint("it is shown above as it was recorded")]).into());
     }
     Ok(show(
         &game.record(record.header.seed),
         &game,
-        &args.telling,
+        &args.narration_args,
         " Replayed and verified.",
         out,
     )?)
@@ -95,12 +95,12 @@ fn bots(lineup: &Lineup, seed: u64) -> String {
 fn show(
     record: &Record,
     game: &Game,
-    telling: &Telling,
+    narration_args: &NarrationArgs,
     remark: &str,
     out: &mut Output,
 ) -> Result<(), Error> {
-    let (reader, seed) = (reader(game, telling.seat.as_deref())?, record.header.seed);
-    if telling.json {
+    let (reader, seed) = (reader(game, narration_args.seat.as_deref())?, record.header.seed);
+    if narration_args.json {
         let unfinished = || json!({ "seed": seed, "turns": game.turn(), "ending": null, "winners": [], "scores": {}, "digest": null });
         out.json(&record.summary().map_or_else(unfinished, |summary| json!(summary)));
         return Ok(());
@@ -113,7 +113,7 @@ fn show(
     };
     out.styled(Style::Bold, format!("{}, as {witness} saw it", program.title));
     out.line(format!("Seed {seed}.{remark}"));
-    narration::tell(out, record, game, reader, telling.maps);
+    narration::tell(out, record, game, reader, narration_args.maps);
     match record.summary() {
         Some(summary) => {
             let side = |name: &str| game.rules().party_named(name);

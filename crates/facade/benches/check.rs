@@ -1,6 +1,8 @@
 //! How long `scn check` takes from start to exit: on each bundled scenario, and on a made-up one
 //! as it grows.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 use std::error::Error;
 use std::fs;
 use std::process::{Command, Stdio};

@@ -2,6 +2,8 @@
 //!
 //! It needs `python3`, and on its first run installs OpenSpiel from PyPI under `target/`.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod rounds;
 
 use std::error::Error;

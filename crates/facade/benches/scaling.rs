@@ -1,5 +1,7 @@
 //! The time of a turn on an open table, with some figures and with ten times as many.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod rounds;
 
 use std::error::Error;
@@ -8,7 +10,7 @@ use std::time::Instant;
 use scn::Scenario;
 use scn::internal::{error_in, program_of, rules_with};
 use scn_playtest::Lineup;
-use scn_playtest::sim::{Batch, Lab};
+use scn_playtest::sim::Batch;
 
 const ROUNDS: usize = 9;
 
@@ -45,10 +47,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (orders, in_groups) in [("in groups", "true"), ("one by one", "false")] {
         for (columns, rows) in [(10, 1), (5, 2)] {
             let (small, large) = (battle(1, 1, in_groups)?, battle(columns, rows, in_groups)?);
-            let lab = Lab::new(1).map_err(|fault| fault.message)?;
+            let runner = scn::internal::batch_runner(1)?;
             let time = |lineup, squares: u64| {
                 let start = Instant::now();
-                let tally = lab.play(Batch::new(lineup, 1, SQUARES_PER_BATCH / squares));
+                let tally = runner.play(Batch::new(lineup, 1, SQUARES_PER_BATCH / squares));
                 1000.0 * start.elapsed().as_secs_f64()
                     / (tally.turns.mean() * tally.finished() as f64)
             };

@@ -2,6 +2,8 @@
 //!
 //! `cargo bench --bench search -- thief` runs only the trials whose names contain `thief`.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 use std::error::Error;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -10,7 +12,7 @@ use scn::Scenario;
 use scn::internal::{bundled, program_of, rules_with};
 use scn_engine::{Journal, Rules, Step, Stream};
 use scn_playtest::sampler::Sampler;
-use scn_playtest::sim::{Batch, Lab};
+use scn_playtest::sim::{Batch, BatchRunner};
 use scn_playtest::stats::Estimate;
 use scn_playtest::{Lineup, Match};
 
@@ -25,14 +27,14 @@ const TIMED: usize = 6;
 
 fn main() -> Outcome<()> {
     let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    let lab = Lab::new(0).map_err(|fault| fault.message)?;
+    let runner = scn::internal::batch_runner(0)?;
     if "classics".contains(&filter) {
-        against_random(&lab, "classics/tic-tac-toe")?;
-        against_random(&lab, "classics/connect-four")?;
+        against_random(&runner, "classics/tic-tac-toe")?;
+        against_random(&runner, "classics/connect-four")?;
     }
     for side in ["Thief", "Empire"] {
         if format!("thief-{side}").contains(&filter) {
-            against_its_doctrine(&lab, side)?;
+            against_its_doctrine(&runner, side)?;
         }
     }
     if "thinking".contains(&filter) {
@@ -50,21 +52,21 @@ fn lineup(rules: &Arc<Rules>, bots: &[&str]) -> Outcome<Lineup> {
     Ok(Lineup::new(rules.clone(), bots).map_err(|fault| fault.message)?)
 }
 
-fn against_random(lab: &Lab, name: &str) -> Outcome<()> {
+fn against_random(runner: &BatchRunner, name: &str) -> Outcome<()> {
     for (index, seat) in ["First", "Second"].into_iter().enumerate() {
         let lineup = lineup(&open(name)?, &["random", &format!("{seat}=search:1000")])?;
-        let tally = lab.play(Batch::new(&lineup, 1, CLASSIC_GAMES));
+        let tally = runner.play(Batch::new(&lineup, 1, CLASSIC_GAMES));
         let [won, lost] = [index, 1 - index].map(|seat| tally.seats[seat].wins);
         println!("{name}, as {seat}: won {won}, drew {}, lost {lost}", tally.draws);
     }
     Ok(())
 }
 
-fn against_its_doctrine(lab: &Lab, side: &str) -> Outcome<()> {
+fn against_its_doctrine(runner: &BatchRunner, side: &str) -> Outcome<()> {
     let (rules, start) = (open("thief")?, Instant::now());
     let (searching, usual) =
         (lineup(&rules, &[&format!("{side}={RAID_BOT}")])?, lineup(&rules, &[])?);
-    let tally = lab.play(Batch { baseline: Some(&usual), ..Batch::new(&searching, 1, RAIDS) });
+    let tally = runner.play(Batch { baseline: Some(&usual), ..Batch::new(&searching, 1, RAIDS) });
     let seat = &tally.seats[rules.party_named(side).map_err(|fault| fault.message)?.index()];
     let change = Estimate::paired_change(seat.gained, seat.lost, tally.pairs);
     let [change, low, high] = [change.value, change.low, change.high].map(|it| 100.0 * it);

@@ -2,6 +2,8 @@
 //!
 //! `cargo bench --bench sim -- thief` measures only the scenarios whose names contain `thief`.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod rounds;
 
 use std::error::Error;
@@ -12,7 +14,7 @@ use std::{env, fs};
 use scn::Scenario;
 use scn::internal::{bundled, error_in, program_of, rules_with};
 use scn_playtest::Lineup;
-use scn_playtest::sim::{Batch, Lab};
+use scn_playtest::sim::{Batch, BatchRunner};
 
 const ROUNDS: usize = 5;
 const SECONDS_PER_BATCH: f64 = 1.5;
@@ -42,14 +44,14 @@ fn measure(name: &str) -> Result<(), Box<dyn Error>> {
     let rules = rules_with(program_of(Scenario::open(name)?), [])?;
     let explain = |fault: scn_engine::Fault| error_in(&rules.program.sources, [*fault]);
     let lineup = Lineup::standard(rules.clone()).map_err(explain)?;
-    let labs = [Lab::new(1).map_err(explain)?, Lab::new(2).map_err(explain)?];
-    let rate = |lab: &Lab, games: u64| {
+    let runners = [scn::internal::batch_runner(1)?, scn::internal::batch_runner(2)?];
+    let rate = |runner: &BatchRunner, games: u64| {
         let start = Instant::now();
-        let finished = lab.play(Batch::new(&lineup, 1, games)).finished();
+        let finished = runner.play(Batch::new(&lineup, 1, games)).finished();
         finished as f64 / start.elapsed().as_secs_f64()
     };
-    let games = (0..3).fold(20, |games, _| (rate(&labs[0], games) * SECONDS_PER_BATCH) as u64);
-    let rounds = [(); ROUNDS].map(|()| labs.each_ref().map(|lab| rate(lab, games)));
+    let games = (0..3).fold(20, |games, _| (rate(&runners[0], games) * SECONDS_PER_BATCH) as u64);
+    let rounds = [(); ROUNDS].map(|()| runners.each_ref().map(|runner| rate(runner, games)));
     let [one, two, gain] = rounds::medians(rounds);
     let peak = peak_megabytes().map_or("-".into(), |peak| format!("{peak:.0}"));
     println!("{name:<24}{one:>12.0}{two:>13.0}{gain:>7.2}{peak:>9}");

@@ -5,7 +5,7 @@ use scn_engine::{Fault, Game, Luck, Mind, Step, Stream, derive_seed};
 use scn_ir::SideId;
 
 use crate::lineup::{Lineup, side_seed};
-use crate::search::{Habit, Searcher};
+use crate::search::{Prior, Searcher};
 
 #[derive(Debug)]
 pub struct Bots {
@@ -104,9 +104,9 @@ impl Bots {
         if options == 1 || (mind.is_some() && game.is_choosing_order()) {
             return Ok(choice);
         }
-        let habit = mind.as_ref().map(|mind| Habit { choice, mind: mind.portable(game) });
+        let prior = mind.as_ref().map(|mind| Prior { choice, mind: mind.portable(game) });
         Ok(searcher
-            .decide(game.observations(seat), &self.lineup.allowed(game), habit)
+            .decide(game.observations(seat), &self.lineup.allowed(game), prior)
             .unwrap_or(choice))
     }
 }

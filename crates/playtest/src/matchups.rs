@@ -4,7 +4,7 @@ use scn_engine::{Game, Journal};
 use scn_ir::{DoctrineId, SideId, SideRole};
 
 use crate::Lineup;
-use crate::sim::{Batch, Lab, Tally};
+use crate::sim::{Batch, BatchRunner, Tally};
 use crate::stats::Estimate;
 
 #[derive(Debug)]
@@ -31,13 +31,13 @@ pub fn contenders(lineup: &Lineup) -> Vec<SideId> {
 
 impl Matchup {
     /// The other sides play as the batch's lineup has them.
-    pub fn play(lab: &Lab, batch: Batch<'_>, sides: [SideId; 2]) -> Self {
+    pub fn play(runner: &BatchRunner, batch: Batch<'_>, sides: [SideId; 2]) -> Self {
         let doctrines = sides.map(|side| batch.lineup.doctrines(side).to_vec());
         let cell = |first: DoctrineId, second: DoctrineId| {
             let mut lineup = batch.lineup.clone();
             lineup.set_doctrine(sides[0], first);
             lineup.set_doctrine(sides[1], second);
-            lab.play(Batch { lineup: &lineup, ..batch })
+            runner.play(Batch { lineup: &lineup, ..batch })
         };
         let row = |&first| doctrines[1].iter().map(|&second| cell(first, second)).collect();
         Self { sides, tallies: doctrines[0].iter().map(row).collect(), doctrines }

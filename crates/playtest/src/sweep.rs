@@ -16,7 +16,7 @@ pub struct Axis {
 }
 
 #[derive(Clone, Debug)]
-pub struct Space {
+pub struct OptionSpace {
     /// It has the values of all the other options.
     pub base: Arc<Rules>,
     pub axes: Vec<Axis>,
@@ -25,7 +25,7 @@ pub struct Space {
 /// For each axis, the index of a value.
 pub type Setting = Vec<usize>;
 
-impl Space {
+impl OptionSpace {
     /// Each request is `OPTION=A..B`, `OPTION=A..B:STEP`, `OPTION=X,Y`, or `OPTION` for all values.
     pub fn new(base: Arc<Rules>, requests: &[String]) -> Result<Self, Fault> {
         let mut axes: Vec<Axis> = Vec::new();

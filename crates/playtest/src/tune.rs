@@ -9,9 +9,9 @@ use scn_engine::{Fault, Rules, derive_seed};
 use scn_ir::SideId;
 
 use crate::Lineup;
-use crate::sim::{Batch, Lab, Tally};
+use crate::sim::{Batch, BatchRunner, Tally};
 use crate::stats::Estimate;
-use crate::sweep::{Axis, Setting, Space};
+use crate::sweep::{Axis, OptionSpace, Setting};
 
 const MAX_GRID: usize = 40;
 const FIRST_GAMES: u64 = 60;
@@ -138,8 +138,8 @@ impl Figure {
 }
 
 pub struct Tuner<'a> {
-    pub lab: &'a Lab,
-    pub space: &'a Space,
+    pub runner: &'a BatchRunner,
+    pub space: &'a OptionSpace,
     pub targets: &'a [Target],
     /// The bots for a setting.
     pub lineup: &'a dyn Fn(&[usize]) -> Result<Lineup, Fault>,
@@ -167,7 +167,7 @@ impl Tuner<'_> {
             let is_alone = trials.iter().skip(1).all(|other| !self.may_be_best(other, best));
             let is_refined = fresh.is_empty() && strides.iter().all(|&stride| stride == 1);
             let is_settled = best.high <= 0.6 || (is_refined && is_alone);
-            if is_settled || left == 0 || games_each > self.games || self.lab.is_stopped() {
+            if is_settled || left == 0 || games_each > self.games || self.runner.is_stopped() {
                 break;
             }
             games_each =
@@ -175,7 +175,7 @@ impl Tuner<'_> {
         }
         let confirming_seed = derive_seed(self.seed, u64::MAX) % 1_000_000_000;
         let confirmation =
-            self.lab.play(Batch::new(&trials[0].lineup, confirming_seed, confirming));
+            self.runner.play(Batch::new(&trials[0].lineup, confirming_seed, confirming));
         Ok(Tuning { trials, confirmation, confirming_seed })
     }
 
@@ -186,12 +186,12 @@ impl Tuner<'_> {
             while trial.tally.games < games
                 && *left > 0
                 && self.may_be_best(trial, best)
-                && !self.lab.is_stopped()
+                && !self.runner.is_stopped()
             {
                 let first = trial.tally.games;
                 let end = games.min((2 * first).max(FIRST_GAMES)).min(first + *left);
                 let more =
-                    self.lab.play(Batch { first, ..Batch::new(&trial.lineup, self.seed, end) });
+                    self.runner.play(Batch { first, ..Batch::new(&trial.lineup, self.seed, end) });
                 *left -= more.games;
                 trial.tally = std::mem::take(&mut trial.tally).merged(&more);
             }

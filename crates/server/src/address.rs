@@ -8,7 +8,7 @@ use axum::http::Uri;
 use axum::http::uri::Authority;
 use scn_diagnostic::{Code, Diagnostic};
 
-use crate::{Problem, Surroundings};
+use crate::{Environment, Problem};
 
 /// The address by which players reach the server, such as that of a reverse proxy.
 #[derive(Clone, Debug)]
@@ -42,12 +42,14 @@ pub fn bind(
     ip: IpAddr,
     wanted: Option<u16>,
     before: Option<u16>,
-    outside: &dyn Surroundings,
+    environment: &dyn Environment,
 ) -> Result<TcpListener, Problem> {
     if let (None, Some(port)) = (wanted, before) {
         match TcpListener::bind((ip, port)) {
             Ok(listener) => return Ok(listener),
-            Err(_) => outside.tell(&format!("Port {port} is taken, so the links have a new one.")),
+            Err(_) => {
+                environment.tell(&format!("Port {port} is taken, so the links have a new one."))
+            }
         }
     }
     let socket = SocketAddr::new(ip, wanted.unwrap_or(0));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use scn_engine::{Reader, Rules, View, allowed_values};
 use scn_ir::{GameOption, Program, SideId, Type};
 use scn_playtest::Lineup;
-use scn_umpire::Chairs;
+use scn_umpire::SeatPlanner;
 use scn_umpire::{Seating, Umpire};
 use serde_json::{Value, json};
 
@@ -13,13 +13,13 @@ use serde_json::{Value, json};
 const MAX_DECISIONS: usize = 50;
 
 pub fn describe(rules: &Arc<Rules>) -> Value {
-    let (program, chairs) = (&rules.program, Chairs::new(rules));
+    let (program, planner) = (&rules.program, SeatPlanner::new(rules));
     let options = program.options.iter().zip(rules.settings());
     json!({
         "title": program.title,
         "story": program.story,
         "options": Vec::from_iter(options.map(|(own, (_, value))| option(program, own, &value))),
-        "seats": Vec::from_iter(rules.players().map(|own| seat(program, chairs.side_of(own)))),
+        "seats": Vec::from_iter(rules.players().map(|own| seat(program, planner.side_of(own)))),
         "picture": empty_map(rules).map(|view| scn_render::svg::draw(&view, &program.title)),
     })
 }

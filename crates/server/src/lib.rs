@@ -3,22 +3,27 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod address;
 mod description;
+mod environment;
 mod feed;
-mod hall;
+mod game_thread;
 mod http;
 mod links;
-mod plan;
+mod live_game;
 mod problem;
-mod resumption;
+mod refused;
+mod request;
+mod setup;
 mod store;
-mod table;
 
 pub use address::PublicUrl;
-pub use plan::Plan;
+pub use environment::{Environment, Listing};
 pub use problem::Problem;
-pub use resumption::Wishes;
+pub use request::GameRequest;
+pub use setup::GameSetup;
 pub use store::Store;
 
 use std::net::IpAddr;
@@ -26,38 +31,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use scn_engine::{Record, Rules};
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::address::Address;
-use crate::hall::{Hall, Porter};
+use crate::game_thread::{GameHandle, GameThread};
 use crate::links::Token;
-use crate::store::Ledger;
-
-/// Room for the deepest nesting that the compiler allows.
-const STACK_SIZE: usize = 64 << 20;
-
-/// The world outside the server.
-pub trait Surroundings: Send + Sync {
-    /// Those that the lobby offers.
-    fn scenarios(&self) -> Vec<Listing>;
-
-    fn open(&self, scenario: &str, options: &[(String, String)]) -> Result<Arc<Rules>, Problem>;
-
-    /// The rules that a record was played under.
-    fn rules_of(&self, record: &Record) -> Result<Arc<Rules>, Problem>;
-
-    /// Says something to whoever started the server.
-    fn tell(&self, news: &str);
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Listing {
-    pub name: String,
-    pub title: String,
-    pub story: String,
-}
+use crate::store::LinksFile;
 
 pub struct Config {
     pub listen: IpAddr,
@@ -66,58 +45,70 @@ pub struct Config {
     pub url: Option<PublicUrl>,
     pub save: Option<PathBuf>,
     /// With no scenario, there is a lobby.
-    pub wishes: Wishes,
+    pub request: GameRequest,
 }
 
 pub struct Server {
-    porter: Porter,
+    handle: GameHandle,
     base: String,
     host: Option<Token>,
-    game_thread: JoinHandle<()>,
+    thread: JoinHandle<()>,
 }
 
 impl Server {
     /// When this returns the links work, and with a file to save in they are on disk.
-    pub fn start(config: Config, outside: Arc<dyn Surroundings>) -> Result<Self, Problem> {
-        let Config { listen, port, url, save, wishes } = config;
+    pub fn start(config: Config, environment: Arc<dyn Environment>) -> Result<Self, Problem> {
+        let Config { listen, port, url, save, request } = config;
         // A mistake in the scenario leaves no empty file behind.
         let is_new = save.as_ref().is_none_or(|path| !path.exists());
-        let mut plan = if is_new { wishes.plan(&*outside)? } else { None };
+        let mut setup = if is_new { request.setup(&*environment)? } else { None };
         let store = save.as_deref().map(Store::open).transpose()?;
         let saved = store.as_ref().map(Store::saved_game).transpose()?.flatten();
         if !is_new && saved.is_none() {
-            plan = wishes.plan(&*outside)?;
+            setup = request.setup(&*environment)?;
         }
 
-        let ledger = saved.as_ref().and_then(|saved| saved.ledger.as_ref());
-        let listener = address::bind(listen, port, ledger.map(|ledger| ledger.port), &*outside)?;
+        let links_file = saved.as_ref().and_then(|saved| saved.links_file.as_ref());
+        let listener = address::bind(
+            listen,
+            port,
+            links_file.map(|links_file| links_file.port),
+            &*environment,
+        )?;
         let address = Address::of(&listener, url)?;
-        let host = match (&wishes.scenario, ledger) {
+        let host = match (&request.scenario, links_file) {
             (Some(_), _) => None,
-            (None, Some(Ledger { host: Some(host), .. })) => Some(host.clone()),
+            (None, Some(LinksFile { host: Some(host), .. })) => Some(host.clone()),
             (None, _) => Some(Token::new()?),
         };
 
-        let venue = hall::Venue {
-            outside: outside.clone(),
+        let settings = game_thread::Settings {
+            environment: environment.clone(),
             save,
             port: address.port(),
             host: host.clone(),
         };
-        let (porter, game_thread) = Hall::open(venue, store)?;
-        porter.wait_for(move |hall| match (saved, plan) {
-            (Some(saved), _) => hall.resume(saved, &wishes),
-            (None, Some(plan)) => hall.begin(plan),
+        let (handle, thread) = GameThread::open(settings, store)?;
+        handle.wait_for(move |thread| match (saved, setup) {
+            (Some(saved), _) => thread.resume(saved, &request),
+            (None, Some(setup)) => thread.begin(setup),
             (None, None) => Ok(()),
         })??;
         let base = address.base();
-        http::spawn(listener, http::Site::new(address, porter.clone(), host.clone(), outside))?;
-        Ok(Self { porter, base, host, game_thread })
+        let site = http::Site {
+            address,
+            base: base.clone(),
+            handle: handle.clone(),
+            host: host.clone(),
+            environment,
+        };
+        http::spawn(listener, site)?;
+        Ok(Self { handle, base, host, thread })
     }
 
     /// `seats`; with a game also `title`, `spectator` and `referee`; with a lobby also `host`.
     pub fn links(&self) -> Value {
-        let game = self.porter.links().map(|links| links.published(&self.base));
+        let game = self.handle.links().map(|links| links.published(&self.base));
         let mut links = game.unwrap_or_else(|| json!({ "seats": {} }));
         if let Some(host) = &self.host {
             links["host"] = format!("{}/host/{}", self.base, host.as_str()).into();
@@ -126,17 +117,17 @@ impl Server {
     }
 
     /// Starts the game again under other rules. A seat that is still there keeps its link.
-    pub fn restart(&self, plan: Plan) -> Result<(), Problem> {
-        self.porter.wait_for(move |hall| hall.restart(plan))?
+    pub fn restart(&self, setup: GameSetup) -> Result<(), Problem> {
+        self.handle.wait_for(move |thread| thread.restart(setup))?
     }
 
     /// Shows the referee what is wrong with the scenario's files, or that nothing is.
     pub fn show_diagnostics(&self, text: Option<String>) -> Result<(), Problem> {
-        self.porter.wait_for(move |hall| hall.show_diagnostics(text))
+        self.handle.wait_for(move |thread| thread.show_diagnostics(text))
     }
 
     /// Only a mistake in this program makes it false.
     pub fn is_running(&self) -> bool {
-        !self.game_thread.is_finished()
+        !self.thread.is_finished()
     }
 }

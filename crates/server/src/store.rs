@@ -18,8 +18,8 @@ const MAX_BYTES: u64 = 256 << 20;
 
 /// What it takes to serve a record again as before.
 #[derive(Serialize, Deserialize)]
-pub struct Ledger {
-    /// The record's, which tells its ledger from that of an earlier game in the same file.
+pub struct LinksFile {
+    /// The record's, which tells its links from those of an earlier game in the same file.
     pub seed: u64,
     pub port: u16,
     pub host: Option<Token>,
@@ -29,7 +29,7 @@ pub struct Ledger {
 
 pub struct SavedGame {
     pub record: Record,
-    pub ledger: Option<Ledger>,
+    pub links_file: Option<LinksFile>,
 }
 
 /// It holds a lock on the record, which the system lets go of however the program ends.
@@ -98,12 +98,13 @@ impl Store {
             return Ok(None);
         }
         let record = self.record()?;
-        let ledger = self.ledger()?.filter(|ledger| ledger.seed == record.header.seed);
-        Ok(Some(SavedGame { record, ledger }))
+        let links_file =
+            self.links_file()?.filter(|links_file| links_file.seed == record.header.seed);
+        Ok(Some(SavedGame { record, links_file }))
     }
 
-    fn ledger(&self) -> Result<Option<Ledger>, Problem> {
-        let path = ledger_path(&self.path);
+    fn links_file(&self) -> Result<Option<LinksFile>, Problem> {
+        let path = links_path(&self.path);
         let read = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             read => read.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)),
@@ -115,14 +116,14 @@ impl Store {
         })
     }
 
-    pub fn write_ledger(&self, ledger: &Ledger) -> Result<(), Problem> {
-        let path = ledger_path(&self.path);
+    pub fn write_links(&self, links_file: &LinksFile) -> Result<(), Problem> {
+        let path = links_path(&self.path);
         let draft = path.with_added_extension("tmp");
         let write = || {
             // One that is left over could be open to others.
             fs::remove_file(&draft).ok();
             let mut file = private().create_new(true).open(&draft)?;
-            file.write_all(&serde_json::to_vec(ledger)?)?;
+            file.write_all(&serde_json::to_vec(links_file)?)?;
             file.sync_all()?;
             fs::rename(&draft, &path)
         };
@@ -162,20 +163,20 @@ impl Store {
             let path = self.path.with_extension(number.to_string());
             path.with_added_extension(self.path.extension().unwrap_or_default())
         };
-        let is_free = |path: &PathBuf| !path.exists() && !ledger_path(path).exists();
+        let is_free = |path: &PathBuf| !path.exists() && !links_path(path).exists();
         let free = (1..100_000).map(numbered).find(is_free);
         let free =
             free.ok_or_else(|| unwritable(&self.path, "no name is free for the old game"))?;
         fs::rename(&self.path, &free).map_err(|error| unwritable(&free, error))?;
         let old = std::mem::replace(&mut self.path, free);
-        // Without its ledger the game is still whole, and gets new links.
-        fs::rename(ledger_path(&old), ledger_path(&self.path)).ok();
+        // Without its links file the game is still whole, and gets new links.
+        fs::rename(links_path(&old), links_path(&self.path)).ok();
         sync_folder_of(&self.path);
         Ok(())
     }
 }
 
-pub fn ledger_path(record: &Path) -> PathBuf {
+pub fn links_path(record: &Path) -> PathBuf {
     record.with_added_extension("links")
 }
 

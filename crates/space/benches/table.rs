@@ -1,5 +1,6 @@
 //! Times the open table's queries in a town of 16 houses: `cargo bench -p scn-space --bench table`.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 #![allow(clippy::unwrap_used, reason = "a broken layout should stop the benchmark")]
 
 #[path = "../tests/table/layouts.rs"]

@@ -3,6 +3,7 @@
 //! A crate that this one depends on must use it from its `tests/` folder. Its unit tests are built
 //! against a second copy of that crate, whose types do not match.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod files;

@@ -1,11 +1,11 @@
 //! What the people at the table can do.
 
-use scn_diagnostic::Code;
-use scn_engine::{Choice, Fault, Line, Message, Reader, Ruling};
+use scn_engine::{Choice, Line, Message, Reader, Ruling};
 use scn_ir::SideId;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
+use crate::refusal::{Refusal, refusal};
 use crate::{Umpire, Who};
 
 const MAX_MESSAGE: usize = 1000;
@@ -54,25 +54,6 @@ pub enum Command {
 pub enum Until {
     TurnEnd,
     GameEnd,
-}
-
-/// Why nothing was done, in words that are fit for whoever asked.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Refusal {
-    pub reason: String,
-}
-
-pub(crate) fn refusal(reason: impl Into<String>) -> Refusal {
-    Refusal { reason: reason.into() }
-}
-
-impl From<Fault> for Refusal {
-    fn from(fault: Fault) -> Self {
-        match fault.code {
-            Code::IllegalMove | Code::UnknownName => refusal(fault.message),
-            _ => refusal(format!("the rules cannot work that out: {}", fault.message)),
-        }
-    }
 }
 
 impl Umpire {

@@ -3,46 +3,30 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
-mod chairs;
 mod commands;
+mod history;
 mod log;
 mod queries;
 mod record;
+mod refusal;
 mod scene;
+mod seating;
 mod undo;
+mod unsaved;
 
-pub use chairs::Chairs;
-pub use commands::{Command, Refusal, Until};
+pub use commands::{Command, Until};
 pub use log::{LogCursor, LogLine, LogUpdate};
 pub use queries::{Answer, Chance, Moment, Preview, Query, RollPreview};
+pub use refusal::Refusal;
 pub use scene::{DieWanted, GameResult, Scene, StandingPass};
+pub use seating::{SeatPlanner, Seating, Who};
 
 use scn_engine::{Fault, Game, Journal, Reader, Rehearsal, Step, Stream};
 use scn_ir::SideId;
 use scn_playtest::{Bots, Lineup, dice_stream};
 
-use crate::record::Unsaved;
-use crate::undo::History;
-
-/// Who plays.
-#[derive(Clone, Debug)]
-pub struct Seating {
-    /// The rules, and the bots for the seats that no person has.
-    pub lineup: Lineup,
-    /// Each is a seat, or else a side: then the person has whichever seat comes to play it.
-    pub people: Vec<SideId>,
-    /// The people throw the dice that all of them may see.
-    pub real_dice: bool,
-}
-
-/// Someone at the table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Who {
-    Referee,
-    Spectator,
-    /// A seat or a side, as in [`Seating::people`].
-    Player(SideId),
-}
+use crate::history::History;
+use crate::unsaved::Unsaved;
 
 #[derive(Debug)]
 pub struct Umpire {

@@ -6,8 +6,8 @@ use scn_playtest::odds;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::commands::{Refusal, refusal};
 use crate::log::LogLine;
+use crate::refusal::{Refusal, refusal};
 use crate::{Umpire, Who};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,15 +5,6 @@ use scn_playtest::dice_stream;
 
 use crate::{Seating, Umpire};
 
-#[derive(Debug, Default)]
-pub struct Unsaved {
-    /// What is ready to be written.
-    pub text: String,
-    /// How many lines of the journal are written, or in `text`.
-    pub lines: usize,
-    has_result: bool,
-}
-
 impl Umpire {
     /// Takes up a game under the rules of its record. If its moves no longer lead to its positions,
     /// it goes on from the last move of its last turn that fits, and the fault says where they part.

@@ -1,49 +1,12 @@
 //! Taking moves back. It stops at a roll, at another seat's choice, and at any step that could have
 //! met something hidden.
 
-use scn_engine::{Mark, Reader, State};
+use scn_engine::Reader;
 use scn_ir::SideId;
 
 use crate::Umpire;
-use crate::commands::{Refusal, refusal};
-
-const MAX_UNDOS: usize = 100;
-
-#[derive(Debug, Default)]
-pub struct History {
-    /// All of one seat, the latest last.
-    moves: Vec<BeforeMove>,
-    /// The seat of each undo so far.
-    pub undone_by: Vec<String>,
-    /// How many lines of the journal each undo since the game was opened has left standing.
-    pub rewinds: Vec<usize>,
-}
-
-#[derive(Debug)]
-pub struct BeforeMove {
-    seat: SideId,
-    state: State,
-    mark: Mark,
-}
-
-impl History {
-    /// Nothing before this can be taken back.
-    pub fn stop(&mut self) {
-        self.moves.clear();
-    }
-
-    pub fn keep(&mut self, before: BeforeMove) {
-        self.moves.retain(|earlier| earlier.seat == before.seat);
-        if self.moves.len() == MAX_UNDOS {
-            self.moves.remove(0);
-        }
-        self.moves.push(before);
-    }
-
-    pub fn allows(&self, seat: SideId) -> bool {
-        self.moves.last().is_some_and(|last| last.seat == seat)
-    }
-}
+use crate::history::BeforeMove;
+use crate::refusal::{Refusal, refusal};
 
 impl Umpire {
     pub(crate) fn before_move(&self, seat: SideId) -> BeforeMove {

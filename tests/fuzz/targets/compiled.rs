@@ -6,7 +6,9 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use scn_fuzz::{mutants, mutate, trials};
 
 fuzz_target!(|bytes: &[u8]| {
-    trials::compiled_file(&String::from_utf8_lossy(bytes), 1);
+    let text = String::from_utf8_lossy(bytes);
+    trials::compiled_file(&text, 1);
+    trials::cache(&text, 1);
 });
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {

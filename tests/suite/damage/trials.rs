@@ -36,15 +36,19 @@ fn assert_same_when_optimised(program: &Arc<Program>) {
     }
 }
 
-/// Damage spoils a cache's key. One who means it can mend the key, so the cache is tried as well.
 pub fn compiled_file(text: &str, seed: u64) -> bool {
+    let opened = open_compiled(text, None).map_err(|error| error.to_string());
+    opened.is_ok_and(|(program, _)| exercise(Arc::new(program), seed))
+}
+
+/// Damage spoils the key of a compiled file's cache, but one who means harm can mend the key.
+pub fn cache(text: &str, seed: u64) -> bool {
     let cached = || {
         let mut file: serde_json::Value = serde_json::from_str(text).ok()?;
         let program: Program = serde_json::from_value(file.get_mut("cache")?.take()).ok()?;
         program.validate().is_ok().then_some(program)
     };
-    let opened = open_compiled(text, None).map_err(|error| error.to_string());
-    opened.is_ok() && cached().is_some_and(|program| exercise(Arc::new(program), seed))
+    cached().is_some_and(|program| exercise(Arc::new(program), seed))
 }
 
 pub fn record(text: &str) -> bool {

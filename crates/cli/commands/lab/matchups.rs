@@ -9,7 +9,7 @@ use scn_playtest::sim::Batch;
 use scn_report::words;
 use serde_json::{Value, json};
 
-use super::{MAX_GAMES, Playing, conclude, faults, plain};
+use super::{BatchArgs, MAX_GAMES, conclude, faults, plain};
 use crate::output::{Failure, Output, Style};
 
 /// With more sides than this, only the first two meet unless others are named.
@@ -18,7 +18,7 @@ const MOST_SIDES: usize = 4;
 #[derive(Args)]
 pub struct Matchups {
     #[command(flatten)]
-    playing: Playing,
+    batch_args: BatchArgs,
     /// How many games to play for each pair of doctrines
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     games: u64,
@@ -28,17 +28,19 @@ pub struct Matchups {
 }
 
 pub fn run(args: &Matchups, out: &mut Output) -> Result<(), Failure> {
-    let (lineup, seed) = args.playing.start.prepare()?;
+    let (lineup, seed) = args.batch_args.start.prepare()?;
     let (program, pairs) = (&lineup.rules().program, pairs(&lineup, &args.between)?);
     let cells = |pair: &[SideId; 2]| {
         pair.iter().map(|&side| lineup.doctrines(side).len() as u64).product::<u64>()
     };
-    let session = args.playing.session(args.games.saturating_mul(pairs.iter().map(cells).sum()))?;
-    let play = |sides| Matchup::play(&session.lab, Batch::new(&lineup, seed, args.games), sides);
+    let progress =
+        args.batch_args.progress(args.games.saturating_mul(pairs.iter().map(cells).sum()))?;
+    let play =
+        |sides| Matchup::play(&progress.runner, Batch::new(&lineup, seed, args.games), sides);
     let matchups: Vec<Matchup> = pairs.into_iter().map(play).collect();
-    let was_stopped = session.end();
+    let was_stopped = progress.end();
 
-    if args.playing.json {
+    if args.batch_args.json {
         let all = matchups.iter().map(|matchup| to_json(program, matchup));
         out.json(&json!({ "seed": seed, "matchups": Value::from_iter(all) }));
     } else {

@@ -13,12 +13,12 @@ use std::sync::atomic::Ordering;
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use scn::Error;
-use scn::internal::{error_about, error_in};
+use scn::internal::{batch_runner, error_about, error_in};
 use scn_diagnostic::{Code, Diagnostic};
 use scn_engine::{Fault, Rules};
 use scn_playtest::Lineup;
-use scn_playtest::sim::{Lab, Tally};
-use scn_playtest::sweep::Space;
+use scn_playtest::sim::{BatchRunner, Tally};
+use scn_playtest::sweep::OptionSpace;
 use scn_report::words::shell_word;
 
 use crate::args::Headless;
@@ -28,7 +28,7 @@ const MAX_GAMES: u64 = 1_000_000_000_000;
 
 /// What all these commands take.
 #[derive(Args)]
-pub struct Playing {
+pub struct BatchArgs {
     #[command(flatten)]
     pub start: Headless,
     /// How many threads to use [default: one for each core]
@@ -39,16 +39,16 @@ pub struct Playing {
     pub json: bool,
 }
 
-/// A lab with a progress bar, which Ctrl-C stops.
-struct Session {
-    lab: Lab,
+/// Games being played under a progress bar, which Ctrl-C stops.
+struct Progress {
+    runner: BatchRunner,
     bar: ProgressBar,
 }
 
-impl Playing {
-    fn session(&self, games: u64) -> Result<Session, Error> {
-        let mut lab = Lab::new(self.threads.map_or(0, usize::from)).map_err(plain)?;
-        let stop = lab.stop.clone();
+impl BatchArgs {
+    fn progress(&self, games: u64) -> Result<Progress, Error> {
+        let mut runner = batch_runner(self.threads.map_or(0, usize::from))?;
+        let stop = runner.stop.clone();
         // Where no handler can be set, Ctrl-C simply ends the program, as a second one always does.
         ctrlc::set_handler(move || {
             if stop.swap(true, Ordering::Relaxed) {
@@ -62,17 +62,17 @@ impl Playing {
         let bar = ProgressBar::new(games)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let shared = bar.clone();
-        lab.progress = Box::new(move |games| shared.inc(games));
-        Ok(Session { lab, bar })
+        runner.progress = Box::new(move |games| shared.inc(games));
+        Ok(Progress { runner, bar })
     }
 
     /// The options that vary, and the seed.
-    fn space(&self, varied: &[String]) -> Result<(Space, u64), Error> {
+    fn space(&self, varied: &[String]) -> Result<(OptionSpace, u64), Error> {
         let (lineup, seed) = self.start.prepare()?;
-        Ok((Space::new(lineup.rules().clone(), varied).map_err(plain)?, seed))
+        Ok((OptionSpace::new(lineup.rules().clone(), varied).map_err(plain)?, seed))
     }
 
-    fn lineup(&self, space: &Space, setting: &[usize]) -> Result<Lineup, Fault> {
+    fn lineup(&self, space: &OptionSpace, setting: &[usize]) -> Result<Lineup, Fault> {
         let lineup = space.rules(setting).and_then(|rules| self.start.lineup(rules));
         lineup.map_err(|fault| {
             fault.hint(format!("with `{}`", set_flags(&space.words(setting)))).into()
@@ -80,11 +80,11 @@ impl Playing {
     }
 }
 
-impl Session {
+impl Progress {
     /// Takes the bar off the screen, and gives whether the games were cut short.
     fn end(self) -> bool {
         self.bar.finish_and_clear();
-        self.lab.is_stopped()
+        self.runner.is_stopped()
     }
 }
 

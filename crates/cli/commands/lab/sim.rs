@@ -6,13 +6,13 @@ use scn_diagnostic::{Code, Diagnostic, join_and};
 use scn_playtest::sim::Batch;
 use scn_report::{Merged, Results, Shard, Study, page, words};
 
-use super::{MAX_GAMES, Playing, conclude, faults, plain, require_folder, summary};
+use super::{BatchArgs, MAX_GAMES, conclude, faults, plain, require_folder, summary};
 use crate::output::{Failure, Output, save};
 
 #[derive(Args)]
 pub struct Sim {
     #[command(flatten)]
-    playing: Playing,
+    batch_args: BatchArgs,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     games: u64,
@@ -48,21 +48,21 @@ fn shard(text: &str) -> Result<Shard, String> {
 }
 
 pub fn run(args: &Sim, out: &mut Output) -> Result<(), Failure> {
-    let (lineup, seed) = args.playing.start.prepare()?;
+    let (lineup, seed) = args.batch_args.start.prepare()?;
     require_folder(args.report.as_deref())?;
     let baseline = (!lineup.forbidden().is_empty()).then(|| lineup.unrestricted());
     let (first, step) = args.shard.map_or((0, 1), |shard| (shard.index - 1, shard.of));
     let batch =
         Batch { baseline: baseline.as_ref(), first, step, ..Batch::new(&lineup, seed, args.games) };
-    let session = args.playing.session(batch.games())?;
-    let tally = session.lab.play(batch);
-    let was_stopped = session.end();
+    let progress = args.batch_args.progress(batch.games())?;
+    let tally = progress.runner.play(batch);
+    let was_stopped = progress.end();
 
     let results =
-        Results { study: Study::new(&batch, &tally, args.playing.start.arguments()), tally };
+        Results { study: Study::new(&batch, &tally, args.batch_args.start.arguments()), tally };
     match args.shard {
         Some(shard) => out.json(&shard.pack(&results)),
-        None => show(&results, args.playing.json, out),
+        None => show(&results, args.batch_args.json, out),
     }
     write_report(&results, args.report.as_deref())?;
     conclude(lineup.rules(), faults(&results.tally, ""), was_stopped)

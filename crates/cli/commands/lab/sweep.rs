@@ -7,7 +7,7 @@ use scn_playtest::sim::Batch;
 use scn_report::{Results, Study, SweepRow, page, words};
 
 use super::summary::BAR_WIDTH;
-use super::{MAX_GAMES, Playing, conclude, faults, require_folder, set_flags};
+use super::{BatchArgs, MAX_GAMES, conclude, faults, require_folder, set_flags};
 use crate::output::{Failure, Output, Style, bar, save};
 
 const MAX_SETTINGS: u64 = 2000;
@@ -15,7 +15,7 @@ const MAX_SETTINGS: u64 = 2000;
 #[derive(Args)]
 pub struct Sweep {
     #[command(flatten)]
-    playing: Playing,
+    batch_args: BatchArgs,
     /// An option to vary: OPTION=A..B, OPTION=A..B:STEP, OPTION=X,Y, or OPTION for all its values
     #[arg(long, required = true, value_name = "OPTION=VALUES")]
     vary: Vec<String>,
@@ -31,7 +31,7 @@ pub struct Sweep {
 }
 
 pub fn run(args: &Sweep, out: &mut Output) -> Result<(), Failure> {
-    let (space, seed) = args.playing.space(&args.vary)?;
+    let (space, seed) = args.batch_args.space(&args.vary)?;
     [&args.report, &args.csv].into_iter().try_for_each(|file| require_folder(file.as_deref()))?;
     if space.size() > MAX_SETTINGS {
         let message = format!(
@@ -42,11 +42,11 @@ pub fn run(args: &Sweep, out: &mut Output) -> Result<(), Failure> {
             "take longer steps, as in `--vary gold=0..100:10`, or let `scn tune` search them";
         return Err(error_in(&[], [Diagnostic::error(Code::TooBig, message).hint(hint)]).into());
     }
-    let session = args.playing.session(args.games.saturating_mul(space.size()))?;
+    let progress = args.batch_args.progress(args.games.saturating_mul(space.size()))?;
     let (mut sweep, mut found) = (scn_report::Sweep::default(), Vec::new());
     for setting in space.grid(|axis| (0..axis.values.len()).collect()) {
-        let lineup = match args.playing.lineup(&space, &setting) {
-            _ if session.lab.is_stopped() => break,
+        let lineup = match args.batch_args.lineup(&space, &setting) {
+            _ if progress.runner.is_stopped() => break,
             Ok(lineup) => lineup,
             Err(fault) => {
                 found.push(*fault);
@@ -54,17 +54,17 @@ pub fn run(args: &Sweep, out: &mut Output) -> Result<(), Failure> {
             }
         };
         let batch = Batch::new(&lineup, seed, args.games);
-        let tally = session.lab.play(batch);
+        let tally = progress.runner.play(batch);
         found.extend(faults(&tally, &set_flags(&space.words(&setting))));
         let study = Study::new(&batch, &Default::default(), Vec::new());
         sweep.add(space.words(&setting), &Results { study, tally });
     }
-    let was_stopped = session.end();
+    let was_stopped = progress.end();
     if let (true, Some(fault)) = (sweep.rows.is_empty(), found.first()) {
         return Err(error_in(&space.base.program.sources, [fault.clone()]).into());
     }
 
-    if args.playing.json {
+    if args.batch_args.json {
         out.json(&sweep.to_json())
     } else {
         print(&sweep, args.games, out)

@@ -1,12 +1,12 @@
 use clap::{Args, value_parser};
 use scn::internal::error_in;
 use scn_playtest::sim::{Batch, Tally};
-use scn_playtest::sweep::Space;
+use scn_playtest::sweep::OptionSpace;
 use scn_playtest::tune::{Target, Trial, Tuner, Tuning};
 use scn_report::{Results, Study, words};
 use serde_json::{Map, Value, json};
 
-use super::{MAX_GAMES, Playing, conclude, faults, plain, set_flags, summary};
+use super::{BatchArgs, MAX_GAMES, conclude, faults, plain, set_flags, summary};
 use crate::output::{Failure, Output, Style};
 
 const TRIALS_SHOWN: usize = 8;
@@ -14,7 +14,7 @@ const TRIALS_SHOWN: usize = 8;
 #[derive(Args)]
 pub struct Tune {
     #[command(flatten)]
-    playing: Playing,
+    batch_args: BatchArgs,
     /// An option to search: OPTION=A..B, OPTION=A..B:STEP, OPTION=X,Y, or OPTION for all its values
     #[arg(long, required = true, value_name = "OPTION=VALUES")]
     vary: Vec<String>,
@@ -27,18 +27,19 @@ pub struct Tune {
 }
 
 pub fn run(args: &Tune, out: &mut Output) -> Result<(), Failure> {
-    let (space, seed) = args.playing.space(&args.vary)?;
+    let (space, seed) = args.batch_args.space(&args.vary)?;
     let targets = args.target.iter().map(|request| Target::parse(&space.base, request));
     let targets = &targets.collect::<Result<Vec<_>, _>>().map_err(plain)?;
-    let session = args.playing.session(args.games)?;
-    let lineup = &|setting: &[usize]| args.playing.lineup(&space, setting);
+    let progress = args.batch_args.progress(args.games)?;
+    let lineup = &|setting: &[usize]| args.batch_args.lineup(&space, setting);
     let tuning =
-        Tuner { lab: &session.lab, space: &space, targets, lineup, seed, games: args.games }.run();
-    let was_stopped = session.end();
+        Tuner { runner: &progress.runner, space: &space, targets, lineup, seed, games: args.games }
+            .run();
+    let was_stopped = progress.end();
     let tuning = tuning.map_err(|fault| error_in(&space.base.program.sources, [*fault]))?;
 
     let outcome = Outcome { space: &space, targets, tuning: &tuning, seed };
-    if args.playing.json {
+    if args.batch_args.json {
         out.json(&outcome.to_json())
     } else {
         outcome.print(out)
@@ -50,7 +51,7 @@ pub fn run(args: &Tune, out: &mut Output) -> Result<(), Failure> {
 }
 
 struct Outcome<'a> {
-    space: &'a Space,
+    space: &'a OptionSpace,
     targets: &'a [Target],
     tuning: &'a Tuning,
     seed: u64,

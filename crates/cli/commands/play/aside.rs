@@ -6,7 +6,7 @@ use scn::internal::parts;
 use scn_engine::Tone;
 use scn_umpire::{Command, Scene, Until};
 
-use super::{Stop, Table, show};
+use super::{Stop, TerminalGame, show};
 use crate::narration::{self, Narrator};
 use crate::output::Style;
 
@@ -43,12 +43,12 @@ pub enum Aside {
     More,
 }
 
-impl Table<'_> {
+impl TerminalGame<'_> {
     /// A `/` in front tells one of these from an action of the same name.
     pub(super) fn aside(&mut self, line: &str, scene: &Scene) -> Result<Aside, Stop> {
         let line = line.strip_prefix('/').unwrap_or(line);
         let (word, rest) = line.split_once(' ').map_or((line, ""), |(a, b)| (a, b.trim()));
-        let (umpire, out) = (&self.sitting.umpire, &mut *self.console.out);
+        let (umpire, out) = (&self.session.umpire, &mut *self.console.out);
         let ticket = scene.ticket.clone();
         let mut shown = Ok(());
         match (word.to_lowercase().as_str(), rest) {
@@ -118,13 +118,13 @@ impl Table<'_> {
     }
 
     fn save_in(&mut self, name: &str) {
-        let path = match (name, self.sitting.path()) {
+        let path = match (name, self.session.path()) {
             ("", Some(path)) => path.to_owned(),
             ("", None) => self.free_name(),
             _ => PathBuf::from(name),
         };
-        if self.sitting.path() != Some(&path)
-            && let Err(error) = self.sitting.save_as(&path)
+        if self.session.path() != Some(&path)
+            && let Err(error) = self.session.save_as(&path)
         {
             parts(&error).0.iter().for_each(|problem| self.console.complain(&problem.message));
             return;
@@ -134,7 +134,7 @@ impl Table<'_> {
 
     /// Asks first whether to keep a game that has no file.
     pub(super) fn quit(&mut self) -> Stop {
-        while self.has_moved && self.sitting.path().is_none() {
+        while self.has_moved && self.session.path().is_none() {
             let name = self.free_name();
             let prompt = format!("Save in {}? [Enter: yes, n: no, or a name]", name.display());
             let Ok(answer) = self.console.ask(&prompt) else { return Stop::CutOff };

@@ -5,14 +5,23 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, sync_channel};
 
+use scn::Error;
 use scn_diagnostic::printable;
 
-use super::Stop;
-use crate::commands::sitting::read_line;
+use crate::commands::session::read_line;
 use crate::output::{Output, Style};
 
 /// Moves to the top, and wipes the screen and then the scrollback.
 const CLEAR: &[u8] = b"\x1b[H\x1b[2J\x1b[3J";
+
+/// Why a game is left before its end.
+pub enum Stop {
+    /// The player has chosen whether to save it.
+    Quit,
+    /// By Ctrl-C, or by the end of the input.
+    CutOff,
+    Failed(Error),
+}
 
 pub struct Console<'a> {
     pub out: &'a mut Output,

@@ -15,11 +15,12 @@ use clap::{Args, ValueEnum};
 use scn::Error;
 use scn::internal::stopped;
 use scn_engine::Reader;
+use scn_report::words::shell_word;
 use scn_umpire::{Command, LogCursor, LogLine, Umpire, Who};
 use serde_json::Value;
 
-use self::console::Console;
-use super::sitting::{Seats, Sitting};
+use self::console::{Console, Stop};
+use super::session::{Session, SessionArgs};
 use crate::narration::{self, Narrator};
 use crate::output::{Failure, Output, Style};
 
@@ -29,7 +30,7 @@ const RECAP: usize = 20;
 #[derive(Args)]
 pub struct Play {
     #[command(flatten)]
-    pub seats: Seats,
+    pub seats: SessionArgs,
     /// Who throws the dice that everyone may see
     #[arg(long, value_enum, default_value = "auto", value_name = "HOW")]
     pub dice: Dice,
@@ -43,18 +44,9 @@ pub enum Dice {
     Manual,
 }
 
-/// Why a game is left before its end.
-enum Stop {
-    /// The player has chosen whether to save it.
-    Quit,
-    /// By Ctrl-C, or by the end of the input.
-    CutOff,
-    Failed(Error),
-}
-
 /// What someone has been shown. People with no secrets from each other share one.
 #[derive(Default)]
-struct Watcher {
+struct Screen {
     log: LogCursor,
     told: Vec<LogLine>,
     narrator: Narrator,
@@ -66,16 +58,16 @@ struct Watcher {
     map_time: Option<(i64, Option<String>)>,
 }
 
-struct Table<'a> {
+struct TerminalGame<'a> {
     args: &'a Play,
-    sitting: Sitting,
+    session: Session,
     console: Console<'a>,
     people: Vec<Who>,
     /// Whether the screen must be cleared between people.
     is_private: bool,
     /// Who is at the keyboard. At the start of a private game, everyone is looking on.
     holder: Who,
-    watchers: Vec<(Who, Watcher)>,
+    screens: Vec<(Who, Screen)>,
     /// The actions whose odds need not be confirmed.
     trusted: Vec<String>,
     /// A unit that has just been picked to act, and the order that was typed after it.
@@ -84,49 +76,49 @@ struct Table<'a> {
 }
 
 pub fn run(args: &Play, out: &mut Output) -> Result<(), Failure> {
-    let sitting = args.seats.open(args.dice == Dice::Manual, out)?;
-    let umpire = &sitting.umpire;
+    let session = args.seats.open(args.dice == Dice::Manual, out)?;
+    let umpire = &session.umpire;
     let people: Vec<Who> = umpire.seating().people.iter().copied().map(Who::Player).collect();
     let is_private = people.len() > 1 && secrets::has_secrets(&umpire.game().rules().program);
     let holder = people.first().copied().filter(|_| !is_private).unwrap_or(Who::Spectator);
-    let watchers = people.iter().chain([&Who::Spectator]).map(|&who| {
+    let screens = people.iter().chain([&Who::Spectator]).map(|&who| {
         let told = umpire.log(who, who).map_or(0, |log| log.len());
         let skipped = if umpire.game().turn() > 1 { told.saturating_sub(RECAP) } else { 0 };
-        (who, Watcher { skipped, ..Watcher::default() })
+        (who, Screen { skipped, ..Screen::default() })
     });
-    let mut table = Table {
-        watchers: watchers.collect(),
+    let mut game = TerminalGame {
+        screens: screens.collect(),
         console: Console::new(out),
         trusted: Vec::new(),
         typed_ahead: None,
         has_moved: false,
         args,
-        sitting,
+        session,
         people,
         is_private,
         holder,
     };
-    table.welcome();
-    match table.play() {
-        Ok(()) => table.finish(),
-        Err(stop) => table.leave(stop),
+    game.welcome();
+    match game.play() {
+        Ok(()) => game.finish(),
+        Err(stop) => game.leave(stop),
     }
     .map_err(Failure::from)
 }
 
-impl Table<'_> {
+impl TerminalGame<'_> {
     fn umpire(&self) -> &Umpire {
-        &self.sitting.umpire
+        &self.session.umpire
     }
 
-    fn watcher_index(&self) -> usize {
-        let own = self.watchers.iter().position(|(who, _)| *who == self.holder);
+    fn screen_index(&self) -> usize {
+        let own = self.screens.iter().position(|(who, _)| *who == self.holder);
         own.filter(|_| self.is_private).unwrap_or(0)
     }
 
     fn welcome(&mut self) {
         let rulebook = self.umpire().rulebook(Who::Spectator);
-        let saving = match self.sitting.path() {
+        let saving = match self.session.path() {
             Some(path) => format!("The game is saved in {} as you go.", path.display()),
             None => "The game is not being saved; type `save` to keep it.".to_owned(),
         };
@@ -155,31 +147,31 @@ impl Table<'_> {
     }
 
     fn play_bots(&mut self) -> Result<(), Stop> {
-        self.sitting.save().map_err(Stop::Failed)?;
+        self.session.save().map_err(Stop::Failed)?;
         self.tell_news();
-        while self.sitting.umpire.play_bot() {
+        while self.session.umpire.play_bot() {
             self.tell_news();
             self.console.check_interrupt()?;
         }
-        self.sitting.save().map_err(Stop::Failed)
+        self.session.save().map_err(Stop::Failed)
     }
 
     fn tell_news(&mut self) {
-        let index = self.watcher_index();
-        let ((who, watcher), out) = (&mut self.watchers[index], &mut *self.console.out);
-        let Some(update) = self.sitting.umpire.log_since(*who, &mut watcher.log) else { return };
-        let skipped = std::mem::take(&mut watcher.skipped);
+        let index = self.screen_index();
+        let ((who, screen), out) = (&mut self.screens[index], &mut *self.console.out);
+        let Some(update) = self.session.umpire.log_since(*who, &mut screen.log) else { return };
+        let skipped = std::mem::take(&mut screen.skipped);
         if skipped > 0 {
             out.styled(Style::Dim, "\nThe story so far ends like this; `log all` has the rest.");
-            watcher.narrator = Narrator::midway();
+            screen.narrator = Narrator::midway();
         }
         // Someone whose side has changed seats is given the log again from its start.
-        let withdrawn = watcher.told.drain(update.keep..);
+        let withdrawn = screen.told.drain(update.keep..);
         let repeated = withdrawn.zip(&update.lines).take_while(|(old, new)| old == *new).count();
         for line in update.lines.iter().skip(skipped.max(repeated)) {
-            watcher.narrator.tell(out, line.tone, &line.text);
+            screen.narrator.tell(out, line.tone, &line.text);
         }
-        watcher.told.extend(update.lines);
+        screen.told.extend(update.lines);
         out.flush();
     }
 
@@ -201,8 +193,8 @@ impl Table<'_> {
         }
         self.console.clear();
         self.holder = next;
-        let index = self.watcher_index();
-        self.watchers[index].1.map.clear();
+        let index = self.screen_index();
+        self.screens[index].1.map.clear();
         Ok(())
     }
 
@@ -221,7 +213,7 @@ impl Table<'_> {
 
     /// Gives whether it was accepted, and otherwise says why not.
     fn command(&mut self, who: Who, command: &Command) -> bool {
-        let result = self.sitting.umpire.command(who, command);
+        let result = self.session.umpire.command(who, command);
         self.has_moved |= result.is_ok();
         result.inspect_err(|refusal| self.console.complain(&refusal.reason)).is_ok()
     }
@@ -230,11 +222,11 @@ impl Table<'_> {
         if let Err(error) = stopped(self.umpire()) {
             return self.leave(Stop::Failed(error));
         }
-        let scene = self.sitting.umpire.scene(Who::Referee);
+        let scene = self.session.umpire.scene(Who::Referee);
         narration::draw(self.console.out, &scene.view);
-        show::result(self.console.out, &self.sitting.umpire);
-        if let Some(path) = self.sitting.path() {
-            let path = quoted(&path.to_string_lossy());
+        show::result(self.console.out, &self.session.umpire);
+        if let Some(path) = self.session.path() {
+            let path = shell_word(&path.to_string_lossy());
             self.console.out.line(format!("\n`scn replay {path}` tells it with every secret."));
         }
         Ok(())
@@ -245,11 +237,11 @@ impl Table<'_> {
         if self.is_private && !matches!(stop, Stop::Failed(_)) {
             self.console.clear();
         }
-        let mut saved = self.sitting.save();
-        if self.sitting.path().is_none() && self.has_moved && !matches!(stop, Stop::Quit) {
-            saved = self.sitting.save_as(&self.free_name());
+        let mut saved = self.session.save();
+        if self.session.path().is_none() && self.has_moved && !matches!(stop, Stop::Quit) {
+            saved = self.session.save_as(&self.free_name());
         }
-        if let Some(path) = self.sitting.path() {
+        if let Some(path) = self.session.path() {
             let text = format!("Saved. To go on: {}", self.resuming_command(path));
             self.console.out.line(text);
         }
@@ -269,16 +261,10 @@ impl Table<'_> {
     /// A record does not say who played, so the flags that do are repeated.
     fn resuming_command(&self, path: &Path) -> String {
         let seats = &self.args.seats;
-        let people = seats.people.iter().map(|name| format!(" --as {}", quoted(name)));
-        let bots = seats.start.bots.iter().map(|bot| format!(" --bot {}", quoted(bot)));
+        let people = seats.people.iter().map(|name| format!(" --as {}", shell_word(name)));
+        let bots = seats.start.bots.iter().map(|bot| format!(" --bot {}", shell_word(bot)));
         let dice = (self.args.dice == Dice::Manual).then(|| " --dice manual".to_owned());
         let flags: String = people.chain(bots).chain(dice).collect();
-        format!("scn play {}{flags}", quoted(&path.to_string_lossy()))
+        format!("scn play {}{flags}", shell_word(&path.to_string_lossy()))
     }
-}
-
-/// As a shell needs it.
-fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "./-_=:".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -6,16 +6,16 @@ use scn_umpire::{Command, Scene, Who};
 
 use super::aside::Aside;
 use super::order::{Order, Stage};
-use super::{Stop, Table, show};
+use super::{Stop, TerminalGame, show};
 use crate::output::Style;
 
 /// A map with more lines than this is drawn unasked only once in a phase.
 const SMALL_MAP: usize = 30;
 
-impl Table<'_> {
+impl TerminalGame<'_> {
     /// Returns once the game has changed.
     pub(super) fn decide(&mut self) -> Result<(), Stop> {
-        let scene = self.sitting.umpire.scene(self.holder);
+        let scene = self.session.umpire.scene(self.holder);
         self.set_scene(&scene);
         let mut order = Order::new(&scene, self.holder);
         if let Some((unit, line)) = self.typed_ahead.take() {
@@ -27,7 +27,7 @@ impl Table<'_> {
         }
         let mut shown = None;
         loop {
-            let menu = match order.stage(&mut self.sitting.umpire) {
+            let menu = match order.stage(&mut self.session.umpire) {
                 Ok(Stage::Menu(menu)) => menu,
                 Ok(Stage::Whole(choice)) => {
                     if self.commit(&scene, choice, order.is_tentative)? {
@@ -61,7 +61,7 @@ impl Table<'_> {
     }
 
     fn read(&mut self, order: &mut Order<'_>, line: &str) {
-        if let Err(reason) = order.read(line, &mut self.sitting.umpire) {
+        if let Err(reason) = order.read(line, &mut self.session.umpire) {
             self.console.complain(&reason);
         }
     }
@@ -77,24 +77,24 @@ impl Table<'_> {
 
     /// Shows what is new in the briefs and on the map, and how things stand.
     fn set_scene(&mut self, scene: &Scene) {
-        let (briefs, index) = (self.briefs(scene), self.watcher_index());
+        let (briefs, index) = (self.briefs(scene), self.screen_index());
         let has_map = !self.may_lack_map(scene);
-        let (watcher, out) = (&mut self.watchers[index].1, &mut *self.console.out);
+        let (screen, out) = (&mut self.screens[index].1, &mut *self.console.out);
         for brief in briefs {
-            if !watcher.briefs.contains(&brief) {
+            if !screen.briefs.contains(&brief) {
                 out.line(format!("\n{brief}"));
-                watcher.briefs.push(brief);
+                screen.briefs.push(brief);
             }
         }
         let map = scn_render::text::draw(&scene.view);
         let time = Some((scene.view.turn, scene.view.phase.clone()));
-        let is_due = map.len() <= SMALL_MAP || watcher.map.is_empty() || time != watcher.map_time;
-        if has_map && is_due && map != watcher.map {
+        let is_due = map.len() <= SMALL_MAP || screen.map.is_empty() || time != screen.map_time;
+        if has_map && is_due && map != screen.map {
             out.line("");
             map.iter().for_each(|line| out.line(line));
-            (watcher.map, watcher.map_time) = (map, time);
+            (screen.map, screen.map_time) = (map, time);
         }
-        show::situation(out, &self.sitting.umpire, scene);
+        show::situation(out, &self.session.umpire, scene);
     }
 
     /// None while players pick their sides, since a seat may not keep the one that it starts with.
@@ -109,7 +109,7 @@ impl Table<'_> {
     /// Gives whether the order was carried out.
     fn commit(&mut self, scene: &Scene, choice: Choice, is_tentative: bool) -> Result<bool, Stop> {
         if let Choice::Action(action, _) = &choice
-            && let Ok(preview) = self.sitting.umpire.preview(self.holder, &choice)
+            && let Ok(preview) = self.session.umpire.preview(self.holder, &choice)
             && (is_tentative || (preview.roll.is_some() && !self.trusted.contains(action)))
         {
             show::preview(self.console.out, &preview, &scene.view);
@@ -139,8 +139,8 @@ impl Table<'_> {
     pub(super) fn throw_die(&mut self) -> Result<(), Stop> {
         // All the people see this die, so any of them can throw it.
         let thrower = self.people.first().copied().unwrap_or(self.holder);
-        let die = self.sitting.umpire.scene(thrower).die.ok_or(Stop::CutOff)?;
-        let scene = self.sitting.umpire.scene(self.holder);
+        let die = self.session.umpire.scene(thrower).die.ok_or(Stop::CutOff)?;
+        let scene = self.session.umpire.scene(self.holder);
         let purpose = die.roll.map(|roll| format!(" for \"{roll}\"")).unwrap_or_default();
         loop {
             let line = self.console.ask(&format!("Throw a {}{purpose}:", die.name))?;
@@ -158,7 +158,7 @@ impl Table<'_> {
 
     /// Gives whether the keyboard is still to be passed on.
     pub(super) fn pause_after_move(&mut self) -> Result<bool, Stop> {
-        let scene = self.sitting.umpire.scene(self.holder);
+        let scene = self.session.umpire.scene(self.holder);
         let undo = if scene.can_undo { ", or `undo`" } else { "" };
         self.console.out.line("");
         loop {

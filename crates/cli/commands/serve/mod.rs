@@ -1,4 +1,4 @@
-mod surroundings;
+mod environment;
 mod watch;
 
 use std::net::{IpAddr, Ipv4Addr};
@@ -7,12 +7,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use scn::Error;
-use scn::internal::error_in;
-use scn_server::{Config, Problem, PublicUrl, Server, Surroundings as _, Wishes};
+use scn_server::{Config, Environment as _, GameRequest, PublicUrl, Server};
 use serde_json::Value;
 
-use self::surroundings::Terminal;
+use self::environment::Terminal;
+pub use self::environment::error_of;
 use self::watch::Watcher;
 use crate::args::Settings;
 use crate::output::{Failure, Output, Style};
@@ -53,15 +52,15 @@ pub struct Serve {
 }
 
 pub fn run(args: &Serve, out: &mut Output) -> Result<(), Failure> {
-    let wishes = Wishes {
+    let request = GameRequest {
         scenario: args.scenario.clone(),
         options: args.settings.values.clone(),
         bots: args.bots.clone(),
         seed: args.seed,
     };
-    let mut watcher = args.watch.then(|| Watcher::new(&wishes)).transpose()?;
+    let mut watcher = args.watch.then(|| Watcher::new(&request)).transpose()?;
     let (url, save) = (args.url.clone(), args.save.clone());
-    let config = Config { listen: args.listen, port: args.port, url, save, wishes };
+    let config = Config { listen: args.listen, port: args.port, url, save, request };
     let server = Server::start(config, Arc::new(Terminal)).map_err(error_of)?;
 
     let mut links = server.links();
@@ -78,10 +77,6 @@ pub fn run(args: &Serve, out: &mut Output) -> Result<(), Failure> {
         std::thread::sleep(POLL);
     }
     Err(Failure::Reported)
-}
-
-pub fn error_of(problem: Problem) -> Error {
-    error_in(&problem.sources, problem.diagnostics)
 }
 
 fn show(links: &Value, as_json: bool, out: &mut Output) {

@@ -8,17 +8,16 @@ use scn::Error;
 use scn::internal::{error_about, locate};
 use scn_compile::BUNDLED;
 use scn_diagnostic::{Code, Source};
-use scn_server::{Problem, Server, Surroundings as _, Wishes};
+use scn_server::{Environment as _, GameRequest, Problem, Server};
 
-use super::error_of;
-use super::surroundings::Terminal;
+use super::environment::{Terminal, error_of};
 use crate::roots::compile_all;
 
 /// When each file was changed, and its size.
 type Stamps = Vec<Option<(SystemTime, u64)>>;
 
 pub struct Watcher {
-    wishes: Wishes,
+    request: GameRequest,
     /// Those of the game that is being played.
     sources: Vec<Source>,
     paths: BTreeSet<PathBuf>,
@@ -30,8 +29,8 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn new(wishes: &Wishes) -> Result<Self, Error> {
-        let name = wishes.scenario.as_deref().unwrap_or_default();
+    pub fn new(request: &GameRequest) -> Result<Self, Error> {
+        let name = request.scenario.as_deref().unwrap_or_default();
         let entry = locate(name)?;
         if entry.starts_with(BUNDLED) {
             let message = format!(
@@ -40,9 +39,9 @@ impl Watcher {
             );
             return Err(error_about(Code::Unreadable, message));
         }
-        let rules = Terminal.open(name, &wishes.options).map_err(error_of)?;
+        let rules = Terminal.open(name, &request.options).map_err(error_of)?;
         Ok(Self {
-            wishes: wishes.clone(),
+            request: request.clone(),
             sources: rules.program.sources.clone(),
             paths: [entry.into()].into(),
             stamps: Vec::new(),
@@ -82,7 +81,7 @@ impl Watcher {
 
     /// Those that `scn check` gives.
     fn warnings(&self) -> Option<String> {
-        let compilation = compile_all(self.wishes.scenario.as_slice()).ok()?.pop()?.compilation;
+        let compilation = compile_all(self.request.scenario.as_slice()).ok()?.pop()?.compilation;
         let mut diagnostics = compilation.diagnostics.clone();
         diagnostics.extend(scn_check::check(&compilation));
         let problem = Problem { diagnostics, sources: compilation.sources };
@@ -91,11 +90,11 @@ impl Watcher {
 
     /// A save that changes nothing leaves the game as it is.
     fn reload(&mut self, server: &Server) -> Result<(), Problem> {
-        let Some(plan) = self.wishes.plan(&Terminal)? else { return Ok(()) };
-        let sources = plan.rules().program.sources.clone();
+        let Some(setup) = self.request.setup(&Terminal)? else { return Ok(()) };
+        let sources = setup.rules().program.sources.clone();
         self.follow(&sources);
         if sources != self.sources {
-            server.restart(plan)?;
+            server.restart(setup)?;
             self.sources = sources;
             Terminal.tell("The scenario has changed, and the game has started again.");
         }

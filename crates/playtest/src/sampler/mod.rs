@@ -7,15 +7,15 @@
 //! rest kept. Every world is reached by legal play, so frames, timers and queued events all fit its
 //! secrets.
 
+mod history;
 mod repair;
-mod story;
 
 use std::sync::Arc;
 
 use scn_engine::{Game, Observations, Rules, State, Stream};
 use scn_ir::SideId;
 
-use self::story::{Story, Teller};
+use self::history::{History, HistoryBuilder};
 use crate::Lineup;
 
 /// How many changes are tried to make a copy of a world differ from it.
@@ -23,8 +23,8 @@ const VARIATIONS: usize = 4;
 
 #[derive(Debug)]
 pub struct Sampler {
-    teller: Teller,
-    stories: Vec<Story>,
+    builder: HistoryBuilder,
+    histories: Vec<History>,
     /// How many updates in a row have found no world, and how many more are not to try.
     failures: u32,
     resting: u32,
@@ -38,17 +38,17 @@ pub fn sample(
     stream: &mut Stream,
     max_steps: u64,
 ) -> Option<Game> {
-    let mut teller = Teller::new(rules, observed.seat, None);
-    teller.steps_left = max_steps;
-    let mut story = teller.begin(stream)?;
-    teller.catch_up(&mut story, observed, stream).then(|| teller.into_game(&story))
+    let mut builder = HistoryBuilder::new(rules, observed.seat, None);
+    builder.steps_left = max_steps;
+    let mut history = builder.begin(stream)?;
+    builder.catch_up(&mut history, observed, stream).then(|| builder.into_game(&history))
 }
 
 impl Sampler {
-    /// Unseen choices are guessed mostly as the doctrines of `habits` would make them.
-    pub fn new(habits: &Lineup, seat: SideId) -> Self {
-        let teller = Teller::new(habits.rules(), seat, Some(habits.clone()));
-        Self { teller, stories: Vec::new(), failures: 0, resting: 0 }
+    /// Unseen choices are guessed mostly as the doctrines of `priors` would make them.
+    pub fn new(priors: &Lineup, seat: SideId) -> Self {
+        let builder = HistoryBuilder::new(priors.rules(), seat, Some(priors.clone()));
+        Self { builder, histories: Vec::new(), failures: 0, resting: 0 }
     }
 
     /// Brings its worlds up to date, in at most `max_steps` game steps, and gives up to `count` of
@@ -64,29 +64,29 @@ impl Sampler {
             self.resting = left;
             return Vec::new();
         }
-        let Self { teller, stories, .. } = self;
-        teller.steps_left = max_steps;
-        if stories.is_empty() {
-            stories.extend((0..count).filter_map(|_| teller.begin(stream)));
+        let Self { builder, histories, .. } = self;
+        builder.steps_left = max_steps;
+        if histories.is_empty() {
+            histories.extend((0..count).filter_map(|_| builder.begin(stream)));
         }
         // Worlds that need no mending come first, since they cost the least.
         let (mut fitting, mut lagging) = (Vec::new(), Vec::new());
-        for mut story in stories.drain(..) {
-            let fits = teller.extend(&mut story, observed, stream);
-            if fits { &mut fitting } else { &mut lagging }.push(story);
+        for mut history in histories.drain(..) {
+            let fits = builder.extend(&mut history, observed, stream);
+            if fits { &mut fitting } else { &mut lagging }.push(history);
         }
-        lagging.sort_by_key(Story::progress);
-        while let Some(mut story) = lagging.pop() {
+        lagging.sort_by_key(History::progress);
+        while let Some(mut history) = lagging.pop() {
             // With no world yet, all the steps go to the one that is nearest.
             let shares = if fitting.is_empty() { 1 } else { 2 + lagging.len() as u64 };
-            let spare = teller.steps_left - teller.steps_left / shares;
-            teller.steps_left -= spare;
-            let fits = teller.catch_up(&mut story, observed, stream);
-            teller.steps_left += spare;
+            let spare = builder.steps_left - builder.steps_left / shares;
+            builder.steps_left -= spare;
+            let fits = builder.catch_up(&mut history, observed, stream);
+            builder.steps_left += spare;
             if fits {
-                fitting.push(story);
+                fitting.push(history);
             } else if fitting.is_empty() {
-                stories.push(story);
+                histories.push(history);
                 (self.resting, self.failures) =
                     ((1 << self.failures.min(6)) - 1, self.failures + 1);
                 return Vec::new();
@@ -94,10 +94,10 @@ impl Sampler {
         }
         for original in (0..fitting.len()).cycle().take(count.saturating_sub(fitting.len())) {
             let mut copy = fitting[original].clone();
-            (0..VARIATIONS).for_each(|_| teller.vary(&mut copy, observed, stream));
+            (0..VARIATIONS).for_each(|_| builder.vary(&mut copy, observed, stream));
             fitting.push(copy);
         }
-        (self.stories, self.failures) = (fitting, 0);
-        self.stories.iter().map(Story::state).collect()
+        (self.histories, self.failures) = (fitting, 0);
+        self.histories.iter().map(History::state).collect()
     }
 }

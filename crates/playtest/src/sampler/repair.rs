@@ -1,74 +1,74 @@
-//! Mends a story that has stopped fitting, by changing its guesses.
+//! Mends a history that has stopped fitting, by changing its guesses.
 
 use scn_engine::{Observations, Stream};
 
-use super::story::{Guess, Position, Story, Teller};
+use super::history::{Guess, History, HistoryBuilder, Position};
 
-/// How many changes in a row may fail to get further before a story is begun afresh.
+/// How many changes in a row may fail to get further before a history is begun afresh.
 const PATIENCE: usize = 400;
 
-impl Teller {
-    /// Gives whether the story fits all the observations before the steps run out.
+impl HistoryBuilder {
+    /// Gives whether the history fits all the observations before the steps run out.
     pub fn catch_up(
         &mut self,
-        story: &mut Story,
+        history: &mut History,
         observed: Observations<'_>,
         stream: &mut Stream,
     ) -> bool {
         let (mut stalled, mut suspects) = (0, Vec::new());
-        if story.conflict.is_none() {
-            self.extend(story, observed, stream);
+        if history.conflict.is_none() {
+            self.extend(history, observed, stream);
         }
-        while story.conflict.is_some() && self.steps_left > 0 {
+        while history.conflict.is_some() && self.steps_left > 0 {
             self.steps_left -= 1;
-            if stalled == PATIENCE || story.guesses.is_empty() {
+            if stalled == PATIENCE || history.guesses.is_empty() {
                 let Some(fresh) = self.begin(stream) else { break };
-                (*story, stalled) = (fresh, 0);
-                self.extend(story, observed, stream);
+                (*history, stalled) = (fresh, 0);
+                self.extend(history, observed, stream);
                 continue;
             }
-            let (changed, other) = self.changed(story, &suspects, observed, stream);
+            let (changed, other) = self.changed(history, &suspects, observed, stream);
             stalled += 1;
-            if other.progress() > story.progress() {
+            if other.progress() > history.progress() {
                 stalled = 0;
                 suspects.clear();
-            } else if other.progress() < story.progress() {
+            } else if other.progress() < history.progress() {
                 continue;
-            } else if other.conflict != story.conflict && !suspects.contains(&changed) {
+            } else if other.conflict != history.conflict && !suspects.contains(&changed) {
                 // A guess that changes how the conflict looks is likely to be its cause.
                 suspects.push(changed);
             }
-            *story = other;
+            *history = other;
         }
-        story.conflict.is_none()
+        history.conflict.is_none()
     }
 
-    /// Changes a story that fits, if the change leaves it fitting.
-    pub fn vary(&mut self, story: &mut Story, observed: Observations<'_>, stream: &mut Stream) {
-        if story.guesses.iter().any(|guess| !guess.is_slight) && self.steps_left > 0 {
-            let (_, other) = self.changed(story, &[], observed, stream);
+    /// Changes a history that fits, if the change leaves it fitting.
+    pub fn vary(&mut self, history: &mut History, observed: Observations<'_>, stream: &mut Stream) {
+        if history.guesses.iter().any(|guess| !guess.is_slight) && self.steps_left > 0 {
+            let (_, other) = self.changed(history, &[], observed, stream);
             if other.conflict.is_none() {
-                *story = other;
+                *history = other;
             }
         }
     }
 
-    /// The first guess that was changed, and the story that comes of it.
+    /// The first guess that was changed, and the history that comes of it.
     fn changed(
         &mut self,
-        story: &Story,
+        history: &History,
         suspects: &[Position],
         observed: Observations<'_>,
         stream: &mut Stream,
-    ) -> (Position, Story) {
-        let mut picked = vec![pick(&story.guesses, suspects, stream)];
+    ) -> (Position, History) {
+        let mut picked = vec![pick(&history.guesses, suspects, stream)];
         // Guesses that share a budget, such as purchases, can only be put right in pairs.
         if stream.below(2) == 0 {
-            picked.push(pick(&story.guesses, &[], stream));
+            picked.push(pick(&history.guesses, &[], stream));
         }
         let positions: Vec<_> = picked.iter().map(|guess| guess.position).collect();
         let earliest = picked.iter().min_by_key(|guess| guess.position).unwrap_or(&picked[0]);
-        (positions[0], self.retell(story, &earliest.snapshot, &positions, observed, stream))
+        (positions[0], self.replay(history, &earliest.snapshot, &positions, observed, stream))
     }
 }
 

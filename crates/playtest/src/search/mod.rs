@@ -4,9 +4,9 @@
 //! playouts among some options by successive halving, each option with the same worlds and dice,
 //! and leaves its doctrine's choice only for one that does clearly better.
 
+mod evaluation;
 mod playout;
 mod tree;
-mod worth;
 
 use scn_engine::{Mind, Observations, State, Stream};
 use scn_ir::SideId;
@@ -34,7 +34,7 @@ pub enum Effort {
 }
 
 /// What a side's doctrine would do.
-pub struct Habit {
+pub struct Prior {
     pub choice: usize,
     /// Portable, and with the weights of the options.
     pub mind: Mind,
@@ -53,7 +53,7 @@ pub struct Searcher {
 }
 
 /// An option, and what each of its playouts was worth.
-struct Contender {
+struct Arm {
     option: usize,
     results: Vec<f64>,
 }
@@ -69,16 +69,16 @@ impl Searcher {
         &mut self,
         observed: Observations<'_>,
         options: &[usize],
-        habit: Option<Habit>,
+        prior: Option<Prior>,
     ) -> Option<usize> {
         let Self { sampler, lookahead, stream, expected, effort } = self;
         sampler.take_if(|(seat, _)| *seat != observed.seat);
         let (_, sampler) =
             sampler.get_or_insert_with(|| (observed.seat, Sampler::new(expected, observed.seat)));
         let worlds = sampler.update(observed, WORLDS, stream, SAMPLING_STEPS);
-        let usual = habit.as_ref().map(|habit| habit.choice);
-        let ranked = ranked(options, habit.as_ref(), stream);
-        let (seed, mind) = (stream.seed(), habit.map(|habit| habit.mind));
+        let usual = prior.as_ref().map(|prior| prior.choice);
+        let ranked = ranked(options, prior.as_ref(), stream);
+        let (seed, mind) = (stream.seed(), prior.map(|prior| prior.mind));
         let length = lookahead.begin(observed.seat, mind, worlds.first()?, ranked[0], seed);
         let playouts = match *effort {
             Effort::Standard => (STEPS / length.max(10)).max(16) as usize,
@@ -86,19 +86,19 @@ impl Searcher {
         };
         let width =
             if usual.is_some() { (playouts / 30).clamp(2, 12) } else { (playouts / 4).max(2) };
-        let mut race = Race { lookahead, worlds: &worlds, seed, usual };
-        Some(race.run(&ranked[..width.min(ranked.len())], playouts))
+        let mut halving = SuccessiveHalving { lookahead, worlds: &worlds, seed, usual };
+        Some(halving.run(&ranked[..width.min(ranked.len())], playouts))
     }
 }
 
 /// The options in the order in which they deserve a look: the doctrine's own, and then by turns the
 /// next heaviest and one at random.
-fn ranked(options: &[usize], habit: Option<&Habit>, stream: &mut Stream) -> Vec<usize> {
+fn ranked(options: &[usize], prior: Option<&Prior>, stream: &mut Stream) -> Vec<usize> {
     let mut left: Vec<(u64, usize)> =
         options.iter().map(|&option| (stream.seed(), option)).collect();
     left.sort_unstable();
     let mut left: Vec<usize> = left.into_iter().map(|(_, option)| option).collect();
-    let Some(Habit { choice, mind }) = habit else { return left };
+    let Some(Prior { choice, mind }) = prior else { return left };
     left.sort_by_key(|option| (option == choice, mind.weights().get(*option)));
     let next = |rank: usize| {
         let is_wild = rank > 0 && rank.is_multiple_of(2);
@@ -107,46 +107,46 @@ fn ranked(options: &[usize], habit: Option<&Habit>, stream: &mut Stream) -> Vec<
     (0..options.len().min(64)).map(next).collect()
 }
 
-struct Race<'a> {
+struct SuccessiveHalving<'a> {
     lookahead: &'a mut Lookahead,
     worlds: &'a [&'a State],
     seed: u64,
     usual: Option<usize>,
 }
 
-impl Race<'_> {
+impl SuccessiveHalving<'_> {
     fn run(&mut self, options: &[usize], playouts: usize) -> usize {
-        let mut field: Vec<_> =
-            options.iter().map(|&option| Contender { option, results: Vec::new() }).collect();
+        let mut arms: Vec<_> =
+            options.iter().map(|&option| Arm { option, results: Vec::new() }).collect();
         let rounds = options.len().next_power_of_two().ilog2().max(1) as usize;
         for _ in 0..rounds {
-            let each = (playouts / rounds / field.len()).max(1);
-            for Contender { option, results } in &mut field {
+            let each = (playouts / rounds / arms.len()).max(1);
+            for Arm { option, results } in &mut arms {
                 for number in results.len()..results.len() + each {
                     let world = self.worlds[number % self.worlds.len()];
                     let seed = scn_engine::derive_seed(self.seed, number as u64);
                     results.push(self.lookahead.play(world, *option, seed));
                 }
             }
-            field.sort_by(|one, other| other.mean().total_cmp(&one.mean()));
-            let usual = field.iter().position(|contender| Some(contender.option) == self.usual);
-            if usual.is_some_and(|usual| !field.iter().any(|it| it.may_beat(&field[usual]))) {
+            arms.sort_by(|one, other| other.mean().total_cmp(&one.mean()));
+            let usual = arms.iter().position(|arm| Some(arm.option) == self.usual);
+            if usual.is_some_and(|usual| !arms.iter().any(|it| it.may_beat(&arms[usual]))) {
                 break;
             }
-            let kept = field.len().div_ceil(2).max(2);
+            let kept = arms.len().div_ceil(2).max(2);
             if let Some(usual) = usual.filter(|&usual| usual >= kept) {
-                field.swap(kept - 1, usual);
+                arms.swap(kept - 1, usual);
             }
-            field.truncate(kept);
+            arms.truncate(kept);
         }
-        match field.iter().find(|contender| Some(contender.option) == self.usual) {
-            Some(usual) if field[0].lead_over(usual, -CONFIDENCE) <= 0.0 => usual.option,
-            _ => field[0].option,
+        match arms.iter().find(|arm| Some(arm.option) == self.usual) {
+            Some(usual) if arms[0].lead_over(usual, -CONFIDENCE) <= 0.0 => usual.option,
+            _ => arms[0].option,
         }
     }
 }
 
-impl Contender {
+impl Arm {
     fn mean(&self) -> f64 {
         self.results.iter().sum::<f64>() / self.results.len() as f64
     }

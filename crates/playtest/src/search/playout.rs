@@ -3,8 +3,8 @@
 use scn_engine::*;
 use scn_ir::SideId;
 
+use super::evaluation::Evaluator;
 use super::tree::{NodeId, Tree};
-use super::worth::Judge;
 use crate::{Bots, Lineup};
 
 /// A game that lasts longer than so many steps is judged at the end of the turn that passes them.
@@ -69,17 +69,17 @@ impl Lookahead {
         if let Some(mind) = &self.mind {
             self.bots.set_mind(side, mind.brought_into(&self.game));
         }
-        let mut judge = Judge::new(&self.game);
+        let mut evaluator = Evaluator::new(&self.game);
         self.path.clear();
         self.path.push((self.tree.root(option), None));
         // A fault in the rules says nothing about who is ahead.
-        if self.play_on(option, seed, sets_horizon, &mut judge).is_err() {
+        if self.play_on(option, seed, sets_horizon, &mut evaluator).is_err() {
             return 0.5;
         }
         for &(node, chooser) in &self.path {
-            self.tree.credit(node, chooser.map_or(0.0, |seat| judge.worth(&self.game, seat)));
+            self.tree.credit(node, chooser.map_or(0.0, |seat| evaluator.worth(&self.game, seat)));
         }
-        judge.worth(&self.game, seat)
+        evaluator.worth(&self.game, seat)
     }
 
     fn play_on(
@@ -87,7 +87,7 @@ impl Lookahead {
         option: usize,
         seed: u64,
         sets_horizon: bool,
-        judge: &mut Judge,
+        evaluator: &mut Evaluator,
     ) -> Result<(), Fault> {
         let (mut turn, mut dice) = (self.game.turn(), Stream::new(seed));
         let (mut node, mut is_timed) = (Some(self.path[0].0), false);
@@ -107,7 +107,7 @@ impl Lookahead {
                 && self.game.step() != Step::Over
             {
                 (is_timed, node) = (true, None);
-                judge.stop_early(&self.game);
+                evaluator.stop_early(&self.game);
                 if !self.game.call_time()? {
                     break;
                 }

@@ -1,4 +1,4 @@
-//! Many games, on several threads. The tally is the same however the games are shared out.
+//! Many games, on the caller's threads. The tally is the same however the games are shared out.
 
 mod heat;
 mod tally;
@@ -9,8 +9,7 @@ pub use tally::{Faulty, Sample, SeatTally, Tally};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use scn_diagnostic::{Code, Diagnostic};
-use scn_engine::{Fault, Journal, derive_seed};
+use scn_engine::{Journal, derive_seed};
 
 use self::heat::Tracker;
 use crate::{Lineup, Match};
@@ -45,24 +44,33 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// Threads to play on.
-pub struct Lab {
-    pool: rayon::ThreadPool,
+/// Whatever can run some work in several places at once. This crate starts no thread itself.
+pub trait Threads: Sync {
+    /// Calls `work` once on each thread, and gives what each call returned.
+    fn broadcast(&self, work: &(dyn Fn() -> Tally + Sync)) -> Vec<Tally>;
+}
+
+/// Only the thread that asks for the batch.
+pub struct ThisThread;
+
+impl Threads for ThisThread {
+    fn broadcast(&self, work: &(dyn Fn() -> Tally + Sync)) -> Vec<Tally> {
+        vec![work()]
+    }
+}
+
+/// Shares the games of a batch out among threads.
+pub struct BatchRunner {
+    threads: Box<dyn Threads>,
     /// Once it is set, batches end after the games in hand.
     pub stop: Arc<AtomicBool>,
     /// Is told of each few games finished.
     pub progress: Box<dyn Fn(u64) + Send + Sync>,
 }
 
-impl Lab {
-    /// No threads means one for each core.
-    pub fn new(threads: usize) -> Result<Self, Fault> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
-                Diagnostic::error(Code::TooBig, format!("cannot start {threads} threads: {error}"))
-                    .hint("ask for fewer")
-            })?;
-        Ok(Self { pool, stop: Arc::default(), progress: Box::new(|_| {}) })
+impl BatchRunner {
+    pub fn new(threads: impl Threads + 'static) -> Self {
+        Self { threads: Box::new(threads), stop: Arc::default(), progress: Box::new(|_| {}) }
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -72,15 +80,15 @@ impl Lab {
     pub fn play(&self, batch: Batch<'_>) -> Tally {
         let (games, next) = (batch.games(), AtomicU64::new(0));
         let stride = (games / 500).clamp(1, 1000);
-        let tallies = self.pool.broadcast(|_| {
-            let mut player = Player::new(batch);
+        let tallies = self.threads.broadcast(&|| {
+            let mut worker = Worker::new(batch);
             loop {
                 let first = next.fetch_add(stride, Ordering::Relaxed);
                 if first >= games || self.is_stopped() {
-                    return player.finish();
+                    return worker.finish();
                 }
                 let share = (first..games.min(first + stride)).take_while(|_| !self.is_stopped());
-                let played = share.inspect(|index| player.play(batch.first + index * batch.step));
+                let played = share.inspect(|index| worker.play(batch.first + index * batch.step));
                 (self.progress)(played.count() as u64);
             }
         });
@@ -89,7 +97,7 @@ impl Lab {
 }
 
 /// One thread's part of a batch.
-struct Player<'a> {
+struct Worker<'a> {
     batch: Batch<'a>,
     table: Match,
     baseline: Option<Match>,
@@ -97,7 +105,7 @@ struct Player<'a> {
     tally: Tally,
 }
 
-impl<'a> Player<'a> {
+impl<'a> Worker<'a> {
     fn new(batch: Batch<'a>) -> Self {
         let table = |lineup: &Lineup| Match::new(&lineup.for_playouts(), Journal::off());
         Self {

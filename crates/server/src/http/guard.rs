@@ -1,21 +1,21 @@
 //! What every request must pass, and what every response carries.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::Json;
 use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::header::{HOST, ORIGIN};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use scn_umpire::Refusal;
 use serde::de::DeserializeOwned;
-use serde_json::json;
 
-use super::{PATIENCE, Site};
-use crate::Problem;
+use super::site::Site;
+use crate::refused::Refused;
 
+/// How long a client may take to send a request's head or body, or to read what it is sent.
+pub const CLIENT_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_BODY_BYTES: usize = 256 << 10;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -30,50 +30,11 @@ const HEADERS: [(&str, &str); 5] = [
     ("cross-origin-resource-policy", "same-origin"),
 ];
 
-pub struct Refused {
-    status: StatusCode,
-    reason: String,
-}
-
-impl Refused {
-    pub fn new(status: StatusCode, reason: impl Into<String>) -> Self {
-        Self { status, reason: reason.into() }
-    }
-
-    pub fn unknown_link() -> Self {
-        Self::new(StatusCode::NOT_FOUND, "this link opens no game: ask the host for yours")
-    }
-
-    pub fn stopped() -> Self {
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, "the server has stopped")
-    }
-
-    /// Only for the host, since it may quote the scenario.
-    pub fn for_host(problem: Problem) -> Self {
-        let reason = match problem.diagnostics.as_slice() {
-            [only] if only.span().is_none() => {
-                let parts = [&only.message].into_iter().chain(&only.hints);
-                parts.map(String::as_str).collect::<Vec<_>>().join("; ")
-            }
-            _ => problem.to_string(),
-        };
-        Self::new(StatusCode::UNPROCESSABLE_ENTITY, reason)
-    }
-}
-
-impl From<Refusal> for Refused {
-    fn from(refusal: Refusal) -> Self {
-        Self::new(StatusCode::CONFLICT, refusal.reason)
-    }
-}
-
-impl IntoResponse for Refused {
-    fn into_response(self) -> Response {
-        (self.status, Json(json!({ "reason": self.reason }))).into_response()
-    }
-}
-
-pub async fn screen(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+pub async fn check_request(
+    State(site): State<Arc<Site>>,
+    request: Request,
+    next: Next,
+) -> Response {
     let mut response = match check_caller(&site, request.headers()) {
         Ok(()) => next.run(request).await,
         Err(refused) => refused.into_response(),
@@ -99,7 +60,7 @@ fn check_caller(site: &Site, headers: &HeaderMap) -> Result<(), Refused> {
 
 pub async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, Refused> {
     let too_long = format!("a request can hold at most {} kB", MAX_BODY_BYTES >> 10);
-    let bytes = tokio::time::timeout(PATIENCE, to_bytes(body, MAX_BODY_BYTES))
+    let bytes = tokio::time::timeout(CLIENT_TIMEOUT, to_bytes(body, MAX_BODY_BYTES))
         .await
         .map_err(|_| Refused::new(StatusCode::REQUEST_TIMEOUT, "the request took too long"))?
         .map_err(|_| Refused::new(StatusCode::PAYLOAD_TOO_LARGE, too_long))?;

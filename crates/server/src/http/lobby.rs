@@ -13,8 +13,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::guard::read_json;
-use super::{Refused, Site};
-use crate::{Plan, description};
+use super::site::Site;
+use crate::refused::Refused;
+use crate::{GameSetup, description};
 
 type Reply = Result<Json<Value>, Refused>;
 
@@ -44,7 +45,7 @@ impl Host {
 }
 
 #[derive(Deserialize)]
-struct Order {
+struct LobbyRequest {
     scenario: String,
     #[serde(default)]
     options: Map<String, Value>,
@@ -53,13 +54,13 @@ struct Order {
     bots: Map<String, Value>,
 }
 
-impl Order {
+impl LobbyRequest {
     fn rules(&self, site: &Site) -> Result<Arc<Rules>, Refused> {
-        if !site.outside.scenarios().iter().any(|listed| listed.name == self.scenario) {
+        if !site.environment.scenarios().iter().any(|listed| listed.name == self.scenario) {
             return Err(Refused::new(StatusCode::NOT_FOUND, "that scenario is not in the list"));
         }
         let options: Vec<_> = as_text(&self.options).collect();
-        site.outside.open(&self.scenario, &options).map_err(Refused::for_host)
+        site.environment.open(&self.scenario, &options).map_err(Refused::for_host)
     }
 }
 
@@ -74,20 +75,21 @@ pub async fn page(_: Host) -> Response {
 }
 
 pub async fn scenarios(host: Host) -> Reply {
-    host.work(|site| Ok(json!(site.outside.scenarios()))).await
+    host.work(|site| Ok(json!(site.environment.scenarios()))).await
 }
 
 pub async fn describe(host: Host, body: Body) -> Reply {
-    let order: Order = read_json(body).await?;
-    host.work(move |site| Ok(description::describe(&order.rules(site)?))).await
+    let request: LobbyRequest = read_json(body).await?;
+    host.work(move |site| Ok(description::describe(&request.rules(site)?))).await
 }
 
 pub async fn start(host: Host, body: Body) -> Reply {
-    let order: Order = read_json(body).await?;
+    let request: LobbyRequest = read_json(body).await?;
     host.work(move |site| {
-        let bots = as_text(&order.bots).map(|(seat, kind)| format!("{seat}={kind}"));
-        let plan = Plan::new(order.rules(site)?, &bots.collect::<Vec<_>>(), None);
-        let begun = plan.and_then(|plan| site.porter.wait_for(move |hall| hall.begin(plan))?);
+        let bots = as_text(&request.bots).map(|(seat, kind)| format!("{seat}={kind}"));
+        let setup = GameSetup::new(request.rules(site)?, &bots.collect::<Vec<_>>(), None);
+        let begun =
+            setup.and_then(|setup| site.handle.wait_for(move |thread| thread.begin(setup))?);
         begun.map(|()| current_game(site)).map_err(Refused::for_host)
     })
     .await
@@ -98,5 +100,5 @@ pub async fn game(Host(site): Host) -> Json<Value> {
 }
 
 fn current_game(site: &Site) -> Value {
-    site.porter.links().map(|links| links.published(&site.base)).unwrap_or_default()
+    site.handle.links().map(|links| links.published(&site.base)).unwrap_or_default()
 }

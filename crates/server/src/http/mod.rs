@@ -4,8 +4,9 @@ mod game;
 mod guard;
 mod lobby;
 mod page;
+mod site;
 
-pub use guard::Refused;
+pub use site::Site;
 
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -21,34 +22,13 @@ use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutStream;
 
-use crate::address::Address;
-use crate::hall::Porter;
-use crate::links::Token;
-use crate::{Problem, STACK_SIZE, Surroundings};
+use self::guard::CLIENT_TIMEOUT;
+use crate::Problem;
+use crate::game_thread::STACK_SIZE;
+use crate::refused::Refused;
 
 const MAX_CONNECTIONS: usize = 512;
 const MAX_HEADER_BYTES: usize = 32 << 10;
-/// How long a client may take to send a request's head or body, or to read what it is sent.
-const PATIENCE: Duration = Duration::from_secs(30);
-
-pub struct Site {
-    address: Address,
-    base: String,
-    porter: Porter,
-    host: Option<Token>,
-    outside: Arc<dyn Surroundings>,
-}
-
-impl Site {
-    pub fn new(
-        address: Address,
-        porter: Porter,
-        host: Option<Token>,
-        outside: Arc<dyn Surroundings>,
-    ) -> Self {
-        Self { base: address.base(), address, porter, host, outside }
-    }
-}
 
 /// Serves on a thread of its own until the program ends.
 pub fn spawn(listener: TcpListener, site: Site) -> Result<(), Problem> {
@@ -85,7 +65,7 @@ fn routes(site: Arc<Site>) -> Router {
         .route("/host/{token}/game", get(lobby::game))
         .fallback(nowhere)
         .method_not_allowed_fallback(wrong_method)
-        .layer(axum::middleware::from_fn_with_state(site.clone(), guard::screen))
+        .layer(axum::middleware::from_fn_with_state(site.clone(), guard::check_request))
         .with_state(site)
 }
 
@@ -97,7 +77,7 @@ async fn accept(listener: tokio::net::TcpListener, routes: Router) {
             tokio::time::sleep(Duration::from_millis(100)).await;
             continue;
         };
-        let connection = converse(stream, routes.clone());
+        let connection = serve_connection(stream, routes.clone());
         tokio::spawn(async move {
             connection.await;
             drop(place);
@@ -105,13 +85,13 @@ async fn accept(listener: tokio::net::TcpListener, routes: Router) {
     }
 }
 
-async fn converse(stream: TcpStream, routes: Router) {
+async fn serve_connection(stream: TcpStream, routes: Router) {
     stream.set_nodelay(true).ok();
     let mut stream = TimeoutStream::new(stream);
-    stream.set_write_timeout(Some(PATIENCE));
+    stream.set_write_timeout(Some(CLIENT_TIMEOUT));
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(PATIENCE)
+        .header_read_timeout(CLIENT_TIMEOUT)
         .max_buf_size(MAX_HEADER_BYTES)
         .serve_connection(TokioIo::new(Box::pin(stream)), TowerToHyperService::new(routes));
     // A connection that breaks is the client's affair.

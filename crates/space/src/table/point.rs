@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::vector::{FAR, Vector};
+use super::vector::{FAR, LIMIT, Vector};
 
 /// One inch. Lengths are whole numbers of 1/914400 inch, so a millimetre is exactly 36,000.
 pub const INCH: i64 = 914_400;
@@ -61,6 +61,21 @@ impl Point {
     /// The level as a member of a set of levels, which is empty above the highest.
     pub(super) fn level_bit(self) -> u8 {
         1u8.checked_shl(self.level.into()).unwrap_or(0)
+    }
+}
+
+impl Vector {
+    pub fn on(self, level: u8) -> Point {
+        let narrow = |value: i64| value.clamp(-LIMIT, LIMIT) as i32;
+        Point { x: narrow(self.x), y: narrow(self.y), level }
+    }
+}
+
+impl From<Point> for Vector {
+    #[inline]
+    fn from(point: Point) -> Self {
+        let widen = |value: i32| i64::from(value).clamp(-LIMIT, LIMIT);
+        Self::new(widen(point.x), widen(point.y))
     }
 }
 

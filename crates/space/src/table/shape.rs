@@ -122,7 +122,7 @@ impl Shape {
         let (low, high) = self.bounds();
         let reach = [low.x, low.y, high.x, high.y].map(|value| i64::from(value).abs());
         match *self {
-            _ if self.corners().len() > super::terrain::MAX_CORNERS => Err(Flaw::TooIntricate),
+            _ if self.corners().len() > super::error::MAX_CORNERS => Err(Flaw::TooIntricate),
             Self::Circle { radius: ..=0, .. } => Err(Flaw::NoRadius),
             _ if reach.contains(&LIMIT) => Err(Flaw::TooFarOut),
             Self::Polygon(_) if self.edges().any(crosses_another) => Err(Flaw::CrossesItself),

@@ -4,14 +4,12 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use super::error::MAX_CORNERS;
 use super::index::{Index, Nearby, PartSet};
 use super::part::Part;
 use super::segment::Segment;
 use super::vector::Vector;
 use super::{Feature, Flaw, LayoutError, MAX_LEVEL, MAX_SIDE, Point, Role, Shape};
-
-/// Bounds the memory and time that routing can take. A circle counts as eight.
-pub(super) const MAX_CORNERS: usize = 4000;
 
 /// A table with its terrain. It never changes in play, so games and threads can share one.
 #[derive(Clone, Debug)]

@@ -2,8 +2,6 @@
 
 use std::ops::{Add, Neg, Sub};
 
-use super::Point;
-
 /// The largest coordinate, chosen so that dot and cross products of differences fit an `i64`.
 pub(super) const LIMIT: i64 = (1 << 29) - 1;
 
@@ -22,11 +20,6 @@ impl Vector {
 
     pub const fn new(x: i64, y: i64) -> Self {
         Self { x, y }
-    }
-
-    pub fn on(self, level: u8) -> Point {
-        let narrow = |value: i64| value.clamp(-LIMIT, LIMIT) as i32;
-        Point { x: narrow(self.x), y: narrow(self.y), level }
     }
 
     pub fn dot(self, other: Self) -> i64 {
@@ -89,14 +82,6 @@ pub(super) fn floor_root(square: i64) -> i64 {
 pub(super) fn share(value: i64, numerator: i64, denominator: i64) -> i64 {
     let product = i128::from(value) * i128::from(numerator);
     product.checked_div(denominator.into()).unwrap_or(0) as i64
-}
-
-impl From<Point> for Vector {
-    #[inline]
-    fn from(point: Point) -> Self {
-        let widen = |value: i32| i64::from(value).clamp(-LIMIT, LIMIT);
-        Self::new(widen(point.x), widen(point.y))
-    }
 }
 
 impl Add for Vector {

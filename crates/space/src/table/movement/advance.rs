@@ -1,8 +1,8 @@
 //! Following a path as far as one move allows.
 
-use super::price::Meter;
+use super::price::{Meter, Roads};
 use super::router::{ProfileId, Router};
-use super::walker::{Roads, Walker, farthest};
+use super::walker::{Walker, farthest};
 use crate::table::segment::Segment;
 use crate::table::{INCH, Point, Table, distance, toward};
 
@@ -24,11 +24,11 @@ impl Router {
     ) -> i64 {
         out.clear();
         out.extend(path.first());
-        let Some((walker, workshop)) = self.begin(table, profile) else { return 0 };
+        let Some((walker, workspace)) = self.begin(table, profile) else { return 0 };
         let mut spent = 0;
         for leg in path.windows(2) {
             let (from, to, left) = (leg[0], leg[1], allowance.max(0) - spent);
-            let (end, cost) = afford(walker, from, to, left, &mut workshop.meter);
+            let (end, cost) = afford(walker, from, to, left, &mut workspace.meter);
             push_steps(from, end, max_step.max(INCH / 100), out);
             spent += cost;
             if end != to {

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use super::price::Roads;
 use super::profile::Going;
 use super::route::price;
-use super::router::{ProfileId, Router, Workshop};
-use super::walker::{Roads, Walker};
+use super::router::{ProfileId, Router, Workspace};
+use super::walker::Walker;
 use crate::table::vector::Vector;
 use crate::table::{INCH, Point, Table, distance, toward};
 
@@ -30,9 +31,9 @@ impl Router {
         out: &mut Vec<Point>,
     ) -> Option<i64> {
         out.clear();
-        let (walker, workshop) = self.begin(table, profile)?;
+        let (walker, workspace) = self.begin(table, profile)?;
         let goal = if walker.can_stand(to) { to } else { beside(walker, from, to) };
-        if let Some(cost) = workshop.route(walker, from, goal, out) {
+        if let Some(cost) = workspace.route(walker, from, goal, out) {
             return Some(cost);
         }
         if walker.profile.given.contains(&Going::Shut)
@@ -40,9 +41,9 @@ impl Router {
         {
             return Some(cost);
         }
-        let (walker, workshop) = self.begin(table, profile)?;
-        let nearest = workshop.nearest_reachable(walker, from, to);
-        nearest.and_then(|spot| workshop.route(walker, from, spot, out)).or_else(|| {
+        let (walker, workspace) = self.begin(table, profile)?;
+        let nearest = workspace.nearest_reachable(walker, from, to);
+        nearest.and_then(|spot| workspace.route(walker, from, spot, out)).or_else(|| {
             out.push(from);
             Some(0)
         })
@@ -57,15 +58,15 @@ impl Router {
         to: Point,
         out: &mut Vec<Point>,
     ) -> Option<i64> {
-        let (walker, workshop) = self.begin(table, profile)?;
+        let (walker, workspace) = self.begin(table, profile)?;
         let opened =
             |&going| if going == Going::Shut { Going::Toll(DETOUR_PER_DOOR) } else { going };
-        let (mut goings, radius) = (std::mem::take(&mut workshop.goings), walker.profile.radius);
+        let (mut goings, radius) = (std::mem::take(&mut workspace.goings), walker.profile.radius);
         goings.clear();
         goings.extend(walker.profile.given.iter().map(opened));
         let hopeful = self.profile(table, &goings, radius);
         let found = self.route(table, hopeful, from, to, out);
-        let (walker, Workshop { meter, goings: scratch, .. }) = self.begin(table, profile)?;
+        let (walker, Workspace { meter, goings: scratch, .. }) = self.begin(table, profile)?;
         *scratch = goings;
         found?;
         let is_closed = |leg: &[Point]| walker.leg(leg[0], leg[1], Roads::Ignored, meter).is_err();
@@ -85,7 +86,7 @@ fn beside(walker: Walker<'_>, from: Point, to: Point) -> Point {
     walker.eased(nudged).unwrap_or(to)
 }
 
-impl Workshop {
+impl Workspace {
     /// The best spot that is nearer to `to` than `from` is, and that the base can get to.
     fn nearest_reachable(&mut self, walker: Walker<'_>, from: Point, to: Point) -> Option<Point> {
         let (start, _) = self.step_clear(walker, from)?;

@@ -1,6 +1,6 @@
 //! Where the waypoints go. They depend only on the table and the base's size.
 
-use super::walker::SLACK;
+use super::price::SLACK;
 use super::waypoint::{Purpose, Waypoint};
 use crate::table::angle::{TURN, heading};
 use crate::table::segment::{Segment, double_area};

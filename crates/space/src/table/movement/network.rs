@@ -5,10 +5,10 @@
 //! then costs only the legs through doorways.
 
 use super::layout::lay_out;
-use super::price::Meter;
+use super::price::{Meter, Roads};
 use super::profile::Going;
 use super::rough::RoughMap;
-use super::walker::{Hindrance, Roads, Walker};
+use super::walker::{Hindrance, Walker};
 use super::waypoint::{Purpose, Waypoint};
 use crate::table::index::PartSet;
 

@@ -1,11 +1,22 @@
 //! Measuring how much of a leg lies in which areas.
 
 use super::profile::{Going, Profile};
-use super::walker::{Roads, SLACK};
 use crate::table::part::Form;
 use crate::table::segment::Segment;
 use crate::table::terrain::Vicinity;
 use crate::table::vector::{floor_root, share};
+
+/// How far a base may be pressed into an obstacle. It absorbs rounding, and is too small to see.
+pub(super) const SLACK: i64 = 64;
+
+/// Whether roads count as cheaper than open ground.
+///
+/// The search ignores them, as it relies on no leg costing less than its length.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Roads {
+    Ignored,
+    Counted,
+}
 
 /// Scratch space for measuring legs.
 #[derive(Debug, Default)]

@@ -1,8 +1,8 @@
 //! The cheapest path between two points.
 
-use super::price::Meter;
-use super::router::{ProfileId, Router, Workshop};
-use super::walker::{Roads, Walker};
+use super::price::{Meter, Roads};
+use super::router::{ProfileId, Router, Workspace};
+use super::walker::Walker;
 use crate::table::{Point, Table, distance};
 
 impl Router {
@@ -25,8 +25,8 @@ impl Router {
         out: &mut Vec<Point>,
     ) -> Option<i64> {
         out.clear();
-        let (walker, workshop) = self.begin(table, profile)?;
-        workshop.route(walker, from, to, out)
+        let (walker, workspace) = self.begin(table, profile)?;
+        workspace.route(walker, from, to, out)
     }
 
     /// The cost of the path that [`route`](Self::route) would give.
@@ -37,22 +37,22 @@ impl Router {
         from: Point,
         to: Point,
     ) -> Option<i64> {
-        let (walker, workshop) = self.begin(table, profile)?;
-        let mut path = std::mem::take(&mut workshop.path);
-        let cost = workshop.route(walker, from, to, &mut path);
-        workshop.path = path;
+        let (walker, workspace) = self.begin(table, profile)?;
+        let mut path = std::mem::take(&mut workspace.path);
+        let cost = workspace.route(walker, from, to, &mut path);
+        workspace.path = path;
         cost
     }
 
     /// The cost of following a given path exactly, or `None` if the base cannot.
     pub fn path_cost(&mut self, table: &Table, profile: ProfileId, path: &[Point]) -> Option<i64> {
-        let (walker, workshop) = self.begin(table, profile)?;
+        let (walker, workspace) = self.begin(table, profile)?;
         let leaves_table = path.windows(2).any(|leg| walker.leaves_table(leg[0], leg[1]));
-        if leaves_table { None } else { price(walker, path, &mut workshop.meter) }
+        if leaves_table { None } else { price(walker, path, &mut workspace.meter) }
     }
 }
 
-impl Workshop {
+impl Workspace {
     pub fn route(
         &mut self,
         walker: Walker<'_>,

@@ -25,7 +25,7 @@ use crate::table::{INCH, MAX_RADIUS, Point, Table};
 pub struct Router {
     profiles: Cache<u64, Profile, 1024>,
     serials: u64,
-    workshop: Workshop,
+    workspace: Workspace,
 }
 
 /// Names a list of goings and a size of base, for one router and one table.
@@ -75,8 +75,8 @@ impl Router {
     /// It stops at a blocked feature, the table's edge or the edge of the decks, to within a
     /// thousandth of an inch. Slow ground and tolls do not matter.
     pub fn straight(&mut self, table: &Table, profile: ProfileId, from: Point, to: Point) -> Point {
-        let Some((walker, workshop)) = self.begin(table, profile) else { return from };
-        walker.slide(from, to, &mut workshop.meter)
+        let Some((walker, workspace)) = self.begin(table, profile) else { return from };
+        walker.slide(from, to, &mut workspace.meter)
     }
 
     pub(super) fn walker<'a>(&'a self, table: &'a Table, id: ProfileId) -> Option<Walker<'a>> {
@@ -90,16 +90,16 @@ impl Router {
         &'a mut self,
         table: &'a Table,
         id: ProfileId,
-    ) -> Option<(Walker<'a>, &'a mut Workshop)> {
+    ) -> Option<(Walker<'a>, &'a mut Workspace)> {
         self.walker(table, id)?;
         self.profiles.touch(id.slot);
-        Some((Walker { table, profile: &self.profiles[id.slot] }, &mut self.workshop))
+        Some((Walker { table, profile: &self.profiles[id.slot] }, &mut self.workspace))
     }
 }
 
 /// The caches and scratch space that queries work in.
 #[derive(Debug, Default)]
-pub(super) struct Workshop {
+pub(super) struct Workspace {
     /// By table and radius.
     networks: Cache<(u64, i64), Network, 8>,
     /// By profile.
@@ -114,7 +114,7 @@ pub(super) struct Workshop {
     pub spots: Vec<(i64, Point)>,
 }
 
-impl Workshop {
+impl Workspace {
     /// The search for ways to `goal`, as far as it has got.
     pub fn search<'a>(&'a mut self, walker: Walker<'a>, goal: Point) -> Search<'a> {
         let Profile { serial, table, radius, .. } = *walker.profile;

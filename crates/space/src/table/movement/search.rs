@@ -5,10 +5,10 @@
 
 use super::graph::Graph;
 use super::network::Network;
-use super::price::Meter;
+use super::price::{Meter, Roads};
 use super::queue::{Queue, UNREACHED};
 use super::rough::{NEVER, Rough, rough};
-use super::walker::{Roads, Walker};
+use super::walker::Walker;
 use super::waypoint::Waypoint;
 use crate::table::Point;
 use crate::table::vector::{Vector, floor_root};
@@ -40,11 +40,11 @@ impl Search<'_> {
             self.field.estimate(number, &self.network.waypoints[usize::from(number)], start)
         }) {
             let waypoint = self.network.waypoints[usize::from(number)];
-            let stage = self.field.marks[usize::from(number)].stage;
+            let stage = self.field.labels[usize::from(number)].stage;
             if stage == Stage::Untried {
                 self.try_last_leg(number, &waypoint);
             }
-            let cost = self.field.marks[usize::from(number)].way.cost;
+            let cost = self.field.labels[usize::from(number)].way.cost;
             let actual = cost + at_least(waypoint.flat(), flat);
             if actual != estimate || cost == UNREACHED {
                 // Either the last leg was worse than hoped, or a cheaper entry has been taken.
@@ -71,20 +71,20 @@ impl Search<'_> {
     }
 
     fn settle(&mut self, number: u16, start: Vector) {
-        let Field { marks, bounds, .. } = self.field;
-        marks[usize::from(number)].stage = Stage::Settled;
-        let here = marks[usize::from(number)].way.cost;
+        let Field { labels, bounds, .. } = self.field;
+        labels[usize::from(number)].stage = Stage::Settled;
+        let here = labels[usize::from(number)].way.cost;
         for link in self.graph.links(number, self.network, self.walker, self.meter) {
             let (to, way) =
                 (usize::from(link.to), Way { cost: here + link.cost, first: Some(number) });
-            let mark = &mut marks[to];
+            let label = &mut labels[to];
             // An untried waypoint is queued already, as if it had the best way there could be.
-            if way.cost < mark.way.cost && mark.stage == Stage::Open {
+            if way.cost < label.way.cost && label.stage == Stage::Open {
                 bounds[to] = rough(way.cost);
                 self.queue
                     .push(way.cost + at_least(self.network.waypoints[to].flat(), start), link.to);
             }
-            mark.way = mark.way.min(way);
+            label.way = label.way.min(way);
         }
     }
 }
@@ -93,13 +93,13 @@ impl Search<'_> {
 #[derive(Debug, Default)]
 pub(super) struct Field {
     goal: Point,
-    marks: Vec<Mark>,
+    labels: Vec<Label>,
     /// Each waypoint's cost so far, or for an untried one its distance.
     bounds: Vec<Rough>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Mark {
+struct Label {
     /// The cheapest way from this waypoint that has been found.
     way: Way,
     stage: Stage,
@@ -118,21 +118,21 @@ impl Field {
     pub fn reset(&mut self, goal: Point, network: &Network, graph: &Graph) {
         let way = Way { cost: UNREACHED, first: None };
         self.goal = goal;
-        self.marks.clear();
-        self.marks.resize(network.waypoints.len(), Mark { way, stage: Stage::Untried });
+        self.labels.clear();
+        self.labels.resize(network.waypoints.len(), Label { way, stage: Stage::Untried });
         network.map.add_distances(&graph.barred, goal.into(), &mut self.bounds);
     }
 
     /// The waypoints from a settled one to the goal.
     pub fn chain(&self, first: u16) -> impl Iterator<Item = usize> {
-        let next = |&waypoint: &u16| self.marks[usize::from(waypoint)].way.first;
+        let next = |&waypoint: &u16| self.labels[usize::from(waypoint)].way.first;
         std::iter::successors(Some(first), next).map(usize::from)
     }
 
     /// The least that a path from `start` by this waypoint could cost, if it is worth a visit.
     #[inline]
     fn estimate(&mut self, number: u16, waypoint: &Waypoint, start: Point) -> Option<i64> {
-        let (Mark { way, stage }, goal) = (self.marks[usize::from(number)], self.goal);
+        let (Label { way, stage }, goal) = (self.labels[usize::from(number)], self.goal);
         let bound = match stage {
             Stage::Settled if !waypoint.suits(start.into(), start.level) => return None,
             Stage::Untried if waypoint.suits(goal.into(), goal.level) => {
@@ -149,11 +149,11 @@ impl Field {
 
     /// Records the cost of a waypoint's leg to the goal, if it has one.
     fn open(&mut self, number: u16, last_leg: Option<i64>) {
-        let mark = &mut self.marks[usize::from(number)];
-        mark.way = mark.way.min(Way { cost: last_leg.unwrap_or(UNREACHED), first: None });
-        mark.stage = Stage::Open;
-        let is_reached = mark.way.cost < UNREACHED;
-        self.bounds[usize::from(number)] = if is_reached { rough(mark.way.cost) } else { NEVER };
+        let label = &mut self.labels[usize::from(number)];
+        label.way = label.way.min(Way { cost: last_leg.unwrap_or(UNREACHED), first: None });
+        label.stage = Stage::Open;
+        let is_reached = label.way.cost < UNREACHED;
+        self.bounds[usize::from(number)] = if is_reached { rough(label.way.cost) } else { NEVER };
     }
 }
 

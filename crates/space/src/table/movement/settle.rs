@@ -24,15 +24,15 @@ impl Router {
         max_distance: i64,
     ) -> Option<Point> {
         let walker = self.walker(table, profile)?;
-        let mut room = Room { walker, crowd, id, anchor: near, last_in_way: None };
-        if room.has_space_at(near) {
+        let mut free_space = FreeSpace { walker, crowd, id, anchor: near, last_in_way: None };
+        if free_space.has_space_at(near) {
             return Some(near);
         }
         let (radius, centre) = (walker.profile.radius, Vector::from(near));
         let reach = max_distance.min(FAR);
         // Stepping just clear of what is in the way is exact, so it beats any farther ring.
-        let aside = room.step_aside().filter(|&spot| distance(near, spot) <= reach);
-        let aside = aside.filter(|&spot| room.has_space_at(spot));
+        let aside = free_space.step_aside().filter(|&spot| distance(near, spot) <= reach);
+        let aside = aside.filter(|&spot| free_space.has_space_at(spot));
         let reach = aside.map_or(reach, |spot| distance(near, spot) - 1);
         let mut ring = 0;
         while ring < reach {
@@ -40,7 +40,7 @@ impl Router {
             ring = (ring + step + HAIR).min(reach);
             let count = 6 * (ring / step).max(1);
             let spot = |index| (centre + heading(index * TURN / count, ring)).on(near.level);
-            if let Some(spot) = (0..count).map(spot).find(|&spot| room.has_space_at(spot)) {
+            if let Some(spot) = (0..count).map(spot).find(|&spot| free_space.has_space_at(spot)) {
                 return Some(spot);
             }
         }
@@ -65,10 +65,11 @@ impl Router {
     ) -> Option<Point> {
         const STEP: i64 = TURN / 72;
         let walker = self.walker(table, profile)?;
-        let mut room = Room { walker, crowd, id, anchor: target_point, last_in_way: None };
+        let mut free_space =
+            FreeSpace { walker, crowd, id, anchor: target_point, last_in_way: None };
         let touching = walker.profile.radius + target_radius.clamp(0, MAX_RADIUS);
         let is_touching = (touching..=touching + CONTACT).contains(&distance(from, target_point));
-        if is_touching && from.level == target_point.level && room.has_space_at(from) {
+        if is_touching && from.level == target_point.level && free_space.has_space_at(from) {
             return Some(from);
         }
         let centre = Vector::from(target_point);
@@ -76,12 +77,12 @@ impl Router {
         (1..=TURN / STEP)
             .map(|index| if index % 2 == 0 { index / 2 } else { -index / 2 })
             .map(|steps| (centre + turned(facing, steps * STEP)).on(target_point.level))
-            .find(|&spot| room.has_space_at(spot))
+            .find(|&spot| free_space.has_space_at(spot))
     }
 }
 
 /// Tests spots round an anchor for one figure.
-struct Room<'a> {
+struct FreeSpace<'a> {
     walker: Walker<'a>,
     crowd: &'a Crowd,
     id: u32,
@@ -91,7 +92,7 @@ struct Room<'a> {
     last_in_way: Option<(Vector, i64)>,
 }
 
-impl Room<'_> {
+impl FreeSpace<'_> {
     fn has_space_at(&mut self, spot: Point) -> bool {
         let (flat, radius) = (Vector::from(spot), self.walker.profile.radius);
         if self.last_in_way.is_some_and(|(centre, apart)| (flat - centre).shorter_than(apart)) {

@@ -1,6 +1,6 @@
 //! Where a base can stand, and which straight legs are open to it.
 
-use super::price::Meter;
+use super::price::{Meter, Roads, SLACK};
 use super::profile::{CLIMB, Going, Profile};
 use crate::table::index::PartSet;
 use crate::table::part::{Form, Part};
@@ -8,9 +8,6 @@ use crate::table::segment::Segment;
 use crate::table::terrain::Vicinity;
 use crate::table::vector::Vector;
 use crate::table::{Point, Role, Table, distance};
-
-/// How far a base may be pressed into an obstacle. It absorbs rounding, and is too small to see.
-pub(super) const SLACK: i64 = 64;
 
 /// How exactly the farthest point along a leg is found: about a two-thousandth of an inch.
 const PRECISION: i64 = 512;
@@ -32,15 +29,6 @@ pub(super) enum Hindrance {
     Obstacle(usize),
     /// It leaves the decks, or changes level where it cannot.
     Drop,
-}
-
-/// Whether roads count as cheaper than open ground.
-///
-/// The search ignores them, as it relies on no leg costing less than its length.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Roads {
-    Ignored,
-    Counted,
 }
 
 impl<'a> Walker<'a> {

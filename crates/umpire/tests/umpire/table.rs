@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::*;
 
-const AMBUSH: &str = include_str!("../../umpire/ambush.scn");
+const AMBUSH: &str = include_str!("ambush.scn");
 
 fn rule(umpire: &mut Umpire, ruling: Ruling) -> Result<(), Refusal> {
     let ticket = umpire.scene(Who::Referee).ticket;

@@ -1,5 +1,7 @@
 //! A game between people, as every front end runs it.
 
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
 mod aids;
 mod bundled;
 mod table;
@@ -12,7 +14,7 @@ use scn_playtest::Lineup;
 use scn_umpire::{Command, Refusal, Seating, Umpire, Who};
 use serde_json::Value;
 
-use crate::support::*;
+use scn_testing::*;
 
 /// A person in every seat that plays to win.
 fn seating(rules: &Arc<Rules>) -> Seating {

@@ -12,7 +12,7 @@ use scn_diagnostic::{Code, Diagnostic};
 use scn_engine::{Fault, Record, Rules, parse_option};
 use scn_ir::SideId;
 use scn_server::Store;
-use scn_umpire::{Chairs, Seating, Umpire};
+use scn_umpire::{SeatPlanner, Seating, Umpire};
 
 use super::serve::error_of;
 use crate::args::Start;
@@ -22,7 +22,7 @@ use crate::output::Output;
 pub const MAX_LINE: usize = 1 << 20;
 
 #[derive(Args)]
-pub struct Seats {
+pub struct SessionArgs {
     #[command(flatten)]
     pub start: Start,
     /// Play this seat or side, and leave those not named to bots [default: all that have no bot]
@@ -33,43 +33,43 @@ pub struct Seats {
     pub save: Option<PathBuf>,
 }
 
-pub struct Sitting {
+pub struct Session {
     pub umpire: Umpire,
     store: Option<Store>,
 }
 
-impl Seats {
+impl SessionArgs {
     /// Starts a game, or takes up the one in `--save` or in a record that is given as the scenario.
-    pub fn open(&self, real_dice: bool, out: &mut Output) -> Result<Sitting, Error> {
+    pub fn open(&self, real_dice: bool, out: &mut Output) -> Result<Session, Error> {
         let given = Some(Path::new(&self.start.scenario)).filter(|path| is_record(path));
         // A record is played on in its own file, unless it is to be copied to another.
         let store = self.save.as_deref().filter(|path| path.exists());
         let store = store.or(given.filter(|_| self.save.is_none()));
         let store = store.map(Store::open).transpose().map_err(error_of)?;
-        let mut sitting = match (store.filter(|store| !store.is_empty()), given) {
+        let mut session = match (store.filter(|store| !store.is_empty()), given) {
             (Some(store), _) => {
                 let record = store.record().map_err(error_of)?;
                 if given.is_none() {
                     self.check_scenario(store.path(), &*rules_of(&record)?, out)?;
                 }
                 let umpire = self.take_up(store.path(), &record, real_dice, out)?;
-                Sitting { umpire, store: Some(store) }
+                Session { umpire, store: Some(store) }
             }
             (None, Some(path)) => {
                 let record = Store::open(path).and_then(|old| old.record()).map_err(error_of)?;
-                Sitting { umpire: self.take_up(path, &record, real_dice, out)?, store: None }
+                Session { umpire: self.take_up(path, &record, real_dice, out)?, store: None }
             }
             (None, None) => {
                 let (lineup, seed) = self.start.prepare()?;
                 let umpire = Umpire::start(self.seating(lineup.rules(), real_dice)?, seed);
-                Sitting { umpire: umpire.map_err(|fault| error_in(&[], [*fault]))?, store: None }
+                Session { umpire: umpire.map_err(|fault| error_in(&[], [*fault]))?, store: None }
             }
         };
-        match self.save.as_ref().filter(|_| sitting.store.is_none()) {
-            Some(path) => sitting.save_as(path)?,
-            None => sitting.save()?,
+        match self.save.as_ref().filter(|_| session.store.is_none()) {
+            Some(path) => session.save_as(path)?,
+            None => session.save()?,
         }
-        Ok(sitting)
+        Ok(session)
     }
 
     fn take_up(
@@ -121,7 +121,7 @@ impl Seats {
     }
 
     fn seating(&self, rules: &Arc<Rules>, real_dice: bool) -> Result<Seating, Error> {
-        let seating = Chairs::new(rules)
+        let seating = SeatPlanner::new(rules)
             .lineup(&self.start.bots)
             .and_then(|lineup| Ok(Seating { lineup, people: self.people(rules)?, real_dice }));
         seating.map_err(|fault| error_in(&[], [*fault]))
@@ -136,7 +136,7 @@ impl Seats {
             }
         }
         if people.is_empty() {
-            people = Chairs::new(rules).people(&self.start.bots)?;
+            people = SeatPlanner::new(rules).people(&self.start.bots)?;
             // Someone who asks for a bot and names no seat wants to play against it.
             if !self.start.bots.is_empty() && self.start.bots.iter().all(|bot| !bot.contains('=')) {
                 people.truncate(1);
@@ -150,7 +150,7 @@ impl Seats {
     }
 }
 
-impl Sitting {
+impl Session {
     pub fn path(&self) -> Option<&Path> {
         self.store.as_ref().map(Store::path)
     }

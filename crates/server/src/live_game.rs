@@ -8,22 +8,22 @@ use scn_umpire::{Answer, Command, Query, Umpire, Who};
 use serde_json::value::RawValue;
 
 use crate::feed::{Events, Feed, MAX_CLIENTS, Notices, flattened, text_of};
-use crate::http::Refused;
 use crate::links::{Holder, Links, Token};
+use crate::refused::Refused;
 use crate::store::Store;
-use crate::{Problem, Surroundings};
+use crate::{Environment, Problem};
 
 /// Bots start no decision after playing for so long, until the waiting requests are answered.
 const BOT_SLICE: Duration = Duration::from_millis(10);
 /// How often a long run of bots' moves is shown, and the pause after each when no person plays.
-const BEAT: Duration = Duration::from_millis(300);
+const UPDATE_INTERVAL: Duration = Duration::from_millis(300);
 const SAVE_RETRY: Duration = Duration::from_secs(3);
 
-pub struct Table {
+pub struct LiveGame {
     umpire: Umpire,
     pub links: Links,
     pub store: Option<Store>,
-    outside: Arc<dyn Surroundings>,
+    environment: Arc<dyn Environment>,
     number: u64,
     feeds: Vec<(Token, Feed)>,
     /// When the bots next play, if they may have something to do.
@@ -35,23 +35,23 @@ pub struct Table {
     told_fault: Option<String>,
 }
 
-impl Table {
+impl LiveGame {
     pub fn new(
         umpire: Umpire,
         links: Links,
         store: Option<Store>,
-        outside: Arc<dyn Surroundings>,
-        earlier: Option<Table>,
+        environment: Arc<dyn Environment>,
+        earlier: Option<LiveGame>,
     ) -> Self {
-        let number = earlier.as_ref().map_or(1, |table| table.number + 1);
-        let mut feeds = earlier.map(|table| table.feeds).unwrap_or_default();
+        let number = earlier.as_ref().map_or(1, |game| game.number + 1);
+        let mut feeds = earlier.map(|game| game.feeds).unwrap_or_default();
         feeds.retain(|(token, _)| links.holder(token.as_str()).is_some());
         feeds.iter_mut().for_each(|(_, feed)| feed.start_over());
-        let mut table = Self {
+        let mut game = Self {
             umpire,
             links,
             store,
-            outside,
+            environment,
             number,
             feeds,
             bots_due: None,
@@ -60,9 +60,9 @@ impl Table {
             save_failure: None,
             told_fault: None,
         };
-        table.publish();
-        table.bots_due = Some(Instant::now());
-        table
+        game.publish();
+        game.bots_due = Some(Instant::now());
+        game
     }
 
     fn who(&self, token: &str) -> Result<Who, Refused> {
@@ -137,9 +137,9 @@ impl Table {
     pub fn play_bots(&mut self) {
         let has_news = self.play_slice();
         if has_news {
-            self.bots_due = self.bots_due.map(|_| Instant::now() + BEAT);
+            self.bots_due = self.bots_due.map(|_| Instant::now() + UPDATE_INTERVAL);
         }
-        if has_news || self.bots_due.is_none() || self.shown.elapsed() >= BEAT {
+        if has_news || self.bots_due.is_none() || self.shown.elapsed() >= UPDATE_INTERVAL {
             self.publish();
         }
     }
@@ -175,7 +175,7 @@ impl Table {
         if let (Some(fault), None) = (self.umpire.fault(), &self.told_fault) {
             let sources = &self.umpire.game().rules().program.sources;
             let text = Problem::within(*fault.clone(), sources).to_string();
-            self.outside.tell(&format!("A mistake in the rules has stopped the game.\n{text}"));
+            self.environment.tell(&format!("A mistake in the rules has stopped the game.\n{text}"));
             self.told_fault = Some(text);
         }
         let problems = [&self.save_failure, &self.diagnostics, &self.told_fault];
@@ -195,14 +195,14 @@ impl Table {
             return true;
         };
         if self.save_failure.replace(problem.to_string()).is_none() {
-            self.outside.tell(&format!("{problem}\nNo move is taken until it can be saved."));
+            self.environment.tell(&format!("{problem}\nNo move is taken until it can be saved."));
         }
         let seating = self.umpire.seating().clone();
         match store.record().and_then(|record| Ok(Umpire::resume(seating, &record)?)) {
             Ok((umpire, _)) => self.umpire = umpire,
             // What is in memory is ahead of the disk for good, so nobody may be shown it.
             Err(problem) => {
-                self.outside.tell(&problem.to_string());
+                self.environment.tell(&problem.to_string());
                 std::process::exit(1)
             }
         }

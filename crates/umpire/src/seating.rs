@@ -1,4 +1,4 @@
-//! From a choice of bots to who sits where.
+//! Who is at the table, and how that follows from a choice of bots.
 
 use std::sync::Arc;
 
@@ -7,13 +7,33 @@ use scn_engine::{Fault, Game, Journal, Rules};
 use scn_ir::{SideId, SideRole};
 use scn_playtest::Lineup;
 
+/// Who plays.
+#[derive(Clone, Debug)]
+pub struct Seating {
+    /// The rules, and the bots for the seats that no person has.
+    pub lineup: Lineup,
+    /// Each is a seat, or else a side: then the person has whichever seat comes to play it.
+    pub people: Vec<SideId>,
+    /// The people throw the dice that all of them may see.
+    pub real_dice: bool,
+}
+
+/// Someone at the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Who {
+    Referee,
+    Spectator,
+    /// A seat or a side, as in [`Seating::people`].
+    Player(SideId),
+}
+
 /// The seats and sides as they stand before the set-up.
-pub struct Chairs<'a> {
+pub struct SeatPlanner<'a> {
     rules: &'a Rules,
     game: Game,
 }
 
-impl<'a> Chairs<'a> {
+impl<'a> SeatPlanner<'a> {
     pub fn new(rules: &'a Arc<Rules>) -> Self {
         Self { rules, game: Game::new(rules.clone(), Journal::off()) }
     }

@@ -3,26 +3,26 @@
 use std::sync::Arc;
 
 use scn_engine::Rules;
-use scn_umpire::{Chairs, Seating, Umpire};
+use scn_umpire::{SeatPlanner, Seating, Umpire};
 
 use crate::Problem;
 use crate::links::Links;
 
 /// A game that is ready to start.
-pub struct Plan {
+pub struct GameSetup {
     pub(crate) seating: Seating,
     /// As the host asked for them.
     pub(crate) bots: Vec<String>,
     pub(crate) seed: u64,
 }
 
-impl Plan {
+impl GameSetup {
     /// `SEAT=KIND` gives a seat to a bot, and the others are people's. A bare `KIND` only says
     /// which kind the bots are. A seed that is made up cannot be guessed from the dice.
     pub fn new(rules: Arc<Rules>, bots: &[String], seed: Option<u64>) -> Result<Self, Problem> {
         let seed = seed.map_or_else(getrandom::u64, Ok).map_err(Problem::cannot_serve)?;
-        let chairs = Chairs::new(&rules);
-        let (lineup, people) = (chairs.lineup(bots)?, chairs.people(bots)?);
+        let planner = SeatPlanner::new(&rules);
+        let (lineup, people) = (planner.lineup(bots)?, planner.people(bots)?);
         Ok(Self {
             seating: Seating { lineup, people, real_dice: false },
             bots: bots.to_vec(),

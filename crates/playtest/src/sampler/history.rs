@@ -1,4 +1,4 @@
-//! A story is one way that a game could have gone: a guess for each step that a seat did not see.
+//! A history is one way that a game could have gone: a guess for each step that a seat did not see.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ const SNAPSHOT_GAP: usize = 10;
 pub type Position = (usize, usize);
 
 #[derive(Clone, Debug)]
-pub struct Story {
+pub struct History {
     pub guesses: Vec<Guess>,
     /// Where it is taken up again: its end, or if it has a conflict some way before that.
     pub latest: Arc<Snapshot>,
@@ -44,7 +44,7 @@ pub struct Snapshot {
     journal: Journal,
 }
 
-/// Where a story stopped looking right, and what it looked like there.
+/// Where a history stopped looking right, and what it looked like there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Conflict {
     matched: usize,
@@ -53,7 +53,7 @@ pub struct Conflict {
     pub impression: Impression,
 }
 
-impl Story {
+impl History {
     pub fn state(&self) -> &State {
         &self.latest.state
     }
@@ -63,61 +63,65 @@ impl Story {
     }
 }
 
-/// Plays stories, within a budget.
+/// Plays histories, within a budget.
 #[derive(Debug)]
-pub struct Teller {
+pub struct HistoryBuilder {
     game: Game,
     reader: Reader,
-    habits: Option<Lineup>,
+    priors: Option<Lineup>,
     pub steps_left: u64,
     /// The options that could have been taken: those that look right, and then the unseen ones.
     ways: Vec<usize>,
 }
 
-impl Teller {
-    pub fn new(rules: &Arc<Rules>, seat: SideId, habits: Option<Lineup>) -> Self {
+impl HistoryBuilder {
+    pub fn new(rules: &Arc<Rules>, seat: SideId, priors: Option<Lineup>) -> Self {
         let reader = Reader::Seat(seat);
         let game = Game::new(rules.clone(), Journal::digests(reader.bit()));
-        Self { game, reader, habits, steps_left: 0, ways: Vec::new() }
+        Self { game, reader, priors, steps_left: 0, ways: Vec::new() }
     }
 
-    pub fn into_game(mut self, story: &Story) -> Game {
-        self.game.restore(&story.latest.state, &story.latest.journal);
+    pub fn into_game(mut self, history: &History) -> Game {
+        self.game.restore(&history.latest.state, &history.latest.journal);
         self.game
     }
 
-    /// A story that has not taken a step yet.
-    pub fn begin(&mut self, stream: &mut Stream) -> Option<Story> {
+    /// A history that has not taken a step yet.
+    pub fn begin(&mut self, stream: &mut Stream) -> Option<History> {
         self.steps_left = self.steps_left.checked_sub(1)?;
         self.game.start().ok()?;
         let latest = self.snapshot((0, 0), 0);
-        Some(Story { guesses: Vec::new(), latest, conflict: None, seed: stream.seed() })
+        Some(History { guesses: Vec::new(), latest, conflict: None, seed: stream.seed() })
     }
 
-    /// Plays a story on as far as it fits, and gives whether that is to the end.
+    /// Plays a history on as far as it fits, and gives whether that is to the end.
     pub fn extend(
         &mut self,
-        story: &mut Story,
+        history: &mut History,
         observed: Observations<'_>,
         stream: &mut Stream,
     ) -> bool {
-        *story = self.retell(story, &story.latest, &[], observed, stream);
-        story.conflict.is_none()
+        *history = self.replay(history, &history.latest, &[], observed, stream);
+        history.conflict.is_none()
     }
 
-    /// Plays a story again from a snapshot, with other guesses at the `changed` positions.
-    pub fn retell(
+    /// Plays a history again from a snapshot, with other guesses at the `changed` positions.
+    pub fn replay(
         &mut self,
-        old: &Story,
+        old: &History,
         from: &Arc<Snapshot>,
         changed: &[Position],
         observed: Observations<'_>,
         stream: &mut Stream,
-    ) -> Story {
+    ) -> History {
         let (kept, later) = old.guesses.split_at(from.guesses);
         let earlier: FxHashMap<_, _> = later.iter().map(|it| (it.position, it.look)).collect();
-        let mut story =
-            Story { guesses: kept.to_vec(), latest: from.clone(), conflict: None, seed: old.seed };
+        let mut history = History {
+            guesses: kept.to_vec(),
+            latest: from.clone(),
+            conflict: None,
+            seed: old.seed,
+        };
         self.game.restore(&from.state, &from.journal);
         let (mut position, mut since_snapshot, mut first_wrong) = (from.position, 0, None);
         loop {
@@ -125,32 +129,32 @@ impl Teller {
             let wanted = seen.map_or(observed.now, |seen| seen.before);
             let impression = self.game.impression(self.reader);
             if seen.is_none() && impression == wanted {
-                story.latest = self.snapshot(position, story.guesses.len());
-                return story;
+                history.latest = self.snapshot(position, history.guesses.len());
+                return history;
             }
             let matching = self.find_ways(seen.filter(|_| impression == wanted));
             let is_close = impression.log == wanted.log;
             let conflict = Conflict { matched: position.0, is_close, impression };
-            // Passes are unseen, so a story can wander on past the place where it went wrong.
+            // Passes are unseen, so a history can wander on past the place where it went wrong.
             if first_wrong.is_none_or(|first: Conflict| is_close && !first.is_close) {
                 first_wrong = Some(conflict).filter(|_| is_close || self.looks_due(seen));
             }
             let mut index = self.ways.first().copied().filter(|_| self.steps_left > 0);
             if index.is_some() && self.ways.len() > 1 {
                 if since_snapshot >= SNAPSHOT_GAP {
-                    (story.latest, since_snapshot) =
-                        (self.snapshot(position, story.guesses.len()), 0);
+                    (history.latest, since_snapshot) =
+                        (self.snapshot(position, history.guesses.len()), 0);
                 }
                 let is_slight = matching == 1 && self.ways.len() == 2;
                 let (before, is_changed) =
                     (earlier.get(&position).copied(), changed.contains(&position));
-                let guess = self.guess(before, is_changed, is_slight, story.seed, stream);
-                let (look, snapshot) = (self.true_look(guess), story.latest.clone());
-                story.guesses.push(Guess { position, look, is_slight, snapshot });
+                let guess = self.guess(before, is_changed, is_slight, history.seed, stream);
+                let (look, snapshot) = (self.true_look(guess), history.latest.clone());
+                history.guesses.push(Guess { position, look, is_slight, snapshot });
                 index = Some(guess);
             }
             let Some(index) = index.filter(|&index| self.game.advance(index).is_ok()) else {
-                return Story { conflict: first_wrong.or(Some(conflict)), ..story };
+                return History { conflict: first_wrong.or(Some(conflict)), ..history };
             };
             (self.steps_left, since_snapshot) = (self.steps_left - 1, since_snapshot + 1);
             (position, first_wrong) = match self.ways[..matching].contains(&index) {
@@ -224,11 +228,11 @@ impl Teller {
 
     /// Keeps the options that the deciding side's doctrine, with no memory, likes best.
     fn keep_favourites(&mut self, options: &mut Vec<usize>, seed: u64, stream: &mut Stream) {
-        let (Step::Decision { side, .. }, Some(habits)) = (self.game.step(), &self.habits) else {
+        let (Step::Decision { side, .. }, Some(priors)) = (self.game.step(), &self.priors) else {
             return;
         };
-        let Some(doctrine) = habits.doctrine(side, seed) else { return };
-        let mut mind = Mind::new(habits.rules().clone(), doctrine);
+        let Some(doctrine) = priors.doctrine(side, seed) else { return };
+        let mut mind = Mind::new(priors.rules().clone(), doctrine);
         if mind.decide(&mut self.game, stream).is_ok() {
             let best = options.iter().map(|&index| mind.weights().get(index)).max();
             options.retain(|&index| Some(mind.weights().get(index)) == best);

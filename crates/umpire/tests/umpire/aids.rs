@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 
-const AMBUSH: &str = include_str!("../../umpire/ambush.scn");
+const AMBUSH: &str = include_str!("ambush.scn");
 
 fn preview(source: &str, action: &str, picks: Value) -> Value {
     let mut umpire = start(source, 1);

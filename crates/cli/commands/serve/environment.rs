@@ -3,18 +3,18 @@
 use std::io::Write as _;
 use std::sync::Arc;
 
-use scn::internal::{Files, bundled, parts, program_of, rules_of, rules_with};
+use scn::internal::{Files, bundled, error_in, parts, program_of, rules_of, rules_with};
 use scn::{Error, Scenario};
 use scn_compile::Loader as _;
 use scn_diagnostic::printable;
 use scn_engine::{Record, Rules};
-use scn_server::{Listing, Problem, Surroundings};
+use scn_server::{Environment, Listing, Problem};
 
 use crate::commands::list::opening_doc;
 
 pub struct Terminal;
 
-impl Surroundings for Terminal {
+impl Environment for Terminal {
     /// The working folder's come first. One with mistakes is listed, and opening it shows them.
     fn scenarios(&self) -> Vec<Listing> {
         let mut names = Files.list("");
@@ -43,6 +43,10 @@ impl Surroundings for Terminal {
             writeln!(stderr, "{}", printable(line)).ok();
         }
     }
+}
+
+pub fn error_of(problem: Problem) -> Error {
+    error_in(&problem.sources, problem.diagnostics)
 }
 
 fn problem_of(error: Error) -> Problem {

@@ -8,7 +8,7 @@ use scn_playtest::Match;
 use scn_playtest::sampler::sample;
 use serde_json::json;
 
-use crate::support::*;
+use scn_testing::*;
 
 const MAX_STEPS: u64 = 2_000_000;
 

@@ -3,14 +3,14 @@
 use scn_engine::Game;
 use scn_ir::SideId;
 
-pub struct Judge {
+pub struct Evaluator {
     /// Each seat, and how many units it had when the playout began.
     forces: Vec<(SideId, usize)>,
     /// The same at the horizon, if the playout was stopped there.
     survivors: Option<Vec<usize>>,
 }
 
-impl Judge {
+impl Evaluator {
     pub fn new(game: &Game) -> Self {
         let forces = game.rules().seats().map(|seat| (seat, game.fortunes(seat).1)).collect();
         Self { forces, survivors: None }

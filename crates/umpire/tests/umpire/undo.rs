@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 
-const AMBUSH: &str = include_str!("../../umpire/ambush.scn");
+const AMBUSH: &str = include_str!("ambush.scn");
 
 fn can_undo(source: &str, moves: &[(&str, Choice)]) -> bool {
     let mut umpire = start(source, 1);

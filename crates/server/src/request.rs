@@ -4,21 +4,22 @@ use scn_diagnostic::join_and;
 use scn_engine::{Rules, parse_option};
 
 use crate::store::SavedGame;
-use crate::{Plan, Problem, Surroundings};
+use crate::{Environment, GameSetup, Problem};
 
 /// The game that the command line describes.
 #[derive(Clone, Debug)]
-pub struct Wishes {
+pub struct GameRequest {
     pub scenario: Option<String>,
     pub options: Vec<(String, String)>,
     pub bots: Vec<String>,
     pub seed: Option<u64>,
 }
 
-impl Wishes {
-    pub fn plan(&self, outside: &dyn Surroundings) -> Result<Option<Plan>, Problem> {
-        let plan = |name| Plan::new(outside.open(name, &self.options)?, &self.bots, self.seed);
-        self.scenario.as_deref().map(plan).transpose()
+impl GameRequest {
+    pub fn setup(&self, environment: &dyn Environment) -> Result<Option<GameSetup>, Problem> {
+        let setup =
+            |name| GameSetup::new(environment.open(name, &self.options)?, &self.bots, self.seed);
+        self.scenario.as_deref().map(setup).transpose()
     }
 
     /// Says what is asked for but not had, since a game goes on as it began under its own `rules`.
@@ -26,9 +27,9 @@ impl Wishes {
         &self,
         saved: &SavedGame,
         rules: &Rules,
-        outside: &dyn Surroundings,
+        environment: &dyn Environment,
     ) -> Vec<String> {
-        let mut notes = Vec::from_iter(self.other_scenario(rules, outside));
+        let mut notes = Vec::from_iter(self.other_scenario(rules, environment));
         let is_had = |(name, text): &&(String, String)| {
             parse_option(&rules.program, name, text)
                 .is_ok_and(|(option, value)| rules.options[option.index()] == value)
@@ -41,12 +42,15 @@ impl Wishes {
         if self.seed.is_some_and(|seed| seed != saved.record.header.seed) {
             notes.push("`--seed` is ignored: the saved game has another.".to_owned());
         }
-        if let Some(ledger) = &saved.ledger
+        if let Some(links_file) = &saved.links_file
             && !self.bots.is_empty()
-            && self.bots != ledger.bots
+            && self.bots != links_file.bots
         {
-            let had =
-                if ledger.bots.is_empty() { "no bots".into() } else { join_and(&ledger.bots) };
+            let had = if links_file.bots.is_empty() {
+                "no bots".into()
+            } else {
+                join_and(&links_file.bots)
+            };
             notes.push(format!(
                 "`--bot` is ignored: the saved game has {had}. To fill its seats anew, delete the \
                  `.links` file beside it."
@@ -55,9 +59,9 @@ impl Wishes {
         notes
     }
 
-    fn other_scenario(&self, rules: &Rules, outside: &dyn Surroundings) -> Option<String> {
+    fn other_scenario(&self, rules: &Rules, environment: &dyn Environment) -> Option<String> {
         let (name, saved) = (self.scenario.as_ref()?, &rules.program);
-        let difference = match outside.open(name, &[]).map(|rules| rules.program.clone()) {
+        let difference = match environment.open(name, &[]).map(|rules| rules.program.clone()) {
             Err(_) => "cannot be opened now",
             Ok(now) if now.title != saved.title => "is another scenario",
             Ok(now) => {

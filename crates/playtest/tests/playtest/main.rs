@@ -1,0 +1,7 @@
+//! Bots, the sampler and batches, on the bundled scenarios.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod batches;
+mod sampler;
+mod search;
