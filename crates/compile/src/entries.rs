@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use scn_diagnostic::{Code, Diagnostic};
-use scn_ir::SecretId;
+use scn_ir::{Secret, SecretId};
 use scn_syntax::ast::{Declaration, DeclarationKind as D, Mode, Name};
 
-use crate::checker::Checker;
+use crate::errors::Errors;
 
 /// A declaration in force, with what later ones add to it.
 #[derive(Clone, Debug)]
@@ -65,126 +65,133 @@ pub fn key(kind: &D) -> Option<(&'static str, &str)> {
     Some((what, &name.text))
 }
 
-impl<'a> Checker<'a> {
-    pub fn gather(&mut self, declarations: &'a [Declaration]) -> Vec<Entry<'a>> {
-        let mut all = Vec::new();
-        self.flatten(declarations, None, &mut all);
-        // `extend side` needs no original: every side has every side's fields.
-        let (originals, changes): (Vec<_>, Vec<_>) = all.into_iter().partition(|entry| {
-            entry.declaration.mode == Mode::New || matches!(entry.kind(), D::Sides(_))
-        });
+/// The declarations in force, and each secret with where it is first named.
+pub fn gather<'a>(
+    declarations: &'a [Declaration],
+    errors: &Errors,
+) -> (Vec<Entry<'a>>, Vec<(&'a Name, Secret)>) {
+    let (mut all, mut secrets) = (Vec::new(), Vec::new());
+    flatten(declarations, None, &mut all, &mut secrets, errors);
+    // `extend side` needs no original: every side has every side's fields.
+    let (originals, changes): (Vec<_>, Vec<_>) = all.into_iter().partition(|entry| {
+        entry.declaration.mode == Mode::New || matches!(entry.kind(), D::Sides(_))
+    });
 
-        let mut entries: Vec<Entry<'a>> = Vec::new();
-        let mut by_key: HashMap<_, usize> = HashMap::new();
-        for entry in originals {
-            let Some(key @ (what, name)) = key(entry.kind()) else {
-                entries.push(entry);
-                continue;
-            };
-            if let Some(&first) = by_key.get(&key) {
-                self.report(
-                    Diagnostic::error(Code::DuplicateName, format!("the {what} `{name}` is declared twice"))
-                        .label(entry.declaration.span, "again here")
-                        .label(entries[first].declaration.span, "first here")
-                        .hint("rename one, or put `override` before the one that should replace the other"),
-                );
-            } else {
-                by_key.insert(key, entries.len());
-                entries.push(entry);
-            }
-        }
-        for change in changes {
-            let span = change.declaration.span;
-            let Some(key @ (what, name)) = key(change.kind()) else {
-                self.misplaced(
-                    span,
-                    "this cannot be overridden or extended",
-                    "only a declaration with a name can",
-                );
-                continue;
-            };
-            match by_key.get(&key) {
-                Some(&index) => self.apply(&mut entries[index], change, what),
-                None if self.was_broken(name) => {}
-                None => {
-                    let others = by_key.keys().filter(|key| key.0 == what).map(|key| key.1);
-                    self.report(
-                        Diagnostic::error(
-                            Code::UnknownName,
-                            format!("there is no {what} `{name}` to change"),
-                        )
-                        .at(span)
-                        .suggest(name, others)
-                        .or_hint("for a new one, leave out `override` or `extend`"),
-                    );
-                }
-            }
-        }
-        entries
-    }
-
-    fn apply(&mut self, original: &mut Entry<'a>, change: Entry<'a>, what: &str) {
-        if change.declaration.mode == Mode::Override {
-            original
-                .replaced
-                .push(std::mem::replace(&mut original.declaration, change.declaration));
-            original.secret = change.secret.or(original.secret);
-            if !change.doc.is_empty() {
-                original.doc = change.doc;
-            }
-        } else if matches!(
-            change.kind(),
-            D::Kind(_) | D::Action(_) | D::Phase(_) | D::Movement(_) | D::Doctrine(_)
-        ) {
-            original.extensions.push(change);
+    let mut entries: Vec<Entry<'a>> = Vec::new();
+    let mut by_key: HashMap<_, usize> = HashMap::new();
+    for entry in originals {
+        let Some(key @ (what, name)) = key(entry.kind()) else {
+            entries.push(entry);
+            continue;
+        };
+        if let Some(&first) = by_key.get(&key) {
+            errors.report(
+                Diagnostic::error(
+                    Code::DuplicateName,
+                    format!("the {what} `{name}` is declared twice"),
+                )
+                .label(entry.declaration.span, "again here")
+                .label(entries[first].declaration.span, "first here")
+                .hint("rename one, or put `override` before the one that should replace the other"),
+            );
         } else {
-            let message = format!("this {what} cannot be extended");
-            self.misplaced(change.declaration.span, &message, "replace it whole with `override`");
+            by_key.insert(key, entries.len());
+            entries.push(entry);
         }
     }
-
-    fn flatten(
-        &mut self,
-        from: &'a [Declaration],
-        secret: Option<SecretId>,
-        all: &mut Vec<Entry<'a>>,
-    ) {
-        for declaration in from {
-            let entry = Entry {
-                declaration,
-                doc: &declaration.doc,
-                secret,
-                extensions: Vec::new(),
-                replaced: Vec::new(),
-            };
-            match &declaration.kind {
-                D::Victory(rules) => self.flatten(rules, secret, all),
-                D::Team { sides, .. } => {
-                    self.flatten(sides, secret, all);
-                    all.push(entry);
-                }
-                D::Secret { .. } if secret.is_some() => {
-                    self.misplaced(
-                        declaration.span,
-                        "one secret cannot hold another",
-                        "put them side by side",
-                    );
-                }
-                D::Secret { name, rules, .. } => {
-                    let id = self.declare_secret(name);
-                    self.program.secrets[id.index()].blocks.push(declaration.span);
-                    all.push(Entry { secret: Some(id), ..entry });
-                    self.flatten(rules, Some(id), all);
-                }
-                D::Use { .. } => {
-                    self.misplaced(
-                        declaration.span,
-                        "`use` cannot stand inside a block",
-                        "move it to the top of the file",
-                    );
-                }
-                _ => all.push(entry),
+    for change in changes {
+        let span = change.declaration.span;
+        let Some(key @ (what, name)) = key(change.kind()) else {
+            let hint = "only a declaration with a name can";
+            errors.misplaced(span, "this cannot be overridden or extended", hint);
+            continue;
+        };
+        match by_key.get(&key) {
+            Some(&index) => apply(errors, &mut entries[index], change, what),
+            None if errors.was_broken(name) => {}
+            None => {
+                let others = by_key.keys().filter(|key| key.0 == what).map(|key| key.1);
+                errors.report(
+                    Diagnostic::error(
+                        Code::UnknownName,
+                        format!("there is no {what} `{name}` to change"),
+                    )
+                    .at(span)
+                    .suggest(name, others)
+                    .or_hint("for a new one, leave out `override` or `extend`"),
+                );
             }
+        }
+    }
+    (entries, secrets)
+}
+
+fn apply<'a>(errors: &Errors, original: &mut Entry<'a>, change: Entry<'a>, what: &str) {
+    if change.declaration.mode == Mode::Override {
+        original.replaced.push(std::mem::replace(&mut original.declaration, change.declaration));
+        original.secret = change.secret.or(original.secret);
+        if !change.doc.is_empty() {
+            original.doc = change.doc;
+        }
+    } else if matches!(
+        change.kind(),
+        D::Kind(_) | D::Action(_) | D::Phase(_) | D::Movement(_) | D::Doctrine(_)
+    ) {
+        original.extensions.push(change);
+    } else {
+        let message = format!("this {what} cannot be extended");
+        errors.misplaced(change.declaration.span, &message, "replace it whole with `override`");
+    }
+}
+
+fn flatten<'a>(
+    from: &'a [Declaration],
+    secret: Option<SecretId>,
+    all: &mut Vec<Entry<'a>>,
+    secrets: &mut Vec<(&'a Name, Secret)>,
+    errors: &Errors,
+) {
+    for declaration in from {
+        let entry = Entry {
+            declaration,
+            doc: &declaration.doc,
+            secret,
+            extensions: Vec::new(),
+            replaced: Vec::new(),
+        };
+        match &declaration.kind {
+            D::Victory(rules) => flatten(rules, secret, all, secrets, errors),
+            D::Team { sides, .. } => {
+                flatten(sides, secret, all, secrets, errors);
+                all.push(entry);
+            }
+            D::Secret { .. } if secret.is_some() => {
+                let hint = "put them side by side";
+                errors.misplaced(declaration.span, "one secret cannot hold another", hint);
+            }
+            D::Secret { name, rules, .. } => {
+                // Several blocks, as in a rules file and a doctrines file, may share one secret.
+                let known = secrets.iter().position(|(known, _)| known.text == name.text);
+                let id = SecretId::new(known.unwrap_or(secrets.len()));
+                if known.is_none() {
+                    secrets.push((
+                        name,
+                        Secret {
+                            name: name.text.clone(),
+                            known_to: Vec::new(),
+                            blocks: Vec::new(),
+                        },
+                    ));
+                }
+                secrets[id.index()].1.blocks.push(declaration.span);
+                all.push(Entry { secret: Some(id), ..entry });
+                flatten(rules, Some(id), all, secrets, errors);
+            }
+            D::Use { .. } => {
+                let hint = "move it to the top of the file";
+                errors.misplaced(declaration.span, "`use` cannot stand inside a block", hint);
+            }
+            _ => all.push(entry),
         }
     }
 }

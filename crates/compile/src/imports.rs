@@ -6,9 +6,7 @@ use scn_diagnostic::{Code, Diagnostic, Source, Span};
 use scn_syntax::MAX_FILE_SIZE;
 use scn_syntax::ast::{Declaration, DeclarationKind, Name};
 
-use crate::Request;
 use crate::loader::{Loader, MAX_FILES, cannot_read, folder_of, no_file};
-use crate::parsing::{Parsed, Remembering, parse_all, uses_only};
 
 /// The folder that a loader serves the bundled scenarios and packs from.
 pub const BUNDLED: &str = "<scn>/";
@@ -33,37 +31,22 @@ pub struct Loaded {
     pub is_whole: bool,
 }
 
-pub fn load(request: Request<'_>, loader: &dyn Loader) -> Loaded {
-    let loader = &Remembering::new(loader);
-    let foreseen = import(request, loader, &mut uses_only).sources;
-    let mut trees = parse_all(&foreseen);
-    import(request, loader, &mut |source, file| {
-        let is_foreseen = foreseen.get(file as usize).is_some_and(|it| it.name == source.name);
-        let ready = is_foreseen.then(|| trees[file as usize].take()).flatten();
-        ready.unwrap_or_else(|| scn_syntax::parse(&source.text, file))
-    })
-}
-
-fn import<'a>(
-    request: Request<'a>,
-    loader: &'a dyn Loader,
-    parse: &'a mut dyn FnMut(&Source, u32) -> Parsed,
-) -> Loaded {
+/// Reads `entry` and what it uses, and with `with_tests` the test files beside it.
+pub fn load(entry: Option<&str>, with_tests: bool, loader: &dyn Loader) -> Loaded {
     let mut importer = Importer {
         loader,
-        parse,
-        home: folder_of(request.entry.unwrap_or("")),
+        home: folder_of(entry.unwrap_or("")),
         libraries: loader.libraries(),
         loaded: Loaded { is_whole: true, ..Loaded::default() },
         files: HashMap::new(),
         reading: Vec::new(),
     };
-    if let Some(entry) = request.entry {
+    if let Some(entry) = entry {
         match loader.require(entry) {
             Ok(text) => importer.add(Source::new(entry, &text)),
             Err(error) => importer.fail(*error),
         }
-        if request.with_tests {
+        if with_tests {
             for name in tests_beside(entry, loader) {
                 importer.add_if_there(&name, false, None);
             }
@@ -104,7 +87,7 @@ fn tests_beside(entry: &str, loader: &dyn Loader) -> Vec<String> {
 
 struct Importer<'a> {
     loader: &'a dyn Loader,
-    parse: &'a mut dyn FnMut(&Source, u32) -> Parsed,
+
     /// The first file's folder.
     home: &'a str,
     libraries: Vec<String>,
@@ -122,7 +105,7 @@ impl Importer<'_> {
 
     fn add(&mut self, source: Source) {
         let file = self.loaded.sources.len() as u32;
-        let (tree, diagnostics) = (self.parse)(&source, file);
+        let (tree, diagnostics) = scn_syntax::parse(&source.text, file);
         self.files.insert(source.name.clone(), file);
         self.loaded.sources.push(source);
         self.loaded.diagnostics.extend(diagnostics);

@@ -1,34 +1,45 @@
 //! From sources to the IR: imports, names, types and effects.
 //!
+//! Each layer uses only those before it: `imports` and `entries` gather the declarations; `types`,
+//! `symbols` and `scope` hold what is known of them; `type_rules` and `lookup` answer questions
+//! about that; `draft` is the program so far; `expr`, then `stmt`, then `declare` add to it.
+//!
 //! Internal to `scn`: nothing here is a stable API.
 
-mod checker;
 mod declare;
+mod draft;
 mod entries;
+mod errors;
 mod expr;
 mod imports;
 pub mod index;
 mod loader;
+mod lookup;
 mod owners;
-mod parsing;
+
 mod scope;
+mod sources;
 mod stmt;
+mod symbols;
+mod type_rules;
 mod types;
 
+pub use declare::LANGUAGE_VERSION;
 pub use imports::{BUNDLED, TEST_SUFFIX};
 pub use loader::Loader;
 pub use owners::{has_heading, owner_of};
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use scn_diagnostic::{Code, Diagnostic, Source, Span};
 use scn_ir::{Edition, FunctionId, Program};
 
-use crate::checker::Checker;
+use crate::draft::Draft;
+use crate::errors::Errors;
 use crate::index::{Index, Recorder};
-
-/// The version of the language that this compiler reads.
-pub const LANGUAGE_VERSION: i64 = 1;
+use crate::sources::Sources;
+use crate::symbols::Symbols;
 
 /// What to compile.
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,7 +74,7 @@ pub struct Compilation {
 }
 
 pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
-    let mut loaded = imports::load(request, loader);
+    let mut loaded = imports::load(request.entry, request.with_tests, loader);
     let expression = request.expression.and_then(|text| {
         let source = Source::new("expression", text);
         let parsed = scn_syntax::parse_expression(&source.text, loaded.sources.len() as u32);
@@ -71,13 +82,22 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         parsed.map_err(|errors| loaded.diagnostics.extend(errors)).ok()
     });
     let mut diagnostics = std::mem::take(&mut loaded.diagnostics);
-    let mut checker = Checker::new(&loaded);
-    checker.program.edition = request.edition;
-    checker.recorder = request.with_index.then(|| Recorder::new(&loaded.sources));
-    if loaded.is_whole || request.with_index {
-        checker.check_program();
-    }
-    let index = checker.take_index().unwrap_or_default();
+    let errors = Errors::new(std::mem::take(&mut loaded.broken_words));
+    let recorder = request.with_index.then(|| RefCell::new(Recorder::new(loaded.sources.clone())));
+    let mut draft = Draft {
+        program: Program { edition: request.edition, ..Program::default() },
+        symbols: Symbols::default(),
+        is_table: false,
+        sources: &Sources::new(&loaded.sources, &loaded.pack_files),
+        errors: &errors,
+        recorder: recorder.as_ref(),
+        define_function: declare::define_function,
+        depth: 0,
+    };
+    let is_scenario = (loaded.is_whole || request.with_index)
+        && declare::check_all(&mut draft, &loaded.declarations);
+    let recorded = draft.recorder.take().map(RefCell::take);
+    let index = recorded.map(|it| it.finish(&draft.program, &draft.symbols)).unwrap_or_default();
     if !loaded.is_whole {
         // With a file missing, most names would be unknown for that one reason.
         return Compilation {
@@ -88,8 +108,9 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         };
     }
 
-    let expression = expression.and_then(|expression| checker.lone_expression(&expression));
-    if request.must_be_scenario && !checker.is_scenario && loaded.broken_words.is_empty() {
+    let expression =
+        expression.and_then(|expression| declare::lone_expression(&mut draft, &expression));
+    if request.must_be_scenario && !is_scenario && errors.is_all_read() {
         diagnostics.push(
             Diagnostic::error(
                 Code::NotAScenario,
@@ -100,10 +121,10 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         );
     }
     let own_files = (0..loaded.sources.len() as u32)
-        .filter(|file| checker.is_scenario && !loaded.pack_files.contains(file))
+        .filter(|file| is_scenario && !loaded.pack_files.contains(file))
         .collect();
-    let mut program = checker.program;
-    diagnostics.extend(checker.diagnostics.into_iter().map(|mistake| {
+    let mut program = draft.program;
+    diagnostics.extend(errors.take().into_iter().map(|mistake| {
         let source = mistake.span().and_then(|span| loaded.sources.get(span.file as usize));
         scn_syntax::advise(mistake, source.map_or("", |source| &source.text))
     }));

@@ -1,7 +1,8 @@
 //! A test file or a part with no heading means nothing by itself. It is compiled with its owner:
 //! `raid.scn` owns `raid.test.scn` and the files in the folder `raid/`.
 
-use crate::{Loader, TEST_SUFFIX};
+use crate::imports::TEST_SUFFIX;
+use crate::loader::Loader;
 
 /// Whether a file is a scenario or a pack.
 pub fn has_heading(text: &str) -> bool {

@@ -1,31 +1,14 @@
-//! What names mean, and what the rule being checked may do.
+//! The local names of the rule that is being checked, and what that rule may do.
 
-use scn_diagnostic::{Code, Diagnostic, Span};
+use scn_diagnostic::{Code, Span};
 use scn_ir::*;
-use scn_syntax::ast::Name;
 
-use crate::checker::{Checked, Checker, Reported, Signature};
-use crate::types::Ty;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Global {
-    Option(OptionId),
-    Variable(FieldId),
-    Function(FunctionId),
-    Side(SideId),
-    Team(TeamId),
-    Kind(KindId),
-    Enum(EnumId),
-    Map(MapId),
-    Place(PlaceNameId),
-    Secret(SecretId),
-    /// Its declaration had an error.
-    Broken,
-}
+use crate::errors::{Checked, Errors, Reported};
+use crate::types::{Ty, Typed};
 
 /// What sort of rule some code belongs to, which decides what it may do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Setting {
+pub enum Purpose {
     #[default]
     Condition,
     Constant,
@@ -38,17 +21,21 @@ pub enum Setting {
     Test,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    Dice,
-    Choice,
-    Change,
+impl Purpose {
+    /// What code here may do besides reading.
+    fn allows(self) -> Effects {
+        match self {
+            Self::Play | Self::Test => Effects::all(),
+            Self::Roll | Self::Doctrine => Effects::CHANCE,
+            Self::Condition | Self::Constant | Self::Message | Self::Definition => Effects::empty(),
+        }
+    }
 }
 
 /// What is known inside the rule being checked.
 #[derive(Debug, Default)]
-pub struct Body {
-    pub setting: Setting,
+pub struct Scope {
+    pub purpose: Purpose,
     pub secret: Option<SecretId>,
     pub locals: Vec<Local>,
     pub next_local: u32,
@@ -80,57 +67,18 @@ pub struct Local {
     pub symbol: Option<usize>,
 }
 
-impl Checker<'_> {
-    pub fn declare(&mut self, name: &Name, global: Global) {
-        if let Some(&(_, first)) = self.globals.get(&name.text) {
-            self.report(
-                Diagnostic::error(
-                    Code::DuplicateName,
-                    format!("two things are called `{}`", name.text),
-                )
-                .label(name.span, "again here")
-                .label(first, "first here")
-                .hint("give one of them another name"),
-            );
-        } else {
-            self.globals.insert(name.text.clone(), (global, name.span));
-        }
-    }
-
-    pub fn global(&self, name: &str) -> Option<Global> {
-        self.globals.get(name).map(|(global, _)| *global)
-    }
-
-    /// Runs `check` as a rule of its own, with `parameters` as its first locals.
-    pub fn in_rule<T>(
-        &mut self,
-        setting: Setting,
+impl Scope {
+    /// A rule of its own, with `parameters` as its first locals.
+    pub fn new(
+        purpose: Purpose,
         secret: Option<SecretId>,
-        parameters: &Signature,
-        check: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let outer = std::mem::replace(&mut self.body, Body { setting, secret, ..Body::default() });
+        parameters: &[(String, Option<Ty>)],
+    ) -> Self {
+        let mut scope = Self { purpose, secret, ..Self::default() };
         for (name, ty) in parameters {
-            self.bind(name, ty.clone());
+            scope.bind(name, ty.clone());
         }
-        let result = check(self);
-        self.body = outer;
-        result
-    }
-
-    /// Runs `check`, then forgets the locals that it bound.
-    pub fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.body.locals.len();
-        let result = check(self);
-        self.body.locals.truncate(outer);
-        result
-    }
-
-    pub fn in_setting<T>(&mut self, setting: Setting, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.body.setting, setting);
-        let result = check(self);
-        self.body.setting = outer;
-        result
+        scope
     }
 
     pub fn bind(&mut self, name: &str, ty: Option<Ty>) -> LocalId {
@@ -140,80 +88,112 @@ impl Checker<'_> {
     }
 
     pub fn bind_as(&mut self, name: &str, id: LocalId, ty: Option<Ty>) {
-        self.body.locals.push(Local {
-            name: name.to_owned(),
-            id,
-            ty,
-            mutable: false,
-            symbol: None,
-        });
+        self.locals.push(Local { name: name.to_owned(), id, ty, mutable: false, symbol: None });
     }
 
     pub fn unnamed_local(&mut self) -> LocalId {
-        self.body.next_local += 1;
-        LocalId(self.body.next_local - 1)
-    }
-
-    /// The innermost local of this name. A timer that reads one from outside keeps a copy.
-    pub fn local(&mut self, name: &str, span: Span) -> Option<Checked<Local>> {
-        let index = self.body.locals.iter().rposition(|local| local.name == name)?;
-        self.note_local(index, span);
-        let mut local = self.body.locals[index].clone();
-        let Some(ty) = local.ty.clone() else { return Some(Err(Reported)) };
-        for (_, captures) in self.body.closures.iter_mut().filter(|(outside, _)| index < *outside) {
-            if ty.base.is_list() {
-                let message = format!("the list `{name}` cannot be kept for later");
-                let hint = "select again inside the block, or store the list in a `var`";
-                return Some(Err(self.misplaced(span, &message, hint)));
-            }
-            local.mutable = false;
-            if !captures.iter().any(|(id, _)| *id == local.id) {
-                captures.push((local.id, ty.base.clone()));
-            }
-        }
-        Some(Ok(local))
+        self.next_local += 1;
+        LocalId(self.next_local - 1)
     }
 
     pub fn has_local(&self, name: &str) -> bool {
-        self.body.locals.iter().any(|local| local.name == name)
+        self.locals.iter().any(|local| local.name == name)
     }
 
-    /// Reports an effect that the current rule may not have.
-    pub fn needs(&mut self, effect: Effect, span: Span) -> Checked<()> {
-        self.body.throws_dice |= effect == Effect::Dice;
-        let (subject, hint) = match (self.body.setting, effect) {
-            (Setting::Play | Setting::Test, _)
-            | (Setting::Roll | Setting::Doctrine, Effect::Dice) => {
-                return Ok(());
+    /// The position of the innermost local of this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.locals.iter().rposition(|local| local.name == name)
+    }
+
+    /// Reads a local. A timer that reads one from outside keeps a copy.
+    pub fn read(&mut self, errors: &Errors, position: usize, span: Span) -> Checked<Typed> {
+        let Local { name, id, ty, .. } = &self.locals[position];
+        let ty = ty.clone().ok_or(Reported)?;
+        for (_, captures) in self.closures.iter_mut().filter(|(outside, _)| position < *outside) {
+            if ty.base.is_list() {
+                let message = format!("the list `{name}` cannot be kept for later");
+                let hint = "select again inside the block, or store the list in a `var`";
+                return Err(errors.misplaced(span, &message, hint));
             }
-            (Setting::Condition, _) => (
+            if !captures.iter().any(|(captured, _)| captured == id) {
+                captures.push((*id, ty.base.clone()));
+            }
+        }
+        Ok(Typed::new(Op::Local(*id), ty, span))
+    }
+
+    /// Whether a local can be given a new value here. A timer's copy cannot.
+    pub fn can_change(&self, name: &str) -> bool {
+        let is_own =
+            |position: usize| self.closures.iter().all(|(outside, _)| position >= *outside);
+        self.position(name)
+            .is_some_and(|position| self.locals[position].mutable && is_own(position))
+    }
+
+    pub fn only_in_tests(&self, errors: &Errors, span: Span) -> Checked<()> {
+        if self.purpose == Purpose::Test {
+            return Ok(());
+        }
+        let hint = "put it directly inside `test \"...\" { ... }`";
+        Err(errors.misplaced(span, "only a test can do this", hint))
+    }
+
+    /// Notes what some code does, and refuses what this rule may not do.
+    pub fn needs(&mut self, errors: &Errors, effects: Effects, span: Span) -> Checked<()> {
+        self.throws_dice |= effects.intersects(Effects::CHANCE);
+        let refused = (effects & (Effects::CHANCE | Effects::ACTS)) - self.purpose.allows();
+        let is_chance = Effects::CHANCE.contains(refused);
+        let deed = match refused {
+            _ if refused.is_empty() => return Ok(()),
+            _ if is_chance => "throw dice",
+            Effects::ASKS => "ask a player",
+            _ => "change the game",
+        };
+        let (subject, hint) = match self.purpose {
+            Purpose::Play | Purpose::Test => return Ok(()),
+            Purpose::Condition => (
                 "a condition",
                 "conditions are checked many times and must give the same answer each time; do this in the rule's body",
             ),
-            (Setting::Constant, _) => {
+            Purpose::Constant => {
                 ("a starting value", "it is settled before the game starts; do this in `setup`")
             }
-            (Setting::Message, _) => (
+            Purpose::Message => (
                 "a value in a text",
                 "a game that nobody reads skips its text; work the value out with `let` on the line before",
             ),
-            (Setting::Definition, Effect::Dice) => {
+            Purpose::Definition if is_chance => {
                 ("a definition", "write `roll` in place of `define`")
             }
-            (Setting::Definition, _) => ("a definition", "write `procedure` in place of `define`"),
-            (Setting::Roll, _) => (
+            Purpose::Definition => ("a definition", "write `procedure` in place of `define`"),
+            Purpose::Roll => (
                 "a roll",
                 "a roll only reads and throws dice, so that it has exact odds; do this where the roll is used",
             ),
-            (Setting::Doctrine, _) => {
+            Purpose::Doctrine => {
                 ("a doctrine", "a doctrine can change only what it declares with `remember`")
             }
         };
-        let deed = match effect {
-            Effect::Dice => "throw dice",
-            Effect::Choice => "ask a player",
-            Effect::Change => "change the game",
-        };
-        Err(self.error(Code::NotPure, span, &format!("{subject} cannot {deed}"), hint))
+        errors.refuse(Code::NotPure, span, &format!("{subject} cannot {deed}"), hint)
+    }
+}
+
+/// Something that checks code in a scope, and can change that scope for a while.
+pub trait InScope: Sized {
+    fn scope(&mut self) -> &mut Scope;
+
+    /// Runs `check`, then forgets the locals that it bound.
+    fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope().locals.len();
+        let result = check(self);
+        self.scope().locals.truncate(outer);
+        result
+    }
+
+    fn with_purpose<T>(&mut self, purpose: Purpose, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope().purpose, purpose);
+        let result = check(self);
+        self.scope().purpose = outer;
+        result
     }
 }

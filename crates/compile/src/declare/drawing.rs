@@ -7,7 +7,7 @@ use scn_syntax::ast::{self, Name};
 use scn_syntax::normalised;
 
 /// A symbol of the drawing, counted from the top left one.
-pub struct Mark {
+pub struct Glyph {
     pub x: usize,
     pub y: usize,
     pub symbol: char,
@@ -16,7 +16,7 @@ pub struct Mark {
 
 pub struct Drawing {
     /// In reading order.
-    pub marks: Vec<Mark>,
+    pub glyphs: Vec<Glyph>,
     /// The lines that end in a `|`, to say that they are meant to end where they do.
     closed: HashSet<usize>,
     /// How many columns apart the cells are.
@@ -30,7 +30,7 @@ impl Drawing {
         across: usize,
     ) -> Result<Self, Box<Diagnostic>> {
         check_tabs(&map.drawing)?;
-        let (mut marks, mut closed) = (Vec::new(), HashSet::new());
+        let (mut glyphs, mut closed) = (Vec::new(), HashSet::new());
         for (y, row) in map.drawing.iter().enumerate() {
             let mut symbols = symbols(row, y);
             // No hexside can be last on a line of cells.
@@ -38,28 +38,28 @@ impl Drawing {
             if symbols.pop_if(|last| last.symbol == '|' && can_close).is_some() {
                 closed.insert(y);
             }
-            marks.extend(symbols.into_iter().filter(|mark| !mark.symbol.is_whitespace()));
+            glyphs.extend(symbols.into_iter().filter(|glyph| !glyph.symbol.is_whitespace()));
         }
         // The first symbol is a cell, so it fixes where the columns are, whatever the margin.
-        let leftmost = marks.iter().map(|mark| mark.x).min().unwrap_or(0);
-        let offset = marks.first().map_or(0, |first| (first.x - leftmost) % across);
+        let leftmost = glyphs.iter().map(|glyph| glyph.x).min().unwrap_or(0);
+        let offset = glyphs.first().map_or(0, |first| (first.x - leftmost) % across);
         let padding = (across - offset) % across;
-        for mark in &mut marks {
-            mark.x = mark.x - leftmost + padding;
+        for glyph in &mut glyphs {
+            glyph.x = glyph.x - leftmost + padding;
         }
-        Ok(Self { marks, closed, across })
+        Ok(Self { glyphs, closed, across })
     }
 
     /// The first open row that does not end where most do. `stagger` is how far every second row
     /// is set in; those may end that much sooner or later, but all alike.
     pub fn ragged_row(
         &self,
-        is_cell: impl Fn(&Mark) -> bool,
+        is_cell: impl Fn(&Glyph) -> bool,
         stagger: usize,
     ) -> Option<Diagnostic> {
-        let lines = self.marks.chunk_by(|a, b| a.y == b.y);
-        let ends = lines.filter_map(|line| line.iter().rfind(|mark| is_cell(mark)));
-        let ends: Vec<&Mark> = ends.filter(|end| !self.closed.contains(&end.y)).collect();
+        let lines = self.glyphs.chunk_by(|a, b| a.y == b.y);
+        let ends = lines.filter_map(|line| line.iter().rfind(|glyph| is_cell(glyph)));
+        let ends: Vec<&Glyph> = ends.filter(|end| !self.closed.contains(&end.y)).collect();
         let usual = commonest(ends.iter().map(|end| end.x))?;
         let set_in = ends.iter().map(|end| end.x).filter(|x| x.abs_diff(usual) == stagger);
         let usual_set_in = commonest(set_in).unwrap_or(usual + stagger);
@@ -84,20 +84,20 @@ fn commonest(values: impl Iterator<Item = usize>) -> Option<usize> {
 }
 
 /// One for each column, spaces included. An accent stands in the column of its letter.
-fn symbols(row: &Name, y: usize) -> Vec<Mark> {
-    let mut marks: Vec<Mark> = Vec::new();
+fn symbols(row: &Name, y: usize) -> Vec<Glyph> {
+    let mut glyphs: Vec<Glyph> = Vec::new();
     for (offset, symbol) in row.text.char_indices() {
         let start = row.span.start as usize + offset;
         let span = Span::new(row.span.file, start, start + symbol.len_utf8());
-        if let Some(last) = marks.last_mut().filter(|_| !symbol.is_ascii())
+        if let Some(last) = glyphs.last_mut().filter(|_| !symbol.is_ascii())
             && let Ok(joined) = normalised(&String::from_iter([last.symbol, symbol])).parse()
         {
             (last.symbol, last.span) = (joined, last.span.to(span));
         } else {
-            marks.push(Mark { x: marks.len(), y, symbol, span });
+            glyphs.push(Glyph { x: glyphs.len(), y, symbol, span });
         }
     }
-    marks
+    glyphs
 }
 
 /// A tab is as wide as each editor likes, so it can only be in a margin that all rows share.

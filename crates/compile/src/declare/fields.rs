@@ -4,209 +4,189 @@ use scn_diagnostic::{Code, Diagnostic};
 use scn_ir::*;
 use scn_syntax::ast::{self, DeclarationKind as D, Member, Name, TypeName};
 
-use crate::checker::{Checked, Checker, Reported};
+use super::{constants, resets};
+use crate::draft::Draft;
 use crate::entries::Entry;
-use crate::expr::properties;
-use crate::scope::{Global, Setting};
-use crate::types::Ty;
+use crate::errors::{Checked, Reported};
+use crate::lookup::Lookup;
+use crate::symbols::Global;
+use crate::types::properties;
 
-impl<'a> Checker<'a> {
-    pub fn declare_variables(&mut self, entries: &[Entry<'a>]) {
-        for entry in entries {
-            let field = match entry.kind() {
-                D::Variable(field) => ast::Field { doc: entry.doc.to_owned(), ..field.clone() },
-                D::Track(track) => ast::Field {
-                    doc: entry.doc.to_owned(),
-                    name: track.name.clone(),
-                    ty: TypeName {
-                        list: false,
-                        kind: false,
-                        name: Name { text: "int".to_owned(), span: track.name.span },
-                    },
-                    default: None,
-                    each_turn: false,
-                    secrecy: track.secrecy.clone(),
-                    shown: false,
+pub fn declare_variables(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
+    for entry in entries {
+        let field = match entry.kind() {
+            D::Variable(field) => ast::Field { doc: entry.doc.to_owned(), ..field.clone() },
+            D::Track(track) => ast::Field {
+                doc: entry.doc.to_owned(),
+                name: track.name.clone(),
+                ty: TypeName {
+                    list: false,
+                    kind: false,
+                    name: Name { text: "int".to_owned(), span: track.name.span },
                 },
-                _ => continue,
-            };
-            let id = self.add_field(Owner::Game, &field, entry.secret);
-            self.declare(&field.name, id.map_or(Global::Broken, Global::Variable));
-        }
-    }
-
-    /// Enters a field. Units of different kinds share a field of one name, as do sides and places.
-    pub fn add_field(
-        &mut self,
-        owner: Owner,
-        field: &ast::Field,
-        secret: Option<SecretId>,
-    ) -> Checked<FieldId> {
-        let name = &field.name;
-        let holder = match owner {
-            Owner::Unit => Type::Unit,
-            Owner::Place => Type::Place,
-            Owner::Side => Type::Side,
-            Owner::Game | Owner::Doctrine => Type::Nothing,
+                default: None,
+                each_turn: false,
+                secrecy: track.secrecy.clone(),
+                shown: false,
+            },
+            _ => continue,
         };
-        if properties(&holder, self.is_table).any(|row| row.name == name.text) {
-            let message = format!("`{}` is built in here", name.text);
-            return Err(self.error(
+        let id = add_field(draft, Owner::Game, &field, entry.secret);
+        draft.declare(&field.name, id.map_or(Global::Broken, Global::Variable));
+    }
+}
+
+/// Enters a field. Units of different kinds share a field of one name, as do sides and places.
+pub fn add_field(
+    draft: &mut Draft<'_>,
+    owner: Owner,
+    field: &ast::Field,
+    secret: Option<SecretId>,
+) -> Checked<FieldId> {
+    let name = &field.name;
+    let holder = match owner {
+        Owner::Unit => Type::Unit,
+        Owner::Place => Type::Place,
+        Owner::Side => Type::Side,
+        Owner::Game | Owner::Doctrine => Type::Nothing,
+    };
+    if properties(&holder, draft.is_table).any(|row| row.name == name.text) {
+        let message = format!("`{}` is built in here", name.text);
+        let hint = "give this field another name";
+        return draft.errors.refuse(Code::DuplicateName, name.span, &message, hint);
+    }
+    let key = (owner, name.text.clone());
+    let ty = draft.lookup().resolve_type(&field.ty).inspect_err(|_| {
+        draft.symbols.fields.broken.insert(name.text.clone());
+    })?;
+    let secret_to = field.secrecy.as_ref().map(|secrecy| draft.lookup().named_sides(&secrecy.to));
+    if field.shown && owner != Owner::Unit {
+        let hint = "other values are public unless they are `secret`";
+        draft.errors.misplaced(name.span, "only a unit's field can be `shown`", hint);
+    }
+    if let Some(&id) = draft
+        .symbols
+        .fields
+        .by_name
+        .get(&key)
+        .filter(|_| !matches!(owner, Owner::Game | Owner::Doctrine))
+    {
+        let first = &draft.program[id];
+        let span = draft.program[first.rule].span;
+        if (&first.ty, &first.secret_to, first.shown) != (&ty.base, &secret_to, field.shown) {
+            let error = Diagnostic::error(
                 Code::DuplicateName,
-                name.span,
-                &message,
-                "give this field another name",
-            ));
+                format!("`{}` is declared in two different ways", name.text),
+            )
+            .label(name.span, "here")
+            .label(span, "and here")
+            .hint("fields of one name must agree in type and secrecy; rename one");
+            draft.errors.report(error);
+        } else if draft.symbols.fields.types[id.index()].kind != ty.kind {
+            draft.symbols.fields.types[id.index()].kind = None;
         }
-        let key = (owner, name.text.clone());
-        let ty = self.resolve_type(&field.ty).inspect_err(|_| {
-            self.broken_fields.insert(name.text.clone());
-        })?;
-        let secret_to = field.secrecy.as_ref().map(|secrecy| self.named_sides(&secrecy.to));
-        if field.shown && owner != Owner::Unit {
-            self.misplaced(
-                name.span,
-                "only a unit's field can be `shown`",
-                "other values are public unless they are `secret`",
-            );
+        return Ok(id);
+    }
+    let id = FieldId::new(draft.program.fields.len());
+    let rule = draft.add_rule(RuleClass::Field, name, &field.doc, secret);
+    let shown = field.shown;
+    draft.program.fields.push(Field {
+        rule,
+        owner,
+        ty: ty.base.clone(),
+        default: None,
+        secret_to,
+        shown,
+        track: None,
+    });
+    draft.symbols.fields.types.push(ty);
+    draft.symbols.fields.by_name.insert(key, id);
+    if field.each_turn {
+        resets::reset_each_turn(draft, id, name.span);
+    }
+    Ok(id)
+}
+
+pub fn define_variables(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
+    for (_, variable) in each!(entries, Variable) {
+        if let Some(Global::Variable(id)) = draft.symbols.global(&variable.name.text) {
+            define_default(draft, id, variable.default.as_ref());
         }
-        if let Some(&id) =
-            self.fields.get(&key).filter(|_| !matches!(owner, Owner::Game | Owner::Doctrine))
-        {
-            let first = &self.program[id];
-            let span = self.program[first.rule].span;
-            if (&first.ty, &first.secret_to, first.shown) != (&ty.base, &secret_to, field.shown) {
-                let error = Diagnostic::error(
-                    Code::DuplicateName,
-                    format!("`{}` is declared in two different ways", name.text),
-                )
-                .label(name.span, "here")
-                .label(span, "and here")
-                .hint("fields of one name must agree in type and secrecy; rename one");
-                self.report(error);
-            } else if self.field_types[id.index()].kind != ty.kind {
-                self.field_types[id.index()].kind = None;
+    }
+    for (_, track) in each!(entries, Track) {
+        define_track(draft, track).ok();
+    }
+}
+
+pub fn define_default(draft: &mut Draft<'_>, field: FieldId, default: Option<&ast::Expr>) {
+    let ty = draft.symbols.fields.types[field.index()].clone();
+    draft.program.fields[field.index()].default =
+        default.and_then(|d| constants::constant(draft, d, &ty).ok());
+}
+
+fn define_track(draft: &mut Draft<'_>, track: &ast::Track) -> Checked<()> {
+    let Some(Global::Variable(id)) = draft.symbols.global(&track.name.text) else {
+        return Err(Reported);
+    };
+    let (low, high) = constants::range_ends(draft, &track.range)?;
+    define_default(draft, id, track.start.as_ref().or(Some(low)));
+    let int = Type::Int.into();
+    let (low, high) =
+        (constants::constant(draft, low, &int), constants::constant(draft, high, &int));
+    let event = draft.lookup().event_named(&track.name)?;
+    draft.program.fields[id.index()].track = Some(Track { low: low?, high: high?, event });
+    Ok(())
+}
+
+/// The starting values that some members give. `kind` limits which fields may be set.
+pub fn member_values(
+    draft: &mut Draft<'_>,
+    owner: Owner,
+    members: &[Member],
+    kind: Option<KindId>,
+) -> Vec<(FieldId, Expr)> {
+    let mut values = Vec::new();
+    for member in members {
+        let (name, value) = match member {
+            Member::Field(field)
+                if draft.symbols.fields.by_name.contains_key(&(owner, field.name.text.clone())) =>
+            {
+                let Some(default) = &field.default else { continue };
+                (&field.name, default.clone())
             }
-            return Ok(id);
-        }
-        let id = FieldId::new(self.program.fields.len());
-        let rule = self.add_rule(RuleClass::Field, name, &field.doc, secret);
-        let shown = field.shown;
-        self.program.fields.push(Field {
-            rule,
-            owner,
-            ty: ty.base.clone(),
-            default: None,
-            secret_to,
-            shown,
-            track: None,
-        });
-        self.field_types.push(ty);
-        self.fields.insert(key, id);
-        if field.each_turn {
-            self.reset_each_turn(id, name.span);
-        }
-        Ok(id)
-    }
-
-    pub fn define_variables(&mut self, entries: &[Entry<'a>]) {
-        for (_, variable) in each!(entries, Variable) {
-            if let Some(Global::Variable(id)) = self.global(&variable.name.text) {
-                self.define_default(id, variable.default.as_ref());
+            Member::Setting(name, None) if name.text == "hidden" && owner == Owner::Unit => {
+                continue;
             }
-        }
-        for (_, track) in each!(entries, Track) {
-            self.define_track(track).ok();
-        }
-    }
-
-    pub fn define_default(&mut self, field: FieldId, default: Option<&ast::Expr>) {
-        let ty = self.field_types[field.index()].clone();
-        self.program.fields[field.index()].default =
-            default.and_then(|d| self.constant(d, &ty).ok());
-    }
-
-    fn define_track(&mut self, track: &ast::Track) -> Checked<()> {
-        let Some(Global::Variable(id)) = self.global(&track.name.text) else {
-            return Err(Reported);
+            Member::Setting(name, value) => {
+                let yes = ast::Expr { kind: ast::ExprKind::Bool(true), span: name.span };
+                (name, value.clone().unwrap_or(yes))
+            }
+            Member::MaskedAs(name) if owner != Owner::Unit => {
+                let hint = "make the value `secret` instead";
+                draft.errors.misplaced(name.span, "only a unit can be masked", hint);
+                continue;
+            }
+            Member::Field(_) | Member::MaskedAs(_) | Member::DrawnAs(_) => continue,
         };
-        let (low, high) = self.range_ends(&track.range)?;
-        self.define_default(id, track.start.as_ref().or(Some(low)));
-        let int = Type::Int.into();
-        let (low, high) = (self.constant(low, &int), self.constant(high, &int));
-        let event = self.event_named(&track.name)?;
-        self.program.fields[id.index()].track = Some(Track { low: low?, high: high?, event });
-        Ok(())
+        let Ok(field) = settable_field(draft.lookup(), owner, name, kind) else { continue };
+        let ty = draft.symbols.fields.types[field.index()].clone();
+        values.extend(constants::constant(draft, &value, &ty).map(|value| (field, value)));
     }
+    values
+}
 
-    /// The starting values that some members give. `kind` limits which fields may be set.
-    pub fn member_values(
-        &mut self,
-        owner: Owner,
-        members: &[Member],
-        kind: Option<KindId>,
-    ) -> Vec<(FieldId, Expr)> {
-        let mut values = Vec::new();
-        for member in members {
-            let (name, value) = match member {
-                Member::Field(field)
-                    if self.fields.contains_key(&(owner, field.name.text.clone())) =>
-                {
-                    let Some(default) = &field.default else { continue };
-                    (&field.name, default.clone())
-                }
-                Member::Setting(name, None) if name.text == "hidden" && owner == Owner::Unit => {
-                    continue;
-                }
-                Member::Setting(name, value) => {
-                    let yes = ast::Expr { kind: ast::ExprKind::Bool(true), span: name.span };
-                    (name, value.clone().unwrap_or(yes))
-                }
-                Member::MaskedAs(name) if owner != Owner::Unit => {
-                    self.misplaced(
-                        name.span,
-                        "only a unit can be masked",
-                        "make the value `secret` instead",
-                    );
-                    continue;
-                }
-                Member::Field(_) | Member::MaskedAs(_) | Member::DrawnAs(_) => continue,
-            };
-            let Ok(field) = self.settable_field(owner, name, kind) else { continue };
-            let ty = self.field_types[field.index()].clone();
-            values.extend(self.constant(&value, &ty).map(|value| (field, value)));
-        }
-        values
-    }
-
-    fn settable_field(
-        &mut self,
-        owner: Owner,
-        name: &Name,
-        kind: Option<KindId>,
-    ) -> Checked<FieldId> {
-        let fields = match kind {
-            Some(kind) => self.kind_fields[kind.index()].clone(),
-            None => self.fields_of(owner, None),
-        };
-        let subject =
-            kind.map_or("this", |kind| self.program.name(self.program[kind].rule)).to_owned();
-        let hint = format!("to give it a new field, write `{}: TYPE = VALUE`", name.text);
-        self.field_among(&fields, &Type::Kind, name, &subject, &hint)
-    }
-
-    /// A value that is settled before a game starts: literals, options, and sums of them.
-    pub fn constant(&mut self, written: &ast::Expr, ty: &Ty) -> Checked<Expr> {
-        let expr =
-            self.in_rule(Setting::Constant, None, &Vec::new(), |this| this.expr_as(written, ty))?;
-        let options = self.program.default_options();
-        if self.program.constant(&expr, &options).is_some()
-            || self.program.constant_list(&expr, &options).is_some()
-        {
-            return Ok(expr);
-        }
-        let message = "this must be a value that can be worked out before the game starts";
-        let hint = "use numbers, names and options here, and set anything else in `setup`";
-        Err(self.error(Code::NotConstant, written.span, message, hint))
-    }
+fn settable_field(
+    lookup: Lookup<'_>,
+    owner: Owner,
+    name: &Name,
+    kind: Option<KindId>,
+) -> Checked<FieldId> {
+    let fields = match kind {
+        Some(kind) => lookup.symbols.fields.of_kind[kind.index()].clone(),
+        None => lookup.fields_of(owner, None),
+    };
+    let subject =
+        kind.map_or("this", |kind| lookup.program.name(lookup.program[kind].rule)).to_owned();
+    let hint = format!("to give it a new field, write `{}: TYPE = VALUE`", name.text);
+    lookup.field_among(&fields, &Type::Kind, name, &subject, &hint)
 }

@@ -6,8 +6,8 @@ use scn_diagnostic::Code;
 use scn_ir::{Cell, GridLayout, Hexside, MAX_GRID_SPAN};
 use scn_syntax::ast;
 
-use super::drawing::{Drawing, Mark};
-use crate::checker::{Checked, Checker, Reported};
+use super::drawing::{Drawing, Glyph};
+use crate::errors::{Checked, Errors, Reported};
 
 /// How far apart the cells are drawn. With hexsides there is room for a symbol between any two.
 struct Spacing {
@@ -43,108 +43,85 @@ impl Spacing {
     }
 }
 
-impl Checker<'_> {
-    pub fn grid(&mut self, map: &ast::Map, drawn: &ast::Grid) -> Checked<GridLayout> {
-        let (legend, spacing) = (self.symbols(map)?, Spacing::of(drawn));
-        let drawing = Drawing::read(drawn, legend.contains_key(&'|'), spacing.across);
-        let drawing = drawing.map_err(|error| self.report(*error))?;
-        let marks = &drawing.marks;
-        if marks.is_empty() {
-            let hint = "draw each row on a line that starts with `|`";
-            return Err(self.error(Code::BadMap, map.name.span, "this map has no drawing", hint));
-        }
-        let mut grid = GridLayout { hexes: drawn.hexes, ..GridLayout::default() };
-        grid.spans.rows = drawn.drawing.iter().map(|row| row.span).collect();
-        let mut cell_at = HashMap::new();
-        let mut between = Vec::new();
-        let (mut unknown, mut named) = (HashSet::new(), HashSet::new());
-        for mark in marks {
-            let Some(&entry) = legend.get(&mark.symbol) else {
-                if unknown.insert(mark.symbol) {
-                    let hint = format!("add a line such as: \"{}\": Forest", mark.symbol);
-                    self.error(
-                        Code::BadMap,
-                        mark.span,
-                        &format!("`{}` is not in this map's legend", mark.symbol),
-                        &hint,
-                    );
-                }
-                continue;
-            };
-            if let Some(name) = &map.legend[entry as usize].name
-                && !named.insert(&name.text)
-            {
-                let message = format!("`{}` is drawn twice", name.text);
-                let hint = "a name belongs to one place; give this one another symbol";
-                return Err(self.error(Code::BadMap, mark.span, &message, hint));
+pub fn read_grid(errors: &Errors, map: &ast::Map, drawn: &ast::Grid) -> Checked<GridLayout> {
+    let (legend, spacing) = (read_legend(errors, map)?, Spacing::of(drawn));
+    let drawing = Drawing::read(drawn, legend.contains_key(&'|'), spacing.across);
+    let drawing = drawing.map_err(|error| errors.report(*error))?;
+    let glyphs = &drawing.glyphs;
+    if glyphs.is_empty() {
+        let hint = "draw each row on a line that starts with `|`";
+        return errors.refuse(Code::BadMap, map.name.span, "this map has no drawing", hint);
+    }
+    let mut grid = GridLayout { hexes: drawn.hexes, ..GridLayout::default() };
+    grid.spans.rows = drawn.drawing.iter().map(|row| row.span).collect();
+    let mut cell_at = HashMap::new();
+    let mut between = Vec::new();
+    let (mut unknown, mut named) = (HashSet::new(), HashSet::new());
+    for glyph in glyphs {
+        let Some(&entry) = legend.get(&glyph.symbol) else {
+            if unknown.insert(glyph.symbol) {
+                let hint = format!("add a line such as: \"{}\": Forest", glyph.symbol);
+                let message = format!("`{}` is not in this map's legend", glyph.symbol);
+                errors.error(Code::BadMap, glyph.span, &message, &hint);
             }
-            match spacing.cell(mark.x, mark.y) {
-                Some((column, row)) if column.max(row) >= MAX_GRID_SPAN => {
-                    let message = format!("a map has at most {MAX_GRID_SPAN} columns and rows");
-                    return Err(self.error(
-                        Code::TooBig,
-                        mark.span,
-                        &message,
-                        "draw it at a larger scale",
-                    ));
-                }
-                Some((column, row)) => {
-                    cell_at.insert((mark.x, mark.y), grid.cells.len() as u32);
-                    grid.cells.push(Cell { column: column as u8, row: row as u8, entry });
-                    grid.spans.cells.push(mark.span);
-                }
-                None => between.push((mark, entry)),
+            continue;
+        };
+        if let Some(name) = &map.legend[entry as usize].name
+            && !named.insert(&name.text)
+        {
+            let message = format!("`{}` is drawn twice", name.text);
+            let hint = "a name belongs to one place; give this one another symbol";
+            return errors.refuse(Code::BadMap, glyph.span, &message, hint);
+        }
+        match spacing.cell(glyph.x, glyph.y) {
+            Some((column, row)) if column.max(row) >= MAX_GRID_SPAN => {
+                let message = format!("a map has at most {MAX_GRID_SPAN} columns and rows");
+                let hint = "draw it at a larger scale";
+                return errors.refuse(Code::TooBig, glyph.span, &message, hint);
             }
-        }
-        if !unknown.is_empty() {
-            return Err(Reported);
-        }
-        for (mark, entry) in between {
-            let cells = |[a, b]: [(usize, usize); 2]| Some([*cell_at.get(&a)?, *cell_at.get(&b)?]);
-            let ends = if drawn.with_hexsides { spacing.ends(mark.x, mark.y) } else { Vec::new() };
-            let Some(between) = ends.into_iter().find_map(cells) else {
-                return Err(self.error(
-                    Code::BadMap,
-                    mark.span,
-                    "this symbol is out of line",
-                    &advice(drawn, &spacing),
-                ));
-            };
-            grid.hexsides.push(Hexside { between, entry });
-            grid.spans.hexsides.push(mark.span);
-        }
-        let is_cell = |mark: &Mark| cell_at.contains_key(&(mark.x, mark.y));
-        match drawing.ragged_row(is_cell, spacing.stagger) {
-            Some(error) => Err(self.report(error)),
-            None => Ok(grid),
+            Some((column, row)) => {
+                cell_at.insert((glyph.x, glyph.y), grid.cells.len() as u32);
+                grid.cells.push(Cell { column: column as u8, row: row as u8, entry });
+                grid.spans.cells.push(glyph.span);
+            }
+            None => between.push((glyph, entry)),
         }
     }
+    if !unknown.is_empty() {
+        return Err(Reported);
+    }
+    for (glyph, entry) in between {
+        let cells = |[a, b]: [(usize, usize); 2]| Some([*cell_at.get(&a)?, *cell_at.get(&b)?]);
+        let ends = if drawn.with_hexsides { spacing.ends(glyph.x, glyph.y) } else { Vec::new() };
+        let Some(between) = ends.into_iter().find_map(cells) else {
+            let message = "this symbol is out of line";
+            return errors.refuse(Code::BadMap, glyph.span, message, &advice(drawn, &spacing));
+        };
+        grid.hexsides.push(Hexside { between, entry });
+        grid.spans.hexsides.push(glyph.span);
+    }
+    let is_cell = |glyph: &Glyph| cell_at.contains_key(&(glyph.x, glyph.y));
+    match drawing.ragged_row(is_cell, spacing.stagger) {
+        Some(error) => Err(errors.report(error)),
+        None => Ok(grid),
+    }
+}
 
-    fn symbols(&mut self, map: &ast::Map) -> Checked<HashMap<char, u32>> {
-        let mut symbols = HashMap::new();
-        for (index, entry) in map.legend.iter().enumerate() {
-            let (span, mut chars) = (entry.symbol.span, entry.symbol.text.chars());
-            let (Some(symbol), None) = (chars.next().filter(|c| !c.is_whitespace()), chars.next())
-            else {
-                return Err(self.error(
-                    Code::BadMap,
-                    span,
-                    "a symbol is one visible character",
-                    "a space in the drawing means that nothing is there",
-                ));
-            };
-            if symbols.insert(symbol, index as u32).is_some() {
-                let message = format!("`{symbol}` is in the legend twice");
-                return Err(self.error(
-                    Code::BadMap,
-                    span,
-                    &message,
-                    "give one of them another symbol",
-                ));
-            }
+fn read_legend(errors: &Errors, map: &ast::Map) -> Checked<HashMap<char, u32>> {
+    let mut symbols = HashMap::new();
+    for (index, entry) in map.legend.iter().enumerate() {
+        let (span, mut chars) = (entry.symbol.span, entry.symbol.text.chars());
+        let (Some(symbol), None) = (chars.next().filter(|c| !c.is_whitespace()), chars.next())
+        else {
+            let hint = "a space in the drawing means that nothing is there";
+            return errors.refuse(Code::BadMap, span, "a symbol is one visible character", hint);
+        };
+        if symbols.insert(symbol, index as u32).is_some() {
+            let message = format!("`{symbol}` is in the legend twice");
+            return errors.refuse(Code::BadMap, span, &message, "give one of them another symbol");
         }
-        Ok(symbols)
     }
+    Ok(symbols)
 }
 
 fn advice(map: &ast::Grid, spacing: &Spacing) -> String {

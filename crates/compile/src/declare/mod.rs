@@ -1,6 +1,9 @@
 //! Checks each sort of declaration. A `declare_` pass enters names and types; the matching
 //! `define_` pass, which runs after all of those, checks values and code.
 
+use crate::draft::Draft;
+use crate::symbols::Global;
+
 /// The entries of one sort, each with its syntax.
 macro_rules! each {
     ($entries:expr, $variant:ident) => {
@@ -13,6 +16,7 @@ macro_rules! each {
 
 mod actions;
 mod areas;
+mod constants;
 mod doctrines;
 mod drawing;
 mod events;
@@ -29,7 +33,59 @@ mod resets;
 mod sides;
 mod tables;
 mod tests;
+mod triggers;
 mod turn;
 mod victory;
 
-pub use functions::FunctionState;
+pub use functions::{define_function, lone_expression};
+pub use heading::LANGUAGE_VERSION;
+
+/// Names first, then types, then constants, then code, so that the order of declarations in a file
+/// never matters. Says whether they make a scenario.
+pub fn check_all<'a>(
+    draft: &mut Draft<'a>,
+    declarations: &'a [scn_syntax::ast::Declaration],
+) -> bool {
+    let (entries, secrets) = crate::entries::gather(declarations, draft.errors);
+    let entries = &entries;
+    if let Some(recorder) = draft.recorder {
+        recorder.borrow_mut().declare_all(declarations, entries);
+    }
+    for (name, secret) in secrets {
+        draft.declare(name, Global::Secret(scn_ir::SecretId::new(draft.program.secrets.len())));
+        draft.program.secrets.push(secret);
+    }
+    let is_scenario = heading::declare_heading(draft, entries);
+    heading::declare_enums(draft, entries);
+    sides::declare_sides(draft, entries);
+    kinds::declare_kinds(draft, entries);
+    maps::declare_map_names(draft, entries);
+    heading::declare_options(draft, entries);
+    fields::declare_variables(draft, entries);
+    sides::declare_side_fields(draft, entries);
+    kinds::declare_kind_fields(draft, entries);
+    functions::declare_functions(draft, entries);
+    events::declare_events(draft, entries);
+    turn::declare_phases_and_movements(draft, entries);
+    victory::declare_endings(draft, entries);
+    heading::define_options(draft, entries);
+    sides::define_secrets_and_briefs(draft, entries);
+    fields::define_variables(draft, entries);
+    sides::define_sides(draft, entries);
+    kinds::define_kinds(draft, entries);
+    maps::define_maps(draft, entries);
+    functions::define_functions(draft);
+    resets::define_resets(draft);
+    events::define_events(draft, entries);
+    kinds::define_modifiers(draft, entries);
+    movement::define_movements(draft, entries);
+    turn::define_turn(draft, entries);
+    actions::define_actions(draft, entries);
+    victory::define_victory(draft, entries);
+    // These two refer to actions, and to the questions that all the code above asks.
+    doctrines::define_doctrines(draft, entries);
+    tests::define_tests(draft, entries);
+    heading::declare_nameless_rules(draft, entries);
+    events::check_cancelled_timers(draft);
+    is_scenario
+}

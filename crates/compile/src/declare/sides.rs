@@ -4,168 +4,129 @@ use scn_diagnostic::Code;
 use scn_ir::*;
 use scn_syntax::ast::{self, DeclarationKind as D, Member, Mode, Name};
 
-use crate::checker::{Checked, Checker, Reported};
+use super::{constants, fields};
+use crate::draft::Draft;
 use crate::entries::Entry;
-use crate::scope::Global;
+use crate::symbols::Global;
 
-impl<'a> Checker<'a> {
-    pub fn declare_sides(&mut self, entries: &[Entry<'a>]) {
-        for entry in entries {
-            match entry.kind() {
-                D::Seats(names) => {
-                    for name in names {
-                        self.add_side(name, None, SideRole::Seat, entry);
-                    }
+pub fn declare_sides(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
+    for entry in entries {
+        match entry.kind() {
+            D::Seats(names) => {
+                for name in names {
+                    add_side(draft, name, None, SideRole::Seat, entry);
                 }
-                D::Sides(sides) if entry.declaration.mode == Mode::New => {
-                    if sides.names.is_empty() {
-                        let hint = "write `side Red`; to give all sides a field, write `extend side { ... }`";
-                        self.error(
-                            Code::Incomplete,
-                            entry.declaration.span,
-                            "this side has no name",
-                            hint,
-                        );
-                    }
-                    if let Some(title) = sides.title.as_ref().filter(|_| sides.names.len() > 1) {
-                        let hint = "give each side with a title a `side` line of its own";
-                        self.misplaced(title.span, "several sides cannot share one title", hint);
-                    }
-                    let role = if sides.unplayed { SideRole::Unplayed } else { SideRole::Played };
-                    for name in &sides.names {
-                        self.add_side(name, sides.title.as_ref(), role.clone(), entry);
-                    }
+            }
+            D::Sides(sides) if entry.declaration.mode == Mode::New => {
+                if sides.names.is_empty() {
+                    let hint =
+                        "write `side Red`; to give all sides a field, write `extend side { ... }`";
+                    let message = "this side has no name";
+                    draft.errors.error(Code::Incomplete, entry.declaration.span, message, hint);
                 }
-                D::Team { name, sides } => self.add_team(name, sides, entry.secret),
-                _ => {}
+                if let Some(title) = sides.title.as_ref().filter(|_| sides.names.len() > 1) {
+                    let hint = "give each side with a title a `side` line of its own";
+                    let message = "several sides cannot share one title";
+                    draft.errors.misplaced(title.span, message, hint);
+                }
+                let role = if sides.unplayed { SideRole::Unplayed } else { SideRole::Played };
+                for name in &sides.names {
+                    add_side(draft, name, sides.title.as_ref(), role.clone(), entry);
+                }
+            }
+            D::Team { name, sides } => add_team(draft, name, sides, entry.secret),
+            _ => {}
+        }
+    }
+}
+
+fn add_side(
+    draft: &mut Draft<'_>,
+    name: &Name,
+    title: Option<&Name>,
+    role: SideRole,
+    entry: &Entry<'_>,
+) {
+    if draft.program.sides.len() == MAX_SIDES {
+        let message = format!("a scenario has at most {MAX_SIDES} sides and seats");
+        draft.errors.error(Code::TooBig, name.span, &message, "join some of them into one side");
+        return draft.declare(name, Global::Broken);
+    }
+    draft.declare(name, Global::Side(SideId::new(draft.program.sides.len())));
+    let rule = draft.rule(RuleClass::Side, name, entry);
+    let title = title.unwrap_or(name).text.clone();
+    draft.program.sides.push(Side { rule, title, role, when: None, values: Vec::new() });
+}
+
+fn add_team(
+    draft: &mut Draft<'_>,
+    name: &Name,
+    members: &[ast::Declaration],
+    secret: Option<SecretId>,
+) {
+    let mut sides = Vec::new();
+    for member in members {
+        if let D::Sides(member) = &member.kind {
+            sides.extend(
+                member.names.iter().filter_map(|name| draft.lookup().side_named(name).ok()),
+            );
+        } else {
+            let hint = "move this out of the team";
+            draft.errors.misplaced(member.span, "a team holds only sides", hint);
+        }
+    }
+    draft.declare(name, Global::Team(TeamId::new(draft.program.teams.len())));
+    draft.program.teams.push(Team { name: name.text.clone(), sides, secret });
+}
+
+pub fn declare_side_fields(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
+    for (entry, sides) in each!(entries, Sides) {
+        for member in &sides.members {
+            if let Member::Field(field) = member {
+                fields::add_field(draft, Owner::Side, field, entry.secret).ok();
             }
         }
     }
+}
 
-    fn add_side(&mut self, name: &Name, title: Option<&Name>, role: SideRole, entry: &Entry<'a>) {
-        if self.program.sides.len() == MAX_SIDES {
-            let message = format!("a scenario has at most {MAX_SIDES} sides and seats");
-            self.error(Code::TooBig, name.span, &message, "join some of them into one side");
-            return self.declare(name, Global::Broken);
-        }
-        self.declare(name, Global::Side(SideId::new(self.program.sides.len())));
-        let rule = self.rule(RuleClass::Side, name, entry);
-        let title = title.unwrap_or(name).text.clone();
-        self.program.sides.push(Side { rule, title, role, when: None, values: Vec::new() });
-    }
-
-    fn add_team(&mut self, name: &Name, members: &[ast::Declaration], secret: Option<SecretId>) {
-        let mut sides = Vec::new();
-        for member in members {
-            if let D::Sides(member) = &member.kind {
-                sides.extend(member.names.iter().filter_map(|name| self.side_named(name).ok()));
-            } else {
-                self.misplaced(member.span, "a team holds only sides", "move this out of the team");
+pub fn define_sides(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
+    for (_, sides) in each!(entries, Sides) {
+        let when =
+            sides.when.as_ref().and_then(|when| constants::constant(draft, when, Type::Bool).ok());
+        let seat = sides
+            .played_by
+            .as_ref()
+            .and_then(|seat| constants::constant(draft, seat, Type::Side).ok());
+        let values = fields::member_values(draft, Owner::Side, &sides.members, None);
+        if sides.names.is_empty() {
+            for (field, value) in &values {
+                draft.program.fields[field.index()].default = Some(value.clone());
             }
         }
-        self.declare(name, Global::Team(TeamId::new(self.program.teams.len())));
-        self.program.teams.push(Team { name: name.text.clone(), sides, secret });
-    }
-
-    pub fn side_named(&mut self, name: &Name) -> Checked<SideId> {
-        if self.global(&name.text) == Some(Global::Broken) {
-            return Err(Reported);
-        }
-        let rules = self.program.sides.iter().map(|side| side.rule).collect();
-        self.find_rule("side", name, rules).map(SideId::new)
-    }
-
-    /// The sides that some names of sides and teams stand for.
-    pub fn named_sides<'e>(
-        &mut self,
-        written: impl IntoIterator<Item = &'e ast::Expr>,
-    ) -> Vec<SideId> {
-        let mut sides = Vec::new();
-        for expr in written {
-            let ast::ExprKind::Name(text) = &expr.kind else {
-                self.error(
-                    Code::NotConstant,
-                    expr.span,
-                    "expected the name of a side or a team",
-                    "this cannot change during a game",
-                );
-                continue;
-            };
-            match self.global(text) {
-                Some(Global::Team(team)) => {
-                    self.note_global(text, expr.span);
-                    sides.extend(&self.program[team].sides);
-                }
-                _ => sides.extend(self.side_named(&Name { text: text.clone(), span: expr.span })),
-            }
-        }
-        sides
-    }
-
-    pub fn declare_side_fields(&mut self, entries: &[Entry<'a>]) {
-        for (entry, sides) in each!(entries, Sides) {
-            for member in &sides.members {
-                if let Member::Field(field) = member {
-                    self.add_field(Owner::Side, field, entry.secret).ok();
-                }
+        for name in &sides.names {
+            let Ok(id) = draft.lookup().side_named(name) else { continue };
+            let side = &mut draft.program.sides[id.index()];
+            side.values.extend(values.iter().cloned());
+            side.when = when.clone().or(side.when.take());
+            if let Some(seat) = &seat {
+                side.role = SideRole::PlayedBy(seat.clone());
             }
         }
     }
+}
 
-    pub fn define_sides(&mut self, entries: &[Entry<'a>]) {
-        for (_, sides) in each!(entries, Sides) {
-            let when =
-                sides.when.as_ref().and_then(|when| self.constant(when, &Type::Bool.into()).ok());
-            let seat = sides
-                .played_by
-                .as_ref()
-                .and_then(|seat| self.constant(seat, &Type::Side.into()).ok());
-            let values = self.member_values(Owner::Side, &sides.members, None);
-            if sides.names.is_empty() {
-                for (field, value) in &values {
-                    self.program.fields[field.index()].default = Some(value.clone());
-                }
+pub fn define_secrets_and_briefs(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
+    for entry in entries {
+        match (entry.kind(), entry.secret) {
+            (D::Secret { to, .. }, Some(id)) => {
+                let sides = draft.lookup().named_sides(to);
+                draft.program.secrets[id.index()].known_to.extend(sides);
             }
-            for name in &sides.names {
-                let Ok(id) = self.side_named(name) else { continue };
-                let side = &mut self.program.sides[id.index()];
-                side.values.extend(values.iter().cloned());
-                side.when = when.clone().or(side.when.take());
-                if let Some(seat) = &seat {
-                    side.role = SideRole::PlayedBy(seat.clone());
-                }
+            (D::Brief { to, text }, secret) => {
+                let to = to.as_ref().map(|to| draft.lookup().named_sides(to));
+                draft.program.briefs.push(Brief { to, secret, text: text.clone() });
             }
-        }
-    }
-
-    pub fn declare_secret(&mut self, name: &Name) -> SecretId {
-        // Several blocks, as in a rules file and a doctrines file, may share one secret.
-        if let Some(Global::Secret(id)) = self.global(&name.text) {
-            return id;
-        }
-        let id = SecretId::new(self.program.secrets.len());
-        self.declare(name, Global::Secret(id));
-        self.program.secrets.push(Secret {
-            name: name.text.clone(),
-            known_to: Vec::new(),
-            blocks: Vec::new(),
-        });
-        id
-    }
-
-    pub fn define_secrets_and_briefs(&mut self, entries: &[Entry<'a>]) {
-        for entry in entries {
-            match (entry.kind(), entry.secret) {
-                (D::Secret { to, .. }, Some(id)) => {
-                    let sides = self.named_sides(to);
-                    self.program.secrets[id.index()].known_to.extend(sides);
-                }
-                (D::Brief { to, text }, secret) => {
-                    let to = to.as_ref().map(|to| self.named_sides(to));
-                    self.program.briefs.push(Brief { to, secret, text: text.clone() });
-                }
-                _ => {}
-            }
+            _ => {}
         }
     }
 }

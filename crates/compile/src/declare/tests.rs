@@ -2,28 +2,28 @@
 
 use scn_ir::{OptionId, Test};
 
-use crate::checker::Checker;
+use super::heading;
+use crate::draft::Draft;
 use crate::entries::Entry;
-use crate::scope::Setting;
+use crate::scope::Purpose;
+use crate::stmt::StmtChecker;
 
-impl<'a> Checker<'a> {
-    pub fn define_tests(&mut self, entries: &[Entry<'a>]) {
-        for (_, test) in each!(entries, Test) {
-            let options = (test.options.iter())
-                .filter_map(|(name, value)| {
-                    let rules = self.program.options.iter().map(|option| option.rule).collect();
-                    let option = OptionId::new(self.find_rule("option", name, rules).ok()?);
-                    Some((option, self.option_value(option, value).ok()?))
-                })
-                .collect();
-            let body =
-                self.in_rule(Setting::Test, None, &Vec::new(), |this| this.block(&test.body));
-            self.program.tests.push(Test {
-                name: test.name.text.clone(),
-                span: test.name.span,
-                options,
-                body,
-            });
-        }
+pub fn define_tests(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
+    for (_, test) in each!(entries, Test) {
+        let options = (test.options.iter())
+            .filter_map(|(name, value)| {
+                let rules = draft.program.options.iter().map(|option| option.rule).collect();
+                let option = OptionId::new(draft.lookup().find_rule("option", name, rules).ok()?);
+                Some((option, heading::option_value(draft, option, value).ok()?))
+            })
+            .collect();
+        let body =
+            StmtChecker::in_rule(draft, Purpose::Test, None, &[], |code| code.block(&test.body));
+        draft.program.tests.push(Test {
+            name: test.name.text.clone(),
+            span: test.name.span,
+            options,
+            body,
+        });
     }
 }

@@ -4,150 +4,168 @@ use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Faces};
 
-use super::operators::comparison;
-use crate::checker::{Checked, Checker, Reported};
-use crate::scope::Effect;
-use crate::types::{Ty, Typed, int};
+use super::ExprChecker;
+use crate::errors::{Checked, Errors, Reported};
+use crate::types::{Ty, Typed, comparison, int};
 
-impl Checker<'_> {
-    pub fn dice(&mut self, written: &ast::Dice, want: Option<&Ty>, span: Span) -> Checked<Typed> {
-        if let Some(name) = &written.coordinate
-            && want.is_some_and(|ty| ty.base == Type::Place)
-            && let Some(place) = self.coordinate(name, span)
-        {
-            return place;
-        }
-        self.needs(Effect::Dice, span)?;
-        let count = match &written.count {
-            Some(count) => self.expr_as(count, &Type::Int.into())?,
-            None => int(1, span),
-        };
-        if matches!(count.op, Op::Const(count) if count > MAX_DICE) {
-            return Err(self.bad_dice(
-                span,
-                &format!("one throw has at most {MAX_DICE} dice"),
-                "add up several throws",
-            ));
-        }
-        let die = match &written.faces {
-            Faces::Percent => Die::Numbered(100),
-            Faces::Numbered(66) => Die::TensAndUnits,
-            Faces::Numbered(sides) => Die::Numbered((*sides).try_into().unwrap_or(u32::MAX)),
-            Faces::Listed(faces) if faces.iter().all(|face| face.abs() <= 1_000_000) => {
-                Die::Listed(faces.iter().map(|&face| face as i32).collect())
-            }
-            Faces::Listed(_) => {
-                return Err(self.bad_dice(
-                    span,
-                    "a face is at most 1000000",
-                    "multiply the result instead",
-                ));
-            }
-        };
-        let pool = Pool { die, reroll: None, explodes: false, keep: None, successes: None };
-        let mut dice = Dice { count, pool, threshold: None };
-        for rule in &written.rules {
-            self.dice_rule(&mut dice, rule, span)?;
-        }
-        if let Some(flaw) = dice.pool.flaw() {
-            return Err(self.bad_dice(
-                span,
-                &flaw,
-                "dice look like `2d6`, `4d6kh3`, `2d6ro1` or `5d6cs>=4`",
-            ));
-        }
-        Ok(Typed::new(Op::Dice(Box::new(dice)), Type::Int, span))
+pub fn check_dice(
+    exprs: &mut ExprChecker<'_, '_>,
+    written: &ast::Dice,
+    want: Option<&Ty>,
+    span: Span,
+) -> Checked<Typed> {
+    if let Some(name) = &written.coordinate
+        && want.is_some_and(|ty| ty.base == Type::Place)
+        && let Some(place) = exprs.names().coordinate(name, span)
+    {
+        return place;
     }
+    exprs.scope.needs(exprs.errors, Effects::THROWS_DICE, span)?;
+    let count = match &written.count {
+        Some(count) => exprs.expr_as(count, Type::Int)?,
+        None => int(1, span),
+    };
+    if matches!(count.op, Op::Const(count) if count > MAX_DICE) {
+        return Err(bad_dice(
+            exprs.errors,
+            span,
+            &format!("one throw has at most {MAX_DICE} dice"),
+            "add up several throws",
+        ));
+    }
+    let die = match &written.faces {
+        Faces::Percent => Die::Numbered(100),
+        Faces::Numbered(66) => Die::TensAndUnits,
+        Faces::Numbered(sides) => Die::Numbered((*sides).try_into().unwrap_or(u32::MAX)),
+        Faces::Listed(faces) if faces.iter().all(|face| face.abs() <= 1_000_000) => {
+            Die::Listed(faces.iter().map(|&face| face as i32).collect())
+        }
+        Faces::Listed(_) => {
+            return Err(bad_dice(
+                exprs.errors,
+                span,
+                "a face is at most 1000000",
+                "multiply the result instead",
+            ));
+        }
+    };
+    let pool = Pool { die, reroll: None, explodes: false, keep: None, successes: None };
+    let mut dice = Dice { count, pool, threshold: None };
+    for rule in &written.rules {
+        dice_rule(exprs, &mut dice, rule, span)?;
+    }
+    if let Some(flaw) = dice.pool.flaw() {
+        return Err(bad_dice(
+            exprs.errors,
+            span,
+            &flaw,
+            "dice look like `2d6`, `4d6kh3`, `2d6ro1` or `5d6cs>=4`",
+        ));
+    }
+    Ok(Typed::new(Op::Dice(Box::new(dice)), Type::Int, span))
+}
 
-    fn dice_rule(&mut self, dice: &mut Dice, rule: &ast::DiceRule, whole: Span) -> Checked<()> {
-        let (name, pool) = (rule.name.text.as_str(), &mut dice.pool);
-        let number = match rule.value.as_ref().map(|value| &value.kind) {
-            Some(ExprKind::Whole(number)) => Some(*number),
-            _ => None,
-        };
-        let test = rule.comparison.map(comparison);
-        let kept = u32::try_from(number.unwrap_or(1)).unwrap_or(u32::MAX);
-        let repeated = match (name, &rule.value) {
-            ("kh", _) => pool.keep.replace(Keep::Highest(kept)).is_some(),
-            ("kl", _) => pool.keep.replace(Keep::Lowest(kept)).is_some(),
-            ("dh", _) => pool.keep.replace(Keep::AllButHighest(kept)).is_some(),
-            ("dl", _) => pool.keep.replace(Keep::AllButLowest(kept)).is_some(),
-            ("!", None) => std::mem::replace(&mut pool.explodes, true),
-            ("!", Some(_)) => {
-                return Err(self.bad_dice(
+fn dice_rule(
+    exprs: &mut ExprChecker<'_, '_>,
+    dice: &mut Dice,
+    rule: &ast::DiceRule,
+    whole: Span,
+) -> Checked<()> {
+    let (name, pool) = (rule.name.text.as_str(), &mut dice.pool);
+    let number = match rule.value.as_ref().map(|value| &value.kind) {
+        Some(ExprKind::Whole(number)) => Some(*number),
+        _ => None,
+    };
+    let test = rule.comparison.map(comparison);
+    let kept = u32::try_from(number.unwrap_or(1)).unwrap_or(u32::MAX);
+    let repeated = match (name, &rule.value) {
+        ("kh", _) => pool.keep.replace(Keep::Highest(kept)).is_some(),
+        ("kl", _) => pool.keep.replace(Keep::Lowest(kept)).is_some(),
+        ("dh", _) => pool.keep.replace(Keep::AllButHighest(kept)).is_some(),
+        ("dl", _) => pool.keep.replace(Keep::AllButLowest(kept)).is_some(),
+        ("!", None) => std::mem::replace(&mut pool.explodes, true),
+        ("!", Some(_)) => {
+            return Err(bad_dice(
+                exprs.errors,
+                whole,
+                "a die explodes only on its highest face",
+                "write `!` with no number",
+            ));
+        }
+        ("ro" | "rr", _) => {
+            let Some(face) = number else {
+                return Err(bad_dice(
+                    exprs.errors,
                     whole,
-                    "a die explodes only on its highest face",
-                    "write `!` with no number",
+                    "a reroll needs a face written as a number",
+                    "write `ro1`, or `ro<=2`",
                 ));
-            }
-            ("ro" | "rr", _) => {
-                let Some(face) = number else {
-                    return Err(self.bad_dice(
-                        whole,
-                        "a reroll needs a face written as a number",
-                        "write `ro1`, or `ro<=2`",
-                    ));
-                };
-                let reroll = Reroll {
-                    comparison: test.unwrap_or(Comparison::Equal),
-                    face,
-                    once: name == "ro",
-                };
-                pool.reroll.replace(reroll).is_some()
-            }
-            ("cs", Some(value)) if test.is_some() => {
-                dice.threshold = Some(self.expr_as(value, &Type::Int.into())?);
-                std::mem::replace(&mut pool.successes, test).is_some()
-            }
-            ("cs", _) => {
-                let n = number.unwrap_or(4);
-                return Err(self.ambiguous(
-                    rule,
-                    [
-                        format!("`cs>={n}` counts the dice that show {n} or more"),
-                        format!("`cs=={n}` counts those that show exactly {n}"),
-                    ],
-                ));
-            }
-            ("r", _) => {
-                return Err(self.ambiguous(
-                    rule,
-                    [
-                        format!("`ro{kept}` rerolls a {kept} once"),
-                        format!("`rr{kept}` rerolls until another face shows"),
-                    ],
-                ));
-            }
-            (letter, _) => {
-                let verb = if letter == "k" { "keeps" } else { "drops" };
-                return Err(self.ambiguous(
-                    rule,
-                    [
-                        format!("`{letter}h{kept}` {verb} the highest {kept}"),
-                        format!("`{letter}l{kept}` {verb} the lowest {kept}"),
-                    ],
-                ));
-            }
-        };
-        if repeated {
-            return Err(self.bad_dice(
-                rule.name.span,
-                "these dice already have a rule of this sort",
-                "remove one of the two",
+            };
+            let reroll =
+                Reroll { comparison: test.unwrap_or(Comparison::Equal), face, once: name == "ro" };
+            pool.reroll.replace(reroll).is_some()
+        }
+        ("cs", Some(value)) if test.is_some() => {
+            dice.threshold = Some(exprs.expr_as(value, Type::Int)?);
+            std::mem::replace(&mut pool.successes, test).is_some()
+        }
+        ("cs", _) => {
+            let n = number.unwrap_or(4);
+            return Err(ambiguous(
+                exprs,
+                rule,
+                [
+                    format!("`cs>={n}` counts the dice that show {n} or more"),
+                    format!("`cs=={n}` counts those that show exactly {n}"),
+                ],
             ));
         }
-        Ok(())
+        ("r", _) => {
+            return Err(ambiguous(
+                exprs,
+                rule,
+                [
+                    format!("`ro{kept}` rerolls a {kept} once"),
+                    format!("`rr{kept}` rerolls until another face shows"),
+                ],
+            ));
+        }
+        (letter, _) => {
+            let verb = if letter == "k" { "keeps" } else { "drops" };
+            return Err(ambiguous(
+                exprs,
+                rule,
+                [
+                    format!("`{letter}h{kept}` {verb} the highest {kept}"),
+                    format!("`{letter}l{kept}` {verb} the lowest {kept}"),
+                ],
+            ));
+        }
+    };
+    if repeated {
+        return Err(bad_dice(
+            exprs.errors,
+            rule.name.span,
+            "these dice already have a rule of this sort",
+            "remove one of the two",
+        ));
     }
+    Ok(())
+}
 
-    fn ambiguous(&mut self, rule: &ast::DiceRule, [one, other]: [String; 2]) -> Reported {
-        let span =
-            rule.name.span.to(rule.value.as_ref().map_or(rule.name.span, |value| value.span));
-        let message =
-            format!("`{}` means different things in different dice tools", self.source_text(span));
-        self.error(Code::AmbiguousDice, span, &message, &format!("{one}; {other}"))
-    }
+fn ambiguous(
+    exprs: &mut ExprChecker<'_, '_>,
+    rule: &ast::DiceRule,
+    [one, other]: [String; 2],
+) -> Reported {
+    let span = rule.name.span.to(rule.value.as_ref().map_or(rule.name.span, |value| value.span));
+    let message = format!(
+        "`{}` means different things in different dice tools",
+        exprs.draft.sources.text(span)
+    );
+    exprs.errors.error(Code::AmbiguousDice, span, &message, &format!("{one}; {other}"))
+}
 
-    fn bad_dice(&mut self, span: Span, message: &str, hint: &str) -> Reported {
-        self.error(Code::BadDice, span, message, hint)
-    }
+fn bad_dice(errors: &Errors, span: Span, message: &str, hint: &str) -> Reported {
+    errors.error(Code::BadDice, span, message, hint)
 }

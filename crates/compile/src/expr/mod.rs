@@ -2,40 +2,103 @@
 //! `none`, `[]`, `D6` and the name of a kind mean.
 
 mod access;
+mod arithmetic;
 mod builtins;
+mod calls;
+mod choices;
 mod dice;
-mod effects;
-mod geometry;
 mod names;
 mod operators;
 mod selection;
 
-pub use access::properties;
-
-use scn_diagnostic::{Code, Span, plural};
+use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, Decimal, ExprKind, LengthUnit, Name};
 
-use crate::checker::{Checked, Checker, Reported, Signature};
-use crate::index::Sort;
-use crate::scope::{Global, Setting};
+use crate::draft::Draft;
+use crate::errors::{Checked, Errors, Reported};
+use crate::lookup::Lookup;
+use crate::scope::{InScope, Purpose, Scope};
+use crate::symbols::Global;
+use crate::type_rules::TypeRules;
 use crate::types::{Ty, Typed, builtin};
-
-/// What an `override` calls the definition that it replaces.
-const PREVIOUS: &str = "previous";
 
 /// Definitions are checked where they are first used, so depth adds up along a chain of them.
 const MAX_DEPTH: usize = 300;
 
-impl Checker<'_> {
-    pub fn expr_as(&mut self, written: &ast::Expr, want: &Ty) -> Checked<Expr> {
-        let value = self.expr(written, Some(want))?;
-        self.convert(value, want)
+/// Checks the expressions of one rule.
+pub struct ExprChecker<'r, 'a> {
+    pub draft: &'r mut Draft<'a>,
+    pub scope: &'r mut Scope,
+    pub errors: &'a Errors,
+}
+
+impl InScope for ExprChecker<'_, '_> {
+    fn scope(&mut self) -> &mut Scope {
+        self.scope
+    }
+}
+
+impl<'a> ExprChecker<'_, 'a> {
+    /// Runs `check` in a rule of its own, which has `parameters` as its first locals.
+    pub fn in_rule<T>(
+        draft: &mut Draft<'a>,
+        purpose: Purpose,
+        secret: Option<SecretId>,
+        parameters: &[(String, Option<Ty>)],
+        check: impl FnOnce(&mut ExprChecker<'_, 'a>) -> T,
+    ) -> T {
+        let (scope, errors) = (&mut Scope::new(purpose, secret, parameters), draft.errors);
+        check(&mut ExprChecker { draft, scope, errors })
+    }
+
+    pub fn types(&self) -> TypeRules<'_> {
+        self.draft.types()
+    }
+
+    pub fn lookup(&self) -> Lookup<'_> {
+        self.draft.lookup()
+    }
+
+    pub fn names(&mut self) -> names::Names<'_> {
+        names::Names { lookup: self.draft.lookup(), scope: self.scope }
+    }
+
+    /// The innermost local called `name` is declared where `name` is written.
+    pub fn note_binding(&mut self, name: &Name) {
+        self.draft.notes().binding(self.scope, name);
+    }
+
+    fn name(&mut self, name: &str, want: Option<&Ty>, span: Span) -> Checked<Typed> {
+        if self.names().is_function(name, want) {
+            return self.call(&Name { text: name.to_owned(), span }, &[], want, span);
+        }
+        self.names().value(name, want, span)
+    }
+
+    /// Something to measure from: on a grid a place, on a table a point, a unit or a place.
+    pub fn site(&mut self, written: &ast::Expr) -> Checked<Expr> {
+        let value = self.expr(written, Some(&self.types().position_type()))?;
+        self.types().as_site(value)
+    }
+
+    pub fn expr_as(&mut self, written: &ast::Expr, want: impl Into<Ty>) -> Checked<Expr> {
+        let want = want.into();
+        let value = self.expr(written, Some(&want))?;
+        self.types().convert(value, want)
+    }
+
+    pub fn optional(
+        &mut self,
+        written: Option<&ast::Expr>,
+        want: impl Into<Ty>,
+    ) -> Checked<Option<Expr>> {
+        written.map(|written| self.expr_as(written, want)).transpose()
     }
 
     /// A test that may neither throw dice, ask, nor change anything.
     pub fn condition(&mut self, written: &ast::Expr) -> Checked<Expr> {
-        self.in_setting(Setting::Condition, |this| this.expr_as(written, &Type::Bool.into()))
+        self.with_purpose(Purpose::Condition, |this| this.expr_as(written, Type::Bool))
     }
 
     pub fn optional_condition(&mut self, written: Option<&ast::Expr>) -> Checked<Option<Expr>> {
@@ -43,23 +106,19 @@ impl Checker<'_> {
     }
 
     pub fn expr(&mut self, written: &ast::Expr, want: Option<&Ty>) -> Checked<Typed> {
-        if self.depth >= MAX_DEPTH {
+        if self.draft.depth >= MAX_DEPTH {
             let hint = "put each definition before the ones that use it";
-            return Err(self.error(
-                Code::TooBig,
-                written.span,
-                "too many definitions depend on each other here",
-                hint,
-            ));
+            let message = "too many definitions depend on each other here";
+            return self.errors.refuse(Code::TooBig, written.span, message, hint);
         }
-        self.depth += 1;
-        let threw_before = std::mem::take(&mut self.body.throws_dice);
+        self.draft.depth += 1;
+        let threw_before = std::mem::take(&mut self.scope.throws_dice);
         let value = self.expr_kind(written, want);
-        if self.body.throws_dice {
-            self.note_throw(written.span);
+        if self.scope.throws_dice {
+            self.draft.notes().throw(written.span);
         }
-        self.body.throws_dice |= threw_before;
-        self.depth -= 1;
+        self.scope.throws_dice |= threw_before;
+        self.draft.depth -= 1;
         value.map(|value| Typed { expr: Expr { span: written.span, ..value.expr }, ..value })
     }
 
@@ -83,25 +142,22 @@ impl Checker<'_> {
                     Ok(Typed::new(Op::Const(NONE), ty.clone(), span))
                 }
                 Some(ty) => {
-                    let message = format!("expected {}, which cannot be `none`", self.describe(ty));
-                    Err(self.error(
-                        Code::WrongType,
-                        span,
-                        &message,
-                        "only units, places, sides, kinds and named values can be `none`",
-                    ))
+                    let message =
+                        format!("expected {}, which cannot be `none`", self.types().describe(ty));
+                    let hint = "only units, places, sides, kinds and named values can be `none`";
+                    self.errors.refuse(Code::WrongType, span, &message, hint)
                 }
                 None => Err(self.needs_type(span, "`none`")),
             },
             ExprKind::Text(parts) => self.text(parts, span),
-            ExprKind::Dice(dice) => self.dice(dice, want, span),
+            ExprKind::Dice(dice) => dice::check_dice(self, dice, want, span),
             ExprKind::Name(name) => self.name(name, want, span),
-            ExprKind::The(name) => self.the(name),
+            ExprKind::The(name) => self.names().the(name),
             ExprKind::List(items) => self.list_of(items, want, span),
             ExprKind::Field(owner, name) => self.access(owner, name),
             ExprKind::Call(name, arguments) => self.call(name, arguments, want, span),
             ExprKind::Not(operand) => {
-                let operand = self.expr_as(operand, &Type::Bool.into())?;
+                let operand = self.expr_as(operand, Type::Bool)?;
                 Ok(Typed::new(Op::Not(Box::new(operand)), Type::Bool, span))
             }
             ExprKind::Negate(operand) => self.negate(operand),
@@ -109,13 +165,13 @@ impl Checker<'_> {
                 self.binary(*operator, left, right, want, span)
             }
             ExprKind::If(parts) => {
-                let condition = self.expr_as(&parts[0], &Type::Bool.into());
+                let condition = self.expr_as(&parts[0], Type::Bool);
                 let ([yes, no], ty) = self.alike(&parts[1], &parts[2], want)?;
                 Ok(Typed::new(Op::If(Box::new([condition?, yes, no])), ty, span))
             }
             ExprKind::When(value, condition) => {
                 let (value, condition) =
-                    (self.expr(value, want), self.expr_as(condition, &Type::Bool.into()));
+                    (self.expr(value, want), self.expr_as(condition, Type::Bool));
                 let (ty, value) = value.map(|value| (value.ty(), value.expr))?;
                 Ok(Typed::new(
                     Op::If(Box::new([condition?, value, Expr::blank(ty.base.clone(), span)])),
@@ -131,8 +187,8 @@ impl Checker<'_> {
             ExprKind::Choose(choose) => self.choose(choose, want, span),
             ExprKind::Create(create) => self.create(create, span),
             ExprKind::Viewed(side, value) => {
-                let side = self.expr_as(side, &Type::Side.into());
-                let value = self.in_setting(Setting::Condition, |this| this.expr(value, want))?;
+                let side = self.expr_as(side, Type::Side);
+                let value = self.with_purpose(Purpose::Condition, |this| this.expr(value, want))?;
                 let ty = value.ty();
                 Ok(Typed::new(Op::Viewed(Box::new([side?, value.expr])), ty, span))
             }
@@ -141,22 +197,15 @@ impl Checker<'_> {
     }
 
     fn too_precise(&mut self, span: Span) -> Reported {
-        self.error(
-            Code::TooBig,
-            span,
-            "this number has too many digits to be kept exactly",
-            "round it, or write it as a fraction such as `1/3`",
-        )
+        let message = "this number has too many digits to be kept exactly";
+        let hint = "round it, or write it as a fraction such as `1/3`";
+        self.errors.error(Code::TooBig, span, message, hint)
     }
 
     fn needs_type(&mut self, span: Span, what: &str) -> Reported {
         let message = format!("it is not clear what type {what} has here");
-        self.error(
-            Code::WrongType,
-            span,
-            &message,
-            "write the type, as in `let target: unit = none`",
-        )
+        let hint = "write the type, as in `let target: unit = none`";
+        self.errors.error(Code::WrongType, span, &message, hint)
     }
 
     fn text(&mut self, parts: &[ast::TextPart], span: Span) -> Checked<Typed> {
@@ -164,23 +213,12 @@ impl Checker<'_> {
             [] => "",
             [ast::TextPart::Words(words)] => words,
             _ => {
-                return Err(self.misplaced(
-                    span,
-                    "only `say` and `requires` can put values into a text",
-                    "for a plain brace, write `\\{`",
-                ));
+                let message = "only `say` and `requires` can put values into a text";
+                let hint = "for a plain brace, write `\\{`";
+                return Err(self.errors.misplaced(span, message, hint));
             }
         };
-        Ok(Typed::new(Op::Const(self.intern(text).into()), Type::Text, span))
-    }
-
-    /// The value of a text.
-    pub fn intern(&mut self, text: &str) -> u32 {
-        let texts = &mut self.program.texts;
-        texts.iter().position(|known| known == text).unwrap_or_else(|| {
-            texts.push(text.to_owned());
-            texts.len() - 1
-        }) as u32
+        Ok(Typed::new(Op::Const(self.draft.intern(text).into()), Type::Text, span))
     }
 
     /// Two values that must have one type. Each helps to settle what the other means.
@@ -199,8 +237,8 @@ impl Checker<'_> {
         let context =
             want.cloned().or(lead.as_ref().ok().map(|lead| Ty::from(lead.expr.ty.clone())));
         let (other, lead) = (self.expr(other, context.as_ref())?, lead?);
-        let ty = self.common_type(&lead, &other);
-        let (lead, other) = (self.convert(lead, &ty)?, self.convert(other, &ty)?);
+        let ty = self.types().common_type(&lead, &other);
+        let (lead, other) = (self.types().convert(lead, &ty)?, self.types().convert(other, &ty)?);
         Ok((if swapped { [other, lead] } else { [lead, other] }, ty))
     }
 
@@ -209,9 +247,9 @@ impl Checker<'_> {
             ExprKind::None => true,
             ExprKind::List(items) => items.is_empty(),
             ExprKind::Dice(dice) => dice.coordinate.is_some(),
-            ExprKind::Name(name) if !self.has_local(name) => {
-                self.variants.contains_key(name)
-                    || matches!(self.global(name), Some(Global::Kind(_)))
+            ExprKind::Name(name) if !self.scope.has_local(name) => {
+                self.draft.symbols.variants.contains_key(name)
+                    || matches!(self.draft.symbols.global(name), Some(Global::Kind(_)))
             }
             _ => false,
         }
@@ -220,10 +258,14 @@ impl Checker<'_> {
     /// What a value most likely is where nothing else says: `D6` a place, `Archer` a kind.
     pub fn likely_type(&self, written: &ast::Expr) -> Option<Ty> {
         match &written.kind {
-            ExprKind::Dice(dice) if dice.coordinate.is_some() && !self.program.maps.is_empty() => {
+            ExprKind::Dice(dice)
+                if dice.coordinate.is_some() && !self.draft.program.maps.is_empty() =>
+            {
                 Some(Type::Place.into())
             }
-            ExprKind::Name(name) if matches!(self.global(name), Some(Global::Kind(_))) => {
+            ExprKind::Name(name)
+                if matches!(self.draft.symbols.global(name), Some(Global::Kind(_))) =>
+            {
                 Some(Type::Kind.into())
             }
             _ => None,
@@ -253,14 +295,16 @@ impl Checker<'_> {
         let common = values
             .iter()
             .cloned()
-            .reduce(|a, b| Typed::new(Op::Const(0), self.common_type(&a, &b), span));
+            .reduce(|a, b| Typed::new(Op::Const(0), self.types().common_type(&a, &b), span));
         let ty = match (wanted, common.map(|common| common.ty())) {
             (Some(wanted), Some(common)) if wanted.base == common.base => common,
             (Some(ty), _) | (None, Some(ty)) => ty,
             (None, None) => return Err(self.needs_type(span, "this empty list")),
         };
-        let items =
-            values.into_iter().map(|value| self.convert(value, &ty)).collect::<Checked<_>>()?;
+        let items = values
+            .into_iter()
+            .map(|value| self.types().convert(value, &ty))
+            .collect::<Checked<_>>()?;
         Ok(Typed::new(Op::List(items), ty.list(), span))
     }
 
@@ -269,7 +313,7 @@ impl Checker<'_> {
         let value = self.expr(written, item.map(|item| item.clone().list()).as_ref())?;
         match value.ty().element() {
             Some(item) => Ok((value.expr, item)),
-            None => Err(self.expected(
+            None => Err(self.types().expected(
                 "a list",
                 &value,
                 "write a selection such as `units of Red`, a range such as `1..6`, or `[a, b]`",
@@ -290,7 +334,7 @@ impl Checker<'_> {
                 value.expr
             } else {
                 Expr::new(
-                    Op::List(vec![self.convert(value, &Type::Side.into())?]),
+                    Op::List(vec![self.types().convert(value, Type::Side)?]),
                     list.clone(),
                     span,
                 )
@@ -301,59 +345,6 @@ impl Checker<'_> {
             });
         }
         Ok(all.unwrap_or(Expr::blank(list, Span::default())))
-    }
-
-    fn call(
-        &mut self,
-        name: &Name,
-        written: &[ast::Expr],
-        want: Option<&Ty>,
-        span: Span,
-    ) -> Checked<Typed> {
-        let replaced = self.body.previous.filter(|_| name.text == PREVIOUS).map(Global::Function);
-        let Some(Global::Function(id)) = replaced.or(self.global(&name.text)) else {
-            self.offer_values(&name.text);
-            return self.builtin_call(name, written, want, span);
-        };
-        match replaced {
-            Some(_) => self.note_built_in(Sort::Function, PREVIOUS, name.span),
-            None => self.note_global(&name.text, name.span),
-        }
-        let signature = self.functions[id.index()].signature.clone();
-        let (arguments, result) =
-            (self.arguments(name, &signature, written), self.called(id, span));
-        Ok(Typed::new(Op::Call(id, arguments?), result?, span))
-    }
-
-    pub fn arguments(
-        &mut self,
-        name: &Name,
-        signature: &Signature,
-        written: &[ast::Expr],
-    ) -> Checked<Vec<Expr>> {
-        if written.len() != signature.len() {
-            let names: Vec<&str> = signature.iter().map(|(name, _)| name.as_str()).collect();
-            return Err(self.wrong_count(name, &names, written.len()));
-        }
-        let checked: Vec<_> = (written.iter().zip(signature))
-            .map(|(written, (_, ty))| self.expr_as(written, ty.as_ref().ok_or(Reported)?))
-            .collect();
-        checked.into_iter().collect()
-    }
-
-    pub fn wrong_count(&mut self, name: &Name, parameters: &[&str], given: usize) -> Reported {
-        let message = format!(
-            "`{}` takes {}, but is given {given}",
-            name.text,
-            plural(parameters.len(), "value")
-        );
-        let hint = format!("write `{}({})`", name.text, parameters.join(", "));
-        self.error(Code::WrongArguments, name.span, &message, &hint)
-    }
-
-    /// The type for something that will be given other values: any unit, not just this kind.
-    pub fn widened(&self, ty: Ty) -> Ty {
-        Ty { kind: ty.kind.and_then(|kind| self.program[kind].lineage.first().copied()), ..ty }
     }
 }
 

@@ -6,34 +6,53 @@ use scn_ir::*;
 use scn_space::grid::parse_coordinate;
 use scn_syntax::ast::Name;
 
-use super::builtins::applied;
-use crate::checker::{Checked, Checker, Reported};
+use crate::errors::{Checked, Reported};
+use crate::lookup::Lookup;
+use crate::scope::Scope;
+use crate::symbols::Global;
+use crate::types::{Ty, Typed, applied, constants, kind_value};
 
-use crate::scope::Global;
-use crate::types::{Ty, Typed};
+/// The names in scope at one place in a rule.
+pub struct Names<'c> {
+    pub lookup: Lookup<'c>,
+    pub scope: &'c mut Scope,
+}
 
-impl Checker<'_> {
-    pub fn name(&mut self, name: &str, want: Option<&Ty>, span: Span) -> Checked<Typed> {
-        if let Some(local) = self.local(name, span) {
-            let local = local?;
-            return Ok(Typed::new(Op::Local(local.id), local.ty.ok_or(Reported)?, span));
+impl Names<'_> {
+    /// Whether a bare name is a call of a function, with nothing nearer of that name.
+    pub fn is_function(&self, name: &str, want: Option<&Ty>) -> bool {
+        matches!(self.lookup.symbols.global(name), Some(Global::Function(_)))
+            && !self.scope.has_local(name)
+            && self.variable(name).is_none()
+            && self.wanted_variant(name, want).is_none()
+    }
+
+    /// The value of this name in the type that is wanted.
+    fn wanted_variant(&self, name: &str, want: Option<&Ty>) -> Option<(EnumId, i64)> {
+        let mut meanings = self.lookup.symbols.variants.get(name)?.iter().copied();
+        meanings.find(|(id, _)| want.is_some_and(|ty| ty.base == Type::Enum(*id)))
+    }
+
+    /// What a name that is no function's stands for.
+    pub fn value(&mut self, name: &str, want: Option<&Ty>, span: Span) -> Checked<Typed> {
+        if let Some(position) = self.scope.position(name) {
+            self.lookup.notes.local(&mut self.scope.locals[position], span);
+            return self.scope.read(self.lookup.errors, position, span);
         }
         if let Some(field) = self.variable(name) {
-            self.note_field(field, span);
-            return Ok(self.read(Slot { field, of: None }, span));
+            self.lookup.notes.field(field, span);
+            return Ok(self.lookup.read(Slot { field, of: None }, span));
         }
-        let meanings = self.variants.get(name).cloned().unwrap_or_default();
-        let wanted =
-            meanings.iter().find(|(id, _)| want.is_some_and(|ty| ty.base == Type::Enum(*id)));
+        let meanings = self.lookup.symbols.variants.get(name).cloned().unwrap_or_default();
         let variant = |this: &mut Self, &(id, value): &(EnumId, i64)| {
-            this.note_value(id, name, span);
+            this.lookup.notes.value(id, name, span);
             Ok(Typed::new(Op::Const(value), Type::Enum(id), span))
         };
-        if let Some(meaning) = wanted {
-            return variant(self, meaning);
+        if let Some(meaning) = self.wanted_variant(name, want) {
+            return variant(self, &meaning);
         }
-        if let Some(global) = self.global(name) {
-            self.note_global(name, span);
+        if let Some(global) = self.lookup.symbols.global(name) {
+            self.lookup.notes.global(name, span);
             return self.global_value(global, &Name { text: name.to_owned(), span }, want);
         }
         match meanings.as_slice() {
@@ -42,37 +61,34 @@ impl Checker<'_> {
             // A scenario's own `north` is more likely meant than the built-in one.
             [(DIRECTION, _), own] => return variant(self, own),
             several => {
-                let types =
-                    join_and(several.iter().map(|(id, _)| format!("`{}`", self.program[*id].name)));
+                let types = join_and(
+                    several.iter().map(|(id, _)| format!("`{}`", self.lookup.program[*id].name)),
+                );
                 let message = format!("`{name}` is a value of both {types}");
-                return Err(self.error(
-                    Code::WrongType,
-                    span,
-                    &message,
-                    "write which type is meant, as in `define x: TYPE = ...`",
-                ));
+                let hint = "write which type is meant, as in `define x: TYPE = ...`";
+                return self.lookup.errors.refuse(Code::WrongType, span, &message, hint);
             }
         }
         // A scenario's own names come first, so that a new built-in never breaks a file.
         if let Some(row) =
-            builtins::available(Form::Value, self.is_table).find(|it| it.name == name)
+            builtins::available(Form::Value, self.lookup.is_table).find(|it| it.name == name)
         {
-            self.note_built_in_row(row, span);
+            self.lookup.notes.row(row, span);
             return self.built_in_value(row.meaning, span);
         }
-        self.offer_values(name);
+        self.lookup.notes.offer_values(name, self.lookup.symbols, self.scope);
         self.coordinate(name, span).unwrap_or_else(|| Err(self.unknown_name(name, span)))
     }
 
     /// A variable or a doctrine's memory.
-    pub fn variable(&self, name: &str) -> Option<FieldId> {
+    fn variable(&self, name: &str) -> Option<FieldId> {
         let remembered = self
-            .body
+            .scope
             .memory
             .iter()
             .rev()
-            .find(|&&field| self.program.name(self.program[field].rule) == name);
-        remembered.copied().or(match self.global(name) {
+            .find(|&&field| self.lookup.program.name(self.lookup.program[field].rule) == name);
+        remembered.copied().or(match self.lookup.symbols.global(name) {
             Some(Global::Variable(field)) => Some(field),
             _ => None,
         })
@@ -81,9 +97,11 @@ impl Checker<'_> {
     fn global_value(&mut self, global: Global, name: &Name, want: Option<&Ty>) -> Checked<Typed> {
         let span = name.span;
         Ok(match global {
-            Global::Option(id) => Typed::new(Op::Option(id), self.program[id].ty.clone(), span),
-            Global::Variable(field) => self.read(Slot { field, of: None }, span),
-            Global::Function(_) => return self.call(name, &[], want, span),
+            Global::Option(id) => {
+                Typed::new(Op::Option(id), self.lookup.program[id].ty.clone(), span)
+            }
+            Global::Variable(field) => self.lookup.read(Slot { field, of: None }, span),
+
             Global::Side(id) => Typed::new(Op::Const(id.0.into()), Type::Side, span),
             Global::Team(id) => {
                 Typed::new(Op::Builtin(Builtin::Team(id), Vec::new()), Type::Side.list(), span)
@@ -94,12 +112,13 @@ impl Checker<'_> {
             Global::Kind(id) if want.is_some_and(|ty| ty.base == Type::Kind) => {
                 kind_value(id, span)
             }
-            Global::Kind(id) => self.everything_of(self.instance_of(id), span),
+            Global::Kind(id) => self.everything_of(self.lookup.types().instance_of(id), span),
             Global::Secret(_) => {
                 let hint = format!("write `reveal {0}`, or ask `known({0})`", name.text);
-                return Err(self.error(Code::WrongType, span, "a secret is not a value", &hint));
+                let message = "a secret is not a value";
+                return self.lookup.errors.refuse(Code::WrongType, span, message, &hint);
             }
-            Global::Broken => return Err(Reported),
+            Global::Function(_) | Global::Broken => return Err(Reported),
         })
     }
 
@@ -110,14 +129,16 @@ impl Checker<'_> {
             Meaning::Composed(Composed::Units) => self.everything_of(Type::Unit.into(), span),
             Meaning::Composed(Composed::Places) => self.everything_of(Type::Place.into(), span),
             Meaning::Composed(Composed::Directions) => self.all_variants(DIRECTION, span),
-            Meaning::Composed(Composed::Maps) => all(self.program.maps.len(), Type::Map),
-            Meaning::Composed(Composed::Everyone) => all(self.program.sides.len(), Type::Side),
+            Meaning::Composed(Composed::Maps) => all(self.lookup.program.maps.len(), Type::Map),
+            Meaning::Composed(Composed::Everyone) => {
+                all(self.lookup.program.sides.len(), Type::Side)
+            }
             _ => return Err(Reported),
         })
     }
 
     fn all_variants(&self, id: EnumId, span: Span) -> Typed {
-        constants(0..self.program[id].variants.len(), Type::Enum(id).into(), span)
+        constants(0..self.lookup.program[id].variants.len(), Type::Enum(id).into(), span)
     }
 
     /// All the units or places of a type.
@@ -126,45 +147,55 @@ impl Checker<'_> {
             Type::Place => Source::Places(ty.kind),
             _ => Source::Units(Box::new(UnitSource { kind: ty.kind, ..UnitSource::default() })),
         };
-        let selection = Selection::all(source, self.unnamed_local());
+        let selection = Selection::all(source, self.scope.unnamed_local());
         Typed::new(Op::Select(Box::new(selection)), ty.list(), span)
     }
 
     /// `the Captain`: the first one in play, or none.
     pub fn the(&mut self, name: &Name) -> Checked<Typed> {
-        let kind = self.kind_named(name)?;
-        let ty = self.instance_of(kind);
+        let kind = self.lookup.kind_named(name)?;
+        let ty = self.lookup.types().instance_of(kind);
         let all = self.everything_of(ty.clone(), name.span);
         Ok(Typed::new(Op::Reduce(Reduction::First, Box::new(all.expr)), ty, name.span))
     }
 
     /// None if `name` is not a coordinate at all.
     pub fn coordinate(&mut self, name: &str, span: Span) -> Option<Checked<Typed>> {
-        let (column, row) =
-            parse_coordinate(name).filter(|_| !self.program.maps.is_empty() && !self.is_table)?;
+        let (column, row) = parse_coordinate(name)
+            .filter(|_| !self.lookup.program.maps.is_empty() && !self.lookup.is_table)?;
         let could_be_on = |map: &Map| {
             let Layout::Grid(grid) = &map.layout else { return false };
             grid.cells.is_empty()
                 || grid.cells.iter().any(|cell| (cell.column, cell.row) == (column, row))
         };
-        Some(if self.program.maps.iter().any(could_be_on) {
+        Some(if self.lookup.program.maps.iter().any(could_be_on) {
             Ok(Typed::new(Op::Coordinate { column, row }, Type::Place, span))
         } else {
             let hint =
                 "columns are lettered from A on the left, and rows numbered from 1 at the top";
-            Err(self.error(Code::UnknownName, span, &format!("{name} is not on the map"), hint))
+            let message = format!("{name} is not on the map");
+            self.lookup.errors.refuse(Code::UnknownName, span, &message, hint)
         })
     }
 
-    pub fn unknown_name(&mut self, name: &str, span: Span) -> Reported {
-        if self.was_broken(name) || self.broken_fields.contains(name) {
+    fn unknown_name(&mut self, name: &str, span: Span) -> Reported {
+        if self.lookup.errors.was_broken(name) || self.lookup.symbols.fields.broken.contains(name) {
             return Reported;
         }
-        let locals = self.body.locals.iter().map(|local| local.name.as_str());
-        let memory =
-            self.body.memory.iter().map(|&field| self.program.name(self.program[field].rule));
-        let declared = self.globals.keys().chain(self.variants.keys()).map(String::as_str);
-        let words = builtins::available(Form::Value, self.is_table)
+        let locals = self.scope.locals.iter().map(|local| local.name.as_str());
+        let memory = self
+            .scope
+            .memory
+            .iter()
+            .map(|&field| self.lookup.program.name(self.lookup.program[field].rule));
+        let declared = self
+            .lookup
+            .symbols
+            .globals
+            .keys()
+            .chain(self.lookup.symbols.variants.keys())
+            .map(String::as_str);
+        let words = builtins::available(Form::Value, self.lookup.is_table)
             .map(|row| row.name)
             .chain(["true", "false", "none"]);
         let known: Vec<&str> = locals
@@ -172,27 +203,18 @@ impl Checker<'_> {
             .chain(declared)
             .chain(words.map(|word| -> &str { word }))
             .collect();
-        let has_field = |owner| self.fields.contains_key(&(owner, name.to_owned()));
+        let has_field =
+            |owner| self.lookup.symbols.fields.by_name.contains_key(&(owner, name.to_owned()));
         let error =
             Diagnostic::error(Code::UnknownName, format!("nothing is called `{name}`")).at(span);
         let error = if [Owner::Unit, Owner::Place, Owner::Side].into_iter().any(has_field) {
-            let owner = self.body.locals.last().map_or("it", |local| &local.name);
+            let owner = self.scope.locals.last().map_or("it", |local| &local.name);
             error.hint(format!("`{name}` is a field, so say whose, as in `{owner}.{name}`"))
         } else if name == "it" {
             error.hint("`it` stands for each item inside a selection that does not name them")
         } else {
             error.suggest(name, known).or_hint("check the spelling, or declare it")
         };
-        self.report(error)
+        self.lookup.errors.report(error)
     }
-}
-
-pub fn kind_value(kind: KindId, span: Span) -> Typed {
-    Typed::new(Op::Const(kind.0.into()), Ty { base: Type::Kind, kind: Some(kind) }, span)
-}
-
-pub fn constants(values: impl Iterator<Item = usize>, ty: Ty, span: Span) -> Typed {
-    let items =
-        values.map(|value| Expr::new(Op::Const(value as i64), ty.base.clone(), span)).collect();
-    Typed::new(Op::List(items), ty.list(), span)
 }

@@ -4,14 +4,12 @@ use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Name};
 
-use super::geometry::geometry;
-use super::names::constants;
-use super::operators::{compare, is_ordered};
-use crate::checker::{Checked, Checker};
-use crate::scope::Setting;
-use crate::types::{Ty, Typed, all_of, builtin};
+use super::ExprChecker;
+use crate::errors::Checked;
+use crate::scope::{InScope, Purpose};
+use crate::types::{Ty, Typed, all_of, builtin, compare, constants, geometry, is_ordered};
 
-impl Checker<'_> {
+impl ExprChecker<'_, '_> {
     pub fn selection(
         &mut self,
         written: &ast::Selection,
@@ -19,7 +17,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Typed> {
         let is_bare_if = matches!(written.source.kind, ExprKind::If(_))
-            && self.source_text(written.source.span).starts_with("if");
+            && self.draft.sources.text(written.source.span).starts_with("if");
         if is_bare_if
             && (written.filter.is_some()
                 || written.of.is_some()
@@ -27,14 +25,10 @@ impl Checker<'_> {
                 || written.within.is_some())
         {
             let message = "it is not clear whether this selects from both branches of the `if`, or only the last";
-            return Err(self.error(
-                Code::Syntax,
-                span,
-                message,
-                "put brackets round the whole `if`, or round the selection after `else`",
-            ));
+            let hint = "put brackets round the whole `if`, or round the selection after `else`";
+            return self.errors.refuse(Code::Syntax, span, message, hint);
         }
-        let lists_kinds = matches!(&written.source.kind, ExprKind::Name(name) if name == "kinds" && !self.has_local(name));
+        let lists_kinds = matches!(&written.source.kind, ExprKind::Name(name) if name == "kinds" && !self.scope.has_local(name));
         let (list, item) = if lists_kinds {
             self.kinds_of(written.of.as_ref(), span)?
         } else {
@@ -43,7 +37,7 @@ impl Checker<'_> {
         };
         let mut selection = self.selection_over(list);
         let each = Typed::new(Op::Local(selection.binder), item.clone(), span);
-        let narrowing = self.in_setting(Setting::Condition, |this| {
+        let narrowing = self.with_purpose(Purpose::Condition, |this| {
             this.narrow(
                 &mut selection.source,
                 written,
@@ -54,7 +48,7 @@ impl Checker<'_> {
 
         self.scoped(|this| {
             let name = written.binder.as_ref().map_or("it", |binder| &binder.text);
-            this.bind_as(name, selection.binder, Some(item.clone()));
+            this.scope.bind_as(name, selection.binder, Some(item.clone()));
             written.binder.iter().for_each(|binder| this.note_binding(binder));
             let filter = this.optional_condition(written.filter.as_ref());
             let order = written.order.as_ref().map(|order| this.sort_key(order)).transpose();
@@ -82,21 +76,17 @@ impl Checker<'_> {
             }
             _ => Source::List(Box::new(list)),
         };
-        Selection::all(source, self.unnamed_local())
+        Selection::all(source, self.scope.unnamed_local())
     }
 
     /// `kinds of Infantry`: the kinds that nothing else inherits from.
     fn kinds_of(&mut self, of: Option<&ast::Expr>, span: Span) -> Checked<(Expr, Ty)> {
         let Some(ast::Expr { kind: ExprKind::Name(text), span }) = of else {
-            return Err(self.error(
-                Code::Incomplete,
-                span,
-                "kinds of what?",
-                "write `kinds of` and the name of a unit, trait or terrain",
-            ));
+            let hint = "write `kinds of` and the name of a unit, trait or terrain";
+            return self.errors.refuse(Code::Incomplete, span, "kinds of what?", hint);
         };
-        let family = self.kind_named(&Name { text: text.clone(), span: *span })?;
-        let kinds = &self.program.kinds;
+        let family = self.lookup().kind_named(&Name { text: text.clone(), span: *span })?;
+        let kinds = &self.draft.program.kinds;
         let is_leaf = |id: usize| {
             kinds.iter().filter(|kind| kind.lineage.contains(&KindId::new(id))).count() == 1
         };
@@ -127,9 +117,9 @@ impl Checker<'_> {
             _ => None,
         };
         let about_source = |ty: Type, this: &mut Self| {
-            this.convert(
+            this.types().convert(
                 Typed { expr: Expr { span: written.source.span, ..each.expr.clone() }, kind: None },
-                &ty.into(),
+                ty,
             )
         };
         if let Some(of) = of {
@@ -151,14 +141,15 @@ impl Checker<'_> {
             }
         }
         if let Some((reach, centre)) = &written.within {
-            let (reach, centre) = (self.expr_as(reach, &self.distance_type()), self.site(centre)?);
+            let (reach, centre) =
+                (self.expr_as(reach, self.types().distance_type()), self.site(centre)?);
             match &mut units {
                 Some(units) => units.within = Some([reach?, centre]),
                 None => {
-                    let each = self.as_site(each.clone())?;
+                    let each = self.types().as_site(each.clone())?;
                     conditions.push(compare(
                         Comparison::LessOrEqual,
-                        self.distance(each, centre),
+                        self.types().distance(each, centre),
                         reach?,
                     ));
                 }
@@ -167,8 +158,8 @@ impl Checker<'_> {
         let Some(at) = &written.at else { return Ok(conditions) };
         let inside =
             |point, place| geometry(Geometry::Inside, vec![point, place], Type::Bool, at.span);
-        if self.is_table && each.is(&Type::Place) {
-            let point = self.expr_as(at, &Type::Point.into())?;
+        if self.draft.is_table && each.is(&Type::Place) {
+            let point = self.expr_as(at, Type::Point)?;
             match *source {
                 Source::Places(terrain) => {
                     *source = Source::List(Box::new(geometry(
@@ -185,10 +176,10 @@ impl Checker<'_> {
             }
             return Ok(conditions);
         }
-        let place = self.expr_as(at, &Type::Place.into())?;
+        let place = self.expr_as(at, Type::Place)?;
         match &mut units {
             Some(units) => units.at = Some(place),
-            None if self.is_table => {
+            None if self.draft.is_table => {
                 conditions.push(inside(about_source(Type::Point, self)?, place))
             }
             None => {
@@ -199,14 +190,11 @@ impl Checker<'_> {
     }
 
     fn sort_key(&mut self, written: &ast::Expr) -> Checked<Expr> {
-        let key = self.in_setting(Setting::Condition, |this| this.expr(written, None))?;
+        let key = self.with_purpose(Purpose::Condition, |this| this.expr(written, None))?;
         if is_ordered(&key.expr.ty) {
             return Ok(key.expr);
         }
-        Err(self.expected(
-            "something with an order",
-            &key,
-            "sort by a number, a length or a named value; a minus puts the largest first",
-        ))
+        let hint = "sort by a number, a length or a named value; a minus puts the largest first";
+        Err(self.types().expected("something with an order", &key, hint))
     }
 }

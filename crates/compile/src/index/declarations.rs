@@ -7,7 +7,7 @@ use scn_syntax::ast::{self, Declaration, DeclarationKind as D, Member, Mode, Nam
 use super::{CURSOR, Heading, Recorder, Sort, Space};
 use crate::entries::{Entry, key};
 
-impl Recorder<'_> {
+impl Recorder {
     pub fn declare_all(&mut self, declarations: &[Declaration], entries: &[Entry<'_>]) {
         let mut all = Vec::new();
         flatten(declarations, &mut all);
@@ -42,11 +42,11 @@ impl Recorder<'_> {
             let symbol = self.symbol(space.clone(), sort, &name.text);
             self.mention(symbol, name.span, mode != Mode::Extend);
             let (title, signature) =
-                (name.text.clone(), self.text(line).trim_end_matches([' ', '=']));
+                (name.text.clone(), self.text(line).trim_end_matches([' ', '=']).to_owned());
             self.index.outline.push(Heading { title, sort, name: name.span, line: Some(line) });
             let symbol = &mut self.index.symbols[symbol];
             if mode != Mode::Extend {
-                signature.clone_into(&mut symbol.signature);
+                symbol.signature = signature;
             }
             if mode == Mode::Extend {
                 symbol.doc = format!("{}\n\n{}", symbol.doc, declaration.doc).trim().to_owned();
@@ -100,8 +100,8 @@ impl Recorder<'_> {
 
     fn field(&mut self, space: Space, sort: Sort, field: &ast::Field) {
         let last: Span = field.default.as_ref().map_or(field.ty.name.span, |value| value.span);
-        let signature = self.text(field.name.span.to(last)).lines().next().unwrap_or("");
-        self.member(space, sort, &field.name, signature.to_owned(), &field.doc);
+        let signature = self.text(field.name.span.to(last)).lines().next().unwrap_or("").to_owned();
+        self.member(space, sort, &field.name, signature, &field.doc);
     }
 
     /// Several declarations may share a member. The first describes it.

@@ -1,8 +1,9 @@
 //! What each name in the sources stands for. It is recorded only when asked for, for editors.
 
-mod cursor;
 mod declarations;
-mod uses;
+mod notes;
+
+pub(crate) use notes::Notes;
 
 use std::collections::HashMap;
 
@@ -127,16 +128,16 @@ pub enum Space {
 
 /// An index being made.
 #[derive(Default)]
-pub struct Recorder<'a> {
-    sources: &'a [Source],
+pub struct Recorder {
+    sources: Vec<Source>,
     index: Index,
     ids: HashMap<(Space, String), usize>,
     /// The names that an event, phase or action lends to the rules that are written for it.
     parameters: HashMap<(Sort, String), Vec<Name>>,
 }
 
-impl<'a> Recorder<'a> {
-    pub fn new(sources: &'a [Source]) -> Self {
+impl Recorder {
+    pub fn new(sources: Vec<Source>) -> Self {
         Self { sources, ..Self::default() }
     }
 
@@ -161,7 +162,7 @@ impl<'a> Recorder<'a> {
         self.index.symbols.len() - 1
     }
 
-    fn text(&self, span: Span) -> &'a str {
+    fn text(&self, span: Span) -> &str {
         self.sources.get(span.file as usize).map_or("", |source| source.slice(span))
     }
 
@@ -184,11 +185,5 @@ impl<'a> Recorder<'a> {
         let start = span.start as usize + skipped;
         let span = Span::new(span.file, start, start + length);
         self.index.mentions.push(Mention { span, symbol, declares });
-    }
-
-    fn finish(mut self) -> Index {
-        self.index.mentions.sort_by_key(|mention| (mention.span, !mention.declares));
-        self.index.mentions.dedup_by_key(|mention| mention.span);
-        self.index
     }
 }

@@ -4,14 +4,15 @@ use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Name};
 
-use crate::checker::{Checked, Checker};
-use crate::scope::Effect;
+use super::StmtChecker;
+use crate::errors::Checked;
+use crate::scope::InScope;
 use crate::types::int;
 
 /// What a player is asked in a loop whose order they choose.
 const NEXT_UNIT: &str = "Next unit";
 
-impl Checker<'_> {
+impl StmtChecker<'_, '_> {
     pub fn branches(
         &mut self,
         written: &[(ast::Expr, ast::Block)],
@@ -20,7 +21,7 @@ impl Checker<'_> {
         let branches: Vec<_> = (written.iter())
             .map(|(condition, body)| {
                 let (condition, body) =
-                    (self.expr_as(condition, &Type::Bool.into()), self.block(body));
+                    (self.exprs().expr_as(condition, Type::Bool), self.block(body));
                 Ok((condition?, body))
             })
             .collect();
@@ -39,29 +40,26 @@ impl Checker<'_> {
             _ => None,
         };
         let name = written.map_or("it", |binder| &binder.text);
-        let list = self.list(over, None);
+        let list = self.exprs().list(over, None);
         let order = chosen_by.map(|side| {
-            self.needs(Effect::Choice, side.span)?;
+            self.scope.needs(self.errors, Effects::ASKS, side.span)?;
             let unit = Type::Unit.into();
             if list.as_ref().is_ok_and(|(_, item)| item.base != Type::Unit) {
-                return Err(self.error(
-                    Code::WrongType,
-                    over.span,
-                    "`chosen by` puts units in order",
-                    "for anything else, use `choose` in a `while` loop",
-                ));
+                let message = "`chosen by` puts units in order";
+                let hint = "for anything else, use `choose` in a `while` loop";
+                return self.errors.refuse(Code::WrongType, over.span, message, hint);
             }
-            let question = self.question(
+            let question = self.draft.question(
                 &Name { text: NEXT_UNIT.to_owned(), span: side.span },
                 &unit,
                 None,
                 true,
             )?;
-            Ok((question, self.expr_as(side, &Type::Side.into())?))
+            Ok((question, self.exprs().expr_as(side, Type::Side)?))
         });
         self.scoped(|this| {
-            let binder = this.bind(name, list.as_ref().ok().map(|(_, item)| item.clone()));
-            written.iter().for_each(|binder| this.note_binding(binder));
+            let binder = this.scope.bind(name, list.as_ref().ok().map(|(_, item)| item.clone()));
+            written.iter().for_each(|binder| this.exprs().note_binding(binder));
             let body = this.loop_body(body);
             Ok(Act::For { binder, list: list?.0, order: order.transpose()?, body })
         })
@@ -71,11 +69,11 @@ impl Checker<'_> {
     /// The rounds have no order, so none can change a name from outside or cut the others short.
     pub fn each_in_secret(&mut self, over: &ast::Expr, body: &[ast::Stmt]) -> Checked<Act> {
         let span = over.span;
-        self.needs(Effect::Choice, span)?;
-        let outside = self.body.locals.len();
-        let outer = self.body.round.replace(outside);
+        self.scope.needs(self.errors, Effects::ASKS, span)?;
+        let outside = self.scope.locals.len();
+        let outer = self.scope.round.replace(outside);
         let each = self.each(over, None, body);
-        self.body.round = outer;
+        self.scope.round = outer;
         match each? {
             Act::For { binder, list, body, .. } if list.ty == Type::Side.list() => {
                 let side = Expr::new(Op::Local(binder), Type::Side, span);
@@ -84,53 +82,53 @@ impl Checker<'_> {
                 let body = vec![Stmt { act: Act::Secretly { to, body }, span }];
                 Ok(Act::Simultaneously { binder, sides: list, body })
             }
-            _ => Err(self.error(
+            _ => self.errors.refuse(
                 Code::WrongType,
                 span,
                 "only sides can act simultaneously",
                 "write `for army in sides simultaneously`",
-            )),
+            ),
         }
     }
 
     fn keep_to_the_round(&mut self, body: &[Stmt]) -> Checked<()> {
         let Some(exit) = first_exit(body, false) else { return Ok(()) };
         let message = "one side's round cannot cut the others short";
-        Err(self.misplaced(exit, message, "put the rest of the round inside an `if`"))
+        Err(self.errors.misplaced(exit, message, "put the rest of the round inside an `if`"))
     }
 
     pub fn repeat(&mut self, times: &ast::Expr, body: &[ast::Stmt]) -> Checked<Act> {
         let span = times.span;
-        let (times, body) = (self.expr_as(times, &Type::Int.into()), self.loop_body(body));
+        let (times, body) = (self.exprs().expr_as(times, Type::Int), self.loop_body(body));
         let source = Source::Range(Box::new([int(1, span), times?]));
-        let range = Selection::all(source, self.unnamed_local());
+        let range = Selection::all(source, self.scope.unnamed_local());
         let list = Expr::new(Op::Select(Box::new(range)), Type::Int.list(), span);
-        Ok(Act::For { binder: self.unnamed_local(), list, order: None, body })
+        Ok(Act::For { binder: self.scope.unnamed_local(), list, order: None, body })
     }
 
     pub fn loop_body(&mut self, body: &[ast::Stmt]) -> Block {
-        let outer = std::mem::replace(&mut self.body.in_loop, true);
+        let outer = std::mem::replace(&mut self.scope.in_loop, true);
         let body = self.block(body);
-        self.body.in_loop = outer;
+        self.scope.in_loop = outer;
         body
     }
 
     pub fn leave(&mut self, value: Option<&ast::Expr>, span: Span) -> Checked<Act> {
-        let gives_value = self.body.can_return_value
-            && self.body.result.as_ref().is_none_or(|ty| ty.base != Type::Nothing);
+        let gives_value = self.scope.can_return_value
+            && self.scope.result.as_ref().is_none_or(|ty| ty.base != Type::Nothing);
         match value {
-            Some(value) if gives_value => Ok(Act::Return(Some(self.returned(value)?))),
-            Some(value) => Err(self.misplaced(
+            Some(value) if gives_value => Ok(Act::Return(Some(self.exprs().returned(value)?))),
+            Some(value) => Err(self.errors.misplaced(
                 value.span,
                 "nothing takes this result",
                 "write `return` by itself",
             )),
-            None if gives_value => Err(self.error(
+            None if gives_value => self.errors.refuse(
                 Code::Incomplete,
                 span,
                 "this `return` needs a result",
                 "write the value after it",
-            )),
+            ),
             None => Ok(Act::Return(None)),
         }
     }

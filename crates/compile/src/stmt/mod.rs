@@ -9,12 +9,53 @@ use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, Name, StmtKind};
 
-use crate::checker::{Checked, Checker, Reported};
+use crate::draft::Draft;
+use crate::errors::{Checked, Errors, Reported};
+use crate::expr::ExprChecker;
 use crate::index::Sort;
-use crate::scope::{Effect, Setting};
-use crate::types::Typed;
+use crate::lookup::Lookup;
+use crate::scope::{InScope, Purpose, Scope};
+use crate::type_rules::TypeRules;
+use crate::types::{Ty, Typed};
 
-impl Checker<'_> {
+/// Checks the statements of one rule.
+pub struct StmtChecker<'r, 'a> {
+    pub draft: &'r mut Draft<'a>,
+    pub scope: &'r mut Scope,
+    pub errors: &'a Errors,
+}
+
+impl InScope for StmtChecker<'_, '_> {
+    fn scope(&mut self) -> &mut Scope {
+        self.scope
+    }
+}
+
+impl<'a> StmtChecker<'_, 'a> {
+    /// Runs `check` in a rule of its own, which has `parameters` as its first locals.
+    pub fn in_rule<T>(
+        draft: &mut Draft<'a>,
+        purpose: Purpose,
+        secret: Option<SecretId>,
+        parameters: &[(String, Option<Ty>)],
+        check: impl FnOnce(&mut StmtChecker<'_, 'a>) -> T,
+    ) -> T {
+        let (scope, errors) = (&mut Scope::new(purpose, secret, parameters), draft.errors);
+        check(&mut StmtChecker { draft, scope, errors })
+    }
+
+    pub fn types(&self) -> TypeRules<'_> {
+        self.draft.types()
+    }
+
+    pub fn lookup(&self) -> Lookup<'_> {
+        self.draft.lookup()
+    }
+
+    pub fn exprs(&mut self) -> ExprChecker<'_, 'a> {
+        ExprChecker { draft: self.draft, scope: self.scope, errors: self.errors }
+    }
+
     /// Each statement is checked whatever was wrong with the ones before.
     pub fn block(&mut self, written: &[ast::Stmt]) -> Block {
         self.scoped(|this| {
@@ -43,23 +84,23 @@ impl Checker<'_> {
             StmtKind::Repeat { times, body } => self.repeat(times, body),
             StmtKind::While { condition, body } => {
                 let (condition, body) =
-                    (self.expr_as(condition, &Type::Bool.into()), self.loop_body(body));
+                    (self.exprs().expr_as(condition, Type::Bool), self.loop_body(body));
                 Ok(Act::While { condition: condition?, body })
             }
-            StmtKind::Stop if self.body.in_loop => Ok(Act::Stop),
-            StmtKind::Stop => Err(self.misplaced(
+            StmtKind::Stop if self.scope.in_loop => Ok(Act::Stop),
+            StmtKind::Stop => Err(self.errors.misplaced(
                 span,
                 "`stop` leaves a loop, and there is none here",
                 "to leave the rule, write `return`",
             )),
             StmtKind::Return(value) => self.leave(value.as_ref(), span),
             StmtKind::Nothing => Ok(sequence(Vec::new())),
-            StmtKind::PickFrom { .. } | StmtKind::PickAny { .. } => Err(self.misplaced(
+            StmtKind::PickFrom { .. } | StmtKind::PickAny { .. } => Err(self.errors.misplaced(
                 span,
                 "`pick` belongs at the start of an action",
                 "to ask a player here, write `let x = choose \"Question\" from ...`",
             )),
-            StmtKind::Requires { .. } => Err(self.misplaced(
+            StmtKind::Requires { .. } => Err(self.errors.misplaced(
                 span,
                 "`requires` belongs at the start of an action",
                 "to test something here, write `if`",
@@ -68,11 +109,11 @@ impl Checker<'_> {
             StmtKind::Error => Err(Reported),
             _ => {
                 let effect = if matches!(stmt.kind, StmtKind::Acts { .. }) {
-                    Effect::Choice
+                    Effects::ASKS
                 } else {
-                    Effect::Change
+                    Effects::CHANGES
                 };
-                self.needs(effect, span)?;
+                self.scope.needs(self.errors, effect, span)?;
                 self.change(&stmt.kind, span)
             }
         }
@@ -87,9 +128,8 @@ impl Checker<'_> {
             StmtKind::Secretly { to, body } => self.secretly(to.as_deref(), body, span),
             StmtKind::Quietly(body) => Ok(Act::Quietly(self.block(body))),
             StmtKind::Acts { side, how, with } => {
-                let side = self.expr_as(side, &Type::Side.into());
-                let with =
-                    with.as_ref().map(|unit| self.expr_as(unit, &Type::Unit.into())).transpose();
+                let side = self.exprs().expr_as(side, Type::Side);
+                let with = self.exprs().optional(with.as_ref(), Type::Unit);
                 let how = match how {
                     ast::Acting::Must => Acting::Must,
                     ast::Acting::May => Acting::May,
@@ -99,64 +139,61 @@ impl Checker<'_> {
             }
             StmtKind::Say { to, text } => self.say(to.as_deref(), text),
             StmtKind::Raise(call) => self.raise(call),
-            StmtKind::Cancel(None) if self.body.can_cancel => Ok(Act::CancelEvent),
-            StmtKind::Cancel(None) => Err(self.misplaced(
+            StmtKind::Cancel(None) if self.scope.can_cancel => Ok(Act::CancelEvent),
+            StmtKind::Cancel(None) => Err(self.errors.misplaced(
                 span,
                 "only a `before` handler can cancel its event",
                 "by the time of `on`, it has happened; for a timer, write `cancel NAME`",
             )),
             StmtKind::Cancel(Some(name)) => {
-                self.cancelled_timers.push(name.clone());
+                self.draft.symbols.cancelled_timers.push(name.clone());
                 Ok(Act::CancelTimers(name.text.clone()))
             }
             StmtKind::Remove(units) => self.for_units(units, Act::Remove),
             StmtKind::Move { unit, to, by, allowance } => {
-                let unit = self.expr_as(unit, &Type::Unit.into());
-                let to = if by.is_some() {
-                    self.site(to)
-                } else {
-                    self.expr_as(to, &self.position_type())
-                };
-                let by = by.as_ref().map(|name| self.movement_named(name)).transpose();
-                let allowance = allowance
-                    .as_ref()
-                    .map(|most| self.expr_as(most, &self.distance_type()))
-                    .transpose();
+                let types = self.types();
+                let (position, distance) = (types.position_type(), types.distance_type());
+                let exprs = &mut self.exprs();
+                let unit = exprs.expr_as(unit, Type::Unit);
+                let to = if by.is_some() { exprs.site(to) } else { exprs.expr_as(to, &position) };
+                let by = by.as_ref().map(|name| exprs.lookup().movement_named(name)).transpose();
+                let allowance = exprs.optional(allowance.as_ref(), &distance);
                 Ok(Act::Move { unit: unit?, to: to?, by: by?, allowance: allowance? })
             }
             StmtKind::Reveal { what, to } => {
-                let to = to.as_ref().map(|to| self.sides(to)).transpose()?;
+                let to = to.as_ref().map(|to| self.exprs().sides(to)).transpose()?;
                 self.for_secrets(what, |what| Act::Reveal { what, to })
             }
             StmtKind::Hide(what) => self.for_secrets(what, Act::Hide),
             StmtKind::Mask(units) => self.for_units(units, Act::Mask),
             StmtKind::Shuffle(units) => self.shuffle(units),
             StmtKind::Award { points, to, reason } => {
-                let (points, to) = (self.expr_as(points, &Type::Fraction.into()), self.sides([to]));
-                let rule = self.add_rule(RuleClass::Award, reason, "", self.body.secret);
+                let (points, to) =
+                    (self.exprs().expr_as(points, Type::Fraction), self.exprs().sides([to]));
+                let rule = self.draft.add_rule(RuleClass::Award, reason, "", self.scope.secret);
                 Ok(Act::Award { rule, points: points?, to: to? })
             }
-            StmtKind::End(name) => self.ending_named(name).map(Act::End),
+            StmtKind::End(name) => self.lookup().ending_named(name).map(Act::End),
             StmtKind::EndTurn => Ok(Act::EndTurn),
-            StmtKind::Play(calls) if self.body.setting == Setting::Test => {
+            StmtKind::Play(calls) if self.scope.purpose == Purpose::Test => {
                 self.play_in_test(calls, span)
             }
             StmtKind::Play(calls) => {
                 let plays: Vec<_> = calls
                     .iter()
-                    .map(|call| Ok(Stmt { act: Act::Play(self.phase_call(call)?), span }))
+                    .map(|call| Ok(Stmt { act: Act::Play(self.exprs().phase_call(call)?), span }))
                     .collect();
                 plays.into_iter().collect::<Checked<_>>().map(sequence)
             }
-            StmtKind::UseMap(map) => self.expr_as(map, &Type::Map.into()).map(Act::UseMap),
+            StmtKind::UseMap(map) => self.exprs().expr_as(map, Type::Map).map(Act::UseMap),
             _ => Err(Reported),
         }
     }
 
     fn evaluate(&mut self, written: &ast::Expr) -> Checked<Act> {
-        let value = self.expr(written, None)?.expr;
+        let value = self.exprs().expr(written, None)?.expr;
         let does_something = match &value.op {
-            Op::Call(function, _) => self.is_procedure(*function),
+            Op::Call(function, _) => self.draft.symbols.is_procedure(*function),
             Op::Create(_) => true,
             _ => false,
         };
@@ -169,15 +206,12 @@ impl Checker<'_> {
             }
             _ => "keep it with `let`, or test it with `if`",
         };
-        Err(self.misplaced(
-            written.span,
-            "this works out a value and then does nothing with it",
-            hint,
-        ))
+        let message = "this works out a value and then does nothing with it";
+        Err(self.errors.misplaced(written.span, message, hint))
     }
 
     fn say(&mut self, to: Option<&[ast::Expr]>, text: &ast::Expr) -> Checked<Act> {
-        let (to, parts) = (to.map(|to| self.sides(to)).transpose(), self.message(text));
+        let (to, parts) = (to.map(|to| self.exprs().sides(to)).transpose(), self.message(text));
         Ok(Act::Say { to: to?, parts: parts? })
     }
 
@@ -185,11 +219,11 @@ impl Checker<'_> {
     pub fn message(&mut self, text: &ast::Expr) -> Checked<Vec<TextPart>> {
         let ast::ExprKind::Text(written) = &text.kind else { return Err(Reported) };
         // A game that nobody reads skips its text, so the text must not do anything.
-        let parts: Vec<_> = self.in_setting(Setting::Message, |this| {
+        let parts: Vec<_> = self.with_purpose(Purpose::Message, |this| {
             let part = |part: &ast::TextPart| match part {
                 ast::TextPart::Words(words) => Ok(TextPart::Words(words.clone())),
                 ast::TextPart::Value(value) => {
-                    this.expr(value, None).map(|value| TextPart::Value(value.expr))
+                    this.exprs().expr(value, None).map(|value| TextPart::Value(value.expr))
                 }
             };
             written.iter().map(part).collect()
@@ -198,17 +232,14 @@ impl Checker<'_> {
     }
 
     fn raise(&mut self, call: &ast::Invocation) -> Checked<Act> {
-        let event = self.event_named(&call.name)?;
+        let event = self.lookup().event_named(&call.name)?;
         if Happening::of(event).is_some() {
             let message = format!("`{}` is raised by the game itself", call.name.text);
-            return Err(self.misplaced(
-                call.name.span,
-                &message,
-                "do the thing itself, with `create`, `move`, `remove`, `reveal` or `end`",
-            ));
+            let hint = "do the thing itself, with `create`, `move`, `remove`, `reveal` or `end`";
+            return Err(self.errors.misplaced(call.name.span, &message, hint));
         }
-        let signature = self.event_signatures[event.index()].clone();
-        Ok(Act::Raise(event, self.arguments(&call.name, &signature, &call.arguments)?))
+        let signature = self.draft.symbols.events[event.index()].clone();
+        Ok(Act::Raise(event, self.exprs().arguments(&call.name, &signature, &call.arguments)?))
     }
 
     fn timer(
@@ -219,63 +250,60 @@ impl Checker<'_> {
         body: &[ast::Stmt],
         span: Span,
     ) -> Checked<Act> {
-        let turns = self.expr_as(turns, &Type::Int.into());
-        let owner = owner.map(|owner| self.expr_as(owner, &Type::Unit.into())).transpose();
-        label.iter().for_each(|label| self.note_declared(Sort::Timer, label));
-        let name = label.cloned().unwrap_or_else(|| self.name_by_place("timer", span));
-        let rule = self.add_rule(RuleClass::Timer, &name, "", self.body.secret);
+        let turns = self.exprs().expr_as(turns, Type::Int);
+        let owner = self.exprs().optional(owner, Type::Unit);
+        label.iter().for_each(|label| self.draft.notes().declared(Sort::Timer, label));
+        let name =
+            label.cloned().unwrap_or_else(|| self.draft.sources.name_by_place("timer", span));
+        let rule = self.draft.add_rule(RuleClass::Timer, &name, "", self.scope.secret);
         let closure = self.closure(|this| this.block(body));
-        self.program.timers.push(Timer {
+        self.draft.program.timers.push(Timer {
             rule,
             label: label.map(|label| label.text.clone()),
             closure,
         });
         Ok(Act::After {
-            timer: TimerId::new(self.program.timers.len() - 1),
+            timer: TimerId::new(self.draft.program.timers.len() - 1),
             turns: turns?,
             owner: owner?,
         })
     }
 
     /// Checks statements that run later and by themselves.
-    fn closure(&mut self, check: impl FnOnce(&mut Self) -> Block) -> Closure {
-        let body = &mut self.body;
-        body.closures.push((body.locals.len(), Vec::new()));
-        let flags = [&mut body.in_loop, &mut body.can_cancel, &mut body.can_return_value]
+    pub fn closure(&mut self, check: impl FnOnce(&mut Self) -> Block) -> Closure {
+        let scope = &mut self.scope;
+        scope.closures.push((scope.locals.len(), Vec::new()));
+        let flags = [&mut scope.in_loop, &mut scope.can_cancel, &mut scope.can_return_value]
             .map(std::mem::take);
-        let block = self.in_setting(Setting::Play, check);
-        [self.body.in_loop, self.body.can_cancel, self.body.can_return_value] = flags;
-        Closure { captures: self.body.closures.pop().unwrap_or_default().1, body: block }
+        let block = self.with_purpose(Purpose::Play, check);
+        [self.scope.in_loop, self.scope.can_cancel, self.scope.can_return_value] = flags;
+        Closure { captures: self.scope.closures.pop().unwrap_or_default().1, body: block }
     }
 
     /// Applies `act` to one unit, or to each of a list.
     fn for_units(&mut self, written: &ast::Expr, act: impl FnOnce(Expr) -> Act) -> Checked<Act> {
-        let value = self.expr(written, Some(&Type::Unit.into()))?;
+        let value = self.exprs().expr(written, Some(&Type::Unit.into()))?;
         if value.is(&Type::Unit.list()) {
             return Ok(self.for_each_unit(value.expr, act));
         }
-        self.convert(value, &Type::Unit.into()).map(act)
+        self.types().convert(value, Type::Unit).map(act)
     }
 
-    fn for_each_unit(&mut self, list: Expr, act: impl FnOnce(Expr) -> Act) -> Act {
-        let (binder, span) = (self.unnamed_local(), list.span);
+    pub fn for_each_unit(&mut self, list: Expr, act: impl FnOnce(Expr) -> Act) -> Act {
+        let (binder, span) = (self.scope.unnamed_local(), list.span);
         let body = vec![Stmt { act: act(Expr::new(Op::Local(binder), Type::Unit, span)), span }];
         Act::For { binder, list, order: None, body }
     }
 
     fn shuffle(&mut self, written: &ast::Expr) -> Checked<Act> {
-        let value: Typed = self.expr(written, None)?;
+        let value: Typed = self.exprs().expr(written, None)?;
         if value.is(&Type::Unit.list()) {
             return Ok(Act::Shuffle(value.expr));
         }
-        let found = self.describe(&value.ty());
+        let found = self.types().describe(&value.ty());
         let message = format!("`shuffle` mixes up masked units, but this is {found}");
-        Err(self.error(
-            Code::WrongType,
-            written.span,
-            &message,
-            "for any other list, write `list = shuffled(list)`",
-        ))
+        let hint = "for any other list, write `list = shuffled(list)`";
+        self.errors.refuse(Code::WrongType, written.span, &message, hint)
     }
 }
 

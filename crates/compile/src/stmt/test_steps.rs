@@ -4,27 +4,16 @@ use scn_diagnostic::Span;
 use scn_ir::*;
 use scn_syntax::ast;
 
-use crate::checker::{Checked, Checker};
-use crate::scope::Setting;
+use super::StmtChecker;
+use crate::errors::Checked;
 
-impl Checker<'_> {
-    pub fn only_in_tests(&mut self, span: Span) -> Checked<()> {
-        if self.body.setting == Setting::Test {
-            return Ok(());
-        }
-        Err(self.misplaced(
-            span,
-            "only a test can do this",
-            "put it directly inside `test \"...\" { ... }`",
-        ))
-    }
-
+impl StmtChecker<'_, '_> {
     pub fn test_step(&mut self, step: &ast::TestStep, span: Span) -> Checked<TestStep> {
-        self.only_in_tests(span)?;
+        self.scope.only_in_tests(self.errors, span)?;
         Ok(match step {
             ast::TestStep::Dice(faces) => {
                 let faces: Vec<_> =
-                    faces.iter().map(|face| self.expr_as(face, &Type::Int.into())).collect();
+                    faces.iter().map(|face| self.exprs().expr_as(face, Type::Int)).collect();
                 TestStep::Dice(faces.into_iter().collect::<Checked<_>>()?)
             }
             ast::TestStep::RandomDice => TestStep::RandomDice,
@@ -33,14 +22,14 @@ impl Checker<'_> {
                 TestStep::Start(self.closure(|this| this.block(body)))
             }
             ast::TestStep::Expect(condition) => {
-                TestStep::Expect(self.expr_as(condition, &Type::Bool.into())?)
+                TestStep::Expect(self.exprs().expr_as(condition, Type::Bool)?)
             }
             ast::TestStep::Answer { side, answer } => {
-                let (side, answer) = (self.expr_as(side, &Type::Side.into()), self.answer(answer));
+                let (side, answer) = (self.exprs().expr_as(side, Type::Side), self.answer(answer));
                 TestStep::Answer { side: side?, answer: answer? }
             }
             ast::TestStep::ExpectOffered { side, answer, offered } => {
-                let (side, answer) = (self.expr_as(side, &Type::Side.into()), self.answer(answer));
+                let (side, answer) = (self.exprs().expr_as(side, Type::Side), self.answer(answer));
                 TestStep::ExpectOffered { side: side?, answer: answer?, offered: *offered }
             }
         })
@@ -54,7 +43,7 @@ impl Checker<'_> {
                     "setup" => Act::Test(TestStep::PlaySetup),
                     "turn" => Act::Test(TestStep::PlayTurn),
                     "on" => Act::Test(TestStep::PlayOn),
-                    _ => Act::Play(this.phase_call(call).ok()?),
+                    _ => Act::Play(this.exprs().phase_call(call).ok()?),
                 };
                 Some(Stmt { act, span })
             };
@@ -67,13 +56,14 @@ impl Checker<'_> {
         Ok(match answer {
             ast::Answer::Passes => Answer::Passes,
             ast::Answer::Picks(value) => {
-                Answer::Picks(self.expr(value, self.likely_type(value).as_ref())?.expr)
+                let likely = self.exprs().likely_type(value);
+                Answer::Picks(self.exprs().expr(value, likely.as_ref())?.expr)
             }
             ast::Answer::Does(name, written) => {
-                let action = self.action_named(name)?;
-                let mut picks = self.action_signatures[action.index()].1.clone();
+                let action = self.lookup().action_named(name)?;
+                let mut picks = self.draft.symbols.actions[action.index()].1.clone();
                 picks.truncate(written.len());
-                Answer::Does(action, self.arguments(name, &picks, written)?)
+                Answer::Does(action, self.exprs().arguments(name, &picks, written)?)
             }
         })
     }

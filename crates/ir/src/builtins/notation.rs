@@ -148,6 +148,7 @@ macro_rules! builtins {
 
             /// Its row of the table.
             pub fn definition(self) -> &'static Definition {
+                #[allow(clippy::enum_variant_names, reason = "they are those of the rows")]
                 enum Position { $($variant),+ }
                 match self {
                     $(Self::$variant { .. } => &Self::ROWS[Position::$variant as usize],)+

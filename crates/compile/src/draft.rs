@@ -1,0 +1,141 @@
+//! The program that is being built.
+
+use std::cell::RefCell;
+
+use scn_diagnostic::{Code, Diagnostic};
+use scn_ir::*;
+use scn_syntax::ast::Name;
+
+use crate::entries::Entry;
+use crate::errors::{Checked, Errors};
+use crate::index::{Notes, Recorder};
+use crate::lookup::Lookup;
+use crate::sources::Sources;
+use crate::symbols::{Global, Symbols};
+use crate::type_rules::TypeRules;
+use crate::types::Ty;
+
+pub struct Draft<'a> {
+    pub program: Program,
+    pub symbols: Symbols<'a>,
+    /// Whether it is played on open tables, where units stand at points and distances are lengths.
+    pub is_table: bool,
+    pub sources: &'a Sources<'a>,
+    pub errors: &'a Errors,
+    /// Some if an index was asked for.
+    pub recorder: Option<&'a RefCell<Recorder>>,
+    /// Checks a function's body, unless that has begun already. An expression needs this for the
+    /// type of a call, and is handed it so that it need know nothing of statements.
+    pub define_function: fn(&mut Self, FunctionId),
+    /// How deeply expressions are nested, through all the functions that are being checked.
+    pub depth: usize,
+}
+
+impl Draft<'_> {
+    pub fn lookup(&self) -> Lookup<'_> {
+        let Self { program, symbols, errors, is_table, .. } = self;
+        Lookup { program, symbols, is_table: *is_table, errors, notes: self.notes() }
+    }
+
+    pub fn types(&self) -> TypeRules<'_> {
+        self.lookup().types()
+    }
+
+    pub fn notes(&self) -> Notes<'_> {
+        Notes { recorder: self.recorder, program: &self.program, is_table: self.is_table }
+    }
+
+    /// Doctrines know a question by its words, so the same words must always ask the same thing.
+    pub fn question(
+        &mut self,
+        prompt: &Name,
+        answer: &Ty,
+        about: Option<Ty>,
+        quiet: bool,
+    ) -> Checked<QuestionId> {
+        let question = Question {
+            prompt: prompt.text.clone(),
+            answer: answer.base.clone(),
+            about: about.as_ref().map(|about| about.base.clone()),
+            quiet,
+        };
+        if question.answer.is_list() || question.about.as_ref().is_some_and(Type::is_list) {
+            let message = "a question is about one thing, and has one answer";
+            let hint = "ask in a loop, or `pick` a list in an action";
+            return self.errors.refuse(Code::WrongType, prompt.span, message, hint);
+        }
+        match self.program.questions.iter().position(|asked| asked.prompt == prompt.text) {
+            Some(index) if self.program.questions[index] == question => {
+                let known = &mut self.symbols.questions[index];
+                if known.0 != *answer {
+                    known.0.kind = None;
+                }
+                if known.1 != about {
+                    known.1 = question.about.map(Ty::from);
+                }
+                Ok(QuestionId::new(index))
+            }
+            Some(_) => {
+                let message = "this question is asked elsewhere with another type of answer";
+                let hint = "word one of the two differently";
+                self.errors.refuse(Code::DuplicateName, prompt.span, message, hint)
+            }
+            None => {
+                self.program.questions.push(question);
+                self.symbols.questions.push((answer.clone(), about));
+                Ok(QuestionId::new(self.program.questions.len() - 1))
+            }
+        }
+    }
+
+    /// The value of a text.
+    pub fn intern(&mut self, text: &str) -> u32 {
+        let texts = &mut self.program.texts;
+        texts.iter().position(|known| known == text).unwrap_or_else(|| {
+            texts.push(text.to_owned());
+            texts.len() - 1
+        }) as u32
+    }
+
+    /// Enters a declaration in the rulebook.
+    pub fn rule(&mut self, class: RuleClass, name: &Name, entry: &Entry<'_>) -> RuleId {
+        let (mut docs, mut secret_docs) = (Vec::new(), Vec::new());
+        for part in entry.parts().filter(|part| !part.doc.is_empty()) {
+            match part.secret.filter(|_| part.secret != entry.secret) {
+                Some(secret) => secret_docs.push((secret, part.doc.to_owned())),
+                None => docs.push(part.doc),
+            }
+        }
+        let rule = self.add_rule(class, name, docs.join("\n").trim_start(), entry.secret);
+        self.program.rules[rule.index()].secret_docs = secret_docs;
+        rule
+    }
+
+    pub fn add_rule(
+        &mut self,
+        class: RuleClass,
+        name: &Name,
+        doc: &str,
+        secret: Option<SecretId>,
+    ) -> RuleId {
+        let (name, span, doc) = (name.text.clone(), name.span, doc.to_owned());
+        self.program.rules.push(Rule { class, name, doc, span, secret, secret_docs: Vec::new() });
+        RuleId::new(self.program.rules.len() - 1)
+    }
+
+    pub fn declare(&mut self, name: &Name, global: Global) {
+        if let Some(&(_, first)) = self.symbols.globals.get(&name.text) {
+            self.errors.report(
+                Diagnostic::error(
+                    Code::DuplicateName,
+                    format!("two things are called `{}`", name.text),
+                )
+                .label(name.span, "again here")
+                .label(first, "first here")
+                .hint("give one of them another name"),
+            );
+        } else {
+            self.symbols.globals.insert(name.text.clone(), (global, name.span));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Calls of a scenario's own functions and phases.
+
+use scn_diagnostic::{Code, Span};
+use scn_ir::*;
+use scn_syntax::ast::{self, FunctionClass, Name};
+
+use super::ExprChecker;
+use super::builtins;
+use crate::errors::{Checked, Reported};
+use crate::index::Sort;
+use crate::symbols::Global;
+use crate::types::{Signature, Ty, Typed};
+
+/// What an `override` calls the definition that it replaces.
+const PREVIOUS: &str = "previous";
+
+impl ExprChecker<'_, '_> {
+    /// The result type of a function that is called at `span`, if it may be called there.
+    fn called(&mut self, id: FunctionId, span: Span) -> Checked<Ty> {
+        let syntax = self.draft.symbols.functions[id.index()].syntax;
+        if syntax.class == FunctionClass::Procedure {
+            self.scope.needs(self.errors, Effects::CHANGES, span)?;
+        }
+        if syntax.class != FunctionClass::Procedure
+            || self.draft.symbols.functions[id.index()].result.is_none()
+            || self.scope.previous == Some(id)
+        {
+            (self.draft.define_function)(self.draft, id);
+        }
+        if self.draft.symbols.functions[id.index()].throws_dice {
+            self.scope.needs(self.errors, Effects::THROWS_DICE, span)?;
+        }
+        self.draft.symbols.functions[id.index()].result.clone().unwrap_or_else(|| {
+            let name = &syntax.name.text;
+            let hint = format!("write its type after the brackets, as in `{name}(...): int`");
+            let message = format!("`{name}` uses itself, so its type must be written");
+            self.errors.refuse(Code::Circular, span, &message, &hint)
+        })
+    }
+
+    /// A function's result. The first one fixes the type, unless that was written.
+    pub fn returned(&mut self, value: &ast::Expr) -> Checked<Expr> {
+        if let Some(ty) = self.scope.result.clone() {
+            return self.expr_as(value, &ty);
+        }
+        let value = self.expr(value, None)?;
+        self.scope.result = Some(self.types().widened(value.ty()));
+        Ok(value.expr)
+    }
+
+    pub fn phase_call(&mut self, call: &ast::Invocation) -> Checked<PhaseCall> {
+        let phase = self.lookup().phase_named(&call.name)?;
+        let signature = self.draft.symbols.phases[phase.index()].clone();
+        Ok(PhaseCall { phase, arguments: self.arguments(&call.name, &signature, &call.arguments)? })
+    }
+
+    pub fn call(
+        &mut self,
+        name: &Name,
+        written: &[ast::Expr],
+        want: Option<&Ty>,
+        span: Span,
+    ) -> Checked<Typed> {
+        let replaced = self.scope.previous.filter(|_| name.text == PREVIOUS).map(Global::Function);
+        let Some(Global::Function(id)) = replaced.or(self.draft.symbols.global(&name.text)) else {
+            self.draft.notes().offer_values(&name.text, &self.draft.symbols, self.scope);
+            return builtins::call(self, name, written, want, span);
+        };
+        match replaced {
+            Some(_) => self.draft.notes().built_in(Sort::Function, PREVIOUS, name.span),
+            None => self.draft.notes().global(&name.text, name.span),
+        }
+        let signature = self.draft.symbols.functions[id.index()].signature.clone();
+        let (arguments, result) =
+            (self.arguments(name, &signature, written), self.called(id, span));
+        Ok(Typed::new(Op::Call(id, arguments?), result?, span))
+    }
+
+    pub fn arguments(
+        &mut self,
+        name: &Name,
+        signature: &Signature,
+        written: &[ast::Expr],
+    ) -> Checked<Vec<Expr>> {
+        if written.len() != signature.len() {
+            let names: Vec<&str> = signature.iter().map(|(name, _)| name.as_str()).collect();
+            return Err(self.errors.wrong_count(name, &names, written.len()));
+        }
+        let checked: Vec<_> = (written.iter().zip(signature))
+            .map(|(written, (_, ty))| self.expr_as(written, ty.as_ref().ok_or(Reported)?))
+            .collect();
+        checked.into_iter().collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! What the declarations have named, and what the compiler knows of each beyond its IR.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use scn_diagnostic::Span;
+use scn_ir::*;
+use scn_syntax::ast::{self, Name};
+
+use crate::errors::Checked;
+use crate::types::{Signature, Ty};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Global {
+    Option(OptionId),
+    Variable(FieldId),
+    Function(FunctionId),
+    Side(SideId),
+    Team(TeamId),
+    Kind(KindId),
+    Enum(EnumId),
+    Map(MapId),
+    Place(PlaceNameId),
+    Secret(SecretId),
+    /// Its declaration had an error.
+    Broken,
+}
+
+#[derive(Default)]
+pub struct Symbols<'a> {
+    pub globals: BTreeMap<String, (Global, Span)>,
+    /// Several types may each have a value of one name.
+    pub variants: BTreeMap<String, Vec<(EnumId, i64)>>,
+    pub fields: Fields,
+
+    // Each of these is in the order of the program's table of the same name.
+    pub functions: Vec<FunctionState<'a>>,
+    pub events: Vec<Signature>,
+    pub phases: Vec<Signature>,
+    /// An action's unit, its picks, and the values of the event that it interrupts.
+    pub actions: Vec<(Signature, Signature, Signature)>,
+    /// A question's answer, and what it is about.
+    pub questions: Vec<(Ty, Option<Ty>)>,
+
+    /// Every question met, whether or not it could be checked.
+    pub prompts: HashSet<String>,
+    /// Each `cancel name`, to check once all timers are known.
+    pub cancelled_timers: Vec<Name>,
+}
+
+/// Variables, and the fields of sides, units and places.
+#[derive(Default)]
+pub struct Fields {
+    pub by_name: HashMap<(Owner, String), FieldId>,
+    /// By field.
+    pub types: Vec<Ty>,
+    /// By kind: the fields that it has.
+    pub of_kind: Vec<Vec<FieldId>>,
+    /// Those marked `each turn`.
+    pub resets: Vec<FieldId>,
+    /// Those whose type could not be found.
+    pub broken: HashSet<String>,
+    /// Kinds with a parent that could not be found, which may therefore have any field.
+    pub orphans: Vec<KindId>,
+}
+
+/// A function is checked when it is first needed, which lets its result type go unwritten.
+pub struct FunctionState<'a> {
+    pub syntax: &'a ast::Function,
+    pub signature: Signature,
+    pub result: Option<Checked<Ty>>,
+    /// The function that it overrides.
+    pub previous: Option<FunctionId>,
+    pub started: bool,
+    /// Assumed of a roll until its body has been seen.
+    pub throws_dice: bool,
+}
+
+impl Symbols<'_> {
+    pub fn global(&self, name: &str) -> Option<Global> {
+        self.globals.get(name).map(|(global, _)| *global)
+    }
+
+    pub fn is_procedure(&self, id: FunctionId) -> bool {
+        self.functions[id.index()].syntax.class == ast::FunctionClass::Procedure
+    }
+}
