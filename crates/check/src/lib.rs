@@ -4,7 +4,7 @@
 
 mod allow;
 pub mod chart;
-mod effects;
+
 mod holes;
 mod play;
 mod scenario;
@@ -40,7 +40,7 @@ pub fn check_with(compilation: &Compilation, request: Request<'_>) -> Vec<Diagno
     let switches = Switches::new(program, request.fixed);
     let mut allowances = Allowances::read(&program.sources);
     let mut findings = holes::find(&scenario, &switches, &mut allowances);
-    let mut faults = play::faults(program, &switches, request.games);
+    let mut faults = play::faults(&scenario, &switches, request.games);
     faults.retain(|fault| !allowances.allows(fault));
     // With an option fixed, an allow may be meant for another of its values.
     findings.extend(allowances.mistakes(|span| scenario.owns(span) && request.fixed.is_empty()));

@@ -9,6 +9,7 @@ use scn_ir::Program;
 use scn_playtest::leaks::{self, Leak};
 use scn_playtest::{Lineup, Match};
 
+use crate::scenario::Scenario;
 use crate::settings::Switches;
 
 /// How many look-alikes of each game are tried against each seat.
@@ -24,13 +25,14 @@ struct Trial {
 }
 
 /// Each different fault and leak in so many games, which take the settings in turn.
-pub fn faults(program: &Program, switches: &Switches<'_>, games: u64) -> Vec<Diagnostic> {
+pub fn faults(scenario: &Scenario<'_>, switches: &Switches<'_>, games: u64) -> Vec<Diagnostic> {
+    let program = scenario.program;
     if games == 0 || program.turn.is_empty() || program.endings.is_empty() {
         return Vec::new();
     }
     let (mut trials, mut found) = trials(&Arc::new(program.clone()), switches, games);
     let (mut seen, mut leaked) = (FxHashSet::default(), FxHashSet::default());
-    let (count, has_secrets) = (trials.len() as u64, has_secrets(program));
+    let (count, has_secrets) = (trials.len() as u64, scenario.analysis.has_secrets());
     for seed in (0..games).take_while(|_| count > 0) {
         let trial = &mut trials[(seed % count) as usize];
         if trial.has_run_away {
@@ -99,27 +101,6 @@ fn play(lineup: &Lineup, seed: u64, has_secrets: bool, command: &str) -> Result<
     }
     let hint = || format!("this happens in a game that parts at an unseen step from {command}");
     Ok(leaks::hunt(lineup, seed, TWINS).map_err(|fault| fault.hint(hint()))?.leaks)
-}
-
-/// Whether anything can be kept from a seat. Looking for leaks costs far more than a game.
-fn has_secrets(program: &Program) -> bool {
-    use scn_ir::{Act, Expr, Node, Op, Stmt};
-    let mut hides = false;
-    program.walk(&mut |node| {
-        hides |= matches!(
-            node,
-            Node::Expr(Expr { op: Op::Shuffled(_), .. })
-                | Node::Stmt(Stmt {
-                    act: Act::Secretly { .. } | Act::Simultaneously { .. } | Act::Hide(_),
-                    ..
-                })
-        );
-    });
-    hides
-        || !program.secrets.is_empty()
-        || program.actions.iter().any(|action| action.is_secret)
-        || program.fields.iter().any(|field| field.secret_to.is_some())
-        || program.kinds.iter().any(|kind| kind.mask.is_some() || kind.starts_hidden)
 }
 
 fn warn_of(program: &Program, leak: &Leak, command: &str) -> Diagnostic {

@@ -9,6 +9,7 @@ use crate::values::Values;
 
 pub struct Scenario<'a> {
     pub program: &'a Program,
+    pub analysis: Analysis,
     own_files: &'a BTreeSet<u32>,
     /// By kind: itself and all that inherit from it.
     families: Vec<Values>,
@@ -46,7 +47,15 @@ impl<'a> Scenario<'a> {
             }
         }
         let (families, lookalikes) = (sets(families), sets(lookalikes));
-        Self { program, own_files, families, lookalikes, handlers, actions }
+        Self {
+            program,
+            analysis: Analysis::of(program),
+            own_files,
+            families,
+            lookalikes,
+            handlers,
+            actions,
+        }
     }
 
     /// False for a pack that is checked by itself, and for a compiled file.
@@ -67,6 +76,21 @@ impl<'a> Scenario<'a> {
         self.program.sources.get(span.file as usize).map_or("", |source| source.slice(span))
     }
 
+    /// All the statements that a handler may run.
+    pub fn statements(&self, handler: &'a Handler) -> Vec<&'a Stmt> {
+        match &handler.reaction {
+            Reaction::Block(block) => block.iter().collect(),
+            Reaction::RandomEvent(table) => table.rows.iter().flat_map(|row| &row.result).collect(),
+            Reaction::Interrupt(action) => self.program[*action].body.iter().collect(),
+            Reaction::Points { .. } => Vec::new(),
+        }
+    }
+
+    /// What some statements use or set off, themselves or through the functions that they call.
+    pub fn links(&self, block: impl IntoIterator<Item = &'a Stmt>) -> impl Iterator<Item = Link> {
+        self.analysis.links(self.program, block).into_iter().map(|(link, _)| link)
+    }
+
     pub fn family(&self, kind: KindId) -> &Values {
         &self.families[kind.index()]
     }
@@ -81,6 +105,27 @@ impl<'a> Scenario<'a> {
 
     pub fn sides(&self, sides: &Values) -> impl Iterator<Item = SideId> {
         sides.indexes(self.program.sides.len()).map(SideId::new)
+    }
+
+    /// The kinds that a selection of one kind may hold.
+    pub fn units(&self, kind: Option<KindId>) -> Values {
+        let all = || Values::between(0, self.program.kinds.len() as i64 - 1).roughly();
+        kind.map_or_else(all, |kind| self.lookalikes(kind).clone())
+    }
+
+    /// The kinds for which `is KIND` may come out so, to the referee or to a seat.
+    pub fn kinds_where(&self, kinds: &Values, kind: KindId, holds: bool) -> Values {
+        if holds {
+            return kinds.and(self.lookalikes(kind));
+        }
+        let family = kinds.and(self.family(kind));
+        let plain = self.kinds(&family).filter(|&id| self.program[id].mask.is_none());
+        kinds.without(&plain.map(|id| i64::from(id.0)).collect())
+    }
+
+    /// A bit for each of these sides.
+    pub fn bits(&self, sides: &Values) -> u32 {
+        self.sides(sides).fold(0, |all, side| all | 1 << side.0)
     }
 
     pub fn kind_name(&self, kind: KindId) -> &'a str {

@@ -8,10 +8,9 @@ use std::collections::BTreeSet;
 
 use scn_ir::*;
 
-use crate::effects::{Effect, effects_of, statements};
 use crate::scenario::Scenario;
 use crate::settings::Switches;
-use crate::survey::{Facts, Survey};
+use crate::survey::{Facts, survey};
 
 /// Only what a game may reach is in it, so the unused parts of a pack are not.
 pub struct Chart {
@@ -50,8 +49,7 @@ impl Chart {
     pub fn of(program: &Program, fixed: &[(OptionId, i64)]) -> Self {
         let no_files = BTreeSet::new();
         let scenario = Scenario::new(program, &no_files);
-        let mut survey = Survey::new(&scenario, Switches::new(program, fixed).ranges(None), None);
-        survey.whole_game();
+        let survey = survey(&scenario, Switches::new(program, fixed).ranges(None), None);
         let charter = Charter { scenario: &scenario, program, facts: &survey.facts };
         Self { title: program.title.clone(), phases: charter.phases(), events: charter.events() }
     }
@@ -79,9 +77,9 @@ impl<'a> Charter<'a> {
     fn phases(&self) -> Vec<Card> {
         let program = self.program;
         let setup = self.line("", "Set-up", program.setup.iter().flatten());
-        let steps = program.turn.iter().map(|call| Effect::Plays(call.phase));
+        let steps = program.turn.iter().map(|call| Link::Plays(call.phase));
         let [start, end] =
-            [Happening::TurnStart, Happening::TurnEnd].map(|it| Effect::Raises(it.id()));
+            [Happening::TurnStart, Happening::TurnEnd].map(|it| Link::Raises(it.id()));
         let steps = [start].into_iter().chain(steps).chain([end]).filter_map(|it| self.lead(it));
         let step = |lead| Line { word: "", name: String::new(), leads: vec![lead] };
         let turn = [self.line("", "Each turn", [])].into_iter().chain(steps.map(step));
@@ -136,7 +134,7 @@ impl<'a> Charter<'a> {
         let endings = endings.map(|ending| self.line("ending", &self.title(ending.rule), []));
         let mut heading = self.line("", "The end", []);
         let last = [Happening::GameEnd, Happening::Won, Happening::Lost];
-        heading.leads.extend(last.iter().filter_map(|it| self.lead(Effect::Raises(it.id()))));
+        heading.leads.extend(last.iter().filter_map(|it| self.lead(Link::Raises(it.id()))));
         let endings =
             Card { topic: Topic::Endings, rows: [heading].into_iter().chain(endings).collect() };
         let (late, early): (Vec<_>, Vec<_>) =
@@ -168,7 +166,7 @@ impl<'a> Charter<'a> {
         let is_placed = name.starts_with(&format!("{word} {event} ("));
         let name =
             if is_placed { name[word.len() + 1..].to_owned() } else { self.title(handler.rule) };
-        self.line(word, &name, statements(self.program, handler))
+        self.line(word, &name, self.scenario.statements(handler))
     }
 
     fn line(
@@ -177,29 +175,28 @@ impl<'a> Charter<'a> {
         name: &str,
         block: impl IntoIterator<Item = &'a Stmt>,
     ) -> Line {
-        let mut effects: Vec<Effect> =
-            effects_of(self.program, block).into_iter().map(|it| it.0).collect();
+        let mut links: Vec<Link> = self.scenario.links(block).collect();
         // What a timer does later is put down to the rule that sets it.
         let mut next = 0;
-        while let Some(&effect) = effects.get(next) {
+        while let Some(&link) = links.get(next) {
             next += 1;
-            let Effect::SetsTimer(timer) = effect else { continue };
-            for (later, _) in effects_of(self.program, &self.program[timer].closure.body) {
-                if !effects.contains(&later) {
-                    effects.push(later);
+            let Link::SetsTimer(timer) = link else { continue };
+            for later in self.scenario.links(&self.program[timer].closure.body) {
+                if !links.contains(&later) {
+                    links.push(later);
                 }
             }
         }
-        let leads = effects.into_iter().filter_map(|effect| self.lead(effect)).collect();
+        let leads = links.into_iter().filter_map(|link| self.lead(link)).collect();
         Line { word, name: name.to_owned(), leads }
     }
 
-    fn lead(&self, effect: Effect) -> Option<(Topic, String)> {
+    fn lead(&self, link: Link) -> Option<(Topic, String)> {
         let program = self.program;
-        let (topic, rule) = match effect {
-            Effect::Raises(id) if self.is_shown(id) => (Topic::Event(id), program[id].rule),
-            Effect::Plays(id) => (Topic::Phase(id), program[id].rule),
-            Effect::Ends(id) => (Topic::Endings, program[id].rule),
+        let (topic, rule) = match link {
+            Link::Raises(id) if self.is_shown(id) => (Topic::Event(id), program[id].rule),
+            Link::Plays(id) => (Topic::Phase(id), program[id].rule),
+            Link::Ends(id) => (Topic::Endings, program[id].rule),
             _ => return None,
         };
         let name = program.name(rule);

@@ -4,8 +4,7 @@
 //! `spent` says, or else the sum of its units' `price`. A budget that rules change is a purse, and
 //! must not fall below zero. Set-up is played by the engine, with fixed dice.
 
-use std::sync::{Arc, OnceLock};
-use std::thread;
+use std::sync::Arc;
 
 use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_engine::{Journal, Rules};
@@ -13,7 +12,7 @@ use scn_ir::*;
 use scn_playtest::{Lineup, Match};
 
 use crate::scenario::Scenario;
-use crate::settings::Setting;
+
 use crate::survey::Facts;
 
 pub const BUDGET: &str = "budget";
@@ -22,20 +21,15 @@ const PRICES: [&str; 3] = ["price", "cost", "points"];
 /// A set-up that takes more steps than this is left to `--play`.
 const MAX_STEPS: usize = 20_000;
 
-/// As for the main thread: lowering recurses as deep as the rules nest.
-const STACK_SIZE: usize = 64 << 20;
-
 pub struct Budgets {
     /// The scenario's set-up alone. Its measures are each side's cost and budget in turn.
     setup: Arc<Program>,
     span: Span,
     is_purse: bool,
-    /// The settings that will be asked about, each with what is found under it.
-    expected: Vec<(Setting, OnceLock<Option<Diagnostic>>)>,
 }
 
 impl Budgets {
-    pub fn new(scenario: &Scenario<'_>, facts: &Facts, expected: Vec<Setting>) -> Option<Self> {
+    pub fn new(scenario: &Scenario<'_>, facts: &Facts) -> Option<Self> {
         let program = scenario.program;
         let is_budget = |it: &GameOption| it.ty == Type::Int && program.name(it.rule) == BUDGET;
         let option = program.options.iter().position(is_budget).map(OptionId::new);
@@ -66,30 +60,10 @@ impl Budgets {
                 Measure { rule, value: Expr::new(ratio, Type::Fraction, span) }
             }));
         }
-        let expected = expected.into_iter().map(|setting| (setting, OnceLock::new())).collect();
-        Some(Self {
-            setup: Arc::new(only_setup(program, rule, measures)),
-            span,
-            is_purse,
-            expected,
-        })
+        Some(Self { setup: Arc::new(only_setup(program, rule, measures)), span, is_purse })
     }
 
-    /// Starts on the expected settings, since playing them takes as long as the other checks do.
-    pub fn work_ahead<'s>(&'s self, scope: &'s thread::Scope<'s, '_>) {
-        let work = || self.expected.iter().for_each(|(setting, _)| drop(self.check(setting)));
-        // If no thread can be started, each is played when it is asked about.
-        thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).ok();
-    }
-
-    pub fn check(&self, setting: &Setting) -> Option<Diagnostic> {
-        match self.expected.iter().find(|(expected, _)| expected == setting) {
-            Some((_, found)) => found.get_or_init(|| self.play(setting)).clone(),
-            None => self.play(setting),
-        }
-    }
-
-    fn play(&self, options: &[i64]) -> Option<Diagnostic> {
+    pub fn check(&self, options: &[i64]) -> Option<Diagnostic> {
         let program = &self.setup;
         let rules = Rules::new(program.clone(), options.to_vec()).ok()?;
         let mut table =

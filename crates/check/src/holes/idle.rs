@@ -4,7 +4,6 @@ use rustc_hash::FxHashSet;
 use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_ir::*;
 
-use crate::effects::{Effect, effect_of};
 use crate::scenario::Scenario;
 use crate::survey::{Facts, Survey};
 use crate::values::Values;
@@ -34,8 +33,8 @@ impl Idle<'_> {
         Diagnostic::warning(code, message).at(self.scenario.span(rule))
     }
 
-    /// Points at a line that would have this effect, if it ever ran.
-    fn blame(&self, warning: Diagnostic, effect: Effect) -> Diagnostic {
+    /// Points at a line that would have this link, if it ever ran.
+    fn blame(&self, warning: Diagnostic, link: Link) -> Diagnostic {
         let is_in_test = |span: Span| {
             let holds = |it: &Stmt| {
                 it.span.file == span.file && (it.span.start..it.span.end).contains(&span.start)
@@ -44,8 +43,8 @@ impl Idle<'_> {
         };
         let mut line = None;
         self.program.walk(&mut |node| {
-            let found = effect_of(self.program, node).filter(|(it, _)| *it == effect);
-            let found = found.map(|(_, span)| span);
+            let is_it = self.scenario.analysis.link(self.program, node) == Some(link);
+            let found = is_it.then(|| node.span());
             line = line.or(found.filter(|&span| self.scenario.owns(span) && !is_in_test(span)));
         });
         match line {
@@ -72,7 +71,7 @@ impl Idle<'_> {
             };
             let message = format!("this waits for `{event}`, which {fails}");
             let warning = self.warning(Code::NeverRaised, handler.rule, message).hint(hint);
-            self.blame(warning, Effect::Raises(handler.event))
+            self.blame(warning, Link::Raises(handler.event))
         })
     }
 
@@ -109,7 +108,7 @@ impl Idle<'_> {
             match phase.when.as_ref().filter(|_| self.program.turn.iter().any(|it| it.phase == id))
             {
                 Some(when) => warning.label(when.span, "this never holds"),
-                None => (self.blame(warning, Effect::Plays(id))).hint(format!(
+                None => (self.blame(warning, Link::Plays(id))).hint(format!(
                     "list it in `turn {{ ... }}`, or write `play {name}` where it belongs"
                 )),
             }
@@ -127,7 +126,7 @@ impl Idle<'_> {
             let warning = self.warning(Code::UnreachableEnding, ending.rule, message);
             match &ending.when {
                 Some(when) => warning.label(when.span, "this never holds"),
-                None => (self.blame(warning, Effect::Ends(EndingId::new(index))))
+                None => (self.blame(warning, Link::Ends(EndingId::new(index))))
                     .hint(format!("give it a `when`, or write `end \"{name}\"` where it happens")),
             }
         })

@@ -22,7 +22,7 @@ use self::budget::Budgets;
 use crate::allow::Allowances;
 use crate::scenario::Scenario;
 use crate::settings::{Setting, Switches};
-use crate::survey::{Facts, Survey};
+use crate::survey::{Facts, survey};
 
 /// Working out which switches a finding depends on stops after this many more surveys.
 const MAX_EXTRA_SETTINGS: usize = 64;
@@ -33,28 +33,10 @@ pub fn find(
     allowances: &mut Allowances,
 ) -> Vec<Diagnostic> {
     // First with fields that may hold anything, to learn what they do hold.
-    let mut first = Survey::new(scenario, switches.ranges(None), None);
-    first.whole_game();
-    let first = first.facts;
-    let budgets = Budgets::new(scenario, &first, switches.settings());
-    let budgets = budgets.as_ref().filter(|_| scenario.has_own_files());
-    std::thread::scope(|scope| {
-        budgets.inspect(|budgets| budgets.work_ahead(scope));
-        find_given(&first, budgets, scenario, switches, allowances)
-    })
-}
-
-fn find_given(
-    first: &Facts,
-    budgets: Option<&Budgets>,
-    scenario: &Scenario<'_>,
-    switches: &Switches<'_>,
-    allowances: &mut Allowances,
-) -> Vec<Diagnostic> {
+    let first = &survey(scenario, switches.ranges(None), None).facts;
+    let budgets = Budgets::new(scenario, first).filter(|_| scenario.has_own_files());
     let tables = rows::tables(scenario.program);
-    let mut second = Survey::new(scenario, switches.ranges(None), Some(first));
-    second.whole_game();
-    second.idle_rolls();
+    let mut second = survey(scenario, switches.ranges(None), Some(first));
 
     let mut findings = rows::check(scenario, &tables, &second.facts);
     if scenario.has_own_files() {
@@ -68,7 +50,7 @@ fn find_given(
         switches,
         first,
         tables: &tables,
-        triggers: rings::Triggers::new(scenario.program),
+        triggers: rings::Triggers::new(scenario),
         budgets,
         routes: ground::Routes::default(),
         found: FxHashMap::default(),
@@ -83,7 +65,7 @@ struct Trials<'a> {
     first: &'a Facts,
     tables: &'a [rows::Headings<'a>],
     triggers: rings::Triggers<'a>,
-    budgets: Option<&'a Budgets>,
+    budgets: Option<Budgets>,
     routes: ground::Routes,
     found: FxHashMap<Setting, Vec<Diagnostic>>,
 }
@@ -139,10 +121,7 @@ impl Trials<'_> {
 
     fn look(&mut self, setting: &Setting) -> Vec<Diagnostic> {
         let scenario = self.scenario;
-        let mut survey =
-            Survey::new(scenario, self.switches.ranges(Some(setting)), Some(self.first));
-        survey.whole_game();
-        survey.idle_rolls();
+        let mut survey = survey(scenario, self.switches.ranges(Some(setting)), Some(self.first));
         let mut findings = bands::check(scenario, self.tables, &survey.facts, setting);
         if scenario.has_own_files() {
             findings.extend(rolls::check(scenario, &survey.facts));
@@ -150,7 +129,7 @@ impl Trials<'_> {
             findings.extend(victory::check(scenario, &mut survey, setting));
             findings.extend(self.triggers.rings(scenario, &mut survey));
             findings.extend(placings::check(scenario, &mut survey, setting, &mut self.routes));
-            findings.extend(self.budgets.and_then(|budgets| budgets.check(setting)));
+            findings.extend(self.budgets.as_ref().and_then(|budgets| budgets.check(setting)));
         }
         findings
     }

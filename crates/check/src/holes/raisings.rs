@@ -3,7 +3,7 @@
 use scn_diagnostic::Span;
 use scn_ir::*;
 
-pub const MAX_CALL_DEPTH: usize = 4;
+const MAX_CALL_DEPTH: usize = 4;
 
 pub struct Raising<'a> {
     pub event: EventId,

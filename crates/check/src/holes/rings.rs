@@ -10,10 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_ir::*;
 
-use super::raisings::{MAX_CALL_DEPTH, Raising, sure_raisings};
-use crate::effects::{Effect, effects_of, statements};
+use super::raisings::{Raising, sure_raisings};
 use crate::scenario::Scenario;
-use crate::survey::Survey;
+use crate::survey::{Facts, Survey};
 use crate::values::Values;
 
 /// The handlers and the bodies of events.
@@ -34,7 +33,7 @@ struct Trigger<'a> {
 
 /// One trigger sets off another.
 #[derive(Clone, Copy)]
-struct Link<'a> {
+struct Arrow<'a> {
     ends: (usize, usize),
     span: Span,
     hands_on: bool,
@@ -42,7 +41,8 @@ struct Link<'a> {
 }
 
 impl<'a> Triggers<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(scenario: &Scenario<'a>) -> Self {
+        let program = scenario.program;
         let bodies = program.events.iter().enumerate().map(|(index, event)| {
             (event.rule, EventId::new(index), None, event.body.iter().collect(), Some(&event.body))
         });
@@ -52,17 +52,17 @@ impl<'a> Triggers<'a> {
                 it.rule,
                 it.event,
                 it.when.as_ref(),
-                statements(program, it),
+                scenario.statements(it),
                 block.filter(|_| !it.once),
             )
         });
         let (mut all, mut changed, mut stoppable) =
             (Vec::new(), FxHashSet::default(), FxHashSet::default());
         for (rule, event, when, statements, block) in bodies.chain(handlers) {
-            for (effect, _) in effects_of(program, statements) {
-                match effect {
-                    Effect::Sets(field) => drop(changed.insert(field)),
-                    Effect::Ends(_) | Effect::BreaksOff => drop(stoppable.insert(event)),
+            for link in scenario.links(statements) {
+                match link {
+                    Link::Sets(field) => drop(changed.insert(field)),
+                    Link::Ends(_) | Link::BreaksOff => drop(stoppable.insert(event)),
                     _ => {}
                 }
             }
@@ -79,17 +79,17 @@ impl<'a> Triggers<'a> {
     }
 
     pub fn rings(&self, scenario: &Scenario<'a>, survey: &mut Survey<'a>) -> Vec<Diagnostic> {
-        let links = self.links(scenario, survey);
+        let arrows = self.arrows(scenario, survey);
         let (mut findings, mut reported) = (Vec::new(), FxHashSet::default());
-        let conditions = links.iter().filter_map(|link| link.condition).map(Some);
+        let conditions = arrows.iter().filter_map(|arrow| arrow.condition).map(Some);
         for condition in [None].into_iter().chain(conditions) {
             let key = |it: Option<(&Expr, bool)>| {
                 it.map(|(expr, holds)| (scenario.text(expr.span), holds))
             };
             let needs_values = condition.is_some_and(|(expr, _)| reads_locals(expr));
-            let open = links.iter().filter(|link| {
-                (link.condition.is_none() || key(link.condition) == key(condition))
-                    && (link.hands_on || !needs_values)
+            let open = arrows.iter().filter(|arrow| {
+                (arrow.condition.is_none() || key(arrow.condition) == key(condition))
+                    && (arrow.hands_on || !needs_values)
             });
             for ring in rings_in(open) {
                 if reported.insert(ring[0].ends.0) {
@@ -101,33 +101,33 @@ impl<'a> Triggers<'a> {
     }
 
     /// Those that lie on some ring.
-    fn links(&self, scenario: &Scenario<'a>, survey: &mut Survey<'a>) -> Vec<Link<'a>> {
-        let mut links = Vec::new();
+    fn arrows(&self, scenario: &Scenario<'a>, survey: &mut Survey<'a>) -> Vec<Arrow<'a>> {
+        let mut arrows = Vec::new();
         for (from, trigger) in self.all.iter().enumerate() {
             if !survey.facts.live.contains(&trigger.rule) {
                 continue;
             }
             for raising in &trigger.raises {
                 for &to in self.by_event.get(&raising.event).into_iter().flatten() {
-                    links.extend(self.link(scenario, survey, raising, (from, to)));
+                    arrows.extend(self.arrow(scenario, survey, raising, (from, to)));
                 }
             }
         }
-        let graph: DiGraphMap<usize, ()> = links.iter().map(|link| link.ends).collect();
+        let graph: DiGraphMap<usize, ()> = arrows.iter().map(|arrow| arrow.ends).collect();
         let parts = tarjan_scc(&graph).into_iter().enumerate();
         let part: FxHashMap<usize, usize> =
             parts.flat_map(|(part, nodes)| nodes.into_iter().map(move |it| (it, part))).collect();
-        links.retain(|link| part[&link.ends.0] == part[&link.ends.1]);
-        links
+        arrows.retain(|arrow| part[&arrow.ends.0] == part[&arrow.ends.1]);
+        arrows
     }
 
-    fn link(
+    fn arrow(
         &self,
         scenario: &Scenario<'a>,
         survey: &mut Survey<'a>,
         raising: &Raising<'a>,
         ends: (usize, usize),
-    ) -> Option<Link<'a>> {
+    ) -> Option<Arrow<'a>> {
         let given: Vec<Values> = raising.arguments.iter().map(|it| survey.truth(it, &[])).collect();
         let own = raising.conditions.iter().map(|&condition| (condition, &[][..]));
         let when = self.all[ends.1].when.map(|when| ((when, true), &given[..]));
@@ -135,54 +135,48 @@ impl<'a> Triggers<'a> {
         for ((expr, holds), locals) in own.chain(when) {
             let truth = survey.truth(expr, locals);
             if truth.single() != Some(holds.into()) {
-                let is_steady = self.is_steady(scenario.program, expr, 0);
+                let is_steady = self.is_steady(scenario, &survey.facts, expr);
                 if !truth.contains(holds.into()) || !is_steady || condition.is_some() {
                     return None;
                 }
                 condition = Some((expr, holds));
             }
         }
-        Some(Link { ends, span: raising.span, hands_on: raising.hands_on, condition })
+        Some(Arrow { ends, span: raising.span, hands_on: raising.hands_on, condition })
     }
 
     /// Whether no trigger can change how a condition comes out for the same locals.
-    fn is_steady(&self, program: &Program, condition: &Expr, depth: usize) -> bool {
-        let mut is_steady = depth < MAX_CALL_DEPTH;
-        condition.walk(&mut |node| {
-            let Node::Expr(expr) = node else { return };
-            is_steady = is_steady
-                && match &expr.op {
-                    Op::Field(Slot { field, .. }) => {
-                        let modifies = |it: &Modifier| it.changes.iter().any(|(id, _)| id == field);
-                        !self.changed.contains(field)
-                            && program[*field].track.is_none()
-                            && !program.modifiers.iter().any(modifies)
-                    }
-                    Op::Call(function, _) => matches!(&program[*function].body,
-                        FunctionBody::Value(value) if self.is_steady(program, value, depth + 1)),
-                    Op::Builtin(builtin, _) => matches!(builtin, Builtin::Turn | Builtin::KindOf),
-                    Op::Const(_) | Op::Option(_) | Op::Local(_) | Op::Is(..) | Op::Not(_) => true,
-                    Op::And(_) | Op::Or(_) | Op::Compare(..) | Op::Math(..) => true,
-                    _ => false,
-                };
-        });
-        is_steady
+    fn is_steady(&self, scenario: &Scenario<'_>, facts: &Facts, condition: &Expr) -> bool {
+        let (program, analysis) = (scenario.program, &scenario.analysis);
+        let mut steady = Effects::READS_KIND | Effects::READS_FIELDS | Effects::READS_PLACE_FIELDS;
+        steady |= Effects::FAILS | Effects::FAILS_ON_NONE;
+        steady.set(Effects::READS_MAP, facts.maps.is_empty());
+        // A trigger that ends the turn or the game is in no ring, which leaves who plays what.
+        steady.set(Effects::READS_COURSE, facts.handed_over.is_empty());
+        let asking = Stmt { act: Act::Evaluate(condition.clone()), span: condition.span };
+        let may_change = |(link, _): &(Link, Span)| match *link {
+            Link::Reads(field) => self.changed.contains(&field) || program[field].track.is_some(),
+            Link::Calls(_) => false,
+            _ => true,
+        };
+        steady.contains(analysis.of_expr(program, condition))
+            && !analysis.links(program, [&asking]).iter().any(may_change)
     }
 
-    fn describe(&self, scenario: &Scenario<'_>, ring: &[Link<'_>]) -> Diagnostic {
+    fn describe(&self, scenario: &Scenario<'_>, ring: &[Arrow<'_>]) -> Diagnostic {
         let program = scenario.program;
         let event = |trigger: usize| program.name(program[self.all[trigger].event].rule);
-        let names = [ring[0].ends.0].into_iter().chain(ring.iter().map(|link| link.ends.1));
+        let names = [ring[0].ends.0].into_iter().chain(ring.iter().map(|arrow| arrow.ends.1));
         let names: Vec<&str> = names.map(event).collect();
         let message = format!("these events raise each other for ever: {}", names.join(" → "));
         let warning =
-            ring.iter().fold(Diagnostic::warning(Code::EndlessTriggers, message), |it, link| {
+            ring.iter().fold(Diagnostic::warning(Code::EndlessTriggers, message), |it, arrow| {
                 it.label(
-                    link.span,
-                    format!("`{}` raises `{}`", event(link.ends.0), event(link.ends.1)),
+                    arrow.span,
+                    format!("`{}` raises `{}`", event(arrow.ends.0), event(arrow.ends.1)),
                 )
             });
-        let condition = ring.iter().find_map(|link| link.condition);
+        let condition = ring.iter().find_map(|arrow| arrow.condition);
         (condition.into_iter())
             .fold(warning, |it, (expr, _)| it.label(expr.span, "nothing in the ring changes this"))
             .hint("mark one handler `once`, or give it a `when` that the ring makes false")
@@ -190,8 +184,9 @@ impl<'a> Triggers<'a> {
 }
 
 /// The shortest ring through the first trigger of each tangle.
-fn rings_in<'l, 'a: 'l>(links: impl Iterator<Item = &'l Link<'a>>) -> Vec<Vec<Link<'a>>> {
-    let graph: DiGraphMap<usize, Link<'a>> = links.map(|it| (it.ends.0, it.ends.1, *it)).collect();
+fn rings_in<'l, 'a: 'l>(arrows: impl Iterator<Item = &'l Arrow<'a>>) -> Vec<Vec<Arrow<'a>>> {
+    let graph: DiGraphMap<usize, Arrow<'a>> =
+        arrows.map(|it| (it.ends.0, it.ends.1, *it)).collect();
     let ring = |tangle: Vec<usize>| {
         let first = *tangle.iter().min()?;
         let closes = |trigger| graph.contains_edge(trigger, first);

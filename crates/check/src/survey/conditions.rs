@@ -2,6 +2,7 @@
 
 use scn_ir::*;
 
+use super::spots::is_plain;
 use super::*;
 
 impl<'a> Survey<'a> {
@@ -51,26 +52,17 @@ impl<'a> Survey<'a> {
         let values = self.value(thing);
         match thing.ty {
             Type::Place => {
-                let terrain = self.spot(Spot::Terrain(kind));
+                let terrain = self.spots.number(Spot::Terrain(kind));
                 self.note_objective(thing, &values, &terrain, span);
-                self.is_terrain(&values, kind)
+                self.spots.is_terrain(&values, kind)
             }
             _ if values.is_empty() => self.anything(&Type::Bool),
             _ => {
-                let [yes, no] = [true, false].map(|holds| self.kinds_where(&values, kind, holds));
+                let [yes, no] =
+                    [true, false].map(|holds| self.scenario.kinds_where(&values, kind, holds));
                 Values::truth(!yes.is_empty(), !no.is_empty())
             }
         }
-    }
-
-    /// The kinds for which `is KIND` may come out so, to the referee or to a seat.
-    fn kinds_where(&self, kinds: &Values, kind: KindId, holds: bool) -> Values {
-        if holds {
-            return kinds.and(self.scenario.lookalikes(kind));
-        }
-        let family = kinds.and(self.scenario.family(kind));
-        let plain = self.scenario.kinds(&family).filter(|&id| self.program[id].mask.is_none());
-        kinds.without(&plain.map(|id| i64::from(id.0)).collect())
     }
 
     pub(super) fn comparison(
@@ -83,7 +75,7 @@ impl<'a> Survey<'a> {
         let exceeds = matches!(test, Comparison::Greater | Comparison::GreaterOrEqual);
         let left = self.wanting(self.context.wanted.filter(|_| exceeds), |it| it.known(&pair[0]));
         let right = self.wanting(None, |this| this.known(&pair[1]));
-        let truth = self.compare(&pair[0].ty, &left.values, test, &right.values);
+        let truth = self.spots.compare(&pair[0].ty, &left.values, test, &right.values);
         let rolled = [&left, &right].into_iter().find(|known| known.trace.is_rolled);
         self.note_outcomes(span, &truth, rolled.map(|known| (&pair[0].ty, &known.values)));
         if test == Comparison::Equal {
@@ -99,17 +91,6 @@ impl<'a> Survey<'a> {
             self.trace.add(Trace { is_rolled: false, spot: None, ..known.trace });
         }
         truth
-    }
-
-    pub(super) fn compare(&self, ty: &Type, a: &Values, test: Comparison, b: &Values) -> Values {
-        match ty {
-            _ if is_plain(ty) => a.compared(test, b),
-            Type::Fraction => a.combined(Math::CompareFractions, b).compared(test, &Values::one(0)),
-            Type::Place if matches!(test, Comparison::Equal | Comparison::NotEqual) => {
-                self.same_place(a, b).compared(test, &Values::one(1))
-            }
-            _ => self.anything(&Type::Bool),
-        }
     }
 
     pub(super) fn note_outcomes(
@@ -136,7 +117,7 @@ impl<'a> Survey<'a> {
             Op::Or(both) if !holds => both.iter().for_each(|part| self.assume(part, false)),
             Op::Local(_) => self.narrow(condition, |_, _| Values::one(holds.into())),
             Op::Is(thing, kind) if thing.ty != Type::Place => {
-                self.narrow(thing, |this, kinds| this.kinds_where(kinds, *kind, holds));
+                self.narrow(thing, |this, kinds| this.scenario.kinds_where(kinds, *kind, holds));
             }
             Op::Compare(test, pair) if is_plain(&pair[0].ty) && is_simple(&pair[1]) => {
                 let test = if holds { *test } else { test.negated() };
@@ -176,12 +157,6 @@ impl<'a> Survey<'a> {
             }
         });
     }
-}
-
-/// Whether its sets hold the values themselves, in their order.
-fn is_plain(ty: &Type) -> bool {
-    use Type::*;
-    matches!(ty, Bool | Int | Target | Length | Enum(_) | Side | Map | Kind)
 }
 
 fn is_simple(expr: &Expr) -> bool {

@@ -4,28 +4,49 @@ use scn_ir::*;
 
 use super::*;
 
-impl<'a> Survey<'a> {
-    pub fn whole_game(&mut self) {
-        let program = self.program;
-        self.last_turn = self.turn_limit();
+/// Takes a survey through the rules in the order in which a game comes to them.
+struct Course<'a> {
+    survey: Survey<'a>,
+}
+
+/// Surveys a whole game in which the options have these values. With what an earlier survey found,
+/// it knows what fields may hold, and also goes through the rolls that no game reaches.
+pub fn survey<'a>(
+    scenario: &'a Scenario<'a>,
+    options: Vec<Values>,
+    earlier: Option<&'a Facts>,
+) -> Survey<'a> {
+    let mut course = Course { survey: Survey::new(scenario, options, earlier) };
+    course.whole_game();
+    if earlier.is_some() {
+        course.idle_rolls();
+    }
+    course.survey
+}
+
+impl<'a> Course<'a> {
+    fn whole_game(&mut self) {
+        let program = self.survey.program;
+        self.survey.last_turn = self.turn_limit();
         for block in &program.setup {
-            self.block(block);
+            self.survey.block(block);
         }
         self.legends();
         for call in &program.turn {
-            self.play(call);
+            self.survey.play(call);
         }
-        self.raise(Happening::TurnStart.id());
-        self.raise(Happening::TurnEnd.id());
+        self.survey.raise(Happening::TurnStart.id());
+        self.survey.raise(Happening::TurnEnd.id());
         self.standing_rules();
         self.endings();
         let mut offers_seen = 0;
-        while !self.waiting.is_empty() || offers_seen < self.facts.offers.len() {
-            while let Some((task, audience)) = self.waiting.pop() {
-                self.context = Context { audience, ..Context::default() };
+        while !self.survey.waiting.is_empty() || offers_seen < self.survey.facts.offers.len() {
+            while let Some((task, audience)) = self.survey.waiting.pop() {
+                self.survey.context = Context { audience, ..Context::default() };
                 self.carry_out(task);
             }
-            let news = std::mem::replace(&mut offers_seen, self.facts.offers.len())..offers_seen;
+            let news =
+                std::mem::replace(&mut offers_seen, self.survey.facts.offers.len())..offers_seen;
             news.for_each(|offer| self.take_offer(offer));
         }
         self.winners();
@@ -33,22 +54,23 @@ impl<'a> Survey<'a> {
 
     /// Goes through the tables and rolls that no game has reached, as if anything were passed to
     /// them. Neither can change the game.
-    pub fn idle_rolls(&mut self) {
-        let program = self.program;
+    fn idle_rolls(&mut self) {
+        let program = self.survey.program;
         for (index, function) in program.functions.iter().enumerate() {
             let is_roll =
                 matches!(program[function.rule].class, RuleClass::Roll | RuleClass::Table);
-            let is_ours =
-                !self.scenario.has_own_files() || self.scenario.owns(program[function.rule].span);
-            if is_roll && is_ours && !self.facts.live.contains(&function.rule) {
+            let is_ours = !self.survey.scenario.has_own_files()
+                || self.survey.scenario.owns(program[function.rule].span);
+            if is_roll && is_ours && !self.survey.facts.live.contains(&function.rule) {
                 self.carry_out(Task::Call(Callee::Function(FunctionId::new(index))));
             }
         }
     }
 
     fn turn_limit(&mut self) -> i64 {
-        let limits = self.program.endings.iter().filter(|ending| ending.when.is_none());
-        let limits = limits.filter_map(|ending| self.value(ending.after_turns.as_ref()?).limits());
+        let limits = self.survey.program.endings.iter().filter(|ending| ending.when.is_none());
+        let limits =
+            limits.filter_map(|ending| self.survey.value(ending.after_turns.as_ref()?).limits());
         limits.map(|(_, high)| high.max(1)).min().unwrap_or(i64::MAX)
     }
 
@@ -56,92 +78,52 @@ impl<'a> Survey<'a> {
         match task {
             Task::Event(event) => self.event(event),
             Task::Action(action) => self.action(action),
-            Task::Call(callee) => drop(self.call(callee, self.unknown_arguments(callee))),
-        }
-    }
-
-    /// Goes through a callee whose arguments are the locals.
-    pub(super) fn enter(&mut self, callee: Callee) {
-        let program = self.program;
-        match callee {
-            Callee::Function(id) => {
-                self.facts.live.insert(program[id].rule);
-                match &program[id].body {
-                    FunctionBody::Value(value) => self.give(value),
-                    FunctionBody::Block(block) => drop(self.block(block)),
-                    FunctionBody::Table(table) => {
-                        let trace = self.table(table, Self::give);
-                        self.returned.trace.add(Trace { is_rolled: false, ..trace });
-                    }
-                }
-            }
-            Callee::Phase(id) if self.passes(program[id].when.as_ref()) => {
-                self.context.phase = Some(id);
-                self.begin(program[id].rule);
-                self.block(&program[id].body);
-            }
-            Callee::Phase(_) => {}
-            Callee::Timer(id) => {
-                let (closure, values) = (&program[id].closure, std::mem::take(&mut self.locals));
-                for ((local, _), known) in closure.captures.iter().zip(values) {
-                    self.bind(*local, known);
-                }
-                self.begin(program[id].rule);
-                self.block(&closure.body);
+            Task::Call(callee) => {
+                drop(self.survey.call(callee, callee.unknown_arguments(self.survey.program)))
             }
         }
-    }
-
-    fn begin(&mut self, rule: RuleId) {
-        self.facts.live.insert(rule);
-        if self.program[rule].secret.is_some() {
-            self.context.audience = self.context.audience.narrowed();
-        }
-    }
-
-    pub(super) fn play(&mut self, call: &'a PhaseCall) {
-        let arguments = call.arguments.iter().map(|argument| self.known(argument)).collect();
-        self.call(Callee::Phase(call.phase), arguments);
-    }
-
-    pub(super) fn raise(&mut self, event: EventId) {
-        self.put_off(Task::Event(event));
     }
 
     fn event(&mut self, id: EventId) {
-        let (scenario, event) = (self.scenario, &self.program[id]);
-        let mut parameters = self.unknown(&event.parameters);
+        let (scenario, event) = (self.survey.scenario, &self.survey.program[id]);
+        let mut parameters = event
+            .parameters
+            .iter()
+            .map(|it| Known::from(self.survey.anything(&it.ty)))
+            .collect::<Vec<_>>();
         if id == Happening::Moved.id() {
-            parameters[2] = self.spot(Spot::Reached).into();
+            parameters[2] = self.survey.spots.number(Spot::Reached).into();
         }
-        self.begin(event.rule);
-        self.locals.clone_from(&parameters);
-        self.block(&event.body);
+        self.survey.begin(event.rule);
+        self.survey.locals.clone_from(&parameters);
+        self.survey.block(&event.body);
         for handler in &scenario.handlers[id.index()] {
-            self.locals.clone_from(&parameters);
-            self.within(self.context, |this| this.handler(handler));
+            self.survey.locals.clone_from(&parameters);
+            let context = self.survey.context;
+            self.handler(handler);
+            self.survey.context = context;
         }
     }
 
     fn handler(&mut self, handler: &'a Handler) {
         let wanted = matches!(handler.reaction, Reaction::Points { .. }).then_some(true);
         // Going back to its starting value each turn is no change to a field.
-        let is_reset = self.program[handler.rule].class == RuleClass::Field;
-        if is_reset || !self.wanting(wanted, |this| this.passes(handler.when.as_ref())) {
+        let is_reset = self.survey.program[handler.rule].class == RuleClass::Field;
+        if is_reset || !self.survey.wanting(wanted, |this| this.passes(handler.when.as_ref())) {
             return;
         }
-        self.begin(handler.rule);
-        self.context.wanted = wanted;
+        self.survey.begin(handler.rule);
+        self.survey.context.wanted = wanted;
         match &handler.reaction {
-            Reaction::Block(block) => drop(self.block(block)),
-            Reaction::Interrupt(action) => self.put_off(Task::Action(*action)),
+            Reaction::Block(block) => drop(self.survey.block(block)),
+            Reaction::Interrupt(action) => self.survey.put_off(Task::Action(*action)),
             Reaction::RandomEvent(table) => {
-                self.table(table, |this, block| {
+                self.survey.table(table, |this, block| {
                     this.block(block);
                 });
             }
             Reaction::Points { to, table } => {
-                self.table(table, |this, prize| {
+                self.survey.table(table, |this, prize| {
                     this.award(&prize.points, to, prize.secret_to.is_some())
                 });
             }
@@ -149,61 +131,68 @@ impl<'a> Survey<'a> {
     }
 
     fn take_offer(&mut self, offer: usize) {
-        let actions = match self.facts.offers[offer].phase {
-            Some(phase) => self.scenario.actions[phase.index()].clone(),
-            None => (0..self.program.actions.len()).map(ActionId::new).collect(),
+        let actions = match self.survey.facts.offers[offer].phase {
+            Some(phase) => self.survey.scenario.actions[phase.index()].clone(),
+            None => (0..self.survey.program.actions.len()).map(ActionId::new).collect(),
         };
         for id in actions {
-            if self.facts.offers[offer].includes(&self.program[id], self.scenario) {
-                self.context.audience = self.facts.offers[offer].audience;
-                self.put_off(Task::Action(id));
+            if self.survey.facts.offers[offer]
+                .includes(&self.survey.program[id], self.survey.scenario)
+            {
+                self.survey.context.audience = self.survey.facts.offers[offer].audience;
+                self.survey.put_off(Task::Action(id));
             }
         }
     }
 
     fn action(&mut self, id: ActionId) {
-        let action = &self.program[id];
-        self.locals = vec![self.anything(&Type::Side).into()];
-        let actor = action.by.as_ref().map_or(self.anything(&Type::Side), |by| self.value(by));
+        let action = &self.survey.program[id];
+        self.survey.locals = vec![self.survey.anything(&Type::Side).into()];
+        let actor = action
+            .by
+            .as_ref()
+            .map_or(self.survey.anything(&Type::Side), |by| self.survey.value(by));
         let kind = action.subject.as_ref().and_then(|subject| subject.kind);
-        self.locals = vec![actor.into(), self.units(kind).into()];
-        self.begin(action.rule);
+        self.survey.locals = vec![actor.into(), self.survey.scenario.units(kind).into()];
+        self.survey.begin(action.rule);
         let mut is_wary = false;
         for clause in &action.offer {
             let (asked, known) = match clause {
-                Clause::Let(_, value) => (value, self.known(value)),
-                Clause::Pick(pick) => (&pick.candidates, self.known(&pick.candidates)),
+                Clause::Let(_, value) => (value, self.survey.known(value)),
+                Clause::Pick(pick) => (&pick.candidates, self.survey.known(&pick.candidates)),
                 Clause::Requires { condition, .. } => {
-                    (condition, self.wanting(Some(true), |this| this.known(condition)))
+                    (condition, self.survey.wanting(Some(true), |this| this.known(condition)))
                 }
             };
             is_wary |= known.trace.is_wary;
             if let Some(secret) = known.trace.secret.filter(|_| !is_wary) {
-                let way = Way::Required(id, self.locals[0].values.clone());
-                self.facts.escapes.push(Escape { secret, at: asked.span, way });
+                let way = Way::Required(id, self.survey.locals[0].values.clone());
+                self.survey.facts.escapes.push(Escape { secret, at: asked.span, way });
             }
             if !self.clause(clause, known) {
                 return;
             }
         }
         if action.is_secret {
-            self.context.audience = self.context.audience.narrowed();
+            self.survey.context.audience = self.survey.context.audience.narrowed();
         }
-        self.block(&action.body);
+        self.survey.block(&action.body);
     }
 
     /// Whether the offer may go on past it.
     fn clause(&mut self, clause: &'a Clause, known: Known) -> bool {
         match clause {
-            Clause::Let(local, _) => self.bind(*local, known),
+            Clause::Let(local, _) => self.survey.bind(*local, known),
             Clause::Requires { condition, .. } => {
-                self.assume(condition, true);
+                self.survey.assume(condition, true);
                 return known.values.may_hold();
             }
-            Clause::Pick(Pick { local, valid: None, .. }) => self.bind(*local, known.values.into()),
+            Clause::Pick(Pick { local, valid: None, .. }) => {
+                self.survey.bind(*local, known.values.into())
+            }
             Clause::Pick(Pick { local, valid, parameter, .. }) => {
-                self.bind(*local, self.anything(&parameter.ty).into());
-                return self.passes(valid.as_ref());
+                self.survey.bind(*local, self.survey.anything(&parameter.ty).into());
+                return self.survey.passes(valid.as_ref());
             }
         }
         true
@@ -211,16 +200,17 @@ impl<'a> Survey<'a> {
 
     /// Modifiers, movement and sight, which apply whenever they are asked.
     fn standing_rules(&mut self) {
-        let program = self.program;
+        let program = self.survey.program;
         for modifier in &program.modifiers {
-            self.locals = vec![self.units(None).into(), Values::any().into()];
-            if !self.passes(modifier.when.as_ref()) {
+            self.survey.locals =
+                vec![self.survey.scenario.units(None).into(), Values::any().into()];
+            if !self.survey.passes(modifier.when.as_ref()) {
                 continue;
             }
             for (field, value) in &modifier.changes {
-                self.locals[1] = self.anything(&program[*field].ty).into();
-                let values = self.value(value);
-                self.write(*field, &values);
+                self.survey.locals[1] = self.survey.anything(&program[*field].ty).into();
+                let values = self.survey.value(value);
+                self.survey.write(*field, &values);
             }
         }
         let movements = program.movements.iter().flat_map(|movement| {
@@ -228,72 +218,68 @@ impl<'a> Survey<'a> {
             conditions.chain(&movement.tolls).chain([&movement.cost])
         });
         for expr in movements.chain(&program.sight_blockers) {
-            self.locals.clear();
-            self.value(expr);
+            self.survey.locals.clear();
+            self.survey.value(expr);
         }
     }
 
     fn endings(&mut self) {
-        let program = self.program;
-        self.locals.clear();
+        let program = self.survey.program;
+        self.survey.locals.clear();
         for ending in &program.endings {
             let is_tested = ending.when.is_some() || ending.after_turns.is_some();
-            if is_tested && self.wanting(Some(true), |this| this.passes(ending.when.as_ref())) {
-                self.facts.live.insert(ending.rule);
+            if is_tested
+                && self.survey.wanting(Some(true), |this| this.passes(ending.when.as_ref()))
+            {
+                self.survey.facts.live.insert(ending.rule);
             }
         }
-        self.context.audience = Audience::Afterwards;
+        self.survey.context.audience = Audience::Afterwards;
         for happening in [Happening::GameEnd, Happening::Won, Happening::Lost] {
-            self.raise(happening.id());
+            self.survey.raise(happening.id());
         }
     }
 
     fn winners(&mut self) {
-        let program = self.program;
-        self.context = Context { audience: Audience::Afterwards, ..Context::default() };
+        let program = self.survey.program;
+        self.survey.context = Context { audience: Audience::Afterwards, ..Context::default() };
         for (index, ending) in program.endings.iter().enumerate() {
             if let Some(won_by) = &ending.won_by {
-                let sides = self.value(won_by);
-                self.facts.winners.insert(EndingId::new(index), sides);
+                let sides = self.survey.value(won_by);
+                self.survey.facts.winners.insert(EndingId::new(index), sides);
             }
         }
         let mut judged = Values::default();
         for grades in &program.grades {
-            let sides = self.value(&grades.sides);
-            self.locals = vec![sides.clone().into()];
-            self.table(&grades.table, |_, grade| {
+            let sides = self.survey.value(&grades.sides);
+            self.survey.locals = vec![sides.clone().into()];
+            self.survey.table(&grades.table, |_, grade| {
                 if grade.is_win {
                     judged.add(&sides);
                 }
             });
         }
-        self.facts.judged_winners = program.winner.as_ref().map_or(judged, |w| self.value(w));
+        self.survey.facts.judged_winners =
+            program.winner.as_ref().map_or(judged, |w| self.survey.value(w));
         for measure in &program.measures {
-            self.value(&measure.value);
+            self.survey.value(&measure.value);
         }
     }
-}
 
-impl Offer {
-    pub fn includes(&self, action: &Action, scenario: &Scenario<'_>) -> bool {
-        let is_in_phase = self.phase.is_none_or(|phase| action.phases.contains(&phase));
-        if action.interrupts.is_some() || !(is_in_phase || action.phases.is_empty()) {
-            return false;
-        }
-        let fits = match (&self.with, &action.subject) {
-            (Some(units), Some(subject)) => {
-                subject.kind.is_none_or(|kind| units.meets(scenario.lookalikes(kind)))
+    /// The units that are drawn on the maps.
+    fn legends(&mut self) {
+        for (map, drawn) in self.survey.program.maps.iter().enumerate() {
+            for (index, entry) in drawn.legend.iter().enumerate() {
+                let Some((kind, side)) = entry.unit else { continue };
+                self.survey.facts.placings.push(Placing {
+                    kinds: Values::one(kind.0.into()),
+                    sides: Values::one(side.0.into()),
+                    spots: Some(vec![Spot::Entry(MapId::new(map), index)]),
+                    is_new: true,
+                    span: self.survey.program[drawn.rule].span,
+                });
+                self.survey.raise(Happening::Created.id());
             }
-            (with, subject) => with.is_none() && subject.is_none(),
-        };
-        let by = action.by.as_ref().and_then(|by| scenario.program.constant_list(by, &[]));
-        let is_theirs = by.is_none_or(|by| by.iter().any(|&side| self.sides.contains(side)));
-        fits && is_theirs
-    }
-}
-
-impl Audience {
-    pub(super) fn narrowed(self) -> Self {
-        if self == Self::Everyone { Self::Some } else { self }
+        }
     }
 }

@@ -22,7 +22,10 @@ impl<'a> Survey<'a> {
 
     pub(super) fn value(&mut self, expr: &'a Expr) -> Values {
         match &expr.op {
-            Op::Const(value) => self.constant(*value, &expr.ty),
+            Op::Const(value) => match expr.ty {
+                Type::Unit | Type::Place | Type::Point if *value != NONE => self.anything(&expr.ty),
+                _ => Values::one(*value),
+            },
             Op::Option(option) => self.options[option.index()].clone(),
             Op::Local(local) => self.traced(self.local(*local, &expr.ty)),
             Op::Field(slot) | Op::Unmodified(slot) => self.read(slot, expr.span),
@@ -76,13 +79,6 @@ impl<'a> Survey<'a> {
                 self.trace.is_wary = true;
                 self.anything(&expr.ty)
             }
-        }
-    }
-
-    fn constant(&self, value: i64, ty: &Type) -> Values {
-        match ty {
-            Type::Unit | Type::Place | Type::Point if value != NONE => self.anything(ty),
-            _ => Values::one(value),
         }
     }
 
@@ -176,7 +172,7 @@ impl<'a> Survey<'a> {
             return self.one_of(&arguments[0], &expr.ty).roughly();
         }
         let values: Vec<Values> = arguments.iter().map(|it| self.value(it)).collect();
-        self.ask_about_unit(builtin, &values, expr.span);
+        self.trace.add(self.secrecy.of_unit(builtin, &values, expr.span).into());
         match builtin {
             Builtin::Turn => Values::between(0, self.last_turn).roughly(),
             Builtin::Sides => self.parties(|_, side| side.role != SideRole::Seat),

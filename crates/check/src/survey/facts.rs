@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scn_diagnostic::Span;
 use scn_ir::*;
 
+use crate::scenario::Scenario;
 use crate::values::Values;
 
 #[derive(Default)]
@@ -36,7 +37,6 @@ pub struct Facts {
     pub handed_over: Values,
     pub units_change_sides: bool,
     pub escapes: Vec<Escape>,
-    pub spots: Vec<Spot>,
     pub maps: Values,
     pub placings: Vec<Placing>,
     /// The kinds that may move by each movement.
@@ -152,4 +152,28 @@ pub struct Objective {
     pub sides: Values,
     pub spots: Vec<Spot>,
     pub span: Span,
+}
+
+impl Offer {
+    pub fn includes(&self, action: &Action, scenario: &Scenario<'_>) -> bool {
+        let is_in_phase = self.phase.is_none_or(|phase| action.phases.contains(&phase));
+        if action.interrupts.is_some() || !(is_in_phase || action.phases.is_empty()) {
+            return false;
+        }
+        let fits = match (&self.with, &action.subject) {
+            (Some(units), Some(subject)) => {
+                subject.kind.is_none_or(|kind| units.meets(scenario.lookalikes(kind)))
+            }
+            (with, subject) => with.is_none() && subject.is_none(),
+        };
+        let by = action.by.as_ref().and_then(|by| scenario.program.constant_list(by, &[]));
+        let is_theirs = by.is_none_or(|by| by.iter().any(|&side| self.sides.contains(side)));
+        fits && is_theirs
+    }
+}
+
+impl Audience {
+    pub(super) fn narrowed(self) -> Self {
+        if self == Self::Everyone { Self::Some } else { self }
+    }
 }

@@ -13,7 +13,7 @@ impl<'a> Survey<'a> {
             *first = span.min(*first);
             return self.anything(&field.ty);
         };
-        self.confide(slot.field, &owners, span);
+        self.trace.add(self.secrecy.of_field(slot.field, &owners, span).into());
         if let Some(track) = &field.track {
             let ends = self.value(&track.low).or(&self.value(&track.high));
             return ends.limits().map_or(ends, |(low, high)| Values::between(low, high)).roughly();
@@ -41,7 +41,7 @@ impl<'a> Survey<'a> {
         let (field, mut values) = (&self.program[id], Values::default());
         let blank =
             if field.ty.is_list() { Values::default() } else { Values::one(field.ty.blank()) };
-        let mut written = self.starting_values(id, &key.1);
+        let mut written = starting_values(self.scenario, id, &key.1, self.spots.entry(&key.1));
         if field.secret_to.is_some() || self.program[field.rule].secret.is_some() {
             written.extend([field.default.as_ref(), None]);
         }
@@ -54,38 +54,13 @@ impl<'a> Survey<'a> {
         values
     }
 
-    /// None stands for zero, false or none.
-    fn starting_values(&self, id: FieldId, owners: &Values) -> Vec<Option<&'a Expr>> {
-        let program = self.program;
-        let field = &program[id];
-        let among = |values: &'a [(FieldId, Expr)]| {
-            values.iter().rev().find(|(field, _)| *field == id).map(|(_, value)| value)
-        };
-        let of_kind = |kind: KindId| among(&program[kind].values);
-        let of_entry = |entry: &'a LegendEntry| among(&entry.values).or(of_kind(entry.terrain));
-        match (field.owner, self.entry(owners)) {
-            (Owner::Game | Owner::Doctrine, _) => vec![field.default.as_ref()],
-            (Owner::Side, _) => (self.scenario.sides(owners))
-                .map(|side| among(&program[side].values).or(field.default.as_ref()))
-                .collect(),
-            (Owner::Unit, _) => (self.scenario.kinds(owners))
-                .flat_map(|kind| [kind].into_iter().chain(program[kind].mask))
-                .map(of_kind)
-                .chain(owners.contains(NONE).then_some(None))
-                .collect(),
-            (Owner::Place, Some(entry)) => vec![of_entry(entry)],
-            (Owner::Place, None) => (program.maps.iter().flat_map(|map| &map.legend))
-                .map(of_entry)
-                .chain((0..program.kinds.len()).map(KindId::new).map(of_kind))
-                .collect(),
-        }
-    }
-
     pub(super) fn set(&mut self, slot: &'a Slot, value: &'a Expr, span: Span) {
         let owners = slot.of.as_ref().map_or(Values::any(), |owner| self.value(owner));
         let known = self.known(value);
         self.write(slot.field, &known.values);
-        if self.context.audience != Audience::Afterwards && self.is_public(slot.field, &owners) {
+        if self.context.audience != Audience::Afterwards
+            && self.secrecy.is_public(slot.field, &owners)
+        {
             self.escape(known.trace, span, Way::Copied(slot.field));
         }
         if let Some(track) = &self.program[slot.field].track {
@@ -102,5 +77,38 @@ impl<'a> Survey<'a> {
             _ => values.clone(),
         };
         self.facts.written.entry(field).or_default().add(&values);
+    }
+}
+
+/// What these owners start with, where a place is drawn with `entry`.
+/// None stands for zero, false or none.
+fn starting_values<'a>(
+    scenario: &Scenario<'a>,
+    id: FieldId,
+    owners: &Values,
+    entry: Option<&'a LegendEntry>,
+) -> Vec<Option<&'a Expr>> {
+    let program = scenario.program;
+    let field = &program[id];
+    let among = |values: &'a [(FieldId, Expr)]| {
+        values.iter().rev().find(|(field, _)| *field == id).map(|(_, value)| value)
+    };
+    let of_kind = |kind: KindId| among(&program[kind].values);
+    let of_entry = |entry: &'a LegendEntry| among(&entry.values).or(of_kind(entry.terrain));
+    match (field.owner, entry) {
+        (Owner::Game | Owner::Doctrine, _) => vec![field.default.as_ref()],
+        (Owner::Side, _) => (scenario.sides(owners))
+            .map(|side| among(&program[side].values).or(field.default.as_ref()))
+            .collect(),
+        (Owner::Unit, _) => (scenario.kinds(owners))
+            .flat_map(|kind| [kind].into_iter().chain(program[kind].mask))
+            .map(of_kind)
+            .chain(owners.contains(NONE).then_some(None))
+            .collect(),
+        (Owner::Place, Some(entry)) => vec![of_entry(entry)],
+        (Owner::Place, None) => (program.maps.iter().flat_map(|map| &map.legend))
+            .map(of_entry)
+            .chain((0..program.kinds.len()).map(KindId::new).map(of_kind))
+            .collect(),
     }
 }

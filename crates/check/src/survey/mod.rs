@@ -4,6 +4,7 @@
 //! through branches and into calls. Fields are not: each may hold whatever an earlier survey saw
 //! written to it.
 
+mod calls;
 mod conditions;
 mod course;
 mod dice;
@@ -11,9 +12,12 @@ mod expr;
 mod facts;
 mod fields;
 mod places;
+mod secrecy;
 mod secrets;
+mod spots;
 mod stmt;
 
+pub use course::survey;
 pub use facts::*;
 pub use places::Crossing;
 
@@ -21,14 +25,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scn_diagnostic::Span;
 use scn_ir::*;
 
+use self::secrecy::Secrecy;
+use self::spots::Spots;
 use crate::scenario::Scenario;
 use crate::values::Values;
-
-/// After so many different calls of a function, its parameters are taken to be anything.
-const MAX_VARIANTS: usize = 48;
-
-/// Deeper calls are put off, so that a long chain of them cannot overflow the stack.
-const MAX_DEPTH: usize = 40;
 
 pub struct Survey<'a> {
     scenario: &'a Scenario<'a>,
@@ -36,6 +36,7 @@ pub struct Survey<'a> {
     options: Vec<Values>,
     /// With none, a field may hold anything and nothing is secret.
     earlier: Option<&'a Facts>,
+    secrecy: Secrecy<'a>,
     pub facts: Facts,
     last_turn: i64,
     locals: Vec<Known>,
@@ -49,7 +50,7 @@ pub struct Survey<'a> {
     waiting: Vec<(Task, Audience)>,
     begun: FxHashSet<(Task, Audience)>,
     starts: FxHashMap<(FieldId, Values), Values>,
-    spot_numbers: FxHashMap<Spot, i64>,
+    spots: Spots<'a>,
     /// The hexside of the step that a movement is asked about.
     crossing: Option<Values>,
 }
@@ -94,16 +95,13 @@ enum Task {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(
-        scenario: &'a Scenario<'a>,
-        options: Vec<Values>,
-        earlier: Option<&'a Facts>,
-    ) -> Self {
+    fn new(scenario: &'a Scenario<'a>, options: Vec<Values>, earlier: Option<&'a Facts>) -> Self {
         Self {
             scenario,
             program: scenario.program,
             options,
             earlier,
+            secrecy: Secrecy { scenario, earlier },
             facts: Facts::default(),
             last_turn: i64::MAX,
             locals: Vec::new(),
@@ -116,7 +114,7 @@ impl<'a> Survey<'a> {
             waiting: Vec::new(),
             begun: FxHashSet::default(),
             starts: FxHashMap::default(),
-            spot_numbers: FxHashMap::default(),
+            spots: Spots::new(scenario.program),
             crossing: None,
         }
     }
@@ -129,10 +127,6 @@ impl<'a> Survey<'a> {
 
     fn anything(&self, ty: &Type) -> Values {
         Values::of_type(self.program, ty)
-    }
-
-    fn unknown(&self, parameters: &[Parameter]) -> Vec<Known> {
-        parameters.iter().map(|parameter| self.anything(&parameter.ty).into()).collect()
     }
 
     /// A value with the trace of itself alone.
@@ -160,64 +154,29 @@ impl<'a> Survey<'a> {
     fn wanting<T>(&mut self, wanted: Option<bool>, visit: impl FnOnce(&mut Self) -> T) -> T {
         self.within(Context { wanted, ..self.context }, visit)
     }
-
-    fn put_off(&mut self, task: Task) {
-        let task = (task, self.context.audience);
-        if self.begun.insert(task) {
-            self.waiting.push(task);
-        }
-    }
-
-    /// What a call gives. Each is followed once, and a call inside itself gives anything.
-    fn call(&mut self, callee: Callee, mut arguments: Vec<Known>) -> Known {
-        let (anything, mut context) = (self.unknown_result(callee), self.context);
-        if self.depth == MAX_DEPTH {
-            self.put_off(Task::Call(callee));
-            return anything;
-        }
-        if !matches!(callee, Callee::Function(id) if self.program[id].result == Type::Nothing) {
-            context.phase = None;
-        }
-        if self.variants.get(&callee).is_some_and(|&count| count >= MAX_VARIANTS) {
-            arguments = self.unknown_arguments(callee);
-        }
-        let key = (callee, context, arguments);
-        if let Some(result) = self.calls.get(&key) {
-            return result.clone();
-        }
-        *self.variants.entry(callee).or_default() += 1;
-        self.calls.insert(key.clone(), anything);
-        let locals = std::mem::replace(&mut self.locals, key.2.clone());
-        let (returned, trace) = (std::mem::take(&mut self.returned), self.trace);
-        self.depth += 1;
-        self.within(context, |this| this.enter(callee));
-        self.depth -= 1;
-        (self.locals, self.trace) = (locals, trace);
-        let result = std::mem::replace(&mut self.returned, returned);
-        self.calls.insert(key, result.clone());
-        result
-    }
-
-    fn unknown_result(&self, callee: Callee) -> Known {
-        let Callee::Function(id) = callee else { return Known::default() };
-        self.anything(&self.program[id].result).into()
-    }
-
-    fn unknown_arguments(&self, callee: Callee) -> Vec<Known> {
-        match callee {
-            Callee::Function(id) => self.unknown(&self.program[id].parameters),
-            Callee::Phase(id) => self.unknown(&self.program[id].parameters),
-            Callee::Timer(id) => {
-                let captures = &self.program[id].closure.captures;
-                captures.iter().map(|(_, ty)| self.anything(ty).into()).collect()
-            }
-        }
-    }
 }
 
 impl From<Values> for Known {
     fn from(values: Values) -> Self {
         Self { values, trace: Trace::default() }
+    }
+}
+
+impl From<Option<Confidence>> for Trace {
+    fn from(secret: Option<Confidence>) -> Self {
+        Self { secret, ..Self::default() }
+    }
+}
+
+impl Callee {
+    /// Values for its parameters that may be anything.
+    fn unknown_arguments(self, program: &Program) -> Vec<Known> {
+        let types: Vec<&Type> = match self {
+            Self::Function(id) => program[id].parameters.iter().map(|it| &it.ty).collect(),
+            Self::Phase(id) => program[id].parameters.iter().map(|it| &it.ty).collect(),
+            Self::Timer(id) => program[id].closure.captures.iter().map(|(_, ty)| ty).collect(),
+        };
+        types.into_iter().map(|ty| Values::of_type(program, ty).into()).collect()
     }
 }
 

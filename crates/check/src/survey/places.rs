@@ -4,59 +4,17 @@ use scn_ir::*;
 
 use super::*;
 
-/// A longer list of places is taken to be anywhere.
-const MAX_SPOTS: usize = 200;
-
 impl<'a> Survey<'a> {
-    pub(super) fn spot(&mut self, spot: Spot) -> Values {
-        let spots = &mut self.facts.spots;
-        Values::one(*self.spot_numbers.entry(spot).or_insert_with(|| {
-            spots.push(spot);
-            spots.len() as i64 - 1
-        }))
-    }
-
     pub(super) fn written_spot(&mut self, spot: Spot, span: Span) -> Values {
         self.trace.spot = Some(span);
-        self.spot(spot)
-    }
-
-    fn spots(&self, places: &Values) -> Option<Vec<Spot>> {
-        let numbers = places.listed(MAX_SPOTS)?.into_iter().filter(|&number| number != NONE);
-        numbers.map(|number| self.facts.spots.get(number as usize).copied()).collect()
-    }
-
-    /// The entry of a legend that a place is known to be drawn with.
-    pub(super) fn entry(&self, place: &Values) -> Option<&'a LegendEntry> {
-        let Spot::Entry(map, entry) = self.facts.spots.get(place.single()? as usize)? else {
-            return None;
-        };
-        self.program[*map].legend.get(*entry)
-    }
-
-    pub(super) fn is_terrain(&self, place: &Values, terrain: KindId) -> Values {
-        match self.entry(place) {
-            Some(entry) => Values::one(self.program.is_a(entry.terrain, terrain).into()),
-            None => Values::truth(place.single() != Some(NONE), true),
-        }
-    }
-
-    pub(super) fn same_place(&self, a: &Values, b: &Values) -> Values {
-        let other = b.single().map(|number| self.facts.spots.get(number as usize));
-        match (self.entry(a), other) {
-            (Some(entry), Some(Some(Spot::Named(name)))) => {
-                Values::one((entry.name == Some(*name)).into())
-            }
-            (Some(_), Some(None)) => Values::one(0),
-            _ => self.anything(&Type::Bool),
-        }
+        self.spots.number(spot)
     }
 
     /// Whether a movement always bars a kind of unit from a step. Its places are entries of a
     /// map's legend: on a grid the cell left, if that is known, the cell entered and the hexside
     /// crossed; on a table, just the piece.
     pub fn bars(&mut self, movement: MovementId, kind: KindId, map: MapId, step: Crossing) -> bool {
-        let mut entry = |entry: usize| self.spot(Spot::Entry(map, entry));
+        let mut entry = |entry: usize| self.spots.number(Spot::Entry(map, entry));
         let (to, from) = (entry(step.to), step.from.map(&mut entry));
         let hexside = step.hexside.map_or(Values::one(NONE), entry);
         let unit = Values::one(kind.0.into());
@@ -78,7 +36,7 @@ impl<'a> Survey<'a> {
         expr: &Expr,
     ) -> Option<Values> {
         use Geometry::{Ahead, Centre, Closest, Point, Spots, Straight, Toward, Under};
-        let is_reached = |this: &Self| this.spots(&values[0]) == Some(vec![Spot::Reached]);
+        let is_reached = |this: &Self| this.spots.listed(&values[0]) == Some(vec![Spot::Reached]);
         let spot = match builtin {
             Builtin::Edge => Spot::Edge(values[0].single()? as usize),
             Builtin::Table(Point) => {
@@ -87,11 +45,11 @@ impl<'a> Survey<'a> {
             }
             Builtin::Table(Centre | Spots | Closest) => return Some(values[0].clone()),
             Builtin::Hexside if arguments.iter().all(|it| matches!(it.op, Op::Local(_))) => {
-                let is_step = values.iter().all(|place| self.entry(place).is_some());
+                let is_step = values.iter().all(|place| self.spots.entry(place).is_some());
                 return self.crossing.clone().filter(|_| is_step);
             }
             Builtin::TerrainOf => {
-                return Some(Values::one(self.entry(&values[0])?.terrain.0.into()));
+                return Some(Values::one(self.spots.entry(&values[0])?.terrain.0.into()));
             }
             Builtin::Reach(movement)
             | Builtin::Path(movement)
@@ -106,14 +64,8 @@ impl<'a> Survey<'a> {
         Some(self.written_spot(spot, expr.span))
     }
 
-    /// The kinds that a selection of one kind may hold.
-    pub(super) fn units(&self, kind: Option<KindId>) -> Values {
-        let all = || Values::between(0, self.program.kinds.len() as i64 - 1).roughly();
-        kind.map_or_else(all, |kind| self.scenario.lookalikes(kind).clone())
-    }
-
     pub(super) fn unit_source(&mut self, source: &'a UnitSource, span: Span) -> Values {
-        let kinds = self.units(source.kind);
+        let kinds = self.scenario.units(source.kind);
         let sides = source.side.as_ref().map_or(Values::any(), |side| self.value(side));
         self.visit(source.within.iter().flatten());
         if let Some(at) = &source.at {
@@ -140,14 +92,17 @@ impl<'a> Survey<'a> {
                 return self.note_objective(&point[0], values, places, span);
             }
             Op::Builtin(Builtin::PlaceOf, unit) => self.known(&unit[0]).values,
-            _ if self.spots(values) == Some(vec![Spot::Reached]) => self.units(None),
+            _ if self.spots.listed(values) == Some(vec![Spot::Reached]) => {
+                self.scenario.units(None)
+            }
             _ => return,
         };
         self.want(kinds, Values::any(), places, span);
     }
 
     fn want(&mut self, kinds: Values, sides: Values, places: &Values, span: Span) {
-        let spots = self.spots(places).filter(|it| !it.is_empty() && !it.contains(&Spot::Reached));
+        let spots =
+            self.spots.listed(places).filter(|it| !it.is_empty() && !it.contains(&Spot::Reached));
         if let (Some(spots), Some(true)) = (spots, self.context.wanted) {
             self.facts.objectives.push(Objective { kinds, sides, spots, span });
         }
@@ -175,25 +130,8 @@ impl<'a> Survey<'a> {
 
     fn put(&mut self, kinds: Values, sides: Values, at: &'a Expr, is_new: bool) {
         let Known { values, trace } = self.known(at);
-        let (spots, span) = (self.spots(&values), trace.spot.unwrap_or(at.span));
+        let (spots, span) = (self.spots.listed(&values), trace.spot.unwrap_or(at.span));
         self.facts.placings.push(Placing { kinds, sides, spots, is_new, span });
-    }
-
-    /// The units that are drawn on the maps.
-    pub(super) fn legends(&mut self) {
-        for (map, drawn) in self.program.maps.iter().enumerate() {
-            for (index, entry) in drawn.legend.iter().enumerate() {
-                let Some((kind, side)) = entry.unit else { continue };
-                self.facts.placings.push(Placing {
-                    kinds: Values::one(kind.0.into()),
-                    sides: Values::one(side.0.into()),
-                    spots: Some(vec![Spot::Entry(MapId::new(map), index)]),
-                    is_new: true,
-                    span: self.program[drawn.rule].span,
-                });
-                self.raise(Happening::Created.id());
-            }
-        }
     }
 }
 

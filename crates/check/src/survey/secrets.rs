@@ -8,58 +8,6 @@ use scn_ir::*;
 use super::*;
 
 impl<'a> Survey<'a> {
-    /// Notes that a field is read, if it is secret and no rule reveals it to all during play.
-    pub(super) fn confide(&mut self, id: FieldId, owners: &Values, read_at: Span) {
-        let (Some(earlier), field) = (self.earlier, &self.program[id]) else { return };
-        let block = self.program[field.rule].secret.filter(|_| field.owner == Owner::Game);
-        let declared = field.secret_to.as_ref().or(block.map(|id| &self.program[id].known_to));
-        let Some(declared) = declared else { return };
-        let told =
-            [earlier.revealed.get(&id), block.and_then(|it| earlier.revealed_rules.get(&it))];
-        let told = told.into_iter().flatten().fold(0, |all, sides| all | sides);
-        let owner = match field.owner {
-            Owner::Side => self.bits(owners),
-            Owner::Unit => EVERYONE,
-            _ => 0,
-        };
-        if told != EVERYONE {
-            let knowers = declared.iter().fold(told | owner, |all, side| all | 1 << side.0);
-            let secret = Some(Confidence { rule: field.rule, read_at, knowers });
-            self.trace.add(Trace { secret, ..Trace::default() });
-        }
-    }
-
-    /// Notes a question about where a hidden unit is or what a masked one is, if nothing ever
-    /// reveals such a unit.
-    pub(super) fn ask_about_unit(&mut self, builtin: Builtin, values: &[Values], read_at: Span) {
-        let is_secret: fn(&Kind) -> bool = match builtin {
-            Builtin::PlaceOf => |kind| kind.starts_hidden,
-            Builtin::KindOf => |kind| kind.starts_hidden || kind.mask.is_some(),
-            _ => return,
-        };
-        let kinds = || self.scenario.kinds(&values[0]).map(|kind| &self.program[kind]);
-        if kinds().all(is_secret)
-            && let (Some(earlier), Some(first)) = (self.earlier, kinds().next())
-            && !earlier.unmasked.meets(&values[0])
-        {
-            let secret = Some(Confidence { rule: first.rule, read_at, knowers: EVERYONE });
-            self.trace.add(Trace { secret, ..Trace::default() });
-        }
-    }
-
-    /// Whether everyone can see this field of these owners.
-    pub(super) fn is_public(&self, id: FieldId, owners: &Values) -> bool {
-        let field = &self.program[id];
-        let may_be_unseen = |kind: KindId| {
-            let is_concealed = self.earlier.is_some_and(|it| it.concealed.contains(kind.0.into()));
-            let kind = &self.program[kind];
-            kind.starts_hidden || is_concealed || (kind.mask.is_some() && !field.shown)
-        };
-        field.secret_to.is_none()
-            && self.program[field.rule].secret.is_none()
-            && !(field.owner == Owner::Unit && self.scenario.kinds(owners).any(may_be_unseen))
-    }
-
     pub(super) fn say(&mut self, to: Option<&'a Expr>, parts: &'a [TextPart]) {
         self.visit(to);
         for value in parts.iter().filter_map(TextPart::value) {
@@ -78,7 +26,7 @@ impl<'a> Survey<'a> {
         let to = to.map(|to| self.value(to));
         let sides = match to {
             _ if self.context.audience == Audience::Afterwards => 0,
-            Some(sides) => self.bits(&sides),
+            Some(sides) => self.scenario.bits(&sides),
             None => EVERYONE,
         };
         match what {
@@ -92,9 +40,5 @@ impl<'a> Survey<'a> {
                 self.raise(Happening::Revealed.id());
             }
         }
-    }
-
-    fn bits(&self, sides: &Values) -> Sides {
-        self.scenario.sides(sides).fold(0, |all, side| all | 1 << side.0)
     }
 }

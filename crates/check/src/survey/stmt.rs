@@ -230,7 +230,7 @@ impl<'a> Survey<'a> {
     fn may_match(&mut self, pattern: &'a Pattern, by: &Values) -> bool {
         let mut may_be = |test, limit: &'a Expr| {
             let values = self.value(limit);
-            self.compare(&limit.ty, by, test, &values).may_hold()
+            self.spots.compare(&limit.ty, by, test, &values).may_hold()
         };
         match pattern {
             Pattern::Equal(value) => may_be(Comparison::Equal, value),
