@@ -183,7 +183,7 @@ fn flatten<'a>(
                         },
                     ));
                 }
-                secrets[id.index()].1.blocks.push(declaration.span);
+                secrets[id.index()].1.blocks.push(declaration.extent);
                 all.push(Entry { secret: Some(id), ..entry });
                 flatten(rules, Some(id), all, secrets, errors);
             }

@@ -1,12 +1,14 @@
 //! The scenario's own words, as far as one reader may know them.
 
+use std::collections::BTreeSet;
+
 use scn_ir::*;
 use serde::Serialize;
 use serde_json::{Map as Fields, Value};
 
 use crate::game::Game;
-use crate::state::{Eyes, Reader, mask_of, start_list};
-use crate::values::Codec;
+use crate::state::{Reader, sides_in};
+use crate::values::{Codec, show_plain};
 
 /// The words of the scenario that one reader may know.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -43,112 +45,110 @@ impl Game {
             .map(SecretId::new)
     }
 
-    pub fn rulebook(&self, reader: Reader) -> Rulebook {
+    /// The kinds of a side's units, with those that have been removed.
+    pub fn kinds_of(&self, side: SideId) -> impl Iterator<Item = KindId> {
+        let units = self.state.world.units.iter();
+        units.filter(move |unit| unit.side == side.0 as i32).map(|unit| unit.kind)
+    }
+
+    /// What a reader has been let in on so far.
+    pub fn clearance(&self, reader: Reader) -> Clearance {
+        if reader == Reader::Referee {
+            return Clearance::referee();
+        }
         let (program, world) = (&self.rules.program, &self.state.world);
-        let eyes = world.eyes(reader);
-        let is_for_reader = |brief: &&Brief| {
-            let addressed = brief
-                .to
-                .as_ref()
-                .is_none_or(|to| reader == Reader::Referee || mask_of(to) & eyes.mask != 0);
-            addressed
-                && brief.secret.is_none_or(|secret| world.knowers[secret.index()] & eyes.mask != 0)
-        };
-        let secret_rows = secret_rows(program);
-        let known = (0..program.rules.len()).map(RuleId::new).filter(|&id| {
-            self.knows_rule(eyes, id)
-                && (reader == Reader::Referee || world.is_over || !secret_rows.contains(&id))
-        });
-        // What has no words of its own is listed only if it bears on what a player does or scores.
-        let matters = |rule: &&Rule| {
-            !rule.doc.is_empty()
-                || matches!(
-                    rule.class,
-                    RuleClass::Action
-                        | RuleClass::Ending
-                        | RuleClass::Grades
-                        | RuleClass::Points
-                        | RuleClass::PointsRow
-                )
-        };
-        let mut rules: Vec<&Rule> = known.map(|id| &program[id]).filter(matters).collect();
-        rules.sort_by_key(|rule| rule.span);
-        Rulebook {
-            title: program.title.clone(),
-            story: program.story.clone(),
-            briefs: program
-                .briefs
-                .iter()
-                .filter(is_for_reader)
-                .map(|brief| self.with_options(&brief.text))
-                .collect(),
-            rules: rules
-                .into_iter()
-                .map(|rule| RuleView {
-                    class: rule.class,
-                    name: rule.name.clone(),
-                    doc: rule.doc.clone(),
-                })
-                .collect(),
-            kinds: self.cards(eyes),
+        let mask = world.eyes(reader).mask;
+        let sides = sides_in(mask).filter(|side| side.index() < program.sides.len());
+        let sides: BTreeSet<SideId> = sides.collect();
+        let secrets = (0..world.knowers.len()).filter(|&index| world.knowers[index] & mask != 0);
+        let rules = (0..program.rules.len()).map(RuleId::new);
+        Clearance {
+            is_referee: false,
+            secrets: secrets.map(SecretId::new).collect(),
+            point_rows: rules.filter(|_| world.is_over).collect(),
+            own_kinds: sides.iter().flat_map(|&side| self.kinds_of(side)).collect(),
+            sides,
         }
     }
 
-    /// Fills in each `{name}` that is an option's.
-    fn with_options(&self, text: &str) -> String {
-        self.rules.settings().fold(text.to_owned(), |text, (name, value)| {
-            text.replace(&format!("{{{name}}}"), &value.replace('_', " "))
-        })
-    }
-
-    fn cards(&self, eyes: Eyes) -> Vec<KindCard> {
+    pub fn rulebook(&self, reader: Reader) -> Rulebook {
         let (rules, world) = (&*self.rules, &self.state.world);
-        let (program, codec) = (&*rules.program, Codec { rules, eyes: Some(eyes) });
+        let (eyes, known) =
+            (world.eyes(reader), rules.program.known_to(self.clearance(reader), &rules.options));
         // What starts out of sight may be meant as a surprise.
-        let has_met = |kind: usize| {
-            eyes == Eyes::default()
-                || world.units.iter().any(|unit| eyes.knows(unit) && unit.kind.index() == kind)
+        let has_met = |kind: KindId| {
+            reader == Reader::Referee
+                || world.units.iter().any(|unit| eyes.knows(unit) && unit.kind == kind)
         };
-        let card = |(index, kind): (usize, &Kind)| {
-            let entry = |field: &FieldId| {
-                let start = rules.layout.kind_value(index as i64, *field);
-                let value = match program[*field].ty.element() {
-                    Some(element) => {
-                        let items = start_list(&rules.layout, start).iter().copied();
-                        codec.encode_list(world, element, items)
-                    }
-                    None => codec.encode(world, &program[*field].ty, start),
-                };
-                (program.name(program[*field].rule).to_owned(), value)
-            };
-            let fields = kind.values.iter().map(|(field, _)| field);
-            KindCard {
-                name: program.name(kind.rule).to_owned(),
-                title: kind.title.clone(),
-                look: kind.look.clone(),
-                doc: program[kind.rule].doc.clone(),
-                fields: (fields.filter(|&&field| self.knows_rule(eyes, program[field].rule)))
-                    .map(entry)
-                    .collect(),
-            }
-        };
-        (program.kinds.iter().enumerate())
-            .filter(|(_, kind)| kind.class == KindClass::Unit && self.knows_rule(eyes, kind.rule))
-            .filter(|(index, kind)| !kind.starts_hidden || has_met(*index))
-            .map(card)
-            .collect()
+        Rulebook::of(&known, has_met, |ty, value| {
+            Codec { rules, eyes: Some(eyes) }.encode(world, ty, value)
+        })
     }
 }
 
-/// The rows of points that are marked secret, and the tables that have no others.
-fn secret_rows(program: &Program) -> Vec<RuleId> {
-    let mut secret = Vec::new();
-    for handler in &program.handlers {
-        if let Reaction::Points { table, .. } = &handler.reaction {
-            let is_secret = |row: &&Row<Prize>| row.result.secret_to.is_some();
-            secret.extend(table.rows.iter().filter(is_secret).map(|row| row.rule));
-            secret.extend(table.rows.iter().all(|row| is_secret(&row)).then_some(handler.rule));
+impl Rulebook {
+    fn of(
+        program: &KnownProgram,
+        has_met: impl Fn(KindId) -> bool,
+        encode: impl Fn(&Type, i64) -> Value,
+    ) -> Self {
+        let known = (0..program.rules.len()).map(RuleId::new).filter(|&id| program.knows(id));
+        let mut rules: Vec<&Rule> = known.map(|id| &program[id]).filter(|it| matters(it)).collect();
+        rules.sort_by_key(|rule| rule.span);
+        let view = |rule: &Rule| RuleView {
+            class: rule.class,
+            name: rule.name.clone(),
+            doc: rule.doc.clone(),
+        };
+        let has_card = |&id: &KindId| {
+            let kind = &program[id];
+            kind.class == KindClass::Unit
+                && program.knows(kind.rule)
+                && (!kind.starts_hidden || has_met(id))
+        };
+        let kinds = (0..program.kinds.len()).map(KindId::new).filter(has_card);
+        Self {
+            title: program.title.clone(),
+            story: program.story.clone(),
+            briefs: program.briefs.iter().map(|it| with_options(program, &it.text)).collect(),
+            rules: rules.into_iter().map(view).collect(),
+            kinds: kinds.map(|id| card(program, &program[id], &encode)).collect(),
         }
     }
-    secret
+}
+
+/// What has no words of its own is listed only if it bears on what a player does or scores.
+fn matters(rule: &Rule) -> bool {
+    use RuleClass::{Action, Ending, Grades, Points, PointsRow};
+    !rule.doc.is_empty() || matches!(rule.class, Action | Ending | Grades | Points | PointsRow)
+}
+
+/// Fills in each `{name}` that is an option's.
+fn with_options(program: &KnownProgram, text: &str) -> String {
+    let options = program.options.iter().zip(program.option_values());
+    options.filter(|(it, _)| program.knows(it.rule)).fold(text.to_owned(), |text, (it, &value)| {
+        let value = show_plain(program, &it.ty, value).replace('_', " ");
+        text.replace(&format!("{{{}}}", program.name(it.rule)), &value)
+    })
+}
+
+fn card(program: &KnownProgram, kind: &Kind, encode: &dyn Fn(&Type, i64) -> Value) -> KindCard {
+    let entry = |(field, start): &(FieldId, Expr)| {
+        let (field, options) = (&program[*field], program.option_values());
+        let value = match field.ty.element() {
+            Some(element) => {
+                let items = program.constant_list(start, options)?;
+                items.into_iter().map(|item| encode(element, item)).collect()
+            }
+            None => encode(&field.ty, program.constant(start, options)?),
+        };
+        Some((program.name(field.rule).to_owned(), value))
+    };
+    KindCard {
+        name: program.name(kind.rule).to_owned(),
+        title: kind.title.clone(),
+        look: kind.look.clone(),
+        doc: program[kind.rule].doc.clone(),
+        fields: kind.values.iter().filter_map(entry).collect(),
+    }
 }

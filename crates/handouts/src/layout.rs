@@ -97,7 +97,7 @@ impl Sheet<'_> {
     }
 
     pub fn names(self, sides: &[scn_ir::SideId]) -> String {
-        let titles = self.book.titles(sides);
+        let titles = self.titles(sides);
         if titles.is_empty() { "Referee only".to_owned() } else { listed(titles, "and") }
     }
 }

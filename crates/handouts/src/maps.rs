@@ -1,16 +1,14 @@
 //! A map on one page, and at true scale over as many pages as it takes.
 
-use std::sync::Arc;
-
 use maud::{Markup, PreEscaped, html};
-use scn_engine::{Fault, Game, Journal, Reader, Rules, View};
+use scn_engine::{Fault, View};
 use scn_ir::*;
 use scn_render::svg::{self, Ground};
 
-use crate::layout::{inline, paragraphs, table};
-use crate::sections::cards::{in_a_line, stats};
-use crate::sheet::{Audience, Book, Sheet};
-use crate::words::{capitalised, spaced};
+use crate::layout::paragraphs;
+use crate::sections::cards::starting_values;
+use crate::sheet::Sheet;
+use crate::survey::Survey;
 
 /// The inches of map on a tile. With its marks and ruler, it fits both A4 and Letter.
 const TILE: (f64, f64) = (7.0, 9.0);
@@ -21,26 +19,19 @@ const CELL_INCHES: f64 = 1.25;
 /// The pixels round a picture that hold its coordinates.
 const RIM: f64 = 28.0;
 
-pub struct Chart<'a> {
+pub struct PrintedMap<'a> {
     sheet: Sheet<'a>,
     pub map: &'a Map,
     view: View,
     ground: Option<Ground>,
 }
 
-impl<'a> Chart<'a> {
-    pub fn of(book: &'a Book<'a>, index: usize) -> Result<Self, Fault> {
-        // A game that has not begun has its first map laid out.
-        let mut program = book.program.clone();
-        program.maps.swap(0, index);
-        let rules = Rules::new(Arc::new(program), book.rules.options.clone())?;
-        let mut view = Game::new(rules, Journal::off()).view(Reader::Spectator);
-        view.units.clear();
+impl<'a> PrintedMap<'a> {
+    pub fn of(survey: &Survey, sheet: Sheet<'a>, id: MapId) -> Result<Self, Fault> {
+        let mut view = survey.empty_map(id)?;
         let ground = svg::board(&view).ground;
-        let map = &book.program.maps[index];
-        let sheet = book.sheet(Audience::Everyone);
-        view.units = book.openings.placed_on(sheet, &map.title);
-        Ok(Self { sheet, map, view, ground })
+        view.units = survey.placed_on(id, sheet.program);
+        Ok(Self { sheet, map: &sheet.program[id], view, ground })
     }
 
     pub fn is_wide(&self) -> bool {
@@ -170,32 +161,4 @@ fn ruler() -> Markup {
             }
         }
     }
-}
-
-/// The values that a map gives to its places, as far as they belong on this sheet.
-pub fn starting_values(sheet: Sheet<'_>, map: &Map) -> Markup {
-    let program = sheet.program;
-    let belongs = |(field, _): &&(FieldId, Expr)| {
-        let field = &program[*field];
-        sheet.is_place_for(field.secret_to.is_some() || program[field.rule].secret.is_some())
-    };
-    let rows = map.legend.iter().enumerate().filter_map(|(index, entry)| {
-        let values: Vec<_> = entry.values.iter().filter(belongs).cloned().collect();
-        let values = in_a_line(&stats(sheet, &values, |_| true));
-        let name = entry.title.clone().or(entry.name.map(|name| spaced(&program[name])));
-        let cells = match &map.layout {
-            Layout::Grid(grid) if grid.links.is_none() => &grid.cells[..],
-            _ => &[],
-        };
-        let cells = cells.iter().filter(|cell| cell.entry as usize == index);
-        let cells = cells.map(|it| scn_space::grid::coordinate(it.column.into(), it.row.into()));
-        let cells = cells.collect::<Vec<_>>().join(", ");
-        (!values.is_empty() && (name.is_some() || !cells.is_empty())).then(|| {
-            html! {
-                td { b { (capitalised(&name.unwrap_or_default())) } " " (cells) }
-                td { (inline(&values)) }
-            }
-        })
-    });
-    table(&["Place", "Starts with"], rows)
 }

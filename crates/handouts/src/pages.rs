@@ -2,47 +2,73 @@
 
 use maud::{Markup, html};
 use scn_engine::Fault;
-use scn_ir::Owner;
+use scn_ir::{Clearance, MapId, Owner};
 
-use crate::Page;
 use crate::layout::{document, masthead, paragraphs, section, table};
-use crate::maps::Chart;
-use crate::seats::{Hand, hands};
+use crate::maps::PrintedMap;
+use crate::seats::{Recipient, recipients};
 use crate::sections::{cards, details, dice, play, records, secrets, setting, special, victory};
-use crate::sheet::{Audience, Book, Sheet};
+use crate::sheet::Sheet;
+use crate::survey::Survey;
 
 /// Room is left for a prefix, a number and the ending within any file system's limit.
 const LONGEST_STEM: usize = 48;
 
-pub fn all(book: &Book<'_>) -> Result<Vec<Page>, Fault> {
-    let mut binder = Binder { title: &book.program.title, pages: Vec::new(), rows: Vec::new() };
-    let (common, hands) = (book.sheet(Audience::Everyone), hands(book));
+/// A file of HTML that needs no other.
+pub struct Page {
+    /// Lower-case ASCII letters, digits and hyphens, then `.html`. No two are alike.
+    pub file: String,
+    pub html: String,
+}
+
+pub fn all(survey: &Survey) -> Result<Vec<Page>, Fault> {
+    let everyone = survey.papers(Clearance::default(), None);
+    let common = Sheet::for_everyone(&survey.facts, &everyone);
+    let everything = survey.papers(Clearance::referee(), None);
+    let umpire = common.for_reader(&everything);
+    let mut binder = Binder { title: &common.program.title, pages: Vec::new(), rows: Vec::new() };
     binder.add("rules", "The rules", "Everyone", "One for each player.", "", &rules(common));
     let cards = cards::cards(common);
     if !cards.0.is_empty() {
         let body = html! { (masthead(binder.title, "Unit cards")) (cards) };
         binder.add("cards", "Unit cards", "Everyone", "Cut along the dashed lines.", "", &body);
     }
-    for (index, map) in book.program.maps.iter().enumerate() {
-        if book.is_live(map.rule) {
-            binder.add_map(book, &Chart::of(book, index)?);
+    for id in (0..umpire.program.maps.len()).map(MapId::new) {
+        let rule = umpire.program[id].rule;
+        match umpire.program[rule].secret {
+            _ if !umpire.is_live(rule) => {}
+            None => {
+                let chart = PrintedMap::of(survey, common, id)?;
+                let stem = format!("map-{}", common.program.name(rule));
+                binder.add_map(&stem, &chart.map.title, "Everyone", &chart);
+            }
+            Some(secret) => {
+                let clearance = Clearance { secrets: [secret].into(), ..Clearance::default() };
+                let papers = survey.papers(clearance, None);
+                let chart = PrintedMap::of(survey, common.for_reader(&papers), id)?;
+                let readers = umpire.names(&umpire.program[secret].known_to);
+                binder.add_map("referee-map-secret", "a secret one", &readers, &chart);
+            }
         }
     }
     let advice = "One for the table. It spells out what the rules only sum up.";
     binder.add("details", "The rules step by step", "Everyone", advice, "", &fine_print(common));
-    for hand in &hands {
-        let readers = match hand.is_unplayed {
-            true => format!("Whoever runs {}", hand.title),
-            false => format!("{} only", hand.title),
+    for player in &recipients(umpire) {
+        let readers = match player.is_unplayed {
+            true => format!("Whoever runs {}", player.title),
+            false => format!("{} only", player.title),
         };
-        let (title, stem) = (format!("Sheet for {}", hand.title), format!("seat-{}", hand.name));
-        let advice = match book.live.hands_over {
+        let (title, stem) =
+            (format!("Sheet for {}", player.title), format!("seat-{}", player.name));
+        let advice = match survey.facts.live.hands_over {
             true => "Hand it over face down, once it is settled who plays this side.",
             false => "Hand it over face down.",
         };
-        binder.add(&stem, &title, &readers, advice, "secret", &seat(book, hand));
+        let papers = survey.papers(survey.clearance(&player.sides), player.sides.first().copied());
+        let body = seat(common.for_reader(&papers), player);
+        binder.add(&stem, &title, &readers, advice, "secret", &body);
     }
-    let (advice, body) = ("It holds every secret.", referee(book.sheet(Audience::Referee)));
+    let (advice, body) = ("It holds every secret.", referee(umpire));
     binder.add("referee", "The referee’s sheet", "The referee only", advice, "secret", &body);
     Ok(binder.with_index())
 }
@@ -74,19 +100,10 @@ impl Binder<'_> {
         self.pages.push(Page { file, html });
     }
 
-    fn add_map(&mut self, book: &Book<'_>, chart: &Chart<'_>) {
-        let (rule, common) = (&book.program[chart.map.rule], book.sheet(Audience::Everyone));
-        let is_secret = rule.secret.is_some();
-        let (name, title, readers) = match rule.secret {
-            None => (rule.name.as_str(), chart.map.title.as_str(), "Everyone".to_owned()),
-            Some(secret) => {
-                ("secret", "a secret one", common.names(&book.program[secret].known_to))
-            }
-        };
+    fn add_map(&mut self, stem: &str, title: &str, readers: &str, chart: &PrintedMap<'_>) {
         let class = if chart.is_wide() { "sheet wide" } else { "sheet" };
-        let stem = format!("{}-{name}", if is_secret { "referee-map" } else { "map" });
         let advice = "To plan on, to plot hidden moves on, and to lay out the table from.";
-        self.add(&stem, &format!("Map: {title}"), &readers, advice, class, &chart.on_one_page());
+        self.add(stem, &format!("Map: {title}"), readers, advice, class, &chart.on_one_page());
         let (columns, rows) = chart.tiling();
         let advice = format!(
             "Optional: {} sheets to play on, {columns} across and {rows} down. Print on one side, \
@@ -94,7 +111,7 @@ impl Binder<'_> {
             columns * rows
         );
         let (stem, title) = (format!("{stem}-tiles"), format!("Map at full size: {title}"));
-        self.add(&stem, &title, &readers, &advice, "tiles", &chart.at_true_scale());
+        self.add(&stem, &title, readers, &advice, "tiles", &chart.at_true_scale());
     }
 
     /// Names that differ only in case, or in letters that are not ASCII, get a number.
@@ -129,6 +146,7 @@ fn chapters(sheet: Sheet<'_>) -> Markup {
         (play::sequence(sheet))
         (play::actions(sheet))
         (special::rules(sheet))
+        (special::additions(sheet))
         (section("Reading the unit cards", cards::meanings(sheet, Owner::Unit)))
         (setting::terrain(sheet))
         (dice::tables(sheet))
@@ -162,11 +180,10 @@ fn secret_details(sheet: Sheet<'_>) -> Markup {
     html! { @if !details.0.is_empty() { div.columns.fine { (details) } } }
 }
 
-fn seat(book: &Book<'_>, hand: &Hand) -> Markup {
-    let sheet = book.sheet(Audience::Player(&hand.sides));
+fn seat(sheet: Sheet<'_>, player: &Recipient) -> Markup {
     html! {
-        p.banner { "Secret · for " (hand.title) " only" }
-        (masthead(&hand.title, &book.program.title))
+        p.banner { "Secret · for " (player.title) " only" }
+        (masthead(&player.title, &sheet.program.title))
         (setting::briefs(sheet))
         main { (setting::sides(sheet)) (chapters(sheet)) }
         (section("Secret units", cards::cards(sheet)))

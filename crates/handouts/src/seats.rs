@@ -2,10 +2,10 @@
 
 use scn_ir::*;
 
-use crate::sheet::Book;
+use crate::sheet::Sheet;
 use crate::words::listed;
 
-pub struct Hand {
+pub struct Recipient {
     pub name: String,
     pub title: String,
     /// Whose secrets it holds.
@@ -15,11 +15,11 @@ pub struct Hand {
 }
 
 /// One for each seat. Where sides change hands, one for each side, which goes with that side.
-pub fn hands(book: &Book<'_>) -> Vec<Hand> {
-    let (rules, program) = (book.rules, book.program);
+pub fn recipients(sheet: Sheet<'_>) -> Vec<Recipient> {
+    let program = sheet.program;
     let seat_of = |side: SideId| match &program[side].role {
-        SideRole::PlayedBy(seat) if !book.live.hands_over => {
-            program.constant(seat, &rules.options).map_or(side, |seat| SideId(seat as u32))
+        SideRole::PlayedBy(seat) if !sheet.facts.live.hands_over => {
+            program.constant(seat, program.option_values()).map_or(side, |seat| SideId(seat as u32))
         }
         _ => side,
     };
@@ -27,8 +27,8 @@ pub fn hands(book: &Book<'_>) -> Vec<Hand> {
         let told = program.briefs.iter().flat_map(|brief| &brief.to);
         told.chain(program.secrets.iter().map(|it| &it.known_to)).any(|to| to.contains(&side))
     };
-    let hand = |seat: SideId| {
-        let mut sides: Vec<SideId> = rules.parties().filter(|&it| seat_of(it) == seat).collect();
+    let recipient = |seat: SideId| {
+        let mut sides: Vec<SideId> = sheet.parties().filter(|&it| seat_of(it) == seat).collect();
         sides.sort_by_key(|&side| program[side].role == SideRole::Seat);
         let mut played = sides.clone();
         played.retain(|&side| program[side].role != SideRole::Seat);
@@ -37,10 +37,10 @@ pub fn hands(book: &Book<'_>) -> Vec<Hand> {
             !sides.is_empty() && (!(played.is_empty() || is_unplayed) || is_told_something(seat));
         let title = match played.is_empty() {
             true => program[seat].title.clone(),
-            false => listed(book.titles(&played), "and"),
+            false => listed(sheet.titles(&played), "and"),
         };
         let name = program.side_name(seat).to_owned();
-        is_needed.then_some(Hand { name, title, sides, is_unplayed })
+        is_needed.then_some(Recipient { name, title, sides, is_unplayed })
     };
-    rules.parties().filter_map(hand).collect()
+    sheet.parties().filter_map(recipient).collect()
 }

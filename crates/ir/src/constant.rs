@@ -28,24 +28,11 @@ impl Program {
     }
 }
 
-struct Folder<'a> {
-    program: &'a Program,
-    options: &'a [i64],
-    steps: u32,
-    calls: u32,
-}
-
-impl Folder<'_> {
-    fn fold(&mut self, expr: &Expr, locals: &[i64]) -> Option<i64> {
-        self.steps += 1;
-        if self.steps > MAX_STEPS || expr.ty.is_list() {
-            return None;
-        }
-        let mut fold = |expr: &Expr| self.fold(expr, locals);
-        match &expr.op {
+impl Expr {
+    /// The value of a literal, or of an operator whose operands `fold` can work out.
+    pub fn combine(&self, mut fold: impl FnMut(&Expr) -> Option<i64>) -> Option<i64> {
+        match &self.op {
             Op::Const(value) => Some(*value),
-            Op::Option(option) => self.options.get(option.index()).copied(),
-            Op::Local(local) => locals.get(local.0 as usize).copied(),
             Op::Not(operand) => Some((fold(operand)? == 0).into()),
             Op::And(both) if fold(&both[0])? == 0 => Some(0),
             Op::Or(both) if fold(&both[0])? != 0 => Some(1),
@@ -64,11 +51,33 @@ impl Folder<'_> {
                 let branch = if fold(&parts[0])? != 0 { &parts[1] } else { &parts[2] };
                 fold(branch)
             }
+            _ => None,
+        }
+    }
+}
+
+struct Folder<'a> {
+    program: &'a Program,
+    options: &'a [i64],
+    steps: u32,
+    calls: u32,
+}
+
+impl Folder<'_> {
+    fn fold(&mut self, expr: &Expr, locals: &[i64]) -> Option<i64> {
+        self.steps += 1;
+        if self.steps > MAX_STEPS || expr.ty.is_list() {
+            return None;
+        }
+        let fold = |expr: &Expr| self.fold(expr, locals);
+        match &expr.op {
+            Op::Option(option) => self.options.get(option.index()).copied(),
+            Op::Local(local) => locals.get(local.0 as usize).copied(),
             Op::Call(function, arguments) => {
                 let arguments: Vec<i64> = arguments.iter().map(fold).collect::<Option<_>>()?;
                 self.call(*function, &arguments)
             }
-            _ => None,
+            _ => expr.combine(fold),
         }
     }
 

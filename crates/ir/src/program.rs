@@ -20,7 +20,6 @@ pub struct Program {
     /// The text that it was compiled from, so that a fault in play can show its line.
     #[serde(skip)]
     pub sources: Vec<scn_diagnostic::Source>,
-    #[serde(default)]
     pub packs: Vec<Pack>,
     /// How the sources were read. Older than the current one only if they were stored.
     #[serde(skip)]
@@ -80,7 +79,6 @@ pub struct Rule {
     pub span: Span,
     pub secret: Option<SecretId>,
     /// The doc comments of the extensions that stand in other secrets.
-    #[serde(default)]
     pub secret_docs: Vec<(SecretId, String)>,
 }
 
@@ -130,7 +128,6 @@ pub struct Secret {
     pub known_to: Vec<SideId>,
     /// Its `secret` blocks. Every expression and statement within them is part of the secret,
     /// whichever rule an extension or inheritance has put it in.
-    #[serde(default)]
     pub blocks: Vec<Span>,
 }
 
@@ -146,7 +143,6 @@ pub struct GameOption {
 pub struct Enum {
     pub name: String,
     pub variants: Vec<String>,
-    #[serde(default)]
     pub secret: Option<SecretId>,
 }
 
@@ -181,7 +177,6 @@ pub enum SideRole {
 pub struct Team {
     pub name: String,
     pub sides: Vec<SideId>,
-    #[serde(default)]
     pub secret: Option<SecretId>,
 }
 
@@ -203,8 +198,14 @@ pub struct Kind {
     /// Every field that it has, with a constant to start from.
     pub values: Vec<(FieldId, Expr)>,
     /// Its declaration and then its extensions, from which the above are worked out.
-    #[serde(default)]
     pub parts: Vec<KindPart>,
+}
+
+impl Kind {
+    /// Whether a new unit of it is hidden or masked.
+    pub fn is_concealed(&self) -> bool {
+        self.starts_hidden || self.mask.is_some()
+    }
 }
 
 /// What one declaration or extension of a kind says, before inheritance.

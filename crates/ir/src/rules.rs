@@ -217,7 +217,6 @@ pub struct Action {
     /// Where it is offered. None listed means in every phase.
     pub phases: Vec<PhaseId>,
     /// Those of its phases that an extension in a secret adds.
-    #[serde(default)]
     pub secret_phases: Vec<(SecretId, PhaseId)>,
     /// Seen only by the side that takes it.
     pub is_secret: bool,
@@ -315,7 +314,6 @@ pub struct Measure {
 pub struct Doctrine {
     pub name: String,
     pub doc: String,
-    #[serde(default)]
     pub secret: Option<SecretId>,
     /// None listed makes it only a part for others to inherit.
     pub sides: Vec<SideId>,

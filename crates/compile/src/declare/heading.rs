@@ -164,6 +164,6 @@ pub fn declare_nameless_rules(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             D::Winner(_) => (RuleClass::Winner, "Who wins"),
             _ => continue,
         };
-        draft.rule(class, &Name { text: name.to_owned(), span: entry.declaration.span }, entry);
+        draft.rule(class, &Name { text: name.to_owned(), span: entry.declaration.extent }, entry);
     }
 }

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 use scn_ir::*;
 
-use crate::layout::{inline, paragraphs};
-use crate::sheet::Sheet;
+use crate::layout::{inline, paragraphs, table};
+use crate::sheet::{Audience, Sheet};
 use crate::words::{capitalised, spaced};
 
 /// A field's name, and its value unless it is a plain yes.
@@ -16,16 +16,16 @@ pub fn stats(
     values: &[(FieldId, Expr)],
     is_telling: impl Fn(FieldId) -> bool,
 ) -> Vec<Stat> {
-    let (book, program) = (sheet.book, sheet.program);
+    let program = sheet.program;
     let stat = |(field, value): &(FieldId, Expr)| {
-        let (rule, folded) = (program[*field].rule, book.folder.value(value));
-        let is_blank = folded == Some(value.ty.blank()) || book.folder.is_empty(value);
+        let (rule, folded) = (program[*field].rule, sheet.folder().value(value));
+        let is_blank = folded == Some(value.ty.blank()) || sheet.folder().is_empty(value);
         // A negative count is a rule's way of writing "not yet".
         let is_marker =
-            book.live.changed.contains(field) && value.ty == Type::Int && folded < Some(0);
-        let is_read = book.is_live(rule) || program.base_field() == Some(*field);
+            sheet.facts.live.changed.contains(field) && value.ty == Type::Int && folded < Some(0);
+        let is_read = sheet.is_live(rule) || program.base_field() == Some(*field);
         let is_wanted = !is_marker && (!is_blank || (value.ty != Type::Bool && is_telling(*field)));
-        (is_read && is_wanted && sheet.knows(rule) && sheet.knows_all(value)).then(|| {
+        (is_read && is_wanted).then(|| {
             (spaced(program.name(rule)), (value.ty != Type::Bool).then(|| sheet.words().of(value)))
         })
     };
@@ -42,21 +42,25 @@ pub fn in_a_line(stats: &[Stat]) -> String {
 
 pub fn cards(sheet: Sheet<'_>) -> Markup {
     let has_card = |id: &&KindId| {
-        sheet.program[**id].class == KindClass::Unit && sheet.shows(sheet.program[**id].rule)
+        let kind = &sheet.program[**id];
+        // A secret sheet repeats a card of which its reader knows more than everyone does.
+        let says_more = || card(sheet, **id).0 != card(sheet.common(), **id).0;
+        kind.class == KindClass::Unit
+            && sheet.knows(kind.rule)
+            && (sheet.audience == Audience::Everyone || says_more())
     };
-    let kinds: Vec<&KindId> = sheet.book.live.kinds.iter().filter(has_card).collect();
+    let kinds: Vec<&KindId> = sheet.facts.live.kinds.iter().filter(has_card).collect();
     html! { @if !kinds.is_empty() { div.cards { @for &id in kinds { "\n" (card(sheet, id)) } } } }
 }
 
 fn card(sheet: Sheet<'_>, id: KindId) -> Markup {
     let (program, words, kind) = (sheet.program, sheet.words(), &sheet.program[id]);
-    let ancestors = || kind.lineage.iter().filter(|&&it| it != id && sheet.knows(program[it].rule));
+    let ancestors = || kind.lineage.iter().filter(|&&it| it != id);
     // A zero says something where the unit's ancestors have more.
     let differs = |field: FieldId| {
         let mut starts = ancestors().flat_map(|&it| &program[it].values).filter(|it| it.0 == field);
-        starts.any(|(_, value)| {
-            sheet.book.folder.value(value).is_some_and(|it| it != value.ty.blank())
-        })
+        starts
+            .any(|(_, value)| sheet.folder().value(value).is_some_and(|it| it != value.ty.blank()))
     };
     let (figures, marks): (Vec<_>, Vec<_>) =
         stats(sheet, &kind.values, differs).into_iter().partition(|(_, value)| value.is_some());
@@ -81,7 +85,7 @@ pub fn meanings(sheet: Sheet<'_>, owner: Owner) -> Markup {
     let program = sheet.program;
     let is_parent = |(index, kind): &(usize, &Kind)| {
         let is_terrain = kind.class == KindClass::Terrain;
-        !sheet.book.live.kinds.contains(&KindId::new(*index))
+        !sheet.facts.live.kinds.contains(&KindId::new(*index))
             && is_terrain == (owner == Owner::Place)
     };
     let parents = program.kinds.iter().enumerate().filter(is_parent).map(|(_, kind)| kind.rule);
@@ -90,4 +94,33 @@ pub fn meanings(sheet: Sheet<'_>, owner: Owner) -> Markup {
     html! {
         @for rule in rules { p.meaning { b { (sheet.title(rule)) "." } " " (inline(&program[rule].doc)) } }
     }
+}
+
+/// The values that a map gives to its places, as far as they belong on this sheet.
+pub fn starting_values(sheet: Sheet<'_>, map: &Map) -> Markup {
+    let program = sheet.program;
+    let belongs = |(field, _): &&(FieldId, Expr)| {
+        let field = &program[*field];
+        let is_secret = field.secret_to.is_some() || program[field.rule].secret.is_some();
+        sheet.is_place_for(is_secret || program[map.rule].secret.is_some())
+    };
+    let rows = map.legend.iter().enumerate().filter_map(|(index, entry)| {
+        let values: Vec<_> = entry.values.iter().filter(belongs).cloned().collect();
+        let values = in_a_line(&stats(sheet, &values, |_| true));
+        let name = entry.title.clone().or(entry.name.map(|name| spaced(&program[name])));
+        let cells = match &map.layout {
+            Layout::Grid(grid) if grid.links.is_none() => &grid.cells[..],
+            _ => &[],
+        };
+        let cells = cells.iter().filter(|cell| cell.entry as usize == index);
+        let cells = cells.map(|it| scn_space::grid::coordinate(it.column.into(), it.row.into()));
+        let cells = cells.collect::<Vec<_>>().join(", ");
+        (!values.is_empty() && (name.is_some() || !cells.is_empty())).then(|| {
+            html! {
+                td { b { (capitalised(&name.unwrap_or_default())) } " " (cells) }
+                td { (inline(&values)) }
+            }
+        })
+    });
+    table(&["Place", "Starts with"], rows)
 }

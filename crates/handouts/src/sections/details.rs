@@ -27,12 +27,10 @@ const CHAPTERS: [(&str, Chapter); 4] = [
 
 /// On a secret sheet, those rules of which its reader may read more than everyone does.
 pub fn details(sheet: Sheet<'_>) -> Markup {
-    let everyone = sheet.book.sheet(Audience::Everyone);
+    let everyone = sheet.common();
     let readable = |sheet: Sheet<'_>, chapter: Chapter| {
         let mut details = chapter(sheet);
-        details.retain(|it| {
-            sheet.book.is_live(it.rule) && sheet.knows(it.rule) && !it.steps.is_empty()
-        });
+        details.retain(|it| sheet.is_live(it.rule) && sheet.knows(it.rule) && !it.steps.is_empty());
         details
     };
     let chapter = |(heading, chapter): (&str, Chapter)| {
@@ -71,18 +69,18 @@ fn phases(sheet: Sheet<'_>) -> Vec<Detail> {
 }
 
 fn actions(sheet: Sheet<'_>) -> Vec<Detail> {
-    let detail = |action: &Action| {
+    let detail = |(action, as_all_know): (&Action, &Action)| {
         let words = sheet.words().in_action(action);
         let mut steps = words.steps(&action.body, false);
-        let common = sheet.book.sheet(Audience::Everyone).words().in_action(action);
+        let common = sheet.common().words().in_action(as_all_know);
         if sheet.program[action.rule].secret.is_none()
-            && common.offer(action) != words.offer(action)
+            && common.offer(as_all_know) != words.offer(action)
         {
             steps.splice(..0, words.offer(action));
         }
         Detail { rule: action.rule, title: sheet.title(action.rule), note: String::new(), steps }
     };
-    sheet.program.actions.iter().map(detail).collect()
+    sheet.program.actions.iter().zip(&sheet.common().program.actions).map(detail).collect()
 }
 
 fn triggers(sheet: Sheet<'_>) -> Vec<Detail> {

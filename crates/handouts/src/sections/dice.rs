@@ -6,9 +6,9 @@ use num_traits::ToPrimitive as _;
 use scn_ir::*;
 
 use super::details::function_steps;
-use crate::answers::About;
 use crate::layout::{inline, section, steps, table};
 use crate::sheet::Sheet;
+use crate::survey::About;
 use crate::words::{Words, capitalised, spaced};
 
 /// A roll with more results than this is not worth a table.
@@ -54,7 +54,7 @@ fn roll(sheet: Sheet<'_>, function: &Function) -> Markup {
 fn is_understood<'a>(sheet: Sheet<'a>, mut unread: Vec<Node<'a>>) -> bool {
     let mut called = Vec::new();
     while let Some(node) = unread.pop() {
-        if !sheet.knows_node(node) {
+        if !sheet.program.vocabulary().has_node(node) {
             return false;
         }
         if let Node::Expr(Expr { op: Op::Call(function, _), .. }) = node
@@ -70,7 +70,7 @@ fn is_understood<'a>(sheet: Sheet<'a>, mut unread: Vec<Node<'a>>) -> bool {
 fn spread(sheet: Sheet<'_>, function: &Function) -> Markup {
     let mut nodes = Vec::new();
     function.walk(&mut |node| nodes.push(node));
-    let odds = sheet.book.answers.odds(About::Roll(function.rule));
+    let odds = sheet.facts.answers.odds(About::Roll(function.rule));
     let odds = odds.filter(|it| it.outcomes.len() <= MOST_RESULTS && is_understood(sheet, nodes));
     let rows = odds.iter().flat_map(|odds| &odds.outcomes).map(|outcome| {
         let value = match outcome.value.as_str() {
@@ -93,8 +93,8 @@ fn rows<T>(
     let mut nodes = Vec::new();
     let inputs = results.by.iter().chain(results.rows.iter().flat_map(|row| &row.when));
     inputs.for_each(|expr| expr.walk(&mut |node| nodes.push(node)));
-    let odds = sheet.book.answers.odds(About::Row(rule)).filter(|_| is_understood(sheet, nodes));
-    let live = results.rows.iter().enumerate().filter(|(_, row)| sheet.book.is_live(row.rule));
+    let odds = sheet.facts.answers.odds(About::Row(rule)).filter(|_| is_understood(sheet, nodes));
+    let live = results.rows.iter().enumerate().filter(|(_, row)| sheet.is_live(row.rule));
     let rows = live.map(|(index, row)| {
         html! {
             td.key { (inline(&words.heading(row))) }

@@ -12,14 +12,14 @@ use crate::words::listed;
 pub fn sequence(sheet: Sheet<'_>) -> Markup {
     let program = sheet.program;
     let mut phases = Phases { sheet, described: BTreeSet::new() };
-    let notes = (0..program.rules.len()).map(RuleId::new);
-    let notes = notes.filter(|&it| program[it].class == RuleClass::Setup && sheet.could_show(it));
     let is_common = sheet.audience == Audience::Everyone;
     let set_up = html! {
-        @for rule in notes { (paragraphs(&program[rule].doc)) }
+        @for rule in sheet.rules_of(RuleClass::Setup) { (paragraphs(&rule.doc)) }
         @if is_common { (phases.list(program.setup.iter().flat_map(calls_in))) }
     };
-    let turn = html! { @if is_common { (phases.list(&program.turn)) } };
+    let turn = html! {
+        @for rule in sheet.rules_of(RuleClass::Turn) { (paragraphs(&rule.doc)) (phases.list(&program.turn)) }
+    };
     let others = (0..program.phases.len()).map(PhaseId::new);
     let others: Vec<_> = (others.filter(|it| !phases.described.contains(it)))
         .filter(|&it| sheet.shows(program[it].rule) && !program[program[it].rule].doc.is_empty())
@@ -60,7 +60,8 @@ struct Phases<'a> {
 impl Phases<'_> {
     fn list<'c>(&mut self, calls: impl IntoIterator<Item = &'c PhaseCall>) -> Markup {
         let sheet = self.sheet;
-        let calls = calls.into_iter().filter(|call| sheet.shows(sheet.program[call.phase].rule));
+        let is_played = |rule: RuleId| sheet.is_live(rule) && sheet.knows(rule);
+        let calls = calls.into_iter().filter(|call| is_played(sheet.program[call.phase].rule));
         let items: Vec<Markup> = calls.map(|call| self.phase(call)).collect();
         html! { @if !items.is_empty() { ol.phases { @for item in items { li { (item) } } } } }
     }

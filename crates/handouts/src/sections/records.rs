@@ -5,19 +5,19 @@ use scn_ir::*;
 
 use super::victory::prizes;
 use crate::layout::{section, table};
-use crate::sheet::{Audience, Sheet};
+use crate::sheet::Sheet;
 
 /// The boxes of a game that has no turn limit.
 const OPEN_ENDED_TURNS: i64 = 30;
 const MOST_BOXES: i64 = 200;
 
 pub fn records(sheet: Sheet<'_>) -> Markup {
-    let (book, program) = (sheet.book, sheet.program);
+    let program = sheet.program;
     let endings = program
         .endings
         .iter()
-        .filter(|it| book.is_live(it.rule) && sheet.words().proviso(&it.when).is_none());
-    let limit = endings.filter_map(|it| book.folder.value(it.after_turns.as_ref()?)).min();
+        .filter(|it| sheet.is_live(it.rule) && sheet.words().proviso(&it.when).is_none());
+    let limit = endings.filter_map(|it| sheet.folder().value(it.after_turns.as_ref()?)).min();
     html! {
         (section("Turn record", boxes(1, limit.unwrap_or(OPEN_ENDED_TURNS))))
         (section("Tracks", tracks(sheet)))
@@ -36,13 +36,13 @@ fn boxes(low: i64, high: i64) -> Markup {
 
 fn tracks(sheet: Sheet<'_>) -> Markup {
     let track = |field: &Field| {
-        let (track, folder) = (field.track.as_ref()?, &sheet.book.folder);
+        let (track, folder) = (field.track.as_ref()?, sheet.folder());
         let boxes = boxes(folder.value(&track.low)?, folder.value(&track.high)?);
         let start = field.default.iter().map(|it| format!("Starts at {}", sheet.words().of(it)));
         Some(sheet.entry(field.rule, &sheet.title(field.rule), &start.collect::<String>(), &boxes))
     };
     let live = sheet.program.fields.iter().filter(|it| {
-        it.track.as_ref().is_some_and(|track| sheet.book.is_live(sheet.program[track.event].rule))
+        it.track.as_ref().is_some_and(|track| sheet.is_live(sheet.program[track.event].rule))
     });
     html! { @for entry in live.filter_map(track) { (entry) } }
 }
@@ -57,17 +57,16 @@ fn form(first: &str, columns: &[String], rows: Vec<Markup>) -> Markup {
 }
 
 fn sides(sheet: Sheet<'_>, is_wanted: impl Fn(&SideRole) -> bool) -> Vec<String> {
-    let sides = sheet.book.rules.parties().map(|side| &sheet.program[side]);
+    let sides = sheet.parties().map(|side| &sheet.program[side]);
     sides.filter(|side| is_wanted(&side.role)).map(|side| side.title.clone()).collect()
 }
 
 fn scores(sheet: Sheet<'_>) -> Markup {
-    let (program, everyone) = (sheet.program, sheet.book.sheet(Audience::Everyone));
+    let (program, everyone) = (sheet.program, sheet.common());
     let is_scored =
         |it: &&Handler| !prizes(sheet, it).is_empty() || !prizes(everyone, it).is_empty();
     let awards = (0..program.rules.len()).map(RuleId::new);
-    let awards =
-        awards.filter(|&it| program[it].class == RuleClass::Award && sheet.book.is_live(it));
+    let awards = awards.filter(|&it| program[it].class == RuleClass::Award && sheet.is_live(it));
     let rules = program.handlers.iter().filter(is_scored).map(|it| it.rule).chain(awards);
     let mut rows: Vec<Markup> = rules.map(|rule| html! { (sheet.title(rule)) }).collect();
     if !rows.is_empty() {
@@ -82,11 +81,11 @@ fn scores(sheet: Sheet<'_>) -> Markup {
 
 /// The values that rules both change and read.
 fn variables(sheet: Sheet<'_>) -> Markup {
-    let (book, program) = (sheet.book, sheet.program);
+    let program = sheet.program;
     let rows = |owner: Owner| {
-        let fields = book.live.changed.iter().map(|&id| &program[id]);
+        let fields = sheet.facts.live.changed.iter().map(|&id| &program[id]);
         let kept =
-            fields.filter(|it| it.owner == owner && it.track.is_none() && book.is_live(it.rule));
+            fields.filter(|it| it.owner == owner && it.track.is_none() && sheet.is_live(it.rule));
         kept.map(|field| html! { (sheet.title(field.rule)) (sheet.knowers(field.rule)) }).collect()
     };
     html! {

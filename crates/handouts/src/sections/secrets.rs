@@ -8,7 +8,7 @@ use crate::sheet::Sheet;
 use crate::words::{capitalised, spaced};
 
 pub fn who_knows_what(sheet: Sheet<'_>) -> Markup {
-    let (book, program) = (sheet.book, sheet.program);
+    let program = sheet.program;
     let row = |name: String, what: &str, doc: &str, knowers: String| {
         html! {
             td { b { (capitalised(&name)) } " " span.faint { (what) } small { (inline(doc)) } }
@@ -17,7 +17,7 @@ pub fn who_knows_what(sheet: Sheet<'_>) -> Markup {
     };
     let rules = (program.secrets.iter())
         .map(|it| row(spaced(&it.name), "rules", "", sheet.names(&it.known_to)));
-    let values = program.fields.iter().filter(|it| book.is_live(it.rule)).filter_map(|field| {
+    let values = program.fields.iter().filter(|it| sheet.is_live(it.rule)).filter_map(|field| {
         let others = field.secret_to.as_ref()?;
         let (what, has_owner) = match field.owner {
             Owner::Side => ("of each side", true),
@@ -33,7 +33,7 @@ pub fn who_knows_what(sheet: Sheet<'_>) -> Markup {
         Some(row(sheet.title(field.rule), what, &program[field.rule].doc, knowers))
     });
     let units = [(true, "hidden"), (false, "masked")].into_iter().filter_map(|(hidden, word)| {
-        let kinds = book.live.kinds.iter().filter(|&&id| match hidden {
+        let kinds = sheet.facts.live.kinds.iter().filter(|&&id| match hidden {
             true => program[id].starts_hidden,
             false => program[id].mask.is_some_and(|mask| mask != id),
         });
@@ -51,11 +51,11 @@ pub fn who_knows_what(sheet: Sheet<'_>) -> Markup {
 pub fn set_up(sheet: Sheet<'_>) -> Markup {
     let list: Vec<_> =
         sheet.program.setup.iter().flat_map(|it| sheet.words().steps(it, false)).collect();
-    let maps = sheet.program.maps.iter().filter(|map| sheet.book.is_live(map.rule));
+    let maps = sheet.program.maps.iter().filter(|map| sheet.is_live(map.rule));
     let body = html! {
         (steps(&list))
         @for map in maps {
-            @let places = crate::maps::starting_values(sheet, map);
+            @let places = super::cards::starting_values(sheet, map);
             @if !places.0.is_empty() { h3 { "Secrets of " (map.title) } (places) }
         }
     };

@@ -1,14 +1,12 @@
 //! Briefs, options, sides and terrain.
 
 use maud::{Markup, html};
-use scn_engine::{Game, Reader};
 use scn_ir::*;
 
 use super::cards::stats;
-use crate::forces::{Force, player_of};
 use crate::layout::{inline, paragraphs, section, table};
 use crate::sheet::{Audience, Sheet};
-use crate::source::doc_above;
+use crate::survey::Force;
 use crate::words::capitalised;
 
 pub fn briefs(sheet: Sheet<'_>) -> Markup {
@@ -31,7 +29,7 @@ pub fn options(sheet: Sheet<'_>) -> Markup {
     let matters = |(option, _): &(&GameOption, &i64)| {
         sheet.shows(option.rule) || (sheet.could_show(option.rule) && option.ty == Type::Bool)
     };
-    let options = sheet.program.options.iter().zip(&sheet.book.rules.options);
+    let options = sheet.program.options.iter().zip(sheet.program.option_values());
     let rows = options.filter(matters).map(|(option, &value)| {
         html! {
             td { b { (sheet.title(option.rule)) } small { (inline(&sheet.program[option.rule].doc)) } }
@@ -42,25 +40,16 @@ pub fn options(sheet: Sheet<'_>) -> Markup {
 }
 
 pub fn sides(sheet: Sheet<'_>) -> Markup {
-    let (book, program) = (sheet.book, sheet.program);
-    let forces = book.openings.forces(sheet, |game: &Game| match sheet.audience {
-        Audience::Player(&[side, ..]) => player_of(game, side),
-        Audience::Referee => Reader::Referee,
-        _ => Reader::Spectator,
-    });
+    let program = sheet.program;
     let is_shown = |&side: &SideId| {
         program[side].role != SideRole::Seat
             && sheet.knows(program[side].rule)
-            && (sheet.audience == Audience::Everyone || sheet.is_among(&[side]))
+            && (sheet.audience == Audience::Everyone || program.clearance().is_among(&[side]))
     };
     let entry = |id: SideId| {
-        let (side, force) = (&program[id], forces.get(program.side_name(id)));
+        let (side, force) = (&program[id], sheet.forces.get(program.side_name(id)));
         let note = if side.role == SideRole::Unplayed { "Run by the referee" } else { "" };
-        let is_open = |(field, _): &&(FieldId, Expr)| {
-            program[*field].secret_to.is_none() || sheet.is_among(&[id])
-        };
-        let values: Vec<_> = side.values.iter().filter(is_open).cloned().collect();
-        let values = stats(sheet, &values, |_| true);
+        let values = stats(sheet, &side.values, |_| true);
         let more = html! {
             @if let Some(force) = force { p { (roll_call(force)) } }
             @if !values.is_empty() { p.note { (capitalised(&super::cards::in_a_line(&values))) } }
@@ -69,10 +58,10 @@ pub fn sides(sheet: Sheet<'_>) -> Markup {
         html! { @if is_worth_it { (sheet.entry(side.rule, &side.title, note, &more)) } }
     };
     let heading = match sheet.audience {
-        Audience::Player(_) => "Your forces",
+        Audience::Player => "Your forces",
         _ => "Sides and forces",
     };
-    section(heading, html! { @for side in book.rules.parties().filter(is_shown) { (entry(side)) } })
+    section(heading, html! { @for side in sheet.parties().filter(is_shown) { (entry(side)) } })
 }
 
 fn roll_call(force: &Force) -> String {
@@ -89,10 +78,12 @@ fn roll_call(force: &Force) -> String {
 }
 
 pub fn terrain(sheet: Sheet<'_>) -> Markup {
-    let kinds = sheet.book.live.kinds.iter().map(|&id| (id, &sheet.program[id]));
-    let kinds = kinds.filter(|(_, it)| it.class == KindClass::Terrain && sheet.shows(it.rule));
+    let kinds = sheet.facts.live.kinds.iter().map(|&id| (id, &sheet.program[id]));
+    let kinds = kinds.filter(|(_, it)| it.class == KindClass::Terrain && sheet.knows(it.rule));
     let rows = kinds.filter_map(|(id, kind)| {
-        let values = super::cards::in_a_line(&stats(sheet, &kind.values, |_| false));
+        let [values, common] = [sheet, sheet.common()]
+            .map(|it| super::cards::in_a_line(&stats(it, &it.program[id].values, |_| false)));
+        (sheet.shows(kind.rule) || values != common).then_some(())?;
         let doc = &sheet.program[kind.rule].doc;
         (!values.is_empty() || !doc.is_empty()).then(|| {
             html! {
@@ -111,12 +102,14 @@ pub fn terrain(sheet: Sheet<'_>) -> Markup {
 
 fn sight(sheet: Sheet<'_>) -> Markup {
     let (program, words) = (sheet.program, sheet.words().naming(LocalId(0), "it"));
-    let is_shown = |it: &&Expr| sheet.is_place_for_line(it.span) && sheet.book.folder.may_hold(*it);
+    let blockers = program.sight_blockers.iter().filter(|it| sheet.folder().may_hold(*it));
     html! {
-        @for blocker in program.sight_blockers.iter().filter(is_shown) {
-            p {
-                b { "Sight. " } "Terrain blocks sight if " (inline(&words.of(blocker))) ". "
-                (inline(&doc_above(program, blocker.span)))
+        @for blocker in blockers {
+            @for rule in sheet.rules_of(RuleClass::Sight).filter(|it| it.span.contains(blocker.span)) {
+                p {
+                    b { "Sight. " } "Terrain blocks sight if " (inline(&words.of(blocker))) ". "
+                    (inline(&rule.doc))
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 use scn_ir::*;
 
-use crate::layout::section;
+use crate::layout::{paragraphs, section};
 use crate::sheet::Sheet;
 
 pub fn rules(sheet: Sheet<'_>) -> Markup {
@@ -31,7 +31,10 @@ pub fn rules(sheet: Sheet<'_>) -> Markup {
         all.filter(|&it| sheet.shows(it) && !program[it].doc.is_empty()).filter(belongs).collect();
     rules.sort_by_key(|&rule| program[rule].span);
 
-    let packs: Vec<_> = program.sources.iter().filter_map(pack).collect();
+    // A pack's parts are in a folder of its own name.
+    let stem = |pack: &Pack| program.sources.get(pack.file as usize)?.name.strip_suffix(".scn");
+    let packs: Vec<_> =
+        program.packs.iter().filter_map(|it| Some((stem(it)?, &*it.title))).collect();
     let mut chapters: BTreeMap<usize, Vec<RuleId>> = BTreeMap::new();
     for rule in rules {
         let source = program.sources.get(program[rule].span.file as usize);
@@ -53,10 +56,16 @@ pub fn rules(sheet: Sheet<'_>) -> Markup {
     }
 }
 
-/// A pack's file name without its ending, which its parts share, and its title.
-fn pack(source: &scn_diagnostic::Source) -> Option<(&str, &str)> {
-    let heading = source.text.lines().find_map(|line| line.strip_prefix("pack \""))?;
-    Some((source.name.strip_suffix(".scn")?, heading.split('"').next()?))
+/// What the doc comments of secret extensions add to the rules that everyone knows.
+pub fn additions(sheet: Sheet<'_>) -> Markup {
+    let common = sheet.common();
+    let addition = |rule: RuleId| {
+        let added = sheet.program[rule].doc.strip_prefix(&common.program[rule].doc)?.trim();
+        (common.shows(rule) && !added.is_empty())
+            .then(|| html! { div.entry { h3 { (sheet.title(rule)) } (paragraphs(added)) } })
+    };
+    let all = (0..sheet.program.rules.len()).map(RuleId::new).filter_map(addition);
+    section("Added to the common rules", html! { @for entry in all { (entry) } })
 }
 
 fn handler(program: &Program, rule: RuleId) -> Option<&Handler> {

@@ -4,10 +4,9 @@ use maud::{Markup, html};
 use scn_ir::*;
 
 use super::special::handler_title;
-use crate::answers::About;
 use crate::layout::{inline, paragraphs, section, table};
 use crate::sheet::{Audience, Sheet};
-use crate::source::doc_above;
+use crate::survey::About;
 use crate::words::{Words, capitalised, listed};
 
 pub fn victory(sheet: Sheet<'_>) -> Markup {
@@ -29,12 +28,12 @@ pub fn victory(sheet: Sheet<'_>) -> Markup {
 /// Each table of points that the sheet shows a row of, with those rows.
 pub fn prizes<'a>(sheet: Sheet<'_>, handler: &'a Handler) -> Vec<&'a Row<Prize>> {
     let Reaction::Points { table, .. } = &handler.reaction else { return Vec::new() };
-    table.rows.iter().filter(|row| sheet.shows_prize(handler.rule, row)).collect()
+    table.rows.iter().filter(|row| sheet.shows(row.rule)).collect()
 }
 
 fn points(sheet: Sheet<'_>, handler: &Handler) -> Option<Markup> {
     let Reaction::Points { to, table } = &handler.reaction else { return None };
-    let (rows, answers) = (prizes(sheet, handler), &sheet.book.answers);
+    let (rows, answers) = (prizes(sheet, handler), &sheet.facts.answers);
     let (occasion, words) = sheet.words().occasion(handler);
     let scorers = answers.sides(About::Scorers(handler.rule)).filter(|_| sheet.knows_all(to));
     let scorers = scorers.map_or_else(|| words.of(to), |sides| sheet.names(&sides));
@@ -77,7 +76,6 @@ fn awards(sheet: Sheet<'_>) -> impl Iterator<Item = Markup> {
     sheet.program.walk(&mut |node| {
         if let Node::Stmt(Stmt { act: Act::Award { rule, points, to }, .. }) = node
             && sheet.shows(*rule)
-            && sheet.is_place_for(is_in_secret(sheet.program, *rule) || sheet.program[*rule].secret.is_some())
         {
             let words = sheet.words();
             awards.push(html! {
@@ -92,21 +90,9 @@ fn awards(sheet: Sheet<'_>) -> impl Iterator<Item = Markup> {
     awards.into_iter()
 }
 
-fn is_in_secret(program: &Program, award: RuleId) -> bool {
-    let mut is_secret = false;
-    program.walk(&mut |node| {
-        if let Node::Stmt(secretly @ Stmt { act: Act::Secretly { .. }, .. }) = node {
-            secretly.walk(&mut |inner| {
-                is_secret |= matches!(inner, Node::Stmt(Stmt { act: Act::Award { rule, .. }, .. }) if *rule == award);
-            });
-        }
-    });
-    is_secret
-}
-
 fn graded(sheet: Sheet<'_>, grades: &Grades) -> Markup {
     let words = sheet.words().naming(LocalId(0), "the side");
-    let rows = grades.table.rows.iter().filter(|row| sheet.book.is_live(row.rule)).map(|row| {
+    let rows = grades.table.rows.iter().filter(|row| sheet.is_live(row.rule)).map(|row| {
         let title = sheet.program.texts.get(row.result.title as usize).map_or("", String::as_str);
         html! {
             td.key { (inline(&words.heading(row))) }
@@ -179,37 +165,43 @@ fn ends(program: &Program, block: &Block, ending: &Ending, follows_timers: bool)
 
 fn won_by(sheet: Sheet<'_>, words: &Words<'_>, ending: &Ending) -> String {
     match &ending.won_by {
-        Some(sides) if sheet.book.folder.is_empty(sides) => "a draw".to_owned(),
+        Some(sides) if sheet.folder().is_empty(sides) => "a draw".to_owned(),
         Some(sides) => words.of(sides),
         None if sheet.program.winner.is_some() => "see below".to_owned(),
-        None if sheet.program.grades.iter().any(|it| sheet.knows(it.rule)) => "by grade".to_owned(),
-        None if !sheet.program.grades.is_empty() => "the referee says".to_owned(),
+        None if has_unknown(sheet, RuleClass::Winner) => "the referee says".to_owned(),
+        None if !sheet.program.grades.is_empty() => "by grade".to_owned(),
+        None if has_unknown(sheet, RuleClass::Grades) => "the referee says".to_owned(),
         None => "most points".to_owned(),
     }
 }
 
 fn winner(sheet: Sheet<'_>) -> Markup {
     let program = sheet.program;
-    let is_open =
-        program.endings.iter().any(|it| it.won_by.is_none() && sheet.book.is_live(it.rule));
-    let is_common = sheet.audience == Audience::Everyone;
+    let is_open = program.endings.iter().any(|it| it.won_by.is_none() && sheet.is_live(it.rule));
+    let is_by_points = program.grades.is_empty()
+        && !has_unknown(sheet, RuleClass::Grades)
+        && !has_unknown(sheet, RuleClass::Winner);
     html! {
         @match &program.winner {
             Some(sides) if is_open => {
-                @if sheet.is_place_for_line(sides.span) {
+                @for rule in sheet.rules_of(RuleClass::Winner) {
                     div.entry {
-                        h3 { "Who wins" }
-                        (paragraphs(&doc_above(program, sides.span)))
+                        h3 { (rule.name) }
+                        (paragraphs(&rule.doc))
                         p.note { (inline(&capitalised(&sheet.words().of(sides)))) "." }
                     }
-                } @else if is_common {
-                    p { "The referee says who wins." }
                 }
             },
-            None if is_common && is_open && program.grades.is_empty() => {
+            None if sheet.audience == Audience::Everyone && is_open && is_by_points => {
                 p { "If all players have the same points, the game is a draw." }
             },
             _ => {},
         }
     }
+}
+
+/// Whether there is a rule of this class that the reader does not know.
+fn has_unknown(sheet: Sheet<'_>, class: RuleClass) -> bool {
+    let mut all = (0..sheet.program.rules.len()).map(RuleId::new);
+    all.any(|rule| sheet.program[rule].class == class && !sheet.knows(rule))
 }

@@ -60,7 +60,7 @@ impl Words<'_> {
             }
             Act::End(id) => format!("the game ends: “{}”", program.name(program[*id].rule)),
             Act::EndTurn => "the turn ends".to_owned(),
-            Act::Play(call) if self.sheet.book.is_live(program[call.phase].rule) => {
+            Act::Play(call) if self.sheet.is_live(program[call.phase].rule) => {
                 format!("play {}", self.phase(call))
             }
             Act::UseMap(map) => format!("lay out {}", value(map)),

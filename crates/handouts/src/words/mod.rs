@@ -23,7 +23,7 @@ const DEEPEST_INLINED: u8 = 2;
 #[derive(Clone)]
 pub struct Words<'a> {
     sheet: Sheet<'a>,
-    program: &'a Program,
+    program: &'a KnownProgram,
     names: BTreeMap<LocalId, String>,
     /// The values given to a definition that is being spelt out, where they are fixed.
     known: Vec<(LocalId, i64)>,
@@ -153,7 +153,7 @@ impl<'a> Words<'a> {
     }
 
     fn fold(&self, expr: &Expr) -> Option<i64> {
-        self.sheet.book.folder.value_with(expr, &self.known)
+        self.sheet.folder().value_with(expr, &self.known)
     }
 
     fn local(&self, id: LocalId, expr: &Expr) -> String {

@@ -30,7 +30,7 @@ impl Words<'_> {
     pub fn availability(&self, action: &Action) -> String {
         let (program, sheet) = (self.program, self.sheet);
         let phases = action.phases.iter().map(|&id| &program[id]);
-        let phases = phases.filter(|it| sheet.book.is_live(it.rule) && sheet.knows(it.rule));
+        let phases = phases.filter(|it| sheet.is_live(it.rule) && sheet.knows(it.rule));
         let phases = listed(phases.map(|phase| capitalised(&spaced(&phase.title))), "or");
         let interrupt = (program.handlers.iter().filter(|_| action.interrupts.is_some())).find(
             |it| matches!(it.reaction, Reaction::Interrupt(id) if program[id].rule == action.rule),

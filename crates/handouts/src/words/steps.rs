@@ -3,7 +3,6 @@
 use scn_ir::*;
 
 use super::{Words, capitalised, local_words};
-use crate::sheet::Audience;
 
 const IN_SECRET: &str = "The referee deals with this in secret";
 
@@ -52,11 +51,7 @@ impl Words<'_> {
             {
                 words.names.entry(*local).or_insert_with(|| local_words(&name, &value.ty));
             }
-            match self.may_read(stmt) {
-                true => steps.extend(words.step(stmt, with_speech)),
-                false if steps.last().is_some_and(|last| last.text == IN_SECRET) => {}
-                false => steps.push(Step::plain(IN_SECRET.to_owned())),
-            }
+            steps.extend(words.step(stmt, with_speech));
         }
         steps
     }
@@ -64,9 +59,7 @@ impl Words<'_> {
     /// A long block that only calls one procedure is a list of data.
     fn chart(&self, block: &[Stmt]) -> Option<Step> {
         let calls = block.iter().map(|stmt| match &stmt.act {
-            Act::Evaluate(Expr { op: Op::Call(id, values), .. }) if self.may_read(stmt) => {
-                Some((*id, values))
-            }
+            Act::Evaluate(Expr { op: Op::Call(id, values), .. }) => Some((*id, values)),
             _ => None,
         });
         let calls: Vec<_> = calls.collect::<Option<_>>()?;
@@ -80,51 +73,13 @@ impl Words<'_> {
         })
     }
 
-    /// A rule that all may know can still hold a private message, or say where something hides.
-    fn may_read(&self, stmt: &Stmt) -> bool {
-        let sheet = self.sheet;
-        let knows = |expr: &Expr| sheet.knows_all(expr);
-        let is_told = |to: &Expr| {
-            let sides = self.program.constant_list(to, &sheet.book.rules.options);
-            let sides: Vec<_> = sides.iter().flatten().map(|&side| SideId(side as u32)).collect();
-            sheet.is_among(&sides)
-        };
-        match &stmt.act {
-            _ if sheet.audience == Audience::Referee => true,
-            Act::If { branches, .. } => branches.iter().all(|(condition, _)| knows(condition)),
-            Act::For { list, order, .. } => knows(list) && order.iter().all(|(_, by)| knows(by)),
-            Act::While { condition: head, .. } | Act::Simultaneously { sides: head, .. } => {
-                knows(head)
-            }
-            Act::Quietly(_) => true,
-            Act::Secretly { to, .. } => is_told(to),
-            Act::Say { to: Some(to), .. } if !is_told(to) => false,
-            Act::Set(slot, _) if self.program[slot.field].secret_to.is_some() => false,
-            _ => {
-                let mut is_open = true;
-                stmt.walk(&mut |node| is_open &= sheet.knows_node(node) && !self.conceals(node));
-                is_open
-            }
-        }
-    }
-
-    fn conceals(&self, node: Node<'_>) -> bool {
-        let given = match node {
-            Node::Expr(Expr { op: Op::Create(parts), .. }) => &parts[..],
-            Node::Expr(Expr { op: Op::Call(_, values), .. }) => &values[..],
-            _ => return false,
-        };
-        let kinds = given.iter().filter(|it| it.ty == Type::Kind).filter_map(|it| self.fold(it));
-        let mut kinds = kinds.filter_map(|kind| self.program.kinds.get(kind as usize));
-        kinds.any(|kind| kind.starts_hidden || kind.mask.is_some())
-    }
-
     fn step(&self, stmt: &Stmt, speech: bool) -> Vec<Step> {
         let under = |heading: String, body: &Block| Step::under(heading, self.steps(body, speech));
         let step = match &stmt.act {
+            _ if stmt.is_withheld() => Some(Step::plain(IN_SECRET.to_owned())),
             Act::If { branches, otherwise } => return self.branches(branches, otherwise, speech),
             Act::Quietly(body) => return self.steps(body, speech),
-            Act::For { list, .. } if self.sheet.book.folder.is_empty(list) => None,
+            Act::For { list, .. } if self.sheet.folder().is_empty(list) => None,
             Act::For { binder, list, order, body } => {
                 let noun = self.noun(list);
                 let item = match self.written_name(*binder, body) {
@@ -149,7 +104,7 @@ impl Words<'_> {
                 under(format!("at once and in secret, each of {}", self.value(sides)), body)
             }
             Act::While { condition, body } => under(format!("while {}", self.of(condition)), body),
-            Act::Secretly { to, body } if self.sheet.book.folder.is_empty(to) => {
+            Act::Secretly { to, body } if self.sheet.folder().is_empty(to) => {
                 Step::under("telling nobody".to_owned(), self.steps(body, true))
             }
             Act::Secretly { to, body } => {

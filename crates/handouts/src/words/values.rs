@@ -8,7 +8,9 @@ impl Words<'_> {
     pub fn constant(&self, ty: &Type, value: i64) -> String {
         let (program, index) = (self.program, value as usize);
         let title = match ty {
-            _ if !self.sheet.knows_value(ty, value) => Some("something secret".to_owned()),
+            _ if !self.sheet.program.vocabulary().has_value(ty, value) => {
+                Some("something secret".to_owned())
+            }
             Type::Bool => Some(if value != 0 { "yes" } else { "no" }.to_owned()),
             Type::Text => program.texts.get(index).map(|text| format!("“{text}”")),
             Type::Side => program.sides.get(index).map(|side| side.title.clone()),
@@ -26,7 +28,9 @@ impl Words<'_> {
         }
         match &expr.op {
             Op::Local(id) => self.local(*id, expr),
-            Op::Option(id) => self.constant(&expr.ty, self.sheet.book.rules.options[id.index()]),
+            Op::Option(id) => {
+                self.constant(&expr.ty, self.sheet.program.option_values()[id.index()])
+            }
             _ if expr.ty == Type::Bool => format!("whether {}", self.condition(expr, true)),
             Op::Field(slot) | Op::Unmodified(slot) => self.slot(slot),
             Op::KindValue(field, kind) => {

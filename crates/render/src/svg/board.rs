@@ -22,7 +22,7 @@ pub struct Board {
     /// The markup of the tokens, each centred on the origin and with a radius of 10.
     pub faces: Vec<String>,
     /// One for each of the view's sides.
-    pub liveries: Vec<Livery>,
+    pub liveries: Vec<SideStyle>,
     pub key: Vec<KeyEntry>,
 }
 
@@ -35,11 +35,11 @@ pub struct Ground {
     /// The terrain and the names of places, with the textures that the key uses too.
     pub markup: String,
     /// One for each of the map's places.
-    pub sites: Vec<Site>,
+    pub sites: Vec<PlaceShape>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Site {
+pub struct PlaceShape {
     pub middle: (f64, f64),
     pub is_line: bool,
     /// The markup of its bare shape.
@@ -56,7 +56,7 @@ pub struct BoardToken {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Livery {
+pub struct SideStyle {
     pub side: String,
     pub colour: &'static str,
     /// Markup like that of [`Board::faces`].
@@ -87,7 +87,7 @@ fn parts(view: &View, with_ground: bool) -> Board {
     let forces = forces(view);
     let liveries = forces.iter().enumerate().filter_map(|(index, force)| {
         let token = Token::of_force(index, force);
-        Some(Livery { side: force.side?.name.clone(), colour: token.colour, face: face(token) })
+        Some(SideStyle { side: force.side?.name.clone(), colour: token.colour, face: face(token) })
     });
     let mut board = Board {
         ground: None,
@@ -155,9 +155,9 @@ fn figures<'a>(map: &MapView, forces: &'a [Force<'a>]) -> Vec<Figure<'a>> {
     }
 }
 
-fn site(outline: Outline) -> Site {
+fn site(outline: Outline) -> PlaceShape {
     let (middle, is_line) = (pair(outline.middle()), outline.is_line());
-    Site { middle, is_line, outline: shape(&outline).to_string() }
+    PlaceShape { middle, is_line, outline: shape(&outline).to_string() }
 }
 
 fn face(token: Token<'_>) -> String {

@@ -5,14 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use scn_engine::{MapView, PlaceView, UnitView};
 use scn_space::grid::coordinate;
 
-use super::Drawing;
 use super::labels::{Labeller, Lettering};
 use super::lattice::{Lattice, Tiling};
 use super::style::{FAINT_INK, INK};
 use super::terrain::{Brush, houses, network};
 use super::textures::surface;
 use super::token::{self, Figure, Token};
-use super::xml::{Element, group, line, shape, text};
+use super::xml::{Drawing, Element, group, line, shape, text};
 use crate::forces::{Force, is_unique, tally};
 use crate::geometry::{Outline, Rect, Xy, xy};
 use crate::look::{Look, Paint};

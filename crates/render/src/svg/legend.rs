@@ -5,11 +5,10 @@ use std::collections::BTreeSet;
 use scn_engine::{MapView, ShapeView, UnitView, Visibility};
 use scn_ir::UNIT_LOOKS;
 
-use super::Drawing;
 use super::style::{BOLD_WIDTH, FAINT_INK, RULE, shortened, text_width};
 use super::terrain::{Brush, houses};
 use super::token::{self, Token};
-use super::xml::{Element, element, group, line, text};
+use super::xml::{Drawing, Element, element, group, line, text};
 use crate::forces::{Force, is_on_map, is_unique};
 use crate::geometry::{Outline, Rect, Xy, xy};
 use crate::look::{Look, Paint, pieces};

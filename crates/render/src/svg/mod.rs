@@ -17,23 +17,17 @@ mod xml;
 use scn_engine::View;
 
 pub use self::board::{
-    Board, BoardToken, Ground, KeyEntry, Livery, Site, board, board_without_ground,
+    Board, BoardToken, Ground, KeyEntry, PlaceShape, SideStyle, board, board_without_ground,
 };
 use self::style::{FAINT_INK, INK, PAPER, SANS, SERIF, shortened};
 use self::terrain::Brush;
-use self::xml::{Element, element, group, rectangle, text};
+use self::xml::{Drawing, element, group, rectangle, text};
 use crate::forces::forces;
-use crate::geometry::{Rect, Xy, xy};
+use crate::geometry::{Rect, xy};
 use crate::look;
 
 const MARGIN: f64 = 36.0;
 const NARROWEST: f64 = 520.0;
-
-/// A part of the page, drawn from its own top left corner.
-struct Drawing {
-    picture: Element,
-    size: Xy,
-}
 
 /// The same view and title always give the same text. With no map, there are only the forces.
 pub fn draw(view: &View, title: &str) -> String {

@@ -2,13 +2,12 @@
 
 use scn_engine::MapView;
 
-use super::Drawing;
 use super::labels::{Labeller, Lettering};
 use super::style::{FAINT_INK, INK, PAPER};
 use super::terrain::Brush;
 use super::textures::{GRASS, GROUND};
 use super::token::{self, Figure, Token};
-use super::xml::{Element, compact, element, group, line, rectangle, text};
+use super::xml::{Drawing, Element, compact, element, group, line, rectangle, text};
 use crate::forces::{Force, is_unique};
 use crate::geometry::{Rect, Xy, ruler_step, xy};
 use crate::look::{Look, Piece, pieces};

@@ -15,6 +15,12 @@ pub struct Element {
     content: String,
 }
 
+/// A part of the page, drawn from its own top left corner.
+pub struct Drawing {
+    pub picture: Element,
+    pub size: Xy,
+}
+
 pub fn element(name: &'static str) -> Element {
     Element { name, attributes: Vec::new(), content: String::new() }
 }

@@ -2,7 +2,7 @@
 
 use scn_engine::{MapView, PlaceView};
 
-use super::wrapped;
+use super::wrap::wrapped;
 
 /// Each area, with those that it is linked to.
 pub fn draw(map: &MapView, links: &[[u32; 2]]) -> Vec<String> {

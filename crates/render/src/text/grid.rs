@@ -6,7 +6,7 @@ use scn_engine::{MapView, UnitView};
 use scn_space::grid::coordinate;
 
 use super::canvas::Canvas;
-use super::wrapped;
+use super::wrap::wrapped;
 use crate::forces::Force;
 
 /// Columns from one cell to the next: three for the cell, and one for a hexside.

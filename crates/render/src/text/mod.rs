@@ -4,12 +4,12 @@ mod areas;
 mod canvas;
 mod grid;
 mod table;
+mod wrap;
 
 use scn_engine::View;
 
+use self::wrap::wrapped;
 use crate::forces::{Force, forces};
-
-const WIDTH: usize = 96;
 
 /// The map with a mark where there are units, its key, and each side's units. Empty with no map.
 pub fn draw(view: &View) -> Vec<String> {
@@ -25,24 +25,6 @@ pub fn draw(view: &View) -> Vec<String> {
     for force in &forces {
         let heading = format!("[{}] {}: ", force.letter, force.title());
         lines.extend(wrapped(&heading, list_units(force)));
-    }
-    lines
-}
-
-/// The items after a heading, as many to a line as fit. No lines if there are no items.
-fn wrapped(heading: &str, items: Vec<String>) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for item in items {
-        match lines.last_mut() {
-            None => lines.push(format!("{heading}{item}")),
-            Some(line) if line.chars().count() + item.chars().count() + 2 < WIDTH => {
-                *line += &format!(", {item}")
-            }
-            Some(line) => {
-                line.push(',');
-                lines.push(format!("{}{item}", if heading.is_empty() { "" } else { "    " }));
-            }
-        }
     }
     lines
 }

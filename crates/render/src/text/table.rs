@@ -5,7 +5,7 @@
 use scn_engine::{MapView, PlaceView, UnitView};
 
 use super::canvas::Canvas;
-use super::wrapped;
+use super::wrap::wrapped;
 use crate::forces::{Force, is_on_map, is_unique, tally};
 use crate::geometry::{Outline, Rect, Xy, ruler_step, spread_along, xy};
 use crate::look::{Look, Paint, Piece, pieces};

@@ -9,6 +9,8 @@ pub struct Declaration {
     pub kind: DeclarationKind,
     /// The first line, without the doc comment.
     pub span: Span,
+    /// From the start of that line to the end of the declaration.
+    pub extent: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -25,8 +25,9 @@ impl<'a> Builder<'a> {
         let start = pair.as_span().start();
         let heading = pair.as_str().split(['\n', '{']).next().unwrap_or("").trim_end();
         let span = Span::new(self.file, start, start + heading.len());
+        let extent = self.span(&pair);
         let kind = self.declaration_kind(pair, &doc)?;
-        Some(Declaration { doc, mode, kind, span })
+        Some(Declaration { doc, mode, kind, span, extent })
     }
 
     fn declaration_kind(&mut self, pair: Pair<'a>, doc: &str) -> Option<DeclarationKind> {

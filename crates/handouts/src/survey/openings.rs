@@ -1,19 +1,20 @@
 //! The forces that every game starts with, found by playing the set-up several times at random.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use scn_engine::{Game, Journal, Line, Reader, Rules, UnitView};
-use scn_ir::SideId;
+use scn_ir::{KindId, KnownProgram, SideId};
 use scn_playtest::{Lineup, Match};
-
-use crate::sheet::Sheet;
 
 /// An even choice comes out the same in all of them once in 32,768 times.
 const TRIES: u64 = 16;
 
 /// Games as their set-up ends. If any set-up cannot be played through, there are none.
 pub struct Openings(Vec<Game>);
+
+/// By the name of its side.
+pub type Forces = BTreeMap<String, Force>;
 
 pub struct Force {
     /// The title of each kind, and how many there always are.
@@ -29,14 +30,20 @@ impl Openings {
         Self(games.collect::<Option<_>>().unwrap_or_default())
     }
 
-    /// By the name of its side, each force as a reader sees it.
-    pub fn forces(
-        &self,
-        sheet: Sheet<'_>,
-        reader: impl Fn(&Game) -> Reader,
-    ) -> BTreeMap<String, Force> {
+    /// The kinds that these sides start with in any of the games.
+    pub fn kinds_of(&self, sides: &[SideId]) -> BTreeSet<KindId> {
+        self.0.iter().flat_map(|game| sides.iter().flat_map(|&side| game.kinds_of(side))).collect()
+    }
+
+    /// Each force as a reader sees it: the referee, the player of a side, or else a spectator.
+    pub fn forces(&self, known: &KnownProgram, side: Option<SideId>) -> Forces {
+        let reader = |game: &Game| match side {
+            _ if known.clearance().is_referee => Reader::Referee,
+            Some(side) => player_of(game, side),
+            None => Reader::Spectator,
+        };
         let mut games: Vec<_> = self.0.iter().map(|game| game.view(reader(game)).units).collect();
-        games.iter_mut().for_each(|units| units.retain(|unit| is_of_known_kind(sheet, unit)));
+        games.iter_mut().for_each(|units| units.retain(|unit| is_of_known_kind(known, unit)));
         let mut forces = BTreeMap::new();
         let mut counted = Vec::new();
         for unit in games.iter().flatten() {
@@ -58,7 +65,7 @@ impl Openings {
     }
 
     /// The units that everyone sees start on the same spot of this map in every game.
-    pub fn placed_on(&self, sheet: Sheet<'_>, map_title: &str) -> Vec<UnitView> {
+    pub fn placed_on(&self, known: &KnownProgram, map_title: &str) -> Vec<UnitView> {
         let views: Vec<_> = self.0.iter().map(|game| game.view(Reader::Spectator)).collect();
         let is_on_map = views.iter().all(|it| it.map.iter().any(|map| map.title == map_title));
         let Some(first) = views.first().filter(|_| is_on_map) else { return Vec::new() };
@@ -68,7 +75,7 @@ impl Openings {
                     == (&unit.kind, &unit.side, &unit.place, &unit.base)
             };
             (unit.place.is_some() || unit.base.is_some())
-                && is_of_known_kind(sheet, unit)
+                && is_of_known_kind(known, unit)
                 && views.iter().all(|view| view.units.iter().any(is_same))
         };
         first.units.iter().filter(is_fixed).cloned().collect()
@@ -76,13 +83,12 @@ impl Openings {
 }
 
 /// A unit can be in plain view, and its kind still be part of a secret.
-fn is_of_known_kind(sheet: Sheet<'_>, unit: &UnitView) -> bool {
-    let mut known = sheet.program.kinds.iter().filter(|kind| sheet.knows(kind.rule));
-    known.any(|kind| unit.kind.as_deref() == Some(sheet.program.name(kind.rule)))
+fn is_of_known_kind(known: &KnownProgram, unit: &UnitView) -> bool {
+    known.kinds.iter().any(|kind| unit.kind.as_deref() == Some(known.name(kind.rule)))
 }
 
 /// Whoever plays a side once set-up is over.
-pub fn player_of(game: &Game, side: SideId) -> Reader {
+fn player_of(game: &Game, side: SideId) -> Reader {
     let name = game.rules().program.side_name(side);
     let seat = game.rules().seats().find(|&seat| game.plays(seat, name));
     seat.map_or(Reader::Spectator, Reader::Seat)

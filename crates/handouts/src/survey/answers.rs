@@ -10,7 +10,7 @@ use scn_engine::Rules;
 use scn_ir::*;
 use scn_playtest::odds::{self, Odds};
 
-use crate::live::Live;
+use super::live::Live;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum About {

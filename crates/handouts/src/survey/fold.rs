@@ -1,11 +1,11 @@
-//! Works out what is the same in every game with these options.
+//! Works out what is the same in every game with these options. It goes further than
+//! [`Program::constant`], since it knows which kinds never occur and which fields never change.
 
 use std::cell::Cell;
 
-use scn_engine::Rules;
 use scn_ir::*;
 
-use crate::live::Live;
+use super::live::Live;
 
 /// Definitions that each use the last one twice would otherwise take exponential time.
 const MAX_STEPS: u32 = 400;
@@ -14,14 +14,15 @@ pub type Locals = [(LocalId, i64)];
 
 /// It never reads a secret rule, so nothing that it works out can give one away.
 pub struct Folder<'a> {
-    rules: &'a Rules,
+    program: &'a Program,
+    options: &'a [i64],
     live: &'a Live,
     steps: Cell<u32>,
 }
 
 impl<'a> Folder<'a> {
-    pub fn new(rules: &'a Rules, live: &'a Live) -> Self {
-        Self { rules, live, steps: Cell::new(0) }
+    pub fn new(program: &'a Program, options: &'a [i64], live: &'a Live) -> Self {
+        Self { program, options, live, steps: Cell::new(0) }
     }
 
     pub fn value(&self, expr: &Expr) -> Option<i64> {
@@ -44,7 +45,7 @@ impl<'a> Folder<'a> {
 
     /// Whether any unit or terrain of this kind can be in a game.
     pub fn occurs(&self, kind: KindId) -> bool {
-        self.live.kinds.iter().any(|&live| self.rules.program.is_a(live, kind))
+        self.live.kinds.iter().any(|&live| self.program.is_a(live, kind))
     }
 
     pub fn may_apply<T>(&self, row: &Row<T>) -> bool {
@@ -60,15 +61,15 @@ impl<'a> Folder<'a> {
     }
 
     fn is_open(&self, rule: RuleId) -> bool {
-        self.rules.program[rule].secret.is_none()
+        self.program[rule].secret.is_none()
     }
 
     fn stays_blank(&self, field: FieldId) -> bool {
-        self.is_open(self.rules.program[field].rule) && !self.live.varied.contains(&field)
+        self.is_open(self.program[field].rule) && !self.live.varied.contains(&field)
     }
 
     fn definition(&self, function: FunctionId) -> Option<&'a Expr> {
-        let program = &self.rules.program;
+        let program = self.program;
         let Function { rule, body: FunctionBody::Value(body), .. } = &program[function] else {
             return None;
         };
@@ -79,35 +80,25 @@ impl<'a> Folder<'a> {
         if self.is_spent() || expr.ty.is_list() {
             return None;
         }
-        let program = &*self.rules.program;
+        let program = self.program;
         let fold = |expr: &Expr| self.fold(expr, locals);
         match &expr.op {
-            Op::Const(value) => Some(*value),
             Op::Option(id) if self.is_open(program[*id].rule) => {
-                self.rules.options.get(id.index()).copied()
+                self.options.get(id.index()).copied()
             }
             Op::Local(id) => locals.iter().find(|(local, _)| local == id).map(|&(_, value)| value),
             Op::Field(slot) if self.stays_blank(slot.field) => Some(expr.ty.blank()),
             Op::KindValue(field, kind) => {
                 let kind = program.kinds.get(fold(kind)? as usize)?;
-                let start = kind.values.iter().find(|(id, _)| id == field);
-                (self.is_open(kind.rule) && self.is_open(program[*field].rule)).then_some(())?;
-                start.map_or(Some(expr.ty.blank()), |(_, value)| fold(value))
+                let (_, start) = kind.values.iter().find(|(id, _)| id == field)?;
+                let is_open = self.is_open(kind.rule)
+                    && self.is_open(program[*field].rule)
+                    && program[*field].secret_to.is_none()
+                    && program.secret_at(start.span).is_none();
+                fold(start).filter(|_| is_open)
             }
-            Op::Not(operand) => Some((fold(operand)? == 0).into()),
             Op::And(both) => settled([fold(&both[0]), fold(&both[1])], 0),
             Op::Or(both) => settled([fold(&both[0]), fold(&both[1])], 1),
-            Op::Math(math, both) => math.apply(fold(&both[0])?, fold(&both[1])?),
-            Op::Compare(comparison, both) => {
-                let (left, right) = (fold(&both[0])?, fold(&both[1])?);
-                Some(i64::from(match both[0].ty {
-                    Type::Fraction => {
-                        comparison.holds(Math::CompareFractions.apply(left, right)?, 0)
-                    }
-                    _ => comparison.holds(left, right),
-                }))
-            }
-            Op::If(parts) => fold(&parts[if fold(&parts[0])? != 0 { 1 } else { 2 }]),
             Op::Is(thing, kind) if thing.ty == Type::Kind => {
                 Some(program.kinds.get(fold(thing)? as usize)?.lineage.contains(kind).into())
             }
@@ -115,17 +106,18 @@ impl<'a> Folder<'a> {
             Op::Reduce(Reduction::Any | Reduction::Count, list) if self.empty(list) => Some(0),
             Op::Contains(both) if self.empty(&both[1]) => Some(0),
             Op::Builtin(Builtin::Table(extent @ (Geometry::Width | Geometry::Depth)), _) => {
-                let [Map { layout: Layout::Table(table), .. }] = &program.maps[..] else {
+                let [Map { rule, layout: Layout::Table(table), .. }] = &program.maps[..] else {
                     return None;
                 };
-                Some(if *extent == Geometry::Width { table.width } else { table.depth })
+                let length = if *extent == Geometry::Width { table.width } else { table.depth };
+                self.is_open(*rule).then_some(length)
             }
             Op::Call(function, arguments) => {
                 let known = |(index, value)| Some((LocalId(index), fold(value)?));
                 let known: Vec<_> = (0..).zip(arguments).filter_map(known).collect();
                 self.fold(self.definition(*function)?, &known)
             }
-            _ => None,
+            _ => expr.combine(fold),
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use scn_ir::*;
 
-use crate::fold::Folder;
+use super::fold::Folder;
 
 /// The addresses of the nodes that a walk is to pass over.
 #[derive(Default)]

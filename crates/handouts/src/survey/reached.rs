@@ -3,41 +3,25 @@
 //! It starts from the set-up, the turn and the endings, takes everything else to be unused, and
 //! adds what those reach until nothing more turns up.
 
-use std::collections::BTreeSet;
-
 use scn_engine::Rules;
 use scn_ir::*;
 
-use crate::dead::{Dead, prune_expr, prune_stmt};
-use crate::fold::Folder;
+use super::dead::{Dead, prune_expr, prune_stmt};
+use super::fold::Folder;
+use super::live::Live;
 
-#[derive(Clone, Default, PartialEq)]
-pub struct Live {
-    pub rules: BTreeSet<RuleId>,
-    /// The units that can be created, and the terrain on the maps.
-    pub kinds: BTreeSet<KindId>,
-    /// The fields that some rule sets.
-    pub changed: BTreeSet<FieldId>,
-    /// The fields that can be anything but zero, false, none or empty.
-    pub varied: BTreeSet<FieldId>,
-    /// Whether a side can pass from one seat to another.
-    pub hands_over: bool,
-}
-
-impl Live {
-    pub fn of(rules: &Rules) -> Self {
-        let mut live = Self::default();
-        loop {
-            let folder = Folder::new(rules, &live);
-            let mut search = Search { rules, program: &rules.program, folder, found: live.clone() };
-            search.roots();
-            search.reached();
-            let found = search.found;
-            if found == live {
-                return live;
-            }
-            live = found;
+pub fn search(rules: &Rules) -> Live {
+    let mut live = Live::default();
+    loop {
+        let folder = Folder::new(&rules.program, &rules.options, &live);
+        let mut search = Search { rules, program: &rules.program, folder, found: live.clone() };
+        search.roots();
+        search.reached();
+        let found = search.found;
+        if found == live {
+            return live;
         }
+        live = found;
     }
 }
 

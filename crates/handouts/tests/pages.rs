@@ -1,0 +1,289 @@
+//! What each reader's pages hold.
+
+// The helpers here are test code too, though clippy only sees that of `#[test]` functions.
+#![allow(clippy::unwrap_used)]
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use scn_engine::{Rules, parse_option};
+use scn_ir::*;
+use scn_testing::*;
+
+const COVE: &str = include_str!("cove.scn");
+
+type Pages = BTreeMap<String, String>;
+
+fn html_of(rules: &Arc<Rules>) -> Pages {
+    let pages = scn_handouts::pages(rules).or_explain(rules);
+    pages.into_iter().map(|page| (page.file, page.html)).collect()
+}
+
+fn text_of(rules: &Arc<Rules>) -> Pages {
+    html_of(rules).into_iter().map(|(file, html)| (file, text(&html))).collect()
+}
+
+fn with(rules: &Rules, options: &[(&str, &str)]) -> Arc<Rules> {
+    let mut values = rules.options.clone();
+    for (name, text) in options {
+        let (option, value) = parse_option(&rules.program, name, text).unwrap();
+        values[option.index()] = value;
+    }
+    Rules::new(rules.program.clone(), values).unwrap()
+}
+
+/// The words of a page's body, with a line for each block.
+fn text(html: &str) -> String {
+    let mut text = String::new();
+    for piece in html.split_once("<body").unwrap().1.split('<') {
+        let (tag, words) = piece.split_once('>').unwrap();
+        match tag.split(' ').next().unwrap() {
+            "h1" | "h2" | "h3" | "p" | "li" | "tr" | "small" | "dt" => text.push('\n'),
+            "td" | "th" | "dd" => text.push_str(" | "),
+            _ => {}
+        }
+        text.push_str(&words.replace('\n', " "));
+    }
+    let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    let text = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+    text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
+}
+
+/// Only letters and digits count, so that no change of case or spacing hides a match.
+fn squeezed(text: &str) -> String {
+    text.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Each secret text, and the sides that may read it. None means whoever the row is `secret to`.
+fn secrets(program: &Program) -> Vec<(String, Option<Vec<SideId>>)> {
+    let knowers = |secret: SecretId| program[secret].known_to.clone();
+    let mut secrets = Vec::new();
+    for rule in &program.rules {
+        let Some(secret) = rule.secret else { continue };
+        secrets.push((rule.doc.clone(), Some(knowers(secret))));
+        // A name of one word could be in anyone's prose.
+        if rule.name.contains([' ', '_']) && !rule.name.contains(':') {
+            secrets.push((rule.name.clone(), Some(knowers(secret))));
+        }
+    }
+    for brief in &program.briefs {
+        let readers = brief.to.clone().or(brief.secret.map(knowers));
+        secrets.extend(readers.map(|readers| (brief.text.clone(), Some(readers))));
+    }
+    for handler in &program.handlers {
+        if let Reaction::Points { table, .. } = &handler.reaction
+            && table.rows.iter().all(|row| row.result.secret_to.is_some())
+        {
+            let Rule { name, doc, .. } = &program[handler.rule];
+            secrets.extend([name, doc].map(|words| (words.clone(), None)));
+        }
+    }
+    secrets.retain(|(words, _)| !words.is_empty());
+    secrets
+}
+
+#[test]
+fn no_secret_of_a_bundled_scenario_reaches_a_page_of_someone_else() {
+    let (mut sought, mut found) = (0, 0);
+    for (name, rules) in scenarios() {
+        let program = &rules.program;
+        let pages: Pages =
+            text_of(rules).into_iter().map(|(file, it)| (file, squeezed(&it))).collect();
+        let open_docs =
+            program.rules.iter().filter(|it| it.secret.is_none()).map(|it| it.doc.as_str());
+        let open_prose = squeezed(&open_docs.collect::<String>());
+        for (words, knowers) in secrets(program) {
+            let key = squeezed(&words);
+            // The author may have used a secret rule's name as plain words elsewhere.
+            if knowers.is_some() && open_prose.contains(&key) {
+                continue;
+            }
+            let may_read = |file: &str| match &knowers {
+                _ if file == "referee.html" => true,
+                None => file.starts_with("seat-"),
+                Some(sides) => sides.iter().any(|&side| {
+                    file == format!("seat-{}.html", program.side_name(side).to_lowercase())
+                }),
+            };
+            for (file, _) in pages.iter().filter(|(_, text)| text.contains(&key)) {
+                assert!(may_read(file), "{name}: {file} has {words:?}");
+                assert!(
+                    pages["referee.html"].contains(&key),
+                    "{name}: the referee lacks {words:?}"
+                );
+            }
+            sought += 1;
+            found += usize::from(pages["referee.html"].contains(&key));
+        }
+    }
+    // The rest are rules that the default options switch off.
+    assert!(sought > 100 && found * 10 > sought * 8, "{found} of {sought}");
+}
+
+fn pages_with(pages: &Pages, words: &str) -> Vec<String> {
+    let found = pages.iter().filter(|(_, text)| text.contains(words));
+    found.map(|(file, _)| file.replace(".html", "")).collect()
+}
+
+#[test]
+fn each_form_of_secret_is_on_the_sheets_of_those_who_know_it() {
+    let pages = text_of(&compile(COVE));
+    assert_eq!(pages_with(&pages, "third boat"), ["referee", "seat-smugglers"]);
+    for words in ["urncoat", "for a guinea", "Bribe", "keel grates"] {
+        assert_eq!(pages_with(&pages, words), ["referee", "seat-watch"], "{words}");
+    }
+    assert_eq!(pages_with(&pages, "Curse"), ["referee"]);
+}
+
+#[test]
+fn a_secret_row_goes_to_the_one_player_whom_the_options_give_it() {
+    for players in ["1", "4", "12"] {
+        let pages = text_of(&with(scenario("troy"), &[("players", players)]));
+        let mut leader = pages_with(&pages, "Neoptolemus");
+        leader.retain(|page| page.starts_with("seat-player"));
+        assert_eq!(leader.len(), 1);
+        assert_eq!(pages_with(&pages, "Unseemly mercy"), ["referee", &leader[0]]);
+        assert_eq!(pages_with(&pages, "scorns mercy"), ["referee"]);
+    }
+}
+
+#[test]
+fn what_the_options_switch_off_is_left_out() {
+    let thief = |options| text_of(&with(scenario("thief"), options));
+    let (plain, full) = (
+        thief(&[]),
+        thief(&[("artifact", "true"), ("bought_decoys", "true"), ("empire_gold", "20")]),
+    );
+    for words in ["Buy a decoy", "The charm turns a hit aside", "Decoy price", "fourteen"] {
+        assert_eq!(pages_with(&plain, words), [""; 0], "{words}");
+        assert!(!pages_with(&full, words).is_empty(), "{words}");
+    }
+}
+
+#[test]
+fn the_pages_of_a_small_scenario() {
+    let pages = text_of(&compile(COVE));
+    let pages = pages.iter().map(|(file, text)| format!("==== {file}\n{text}\n"));
+    insta::assert_snapshot!(pages.collect::<String>());
+}
+
+fn attribute<'a>(html: &'a str, after: &str, name: &str) -> &'a str {
+    let rest = html.split_once(after).unwrap().1.split_once(&format!("{name}=\"")).unwrap().1;
+    rest.split('"').next().unwrap()
+}
+
+fn numbers(text: &str) -> Vec<f64> {
+    let words = text.split(|letter: char| !letter.is_ascii_digit() && !".-".contains(letter));
+    words.filter_map(|word| word.parse().ok()).collect()
+}
+
+#[test]
+fn tiles_are_true_to_the_inch_and_cover_the_table() {
+    let html = &html_of(&compile(COVE))["map-cove-tiles.html"];
+    let inches_in_a_pixel = numbers(attribute(html, "id=\"ground\"", "transform"))[0];
+    let mut view = scn_engine::Game::new(compile(COVE), scn_engine::Journal::off())
+        .view(scn_engine::Reader::Spectator);
+    view.units.clear();
+    let ground = scn_render::svg::board(&view).ground.unwrap();
+    assert!(html.contains(&ground.markup));
+    let landing = ground.sites[0].middle;
+    assert!((landing.0 * inches_in_a_pixel - 10.5).abs() < 0.01);
+    assert!((landing.1 * inches_in_a_pixel - 5.0).abs() < 0.01);
+
+    let mut windows = Vec::new();
+    for tile in html.split("<div class=\"tile\">").skip(1) {
+        let size = |after| ["width", "height"].map(|name| numbers(attribute(tile, after, name))[0]);
+        // The outer picture has one unit to the inch, and so has the window on the map inside it.
+        assert!(attribute(tile, "<svg class", "width").ends_with("in"));
+        assert_eq!(size("<svg class"), numbers(attribute(tile, "<svg class", "viewBox"))[2..]);
+        let window = numbers(attribute(tile, "><svg width", "viewBox"));
+        assert_eq!(size("\"><svg"), window[2..]);
+        windows.push(window.iter().map(|inches| inches.round() as u32).collect::<Vec<_>>());
+    }
+    let rows =
+        [[0, 0, 7, 9], [7, 0, 7, 9], [14, 0, 6, 9], [0, 9, 7, 1], [7, 9, 7, 1], [14, 9, 6, 1]];
+    assert_eq!(windows, rows);
+}
+
+#[test]
+fn hostile_text_stays_text() {
+    let attack = "</style></title></svg><script>alert(1)</script><img src=x>";
+    let mut source = COVE.to_owned();
+    let places = [
+        "The Cove",
+        "land a cargo",
+        "third boat",
+        "the landing",
+        "Weather",
+        "Fog",
+        "Dawn",
+        "Bribe",
+        "turncoat",
+        "beach",
+        "guinea",
+    ];
+    for words in places {
+        source = edited(&source, words, &format!("{attack}{words}"));
+    }
+    let source = edited(
+        &source,
+        "side Smugglers, Watch",
+        &format!("side Smugglers \"{attack}\"\nside Watch"),
+    );
+    let pages = html_of(&compile(&source));
+    for (file, html) in &pages {
+        assert!(!html.contains("<script") && !html.contains("<img"), "{file}");
+        assert!(html.contains("&lt;script&gt;"), "{file}");
+    }
+}
+
+#[test]
+fn seats_get_safe_and_different_file_names() {
+    let long = "L".repeat(300);
+    let source = format!(
+        "scenario \"Names\"\nside Red \"../../red\"\nside RED, Referee, Index, {long}\n\
+         victory {{ ending \"End\" after 1 turns }}\nturn {{ rest }}\nphase rest {{}}"
+    );
+    let files: Vec<String> = html_of(&compile(&source)).into_keys().collect();
+    let long = format!("seat-{}.html", "l".repeat(43));
+    for file in ["seat-red.html", "seat-red-2.html", "seat-referee.html", "seat-index.html", &long]
+    {
+        assert!(files.iter().any(|it| it == file), "{file} is not in {files:?}");
+    }
+}
+
+#[test]
+fn an_inch_mark_in_a_brief_does_not_publish_a_secret_way_to_win() {
+    let twist = "brief \"\"\"\n  The ford is 6\" wide.\n  \"\"\"\nsecret twist to Watch { victory {\n\
+                 /// The traitor settles it.\nwinner Watch\n} }";
+    let pages = text_of(&compile(&format!("{COVE}\n{twist}")));
+    assert_eq!(pages_with(&pages, "The traitor settles it."), ["referee", "seat-watch"]);
+    assert!(pages["rules.html"].contains("| The referee says"), "{}", pages["rules.html"]);
+}
+
+#[test]
+fn a_secret_extension_is_on_the_sheets_of_those_who_know_it() {
+    let plot = "secret plot to Watch {\n/// The sand is soft.\n\
+                extend action \"Land\" { requires turn < 8181 }\n\
+                extend phase night { award 9191 to Watch for \"vigil\" }\n\
+                extend unit Man { speed 6161in }\n}";
+    let pages = text_of(&compile(&format!("{COVE}\n{plot}")));
+    for words in ["The sand is soft.", "8181", "9191", "6161"] {
+        assert_eq!(pages_with(&pages, words), ["referee", "seat-watch"], "{words}");
+    }
+    assert!(pages["cards.html"].contains("6in"), "{}", pages["cards.html"]);
+}
+
+#[test]
+fn the_start_of_a_secret_field_is_on_the_sheet_of_its_owner() {
+    let chest = "unit Chest { gold: int secret }\nunit Hoard: Chest { gold 8675 }\n\
+                 setup { create Hoard for Smugglers }\non turn_end { if (the Hoard).gold > 1 { nothing } }";
+    let pages = text_of(&compile(&format!("{COVE}\n{chest}")));
+    assert_eq!(pages_with(&pages, "8675"), ["referee", "seat-smugglers"]);
+}
+
+#[test]
+fn the_doc_comment_of_a_set_up_in_secret_is_for_those_who_are_told() {
+    let pages = text_of(scenario("egypt-raid"));
+    assert_eq!(pages_with(&pages, "skeletons wait in"), ["referee", "seat-dead"]);
+}
