@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use clap::{Args, Parser, Subcommand};
-use scn::internal::{error_in, program_of, rules_with};
+use scn::internal::{program_of, rules_with};
 use scn::{Error, Scenario};
 use scn_engine::{Fault, Rules, parse_option};
 use scn_ir::{OptionId, Program};
 use scn_playtest::Lineup;
 
 use crate::commands::*;
+use crate::output::plain;
 
 /// Write a tabletop wargame scenario as text; check it, get exact odds, and playtest it.
 #[derive(Parser)]
@@ -120,7 +121,7 @@ fn seat_and_action(text: &str) -> Result<(String, String), &'static str> {
 impl Settings {
     pub fn parse(&self, program: &Program) -> Result<Vec<(OptionId, i64)>, Error> {
         let parsed = self.values.iter().map(|(name, value)| parse_option(program, name, value));
-        parsed.collect::<Result<_, _>>().map_err(|fault| error_in(&[], [*fault]))
+        parsed.collect::<Result<_, _>>().map_err(plain)
     }
 
     pub fn apply(&self, program: Arc<Program>) -> Result<Arc<Rules>, Error> {
@@ -135,8 +136,7 @@ impl Settings {
 impl Start {
     /// The bots and the seed.
     pub fn prepare(&self) -> Result<(Lineup, u64), Error> {
-        let lineup = Lineup::new(self.settings.open(&self.scenario)?, &self.bots)
-            .map_err(|fault| error_in(&[], [*fault]))?;
+        let lineup = Lineup::new(self.settings.open(&self.scenario)?, &self.bots).map_err(plain)?;
         // A seed that is made up here is short enough to type again.
         Ok((lineup, self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000))))
     }
@@ -147,7 +147,11 @@ impl Headless {
     pub fn prepare(&self) -> Result<(Lineup, u64), Error> {
         let (unrestricted, seed) = self.start.prepare()?;
         let lineup = self.lineup(unrestricted.rules().clone());
-        Ok((lineup.map_err(|fault| error_in(&[], [*fault]))?, seed))
+        Ok((lineup.map_err(plain)?, seed))
+    }
+
+    pub fn scenario(&self) -> &str {
+        &self.start.scenario
     }
 
     pub fn lineup(&self, rules: Arc<Rules>) -> Result<Lineup, Fault> {

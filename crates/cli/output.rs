@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use scn::Error;
-use scn::internal::{error_about, parts};
+use scn::internal::{error_about, error_in, parts};
 use scn_diagnostic::{Code, Diagnostic, Source, printable, render_all};
 
 /// Why a command did not succeed.
@@ -125,7 +125,7 @@ impl Output {
     /// A remark on standard error, after all that has been written so far.
     pub fn note(&mut self, text: &str) {
         self.flush();
-        writeln!(io::stderr(), "{}", printable(text)).ok();
+        remark(text);
     }
 
     /// Whether all that was written so far had somewhere to go.
@@ -155,24 +155,21 @@ impl Output {
     }
 }
 
-/// Writes a file whole or not at all, and never over a scenario's source.
+/// Writes what a command has made.
 pub fn save(path: &Path, text: &str) -> Result<(), Error> {
-    let refuse = |why: String| {
-        error_about(Code::Unwritable, format!("cannot write {}: {why}", path.display()))
-    };
-    if path.extension().is_some_and(|extension| extension == "scn") {
-        return Err(refuse(
-            "`.scn` is the ending of a source file, which this would replace".to_owned(),
-        ));
-    }
-    if path.exists() && !path.is_file() {
-        return std::fs::write(path, text).map_err(|error| refuse(error.to_string()));
-    }
-    let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    std::fs::write(&draft, text).and_then(|()| std::fs::rename(&draft, path)).map_err(|error| {
-        std::fs::remove_file(&draft).ok();
-        refuse(error.to_string())
-    })
+    scn_files::write_output(path, text).map_err(plain)
+}
+
+/// A fault that points into no source.
+#[expect(clippy::boxed_local, reason = "it is handed to `map_err`, and faults come boxed")]
+pub fn plain(fault: Box<Diagnostic>) -> Error {
+    error_in(&[], [*fault])
+}
+
+/// A remark on standard error.
+pub fn remark(text: &str) {
+    // With standard error closed there is nowhere left to say it.
+    writeln!(io::stderr(), "{}", printable(text)).ok();
 }
 
 /// "12.3%".

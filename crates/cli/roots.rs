@@ -58,7 +58,8 @@ fn has_source(compilation: &Compilation, file: &str) -> bool {
     compilation.sources.iter().any(|source| source.name == file)
 }
 
-fn compile(entry: &str) -> Compilation {
+/// A file with its tests, or a compiled file.
+pub fn compile(entry: &str) -> Compilation {
     match Files.read(entry) {
         Ok(Some(text)) if scn_ir::is_compiled(&text) => match open_compiled(&text, None) {
             Ok((program, _)) => Compilation {

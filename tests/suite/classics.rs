@@ -73,3 +73,11 @@ fn kuhn_poker_has_twelve_views_at_decisions() {
     }
     assert_eq!(views.len(), 12);
 }
+
+#[test]
+fn a_tree_that_is_too_big_is_refused_without_being_walked() {
+    for game in ["connect-four", "connect-four --depth 11", "breakthrough", "pig"] {
+        let run = Folder::new().run(&format!("tree classics/{game}")).exits(1);
+        assert!(run.stderr.contains("too big to count"), "{}", run.stderr);
+    }
+}

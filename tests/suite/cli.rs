@@ -193,3 +193,29 @@ fn control_characters_in_a_scenario_never_reach_the_terminal() {
         assert!(!output.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']), "{output:?}");
     }
 }
+
+#[test]
+fn no_command_loses_a_saved_game() {
+    let folder = Folder::new();
+    folder.run("pipe classics/pig --seed 1 --save camp.game").succeeds();
+    let saved = folder.read("camp.game");
+    for command in [
+        "build thief -o",
+        "draw thief -o",
+        "sim thief --report",
+        "sweep thief --vary detection --csv",
+    ] {
+        let run = folder.run(&format!("{command} camp.game")).exits(1);
+        assert!(run.stderr.contains("holds a saved game"), "{}", run.stderr);
+    }
+    let run = folder.run("run classics/tic-tac-toe --save camp.game").succeeds();
+    assert!(run.stderr.contains("camp.1.game") && folder.read("camp.1.game") == saved);
+}
+
+#[test]
+fn a_mistake_in_todays_scenario_does_not_keep_a_saved_game_from_opening() {
+    let folder = Folder::new().with("pig.scn", read("scenarios/classics/pig.scn"));
+    folder.run("pipe pig.scn --save pig.game").succeeds();
+    let run = folder.with("pig.scn", "scenario {{").run("pipe pig.scn --save pig.game").succeeds();
+    assert!(run.stderr.contains("cannot be opened now") && run.stdout.contains("decision"));
+}

@@ -228,3 +228,41 @@ fn ctrl_c_prints_the_results_so_far() {
     let run = Run::from(child.wait_with_output().unwrap()).exits(1);
     assert!(run.json()["games"].as_u64().unwrap() < 1_000_000_000 && run.stderr.contains("so far"));
 }
+
+const LEVY: &str = r#"
+scenario "Levy"
+option guards: int in 0..9 = 1
+option budget: int = 6
+side Red, Blue
+unit Guard { price: int = 2 }
+setup { repeat guards times { create Guard for Red } }
+turn { wait }
+phase wait { nothing }
+victory { ending "Dusk" after 1 turns drawn }
+measure strength = guards
+measure dust = guards / 100
+"#;
+
+#[test]
+fn tuning_passes_over_settings_that_check_finds_fault_with() {
+    let folder = Folder::new().with("levy.scn", LEVY);
+    folder.run("check levy.scn --set guards=4 --deny-warnings").exits(1);
+    let tuned = folder.run("tune levy.scn --vary guards --target strength=5 --games 2000 --json");
+    let tuned = tuned.succeeds().json();
+    assert_eq!(
+        (&tuned["best"]["options"]["guards"], &tuned["reached"]),
+        (&json!("3"), &json!(false))
+    );
+}
+
+#[test]
+fn a_small_target_has_a_tolerance_as_small() {
+    let folder = Folder::new().with("levy.scn", LEVY);
+    let is_reached = |target: &str| {
+        let command =
+            format!("tune levy.scn --vary guards=2,3 --target {target} --games 400 --json");
+        folder.run(&command).succeeds().json()["reached"] == true
+    };
+    assert!(!is_reached("dust=0.01") && is_reached("dust=0.0205"));
+    assert!(!is_reached("strength=4~10%") && is_reached("strength=4~25%"));
+}

@@ -1,5 +1,4 @@
-use std::fs::{self, File};
-use std::io::{self, Read as _, Write as _};
+use std::io::{self, Read as _};
 use std::path::Path;
 
 use clap::Args;
@@ -7,7 +6,7 @@ use scn::Error;
 use scn::internal::{Encoding, error_about, error_in, parts, read_encoded};
 use scn_diagnostic::{Code, Diagnostic, Source, plural};
 
-use crate::output::{Failure, Output, Style};
+use crate::output::{Failure, Output, Style, plain};
 use crate::roots;
 
 const STANDARD_INPUT: &str = "-";
@@ -101,8 +100,7 @@ fn format_file(file: &str, is_check: bool, out: &mut Output) -> Result<bool, Err
     } else if is_piped {
         out.verbatim(&encoding.encode(&formatted));
     } else if is_changed {
-        replace(Path::new(file), &encoding.encode(&formatted))
-            .map_err(|why| error_about(Code::Unwritable, format!("cannot write {name}: {why}")))?;
+        scn_files::rewrite_source(Path::new(file), &encoding.encode(&formatted)).map_err(plain)?;
         out.line(name);
     }
     Ok(is_changed)
@@ -135,28 +133,4 @@ fn show_difference(name: &str, old: &str, new: &str, out: &mut Output) {
     for (style, sign, line) in [(Style::Bad, '-', old), (Style::Good, '+', new)] {
         out.styled(style, format!("{sign} {:.200}", line.unwrap_or_default()));
     }
-}
-
-/// Replaces a file whole or not at all. A link stays a link, and the file keeps its permissions.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let old = path.metadata()?;
-    if old.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let draft = path.with_file_name(format!(".scn-fmt-{}.tmp", std::process::id()));
-    let mut file = File::create_new(&draft)?;
-    #[cfg(unix)]
-    {
-        // Not everyone may give a file away; it then belongs to whoever formatted it.
-        use std::os::unix::fs::{MetadataExt as _, fchown};
-        fchown(&file, Some(old.uid()), Some(old.gid())).ok();
-    }
-    let written = (file.set_permissions(old.permissions()))
-        .and_then(|()| file.write_all(bytes))
-        .and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| {
-        fs::remove_file(&draft).ok();
-    })
 }

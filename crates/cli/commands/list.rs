@@ -1,10 +1,10 @@
 use clap::Args;
-use scn::internal::{bundled, error_in, program_of, rules_with};
+use scn::internal::{bundled, program_of, rules_with};
 use scn::{Error, Scenario};
 use scn_engine::allowed_values;
 use scn_playtest::Lineup;
 
-use crate::output::{Failure, Output, Style};
+use crate::output::{Failure, Output, Style, plain};
 
 #[derive(Args)]
 pub struct List {
@@ -64,7 +64,7 @@ fn describe(scenario: &str, out: &mut Output) -> Result<(), Error> {
     }
 
     out.styled(Style::Bold, "\nBots, for `--bot SEAT=KIND`");
-    let lineup = Lineup::standard(rules.clone()).map_err(|fault| error_in(&[], [*fault]))?;
+    let lineup = Lineup::standard(rules.clone()).map_err(plain)?;
     let doc = |name: &str| {
         program
             .doctrines

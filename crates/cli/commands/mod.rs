@@ -22,7 +22,8 @@ pub mod test;
 pub mod tree;
 
 use scn::Error;
-use scn::internal::error_in;
+
+use crate::output::plain;
 use scn_engine::{Game, Reader};
 
 /// Whose eyes a command was asked for. A side that is itself called "referee" comes first.
@@ -30,6 +31,6 @@ fn reader(game: &Game, seat: Option<&str>) -> Result<Reader, Error> {
     let Some(seat) = seat else { return Ok(Reader::Referee) };
     match game.reader_named(seat) {
         Err(_) if seat.eq_ignore_ascii_case("referee") => Ok(Reader::Referee),
-        found => found.map_err(|fault| error_in(&[], [*fault])),
+        found => found.map_err(plain),
     }
 }

@@ -9,7 +9,7 @@ use scn_diagnostic::{Code, Diagnostic};
 use scn_handouts::{Page, SIGNATURE};
 
 use crate::args::Settings;
-use crate::output::{Failure, Output, save};
+use crate::output::{Failure, Output, plain, save};
 
 #[derive(Args)]
 pub struct Print {
@@ -35,6 +35,7 @@ pub fn run(args: &Print, out: &mut Output) -> Result<(), Failure> {
     fs::create_dir_all(folder).map_err(|error| {
         refusal(format!("cannot make the folder {}: {error}", folder.display()))
     })?;
+    paths.iter().try_for_each(|path| scn_files::check_output(path)).map_err(plain)?;
     for (path, Page { html, .. }) in paths.iter().zip(&pages) {
         save(path, html)?;
     }

@@ -1,10 +1,11 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use scn::Error;
 use scn::internal::{error_about, error_in, read_text, reopen};
 use scn_diagnostic::Code;
 use scn_engine::{Game, Journal, Reader, Record};
+use scn_files::RecordFile;
 use scn_ir::SideRole;
 use scn_playtest::{Lineup, Match};
 use serde_json::json;
@@ -12,7 +13,7 @@ use serde_json::json;
 use super::reader;
 use crate::args::Headless;
 use crate::narration;
-use crate::output::{Failure, Output, Style, save};
+use crate::output::{Failure, Output, Style, plain, save};
 
 #[derive(Args)]
 pub struct Run {
@@ -55,16 +56,35 @@ pub fn run(args: &Run, out: &mut Output) -> Result<(), Failure> {
     let record = table.game.record(seed);
     show(&record, &table.game, &args.narration_args, &format!(" {}.", bots(&lineup, seed)), out)?;
     if let Some(path) = &args.save {
-        save(path, &record.to_text())?;
+        save_record(path, &record.to_text(), out)?;
     }
     Ok(played.map_err(|fault| error_in(&lineup.rules().program.sources, [*fault]))?)
+}
+
+/// A game that is in the file already is moved to another.
+fn save_record(path: &Path, text: &str, out: &mut Output) -> Result<(), Error> {
+    let is_stream = path.exists() && !path.is_file();
+    if is_stream {
+        return save(path, text);
+    }
+    let mut file = RecordFile::open(path).map_err(plain)?;
+    if file.text() == text {
+        return Ok(());
+    }
+    if !file.text().is_empty() {
+        file.set_aside().map_err(plain)?;
+        let (path, moved) = (path.display(), file.path().display());
+        out.note(&format!("The game that was in {path} is now in {moved}."));
+    }
+    drop(file);
+    RecordFile::open(path).and_then(|mut file| file.append(text)).map(drop).map_err(plain)
 }
 
 pub fn replay(args: &Replay, out: &mut Output) -> Result<(), Failure> {
     let text = read_text(&args.file).map_err(|error| {
         error_about(Code::Unreadable, format!("cannot read {}: {error}", args.file.display()))
     })?;
-    let record = Record::parse(&text).map_err(|fault| error_in(&[], [*fault]))?;
+    let record = Record::parse(&text).map_err(plain)?;
     let (game, divergence) = reopen(&record)?;
     if let Some(divergence) = divergence {
         show(&record, &game, &args.narration_args, "", out)?;

@@ -1,6 +1,5 @@
 //! What `play` and `pipe` share: who has which seat, and a game that is saved as it goes.
 
-use std::fs::File;
 use std::io::{BufRead, Read as _};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,13 +9,12 @@ use scn::internal::*;
 use scn::{Error, Scenario};
 use scn_diagnostic::{Code, Diagnostic};
 use scn_engine::{Fault, Record, Rules, parse_option};
+use scn_files::{RecordFile, is_record, read_record};
 use scn_ir::SideId;
-use scn_server::Store;
 use scn_umpire::{SeatPlanner, Seating, Umpire};
 
-use super::serve::error_of;
 use crate::args::Start;
-use crate::output::Output;
+use crate::output::{Output, plain, remark};
 
 /// The longest line of input, in bytes.
 pub const MAX_LINE: usize = 1 << 20;
@@ -35,7 +33,7 @@ pub struct SessionArgs {
 
 pub struct Session {
     pub umpire: Umpire,
-    store: Option<Store>,
+    file: Option<RecordFile>,
 }
 
 impl SessionArgs {
@@ -43,29 +41,29 @@ impl SessionArgs {
     pub fn open(&self, real_dice: bool, out: &mut Output) -> Result<Session, Error> {
         let given = Some(Path::new(&self.start.scenario)).filter(|path| is_record(path));
         // A record is played on in its own file, unless it is to be copied to another.
-        let store = self.save.as_deref().filter(|path| path.exists());
-        let store = store.or(given.filter(|_| self.save.is_none()));
-        let store = store.map(Store::open).transpose().map_err(error_of)?;
-        let mut session = match (store.filter(|store| !store.is_empty()), given) {
-            (Some(store), _) => {
-                let record = store.record().map_err(error_of)?;
+        let file = self.save.as_deref().filter(|path| path.exists());
+        let file = file.or(given.filter(|_| self.save.is_none()));
+        let file = file.map(RecordFile::open).transpose().map_err(plain)?;
+        let mut session = match (file.filter(|file| !file.text().is_empty()), given) {
+            (Some(file), _) => {
+                let record = parse(file.text(), file.path())?;
                 if given.is_none() {
-                    self.check_scenario(store.path(), &*rules_of(&record)?, out)?;
+                    self.check_scenario(file.path(), &*rules_of(&record)?, out)?;
                 }
-                let umpire = self.take_up(store.path(), &record, real_dice, out)?;
-                Session { umpire, store: Some(store) }
+                let umpire = self.take_up(file.path(), &record, real_dice, out)?;
+                Session { umpire, file: Some(file) }
             }
             (None, Some(path)) => {
-                let record = Store::open(path).and_then(|old| old.record()).map_err(error_of)?;
-                Session { umpire: self.take_up(path, &record, real_dice, out)?, store: None }
+                let record = parse(&read_record(path).map_err(plain)?, path)?;
+                Session { umpire: self.take_up(path, &record, real_dice, out)?, file: None }
             }
             (None, None) => {
                 let (lineup, seed) = self.start.prepare()?;
                 let umpire = Umpire::start(self.seating(lineup.rules(), real_dice)?, seed);
-                Session { umpire: umpire.map_err(|fault| error_in(&[], [*fault]))?, store: None }
+                Session { umpire: umpire.map_err(plain)?, file: None }
             }
         };
-        match self.save.as_ref().filter(|_| session.store.is_none()) {
+        match self.save.as_ref().filter(|_| session.file.is_none()) {
             Some(path) => session.save_as(path)?,
             None => session.save()?,
         }
@@ -110,7 +108,12 @@ impl SessionArgs {
     }
 
     fn check_scenario(&self, path: &Path, rules: &Rules, out: &mut Output) -> Result<(), Error> {
-        let (named, saved) = (program_of(Scenario::open(&self.start.scenario)?), &rules.program);
+        let Ok(named) = Scenario::open(&self.start.scenario) else {
+            let (name, title) = (&self.start.scenario, &rules.program.title);
+            out.note(&format!("`{name}` cannot be opened now. This game of {title} keeps the rules that it began with."));
+            return Ok(());
+        };
+        let (named, saved) = (program_of(named), &rules.program);
         if named.title != saved.title {
             return Err(unwritable(path, format!("it holds a game of {}", saved.title)));
         }
@@ -124,7 +127,7 @@ impl SessionArgs {
         let seating = SeatPlanner::new(rules)
             .lineup(&self.start.bots)
             .and_then(|lineup| Ok(Seating { lineup, people: self.people(rules)?, real_dice }));
-        seating.map_err(|fault| error_in(&[], [*fault]))
+        seating.map_err(plain)
     }
 
     fn people(&self, rules: &Arc<Rules>) -> Result<Vec<SideId>, Fault> {
@@ -152,15 +155,15 @@ impl SessionArgs {
 
 impl Session {
     pub fn path(&self) -> Option<&Path> {
-        self.store.as_ref().map(Store::path)
+        self.file.as_ref().map(RecordFile::path)
     }
 
     /// Puts all that is new on the disk, if the game has a file. One that fails is given up.
     pub fn save(&mut self) -> Result<(), Error> {
         let text = self.umpire.take_unsaved();
-        if let Some(mut store) = self.store.take() {
-            store.append(&text).map_err(error_of)?;
-            self.store = Some(store);
+        if let Some(mut file) = self.file.take() {
+            file.append(&text).map_err(plain)?.inspect(|news| remark(news));
+            self.file = Some(file);
         }
         Ok(())
     }
@@ -168,22 +171,19 @@ impl Session {
     /// Keeps the game in a new or empty file from now on.
     pub fn save_as(&mut self, path: &Path) -> Result<(), Error> {
         self.save()?;
-        let mut store = Store::open(path).map_err(error_of)?;
-        if !store.is_empty() {
+        let mut file = RecordFile::open(path).map_err(plain)?;
+        if !file.text().is_empty() {
             return Err(unwritable(path, "it holds another game".to_owned()));
         }
-        store.append(&self.umpire.record().to_text()).map_err(error_of)?;
-        self.store = Some(store);
+        file.append(&self.umpire.record().to_text()).map_err(plain)?;
+        self.file = Some(file);
         Ok(())
     }
 }
 
-/// Tells a record from a scenario or a compiled file.
-fn is_record(path: &Path) -> bool {
-    let mut start = [0; 32];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && String::from_utf8_lossy(&start).contains(r#"{"format":"scn-record""#)
+fn parse(text: &str, path: &Path) -> Result<Record, Error> {
+    Record::parse(text)
+        .map_err(|fault| plain(fault.hint(format!("the file is {}", path.display())).into()))
 }
 
 fn unwritable(path: &Path, why: String) -> Error {

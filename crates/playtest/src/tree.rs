@@ -6,11 +6,15 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
 use scn_diagnostic::{Code, Diagnostic};
-use scn_engine::{Fault, Game, Journal, Rules, State, Step};
+use scn_engine::{Fault, Game, Journal, Rules, State, Step, Stream};
 use scn_ir::SideId;
 
-/// The most positions that are played out. The last level of a count to a depth is only counted.
-const MAX_VISITS: u64 = 20_000_000;
+/// About the most positions that are played out. The last level of a count to a depth is only
+/// counted.
+const MAX_VISITS: f64 = 25e6;
+
+/// How many positions of each level are played out to estimate the size of a tree.
+const SAMPLE: usize = 400;
 
 /// A game with a line this long has far too many lines to finish counting.
 const MAX_DEPTH: usize = 200;
@@ -38,12 +42,16 @@ struct Level {
 pub fn count(rules: Arc<Rules>, limit: Option<usize>) -> Result<Tree, Fault> {
     let (mut game, no_log) = (Game::new(rules, Journal::off()), Journal::off());
     game.start()?;
+    if is_too_big(&mut game, limit)? {
+        return Err(too_big());
+    }
     let mut tree = Tree::default();
     // How often each result has been met, by its odds, player, score and whether it is a win.
     let mut results: FxHashMap<(BigInt, SideId, (i64, i64), bool), u64> = FxHashMap::default();
     let mut levels: Vec<Level> = Vec::new();
     let mut depth = 0_usize;
-    for _ in 0..MAX_VISITS {
+    // A tree is counted to its end even if the estimate was well short.
+    for _ in 0..4 * MAX_VISITS as u64 {
         let odds =
             depth.checked_sub(1).map_or(BigInt::from(1), |above: usize| levels[above].odds.clone());
         match game.step() {
@@ -78,10 +86,52 @@ pub fn count(rules: Arc<Rules>, limit: Option<usize>) -> Result<Tree, Fault> {
         game.advance(levels[open].next)?;
         levels[open].next += 1;
     }
-    let error = Diagnostic::error(Code::TooBig, "this game's tree is too big to count so far");
-    Err(error
+    Err(too_big())
+}
+
+/// Goes down a level at a time with a sample of the positions, each standing for as many others
+/// (stochastic enumeration). It leaves the game as it found it.
+fn is_too_big(game: &mut Game, limit: Option<usize>) -> Result<bool, Fault> {
+    let (start, no_log, mut stream) = (game.state().clone(), Journal::off(), Stream::new(0));
+    let mut sample = vec![(start.clone(), game.step().branches())];
+    let (mut visits, mut weight) = (1.0, 1.0);
+    for depth in 1..limit.unwrap_or(usize::MAX) {
+        // Each branch of the level is numbered, and `ends` says where each position's numbers stop.
+        let ends = sample.iter().scan(0, |end, (_, branches)| {
+            *end += branches;
+            Some(*end)
+        });
+        let ends: Vec<usize> = ends.collect();
+        let all = ends.last().copied().unwrap_or(0);
+        if all == 0 {
+            break;
+        }
+        visits += weight * all as f64;
+        if visits > MAX_VISITS || depth > MAX_DEPTH {
+            return Ok(true);
+        }
+        let taken = all.min(SAMPLE);
+        weight *= all as f64 / taken as f64;
+        let mut next = Vec::new();
+        for share in 0..taken {
+            let (first, end) = (share * all / taken, (share + 1) * all / taken);
+            let branch = first + stream.below(end - first);
+            let parent = ends.partition_point(|&end| end <= branch);
+            let (state, branches) = &sample[parent];
+            game.restore(state, &no_log);
+            game.advance(branch + branches - ends[parent])?;
+            next.push((game.state().clone(), game.step().branches()));
+        }
+        sample = next;
+    }
+    game.restore(&start, &no_log);
+    Ok(false)
+}
+
+fn too_big() -> Fault {
+    Diagnostic::error(Code::TooBig, "this game's tree is too big to count so far")
         .hint("count its first few levels with a small `--depth`, or play it with `scn sim`")
-        .into())
+        .into()
 }
 
 fn expectations(

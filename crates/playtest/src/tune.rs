@@ -49,6 +49,8 @@ pub struct Tuning {
     /// Of the first trial's setting, on seeds that the search never used.
     pub confirmation: Tally,
     pub confirming_seed: u64,
+    /// The settings that were passed over, and why.
+    pub unsound: Vec<(Setting, Fault)>,
 }
 
 impl Target {
@@ -74,8 +76,16 @@ impl Target {
         if matches!(figure, Figure::WinRate(_)) && !(is_percent && (0.0..=100.0).contains(&value)) {
             return Err(refuse("a win rate is from 0% to 100%"));
         }
-        let usual = if is_percent { 5.0 } else { (value.abs() / 20.0).max(0.05) };
-        let tolerance = tolerance.map_or(Ok(usual), number)?;
+        let tolerance = match tolerance {
+            Some(text) if text.trim().ends_with('%') && !is_percent => {
+                value.abs() * number(text)? / 100.0
+            }
+            Some(text) => number(text)?,
+            None if matches!(figure, Figure::WinRate(_)) => 5.0,
+            // No share of nothing leaves any room.
+            None if value == 0.0 => 0.05 * scale,
+            None => value.abs() / 20.0,
+        };
         if tolerance <= 0.0 {
             return Err(refuse("the tolerance must be more than 0"));
         }
@@ -141,7 +151,7 @@ pub struct Tuner<'a> {
     pub runner: &'a BatchRunner,
     pub space: &'a OptionSpace,
     pub targets: &'a [Target],
-    /// The bots for a setting.
+    /// The bots for a setting, or why it cannot be played. Such a setting is passed over.
     pub lineup: &'a dyn Fn(&[usize]) -> Result<Lineup, Fault>,
     pub seed: u64,
     /// At most, in all.
@@ -153,16 +163,27 @@ impl Tuner<'_> {
         let confirming = (self.games / CONFIRMING_SHARE).max(1);
         let (mut left, mut trials) = (self.games - confirming, Vec::new());
         let (mut fresh, mut strides) = self.coarse_grid((left / FIRST_GAMES / 2).max(2) as usize);
-        let mut games_each = FIRST_GAMES;
+        let (mut games_each, mut unsound) = (FIRST_GAMES, Vec::new());
         loop {
             for setting in fresh.drain(..) {
-                let lineup = (self.lineup)(&setting)?;
-                trials.push(Trial { tally: Tally::new(lineup.rules()), setting, lineup });
+                match (self.lineup)(&setting) {
+                    Ok(lineup) => {
+                        trials.push(Trial { tally: Tally::new(lineup.rules()), setting, lineup })
+                    }
+                    Err(fault) => unsound.push((setting, fault)),
+                }
+            }
+            if let ([], [(_, fault), ..]) = (&trials[..], &unsound[..]) {
+                return Err(fault
+                    .clone()
+                    .hint("no setting that was tried is sound; try other ranges")
+                    .into());
             }
             self.play_round(&mut trials, games_each, &mut left);
             self.require_players(&trials)?;
             strides.iter_mut().for_each(|stride| *stride = stride.div_ceil(2));
             fresh = self.neighbours(&trials, &strides);
+            fresh.retain(|setting| unsound.iter().all(|(other, _)| other != setting));
             let best = self.miss(&trials[0].tally);
             let is_alone = trials.iter().skip(1).all(|other| !self.may_be_best(other, best));
             let is_refined = fresh.is_empty() && strides.iter().all(|&stride| stride == 1);
@@ -176,7 +197,7 @@ impl Tuner<'_> {
         let confirming_seed = derive_seed(self.seed, u64::MAX) % 1_000_000_000;
         let confirmation =
             self.runner.play(Batch::new(&trials[0].lineup, confirming_seed, confirming));
-        Ok(Tuning { trials, confirmation, confirming_seed })
+        Ok(Tuning { trials, confirmation, confirming_seed, unsound })
     }
 
     /// Brings each setting that may be the best up to so many games, the most promising first.

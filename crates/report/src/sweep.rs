@@ -83,33 +83,92 @@ impl Sweep {
         json!({ "seed": self.seed, "settings": Value::from_iter(self.rows.iter().map(row)) })
     }
 
-    /// Every cell is a name from the language or a number, so none needs quotes or is a formula.
+    /// A file that a spreadsheet reads with every value as it is, and none as a formula.
     pub fn to_csv(&self) -> String {
-        let figures = ["win_rate", "win_low", "win_high", "mean_score"];
-        let mut head = self.options.clone();
-        head.extend(["games", "errors", "draws", "mean_turns"].map(String::from));
-        head.extend(
-            self.players.iter().flat_map(|(name, _)| figures.map(|it| format!("{name}_{it}"))),
-        );
-        head.extend(self.measures.iter().cloned());
-        let line = |row: &SweepRow| {
-            let mut cells = row.values.clone();
-            cells.extend([row.games, row.errors, row.draws].map(|count| count.to_string()));
+        let row = |row: &SweepRow| {
+            let counts = [row.games, row.errors, row.draws].map(|count| count.to_string());
             let seats = self.players.iter().flat_map(|(name, _)| {
                 row.seat(name)
                     .map_or([None; 4], |(it, score)| [it.value, it.low, it.high, score].map(Some))
             });
             let numbers = [Some(row.mean_turns)].into_iter().chain(seats);
             let numbers = numbers.chain(row.measures.iter().copied().map(Some));
-            cells.extend(
-                numbers.map(|number| number.map_or(String::new(), |it| format!("{it:.4}"))),
-            );
-            cells
+            let numbers = numbers.map(|number| number.map_or(String::new(), |it| it.to_string()));
+            row.values.iter().cloned().chain(counts).chain(numbers).collect()
         };
-        // A compiled file could have any text for a name.
-        let plain =
-            |cell: &String| cell.replace(|c: char| !c.is_alphanumeric() && !"_./-".contains(c), "");
-        let lines = [head].into_iter().chain(self.rows.iter().map(line));
-        lines.map(|cells| cells.iter().map(plain).collect::<Vec<_>>().join(",") + "\r\n").collect()
+        let mut writer =
+            csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+        for cells in [self.column_names()].into_iter().chain(self.rows.iter().map(row)) {
+            // Only a row of another length could fail to be written to memory.
+            writer.write_record(cells.into_iter().map(inert)).ok();
+        }
+        let text = String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default();
+        // Without a byte order mark, Excel takes UTF-8 for an older encoding.
+        if text.is_ascii() { text } else { format!("\u{feff}{text}") }
+    }
+
+    /// An option or a measure whose name another column has gets `option_` or `measure_` before it.
+    fn column_names(&self) -> Vec<String> {
+        let figures = ["win_rate", "win_low", "win_high", "mean_score"];
+        let mut names = Vec::from(["games", "errors", "draws", "mean_turns"].map(String::from));
+        for (player, _) in &self.players {
+            names.extend(figures.map(|figure| format!("{player}_{figure}")));
+        }
+        let unused = |names: &[String], kind: &str, name: &str| {
+            let longer = |name: &String| Some(format!("{kind}_{name}"));
+            let mut forms = std::iter::successors(Some(name.to_owned()), longer);
+            forms.find(|form| !names.contains(form)).unwrap_or_default()
+        };
+        for (index, option) in self.options.iter().enumerate() {
+            names.insert(index, unused(&names, "option", option));
+        }
+        for measure in &self.measures {
+            names.push(unused(&names, "measure", measure));
+        }
+        names
+    }
+}
+
+/// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
+fn inert(cell: String) -> String {
+    let is_negative = cell.strip_prefix('-').is_some_and(|rest| {
+        rest.starts_with(|c: char| c.is_ascii_digit())
+            && rest.chars().all(|c| c.is_ascii_alphanumeric() || "./".contains(c))
+    });
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative;
+    if is_formula { format!("'{cell}") } else { cell }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_csv_file_keeps_every_value_as_text_under_a_name_of_its_own() {
+        let row = |value: &str| SweepRow {
+            values: vec![value.to_owned()],
+            games: 2,
+            errors: 0,
+            draws: 1,
+            mean_turns: 1.5,
+            seats: Vec::new(),
+            measures: vec![0.00001],
+        };
+        let cells = [
+            ("4+", "4+"),
+            ("ป่า", "ป่า"),
+            ("-2in", "-2in"),
+            ("a, \"b\"", "\"a, \"\"b\"\"\""),
+            ("=1+1", "'=1+1"),
+        ];
+        let sweep = Sweep {
+            options: vec!["games".to_owned()],
+            measures: vec!["draws".to_owned()],
+            rows: cells.iter().map(|(value, _)| row(value)).collect(),
+            ..Sweep::default()
+        };
+        let head = "\u{feff}option_games,games,errors,draws,mean_turns,measure_draws\r\n";
+        let rows = cells.map(|(_, cell)| format!("{cell},2,0,1,1.5,0.00001\r\n"));
+        assert_eq!(sweep.to_csv(), head.to_owned() + &rows.concat());
     }
 }

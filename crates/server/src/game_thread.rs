@@ -6,12 +6,13 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use scn_files::{RecordFile, links_path};
 use scn_umpire::Umpire;
 use tokio::sync::{Semaphore, oneshot, watch};
 
 use crate::links::{Links, Token};
 use crate::live_game::LiveGame;
-use crate::store::{LinksFile, SavedGame, Store, links_path};
+use crate::saved_game::{LinksFile, SavedGame};
 use crate::{Environment, GameRequest, GameSetup, Problem};
 
 /// Room for the deepest nesting that the compiler allows.
@@ -19,6 +20,9 @@ pub const STACK_SIZE: usize = 64 << 20;
 
 /// So many jobs are done before the bots get their turn.
 const JOBS_IN_A_ROW: usize = 16;
+
+/// How soon a save that is deleted or replaced between moves is written again.
+const SAVE_CHECK: Duration = Duration::from_millis(200);
 
 type Job = Box<dyn FnOnce(&mut GameThread) + Send>;
 
@@ -40,7 +44,7 @@ struct ActiveLinks {
 pub struct GameThread {
     settings: Settings,
     /// The file to save in, until a game takes it.
-    store: Option<Store>,
+    file: Option<RecordFile>,
     pub game: Option<LiveGame>,
     active_links: watch::Sender<Option<ActiveLinks>>,
 }
@@ -48,13 +52,13 @@ pub struct GameThread {
 impl GameThread {
     pub fn open(
         settings: Settings,
-        store: Option<Store>,
+        file: Option<RecordFile>,
     ) -> Result<(GameHandle, JoinHandle<()>), Problem> {
         let ((jobs, inbox), (active_links, links_receiver)) =
             (mpsc::channel(), watch::channel(None));
         let thread = std::thread::Builder::new().name("game".to_owned()).stack_size(STACK_SIZE);
         let thread = thread
-            .spawn(move || GameThread { settings, store, game: None, active_links }.run(&inbox));
+            .spawn(move || GameThread { settings, file, game: None, active_links }.run(&inbox));
         Ok((
             GameHandle { jobs, active_links: links_receiver },
             thread.map_err(Problem::cannot_serve)?,
@@ -65,9 +69,11 @@ impl GameThread {
         loop {
             let due = self.game.as_ref().and_then(LiveGame::bots_due);
             let wait = due.map_or(Duration::MAX, |due| due.duration_since(Instant::now()));
-            match inbox.recv_timeout(wait) {
+            match inbox.recv_timeout(wait.min(SAVE_CHECK)) {
                 Ok(job) => job(&mut self),
-                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Timeout) => {
+                    self.game.iter_mut().for_each(LiveGame::keep_saved)
+                }
                 Err(RecvTimeoutError::Disconnected) => return,
             }
             inbox.try_iter().take(JOBS_IN_A_ROW).for_each(|job| job(&mut self));
@@ -90,28 +96,28 @@ impl GameThread {
 
     fn start(&mut self, setup: &GameSetup, links: Links) -> Result<(), Problem> {
         let umpire = setup.start()?;
-        let store = self.empty_store()?;
-        self.install(umpire, setup, links, store)
+        let file = self.empty_file()?;
+        self.install(umpire, setup, links, file)
     }
 
-    fn empty_store(&mut self) -> Result<Option<Store>, Problem> {
-        let (None, Some(path)) = (&self.store, &self.settings.save) else {
-            return Ok(self.store.take());
+    fn empty_file(&mut self) -> Result<Option<RecordFile>, Problem> {
+        let (None, Some(path)) = (&self.file, &self.settings.save) else {
+            return Ok(self.file.take());
         };
-        let current = self.game.as_mut().and_then(|game| game.store.as_mut());
-        let mut store = None;
+        let current = self.game.as_mut().and_then(|game| game.file.as_mut());
+        let mut file = None;
         let occupant = match current.filter(|current| current.path() == path) {
             Some(current) => current,
-            None => store.insert(Store::open(path)?),
+            None => file.insert(RecordFile::open(path)?),
         };
-        if occupant.is_empty() {
-            return Ok(store);
+        if occupant.text().is_empty() {
+            return Ok(file);
         }
         occupant.set_aside()?;
         self.settings
             .environment
             .tell(&format!("The game before is in {}.", occupant.path().display()));
-        Store::open(path).map(Some)
+        Ok(Some(RecordFile::open(path)?))
     }
 
     pub fn resume(&mut self, saved: SavedGame, request: &GameRequest) -> Result<(), Problem> {
@@ -138,8 +144,8 @@ impl GameThread {
             ));
         }
         let links = setup.links(links_file.as_ref().map(|links_file| &links_file.links))?;
-        let store = self.store.take();
-        self.install(umpire, &setup, links, store)
+        let file = self.file.take();
+        self.install(umpire, &setup, links, file)
     }
 
     fn install(
@@ -147,20 +153,19 @@ impl GameThread {
         mut umpire: Umpire,
         setup: &GameSetup,
         links: Links,
-        mut store: Option<Store>,
+        mut file: Option<RecordFile>,
     ) -> Result<(), Problem> {
         let Settings { environment, port, host, .. } = &self.settings;
-        if let Some(store) = &mut store {
+        if let Some(file) = &mut file {
             let (bots, links) = (setup.bots.clone(), links.clone());
             let links_file =
                 LinksFile { seed: setup.seed, port: *port, host: host.clone(), bots, links };
-            store.write_links(&links_file)?;
-            store.append(&umpire.take_unsaved())?;
+            links_file.write(file.path())?;
+            file.append(&umpire.take_unsaved())?;
         }
         let request_slots = links.all().map(|_| Arc::new(Semaphore::new(1))).collect();
         self.active_links.send_replace(Some(ActiveLinks { links: links.clone(), request_slots }));
-        self.game =
-            Some(LiveGame::new(umpire, links, store, environment.clone(), self.game.take()));
+        self.game = Some(LiveGame::new(umpire, links, file, environment.clone(), self.game.take()));
         Ok(())
     }
 

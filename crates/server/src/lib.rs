@@ -16,27 +16,27 @@ mod live_game;
 mod problem;
 mod refused;
 mod request;
+mod saved_game;
 mod setup;
-mod store;
 
 pub use address::PublicUrl;
 pub use environment::{Environment, Listing};
 pub use problem::Problem;
 pub use request::GameRequest;
 pub use setup::GameSetup;
-pub use store::Store;
 
 use std::net::IpAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
+use scn_files::RecordFile;
 use serde_json::{Value, json};
 
 use crate::address::Address;
 use crate::game_thread::{GameHandle, GameThread};
 use crate::links::Token;
-use crate::store::LinksFile;
+use crate::saved_game::{LinksFile, SavedGame};
 
 pub struct Config {
     pub listen: IpAddr,
@@ -62,8 +62,8 @@ impl Server {
         // A mistake in the scenario leaves no empty file behind.
         let is_new = save.as_ref().is_none_or(|path| !path.exists());
         let mut setup = if is_new { request.setup(&*environment)? } else { None };
-        let store = save.as_deref().map(Store::open).transpose()?;
-        let saved = store.as_ref().map(Store::saved_game).transpose()?.flatten();
+        let file = save.as_deref().map(RecordFile::open).transpose()?;
+        let saved = file.as_ref().map(SavedGame::read).transpose()?.flatten();
         if !is_new && saved.is_none() {
             setup = request.setup(&*environment)?;
         }
@@ -88,7 +88,7 @@ impl Server {
             port: address.port(),
             host: host.clone(),
         };
-        let (handle, thread) = GameThread::open(settings, store)?;
+        let (handle, thread) = GameThread::open(settings, file)?;
         handle.wait_for(move |thread| match (saved, setup) {
             (Some(saved), _) => thread.resume(saved, &request),
             (None, Some(setup)) => thread.begin(setup),

@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
+use scn_engine::Record;
+use scn_files::RecordFile;
 use scn_umpire::{Answer, Command, Query, Umpire, Who};
 use serde_json::value::RawValue;
 
 use crate::feed::{Events, Feed, MAX_CLIENTS, Notices, flattened, text_of};
 use crate::links::{Holder, Links, Token};
 use crate::refused::Refused;
-use crate::store::Store;
 use crate::{Environment, Problem};
 
 /// Bots start no decision after playing for so long, until the waiting requests are answered.
@@ -22,7 +23,7 @@ const SAVE_RETRY: Duration = Duration::from_secs(3);
 pub struct LiveGame {
     umpire: Umpire,
     pub links: Links,
-    pub store: Option<Store>,
+    pub file: Option<RecordFile>,
     environment: Arc<dyn Environment>,
     number: u64,
     feeds: Vec<(Token, Feed)>,
@@ -39,7 +40,7 @@ impl LiveGame {
     pub fn new(
         umpire: Umpire,
         links: Links,
-        store: Option<Store>,
+        file: Option<RecordFile>,
         environment: Arc<dyn Environment>,
         earlier: Option<LiveGame>,
     ) -> Self {
@@ -50,7 +51,7 @@ impl LiveGame {
         let mut game = Self {
             umpire,
             links,
-            store,
+            file,
             environment,
             number,
             feeds,
@@ -186,23 +187,34 @@ impl LiveGame {
         }
     }
 
-    /// If it fails, the game goes back to what is on disk.
+    /// Writes the record again if its file has gone. If that fails, so will the next move.
+    pub fn keep_saved(&mut self) {
+        if let Some(Ok(Some(news))) = self.file.as_mut().map(|file| file.append("")) {
+            self.environment.tell(&news);
+        }
+    }
+
+    /// If it fails, the game goes back to what was last saved.
     fn save(&mut self) -> bool {
         let lines = self.umpire.take_unsaved();
-        let Some(store) = self.store.as_mut().filter(|_| !lines.is_empty()) else { return true };
-        let Err(problem) = store.append(&lines) else {
-            self.save_failure = None;
-            return true;
+        let Some(file) = self.file.as_mut().filter(|_| !lines.is_empty()) else { return true };
+        let problem = match file.append(&lines) {
+            Ok(news) => {
+                news.inspect(|news| self.environment.tell(news));
+                self.save_failure = None;
+                return true;
+            }
+            Err(fault) => Problem::from(fault),
         };
         if self.save_failure.replace(problem.to_string()).is_none() {
             self.environment.tell(&format!("{problem}\nNo move is taken until it can be saved."));
         }
         let seating = self.umpire.seating().clone();
-        match store.record().and_then(|record| Ok(Umpire::resume(seating, &record)?)) {
+        match Record::parse(file.text()).and_then(|record| Umpire::resume(seating, &record)) {
             Ok((umpire, _)) => self.umpire = umpire,
             // What is in memory is ahead of the disk for good, so nobody may be shown it.
-            Err(problem) => {
-                self.environment.tell(&problem.to_string());
+            Err(fault) => {
+                self.environment.tell(&Problem::from(fault).to_string());
                 std::process::exit(1)
             }
         }

@@ -11,13 +11,9 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub(crate) fn new(code: Code, message: String) -> Self {
-        Diagnostic::error(code, message).into()
-    }
-
     /// The system has refused something that a server needs.
     pub(crate) fn cannot_serve(why: impl fmt::Display) -> Self {
-        Self::new(Code::Unwritable, format!("cannot serve the game: {why}"))
+        Diagnostic::error(Code::Unwritable, format!("cannot serve the game: {why}")).into()
     }
 
     pub(crate) fn within(fault: Diagnostic, sources: &[Source]) -> Self {

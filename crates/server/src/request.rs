@@ -3,7 +3,7 @@
 use scn_diagnostic::join_and;
 use scn_engine::{Rules, parse_option};
 
-use crate::store::SavedGame;
+use crate::saved_game::SavedGame;
 use crate::{Environment, GameSetup, Problem};
 
 /// The game that the command line describes.

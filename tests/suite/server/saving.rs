@@ -105,8 +105,8 @@ fn resuming_keeps_the_port_and_the_seats_and_says_what_it_ignores() {
 fn old_links_do_not_open_another_game_in_the_same_file() {
     let folder = Folder::new();
     let old = serve_in(&folder, PIG).link("referee");
-    // This is what a kill during the very first write leaves.
-    let folder = folder.with("pig.game", r#"{"format":"scn-record","version":1,"se"#);
+    // This is what a kill before the very first write leaves.
+    let folder = folder.with("pig.game", "");
     let new = serve_in(&folder, PIG).link("referee");
     assert_ne!(new.path, old.path);
 

@@ -13,8 +13,8 @@ use std::sync::atomic::Ordering;
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use scn::Error;
-use scn::internal::{batch_runner, error_about, error_in};
-use scn_diagnostic::{Code, Diagnostic};
+use scn::internal::{batch_runner, error_in};
+use scn_diagnostic::Diagnostic;
 use scn_engine::{Fault, Rules};
 use scn_playtest::Lineup;
 use scn_playtest::sim::{BatchRunner, Tally};
@@ -22,7 +22,7 @@ use scn_playtest::sweep::OptionSpace;
 use scn_report::words::shell_word;
 
 use crate::args::Headless;
-use crate::output::Failure;
+use crate::output::{Failure, plain};
 
 const MAX_GAMES: u64 = 1_000_000_000_000;
 
@@ -88,11 +88,6 @@ impl Progress {
     }
 }
 
-#[expect(clippy::boxed_local, reason = "it is handed to `map_err`, and faults come boxed")]
-fn plain(fault: Fault) -> Error {
-    error_in(&[], [*fault])
-}
-
 fn set_flags(setting: &[(String, String)]) -> String {
     let flag = |(name, value): &(String, String)| {
         format!("--set {}", shell_word(&format!("{name}={value}")))
@@ -125,10 +120,6 @@ fn conclude(rules: &Arc<Rules>, faults: Vec<Diagnostic>, was_stopped: bool) -> R
 }
 
 /// Finds out before the games, not after them, that a file has nowhere to go.
-fn require_folder(file: Option<&Path>) -> Result<(), Error> {
-    let folder =
-        file.and_then(Path::parent).filter(|it| !it.as_os_str().is_empty() && !it.is_dir());
-    folder.map_or(Ok(()), |folder| {
-        Err(error_about(Code::Unwritable, format!("there is no folder {}", folder.display())))
-    })
+fn check_output(file: Option<&Path>) -> Result<(), Error> {
+    file.map_or(Ok(()), |file| scn_files::check_output(file).map_err(plain))
 }

@@ -6,7 +6,7 @@ use scn_diagnostic::{Code, Diagnostic, join_and};
 use scn_playtest::sim::Batch;
 use scn_report::{Merged, Results, Shard, Study, page, words};
 
-use super::{BatchArgs, MAX_GAMES, conclude, faults, plain, require_folder, summary};
+use super::{BatchArgs, MAX_GAMES, check_output, conclude, faults, plain, summary};
 use crate::output::{Failure, Output, save};
 
 #[derive(Args)]
@@ -49,7 +49,7 @@ fn shard(text: &str) -> Result<Shard, String> {
 
 pub fn run(args: &Sim, out: &mut Output) -> Result<(), Failure> {
     let (lineup, seed) = args.batch_args.start.prepare()?;
-    require_folder(args.report.as_deref())?;
+    check_output(args.report.as_deref())?;
     let baseline = (!lineup.forbidden().is_empty()).then(|| lineup.unrestricted());
     let (first, step) = args.shard.map_or((0, 1), |shard| (shard.index - 1, shard.of));
     let batch =

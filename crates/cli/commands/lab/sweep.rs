@@ -7,7 +7,7 @@ use scn_playtest::sim::Batch;
 use scn_report::{Results, Study, SweepRow, page, words};
 
 use super::summary::BAR_WIDTH;
-use super::{BatchArgs, MAX_GAMES, conclude, faults, require_folder, set_flags};
+use super::{BatchArgs, MAX_GAMES, check_output, conclude, faults, set_flags};
 use crate::output::{Failure, Output, Style, bar, save};
 
 const MAX_SETTINGS: u64 = 2000;
@@ -32,7 +32,7 @@ pub struct Sweep {
 
 pub fn run(args: &Sweep, out: &mut Output) -> Result<(), Failure> {
     let (space, seed) = args.batch_args.space(&args.vary)?;
-    [&args.report, &args.csv].into_iter().try_for_each(|file| require_folder(file.as_deref()))?;
+    [&args.report, &args.csv].into_iter().try_for_each(|file| check_output(file.as_deref()))?;
     if space.size() > MAX_SETTINGS {
         let message = format!(
             "that is {} settings, and the most is {MAX_SETTINGS}",

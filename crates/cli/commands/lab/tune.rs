@@ -1,5 +1,11 @@
 use clap::{Args, value_parser};
-use scn::internal::error_in;
+use scn::Error;
+use scn::internal::{error_in, locate};
+use scn_check::Request;
+use scn_compile::Compilation;
+use scn_diagnostic::{Code, Diagnostic, plural};
+use scn_engine::Rules;
+use scn_ir::OptionId;
 use scn_playtest::sim::{Batch, Tally};
 use scn_playtest::sweep::OptionSpace;
 use scn_playtest::tune::{Target, Trial, Tuner, Tuning};
@@ -31,7 +37,13 @@ pub fn run(args: &Tune, out: &mut Output) -> Result<(), Failure> {
     let targets = args.target.iter().map(|request| Target::parse(&space.base, request));
     let targets = &targets.collect::<Result<Vec<_>, _>>().map_err(plain)?;
     let progress = args.batch_args.progress(args.games)?;
-    let lineup = &|setting: &[usize]| args.batch_args.lineup(&space, setting);
+    let checks = Checks::new(args.batch_args.start.scenario(), &space.base)?;
+    let lineup = &|setting: &[usize]| {
+        let lineup = args.batch_args.lineup(&space, setting)?;
+        checks.new_hole(lineup.rules()).map_or(Ok(lineup), |hole| {
+            Err(hole.hint(format!("with `{}`", set_flags(&space.words(setting)))).into())
+        })
+    };
     let tuning =
         Tuner { runner: &progress.runner, space: &space, targets, lineup, seed, games: args.games }
             .run();
@@ -48,6 +60,39 @@ pub fn run(args: &Tune, out: &mut Output) -> Result<(), Failure> {
     let mut found = faults(&tuning.confirmation, &flags(&tuning.trials[0]));
     found.extend(tuning.trials.iter().flat_map(|trial| faults(&trial.tally, &flags(trial))));
     conclude(&space.base, found, was_stopped)
+}
+
+/// Keeps the search from settings under which `scn check` finds that the game breaks its own rules.
+struct Checks {
+    compilation: Compilation,
+    /// Those that the scenario has before anything is varied.
+    known: Vec<Diagnostic>,
+}
+
+impl Checks {
+    const HOLES: [Code; 5] =
+        [Code::OverBudget, Code::Gap, Code::OffMap, Code::Impassable, Code::NoPath];
+
+    fn new(scenario: &str, base: &Rules) -> Result<Self, Error> {
+        let compilation = crate::roots::compile(&locate(scenario)?);
+        let checks = Self { compilation, known: Vec::new() };
+        Ok(Self { known: checks.holes(base), ..checks })
+    }
+
+    fn holes(&self, rules: &Rules) -> Vec<Diagnostic> {
+        let fixed: Vec<_> = (0..).map(OptionId::new).zip(rules.options.iter().copied()).collect();
+        let mut found =
+            scn_check::check_with(&self.compilation, Request { fixed: &fixed, games: 0 });
+        found.retain(|it| it.is_error() || Self::HOLES.contains(&it.code));
+        found
+    }
+
+    fn new_hole(&self, rules: &Rules) -> Option<Diagnostic> {
+        let is_known = |hole: &Diagnostic| {
+            self.known.iter().any(|known| (known.code, known.span()) == (hole.code, hole.span()))
+        };
+        self.holes(rules).into_iter().find(|hole| !is_known(hole))
+    }
 }
 
 struct Outcome<'a> {
@@ -67,7 +112,7 @@ impl Outcome<'_> {
     }
 
     fn print(&self, out: &mut Output) {
-        let Tuning { trials, confirmation, confirming_seed } = self.tuning;
+        let Tuning { trials, confirmation, confirming_seed, unsound } = self.tuning;
         let (games, title) =
             (self.tried().map(|trial| trial.tally.games).sum(), &self.space.base.program.title);
         let (tried, all) = (self.tried().count(), words::count(self.space.size()));
@@ -94,6 +139,14 @@ impl Outcome<'_> {
         }
         out.line("");
         out.table(&rows, &[rows[0].len() - 1]);
+        if let Some((setting, fault)) = unsound.first() {
+            let (count, flags) =
+                (plural(unsound.len(), "setting"), set_flags(&self.space.words(setting)));
+            out.line(format!(
+                "\nPassed over {count} that `scn check` finds fault with. With {flags}: {}.",
+                fault.message
+            ));
+        }
         if confirmation.games == 0 {
             return;
         }

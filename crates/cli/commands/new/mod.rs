@@ -1,16 +1,14 @@
 mod copy;
 
-use std::fs::{self, File};
-use std::io::{self, Write as _};
 use std::path::{MAIN_SEPARATOR, Path};
 
 use clap::Args;
 use scn::Error;
-use scn::internal::{error_about, error_in, locate, read_text};
+use scn::internal::{error_in, locate, read_text};
 use scn_compile::BUNDLED;
 use scn_diagnostic::{Code, Diagnostic};
 
-use crate::output::{Failure, Output, Style};
+use crate::output::{Failure, Output, Style, plain};
 
 const STARTER: &str = include_str!("starter.scn");
 const STARTER_TITLE: &str = "Untitled";
@@ -47,7 +45,8 @@ pub fn run(args: &New, out: &mut Output) -> Result<(), Failure> {
     drafts.retain(|draft| {
         !draft.is_pack || !read_text(Path::new(&draft.path)).is_ok_and(|text| text == draft.text)
     });
-    write_all(&drafts)?;
+    let files: Vec<_> = drafts.iter().map(|draft| (Path::new(&draft.path), &*draft.text)).collect();
+    scn_files::create_sources(&files).map_err(plain)?;
     for draft in &drafts {
         out.styled(Style::Good, format!("Wrote {}", draft.path));
     }
@@ -65,12 +64,13 @@ fn split(name: &str) -> Result<(&str, &str), Error> {
         Some((stem, ending)) if ending.eq_ignore_ascii_case("scn") => stem,
         _ => file,
     };
-    // These cannot stand in a `use` path, or in a file's name on every system.
-    let odd = stem.chars().find(|&c| c.is_control() || "\"\\:*?<>|".contains(c));
-    let fault = match odd {
-        Some(odd) => format!("a scenario's name cannot have {odd:?} in it"),
-        None if stem.trim_matches('.').is_empty() => "the scenario needs a name".to_owned(),
-        None if stem.ends_with(".test") => "a name that ends in `.test` is for tests".to_owned(),
+    // The name is also that of the folder of its parts.
+    let fault = match scn_files::unportable(stem) {
+        _ if stem.trim_matches('.').is_empty() => "the scenario needs a name".to_owned(),
+        Some(why) => format!("a scenario's name {why}"),
+        None if stem.to_lowercase().ends_with(".test") => {
+            "a name that ends in `.test` is for tests".to_owned()
+        }
         None => return Ok((folder, stem)),
     };
     let error = Diagnostic::error(Code::Unwritable, fault).hint("for example: scn new river-raid");
@@ -83,34 +83,6 @@ fn title(stem: &str) -> String {
     let mut letters = words.trim().chars();
     let first = letters.next().map_or(STARTER_TITLE.to_owned(), |c| c.to_uppercase().to_string());
     first + letters.as_str()
-}
-
-/// Writes all the files or none, and never over one that is there.
-fn write_all(drafts: &[Draft]) -> Result<(), Error> {
-    if let Some(taken) = drafts.iter().find(|draft| fs::symlink_metadata(&draft.path).is_ok()) {
-        let error = Diagnostic::error(Code::Unwritable, format!("{} already exists", taken.path));
-        let hint = "nothing was written; choose another name, or move that file away";
-        return Err(error_in(&[], [error.hint(hint)]));
-    }
-    let mut created = Vec::new();
-    for Draft { path, text, .. } in drafts {
-        let written = create(Path::new(path)).and_then(|mut file| {
-            created.push(path);
-            file.write_all(text.as_bytes())
-        });
-        if let Err(why) = written {
-            for path in created {
-                fs::remove_file(path).ok();
-            }
-            return Err(error_about(Code::Unwritable, format!("cannot write {path}: {why}")));
-        }
-    }
-    Ok(())
-}
-
-fn create(path: &Path) -> io::Result<File> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::create_new(path)
 }
 
 fn suggest_commands(file: &str, out: &mut Output) {

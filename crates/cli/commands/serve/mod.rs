@@ -10,8 +10,7 @@ use clap::Args;
 use scn_server::{Config, Environment as _, GameRequest, PublicUrl, Server};
 use serde_json::Value;
 
-use self::environment::Terminal;
-pub use self::environment::error_of;
+use self::environment::{Terminal, error_of};
 use self::watch::Watcher;
 use crate::args::Settings;
 use crate::output::{Failure, Output, Style};

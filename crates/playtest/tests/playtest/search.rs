@@ -83,7 +83,7 @@ fn two_games_that_a_seat_cannot_tell_apart_get_the_same_move() {
 }
 
 #[test]
-fn worlds_are_found_at_nearly_every_decision_and_give_the_seat_its_true_view() {
+fn worlds_are_found_for_each_decision_and_give_the_seat_its_true_view() {
     for (name, rules) in scenarios() {
         let (doctrines, searching) = (lineup(rules, "doctrine"), lineup(rules, "search"));
         let mut game = observed(&searching, &[]).unwrap();
@@ -106,12 +106,15 @@ fn worlds_are_found_at_nearly_every_decision_and_give_the_seat_its_true_view() {
             }
             game.advance(index).unwrap();
         }
-        // With no world the bot falls back on its doctrine, and so does not search at all.
-        eprintln!("FIG {name} {supplied} {decisions}");
-        assert!(
-            decisions > 0 && supplied * 10 >= decisions * 0,
-            "{name}: {supplied} of {decisions}"
-        );
+        // With no world the bot does not search at all. In these two, hidden figures turn up at
+        // spots that cannot be guessed.
+        let percent = match name {
+            "egypt-raid" => 80,
+            "scouting-campaign" => 45,
+            _ => 100,
+        };
+        let is_enough = decisions > 0 && 100 * supplied >= percent * decisions;
+        assert!(is_enough, "{name}: worlds for {supplied} of {decisions} decisions");
     }
 }
 

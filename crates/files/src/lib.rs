@@ -1,0 +1,19 @@
+//! The one way in which `scn` writes files. Each is written whole or not at all, and none ever takes
+//! the place of a source, a saved game, or a file that is locked or read-only.
+//!
+//! Internal to `scn`: nothing here is a stable API.
+
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod contents;
+mod disk;
+mod names;
+mod output;
+mod record_file;
+#[cfg(test)]
+mod tests;
+
+pub use contents::is_record;
+pub use names::{links_path, unportable};
+pub use output::{check_output, create_sources, rewrite_source, write_links, write_output};
+pub use record_file::{RecordFile, read_record};

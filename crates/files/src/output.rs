@@ -1,0 +1,77 @@
+//! Files that are written in one piece.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use scn_diagnostic::{Code, Diagnostic};
+
+use crate::contents::{Contents, is_record};
+use crate::disk::{self, Access};
+use crate::names::{is_source_name, links_path};
+
+type Written = Result<(), Box<Diagnostic>>;
+
+/// Writes what a command makes: a picture, a page, a table or a compiled file.
+pub fn write_output(path: &Path, text: &str) -> Written {
+    refuse_to_lose(path, Contents::of_text(text))?;
+    disk::replace(path, text.as_bytes(), Access::Usual).map_err(|why| unwritable(path, why).into())
+}
+
+/// Finds out before a long job, not after it, that its page or table has nowhere to go.
+pub fn check_output(path: &Path) -> Written {
+    refuse_to_lose(path, Contents::Other)?;
+    disk::check_writable(path).map_err(|why| unwritable(path, why).into())
+}
+
+fn refuse_to_lose(path: &Path, new: Contents) -> Written {
+    if is_source_name(path) || is_source_name(&disk::resolved(path)) {
+        let why = "`.scn` is the ending of a source file, which this would replace";
+        return Err(unwritable(path, why).into());
+    }
+    let has_links_ending = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("links"));
+    let held = match Contents::of_file(path) {
+        _ if has_links_ending && is_record(&path.with_extension("")) => "a saved game's links",
+        Contents::Source => "a source",
+        Contents::Record => "a saved game",
+        Contents::Compiled if new != Contents::Compiled => "a compiled scenario",
+        Contents::Compiled | Contents::Other => return Ok(()),
+    };
+    let error = unwritable(path, format!("it holds {held}"));
+    Err(error.hint("choose another name, or move that file away").into())
+}
+
+/// Replaces a source with a tidier form of itself.
+pub fn rewrite_source(path: &Path, bytes: &[u8]) -> Written {
+    disk::replace(path, bytes, Access::Usual).map_err(|why| unwritable(path, why).into())
+}
+
+/// Writes all these new files or none, and never over one that is there.
+pub fn create_sources(files: &[(&Path, &str)]) -> Written {
+    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        let error =
+            Diagnostic::error(Code::Unwritable, format!("{} already exists", taken.display()));
+        let hint = "nothing was written; choose another name, or move that file away";
+        return Err(error.hint(hint).into());
+    }
+    for (index, (path, text)) in files.iter().enumerate() {
+        if let Err(why) = disk::create(path, text.as_bytes()) {
+            files[..index].iter().for_each(|(path, _)| drop(std::fs::remove_file(path)));
+            return Err(unwritable(path, why).into());
+        }
+    }
+    Ok(())
+}
+
+/// Writes the links of the served game whose record is in `record`.
+pub fn write_links(record: &Path, text: &str) -> Written {
+    let path = &links_path(record);
+    if Contents::of_file(path) != Contents::Other {
+        return Err(unwritable(path, "it holds something other than a game's links").into());
+    }
+    disk::replace(path, text.as_bytes(), Access::Private)
+        .map_err(|why| unwritable(path, why).into())
+}
+
+fn unwritable(path: &Path, why: impl Display) -> Diagnostic {
+    Diagnostic::error(Code::Unwritable, format!("cannot write {}: {why}", path.display()))
+}
