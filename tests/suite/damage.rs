@@ -9,10 +9,11 @@ mod trials;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use scn_engine::Stream;
+use scn_testing::cases::jargon;
 use serde_json::Value;
 
 use self::mutants::*;
-use crate::diagnostics::jargon;
+
 use crate::docs;
 use crate::support::*;
 

@@ -1,5 +1,5 @@
 //! Faults met in other game engines, where the language cannot state the right result itself.
-//! The rest are in `tests/pitfalls/`; a misspelt event and a true loop are in `tests/diagnostics/`.
+//! The rest are in `tests/pitfalls/`; a misspelt event and a true loop are among the `.cases`.
 
 use std::collections::HashSet;
 
