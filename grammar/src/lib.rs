@@ -5,4 +5,5 @@
 #[derive(pest_derive::Parser)]
 #[grammar = "../scn.pest"]
 #[grammar = "../words.pest"]
+#[grammar = "../tokens.pest"]
 pub struct Grammar;

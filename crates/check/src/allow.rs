@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use scn_diagnostic::{Code, Diagnostic, Source, Span};
+use scn_syntax::{Token, TokenKind};
 
 pub struct Allowances(Vec<Allowance>);
 
@@ -14,31 +15,24 @@ struct Allowance {
     is_used: bool,
 }
 
-/// A line, cut at its comment.
-struct Line<'a> {
-    start: usize,
-    code: &'a str,
-    comment: &'a str,
-}
-
 impl Allowances {
     pub fn read(sources: &[Source]) -> Self {
         let mut all = Vec::new();
-        for (file, source) in sources.iter().enumerate().filter(|(_, it)| it.text.contains("allow"))
-        {
-            let lines = lines(&source.text);
-            for (index, line) in lines.iter().enumerate() {
-                let Some(words) = codes_in(line.comment) else { continue };
-                let covers = covered(&lines[index..]);
-                all.extend(words.into_iter().map(|(offset, word)| {
-                    let start = line.start + line.code.len() + offset;
-                    let span = Span::new(file as u32, start, start + word.len());
-                    Allowance {
-                        word: word.to_owned(),
-                        span,
-                        covers: covers.clone(),
-                        is_used: false,
-                    }
+        for (file, source) in (0..).zip(sources).filter(|(_, it)| it.text.contains("allow")) {
+            let tokens: Vec<Token<'_>> = scn_syntax::tokens(&source.text).collect();
+            let mut line_start = 0;
+            for (index, token) in tokens.iter().enumerate() {
+                if token.starts_line {
+                    line_start = index;
+                }
+                let comment = Some(token.text).filter(|_| token.kind == TokenKind::Comment);
+                let Some(words) = comment.and_then(codes_in) else { continue };
+                let covers = covered(&tokens[line_start..]);
+                all.extend(words.into_iter().map(|(offset, word)| Allowance {
+                    word: word.to_owned(),
+                    span: Span::new(file, token.start + offset, token.start + offset + word.len()),
+                    covers: covers.clone(),
+                    is_used: false,
                 }));
             }
         }
@@ -88,24 +82,6 @@ impl Allowances {
     }
 }
 
-fn lines(text: &str) -> Vec<Line<'_>> {
-    let (mut start, mut is_in_long_text) = (0, false);
-    let cut = |line| {
-        let line: &str = line;
-        is_in_long_text ^= line.matches("\"\"\"").count() % 2 == 1;
-        let is_comment = |at: &usize| {
-            let quotes = [&line[..*at], &line[*at..]].map(|part| part.matches('"').count());
-            // An inch mark is a quote with no partner.
-            !is_in_long_text && (quotes[0] % 2 == 0 || quotes[1] % 2 == 0)
-        };
-        let at = line.match_indices("//").map(|(at, _)| at).find(is_comment);
-        let (code, comment) = line.split_at(at.unwrap_or(line.len()));
-        start += line.len();
-        Line { start: start - line.len(), code, comment }
-    };
-    text.split_inclusive('\n').map(cut).collect()
-}
-
 /// The codes that a comment allows, with their offsets. A sentence that starts with "allow" has none.
 fn codes_in(comment: &str) -> Option<Vec<(usize, &str)>> {
     let rest = comment.strip_prefix("//")?.trim_start().strip_prefix("allow")?;
@@ -121,28 +97,19 @@ fn codes_in(comment: &str) -> Option<Vec<(usize, &str)>> {
 }
 
 /// The first line that has code, and all that it opens or that is set in under it.
-fn covered(lines: &[Line<'_>]) -> Range<usize> {
-    let mut lines = lines.iter().filter(|line| !line.code.trim().is_empty());
-    let Some(first) = lines.next() else { return 0..0 };
-    if matches!(
-        first.code.split([' ', '\t', '"']).find(|w| !w.is_empty()),
-        Some("scenario" | "pack")
-    ) {
+fn covered(tokens: &[Token<'_>]) -> Range<usize> {
+    let mut code = tokens.iter().filter(|token| token.is_code());
+    let Some(first) = code.next() else { return 0..0 };
+    if matches!(first.text, "scenario" | "pack") {
         return 0..usize::MAX;
     }
-    let indent = |line: &Line<'_>| line.code.len() - line.code.trim_start().len();
-    let (mut depth, mut last) = (opened(first.code), first);
-    for line in lines {
-        if depth <= 0 && indent(line) <= indent(first) {
+    let (mut depth, mut last) = (0, first);
+    for token in code {
+        depth += i32::from(last.text == "{") - i32::from(last.text == "}");
+        if token.starts_line && depth <= 0 && token.indent <= first.indent {
             break;
         }
-        (depth, last) = (depth + opened(line.code), line);
+        last = token;
     }
-    first.start..last.start + last.code.len()
-}
-
-/// How many more braces a line opens than it closes. A row of a map may use any symbol.
-fn opened(code: &str) -> isize {
-    let count = |brace| code.matches(brace).count() as isize;
-    if code.trim_start().starts_with('|') { 0 } else { count('{') - count('}') }
+    first.start..last.end()
 }

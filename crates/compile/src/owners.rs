@@ -6,12 +6,7 @@ use crate::loader::Loader;
 
 /// Whether a file is a scenario or a pack.
 pub fn has_heading(text: &str) -> bool {
-    text.split(['\n', '\r']).any(|line| {
-        matches!(
-            line.trim_start_matches('\u{feff}').split_whitespace().next(),
-            Some("scenario" | "pack")
-        )
-    })
+    scn_syntax::heading(text).is_some()
 }
 
 /// The file to compile in order to check `file`, which may be `file` itself.

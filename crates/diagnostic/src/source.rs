@@ -34,7 +34,10 @@ impl Source {
     /// Line ends become `\n` and a byte order mark is dropped, so nothing later meets them.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = match text.contains('\r') {
+            true => text.replace("\r\n", "\n").replace('\r', "\n"),
+            false => text.to_owned(),
+        };
         Self { name: name.into(), text, from_library: false }
     }
 
@@ -86,5 +89,14 @@ impl From<[u32; 3]> for Span {
 impl From<Span> for [u32; 3] {
     fn from(span: Span) -> Self {
         [span.file, span.start, span.end]
+    }
+}
+
+/// How the lines of a text end before it becomes a [`Source`]. The first line stands for all.
+pub fn line_end(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {
+        Some([b'\r', b'\n', ..]) => "\r\n",
+        Some([b'\r', ..]) => "\r",
+        _ => "\n",
     }
 }

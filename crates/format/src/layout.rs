@@ -3,26 +3,26 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use scn_grammar::Rule;
+use scn_syntax::Rule;
 
 use crate::indent::{Indenter, STEP};
 use crate::spacing::{Joint, joints};
-use crate::tokens::{Space, Tokens};
+use crate::words::{Space, Words};
 use crate::wrap::Ruler;
 
-pub fn lay_out(tokens: &Tokens<'_>, width: usize) -> String {
-    let joints = joints(tokens);
-    let ruler = Ruler::new(tokens, &joints, width);
-    let mut starts = line_starts(tokens);
+pub fn lay_out(words: &Words<'_>, width: usize) -> String {
+    let joints = joints(words);
+    let ruler = Ruler::new(words, &joints, width);
+    let mut starts = line_starts(words);
     let mut indenter = Indenter::default();
-    let mut page = Page { tokens, joints: &joints, text: String::new() };
+    let mut page = Page { words, joints: &joints, text: String::new() };
     let mut start = 0;
     while let Some(&end) = starts.range(start + 1..).next() {
-        let indent = indenter.of(tokens, start);
+        let indent = indenter.of(words, start);
         let breaks = ruler.breaks(start..end, indent);
         if breaks.is_empty() {
             page.line(start..end, indent);
-            indenter.pass(tokens, start..end, indent);
+            indenter.pass(words, start..end, indent);
             start = end;
         }
         starts.extend(breaks);
@@ -34,32 +34,32 @@ pub fn lay_out(tokens: &Tokens<'_>, width: usize) -> String {
     page.text
 }
 
-/// The tokens that start a line: the author's, except that braces are on one line or on their own.
-fn line_starts(tokens: &Tokens<'_>) -> BTreeSet<usize> {
+/// The words that start a line: the author's, except that braces are on one line or on their own.
+fn line_starts(words: &Words<'_>) -> BTreeSet<usize> {
     let mut starts = BTreeSet::new();
     let mut open = Vec::new();
-    for (token, written) in tokens.all.iter().enumerate() {
-        let joins = token > 0
+    for (word, written) in words.all.iter().enumerate() {
+        let joins = word > 0
             && written.before.comments.is_empty()
-            && match (tokens.text(token - 1), tokens.text(token)) {
+            && match (words.text(word - 1), words.text(word)) {
                 ("{", "}") => true,
-                ("}", "else") => starts.contains(&(token - 1)) && !tokens.starts_item(token),
+                ("}", "else") => starts.contains(&(word - 1)) && !words.starts_item(word),
                 // A minus goes on from the line above only with a space after it.
-                ("-", _) => starts.contains(&(token - 1)),
+                ("-", _) => starts.contains(&(word - 1)),
                 _ => false,
             };
-        let rule = tokens.rule(token);
+        let rule = words.rule(word);
         let stands_alone = matches!(rule, Some(Rule::doc_line | Rule::drawing_row | Rule::EOI));
         if stands_alone || written.before.space.line_ends > 0 && !joins {
-            starts.insert(token);
+            starts.insert(word);
         }
         if rule == Some(Rule::p_open) {
-            open.push(token);
+            open.push(word);
         } else if rule == Some(Rule::p_close)
             && let Some(open) = open.pop()
             && starts.last().is_some_and(|&start| start > open)
         {
-            starts.extend([open + 1, token]);
+            starts.extend([open + 1, word]);
         }
     }
     starts
@@ -67,39 +67,39 @@ fn line_starts(tokens: &Tokens<'_>) -> BTreeSet<usize> {
 
 /// The text so far. Its last line is not ended, since a comment may follow on it.
 struct Page<'a> {
-    tokens: &'a Tokens<'a>,
+    words: &'a Words<'a>,
     joints: &'a [Joint],
     text: String,
 }
 
 impl Page<'_> {
     fn line(&mut self, line: Range<usize>, indent: usize) {
-        let (tokens, first) = (self.tokens, line.start);
-        let closes = matches!(tokens.text(first), "}" | ")" | "]");
+        let (words, first) = (self.words, line.start);
+        let closes = matches!(words.text(first), "}" | ")" | "]");
         let is_at_edge = self.comments(first, if closes { indent + STEP } else { indent });
         let may_be_set_off = !is_at_edge && !closes && self.is_entry(first);
-        self.new_line(tokens.all[first].before.space, may_be_set_off, indent);
-        for token in line {
-            if token > first {
-                let joint = &self.joints[token];
+        self.new_line(words.all[first].before.space, may_be_set_off, indent);
+        for word in line {
+            if word > first {
+                let joint = &self.joints[word];
                 self.text.extend(joint.semicolon.then_some(';'));
                 self.pad(joint.spaces);
             }
-            self.text.push_str(tokens.text(token));
+            self.text.push_str(words.text(word));
         }
     }
 
-    /// Whether a blank line can go before this token: not in the middle of a sentence.
-    fn is_entry(&self, token: usize) -> bool {
-        self.tokens.starts_item(token) || self.tokens.text(token - 1) == ","
+    /// Whether a blank line can go before this word: not in the middle of a sentence.
+    fn is_entry(&self, word: usize) -> bool {
+        self.words.starts_item(word) || self.words.text(word - 1) == ","
     }
 
-    /// Writes the comments before a token, and tells whether the next line is the first in brackets.
-    fn comments(&mut self, token: usize, indent: usize) -> bool {
-        let mut is_at_edge = token > 0 && matches!(self.tokens.text(token - 1), "{" | "(" | "[");
-        for comment in &self.tokens.all[token].before.comments {
-            if token > 0 && comment.before.line_ends == 0 {
-                let is_kept = self.joints[token - 1].is_kept;
+    /// Writes the comments before a word, and tells whether the next line is the first in brackets.
+    fn comments(&mut self, word: usize, indent: usize) -> bool {
+        let mut is_at_edge = word > 0 && matches!(self.words.text(word - 1), "{" | "(" | "[");
+        for comment in &self.words.all[word].before.comments {
+            if word > 0 && comment.before.line_ends == 0 {
+                let is_kept = self.joints[word - 1].is_kept;
                 self.pad(if is_kept { comment.before.columns.max(1) } else { 1 });
             } else {
                 self.new_line(comment.before, !is_at_edge, indent);

@@ -1,16 +1,17 @@
-//! The formatter. It works from the grammar's tokens, so a new keyword needs no change here.
+//! The formatter. It works from the lossless syntax tree, so a new keyword needs no change here.
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
 mod indent;
 mod layout;
 mod spacing;
-mod tokens;
+mod words;
 mod wrap;
 
-use scn_diagnostic::{Code, Diagnostic, Source};
+use scn_diagnostic::{Code, Diagnostic, Source, line_end};
+use scn_syntax::Parsed;
 
-use crate::tokens::Tokens;
+use crate::words::Words;
 
 /// The longest line, in characters.
 pub const WIDTH: usize = 100;
@@ -25,23 +26,27 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
 /// The same as [`format`], for lines of another width.
 pub fn format_within(text: &str, width: usize) -> Result<String, Vec<Diagnostic>> {
     let source = Source::new("", text);
-    let tokens = Tokens::read(&source.text)?;
-    let formatted = layout::lay_out(&tokens, width);
-    if formatted != source.text && !Tokens::read(&formatted).is_ok_and(|new| new.says_same(&tokens))
-    {
+    let Parsed { tree, file, mut errors } = Parsed::new(&source.text, 0);
+    // Spacing `1,000` out would settle for the author what it means.
+    errors.extend(file.ambiguities);
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let formatted = Words::of(&tree).and_then(|words| {
+        let formatted = layout::lay_out(&words, width);
+        (formatted == source.text || says_same(&formatted, &words)).then_some(formatted)
+    });
+    let Some(formatted) = formatted else {
         let message = "this file cannot be formatted without changing its meaning";
         let hint = "the fault is in scn, and not in the file; please report it";
         return Err(vec![Diagnostic::error(Code::Unwritable, message).hint(hint)]);
-    }
-    let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    Ok(format!("{mark}{}", formatted.replace('\n', line_end(text))))
+    };
+    let byte_order_mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+    Ok(format!("{byte_order_mark}{}", formatted.replace('\n', line_end(text))))
 }
 
-/// The first line's end stands for all.
-pub fn line_end(text: &str) -> &'static str {
-    match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {
-        Some([b'\r', b'\n', ..]) => "\r\n",
-        Some([b'\r', ..]) => "\r",
-        _ => "\n",
-    }
+/// A safeguard, since the result is about to replace the author's file.
+fn says_same(formatted: &str, old: &Words<'_>) -> bool {
+    let Parsed { tree, errors, .. } = Parsed::new(formatted, 0);
+    errors.is_empty() && Words::of(&tree).is_some_and(|new| new.says_same(old))
 }

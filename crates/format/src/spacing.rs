@@ -1,8 +1,8 @@
-//! What stands between two tokens on one line.
+//! What stands between two words on one line.
 
-use scn_grammar::Rule;
+use scn_syntax::Rule;
 
-use crate::tokens::Tokens;
+use crate::words::Words;
 
 /// A comment that keeps the spaces within the lines of what follows it.
 const KEEP: &str = "// fmt: keep";
@@ -14,49 +14,49 @@ pub struct Joint {
     pub is_kept: bool,
 }
 
-/// The joint before each token.
-pub fn joints(tokens: &Tokens<'_>) -> Vec<Joint> {
+/// The joint before each word.
+pub fn joints(words: &Words<'_>) -> Vec<Joint> {
     let (mut kept_until, mut is_asked) = (0, false);
-    let joint = |token: usize| {
-        let gap = &tokens.all[token].before;
+    let joint = |word: usize| {
+        let gap = &words.all[word].before;
         is_asked |= gap.comments.iter().any(|comment| comment.text == KEEP);
-        if is_asked && !tokens.is(token, Rule::doc_line) {
+        if is_asked && !words.is(word, Rule::doc_line) {
             is_asked = false;
-            if tokens.starts_item(token) {
-                kept_until = kept_until.max(tokens.item(token).end);
+            if words.starts_item(word) {
+                kept_until = kept_until.max(words.item(word).end);
             }
         }
-        let is_kept = token < kept_until;
-        let spaces = match token > 0 && is_spaced(tokens, token) {
+        let is_kept = word < kept_until;
+        let spaces = match word > 0 && is_spaced(words, word) {
             true if is_kept => gap.space.columns.max(1),
-            false if is_kept && matches!(tokens.text(token), ":" | ",") => gap.space.columns,
+            false if is_kept && matches!(words.text(word), ":" | ",") => gap.space.columns,
             is_spaced => usize::from(is_spaced),
         };
-        Joint { semicolon: gap.has_semicolon && tokens.starts_item(token), spaces, is_kept }
+        Joint { semicolon: gap.has_semicolon && words.starts_item(word), spaces, is_kept }
     };
-    (0..tokens.all.len()).map(joint).collect()
+    (0..words.all.len()).map(joint).collect()
 }
 
-fn is_spaced(tokens: &Tokens<'_>, token: usize) -> bool {
-    let (previous, parent) = (token - 1, tokens.parent(token));
-    match (tokens.text(previous), tokens.text(token)) {
+fn is_spaced(words: &Words<'_>, word: usize) -> bool {
+    let (previous, parent) = (word - 1, words.parent(word));
+    match (words.text(previous), words.text(word)) {
         ("(" | "[" | ".", _) | (_, ")" | "]" | "," | ":" | ".") | ("{", "}") => false,
-        _ if tokens.is(previous, Rule::negate) => false,
-        ("..", _) => tokens.parent(previous).end == token,
-        (_, "..") => parent.start == token,
+        _ if words.is(previous, Rule::negate) => false,
+        ("..", _) => words.parent(previous).end == word,
+        (_, "..") => parent.start == word,
         (_, "(") => matches!(parent.rule, Some(Rule::group | Rule::spot)),
         (")", _) => parent.rule != Some(Rule::group),
-        ("/", _) => !is_fraction(tokens, previous),
-        (_, "/") => !is_fraction(tokens, token),
+        ("/", _) => !is_fraction(words, previous),
+        (_, "/") => !is_fraction(words, word),
         _ => true,
     }
 }
 
 /// `2/3` is written as one number, but not within `width * 2 / 3` or `12 / 2 / 3`.
-fn is_fraction(tokens: &Tokens<'_>, slash: usize) -> bool {
-    let before = slash.checked_sub(2).and_then(|token| tokens.rule(token));
-    tokens.is(slash - 1, Rule::whole)
-        && tokens.is(slash + 1, Rule::whole)
+fn is_fraction(words: &Words<'_>, slash: usize) -> bool {
+    let before = slash.checked_sub(2).and_then(|word| words.rule(word));
+    words.is(slash - 1, Rule::whole)
+        && words.is(slash + 1, Rule::whole)
         && !matches!(before, Some(Rule::times | Rule::divided | Rule::k_mod))
-        && !tokens.is(slash + 2, Rule::divided)
+        && !words.is(slash + 2, Rule::divided)
 }

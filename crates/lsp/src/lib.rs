@@ -1,20 +1,19 @@
 //! The language server. What a name means always comes from the compiler's index.
+//! It is handed messages and gives back messages, and has no thread, clock or file of its own.
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
-mod capabilities;
+mod client;
 mod features;
 mod glossary;
 mod lines;
 mod server;
-mod tokens;
-mod transport;
 mod uris;
 mod workspace;
 
 use scn_compile::Loader;
 
-pub use server::{Ending, serve};
+pub use server::Server;
 
 /// The server's only way to the disk. Names are as a [`Loader`] has them.
 pub trait Host {

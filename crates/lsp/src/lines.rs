@@ -2,15 +2,19 @@
 
 use lsp_types::{Position, PositionEncodingKind, Range};
 use scn_diagnostic::Span;
+use serde::Deserialize;
 
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// What an editor counts columns in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum Encoding {
+    #[serde(rename = "utf-8")]
     Utf8,
     #[default]
+    #[serde(rename = "utf-16")]
     Utf16,
+    #[serde(rename = "utf-32")]
     Utf32,
 }
 
@@ -42,14 +46,14 @@ pub struct Lines {
     starts: Vec<usize>,
     encoding: Encoding,
     /// The columns of a byte order mark that the editor counts, and the compiler has dropped.
-    mark: u32,
+    first_margin: u32,
 }
 
 impl Lines {
-    pub fn new(text: &str, encoding: Encoding, has_mark: bool) -> Self {
+    pub fn new(text: &str, encoding: Encoding, has_bom: bool) -> Self {
         let starts = [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1));
-        let mark = if has_mark { encoding.width(BYTE_ORDER_MARK) } else { 0 };
-        Self { text: text.to_owned(), starts: starts.collect(), encoding, mark }
+        let first_margin = if has_bom { encoding.width(BYTE_ORDER_MARK) } else { 0 };
+        Self { text: text.to_owned(), starts: starts.collect(), encoding, first_margin }
     }
 
     pub fn position(&self, offset: usize) -> Position {
@@ -82,7 +86,7 @@ impl Lines {
     }
 
     fn margin(&self, line: usize) -> u32 {
-        if line == 0 { self.mark } else { 0 }
+        if line == 0 { self.first_margin } else { 0 }
     }
 }
 

@@ -1,10 +1,7 @@
 //! The life of a session: which message is answered when, and by what.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::RecvTimeoutError;
-use std::time::Duration;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::notification::{self as told, Notification as _};
@@ -14,20 +11,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::Host;
+use crate::client::{self, APPLY_FIX, Client};
 use crate::features::*;
-use crate::transport::{self, Incoming};
+use crate::uris::Spellings;
 use crate::workspace::Workspace;
-use crate::{Host, capabilities};
-
-/// Diagnostics wait for this long a pause, so a burst of keystrokes costs one compilation.
-const PAUSE: Duration = Duration::from_millis(60);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// The editor asked the server to shut down first.
-    Orderly,
-    Abrupt,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -36,91 +24,138 @@ enum Stage {
     ShutDown,
 }
 
-struct Server<'h, W> {
-    output: W,
+/// A session with one editor.
+pub struct Server<'h> {
     stage: Stage,
+    has_exited: bool,
+    incoming: VecDeque<Message>,
+    outgoing: Vec<Value>,
+    /// How many requests the server has made of the editor.
+    requests_made: i32,
+    spellings: Spellings,
     workspace: Workspace<'h>,
     published: diagnostics::Published,
-    /// Something has changed since the diagnostics were published.
     is_behind: bool,
-    can_watch_files: bool,
 }
 
 type Answer = Result<Value, (ErrorCode, String)>;
 
-/// Talks to one editor until it leaves.
-pub fn serve(
-    input: impl BufRead + Send + 'static,
-    output: impl Write,
-    host: &dyn Host,
-) -> io::Result<Ending> {
-    let incoming = transport::listen(input);
-    let mut server = Server {
-        output,
-        stage: Stage::New,
-        workspace: Workspace::new(host),
-        published: Default::default(),
-        is_behind: false,
-        can_watch_files: false,
-    };
-    let mut waiting = VecDeque::new();
-    loop {
-        waiting.extend(incoming.try_iter());
-        let patience = if server.is_behind { PAUSE } else { Duration::MAX };
-        match waiting.pop_front().map_or_else(|| incoming.recv_timeout(patience), Ok) {
-            Err(RecvTimeoutError::Timeout) => server.publish()?,
-            Err(RecvTimeoutError::Disconnected) => break,
-            Ok(Incoming::Broken(error)) => return Err(error),
-            Ok(Incoming::Malformed(refusal)) => {
-                transport::write_json(&mut server.output, &refusal)?
-            }
-            Ok(Incoming::Message(Message::Request(request))) => {
-                let is_cancelled = waiting.iter().any(|later| cancels(later, &request.id));
-                server.respond(request, is_cancelled)?;
-            }
-            Ok(Incoming::Message(Message::Notification(news))) => match news.method.as_str() {
-                told::Exit::METHOD => break,
-                _ => server.hear(news)?,
-            },
-            Ok(Incoming::Message(Message::Response(_))) => {}
+impl<'h> Server<'h> {
+    pub fn new(host: &'h dyn Host) -> Self {
+        Self {
+            stage: Stage::New,
+            has_exited: false,
+            incoming: VecDeque::new(),
+            outgoing: Vec::new(),
+            requests_made: 0,
+            spellings: Spellings::default(),
+            workspace: Workspace::new(host),
+            published: diagnostics::Published::default(),
+            is_behind: false,
         }
     }
-    Ok(if server.stage == Stage::ShutDown { Ending::Orderly } else { Ending::Abrupt })
-}
 
-fn cancels(later: &Incoming, id: &RequestId) -> bool {
-    matches!(later, Incoming::Message(Message::Notification(news))
-        if news.method == told::Cancel::METHOD && news.params.get("id") == Some(&json!(id)))
-}
-
-impl<W: Write> Server<'_, W> {
-    fn send(&mut self, message: impl Into<Message>) -> io::Result<()> {
-        message.into().write(&mut self.output)
+    /// Puts a message from the editor in the queue for [`Self::work`].
+    pub fn receive(&mut self, body: &[u8]) {
+        let mut value: Value = match serde_json::from_slice(body) {
+            Ok(value) => value,
+            Err(why) => {
+                let why = format!("this is not JSON: {why}");
+                return self.refuse(&Value::Null, ErrorCode::ParseError, &why);
+            }
+        };
+        self.spellings.make_strict(&mut value);
+        let id = value.get("id").cloned().unwrap_or_default();
+        match serde_json::from_value(value) {
+            Ok(Message::Notification(_)) if !id.is_null() => {
+                self.refuse(&id, ErrorCode::InvalidRequest, "an id is a whole number or a string");
+            }
+            Ok(message) => self.incoming.push_back(message),
+            Err(_) => self.refuse(&id, ErrorCode::InvalidRequest, "this is not a request"),
+        }
     }
 
-    fn respond(&mut self, request: Request, is_cancelled: bool) -> io::Result<()> {
-        let Request { id, method, params } = request;
-        let answer = if is_cancelled {
+    /// Deals with the next message in the queue, and tells whether there was one.
+    pub fn work(&mut self) -> bool {
+        match self.incoming.pop_front() {
+            Some(Message::Request(request)) => self.respond(request),
+            Some(Message::Notification(news)) => self.hear(news),
+            Some(Message::Response(_)) => {}
+            None => return false,
+        }
+        true
+    }
+
+    /// Whether something has changed since the last call of [`Self::publish`].
+    pub fn is_behind(&self) -> bool {
+        self.is_behind
+    }
+
+    /// Checks the open files, and sends their diagnostics.
+    pub fn publish(&mut self) {
+        self.is_behind = false;
+        let Ok(news) = catch_unwind(AssertUnwindSafe(|| self.published.update(&self.workspace)))
+        else {
+            return self.complain("checking failed, by a fault in scn; please report it".into());
+        };
+        for file in news {
+            self.send(Notification::new(told::PublishDiagnostics::METHOD.into(), file));
+        }
+    }
+
+    /// The messages for the editor since the last call.
+    pub fn take_outgoing(&mut self) -> Vec<Value> {
+        std::mem::take(&mut self.outgoing)
+    }
+
+    pub fn is_shut_down(&self) -> bool {
+        self.stage == Stage::ShutDown
+    }
+
+    pub fn has_exited(&self) -> bool {
+        self.has_exited
+    }
+
+    fn send(&mut self, message: impl Serialize) {
+        let mut message = json!(message);
+        message["jsonrpc"] = json!("2.0");
+        self.spellings.restore(&mut message);
+        self.outgoing.push(message);
+    }
+
+    fn ask(&mut self, method: &str, params: impl Serialize) {
+        self.requests_made += 1;
+        self.send(Request::new(RequestId::from(self.requests_made), method.into(), params));
+    }
+
+    fn refuse(&mut self, id: &Value, code: ErrorCode, message: &str) {
+        self.send(json!({ "id": id, "error": { "code": code as i32, "message": message } }));
+    }
+
+    fn respond(&mut self, Request { id, method, params }: Request) {
+        let cancels = |later: &Message| {
+            matches!(later, Message::Notification(news)
+                if news.method == told::Cancel::METHOD && news.params["id"] == json!(id))
+        };
+        let answer = if self.incoming.iter().any(cancels) {
             Err((ErrorCode::RequestCanceled, "the request was cancelled".to_owned()))
         } else {
             catch_unwind(AssertUnwindSafe(|| self.answer(&method, params))).unwrap_or_else(|_| {
                 Err((ErrorCode::InternalError, "this is a fault in scn; please report it".into()))
             })
         };
-        self.send(match answer {
-            Ok(result) => Response::new_ok(id, result),
-            Err((code, message)) => Response::new_err(id, code as i32, message),
-        })
+        match answer {
+            Ok(result) => self.send(Response::new_ok(id, result)),
+            Err((code, message)) => self.refuse(&json!(id), code, &message),
+        }
     }
 
     fn answer(&mut self, method: &str, params: Value) -> Answer {
         match (self.stage, method) {
             (Stage::New, asked::Initialize::METHOD) => {
-                let client = read::<InitializeParams>(params)?.capabilities;
-                self.workspace.encoding = capabilities::encoding(&client);
-                self.can_watch_files = capabilities::can_watch_files(&client);
+                self.workspace.client = Client::new(&params["capabilities"]);
                 self.stage = Stage::Running;
-                Ok(json!(capabilities::offer(self.workspace.encoding)))
+                Ok(json!(self.workspace.client.offer(colours::legend())))
             }
             (Stage::New, _) => {
                 Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".into()))
@@ -132,17 +167,26 @@ impl<W: Write> Server<'_, W> {
                 (self.stage, self.is_behind) = (Stage::ShutDown, false);
                 Ok(Value::Null)
             }
+            (_, asked::ExecuteCommand::METHOD) if params["command"] == APPLY_FIX => {
+                let edit = read(params["arguments"][0].clone())?;
+                let edit = ApplyWorkspaceEditParams { label: None, edit };
+                self.ask(asked::ApplyWorkspaceEdit::METHOD, edit);
+                Ok(Value::Null)
+            }
             _ => feature(&self.workspace, method, params),
         }
     }
 
-    fn hear(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
+    fn hear(&mut self, Notification { method, params }: Notification) {
         let workspace = &mut self.workspace;
         let heard = match method.as_str() {
-            _ if self.stage != Stage::Running => return Ok(()),
-            told::Initialized::METHOD if self.can_watch_files => {
-                let (id, method) = (RequestId::from(1), asked::RegisterCapability::METHOD.into());
-                return self.send(Request::new(id, method, capabilities::file_watcher()));
+            told::Exit::METHOD => {
+                self.has_exited = true;
+                return;
+            }
+            _ if self.stage != Stage::Running => return,
+            told::Initialized::METHOD if workspace.client.watches_files => {
+                return self.ask(asked::RegisterCapability::METHOD, client::file_watcher());
             }
             told::DidOpenTextDocument::METHOD => read(params).map(|opened| workspace.open(opened)),
             told::DidChangeTextDocument::METHOD => read(params).map(|edit| workspace.change(edit)),
@@ -150,26 +194,18 @@ impl<W: Write> Server<'_, W> {
                 read(params).map(|closed| workspace.close(closed))
             }
             told::DidSaveTextDocument::METHOD | told::DidChangeWatchedFiles::METHOD => Ok(()),
-            _ => return Ok(()),
+            _ => return,
         };
         workspace.forget();
         self.is_behind = true;
-        heard.or_else(|(_, why)| self.complain(format!("{method}: {why}")))
+        if let Err((_, why)) = heard {
+            self.complain(format!("{method}: {why}"));
+        }
     }
 
-    fn publish(&mut self) -> io::Result<()> {
-        self.is_behind = false;
-        let Ok(news) = catch_unwind(AssertUnwindSafe(|| self.published.update(&self.workspace)))
-        else {
-            return self.complain("checking failed, by a fault in scn; please report it".into());
-        };
-        let method = told::PublishDiagnostics::METHOD;
-        news.into_iter().try_for_each(|file| self.send(Notification::new(method.into(), file)))
-    }
-
-    fn complain(&mut self, message: String) -> io::Result<()> {
+    fn complain(&mut self, message: String) {
         let entry = LogMessageParams { typ: MessageType::ERROR, message };
-        self.send(Notification::new(told::LogMessage::METHOD.into(), entry))
+        self.send(Notification::new(told::LogMessage::METHOD.into(), entry));
     }
 }
 

@@ -10,7 +10,8 @@ use scn_compile::{BUNDLED, Compilation, Loader, Request, has_heading, owner_of};
 use scn_diagnostic::{Diagnostic, Span};
 
 use crate::Host;
-use crate::lines::{BYTE_ORDER_MARK, Encoding, Lines};
+use crate::client::Client;
+use crate::lines::{BYTE_ORDER_MARK, Lines};
 use crate::uris::{folder_of, name_of, uri_of};
 
 /// From `lib/pack/part.scn`, the scenarios that use it are two folders up.
@@ -18,7 +19,7 @@ const FOLDERS_SEARCHED: usize = 3;
 
 pub struct Workspace<'h> {
     host: &'h dyn Host,
-    pub encoding: Encoding,
+    pub client: Client,
     pub buffers: BTreeMap<String, TextDocumentItem>,
     /// By first file. Any change empties it.
     analyses: RefCell<HashMap<String, Rc<Analysis>>>,
@@ -47,8 +48,8 @@ pub struct Edited<'l> {
 
 impl<'h> Workspace<'h> {
     pub fn new(host: &'h dyn Host) -> Self {
-        let (encoding, buffers, analyses) = Default::default();
-        Self { host, encoding, buffers, analyses }
+        let (client, buffers, analyses) = Default::default();
+        Self { host, client, buffers, analyses }
     }
 
     /// A copy of a bundled file is not laid over anything: scenarios use the original.
@@ -93,8 +94,8 @@ impl<'h> Workspace<'h> {
     }
 
     pub fn lines(&self, name: &str, text: &str) -> Lines {
-        let has_mark = self.buffers.get(name).is_some_and(|b| b.text.starts_with(BYTE_ORDER_MARK));
-        Lines::new(text, self.encoding, has_mark)
+        let has_bom = self.buffers.get(name).is_some_and(|b| b.text.starts_with(BYTE_ORDER_MARK));
+        Lines::new(text, self.client.encoding, has_bom)
     }
 
     pub fn file(&self, document: &TextDocumentIdentifier) -> Option<File> {

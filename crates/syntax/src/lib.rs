@@ -1,63 +1,74 @@
-//! Text to a syntax tree. Parsing always gives a tree, with the errors beside it.
+//! Text to a lossless [`Tree`], and from that to the typed [`ast`] that the compiler reads.
+//! Parsing always gives a tree, with the errors beside it.
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
 pub mod ast;
-mod braces;
 mod build;
-mod expected;
-mod marks;
-mod run_on;
-mod slips;
+mod errors;
+mod token;
+mod tree;
 
-pub use slips::advise;
+pub use ast::normalised;
+pub use errors::advise;
+pub use scn_grammar::Rule;
+pub use token::{Token, TokenKind, code_tokens, heading, is_word_char, tokens};
+pub use tree::{Node, Tree};
 
-use pest::Parser as _;
-use scn_diagnostic::{Code, Diagnostic, Span};
-use scn_grammar::{Grammar, Rule};
-use unicode_normalization::UnicodeNormalization as _;
+use scn_diagnostic::{Diagnostic, Span};
 
 use crate::build::Builder;
 
 /// The largest source file, in bytes.
 pub const MAX_FILE_SIZE: usize = 4 << 20;
 
-/// Parses the source with index `file`.
+/// A source with all that is known of it from its text alone.
+pub struct Parsed<'a> {
+    pub tree: Tree<'a>,
+    pub file: ast::File,
+    pub errors: Vec<Diagnostic>,
+}
+
+impl<'a> Parsed<'a> {
+    /// Parses the source with index `file`.
+    pub fn new(text: &'a str, file: u32) -> Self {
+        let (tree, failure) = read(Rule::file, text, file);
+        let start = Span::new(file, 0, 0);
+        let (file, mut errors) = match failure {
+            Some(error) => (ast::File { unreadable: true, ..ast::File::default() }, vec![error]),
+            None => Builder::file(&tree),
+        };
+        if !errors.is_empty() && text.contains('\0') {
+            errors = vec![errors::not_text(start)];
+        }
+        Self { tree, file, errors }
+    }
+}
+
+/// As [`Parsed::new`], for those who need only the declarations.
 pub fn parse(text: &str, file: u32) -> (ast::File, Vec<Diagnostic>) {
-    let mut builder = Builder::new(text, file);
-    let tree = match start(Rule::file, text, file) {
-        Ok(pair) => builder.file(pair),
-        Err(error) => return (ast::File::unreadable(), vec![*error]),
-    };
-    (tree, builder.diagnostics)
+    let Parsed { file, errors, .. } = Parsed::new(text, file);
+    (file, errors)
 }
 
 /// Parses an expression by itself.
 pub fn parse_expression(text: &str, file: u32) -> Result<ast::Expr, Vec<Diagnostic>> {
-    let mut builder = Builder::new(text, file);
-    let pair = start(Rule::lone_query, text, file).map_err(|error| vec![*error])?;
-    let expression = builder.lone_query(pair);
-    if builder.diagnostics.is_empty() { Ok(expression) } else { Err(builder.diagnostics) }
-}
-
-/// Words as they are kept and compared, however they were typed: with accents joined to their
-/// letters, and with plain spaces for no-break ones.
-pub fn normalised(words: &str) -> String {
-    if words.is_ascii() {
-        return words.to_owned();
+    match read(Rule::lone_query, text, file) {
+        (tree, None) => Builder::lone_query(&tree),
+        (_, Some(error)) => Err(vec![error]),
     }
-    words.nfc().map(|c| if matches!(c, '\u{a0}' | '\u{202f}') { ' ' } else { c }).collect()
 }
 
-fn start(rule: Rule, text: &str, file: u32) -> Result<build::Pair<'_>, Box<Diagnostic>> {
-    let whole = Span::new(file, 0, 0);
+/// The tree of `text`, and the mistake that kept it from having more than tokens, if there is one.
+fn read(rule: Rule, text: &str, file: u32) -> (Tree<'_>, Option<Diagnostic>) {
     if text.len() > MAX_FILE_SIZE {
-        let message = format!("this file is larger than {} MB", MAX_FILE_SIZE >> 20);
-        let hint = "split it, and join the parts with `use`";
-        return Err(Diagnostic::error(Code::TooBig, message).at(whole).hint(hint).into());
+        return (
+            Tree::flat("", file),
+            Some(errors::too_large(Span::new(file, 0, 0), MAX_FILE_SIZE)),
+        );
     }
-    braces::check(text, file)?;
-    let mut pairs =
-        Grammar::parse(rule, text).map_err(|error| expected::explain(&error, rule, text, whole))?;
-    pairs.next().ok_or_else(|| Diagnostic::error(Code::Syntax, "nothing to read").at(whole).into())
+    let mut tree = Tree::flat(text, file);
+    let failure = errors::unpaired_or_too_deep(&tree)
+        .or_else(|| tree.parse(rule).err().map(|error| errors::explain(&tree, rule, 0, &error)));
+    (tree, failure)
 }

@@ -42,12 +42,8 @@ fn no_ending(scenario: &Scenario<'_>) -> Diagnostic {
 
 /// The word `scenario`, of which the IR keeps no record.
 fn heading(program: &Program) -> Span {
-    const WORD: &str = "scenario";
-    let text = program.sources.first().map_or("", |source| &source.text);
-    let starts_line =
-        |at: &usize| text[..*at].rsplit('\n').next().is_some_and(|it| it.trim().is_empty());
-    let start = text.match_indices(WORD).map(|(at, _)| at).find(starts_line).unwrap_or(0);
-    Span::new(0, start, start + WORD.len())
+    let word = program.sources.first().and_then(|source| scn_syntax::heading(&source.text));
+    word.map_or_else(Span::default, |word| Span::new(0, word.start, word.end()))
 }
 
 struct Contest<'a> {

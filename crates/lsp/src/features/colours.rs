@@ -1,14 +1,11 @@
 //! Semantic highlighting. It covers all of a file, since most editors have no grammar for scn.
 
-use std::collections::HashSet;
-
 use lsp_types::*;
 use scn_compile::index::Sort;
+use scn_syntax::{Token, TokenKind};
 
 use super::describe::declared;
-use crate::glossary;
 use crate::lines::{Encoding, Lines};
-use crate::tokens::{self, Kind, Token};
 use crate::workspace::{File, Workspace};
 
 const TYPES: [&str; 13] = [
@@ -45,17 +42,16 @@ pub fn legend() -> SemanticTokensLegend {
 
 pub fn tokens(workspace: &Workspace<'_>, params: SemanticTokensParams) -> Option<SemanticTokens> {
     let file = workspace.file(&params.text_document)?;
-    let data = encode(&paint(&file), file.lines(), workspace.encoding);
+    let data = encode(&paint(&file), file.lines(), workspace.client.encoding);
     Some(SemanticTokens { result_id: None, data })
 }
 
 /// A colour for each byte. Names go on last, since most keywords are free for use as names.
 fn paint(file: &File) -> Vec<Colour> {
     let (text, index) = (&file.lines().text, file.index());
-    let keywords: HashSet<&str> = glossary::keywords().map(|term| term.word).collect();
     let mut colours = vec![None; text.len()];
-    for token in tokens::tokens(text) {
-        colours[token.range()].fill(colour_of_token(token, &keywords));
+    for token in scn_syntax::tokens(text) {
+        colours[token.range()].fill(colour_of_token(token));
     }
     let declared = declared(index);
     for mention in index.mentions.iter().filter(|mention| mention.span.file == file.id) {
@@ -76,18 +72,18 @@ fn colour(name: &str, modifiers: u8) -> Colour {
     Some((TYPES.iter().position(|known| *known == name)? as u8, modifiers))
 }
 
-fn colour_of_token(token: Token<'_>, keywords: &HashSet<&str>) -> Colour {
+fn colour_of_token(token: Token<'_>) -> Colour {
     let is_die =
         token.text.strip_prefix(['d', 'D']).is_some_and(|rest| rest.starts_with(char::is_numeric));
     match token.kind {
-        Kind::Comment => {
+        TokenKind::Comment => {
             colour("comment", if token.text.starts_with("///") { DOCUMENTATION } else { 0 })
         }
-        Kind::Text | Kind::Drawing => colour("string", 0),
-        Kind::Word if keywords.contains(token.text) => colour("keyword", 0),
-        Kind::Word if is_die => colour("number", 0),
-        Kind::Number => colour("number", 0),
-        Kind::Word | Kind::Mark => None,
+        TokenKind::Text | TokenKind::OpenText | TokenKind::Drawing => colour("string", 0),
+        TokenKind::Word if token.is_keyword() => colour("keyword", 0),
+        TokenKind::Word if is_die => colour("number", 0),
+        TokenKind::Number => colour("number", 0),
+        TokenKind::Word | TokenKind::Sign | TokenKind::Space | TokenKind::LineEnd => None,
     }
 }
 

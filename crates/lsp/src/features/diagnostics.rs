@@ -74,7 +74,7 @@ pub fn convert(workspace: &Workspace<'_>, analysis: &Analysis, finding: &Finding
         source: Some("scn".to_owned()),
         message: scn_diagnostic::printable(&lines.collect::<Vec<_>>().join("\n")).into_owned(),
         related_information: Some(related.collect::<Vec<_>>())
-            .filter(|related| !related.is_empty()),
+            .filter(|related| workspace.client.shows_related_places && !related.is_empty()),
         ..Diagnostic::default()
     }
 }

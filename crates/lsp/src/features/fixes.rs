@@ -2,13 +2,18 @@
 
 use lsp_types::*;
 use scn_diagnostic::{Code, Diagnostic as Finding, Span};
+use serde_json::json;
 
 use super::diagnostics::{convert, place_of};
 use super::formatting::with_line_ends;
 use super::rename::workspace_edit;
+use crate::client::APPLY_FIX;
 use crate::workspace::{Analysis, Workspace};
 
-pub fn quick_fixes(workspace: &Workspace<'_>, params: CodeActionParams) -> Option<Vec<CodeAction>> {
+pub fn quick_fixes(
+    workspace: &Workspace<'_>,
+    params: CodeActionParams,
+) -> Option<Vec<CodeActionOrCommand>> {
     let file = workspace.file(&params.text_document)?;
     let (analysis, mut actions) = (&file.analysis, Vec::new());
     if params.context.only.is_some_and(|only| !only.contains(&CodeActionKind::QUICKFIX)) {
@@ -34,14 +39,22 @@ pub fn quick_fixes(workspace: &Workspace<'_>, params: CodeActionParams) -> Optio
             }
             let Ok(Location { uri, range }) = workspace.location(analysis, span) else { continue };
             let text = with_line_ends(workspace, analysis.name(span.file), &text);
-            actions.push(CodeAction {
+            let (edit, client) =
+                (workspace_edit([(uri, TextEdit::new(range, text))]), &workspace.client);
+            if !client.takes_code_actions {
+                let command = Command::new(title, APPLY_FIX.to_owned(), Some(vec![json!(edit)]));
+                actions.extend(client.applies_edits.then(|| command.into()));
+                continue;
+            }
+            let is_preferred = rank == 0 && finding.fixes.len() == 1;
+            actions.push(CodeActionOrCommand::CodeAction(CodeAction {
                 title,
                 kind: Some(CodeActionKind::QUICKFIX),
                 diagnostics: Some(vec![convert(workspace, analysis, finding)]),
-                edit: Some(workspace_edit([(uri, TextEdit::new(range, text))])),
-                is_preferred: Some(rank == 0 && finding.fixes.len() == 1),
+                edit: Some(edit),
+                is_preferred: client.takes_preferred_actions.then_some(is_preferred),
                 ..CodeAction::default()
-            });
+            }));
         }
     }
     Some(actions)

@@ -23,7 +23,7 @@ pub fn format(
             return placeless.map_or(Ok(None), |error| Err(error.message));
         }
     };
-    // Leaving out the lines that stay keeps the cursor and the marks on them where they are.
+    // Leaving out the lines that stay keeps the cursor and the bookmarks on them where they are.
     let head = shared(old.split_inclusive('\n'), new.split_inclusive('\n'));
     let tail =
         shared(old[head..].split_inclusive('\n').rev(), new[head..].split_inclusive('\n').rev());
@@ -41,5 +41,5 @@ fn shared<'t>(old: impl Iterator<Item = &'t str>, new: impl Iterator<Item = &'t 
 /// `text` with the line ends of the file that it is going into.
 pub fn with_line_ends(workspace: &Workspace<'_>, name: &str, text: &str) -> String {
     let file = workspace.read(name).ok().flatten().unwrap_or_default();
-    text.replace('\n', scn_format::line_end(&file))
+    text.replace('\n', scn_diagnostic::line_end(&file))
 }

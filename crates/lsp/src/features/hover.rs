@@ -3,11 +3,12 @@
 use lsp_types::{Hover, HoverContents, TextDocumentPositionParams};
 use scn_compile::index::Sort;
 use scn_diagnostic::Span;
+use scn_syntax::{TokenKind, tokens};
 
-use super::describe::{code_block, describe, markdown, prose};
+use super::describe::describe;
+use super::markup::{Paragraph, markup};
 use super::{imports, odds};
 use crate::glossary;
-use crate::tokens::{Kind, tokens};
 use crate::workspace::{File, Workspace};
 
 pub fn hover(workspace: &Workspace<'_>, cursor: TextDocumentPositionParams) -> Option<Hover> {
@@ -17,16 +18,18 @@ pub fn hover(workspace: &Workspace<'_>, cursor: TextDocumentPositionParams) -> O
         .or_else(|| odds::around(&file, offset))
         .or_else(|| keyword(&file, offset))?;
     let range = Some(file.lines().range(span));
-    Some(Hover { contents: HoverContents::Markup(markdown(paragraphs)), range })
+    let contents = markup(&paragraphs, workspace.client.reads_markdown_in_hovers);
+    Some(Hover { contents: HoverContents::Markup(contents), range })
 }
 
-fn name(file: &File, offset: usize) -> Option<(Span, Vec<String>)> {
+fn name(file: &File, offset: usize) -> Option<(Span, Vec<Paragraph>)> {
     let (mention, index) = (file.mention_at(offset)?, file.index());
     let about = describe(index, mention.symbol, index.is_built_in(mention.symbol));
     let is_function = index.symbols[mention.symbol].sort == Sort::Function;
     let ty = about.ty.map(|ty| format!("{} {ty}.", if is_function { "Gives" } else { "It is" }));
-    let mut paragraphs = vec![code_block("scn", about.signature), prose(about.doc)];
-    paragraphs.extend(ty);
+    let mut paragraphs =
+        vec![Paragraph::Code(about.signature.into()), Paragraph::Prose(about.doc.into())];
+    paragraphs.extend(ty.map(Paragraph::Prose));
     if is_function && mention.declares {
         paragraphs.extend(odds::of_declared(file, mention.span));
     } else if is_function {
@@ -35,12 +38,12 @@ fn name(file: &File, offset: usize) -> Option<(Span, Vec<String>)> {
     Some((mention.span, paragraphs))
 }
 
-fn keyword(file: &File, offset: usize) -> Option<(Span, Vec<String>)> {
+fn keyword(file: &File, offset: usize) -> Option<(Span, Vec<Paragraph>)> {
     let token = tokens(&file.lines().text).find(|token| token.range().contains(&offset))?;
-    let terms =
-        glossary::keywords().filter(|term| token.kind == Kind::Word && term.word == token.text);
-    let paragraphs: Vec<String> =
-        terms.flat_map(|term| [code_block("scn", term.form), term.meaning.to_owned()]).collect();
-    (!paragraphs.is_empty())
-        .then(|| (Span::new(file.id, token.start, token.range().end), paragraphs))
+    let terms = glossary::keywords()
+        .filter(|term| token.kind == TokenKind::Word && term.word == token.text);
+    let paragraphs: Vec<Paragraph> = terms
+        .flat_map(|term| [Paragraph::Code(term.form.into()), Paragraph::Prose(term.meaning.into())])
+        .collect();
+    (!paragraphs.is_empty()).then(|| (Span::new(file.id, token.start, token.end()), paragraphs))
 }

@@ -4,7 +4,7 @@ use scn_compile::{BUNDLED, Loader, TEST_SUFFIX, has_heading};
 use scn_diagnostic::Span;
 use scn_syntax::ast::DeclarationKind;
 
-use super::describe::{code_block, prose};
+use super::markup::Paragraph;
 use crate::uris::folder_of;
 use crate::workspace::File;
 
@@ -46,10 +46,10 @@ pub fn used_at(file: &File, offset: usize) -> Option<(Span, u32)> {
     })
 }
 
-pub fn describe_at(file: &File, offset: usize) -> Option<(Span, Vec<String>)> {
+pub fn describe_at(file: &File, offset: usize) -> Option<(Span, Vec<Paragraph>)> {
     let (span, used) = used_at(file, offset)?;
     let Heading { title, doc, .. } = heading(&file.analysis.lines[used as usize].text)?;
-    Some((span, vec![code_block("scn", &format!("pack \"{title}\"")), prose(&doc)]))
+    Some((span, vec![Paragraph::Code(format!("pack \"{title}\"")), Paragraph::Prose(doc)]))
 }
 
 /// The packs that `file` could use, by name.

@@ -8,6 +8,7 @@ pub mod fixes;
 pub mod formatting;
 pub mod hover;
 mod imports;
+mod markup;
 pub mod navigation;
 mod odds;
 pub mod outline;

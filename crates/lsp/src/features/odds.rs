@@ -11,7 +11,7 @@ use scn_engine::Rules;
 use scn_ir::MAX_EXPLOSIONS;
 use scn_playtest::odds::{self, Odds};
 
-use super::describe::{code_block, prose};
+use super::markup::Paragraph;
 use crate::workspace::File;
 
 /// A longer chart is cut down to its likeliest stretch.
@@ -20,27 +20,27 @@ const MAX_FRACTION_WIDTH: usize = 20;
 const BAR_WIDTH: f64 = 16.0;
 
 /// Of the whole expression round the cursor, as far as it is constant, and then of its dice alone.
-pub fn around(file: &File, offset: usize) -> Option<(Span, Vec<String>)> {
+pub fn around(file: &File, offset: usize) -> Option<(Span, Vec<Paragraph>)> {
     let mut spans = file.index().throws.clone();
     spans.retain(|span| span.file == file.id && (span.start..span.end).contains(&(offset as u32)));
     spans.retain(|&span| is_constant(file, span));
     spans.sort_by_key(|span| span.end - span.start);
     let (&inner, outer) = spans.split_first()?;
-    let mut paragraphs = match told(file, inner) {
+    let mut paragraphs = match odds_of(file, inner) {
         Ok(paragraphs) => paragraphs?,
         // Whatever holds these dice would take longer still.
         Err(why) => return Some((inner, vec![why])),
     };
     let is_wider = |span: &&Span| bare(file, **span) != bare(file, inner);
     let Some(&whole) = outer.last().filter(is_wider) else { return Some((inner, paragraphs)) };
-    let wider = told(file, whole).unwrap_or_else(|why| Some(vec![why]));
+    let wider = odds_of(file, whole).unwrap_or_else(|why| Some(vec![why]));
     paragraphs.splice(..0, wider.into_iter().flatten());
     Some((whole, paragraphs))
 }
 
 /// Of a roll or a table that takes no values, where it is declared.
-pub fn of_declared(file: &File, name: Span) -> Vec<String> {
-    told(file, name).unwrap_or_else(|why| Some(vec![why])).unwrap_or_default()
+pub fn of_declared(file: &File, name: Span) -> Vec<Paragraph> {
+    odds_of(file, name).unwrap_or_else(|why| Some(vec![why])).unwrap_or_default()
 }
 
 fn names_in(file: &File, span: Span) -> impl Iterator<Item = &Mention> {
@@ -64,13 +64,13 @@ fn bare(file: &File, span: Span) -> &str {
 }
 
 /// None if it has no odds by itself, and an error if they are too much work.
-fn told(file: &File, span: Span) -> Result<Option<Vec<String>>, String> {
+fn odds_of(file: &File, span: Span) -> Result<Option<Vec<Paragraph>>, Paragraph> {
     // Plain dice need no scenario, so they have odds even while it has errors.
     let has_names = names_in(file, span).next().is_some();
     let odds = match work_out(file, text(file, span), has_names) {
         Some(Ok(odds)) if odds.outcomes.len() > 1 || file.index().throws.contains(&span) => odds,
         Some(Err(fault)) if fault.code == Code::TooBig => {
-            return Err(prose(&format!("No odds: {}.", fault.message)));
+            return Err(Paragraph::Prose(format!("No odds: {}.", fault.message)));
         }
         _ => return Ok(None),
     };
@@ -81,8 +81,8 @@ fn told(file: &File, span: Span) -> Result<Option<Vec<String>>, String> {
         odds.explodes.then(|| format!("A die explodes at most {MAX_EXPLOSIONS} times.")),
         has_names.then(|| "With the default options, before set-up.".to_owned()),
     ];
-    let chart = code_block("text", &lines.join("\n"));
-    Ok(Some([chart].into_iter().chain(notes.into_iter().flatten()).collect()))
+    let chart = Paragraph::Chart(lines.join("\n"));
+    Ok(Some([chart].into_iter().chain(notes.into_iter().flatten().map(Paragraph::Prose)).collect()))
 }
 
 fn work_out(file: &File, text: &str, in_scenario: bool) -> Option<Result<Odds, Box<Diagnostic>>> {

@@ -1,27 +1,59 @@
 //! A file's declarations, with their members inside them.
 
-use lsp_types::{DocumentSymbol, DocumentSymbolParams, SymbolKind};
+use lsp_types::*;
 use scn_compile::index::{Heading, Sort};
-use scn_diagnostic::Span;
+use scn_syntax::{Node, Parsed, Tree};
 
 use crate::lines::Lines;
-use crate::tokens::tokens;
 use crate::workspace::Workspace;
 
 pub fn outline(
     workspace: &Workspace<'_>,
     params: DocumentSymbolParams,
-) -> Option<Vec<DocumentSymbol>> {
+) -> Option<DocumentSymbolResponse> {
     let file = workspace.file(&params.text_document)?;
     let mut headings: Vec<&Heading> = file.index().outline.iter().collect();
     // Editors refuse the whole outline for one blank name.
     headings.retain(|heading| heading.name.file == file.id && !heading.title.trim().is_empty());
     headings.sort_by_key(|heading| heading.name);
+    let tree = Parsed::new(&file.lines().text, file.id).tree;
     let mut top = Vec::new();
     for heading in headings {
-        nest(&mut top, symbol(heading, file.lines()));
+        let mut symbol = symbol(heading, &tree, file.lines());
+        if !workspace.client.lists_symbol_kinds {
+            symbol.kind = basic_kind(symbol.kind);
+        }
+        nest(&mut top, symbol);
     }
-    Some(top)
+    Some(if workspace.client.nests_symbols {
+        top.into()
+    } else {
+        flattened(top, None, &params.text_document.uri).into()
+    })
+}
+
+fn flattened(
+    symbols: Vec<DocumentSymbol>,
+    parent: Option<&str>,
+    uri: &Uri,
+) -> Vec<SymbolInformation> {
+    let each =
+        symbols.into_iter().flat_map(|DocumentSymbol { name, kind, range, children, .. }| {
+            let inside = flattened(children.unwrap_or_default(), Some(&name), uri);
+            let (location, container_name) =
+                (Location::new(uri.clone(), range), parent.map(String::from));
+            #[allow(deprecated)]
+            let flat = SymbolInformation {
+                name,
+                kind,
+                location,
+                container_name,
+                tags: None,
+                deprecated: None,
+            };
+            [flat].into_iter().chain(inside)
+        });
+    each.collect()
 }
 
 fn nest(siblings: &mut Vec<DocumentSymbol>, symbol: DocumentSymbol) {
@@ -34,11 +66,11 @@ fn nest(siblings: &mut Vec<DocumentSymbol>, symbol: DocumentSymbol) {
     }
 }
 
-fn symbol(heading: &Heading, lines: &Lines) -> DocumentSymbol {
-    let whole = heading.line.map_or(heading.name, |line| extent(line, heading.name, &lines.text));
-    let keyword = heading.line.filter(|line| line.start < heading.name.start).and_then(|line| {
-        lines.text.get(line.start as usize..heading.name.start as usize)?.split([' ', '(']).next()
-    });
+fn symbol(heading: &Heading, tree: &Tree<'_>, lines: &Lines) -> DocumentSymbol {
+    let declaration = heading.line.and_then(|line| tree.node_starting_at(line.start as usize));
+    let whole = declaration.map_or(heading.name, Node::span);
+    let keyword = declaration.and_then(|it| it.tokens().first());
+    let keyword = keyword.filter(|_| whole.start < heading.name.start).map(|word| word.text);
     #[allow(deprecated)]
     DocumentSymbol {
         name: heading.title.clone(),
@@ -50,24 +82,6 @@ fn symbol(heading: &Heading, lines: &Lines) -> DocumentSymbol {
         tags: None,
         deprecated: None,
     }
-}
-
-/// A declaration goes on while a bracket is open, and over the lines that are set in further.
-fn extent(line: Span, name: Span, text: &str) -> Span {
-    let start = line.start as usize;
-    let indent = start - text[..start].trim_end_matches([' ', '\t']).len();
-    let (mut depth, mut end) = (0, start);
-    for token in tokens(&text[start..]) {
-        let gap = &text[end..start + token.start];
-        let starts_afresh = gap.rsplit_once('\n').is_some_and(|(_, spaces)| spaces.len() <= indent);
-        if depth == 0 && (starts_afresh || token.text == "}") {
-            break;
-        }
-        depth += i32::from(matches!(token.text, "(" | "[" | "{"));
-        depth -= i32::from(matches!(token.text, ")" | "]" | "}"));
-        end = start + token.range().end;
-    }
-    Span::new(line.file, start, end.max(name.end as usize))
 }
 
 fn kind_of(sort: Sort) -> SymbolKind {
@@ -83,5 +97,14 @@ fn kind_of(sort: Sort) -> SymbolKind {
         Sort::Event | Sort::Timer | Sort::Ending | Sort::Rule => SymbolKind::EVENT,
         Sort::Phase | Sort::Action | Sort::Question => SymbolKind::METHOD,
         Sort::Secret | Sort::Section => SymbolKind::NAMESPACE,
+    }
+}
+
+/// The nearest of the kinds that every editor knows.
+fn basic_kind(kind: SymbolKind) -> SymbolKind {
+    match kind {
+        SymbolKind::OBJECT | SymbolKind::ENUM_MEMBER => SymbolKind::CONSTANT,
+        SymbolKind::EVENT => SymbolKind::FUNCTION,
+        kind => kind,
     }
 }

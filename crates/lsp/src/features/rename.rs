@@ -6,10 +6,10 @@ use lsp_types::*;
 use scn_compile::BUNDLED;
 use scn_compile::index::{Index, Mention, Sort};
 use scn_syntax::ast::ExprKind;
+use scn_syntax::is_word_char;
 
 use super::Refusal;
 use super::navigation::{Meaning, everywhere, mentions};
-use crate::tokens::is_word_char;
 use crate::workspace::{Analysis, Edited, File, Workspace, compile};
 
 pub fn prepare(

@@ -1,4 +1,4 @@
-//! The syntax tree. It holds what was written, with spans; nothing is resolved.
+//! The typed syntax tree. It holds what was written, with spans; nothing is resolved.
 
 mod declaration;
 mod expression;
@@ -10,7 +10,8 @@ pub use expression::*;
 pub use map::*;
 pub use statement::*;
 
-use scn_diagnostic::Span;
+use scn_diagnostic::{Diagnostic, Span};
+use unicode_normalization::UnicodeNormalization as _;
 
 #[derive(Clone, Debug, Default)]
 pub struct File {
@@ -18,14 +19,20 @@ pub struct File {
     /// Words in the parts that did not parse. Any of them might have been declared there, so a
     /// use of one is not worth a second error.
     pub broken_words: Vec<String>,
+    /// What parses, but could have been meant otherwise. These are errors in a source that is being
+    /// written, and not in one that a record or a compiled file carries.
+    pub ambiguities: Vec<Diagnostic>,
     /// Nothing of the file could be read.
     pub unreadable: bool,
 }
 
-impl File {
-    pub(crate) fn unreadable() -> Self {
-        Self { unreadable: true, ..Self::default() }
+/// Words as they are kept and compared, however they were typed: with accents joined to their
+/// letters, and with plain spaces for no-break ones.
+pub fn normalised(words: &str) -> String {
+    if words.is_ascii() {
+        return words.to_owned();
     }
+    words.nfc().map(|c| if matches!(c, '\u{a0}' | '\u{202f}') { ' ' } else { c }).collect()
 }
 
 /// An identifier, or a text in quotes that names something.

@@ -1,19 +1,22 @@
-//! Declarations, and among them those that describe things: sides, units, variables and maps.
+//! Declarations, and among them those that describe things: sides, units and variables.
 
 use scn_diagnostic::Span;
 use scn_grammar::Rule;
 
-use super::{Builder, Pair, Parts};
+use super::parts::name_of;
+use super::{Builder, Parts};
 use crate::ast::*;
+use crate::token::{Token, TokenKind};
+use crate::tree::Node;
 
-impl<'a> Builder<'a> {
-    pub(super) fn declarations(&mut self, parts: &mut Parts<'a>) -> Vec<Declaration> {
+impl Builder {
+    pub(super) fn declarations(&mut self, parts: &mut Parts<'_>) -> Vec<Declaration> {
         self.recovering(parts, Rule::lone_declaration, Self::declaration)
     }
 
-    fn declaration(&mut self, pair: Pair<'a>) -> Option<Declaration> {
-        let parts = &mut Parts::of(pair);
-        let doc = Self::doc(parts);
+    fn declaration(&mut self, node: Node<'_>) -> Option<Declaration> {
+        let parts = &mut Parts::of(node);
+        let doc = parts.doc();
         let mode = if parts.has(Rule::k_override) {
             Mode::Override
         } else if parts.has(Rule::k_extend) {
@@ -21,36 +24,30 @@ impl<'a> Builder<'a> {
         } else {
             Mode::New
         };
-        let pair = parts.next()?;
-        let start = pair.as_span().start();
-        let heading = pair.as_str().split(['\n', '{']).next().unwrap_or("").trim_end();
-        let span = Span::new(self.file, start, start + heading.len());
-        let extent = self.span(&pair);
-        let kind = self.declaration_kind(pair, &doc)?;
-        Some(Declaration { doc, mode, kind, span, extent })
+        let node = parts.next()?;
+        let kind = self.declaration_kind(node, &doc)?;
+        Some(Declaration { doc, mode, kind, span: heading(node), extent: node.span() })
     }
 
-    fn declaration_kind(&mut self, pair: Pair<'a>, doc: &str) -> Option<DeclarationKind> {
+    fn declaration_kind(&mut self, node: Node<'_>, doc: &str) -> Option<DeclarationKind> {
         use DeclarationKind as D;
-        let rule = pair.as_rule();
-        let parts = &mut Parts::of(pair);
+        let rule = node.rule();
+        let parts = &mut Parts::of(node);
         let unique = parts.has(Rule::k_unique);
-        let keyword = parts.next()?.as_rule();
+        let keyword = parts.next()?.rule();
         Some(match rule {
             Rule::language => D::Language(self.whole(parts)),
-            Rule::title => D::Title { is_pack: keyword == Rule::k_pack, title: self.name(parts) },
+            Rule::title => D::Title { is_pack: keyword == Rule::k_pack, title: parts.name() },
             Rule::import => {
-                D::Use { is_path: parts.peek() == Some(Rule::plain_text), target: self.name(parts) }
+                D::Use { is_path: parts.peek() == Some(Rule::plain_text), target: parts.name() }
             }
-            Rule::without => D::Without(
-                parts.all(Rule::plain_text).iter().map(|name| self.name_of(name)).collect(),
-            ),
+            Rule::without => {
+                D::Without(parts.all(Rule::plain_text).into_iter().map(name_of).collect())
+            }
             Rule::option => D::Option(self.option(parts)),
-            Rule::enumeration => {
-                D::Enum { name: self.name(parts), variants: self.one_of(parts.skip())? }
-            }
-            Rule::seats => D::Seats(self.names(parts)),
-            Rule::team => D::Team { name: self.name(parts), sides: self.declarations(parts) },
+            Rule::enumeration => D::Enum { name: parts.name(), variants: parts.skip().one_of()? },
+            Rule::seats => D::Seats(parts.names()),
+            Rule::team => D::Team { name: parts.name(), sides: self.declarations(parts) },
             Rule::sides => D::Sides(self.sides(parts)),
             Rule::kind => D::Kind(self.kind(parts, keyword, unique)),
             Rule::variable => D::Variable(self.field(parts, doc.to_owned())?),
@@ -62,7 +59,7 @@ impl<'a> Builder<'a> {
             Rule::modifier => D::Modifier(self.modifier(parts)?),
             Rule::movement => D::Movement(self.movement(parts)),
             Rule::sight => {
-                D::Sight { obstacle: self.parameter(parts)?, blocked: self.when(parts.skip())? }
+                D::Sight { obstacle: parts.parameter()?, blocked: self.when(parts.skip())? }
             }
             Rule::map => D::Map(self.map(parts)),
             Rule::setup => D::Setup(self.block(parts)),
@@ -70,16 +67,16 @@ impl<'a> Builder<'a> {
             Rule::phase => D::Phase(self.phase(parts)),
             Rule::action => D::Action(self.action(parts)),
             Rule::brief => {
-                D::Brief { to: self.values_after(parts, Rule::k_for), text: self.prose(parts) }
+                D::Brief { to: self.values_after(parts, Rule::k_for), text: parts.prose() }
             }
             Rule::victory => D::Victory(self.declarations(parts)),
             Rule::points => D::Points(self.points(parts)),
             Rule::ending => D::Ending(self.ending(parts)),
             Rule::grades => D::Grades(self.grades(parts)),
             Rule::winner => D::Winner(self.expr(parts)),
-            Rule::measure => D::Measure { name: self.name(parts), value: self.expr(parts.skip()) },
+            Rule::measure => D::Measure { name: parts.name(), value: self.expr(parts.skip()) },
             Rule::secret_rules => D::Secret {
-                name: self.name(parts),
+                name: parts.name(),
                 to: self.values_after(parts, Rule::k_to).unwrap_or_default(),
                 rules: self.declarations(parts),
             },
@@ -89,26 +86,22 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn option(&mut self, parts: &mut Parts<'a>) -> OptionDecl {
+    fn option(&mut self, parts: &mut Parts<'_>) -> OptionDecl {
         OptionDecl {
-            name: self.name(parts),
-            ty: match self.one_of(parts.skip()) {
+            name: parts.name(),
+            ty: match parts.skip().one_of() {
                 Some(variants) => OptionType::OneOf(variants),
-                None => OptionType::Named(self.type_name(parts)),
+                None => OptionType::Named(parts.type_name()),
             },
             range: self.after(parts, Rule::k_in),
             default: self.expr(parts.skip()),
         }
     }
 
-    fn one_of(&self, parts: &mut Parts<'a>) -> Option<Vec<Name>> {
-        parts.take(Rule::one_of).map(|pair| self.names(Parts::of(pair).skip().skip()))
-    }
-
-    fn sides(&mut self, parts: &mut Parts<'a>) -> Sides {
+    fn sides(&mut self, parts: &mut Parts<'_>) -> Sides {
         Sides {
-            names: self.names(parts),
-            title: self.optional_name(parts, Rule::plain_text),
+            names: parts.names(),
+            title: parts.optional_name(Rule::plain_text),
             unplayed: parts.has(Rule::k_unplayed),
             played_by: parts.has(Rule::k_played).then(|| self.expr(parts.skip())),
             when: self.when(parts),
@@ -116,7 +109,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn kind(&mut self, parts: &mut Parts<'a>, keyword: Rule, unique: bool) -> Kind {
+    fn kind(&mut self, parts: &mut Parts<'_>, keyword: Rule, unique: bool) -> Kind {
         Kind {
             class: match keyword {
                 Rule::k_trait => KindClass::Trait,
@@ -124,45 +117,40 @@ impl<'a> Builder<'a> {
                 _ => KindClass::Unit,
             },
             unique,
-            name: self.name(parts),
-            title: self.optional_name(parts, Rule::plain_text),
-            parents: self.parents(parts),
+            name: parts.name(),
+            title: parts.optional_name(Rule::plain_text),
+            parents: parts.parents(),
             members: self.members(parts),
         }
     }
 
-    pub(super) fn parents(&self, parts: &mut Parts<'a>) -> Vec<Name> {
-        parts.has(Rule::p_colon);
-        self.names(parts)
+    pub(super) fn members(&mut self, parts: &mut Parts<'_>) -> Vec<Member> {
+        let members = parts.take(Rule::members).map(|node| Parts::of(node).all(Rule::member));
+        members.into_iter().flatten().filter_map(|node| self.member(node)).collect()
     }
 
-    pub(super) fn members(&mut self, parts: &mut Parts<'a>) -> Vec<Member> {
-        let members = parts.take(Rule::members).map(|pair| Parts::of(pair).all(Rule::member));
-        members.into_iter().flatten().filter_map(|pair| self.member(pair)).collect()
-    }
-
-    fn member(&mut self, pair: Pair<'a>) -> Option<Member> {
-        let parts = &mut Parts::of(pair);
-        let doc = Self::doc(parts);
+    fn member(&mut self, node: Node<'_>) -> Option<Member> {
+        let parts = &mut Parts::of(node);
+        let doc = parts.doc();
         if let Some(field) = self.field(parts, doc) {
             return Some(Member::Field(field));
         }
         let parts = &mut Parts::of(parts.next()?);
         Some(if parts.has(Rule::k_masked) {
-            Member::MaskedAs(self.name(parts.skip()))
+            Member::MaskedAs(parts.skip().name())
         } else if parts.has(Rule::k_drawn) {
-            Member::DrawnAs(self.name(parts.skip()))
+            Member::DrawnAs(parts.skip().name())
         } else {
-            Member::Setting(self.name(parts), parts.next().map(|value| self.expr_of(value)))
+            Member::Setting(parts.name(), parts.next().map(|value| self.expr_of(value)))
         })
     }
 
-    pub(super) fn field(&mut self, parts: &mut Parts<'a>, doc: String) -> Option<Field> {
+    pub(super) fn field(&mut self, parts: &mut Parts<'_>, doc: String) -> Option<Field> {
         let parts = &mut Parts::of(parts.take(Rule::field)?);
         Some(Field {
             doc,
-            name: self.name(parts),
-            ty: self.type_name(parts.skip()),
+            name: parts.name(),
+            ty: parts.skip().type_name(),
             default: self.after(parts, Rule::p_equals),
             each_turn: parts.has(Rule::k_each) && parts.has(Rule::k_turn),
             secrecy: self.secrecy(parts),
@@ -170,71 +158,36 @@ impl<'a> Builder<'a> {
         })
     }
 
-    pub(super) fn secrecy(&mut self, parts: &mut Parts<'a>) -> Option<Secrecy> {
-        let pair = parts.take(Rule::secrecy)?;
-        let span = self.span(&pair);
-        Some(Secrecy { to: self.after(Parts::of(pair).skip(), Rule::k_to), span })
+    pub(super) fn secrecy(&mut self, parts: &mut Parts<'_>) -> Option<Secrecy> {
+        let node = parts.take(Rule::secrecy)?;
+        let span = node.span();
+        Some(Secrecy { to: self.after(Parts::of(node).skip(), Rule::k_to), span })
     }
 
-    fn track(&mut self, parts: &mut Parts<'a>) -> Track {
+    fn track(&mut self, parts: &mut Parts<'_>) -> Track {
         Track {
-            name: self.name(parts),
+            name: parts.name(),
             range: self.expr(parts.skip()),
             start: self.after(parts, Rule::p_equals),
             secrecy: self.secrecy(parts),
-            marks: (parts.all(Rule::mark).into_iter().map(Parts::of))
+            marks: (parts.all(Rule::threshold).into_iter().map(Parts::of))
                 .map(|mut parts| Threshold {
-                    doc: Self::doc(&mut parts),
+                    doc: parts.doc(),
                     at: self.expr(parts.skip()),
                     body: self.block(&mut parts),
                 })
                 .collect(),
         }
     }
+}
 
-    fn map(&mut self, parts: &mut Parts<'a>) -> Map {
-        let (name, title) = (self.name(parts), self.optional_name(parts, Rule::plain_text));
-        let mut legend = Vec::new();
-        let ground = match parts.skip().peek() {
-            Some(Rule::value) => Ground::Table(self.open_table(parts, &mut legend)),
-            Some(Rule::k_areas) => Ground::Areas(self.areas(parts.skip(), &mut legend)),
-            _ => Ground::Grid(self.grid(parts, &mut legend)),
-        };
-        Map { name, title, ground, legend }
-    }
-
-    fn grid(&mut self, parts: &mut Parts<'a>, legend: &mut Vec<LegendEntry>) -> Grid {
-        let mut grid = Grid {
-            hexes: parts.next().is_some_and(|tiling| tiling.as_rule() == Rule::k_hexes),
-            with_hexsides: parts.has(Rule::k_with) && parts.has(Rule::k_hexsides),
-            drawing: Vec::new(),
-        };
-        while let Some(pair) = parts.next() {
-            if pair.as_rule() == Rule::drawing_row {
-                let span = self.span(&pair);
-                let text = pair.as_str()[1..].trim_end().to_owned();
-                grid.drawing.push(Name { text, span: Span { start: span.start + 1, ..span } });
-                continue;
-            }
-            let span = self.span(&pair);
-            let parts = &mut Parts::of(pair);
-            legend.push(LegendEntry {
-                span,
-                symbol: self.name(parts),
-                terrain: self.name(parts.skip()),
-                name: self.optional_name(parts, Rule::name),
-                title: self.optional_name(parts, Rule::plain_text),
-                unit: parts.has(Rule::k_with).then(|| (self.name(parts), self.name(parts.skip()))),
-                members: self.members(parts),
-            });
-        }
-        grid
-    }
-
-    /// A short text, or a long one with each line's indentation removed.
-    fn prose(&self, parts: &mut Parts<'a>) -> String {
-        let Some(long) = parts.take(Rule::long_text) else { return self.name(parts).text };
-        let quoted = crate::normalised(long.as_str());
-        quoted[3..quoted.len() - 3].trim().lines().map(str::trim).collect::<Vec<_>>().join("\n")
-    }
+/// A declaration's first line, up to its block.
+fn heading(node: Node<'_>) -> Span {
+    let ends_it = |token: &Token<'_>| token.text == "{" || token.kind == TokenKind::LineEnd;
+    let line = node.tokens().iter().take_while(|token| !ends_it(token));
+    let end = line.filter(|token| token.is_code()).last().map_or(0, Token::end);
+    let written = node.tree().text().get(node.range().start..end).unwrap_or_default();
+    let start = node.range().start;
+    // A long text has lines of its own.
+    node.tree().span(start..start + written.lines().next().map_or(0, str::len))
 }

@@ -1,76 +1,72 @@
-use std::cell::RefCell;
-use std::sync::LazyLock;
-
-use pest::pratt_parser::{Assoc, Op, PrattParser};
 use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_grammar::Rule;
 
-use super::{Builder, Pair, Parts, unescape};
+use super::parts::unescape;
+use super::{Builder, Parts};
 use crate::ast::*;
-use crate::normalised;
+use crate::tree::Node;
 
 /// Every later walk over an expression recurses, so its depth is capped here.
 const MAX_DEPTH: usize = 120;
 
-static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
-    let left = |rule| Op::infix(rule, Assoc::Left);
-    PrattParser::new()
-        .op(left(Rule::k_or))
-        .op(left(Rule::k_and))
-        .op(Op::prefix(Rule::k_not))
-        .op(left(Rule::comparison) | left(Rule::is_test))
-        .op(left(Rule::k_otherwise))
-        .op(left(Rule::p_range))
-        .op(left(Rule::plus) | left(Rule::minus))
-        .op(left(Rule::times) | left(Rule::divided) | left(Rule::k_mod))
-        .op(Op::prefix(Rule::negate))
-        .op(Op::postfix(Rule::access))
-});
+/// The operators, from those that bind most loosely. All between two values group to the left.
+const PRECEDENCE: [&[Rule]; 10] = [
+    &[Rule::k_or],
+    &[Rule::k_and],
+    &[Rule::k_not],
+    &[Rule::comparison, Rule::is_test],
+    &[Rule::k_otherwise],
+    &[Rule::p_range],
+    &[Rule::plus, Rule::minus],
+    &[Rule::times, Rule::divided, Rule::k_mod],
+    &[Rule::negate],
+    &[Rule::access],
+];
 
-impl<'a> Builder<'a> {
+impl Builder {
     /// The next part, which is a value, a query or a mapped query.
-    pub(super) fn expr(&mut self, parts: &mut Parts<'a>) -> Expr {
+    pub(super) fn expr(&mut self, parts: &mut Parts<'_>) -> Expr {
         match parts.next() {
-            Some(pair) => self.expr_of(pair),
-            None => Expr { kind: ExprKind::Error, span: Span::new(self.file, 0, 0) },
+            Some(node) => self.expr_of(node),
+            None => Expr { kind: ExprKind::Error, span: Span::default() },
         }
     }
 
     /// The expression after `keyword`, if the keyword is there.
-    pub(super) fn after(&mut self, parts: &mut Parts<'a>, keyword: Rule) -> Option<Expr> {
+    pub(super) fn after(&mut self, parts: &mut Parts<'_>, keyword: Rule) -> Option<Expr> {
         parts.has(keyword).then(|| self.expr(parts))
     }
 
     /// The comma-separated values after `keyword`, if the keyword is there.
     pub(super) fn values_after(
         &mut self,
-        parts: &mut Parts<'a>,
+        parts: &mut Parts<'_>,
         keyword: Rule,
     ) -> Option<Vec<Expr>> {
         parts.has(keyword).then(|| self.exprs(parts.take(Rule::values)))
     }
 
-    pub(super) fn arguments(&mut self, parts: &mut Parts<'a>) -> Vec<Expr> {
+    pub(super) fn arguments(&mut self, parts: &mut Parts<'_>) -> Vec<Expr> {
         self.exprs(parts.take(Rule::arguments))
     }
 
-    pub(super) fn exprs(&mut self, list: Option<Pair<'a>>) -> Vec<Expr> {
+    pub(super) fn exprs(&mut self, list: Option<Node<'_>>) -> Vec<Expr> {
         let Some(mut parts) = list.map(Parts::of) else { return Vec::new() };
-        std::iter::from_fn(|| parts.next()).map(|pair| self.expr_of(pair)).collect()
+        std::iter::from_fn(|| parts.next()).map(|node| self.expr_of(node)).collect()
     }
 
-    pub(super) fn expr_of(&mut self, pair: Pair<'a>) -> Expr {
-        match pair.as_rule() {
-            Rule::value => self.value(pair),
-            Rule::query => self.query(pair),
-            Rule::mapped => self.mapped(pair),
-            _ => self.expr(&mut Parts::of(pair)),
+    pub(super) fn expr_of(&mut self, node: Node<'_>) -> Expr {
+        match node.rule() {
+            Rule::value => self.value(node),
+            Rule::query => self.query(node),
+            Rule::mapped => self.mapped(node),
+            _ => self.expr(&mut Parts::of(node)),
         }
     }
 
-    fn mapped(&mut self, pair: Pair<'a>) -> Expr {
-        let span = self.span(&pair);
-        let mut parts = Parts::of(pair);
+    fn mapped(&mut self, node: Node<'_>) -> Expr {
+        let span = node.span();
+        let mut parts = Parts::of(node);
         let value = self.expr(&mut parts);
         if let Some(condition) = self.when(&mut parts) {
             return Expr { kind: ExprKind::When(Box::new(value), Box::new(condition)), span };
@@ -84,10 +80,10 @@ impl<'a> Builder<'a> {
         Expr { kind: ExprKind::Select(selection), span }
     }
 
-    fn query(&mut self, pair: Pair<'a>) -> Expr {
-        let span = self.span(&pair);
-        let mut parts = Parts::of(pair);
-        let binder = self.optional_name(&mut parts, Rule::name);
+    fn query(&mut self, node: Node<'_>) -> Expr {
+        let span = node.span();
+        let mut parts = Parts::of(node);
+        let binder = parts.optional_name(Rule::name);
         parts.has(Rule::k_in);
         let source = self.expr(&mut parts);
         if binder.is_none() && parts.peek().is_none() {
@@ -105,42 +101,45 @@ impl<'a> Builder<'a> {
         Expr { kind: ExprKind::Select(Box::new(selection)), span }
     }
 
-    fn value(&mut self, pair: Pair<'a>) -> Expr {
-        let (span, file) = (self.span(&pair), self.file);
-        let pairs = pair.into_inner();
-        let growth = pairs.len().div_ceil(2) + 1;
+    fn value(&mut self, node: Node<'_>) -> Expr {
+        let growth = node.children().count().div_ceil(2) + 1;
         if self.depth + growth > MAX_DEPTH {
             let error = Diagnostic::error(Code::TooBig, "this expression is too long");
-            self.diagnostics.push(error.at(span).hint("give parts of it a name with `define`"));
-            return Expr { kind: ExprKind::Error, span };
+            self.errors.push(error.at(node.span()).hint("give parts of it a name with `define`"));
+            return Expr { kind: ExprKind::Error, span: node.span() };
         }
         self.depth += growth;
-        let span_of =
-            |pair: &Pair<'a>| Span::new(file, pair.as_span().start(), pair.as_span().end());
-        let builder = RefCell::new(&mut *self);
-        let value = PRECEDENCE
-            .map_primary(|pair| builder.borrow_mut().atom(pair))
-            .map_prefix(|op, operand: Expr| {
-                let span = span_of(&op).to(operand.span);
-                let wrap =
-                    if op.as_rule() == Rule::k_not { ExprKind::Not } else { ExprKind::Negate };
-                Expr { kind: wrap(Box::new(operand)), span }
-            })
-            .map_postfix(|owner, access| builder.borrow().access(owner, access))
-            .map_infix(binary)
-            .parse(pairs);
+        let value = self.operation(&mut Parts::of(node), 0);
         self.depth -= growth;
         value
     }
 
-    fn access(&self, owner: Expr, access: Pair<'a>) -> Expr {
-        let field = self.name(&mut Parts::of(access));
-        Expr { span: owner.span.to(field.span), kind: ExprKind::Field(Box::new(owner), field) }
+    /// An operand, and what follows it for as long as the operators are at least this tight.
+    fn operation(&mut self, parts: &mut Parts<'_>, loosest: usize) -> Expr {
+        let Some(first) = parts.next() else { return self.expr(parts) };
+        let mut left = match precedence(first.rule()) {
+            Some(level) => {
+                let operand = Box::new(self.operation(parts, level));
+                let wrap =
+                    if first.rule() == Rule::k_not { ExprKind::Not } else { ExprKind::Negate };
+                Expr { span: first.span().to(operand.span), kind: wrap(operand) }
+            }
+            None => self.atom(first),
+        };
+        while let Some(level) = parts.peek().and_then(precedence).filter(|&it| it >= loosest)
+            && let Some(operator) = parts.next()
+        {
+            left = match operator.rule() {
+                Rule::access => access(left, operator),
+                _ => binary(left, operator, self.operation(parts, level + 1)),
+            };
+        }
+        left
     }
 
-    fn atom(&mut self, pair: Pair<'a>) -> Expr {
-        let (span, rule, text) = (self.span(&pair), pair.as_rule(), pair.as_str());
-        let parts = &mut Parts::of(pair);
+    fn atom(&mut self, node: Node<'_>) -> Expr {
+        let (span, rule, text) = (node.span(), node.rule(), node.text());
+        let parts = &mut Parts::of(node);
         let kind = match rule {
             Rule::whole => ExprKind::Whole(self.number(text, span)),
             Rule::decimal => ExprKind::Decimal(self.decimal(text, span)),
@@ -149,8 +148,8 @@ impl<'a> Builder<'a> {
             Rule::k_true | Rule::k_false => ExprKind::Bool(rule == Rule::k_true),
             Rule::k_none => ExprKind::None,
             Rule::name => ExprKind::Name(normalised(text)),
-            Rule::the => ExprKind::The(self.name(parts.skip())),
-            Rule::call => ExprKind::Call(self.name(parts), self.arguments(parts)),
+            Rule::the => ExprKind::The(parts.skip().name()),
+            Rule::call => ExprKind::Call(parts.name(), self.arguments(parts)),
             Rule::text => return self.text(parts, span),
             Rule::list => self.list(parts),
             Rule::group => {
@@ -171,7 +170,7 @@ impl<'a> Builder<'a> {
                     return Expr { kind: ExprKind::Error, span };
                 };
                 let accesses = parts.all(Rule::access).into_iter().take(MAX_DEPTH);
-                return accesses.fold(first, |owner, access| self.access(owner, access));
+                return accesses.fold(first, access);
             }
             Rule::conditional => ExprKind::If(Box::new([(); 3].map(|()| self.expr(parts.skip())))),
             Rule::hushed => ExprKind::Quietly(Box::new(self.expr(parts.skip()))),
@@ -180,7 +179,7 @@ impl<'a> Builder<'a> {
                 ExprKind::Viewed(Box::new(side), Box::new(self.expr(parts.skip())))
             }
             Rule::choice => ExprKind::Choose(Box::new(Choose {
-                prompt: self.name(parts.skip()),
+                prompt: parts.skip().name(),
                 by: self.after(parts, Rule::k_by),
                 about: self.after(parts, Rule::k_about),
                 from: self.after(parts, Rule::k_from),
@@ -195,14 +194,14 @@ impl<'a> Builder<'a> {
         Expr { kind, span }
     }
 
-    fn list(&mut self, parts: &mut Parts<'a>) -> ExprKind {
+    fn list(&mut self, parts: &mut Parts<'_>) -> ExprKind {
         let items = parts.all(Rule::mapped).into_iter().map(|item| self.expr_of(item));
         ExprKind::List(items.collect())
     }
 
-    pub(super) fn text(&mut self, parts: &mut Parts<'a>, span: Span) -> Expr {
-        let pieces = std::iter::from_fn(|| parts.next()).map(|piece| match piece.as_rule() {
-            Rule::text_piece => TextPart::Words(unescape(piece.as_str())),
+    pub(super) fn text(&mut self, parts: &mut Parts<'_>, span: Span) -> Expr {
+        let pieces = std::iter::from_fn(|| parts.next()).map(|piece| match piece.rule() {
+            Rule::text_piece => TextPart::Words(unescape(piece.text())),
             _ => TextPart::Value(self.expr_of(piece)),
         });
         Expr { kind: ExprKind::Text(pieces.collect()), span }
@@ -216,9 +215,9 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn length(&mut self, parts: &mut Parts<'a>, span: Span) -> ExprKind {
-        let amount = self.decimal(parts.next().map_or("0", |pair| pair.as_str()), span);
-        let unit = match parts.next().map(|pair| pair.as_str()) {
+    fn length(&mut self, parts: &mut Parts<'_>, span: Span) -> ExprKind {
+        let amount = self.decimal(parts.next().map_or("0", |node| node.text()), span);
+        let unit = match parts.next().map(|node| node.text()) {
             Some("ft") => LengthUnit::Foot,
             Some("cm") => LengthUnit::Centimetre,
             Some("mm") => LengthUnit::Millimetre,
@@ -227,7 +226,7 @@ impl<'a> Builder<'a> {
         ExprKind::Length(amount, unit)
     }
 
-    fn dice(&mut self, count: Option<Expr>, parts: &mut Parts<'a>, text: &str) -> ExprKind {
+    fn dice(&mut self, count: Option<Expr>, parts: &mut Parts<'_>, text: &str) -> ExprKind {
         let faces = if parts.has(Rule::percent) {
             Faces::Percent
         } else if let Some(mut listed) = parts.take(Rule::faces).map(Parts::of) {
@@ -238,9 +237,9 @@ impl<'a> Builder<'a> {
         };
         let rules = parts.all(Rule::dice_rule).into_iter().map(|rule| {
             let mut parts = Parts::of(rule);
-            let name = self.name(&mut parts);
+            let name = parts.name();
             parts.has(Rule::equal_face);
-            let comparison = parts.take(Rule::comparison).map(|pair| comparison(pair.as_str()));
+            let comparison = parts.take(Rule::comparison).map(|node| comparison(node.text()));
             DiceRule { name, comparison, value: parts.next().map(|value| self.atom(value)) }
         });
         let rules = rules.collect();
@@ -251,16 +250,25 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn binary(left: Expr, op: Pair<'_>, right: Expr) -> Expr {
+fn precedence(operator: Rule) -> Option<usize> {
+    PRECEDENCE.iter().position(|level| level.contains(&operator))
+}
+
+fn access(owner: Expr, access: Node<'_>) -> Expr {
+    let field = Parts::of(access).name();
+    Expr { span: owner.span.to(field.span), kind: ExprKind::Field(Box::new(owner), field) }
+}
+
+fn binary(left: Expr, op: Node<'_>, right: Expr) -> Expr {
     let span = left.span.to(right.span);
-    let has = |keyword| op.clone().into_inner().any(|part| part.as_rule() == keyword);
-    let operator = match op.as_rule() {
+    let has = |keyword| op.children().any(|part| part.rule() == keyword);
+    let operator = match op.rule() {
         Rule::k_or => Operator::Or,
         Rule::k_and => Operator::And,
         Rule::k_otherwise => Operator::Otherwise,
         Rule::is_test if has(Rule::k_in) => Operator::IsIn,
         Rule::is_test => Operator::Is,
-        Rule::comparison => Operator::Compare(comparison(op.as_str())),
+        Rule::comparison => Operator::Compare(comparison(op.text())),
         Rule::p_range => Operator::Range,
         Rule::plus => Operator::Add,
         Rule::minus => Operator::Subtract,

@@ -1,21 +1,21 @@
 //! The declarations that hold rules: functions, events, phases, actions, victory and doctrines.
 
-use scn_diagnostic::Span;
 use scn_grammar::Rule;
 
-use super::{Builder, Pair, Parts};
+use super::{Builder, Parts};
 use crate::ast::*;
+use crate::tree::Node;
 
-impl<'a> Builder<'a> {
-    pub(super) fn when(&mut self, parts: &mut Parts<'a>) -> Option<Expr> {
-        parts.take(Rule::when).map(|pair| self.expr(Parts::of(pair).skip()))
+impl Builder {
+    pub(super) fn when(&mut self, parts: &mut Parts<'_>) -> Option<Expr> {
+        parts.take(Rule::when).map(|node| self.expr(Parts::of(node).skip()))
     }
 
-    fn priority(&mut self, parts: &mut Parts<'a>) -> i64 {
-        parts.take(Rule::priority).map_or(0, |pair| self.whole(Parts::of(pair).skip()))
+    fn priority(&mut self, parts: &mut Parts<'_>) -> i64 {
+        parts.take(Rule::priority).map_or(0, |node| self.whole(Parts::of(node).skip()))
     }
 
-    pub(super) fn function(&mut self, parts: &mut Parts<'a>, keyword: Rule) -> Function {
+    pub(super) fn function(&mut self, parts: &mut Parts<'_>, keyword: Rule) -> Function {
         Function {
             class: match keyword {
                 Rule::k_define => FunctionClass::Define,
@@ -23,9 +23,9 @@ impl<'a> Builder<'a> {
                 Rule::k_table => FunctionClass::Table,
                 _ => FunctionClass::Procedure,
             },
-            name: self.name(parts),
-            parameters: self.parameters(parts).unwrap_or_default(),
-            result: self.annotation(parts),
+            name: parts.name(),
+            parameters: parts.parameters().unwrap_or_default(),
+            result: parts.annotation(),
             body: if let Some(value) = self.after(parts, Rule::p_equals) {
                 FunctionBody::Value(value)
             } else if let Some(by) = self.after(parts, Rule::k_by) {
@@ -36,31 +36,31 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn value_rows(&mut self, parts: &mut Parts<'a>) -> Vec<Row<Expr>> {
+    fn value_rows(&mut self, parts: &mut Parts<'_>) -> Vec<Row<Expr>> {
         let rows = parts.all(Rule::value_row).into_iter();
-        rows.filter_map(|pair| self.row(pair, Self::expr)).collect()
+        rows.filter_map(|node| self.row(node, Self::expr)).collect()
     }
 
     fn row<T>(
         &mut self,
-        pair: Pair<'a>,
-        result: impl FnOnce(&mut Self, &mut Parts<'a>) -> T,
+        node: Node<'_>,
+        result: impl FnOnce(&mut Self, &mut Parts<'_>) -> T,
     ) -> Option<Row<T>> {
-        let parts = &mut Parts::of(pair);
+        let parts = &mut Parts::of(node);
         let head = &mut Parts::of(parts.next()?);
-        let doc = Self::doc(head);
-        let start = head.0.peek()?.as_span().start();
+        let doc = head.doc();
+        let start = head.peek_node()?.range().start;
         head.has(Rule::k_else);
-        let patterns = head.all(Rule::pattern).into_iter().map(|pair| self.pattern(pair)).collect();
+        let patterns = head.all(Rule::pattern).into_iter().map(|node| self.pattern(node)).collect();
         let when = self.when(head);
-        let heading = self.text[start..head.next()?.as_span().start()].trim_end();
-        let span = Span::new(self.file, start, start + heading.len());
+        let heading = node.tree().text()[start..head.next()?.range().start].trim_end();
+        let span = node.tree().span(start..start + heading.len());
         let result = result(self, parts);
         Some(Row { doc, patterns, when, result, secrecy: self.secrecy(parts), span })
     }
 
-    fn pattern(&mut self, pair: Pair<'a>) -> Pattern {
-        let parts = &mut Parts::of(pair);
+    fn pattern(&mut self, node: Node<'_>) -> Pattern {
+        let parts = &mut Parts::of(node);
         if let Some(limit) = self.after(parts, Rule::p_range) {
             return Pattern::UpTo(limit);
         }
@@ -68,13 +68,13 @@ impl<'a> Builder<'a> {
         if parts.has(Rule::p_range) { Pattern::From(value) } else { Pattern::Value(value) }
     }
 
-    pub(super) fn random_event(&mut self, parts: &mut Parts<'a>) -> RandomEvent {
-        let name = self.name(parts.skip());
+    pub(super) fn random_event(&mut self, parts: &mut Parts<'_>) -> RandomEvent {
+        let name = parts.skip().name();
         let each_turn = parts.has(Rule::k_each) && parts.has(Rule::k_turn);
-        let on = (!each_turn).then(|| self.name(parts.skip()));
+        let on = (!each_turn).then(|| parts.skip().name());
         let (when, by) = (self.when(parts), self.expr(parts.skip()));
-        let rows = parts.all(Rule::event_row).into_iter().filter_map(|pair| {
-            self.row(pair, |this, parts| match parts.take(Rule::statement) {
+        let rows = parts.all(Rule::event_row).into_iter().filter_map(|node| {
+            self.row(node, |this, parts| match parts.take(Rule::statement) {
                 Some(statement) => vec![this.statement(statement)],
                 None => this.block(parts),
             })
@@ -82,19 +82,19 @@ impl<'a> Builder<'a> {
         RandomEvent { name, on, when, by, rows: rows.collect() }
     }
 
-    pub(super) fn event(&mut self, parts: &mut Parts<'a>) -> Event {
+    pub(super) fn event(&mut self, parts: &mut Parts<'_>) -> Event {
         Event {
-            name: self.name(parts),
-            parameters: self.parameters(parts).unwrap_or_default(),
+            name: parts.name(),
+            parameters: parts.parameters().unwrap_or_default(),
             body: parts.peek().map(|_| self.block(parts)),
         }
     }
 
-    pub(super) fn handler(&mut self, parts: &mut Parts<'a>, before: bool) -> Handler {
-        let (event, parameters) = (self.name(parts), self.parameters(parts));
+    pub(super) fn handler(&mut self, parts: &mut Parts<'_>, before: bool) -> Handler {
+        let (event, parameters) = (parts.name(), parts.parameters());
         Handler {
             before,
-            name: self.optional_name(parts, Rule::plain_text),
+            name: parts.optional_name(Rule::plain_text),
             once: parts.has(Rule::k_once),
             priority: self.priority(parts),
             trigger: Trigger { event, parameters, when: self.when(parts) },
@@ -102,22 +102,22 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn modifier(&mut self, parts: &mut Parts<'a>) -> Option<Modifier> {
+    pub(super) fn modifier(&mut self, parts: &mut Parts<'_>) -> Option<Modifier> {
         Some(Modifier {
-            name: self.name(parts),
-            subject: self.parameter(parts.skip())?,
+            name: parts.name(),
+            subject: parts.skip().parameter()?,
             priority: self.priority(parts),
             when: self.when(parts),
             changes: (parts.all(Rule::change).into_iter().map(Parts::of))
-                .map(|mut p| (self.name(&mut p), Self::assigner(&mut p), self.expr(&mut p)))
+                .map(|mut p| (p.name(), p.assigner(), self.expr(&mut p)))
                 .collect(),
         })
     }
 
-    pub(super) fn movement(&mut self, parts: &mut Parts<'a>) -> Movement {
+    pub(super) fn movement(&mut self, parts: &mut Parts<'_>) -> Movement {
         let mut movement = Movement {
-            name: self.name(parts),
-            parameters: self.parameters(parts).unwrap_or_default(),
+            name: parts.name(),
+            parameters: parts.parameters().unwrap_or_default(),
             costs: Vec::new(),
             blocked: Vec::new(),
             tolls: Vec::new(),
@@ -125,11 +125,11 @@ impl<'a> Builder<'a> {
         };
         for rule in parts.all(Rule::movement_rule) {
             let parts = &mut Parts::of(rule);
-            Self::doc(parts);
+            parts.doc();
             if parts.has(Rule::k_blocked) {
                 movement.blocked.extend(self.when(parts));
             } else if parts.has(Rule::k_stop) {
-                let met = parts.has(Rule::k_at).then(|| self.name(parts));
+                let met = parts.has(Rule::k_at).then(|| parts.name());
                 movement.stops.extend(self.when(parts).map(|when| (met, when)));
             } else if parts.has(Rule::k_toll) {
                 movement.tolls.push(self.expr(parts));
@@ -140,44 +140,44 @@ impl<'a> Builder<'a> {
         movement
     }
 
-    pub(super) fn phase(&mut self, parts: &mut Parts<'a>) -> Phase {
+    pub(super) fn phase(&mut self, parts: &mut Parts<'_>) -> Phase {
         Phase {
-            name: self.name(parts),
-            parameters: self.parameters(parts).unwrap_or_default(),
-            title: self.optional_name(parts, Rule::plain_text),
+            name: parts.name(),
+            parameters: parts.parameters().unwrap_or_default(),
+            title: parts.optional_name(Rule::plain_text),
             when: self.when(parts),
             body: self.block(parts),
         }
     }
 
-    pub(super) fn action(&mut self, parts: &mut Parts<'a>) -> Action {
+    pub(super) fn action(&mut self, parts: &mut Parts<'_>) -> Action {
         Action {
             is_part: parts.peek() == Some(Rule::name),
-            name: self.name(parts),
-            parents: parts.take(Rule::p_colon).map(|_| self.names(parts)).unwrap_or_default(),
+            name: parts.name(),
+            parents: parts.take(Rule::p_colon).map(|_| parts.names()).unwrap_or_default(),
             by: self.values_after(parts, Rule::k_by),
             occasion: self.occasion(parts),
-            subject: parts.take(Rule::k_with).and_then(|_| self.parameter(parts)),
-            phases: parts.take(Rule::k_in).map(|_| self.names(parts)).unwrap_or_default(),
+            subject: parts.take(Rule::k_with).and_then(|_| parts.parameter()),
+            phases: parts.take(Rule::k_in).map(|_| parts.names()).unwrap_or_default(),
             secretly: parts.has(Rule::k_secretly),
             quietly: parts.has(Rule::k_quietly),
             body: self.block(parts),
         }
     }
 
-    fn occasion(&mut self, parts: &mut Parts<'a>) -> Option<Occasion> {
+    fn occasion(&mut self, parts: &mut Parts<'_>) -> Option<Occasion> {
         let before = parts.has(Rule::k_before);
         (before || parts.has(Rule::k_on)).then(|| {
-            let (event, parameters) = (self.name(parts), self.parameters(parts));
+            let (event, parameters) = (parts.name(), parts.parameters());
             Occasion { before, trigger: Trigger { event, parameters, when: None } }
         })
     }
 
-    pub(super) fn points(&mut self, parts: &mut Parts<'a>) -> Points {
-        let (name, to) = (self.name(parts), self.expr(parts.skip()));
+    pub(super) fn points(&mut self, parts: &mut Parts<'_>) -> Points {
+        let (name, to) = (parts.name(), self.expr(parts.skip()));
         let trigger = Trigger {
-            event: self.name(parts.skip()),
-            parameters: self.parameters(parts),
+            event: parts.skip().name(),
+            parameters: parts.parameters(),
             when: self.when(parts),
         };
         let by = self.after(parts, Rule::k_by);
@@ -195,23 +195,22 @@ impl<'a> Builder<'a> {
         Points { name, to, trigger, by, rows }
     }
 
-    pub(super) fn grades(&mut self, parts: &mut Parts<'a>) -> Grades {
-        let grade =
-            |this: &mut Self, parts: &mut Parts<'a>| (this.name(parts), parts.has(Rule::k_won));
+    pub(super) fn grades(&mut self, parts: &mut Parts<'_>) -> Grades {
+        let grade = |_: &mut Self, parts: &mut Parts<'_>| (parts.name(), parts.has(Rule::k_won));
         Grades {
-            name: self.name(parts),
+            name: parts.name(),
             sides: self.values_after(parts, Rule::k_for).unwrap_or_default(),
             by: self.expr(parts.skip()),
             rows: parts
                 .all(Rule::grade)
                 .into_iter()
-                .filter_map(|pair| self.row(pair, grade))
+                .filter_map(|node| self.row(node, grade))
                 .collect(),
         }
     }
 
-    pub(super) fn ending(&mut self, parts: &mut Parts<'a>) -> Ending {
-        let (name, after_turns) = (self.name(parts), self.after(parts, Rule::k_after));
+    pub(super) fn ending(&mut self, parts: &mut Parts<'_>) -> Ending {
+        let (name, after_turns) = (parts.name(), self.after(parts, Rule::k_after));
         parts.has(Rule::k_turns);
         Ending {
             name,
@@ -222,20 +221,20 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn doctrine(&mut self, parts: &mut Parts<'a>) -> Doctrine {
+    pub(super) fn doctrine(&mut self, parts: &mut Parts<'_>) -> Doctrine {
         let mut doctrine = Doctrine {
-            name: self.name(parts),
-            parents: self.parents(parts),
+            name: parts.name(),
+            parents: parts.parents(),
             sides: self.values_after(parts, Rule::k_for),
             memory: Vec::new(),
             plans: Vec::new(),
             preferences: Vec::new(),
         };
         loop {
-            let doc = Self::doc(parts);
-            let Some(pair) = parts.next() else { return doctrine };
-            let (rule, span) = (pair.as_rule(), self.span(&pair));
-            let mut parts = Parts::of(pair);
+            let doc = parts.doc();
+            let Some(node) = parts.next() else { return doctrine };
+            let (rule, span) = (node.rule(), node.span());
+            let mut parts = Parts::of(node);
             let parts = parts.skip();
             match rule {
                 Rule::memory => doctrine.memory.extend(self.field(parts, doc)),
@@ -245,7 +244,7 @@ impl<'a> Builder<'a> {
                     doctrine.plans.push(Plan { each_decision, body: self.block(parts), span });
                 }
                 _ => doctrine.preferences.push(Preference {
-                    subject: (!parts.has(Rule::k_passing)).then(|| self.name(parts)),
+                    subject: (!parts.has(Rule::k_passing)).then(|| parts.name()),
                     by: self.expr(parts.skip()),
                     when: self.when(parts),
                 }),
@@ -253,11 +252,11 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn test(&mut self, parts: &mut Parts<'a>) -> Test {
-        let name = self.name(parts);
+    pub(super) fn test(&mut self, parts: &mut Parts<'_>) -> Test {
+        let name = parts.name();
         parts.has(Rule::k_with);
         let options = (parts.all(Rule::option_value).into_iter().map(Parts::of))
-            .map(|mut parts| (self.name(&mut parts), self.expr(parts.skip())))
+            .map(|mut parts| (parts.name(), self.expr(parts.skip())))
             .collect();
         Test { name, options, body: self.block(parts) }
     }

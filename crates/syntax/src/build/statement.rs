@@ -1,31 +1,32 @@
 use scn_grammar::Rule;
 
-use super::{Builder, Pair, Parts};
+use super::{Builder, Parts};
 use crate::ast::*;
+use crate::tree::Node;
 
-impl<'a> Builder<'a> {
-    pub(super) fn block(&mut self, parts: &mut Parts<'a>) -> Block {
+impl Builder {
+    pub(super) fn block(&mut self, parts: &mut Parts<'_>) -> Block {
         let Some(mut parts) = parts.take(Rule::block).map(Parts::of) else { return Vec::new() };
-        self.recovering(&mut parts, Rule::lone_statement, |this, pair| Some(this.statement(pair)))
+        self.recovering(&mut parts, Rule::lone_statement, |this, node| Some(this.statement(node)))
     }
 
-    pub(super) fn statement(&mut self, pair: Pair<'a>) -> Stmt {
-        let span = self.span(&pair);
-        let kind = Parts::of(pair).next().map_or(StmtKind::Error, |inner| self.stmt_kind(inner));
+    pub(super) fn statement(&mut self, node: Node<'_>) -> Stmt {
+        let span = node.span();
+        let kind = Parts::of(node).next().map_or(StmtKind::Error, |inner| self.stmt_kind(inner));
         Stmt { kind, span }
     }
 
-    fn stmt_kind(&mut self, pair: Pair<'a>) -> StmtKind {
-        let rule = pair.as_rule();
-        let parts = &mut Parts::of(pair);
+    fn stmt_kind(&mut self, node: Node<'_>) -> StmtKind {
+        let rule = node.rule();
+        let parts = &mut Parts::of(node);
         if rule == Rule::plain {
             return self.plain(parts);
         }
-        let keyword = parts.next().map(|keyword| keyword.as_rule());
+        let keyword = parts.next().map(|keyword| keyword.rule());
         match (rule, keyword) {
             (Rule::binding, _) => StmtKind::Let {
-                name: self.name(parts),
-                ty: self.annotation(parts),
+                name: parts.name(),
+                ty: parts.annotation(),
                 value: self.expr(parts.skip()),
             },
             (Rule::branch, _) => self.branch(parts),
@@ -44,7 +45,7 @@ impl<'a> Builder<'a> {
             (Rule::timer, _) => StmtKind::After {
                 turns: self.expr(parts),
                 owner: self.after(parts.skip(), Rule::k_for),
-                name: parts.has(Rule::k_as).then(|| self.name(parts)),
+                name: parts.has(Rule::k_as).then(|| parts.name()),
                 body: self.block(parts),
             },
             (_, Some(Rule::k_quietly)) => StmtKind::Quietly(self.block(parts)),
@@ -64,12 +65,12 @@ impl<'a> Builder<'a> {
             (Rule::raise, _) => {
                 self.invocations(parts).pop().map_or(StmtKind::Error, StmtKind::Raise)
             }
-            (Rule::cancel, _) => StmtKind::Cancel(self.optional_name(parts, Rule::name)),
+            (Rule::cancel, _) => StmtKind::Cancel(parts.optional_name(Rule::name)),
             (Rule::remove, _) => StmtKind::Remove(self.expr(parts)),
             (Rule::travel, _) => StmtKind::Move {
                 unit: self.expr(parts),
                 to: self.expr(parts.skip()),
-                by: parts.has(Rule::k_by).then(|| self.name(parts)),
+                by: parts.has(Rule::k_by).then(|| parts.name()),
                 allowance: parts.has(Rule::k_up).then(|| self.expr(parts.skip())),
             },
             (Rule::reveal, _) => StmtKind::Reveal {
@@ -82,10 +83,10 @@ impl<'a> Builder<'a> {
             (Rule::award, _) => StmtKind::Award {
                 points: self.expr(parts),
                 to: self.expr(parts.skip()),
-                reason: self.name(parts.skip()),
+                reason: parts.skip().name(),
             },
             (Rule::end, _) if parts.has(Rule::k_turn) => StmtKind::EndTurn,
-            (Rule::end, _) => StmtKind::End(self.name(parts)),
+            (Rule::end, _) => StmtKind::End(parts.name()),
             (Rule::play, _) if parts.peek() == Some(Rule::block) => {
                 StmtKind::Test(TestStep::PlayBlock(self.block(parts)))
             }
@@ -104,13 +105,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn next_text(&mut self, parts: &mut Parts<'a>) -> Option<Expr> {
+    fn next_text(&mut self, parts: &mut Parts<'_>) -> Option<Expr> {
         let text = parts.take(Rule::text)?;
-        let span = self.span(&text);
+        let span = text.span();
         Some(self.text(&mut Parts::of(text), span))
     }
 
-    fn branch(&mut self, parts: &mut Parts<'a>) -> StmtKind {
+    fn branch(&mut self, parts: &mut Parts<'_>) -> StmtKind {
         let mut branches = vec![(self.expr(parts), self.block(parts))];
         while parts.has(Rule::k_else) && parts.has(Rule::k_if) {
             branches.push((self.expr(parts), self.block(parts)));
@@ -118,9 +119,9 @@ impl<'a> Builder<'a> {
         StmtKind::If { branches, otherwise: self.block(parts) }
     }
 
-    fn pick(&mut self, parts: &mut Parts<'a>) -> StmtKind {
-        let name = self.name(parts);
-        match self.annotation(parts) {
+    fn pick(&mut self, parts: &mut Parts<'_>) -> StmtKind {
+        let name = parts.name();
+        match parts.annotation() {
             None => StmtKind::PickFrom { name, from: self.expr(parts.skip()) },
             Some(ty) => StmtKind::PickAny {
                 name,
@@ -132,10 +133,10 @@ impl<'a> Builder<'a> {
     }
 
     /// The statements that start with a value rather than a keyword.
-    fn plain(&mut self, parts: &mut Parts<'a>) -> StmtKind {
+    fn plain(&mut self, parts: &mut Parts<'_>) -> StmtKind {
         let first = self.expr(parts);
         if parts.peek() == Some(Rule::assigner) {
-            let how = Self::assigner(parts);
+            let how = parts.assigner();
             return StmtKind::Assign { target: first, how, value: self.expr(parts) };
         }
         if let Some(mut acts) = parts.take(Rule::acts).map(Parts::of) {
@@ -155,30 +156,21 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn assigner(parts: &mut Parts<'a>) -> Assigner {
-        match parts.next().map(|pair| pair.as_str()) {
-            Some("+=") => Assigner::Add,
-            Some("-=") => Assigner::Subtract,
-            Some("*=") => Assigner::Multiply,
-            _ => Assigner::Set,
-        }
-    }
-
-    fn expectation(&mut self, parts: &mut Parts<'a>) -> TestStep {
+    fn expectation(&mut self, parts: &mut Parts<'_>) -> TestStep {
         let first = self.expr(parts);
-        let offered = parts.next().is_some_and(|word| word.as_rule() == Rule::k_can);
+        let offered = parts.next().is_some_and(|word| word.rule() == Rule::k_can);
         match self.answer(parts) {
             Some(answer) => TestStep::ExpectOffered { side: first, answer, offered },
             None => TestStep::Expect(first),
         }
     }
 
-    fn answer(&mut self, parts: &mut Parts<'a>) -> Option<Answer> {
+    fn answer(&mut self, parts: &mut Parts<'_>) -> Option<Answer> {
         let first = parts.next()?;
-        Some(match first.as_rule() {
+        Some(match first.rule() {
             Rule::order => {
                 let parts = &mut Parts::of(first);
-                Answer::Does(self.name(parts), self.arguments(parts))
+                Answer::Does(parts.name(), self.arguments(parts))
             }
             Rule::k_pick | Rule::k_picks => Answer::Picks(self.expr(parts)),
             _ => Answer::Passes,

@@ -7,13 +7,14 @@ use std::collections::HashSet;
 
 use lsp_types::*;
 use scn_compile::index::{CURSOR, Index, Sort};
-use scn_diagnostic::Span;
+use scn_diagnostic::{Span, printable};
+use scn_syntax::TokenKind;
 
 use self::place::Place;
-use super::describe::{declared, describe, markdown, prose};
+use super::describe::{declared, describe};
 use super::imports;
+use super::markup::{Paragraph, markup};
 use crate::glossary;
-use crate::tokens::Kind;
 use crate::workspace::{Edited, File, Workspace, compile};
 
 pub fn complete(
@@ -35,6 +36,15 @@ pub fn complete(
     for (rank, item) in items.iter_mut().enumerate() {
         item.sort_text = Some(format!("{rank:05}"));
         item.text_edit = Some(TextEdit::new(range, item.label.clone()).into());
+        if let Some(Documentation::String(doc)) = &item.documentation
+            && workspace.client.reads_markdown_in_completions
+        {
+            let doc = markup(&[Paragraph::Prose(doc.clone())], true);
+            item.documentation = Some(Documentation::MarkupContent(doc));
+        }
+        if !workspace.client.lists_completion_kinds {
+            item.kind = item.kind.map(basic_kind);
+        }
     }
     Some(items)
 }
@@ -75,7 +85,7 @@ fn names_and_keywords(
 fn guesses(index: &Index, place: &Place<'_>) -> Vec<usize> {
     let is_lost = place.is_quoted || place.is_first() || place.follows_value();
     // After a keyword, the cursor may be at a new name.
-    let is_value = place.before.last().is_some_and(|last| last.kind == Kind::Mark);
+    let is_value = place.before.last().is_some_and(|last| last.kind == TokenKind::Sign);
     let fits = |sort| match sort {
         Sort::Field => place.follows_dot(),
         Sort::Option
@@ -152,8 +162,7 @@ fn keywords(groups: &[&str]) -> Vec<CompletionItem> {
 fn item(label: &str, kind: CompletionItemKind, detail: &str, doc: &str) -> CompletionItem {
     CompletionItem {
         kind: Some(kind),
-        documentation: (!doc.is_empty())
-            .then(|| Documentation::MarkupContent(markdown([prose(doc)]))),
+        documentation: (!doc.is_empty()).then(|| Documentation::String(printable(doc).into())),
         ..CompletionItem::new_simple(label.to_owned(), detail.to_owned())
     }
 }
@@ -168,5 +177,14 @@ fn kind_of(sort: Sort) -> CompletionItemKind {
         Sort::Event | Sort::Timer => CompletionItemKind::EVENT,
         _ if sort.is_quoted() => CompletionItemKind::VALUE,
         _ => CompletionItemKind::CONSTANT,
+    }
+}
+
+/// The nearest of the kinds that every editor knows.
+fn basic_kind(kind: CompletionItemKind) -> CompletionItemKind {
+    match kind {
+        CompletionItemKind::ENUM_MEMBER | CompletionItemKind::CONSTANT => CompletionItemKind::VALUE,
+        CompletionItemKind::EVENT => CompletionItemKind::FUNCTION,
+        kind => kind,
     }
 }

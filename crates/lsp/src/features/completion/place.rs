@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::glossary;
+use scn_syntax::{Token, TokenKind, code_tokens, is_word_char, tokens};
+
 use crate::lines::Lines;
-use crate::tokens::{Kind, Token, is_word_char, tokens, unclosed};
 
 pub struct Place<'t> {
     /// What has been typed of the name, and the rest of it after the cursor.
@@ -23,16 +23,15 @@ impl<'t> Place<'t> {
     /// None where no name can go: in a comment, a drawing or a number, or just after a text.
     pub fn at(lines: &'t Lines, offset: usize) -> Option<Self> {
         let text = lines.text.as_str();
-        let token = tokens(text).find(|token| token.start < offset && offset <= token.range().end);
+        let token = tokens(text).find(|token| offset <= token.end()).filter(|_| offset > 0);
         let start = text[..offset].trim_end_matches(is_word_char).len();
         let mut word = start..text.len() - text[offset..].trim_start_matches(is_word_char).len();
         let (mut from, mut is_quoted, mut is_inserted) =
             (lines.line_around(offset).start, false, false);
         match token.map(|token| (token.kind, token)) {
-            Some((Kind::Comment | Kind::Drawing | Kind::Number, _)) => return None,
-            Some((Kind::Text, token)) => {
-                let is_closed = token.text.len() > 1 && token.text.ends_with('"');
-                let inside = token.start + 1..token.range().end - usize::from(is_closed);
+            Some((TokenKind::Comment | TokenKind::Drawing | TokenKind::Number, _)) => return None,
+            Some((kind @ (TokenKind::Text | TokenKind::OpenText), token)) => {
+                let inside = token.start + 1..token.end() - usize::from(kind == TokenKind::Text);
                 if offset > inside.end || token.text.contains('\n') {
                     return None;
                 }
@@ -45,7 +44,7 @@ impl<'t> Place<'t> {
             }
             _ => {}
         }
-        let before = tokens(&text[from..word.start - usize::from(is_quoted)]).collect();
+        let before = code_tokens(&text[from..word.start - usize::from(is_quoted)]).collect();
         let braces = unclosed(&text[..offset]).into_iter().filter(|open| open.text == "{");
         let blocks = braces.map(|brace| opener(text, lines, brace.start)).collect();
         Some(Self { word, is_quoted, is_inserted, before, blocks })
@@ -79,8 +78,8 @@ impl<'t> Place<'t> {
     /// Whether a whole value stands before it, so that only a joining word can come next.
     pub fn follows_value(&self) -> bool {
         self.before.last().is_some_and(|last| match last.kind {
-            Kind::Word => !glossary::keywords().any(|term| term.word == last.text),
-            Kind::Mark => matches!(last.text, ")" | "]" | "}"),
+            TokenKind::Word => !last.is_keyword(),
+            TokenKind::Sign => matches!(last.text, ")" | "]" | "}"),
             _ => true,
         })
     }
@@ -89,5 +88,19 @@ impl<'t> Place<'t> {
 fn opener<'t>(text: &'t str, lines: &Lines, brace: usize) -> &'t str {
     let is_skipped = |word| matches!(word, "override" | "extend" | "unique");
     let line = &text[lines.line_around(brace).start..brace];
-    tokens(line).map(|token| token.text).find(|word| !is_skipped(*word)).unwrap_or("")
+    code_tokens(line).map(|token| token.text).find(|word| !is_skipped(*word)).unwrap_or("")
+}
+
+/// The brackets that are still open at the end of `text`, the outermost first.
+pub fn unclosed(text: &str) -> Vec<Token<'_>> {
+    let mut open = Vec::new();
+    for token in code_tokens(text) {
+        match token.text {
+            "(" | "[" | "{" => open.push(token),
+            ")" | "]" => drop(open.pop_if(|last| last.text != "{")),
+            "}" => while open.pop().is_some_and(|last| last.text != "{") {},
+            _ => {}
+        }
+    }
+    open
 }

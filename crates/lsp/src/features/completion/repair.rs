@@ -4,10 +4,10 @@
 use std::ops::Range;
 
 use scn_compile::index::CURSOR;
+use scn_syntax::is_word_char;
 
-use super::place::Place;
+use super::place::{Place, unclosed};
 use crate::lines::Lines;
-use crate::tokens::{is_word_char, unclosed};
 
 const ENDINGS: [&str; 10] =
     ["", " {}", " {", " by 0", " = 0", ": 0", " times {}", " to none", " then 0 else 0", " else 0"];

@@ -1,4 +1,8 @@
-use std::io::{self, BufReader};
+//! `scn lsp`: the language server's way to the editor and to the disk.
+
+mod transport;
+
+use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::{env, fs};
 
@@ -6,7 +10,7 @@ use clap::Args;
 use scn::internal::{Files, error_about};
 use scn_compile::{BUNDLED, Loader};
 use scn_diagnostic::Code;
-use scn_lsp::{Ending, Host};
+use scn_lsp::{Host, Server};
 
 use crate::output::Failure;
 
@@ -19,9 +23,10 @@ pub struct Lsp {
 
 pub fn run() -> Result<(), Failure> {
     let disk = Disk { copies: copies_folder() };
-    let why = match scn_lsp::serve(BufReader::new(io::stdin()), io::stdout().lock(), &disk) {
-        Ok(Ending::Orderly) => return Ok(()),
-        Ok(Ending::Abrupt) => "the editor left without shutting the server down".to_owned(),
+    let mut server = Server::new(&disk);
+    let why = match transport::converse(&mut server) {
+        Ok(()) if server.is_shut_down() => return Ok(()),
+        Ok(()) => "the editor left without shutting the server down".to_owned(),
         Err(error) => format!("cannot talk to the editor: {error}"),
     };
     Err(error_about(Code::Unreadable, why).into())

@@ -1,11 +1,13 @@
 //! Turns pest's list of rules that could have matched into a sentence for an author.
 
-use pest::error::{Error, ErrorVariant, InputLocation};
 use scn_diagnostic::{Code, Diagnostic, Span, closest, join_or};
 use scn_grammar::Rule;
 
-use crate::run_on;
-use crate::slips::{self, Failure};
+use super::failure::Failure;
+use crate::token::{TokenKind, tokens};
+
+/// A longer word is quoted only in part.
+const MAX_QUOTED: usize = 40;
 
 const DECLARATION_WORDS: &[&str] = &[
     "language",
@@ -56,40 +58,17 @@ const STATEMENT_WORDS: &[&str] = &[
     "end", "play", "return", "dice", "expect", "create",
 ];
 
-/// `rule` failed on the text of `file` from `origin` on.
-pub fn explain(error: &Error<Rule>, rule: Rule, file: &str, origin: Span) -> Diagnostic {
-    let text = &file[origin.start as usize..];
-    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
-    let failure = Failure { rule, text, origin, offset };
-    let span = |start: usize, length: usize| failure.span(start, length);
-    let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
-        return Diagnostic::error(Code::TooBig, "this is nested too deeply to read")
-            .at(span(offset, 0))
-            .hint("give the inner part a name with `define`");
-    };
-    let offset = before_line_break(text, offset, positives);
-    if positives.contains(&Rule::p_quote) {
-        let (start, line) = failure.line();
-        let quote = line.rfind('"').unwrap_or(0);
-        return slips::open_text(&line[quote..], span(start + quote, line.len() - quote));
+pub fn explain(failure: &Failure<'_>) -> Diagnostic {
+    let Failure { tree, origin, offset, expected: positives, .. } = *failure;
+    let (found, first) = (word_at(failure, offset), word_at(failure, origin));
+    let span = tree.span(offset..offset + found.len());
+    if failure.wants(Rule::declaration) || failure.wants(Rule::lone_declaration) {
+        return not_a_declaration(found, span);
     }
-    if let Some(slip) = (Failure { offset, ..failure }).slip() {
-        return slip;
-    }
-    let wants_more = positives.contains(&Rule::value) || positives.contains(&Rule::whole);
-    if let Some(cause) = run_on::cause(file, origin, origin.start as usize + offset, wants_more) {
-        return cause;
-    }
-    let found = token(&text[offset..]);
-    let at_start = |rule| positives.contains(&rule);
-
-    if at_start(Rule::declaration) || at_start(Rule::lone_declaration) {
-        return not_a_declaration(found, span(offset, found.len()));
-    }
-    let first = token(text);
-    if text[first.len()..offset.max(first.len())].trim().is_empty()
-        && positives.contains(&Rule::assigner)
-        && let Some(mistake) = not_a_statement(first, span(0, first.len()))
+    let after_first = tree.tokens_in(origin + first.len()..offset);
+    if failure.wants(Rule::assigner)
+        && !after_first.iter().any(|token| token.is_code())
+        && let Some(mistake) = not_a_statement(first, tree.span(origin..origin + first.len()))
     {
         return mistake;
     }
@@ -97,18 +76,18 @@ pub fn explain(error: &Error<Rule>, rule: Rule, file: &str, origin: Span) -> Dia
     let wanted = wanted(positives);
     let shown = match found {
         "" => "the end of the line".to_owned(),
-        token => format!("`{token}`"),
+        _ if found.trim().is_empty() => "a space".to_owned(),
+        _ => format!("`{found}`"),
     };
     let message = if wanted.is_empty() || wanted.len() > 5 {
         format!("{shown} does not fit here")
     } else {
         format!("expected {}, but found {shown}", join_or(&wanted))
     };
-    let diagnostic = Diagnostic::error(Code::Syntax, message).at(span(offset, found.len()));
+    let diagnostic = Diagnostic::error(Code::Syntax, message).at(span);
     let keywords = wanted.iter().filter_map(|word| word.strip_prefix('`')?.strip_suffix('`'));
     let is_if_with_then = first == "if" && positives.contains(&Rule::k_else);
-    let before = failure.text[..offset].rsplit('\n').next().unwrap_or_default();
-    match phrasing(before, found, positives).map(String::from).or_else(|| habit(found, positives)) {
+    match phrasing(failure, found).map(String::from).or_else(|| habit(found, positives)) {
         None if is_if_with_then => diagnostic
             .hint("`if ... then ... else ...` is a value; to do something, write `if ... { ... }`"),
         Some(hint) => diagnostic.hint(hint),
@@ -117,14 +96,6 @@ pub fn explain(error: &Error<Rule>, rule: Rule, file: &str, origin: Span) -> Dia
             .or_hint(format!("this could go on with {}", join_or(&wanted))),
         None => diagnostic.suggest(found, keywords),
     }
-}
-
-/// The parser looks on the next line for a word that continues a value. If none is there, what is
-/// missing belongs at the end of the line before.
-fn before_line_break(text: &str, offset: usize, positives: &[Rule]) -> usize {
-    let looked_ahead = positives.contains(&Rule::k_otherwise) && !positives.contains(&Rule::k_mod);
-    let end = text[..offset].trim_end().len();
-    text[end..offset].find('\n').filter(|_| looked_ahead).map_or(offset, |newline| end + newline)
 }
 
 fn not_a_declaration(word: &str, span: Span) -> Diagnostic {
@@ -155,8 +126,9 @@ fn not_a_statement(word: &str, span: Span) -> Option<Diagnostic> {
 }
 
 /// Advice for ways of putting things that come naturally, and are not the language's.
-fn phrasing(before: &str, found: &str, positives: &[Rule]) -> Option<&'static str> {
-    let words: Vec<&str> = before.split_whitespace().collect();
+fn phrasing(failure: &Failure<'_>, found: &str) -> Option<&'static str> {
+    let read = failure.line.iter().take_while(|token| token.start < failure.offset);
+    let words: Vec<&str> = read.map(|token| token.text).collect();
     let is_word = found.starts_with(char::is_alphabetic);
     Some(match (&words[..], found) {
         ([.., "create", number], _) if is_word && number.parse::<u32>().is_ok() => {
@@ -165,14 +137,15 @@ fn phrasing(before: &str, found: &str, positives: &[Rule]) -> Option<&'static st
         ([.., "no" | "any" | "count"], _) if is_word => {
             "put what follows in brackets, as in `no(Archer)`"
         }
-        (_, "if") if positives.contains(&Rule::p_right) => {
-            "in brackets, write `(VALUE when CONDITION)`"
-        }
+        (_, "if") if failure.wants(Rule::p_right) => "in brackets, write `(VALUE when CONDITION)`",
         (["for", ..], ",") => "a loop has one name; put one `for` inside another",
         (["sight"], _) => "name the terrain first, as in `sight(place) blocked when ...`",
         ([.., "secretly"], _) => "`secretly` takes a block, as in `secretly { if d6 > 3 { ... } }`",
         (["play"], "\"") => "`play` takes the name of a phase; a random event runs in `play turn`",
-        ([head, ..], _) if head.ends_with(':') && before.contains(';') => {
+        ([.., dice], _) if failure.wants(Rule::faces) && dice.ends_with(['d', 'D']) => {
+            "the number of faces goes straight after the `d`, as in `2d6`"
+        }
+        _ if failure.wants(Rule::p_colon) && words.contains(&":") && words.contains(&";") => {
             "put a row's statements in braces, as in `6: { ...; ... }`"
         }
         _ => return None,
@@ -221,16 +194,14 @@ fn habit(found: &str, positives: &[Rule]) -> Option<String> {
     Some(hint.to_owned())
 }
 
-/// The word or character at the start of `rest`; empty at the end of a line.
-fn token(rest: &str) -> &str {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    match rest.chars().next() {
-        None | Some('\n') => "",
-        Some(c) if is_word(c) => {
-            let word = &rest[..rest.find(|c| !is_word(c)).unwrap_or(rest.len())];
-            &word[..word.floor_char_boundary(40)]
-        }
-        Some(c) => &rest[..c.len_utf8()],
+/// The word, or else the character, at `offset`; empty at the end of a line.
+fn word_at<'a>(failure: &Failure<'a>, offset: usize) -> &'a str {
+    let Some(token) = tokens(&failure.tree.text()[offset..]).next() else { return "" };
+    let rest = token.text;
+    match token.kind {
+        TokenKind::LineEnd | TokenKind::Comment => "",
+        TokenKind::Word | TokenKind::Number => &rest[..rest.floor_char_boundary(MAX_QUOTED)],
+        _ => &rest[..rest.ceil_char_boundary(1)],
     }
 }
 
@@ -306,7 +277,7 @@ fn describe(rule: Rule) -> Option<String> {
         movement_rule => "`cost`, `blocked when` or `stop when`",
         victory_rule => "`points`, `ending`, `grades` or `winner`",
         when => "`when`",
-        mark => "`at`",
+        threshold => "`at`",
         one_of => "`one of`",
         secrecy => "`secret`",
         priority => "`priority`",

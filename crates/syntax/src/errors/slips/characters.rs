@@ -2,8 +2,8 @@
 
 use scn_diagnostic::{Code, Diagnostic, Span};
 
-use super::Failure;
-use crate::marks::line;
+use crate::errors::failure::Failure;
+use crate::token::TokenKind;
 
 const CURLY_QUOTES: [char; 9] = ['“', '”', '„', '«', '»', '‘', '’', '‚', '\''];
 const DASHES: [char; 6] = ['−', '–', '—', '‐', '‑', '‒'];
@@ -20,15 +20,15 @@ const SIGNS: [(char, &str); 9] = [
 ];
 
 /// The mistake, if parsing failed at one of them.
-pub fn explain(failure: &Failure<'_>) -> Option<Diagnostic> {
-    let (before, rest) = failure.text.split_at(failure.offset);
-    let odd = line(rest).chars().next()?;
-    let after = line(&rest[odd.len_utf8()..]);
+pub fn look_alike(failure: &Failure<'_>) -> Option<Diagnostic> {
+    let (before, rest) = failure.tree.text().split_at(failure.offset);
+    let mut line = rest.lines().next()?.chars();
+    let (odd, after) = (line.next()?, line.as_str());
     let follows_number = before.ends_with(|c: char| c.is_ascii_digit());
-    let span = failure.span(failure.offset, odd.len_utf8());
+    let span = failure.tree.span(failure.offset..failure.offset + odd.len_utf8());
     Some(match odd {
         '”' | '“' | '″' | '\'' | '’' | '′' if follows_number => {
-            length_mark(odd, after, span)
+            unit_of_length(odd, after, span)
         }
         '\'' | '’' if before.ends_with(char::is_alphabetic) => {
             error("a name cannot have an apostrophe in it", span)
@@ -50,6 +50,35 @@ pub fn explain(failure: &Failure<'_>) -> Option<Diagnostic> {
     })
 }
 
+/// A text that ends in a curly quote runs on to the start of the next text.
+pub fn curly_end(failure: &Failure<'_>) -> Option<Diagnostic> {
+    let mut texts = failure.line[..failure.tokens_read()].iter();
+    let (start, length) = texts.find_map(|text| Some((text.start, text.text.find('”')?)))?;
+    let curly = start + length..start + length + '”'.len_utf8();
+    let written = &failure.tree.text()[start..curly.end];
+    let span = failure.tree.span(start..curly.end);
+    failure.is_helped(curly, "\"").then(|| open_text(written, span))
+}
+
+/// The parser has come to the end of the line inside a text.
+pub fn last_text_is_open(failure: &Failure<'_>) -> Option<Diagnostic> {
+    let is_text = |kind| matches!(kind, TokenKind::Text | TokenKind::OpenText);
+    let text = failure.line.iter().rfind(|token| is_text(token.kind))?;
+    Some(open_text(text.text, failure.tree.span(text.range())))
+}
+
+/// `rest` is the line from a quote that nothing closes, and `span` is its place.
+pub fn open_text(rest: &str, span: Span) -> Diagnostic {
+    let error = Diagnostic::error(Code::Syntax, "this text has no closing `\"`");
+    let Some((at, quote)) = rest.rmatch_indices(['”', '“', '»']).next() else {
+        return error.at(span).hint("a text ends on the line where it starts");
+    };
+    let start = span.start as usize + at;
+    let span = Span::new(span.file, start, start + quote.len());
+    let error = error.label(span, "this is a word processor's quote");
+    error.hint("end it with a straight one").fix(span, "\"")
+}
+
 fn error(message: impl Into<String>, span: Span) -> Diagnostic {
     Diagnostic::error(Code::Syntax, message).at(span)
 }
@@ -58,10 +87,10 @@ fn longer(span: Span, by: usize) -> Span {
     Span { end: span.end + by as u32, ..span }
 }
 
-fn length_mark(mark: char, after: &str, span: Span) -> Diagnostic {
-    let is_single = "'’′".contains(mark);
+fn unit_of_length(quote: char, after: &str, span: Span) -> Diagnostic {
+    let is_single = "'’′".contains(quote);
     let (unit, span) = match is_single {
-        true if after.starts_with(mark) => ("in", longer(span, mark.len_utf8())),
+        true if after.starts_with(quote) => ("in", longer(span, quote.len_utf8())),
         true => ("ft", span),
         false => ("in", span),
     };
@@ -109,9 +138,9 @@ fn up_to_closing_quote(rest: &str) -> Option<(&str, usize)> {
     Some((&rest[..at], at + quote.len()))
 }
 
+/// The spaces that the grammar takes as such are not among them.
 fn is_invisible(c: char) -> bool {
-    c.is_whitespace()
-        || c.is_control()
+    ((c.is_whitespace() || c.is_control()) && !" \t\u{a0}\u{202f}".contains(c))
         || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
         || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}')
 }

@@ -1,0 +1,168 @@
+//! Maps: grids, open tables and graphs of areas.
+
+use scn_diagnostic::Span;
+use scn_grammar::Rule;
+
+use super::{Builder, Parts};
+use crate::ast::*;
+use crate::tree::Node;
+
+impl Builder {
+    pub(super) fn map(&mut self, parts: &mut Parts<'_>) -> Map {
+        let (name, title) = (parts.name(), parts.optional_name(Rule::plain_text));
+        let mut legend = Vec::new();
+        let ground = match parts.skip().peek() {
+            Some(Rule::value) => Ground::Table(self.open_table(parts, &mut legend)),
+            Some(Rule::k_areas) => Ground::Areas(self.areas(parts.skip(), &mut legend)),
+            _ => Ground::Grid(self.grid(parts, &mut legend)),
+        };
+        Map { name, title, ground, legend }
+    }
+
+    fn grid(&mut self, parts: &mut Parts<'_>, legend: &mut Vec<LegendEntry>) -> Grid {
+        let mut grid = Grid {
+            hexes: parts.next().is_some_and(|tiling| tiling.rule() == Rule::k_hexes),
+            with_hexsides: parts.has(Rule::k_with) && parts.has(Rule::k_hexsides),
+            drawing: Vec::new(),
+        };
+        while let Some(node) = parts.next() {
+            if node.rule() == Rule::drawing_row {
+                let (text, start) = (node.text()[1..].trim_end(), node.range().start + 1);
+                let span = node.tree().span(start..start + text.len());
+                grid.drawing.push(Name { text: text.to_owned(), span });
+                continue;
+            }
+            let span = node.span();
+            let parts = &mut Parts::of(node);
+            legend.push(LegendEntry {
+                span,
+                symbol: parts.name(),
+                terrain: parts.skip().name(),
+                name: parts.optional_name(Rule::name),
+                title: parts.optional_name(Rule::plain_text),
+                unit: parts.has(Rule::k_with).then(|| (parts.name(), parts.skip().name())),
+                members: self.members(parts),
+            });
+        }
+        grid
+    }
+
+    /// `parts` starts at the table's width.
+    fn open_table(&mut self, parts: &mut Parts<'_>, legend: &mut Vec<LegendEntry>) -> OpenTable {
+        let (width, depth) = (self.expr(parts), self.expr(parts.skip()));
+        let pieces = parts.all(Rule::piece).into_iter().map(|node| self.piece(node, legend));
+        OpenTable { width, depth, pieces: pieces.collect() }
+    }
+
+    fn areas(&mut self, parts: &mut Parts<'_>, legend: &mut Vec<LegendEntry>) -> Areas {
+        let mut areas = Areas::default();
+        while let Some(node) = parts.next() {
+            let (span, mut parts) = undocumented(node);
+            let parts = &mut parts;
+            let entry = if parts.has(Rule::k_link) {
+                let (from, to) = (parts.name(), parts.skip().names());
+                let entry = parts.has(Rule::k_by).then(|| add_entry(parts, span, legend));
+                areas.links.push(Link { from, to, entry, span });
+                entry
+            } else {
+                let entry = add_entry(parts, span, legend);
+                areas.areas.push((entry, self.spot(parts.skip())));
+                Some(entry)
+            };
+            if let Some(entry) = entry.and_then(|entry| legend.get_mut(entry)) {
+                entry.symbol.text =
+                    entry.name.as_ref().unwrap_or(&entry.terrain).text.chars().take(1).collect();
+                entry.members = self.members(parts);
+            }
+        }
+        areas
+    }
+
+    fn piece(&mut self, node: Node<'_>, legend: &mut Vec<LegendEntry>) -> Piece {
+        let outline = |part: &Node<'_>| {
+            matches!(
+                part.rule(),
+                Rule::k_box
+                    | Rule::k_circle
+                    | Rule::k_polygon
+                    | Rule::k_line
+                    | Rule::spot
+                    | Rule::value
+            )
+        };
+        let outline = node.children().filter(outline).map(|part| part.span());
+        let shape_span = outline.reduce(Span::to).unwrap_or_default();
+        let (span, mut parts) = undocumented(node);
+        let parts = &mut parts;
+        let entry = add_entry(parts, span, legend);
+        let shape = match parts.next().map(|keyword| keyword.rule()) {
+            Some(Rule::k_box) => Shape::Box(self.spot(parts), self.spot(parts.skip())),
+            Some(Rule::k_circle) => Shape::Circle(self.spot(parts), self.expr(parts.skip())),
+            keyword => {
+                let spots = std::iter::from_fn(|| {
+                    (parts.peek() == Some(Rule::spot)).then(|| self.spot(parts))
+                })
+                .collect();
+                if keyword == Some(Rule::k_line) {
+                    Shape::Line(spots)
+                } else {
+                    Shape::Polygon(spots)
+                }
+            }
+        };
+        let is_stairs = parts.has(Rule::k_up) && parts.has(Rule::k_to);
+        let level = if is_stairs || parts.has(Rule::k_at) { self.whole(parts.skip()) } else { 0 };
+        let storeys = if parts.has(Rule::k_storeys) { self.whole(parts) } else { 1 };
+        legend[entry].members = self.members(parts);
+        let walls = parts.take(Rule::k_walled).map(|keyword| {
+            let walls = add_entry(parts.skip(), keyword.span(), legend);
+            legend[walls].span = legend[walls].span.to(legend[walls].terrain.span);
+            walls
+        });
+        parts.has(Rule::k_with);
+        let openings = parts.all(Rule::opening).into_iter().map(|node| {
+            let span = node.span();
+            let parts = &mut Parts::of(node);
+            let entry = add_entry(parts, span, legend);
+            let (at, width) = (self.spot(parts.skip()), self.after(parts, Rule::k_width));
+            legend[entry].members = self.members(parts);
+            Opening { entry, at, width }
+        });
+        Piece {
+            entry,
+            shape,
+            shape_span,
+            level,
+            is_stairs,
+            storeys,
+            walls,
+            openings: openings.collect(),
+        }
+    }
+
+    fn spot(&mut self, parts: &mut Parts<'_>) -> Spot {
+        let mut values = parts.next().map(Parts::of);
+        [(); 2].map(|()| self.expr(values.as_mut().unwrap_or(parts)))
+    }
+}
+
+/// The place and the parts of something, past its doc comment.
+fn undocumented(node: Node<'_>) -> (Span, Parts<'_>) {
+    let mut parts = Parts::of(node);
+    parts.doc();
+    (parts.peek_node().unwrap_or(node).span().to(node.span()), parts)
+}
+
+/// Adds the terrain and names that start an area, a piece or an opening to the legend.
+fn add_entry(parts: &mut Parts<'_>, span: Span, legend: &mut Vec<LegendEntry>) -> usize {
+    legend.push(LegendEntry {
+        symbol: Name::default(),
+        terrain: parts.name(),
+        name: parts.optional_name(Rule::name),
+        title: parts.optional_name(Rule::plain_text),
+        unit: None,
+        members: Vec::new(),
+        span,
+    });
+    legend.len() - 1
+}
