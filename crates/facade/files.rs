@@ -15,9 +15,6 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"))
 /// Far above any compiled file or record; it keeps a device or a film out of memory.
 const MAX_BYTES: u64 = 256 << 20;
 
-/// A file that is no JSON can only be a source, and this is far above their limit in any encoding.
-const MAX_SOURCE_BYTES: u64 = 16 << 20;
-
 /// The environment variable that lists the folders of the user's own rule packs.
 const LIBRARY_PATH: &str = "SCN_PATH";
 
@@ -77,24 +74,23 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 /// As [`read_text`], and how the file was saved.
 pub fn read_encoded(path: &Path) -> io::Result<(String, Encoding)> {
     let invalid = |why: String| io::Error::new(io::ErrorKind::InvalidData, why);
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    file.by_ref().take(16).read_to_end(&mut bytes)?;
-    let limit = if bytes.contains(&b'{') { MAX_BYTES } else { MAX_SOURCE_BYTES };
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
     // A pipe does not know its size.
     let known_size = file.metadata()?.len();
-    if known_size > limit || file.take(limit).read_to_end(&mut bytes)? as u64 == limit {
-        return Err(invalid(format!("it is larger than {} MB", limit >> 20)));
+    if known_size > MAX_BYTES
+        || file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES
+    {
+        return Err(invalid(format!("it is larger than {} MB", MAX_BYTES >> 20)));
     }
     Encoding::decode(bytes).map_err(invalid)
 }
 
-/// The name and text of each bundled file that has a line starting with `heading`.
+/// The name and text of each bundled file that is headed `scenario`, or `pack`.
 pub fn bundled(heading: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let has_heading =
-        move |text: &str| text.lines().any(|line| line.split(' ').next() == Some(heading));
     FILES
         .iter()
-        .filter(move |(_, text)| has_heading(text))
+        .filter(|(name, _)| !name.ends_with(scn_compile::TEST_SUFFIX))
+        .filter(move |(_, text)| scn_syntax::heading(text).is_some_and(|word| word.text == heading))
         .map(|(name, text)| (name.trim_end_matches(".scn"), *text))
 }
 

@@ -49,13 +49,12 @@ fn utf_16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 fn every_way_of_saving_gives_the_same_game() {
     let windows = format!("\u{feff}{}", CAFE.replace('\n', "\r\n"));
     let decomposed = CAFE.replace('é', "e\u{301}").replace('É', "E\u{301}");
-    let forms: [(&str, Vec<u8>); 15] = [
+    let forms: [(&str, Vec<u8>); 14] = [
         ("Windows", windows.clone().into()),
         ("lone CR", CAFE.replace('\n', "\r").into()),
         ("mixed line ends", CAFE.replacen('\n', "\r\n", 12).into()),
         ("UTF-16", utf_16(&windows, u16::to_le_bytes)),
         ("big-endian UTF-16", utf_16(&windows, u16::to_be_bytes)),
-        ("UTF-16 with no mark", utf_16(CAFE, u16::to_le_bytes)),
         ("no final newline", CAFE.trim_end().into()),
         ("trailing spaces", CAFE.replace('\n', " \t \n").into()),
         ("tabs", CAFE.replace("\n  ", "\n\t").replace("| ", "|\t").replace("- ", "-\t").into()),
@@ -74,18 +73,20 @@ fn every_way_of_saving_gives_the_same_game() {
 }
 
 #[test]
-fn what_is_not_utf_8_or_utf_16_is_named() {
+fn malformed_text_gets_one_message_that_says_to_save_as_utf_8() {
     let torn = utf_16("\u{feff}side Red", u16::to_le_bytes);
     let files: [(&[u8], &str); 5] = [
-        (b"side Red\r\n// caf\xe9\r\n", "line 2 is not UTF-8, so the file may be in Windows-1252"),
-        (b"{\\rtf1\\ansi side Red}", "it is rich text"),
-        (b"PK\x03\x04\x14\0", "a word processor's document"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "it is not a text file"),
-        (&torn[..torn.len() - 1], "it is not whole UTF-16"),
+        (b"side Red\r\n// caf\xe9\r\n", "line 2 is not UTF-8"),
+        (b"PK\x03\x04\x14\0", "not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "line 1 is not UTF-8"),
+        (&torn[..torn.len() - 1], "line 1 is not UTF-8"),
+        (&utf_16("side Red\nside Blue\n", u16::to_le_bytes), "not UTF-8"),
     ];
     for (bytes, cause) in files {
-        let run = Folder::new().with("old.scn", bytes).run("check old.scn").exits(1);
-        assert!(run.stderr.contains(cause), "{}", run.stderr);
+        let message = Folder::new().with("old.scn", bytes).run("check old.scn").exits(1).stderr;
+        let message = message.replace('│', "").split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(message.contains(cause) && message.contains("the encoding UTF-8"), "{message}");
+        assert_eq!(message.matches("error[").count(), 1, "{message}");
     }
 }
 
