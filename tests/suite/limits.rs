@@ -137,8 +137,8 @@ fn steps() {
         &format!("define f0_ = total\n{doubling}setup {{ total = f60_ }}"),
         "5000000 steps",
     );
-    play_refuses("override phase go { while true { Red acts } }", "record has grown");
-    play_refuses("setup { while true { total = 1000d6 } }", "record has grown");
+    play_refuses("override phase go { while true { Red acts } }", "orders, dice and effects");
+    play_refuses("setup { while true { total = 1000d6 } }", "orders, dice and effects");
     play_refuses("victory { override ending \"Night\" when false }", "after 10000 turns");
 }
 

@@ -3,10 +3,12 @@
 use scn_ir::*;
 use scn_space::table::Point;
 
+use scn_bytecode::sides::Reader;
+use scn_knowledge::view::View;
+use scn_machine::state::Life;
+use scn_record::Journal;
+
 use crate::game::Game;
-use crate::journal::Journal;
-use crate::state::{Life, Reader};
-use crate::view::View;
 
 /// Where a unit stands, or last stood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,49 +1,35 @@
-//! The interpreter. It knows the IR, and nothing of the syntax or of any scenario.
+//! A game as front ends use it: the interpreter with its journal, rulings, replays and tests.
+//! It also passes on what they need from the crates beneath it.
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
-mod aids;
-mod bytecode;
 mod census;
-mod decision;
-mod evaluation;
-mod fault;
 mod game;
-mod journal;
-mod lower;
-mod mind;
-mod naming;
-mod observation;
-mod optimise;
-mod order;
-mod outcome;
-mod random;
-mod rulebook;
-mod rules;
+mod replay;
 mod ruling;
-mod save;
 mod script;
-mod state;
-mod values;
-mod view;
-mod vm;
+mod seats;
 
-pub use aids::*;
 pub use census::Spot;
-pub use decision::{Choice, Decision, Offer};
-pub use evaluation::{Evaluation, Progress};
-pub use fault::Fault;
-pub use game::{Game, Step};
-pub use journal::{Entry, Journal, Mark, Tone};
-pub use mind::Mind;
-pub use observation::{Impression, Observations, Sighting};
-pub use outcome::{Outcome, Standing};
-pub use random::{Luck, Stream, derive_seed};
-pub use rulebook::{KindCard, RuleView, Rulebook};
-pub use rules::{Board, Rules, allowed_values, parse_option};
-pub use ruling::Ruling;
-pub use save::{Checkpoint, Header, Line, Message, Record, Summary};
+pub use game::Game;
+pub use scn_bytecode::fault::Fault;
+pub use scn_bytecode::sides::{Mask, Reader};
+pub use scn_bytecode::{Board, Rules, allowed_values, parse_option, show_plain};
+pub use scn_knowledge::decision::{Choice, Decision, Offer};
+pub use scn_knowledge::forms::{Candidate, Form, NextPick, PickForm};
+pub use scn_knowledge::narration::Tone;
+pub use scn_knowledge::observation::{Impression, Observations, Sighting};
+pub use scn_knowledge::preview::{Foresight, Rehearsal, Roll, Shift, Walk};
+pub use scn_knowledge::rulebook::{KindCard, RuleView, Rulebook};
+pub use scn_knowledge::view::{
+    BaseView, MapView, PieceView, PlaceView, ShapeView, SideView, UnitView, View,
+};
+pub use scn_machine::state::{State, Visibility};
+pub use scn_machine::{
+    DoctrinePlayer, Evaluation, Luck, Outcome, Progress, Runtime, Standing, Step, Stream,
+    derive_seed,
+};
+pub use scn_record::{
+    Checkpoint, Entry, Header, Journal, JournalProgress, Line, Message, Record, Ruling, Summary,
+};
 pub use script::{Request, Script, Wanted};
-pub use state::{Mask, Reader, State, Visibility};
-pub use values::show_plain;
-pub use view::*;

@@ -3,12 +3,12 @@
 use scn_diagnostic::Span;
 use scn_ir::*;
 
-use crate::bytecode::{AnswerShape, TestRequest};
-use crate::fault::{Fault, illegal};
-use crate::game::Game;
-use crate::naming::Namer;
-use crate::state::{Eyes, Lists, Pending, Thread};
-use crate::vm::Machine;
+use scn_bytecode::fault::{Fault, illegal};
+use scn_bytecode::instr::{AnswerShape, TestRequest};
+use scn_knowledge::order::{add_order, refusal};
+use scn_machine::state::{Lists, Namer, Pending, Thread, Viewpoint};
+
+use crate::game::{Game, listener};
 
 pub struct Script {
     thread: Thread,
@@ -49,21 +49,15 @@ pub struct Wanted {
 impl Script {
     pub fn new(game: &Game, test: usize) -> Self {
         let mut thread = Thread::default();
-        thread.enter(game.rules.code.entries.tests[test], [], Eyes::default());
+        thread.enter(game.rules.code.entries.tests[test], [], Viewpoint::default());
         thread.context.is_script = true;
         Self { thread }
     }
 
     /// Runs to the next request. `answer` answers the last one, and is none at the start.
     pub fn advance(&mut self, game: &mut Game, answer: Option<i64>) -> Result<Request, Fault> {
-        let Thread { stack, context } = &mut self.thread;
-        context.answer = answer;
-        let (world, journal, caches) = (&mut game.state.world, &mut game.journal, &mut game.caches);
-        Machine {
-            fired: &mut game.fired,
-            ..Machine::new(&game.rules, world, context, journal, caches)
-        }
-        .run(stack)?;
+        self.thread.context.answer = answer;
+        game.runtime.run_script(&mut self.thread, listener(&mut game.journal))?;
         Ok(match self.thread.context.pending {
             Pending::Nothing => Request::Finished,
             Pending::Decision(_) | Pending::Round(_) | Pending::Roll(_) => Request::Decision,
@@ -78,12 +72,12 @@ impl Script {
     pub fn span(&self, game: &Game) -> Span {
         let context = &self.thread.context;
         let pc = context.frames.first().map_or(context.pc, |frame| frame.pc - 1);
-        game.rules.code.spans.get(pc as usize).copied().unwrap_or_default()
+        game.rules.code.source_map.trail(pc).last().unwrap_or_default()
     }
 
-    /// Like [`Game::die_showing`], for a die that the script itself throws.
+    /// Like a game's `die_showing`, for a die that the script itself throws.
     pub fn die_showing(&self, game: &Game, face: i64) -> Option<(String, Option<usize>)> {
-        game.rules.die_showing(self.thread.context.pending, face)
+        game.die_pending(self.thread.context.pending, face)
     }
 
     /// Starts the game on what a `play` step names.
@@ -126,7 +120,7 @@ impl Script {
                 }
             }
             TestRequest::Expect(ty) => {
-                let namer = Namer::new(rules, world, Eyes::default(), lists);
+                let namer = Namer::new(rules, world, Viewpoint::default(), lists);
                 Request::Expect(
                     value(0) != 0,
                     ty.as_ref().map(|ty| [1, 2].map(|index| namer.show(ty, value(index)))),
@@ -189,9 +183,9 @@ impl Wanted {
             AnswerShape::Does(action, count)
                 if count == game.rules.program[action].picks().count() =>
             {
-                match game.refusal(action, &self.values, &self.lists)? {
+                match refusal(game, action, &self.values, &self.lists)? {
                     Some(reason) => Ok(Err(reason)),
-                    None => game.order(action, &self.values, &self.lists).map(Ok),
+                    None => add_order(game, action, &self.values, &self.lists).map(Ok),
                 }
             }
             _ => Ok(Err("it is not among the options".to_owned())),

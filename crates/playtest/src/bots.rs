@@ -1,7 +1,7 @@
 //! The bots of one game. A bot gets the options and what its seat knows, and has its own random
 //! numbers, so nothing that it does can change the game's dice.
 
-use scn_engine::{Fault, Game, Luck, Mind, Step, Stream, derive_seed};
+use scn_engine::{DoctrinePlayer, Fault, Game, Luck, Step, Stream, derive_seed};
 use scn_ir::SideId;
 
 use crate::lineup::{Lineup, side_seed};
@@ -13,7 +13,7 @@ pub struct Bots {
     /// By side.
     streams: Vec<Stream>,
     /// By side.
-    minds: Vec<Option<Mind>>,
+    players: Vec<Option<DoctrinePlayer>>,
     /// The sides that do nothing but take an option at random, as bits.
     guessers: u32,
     /// By side.
@@ -23,7 +23,7 @@ pub struct Bots {
 impl Bots {
     pub fn new(lineup: Lineup, seed: u64) -> Self {
         let sides = lineup.searches.len();
-        let (streams, minds) = (vec![Stream::new(0); sides], vec![None; sides]);
+        let (streams, players) = (vec![Stream::new(0); sides], vec![None; sides]);
         let guesses = |&side: &usize| {
             lineup.doctrines(SideId::new(side)).is_empty()
                 && lineup.searches[side].is_none()
@@ -31,7 +31,7 @@ impl Bots {
         };
         let guessers = (0..sides).filter(guesses).fold(0, |bits, side| bits | 1 << side);
         let searchers = lineup.searches.iter().map(|_| None).collect();
-        let mut bots = Self { streams, minds, guessers, searchers, lineup };
+        let mut bots = Self { streams, players, guessers, searchers, lineup };
         bots.reset(seed);
         bots
     }
@@ -39,7 +39,7 @@ impl Bots {
     /// Makes ready for a new game.
     pub fn reset(&mut self, seed: u64) {
         self.reseed(seed);
-        for (index, mind) in self.minds.iter_mut().enumerate() {
+        for (index, player) in self.players.iter_mut().enumerate() {
             let side = SideId::new(index);
             if let Some(effort) = self.lineup.searches[index] {
                 let seed = derive_seed(side_seed(seed, side), u64::MAX - 1);
@@ -47,7 +47,10 @@ impl Bots {
                     Some(Box::new(Searcher::new(self.lineup.expected(), effort, seed)));
             }
             if let Some(doctrine) = self.lineup.doctrine(side, seed) {
-                mind.get_or_insert_with(|| Mind::new(self.lineup.rules().clone(), doctrine))
+                player
+                    .get_or_insert_with(|| {
+                        DoctrinePlayer::new(self.lineup.rules().clone(), doctrine)
+                    })
                     .reset(doctrine);
             }
         }
@@ -60,8 +63,8 @@ impl Bots {
         }
     }
 
-    pub(crate) fn set_mind(&mut self, side: SideId, mind: Mind) {
-        self.minds[side.index()] = Some(mind);
+    pub(crate) fn set_player(&mut self, side: SideId, player: DoctrinePlayer) {
+        self.players[side.index()] = Some(player);
         self.guessers &= !(1 << side.0);
     }
 
@@ -77,7 +80,7 @@ impl Bots {
 
     /// What a side's doctrine thought of the options of its last decision.
     pub(crate) fn weights(&self, side: SideId) -> Option<&[i64]> {
-        self.minds[side.index()].as_ref().map(Mind::weights)
+        self.players[side.index()].as_ref().map(DoctrinePlayer::weights)
     }
 
     /// The option that the deciding side's bot takes; 0 if no decision is waiting. The game's
@@ -85,15 +88,16 @@ impl Bots {
     #[inline]
     pub fn decide(&mut self, game: &mut Game) -> Result<usize, Fault> {
         let Step::Decision { seat, side, options } = game.step() else { return Ok(0) };
-        let (stream, mind) = (&mut self.streams[side.index()], &mut self.minds[side.index()]);
-        let mut choice = match mind {
-            Some(mind) => mind.decide(game, stream)?,
+        let (stream, player) = (&mut self.streams[side.index()], &mut self.players[side.index()]);
+        let mut choice = match player {
+            Some(player) => player.decide(game, stream)?,
             None => stream.below(options),
         };
         if !self.lineup.forbidden().is_empty() {
             let mut allowed = self.lineup.allowed(game);
             if !allowed.contains(&choice) {
-                let weight = |option: &usize| mind.as_ref().map(|mind| mind.weights()[*option]);
+                let weight =
+                    |option: &usize| player.as_ref().map(|player| player.weights()[*option]);
                 let heaviest = allowed.iter().map(weight).max();
                 allowed.retain(|option| Some(weight(option)) == heaviest);
                 choice = allowed[stream.below(allowed.len())];
@@ -101,10 +105,10 @@ impl Bots {
         }
         let Some(searcher) = &mut self.searchers[side.index()] else { return Ok(choice) };
         // The order of a side's units seldom repays the thought.
-        if options == 1 || (mind.is_some() && game.is_choosing_order()) {
+        if options == 1 || (player.is_some() && game.is_choosing_order()) {
             return Ok(choice);
         }
-        let prior = mind.as_ref().map(|mind| Prior { choice, mind: mind.portable(game) });
+        let prior = player.as_ref().map(|player| Prior { choice, player: player.portable(game) });
         Ok(searcher
             .decide(game.observations(seat), &self.lineup.allowed(game), prior)
             .unwrap_or(choice))

@@ -115,9 +115,9 @@ impl Lineup {
         Self { forbidden: Vec::new(), ..self.clone() }
     }
 
-    /// The same bots, in games that run optimised code.
-    pub fn for_playouts(&self) -> Self {
-        Self { rules: self.rules.for_playouts(), ..self.clone() }
+    /// The same bots, with the code just as it is written, to test the optimiser against.
+    pub fn unoptimised(&self) -> Result<Self, Fault> {
+        Ok(Self { rules: self.rules.unoptimised()?, ..self.clone() })
     }
 
     /// The doctrines that a side draws from.
@@ -175,7 +175,7 @@ impl Lineup {
     pub(crate) fn expected(&self) -> Self {
         let sides = (0..self.doctrines.len()).map(SideId::new);
         let doctrines = sides.map(|side| doctrines_for(&self.rules.program, side)).collect();
-        Self { doctrines, searches: vec![None; self.searches.len()], ..self.for_playouts() }
+        Self { doctrines, searches: vec![None; self.searches.len()], ..self.clone() }
     }
 
     /// The doctrine that a side follows in the game with this seed.

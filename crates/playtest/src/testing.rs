@@ -24,13 +24,13 @@ pub struct Tester {
 
 impl Tester {
     pub fn new(program: Arc<Program>) -> Self {
-        Self { program, lowered: Vec::new(), optimises: false }
+        Self { program, lowered: Vec::new(), optimises: true }
     }
 
-    /// Runs the code for playouts instead, which makes the tests a check of the optimiser.
+    /// Runs the code just as it is written, which makes the tests a check of the optimiser.
     #[must_use]
-    pub fn optimising(self) -> Self {
-        Self { optimises: true, ..self }
+    pub fn unoptimised(self) -> Self {
+        Self { optimises: false, ..self }
     }
 
     /// Runs the test with this index. It passes only if it expects something.
@@ -43,7 +43,7 @@ impl Tester {
             None => Rules::new(self.program.clone(), options)
                 .inspect(|rules| self.lowered.push(rules.clone()))?,
         };
-        let rules = if self.optimises { rules.for_playouts() } else { rules };
+        let rules = if self.optimises { rules } else { rules.unoptimised()? };
         let game = Game::new(rules.clone(), Journal::full());
         let mut run = Run {
             script: Script::new(&game, index),

@@ -169,8 +169,8 @@ impl Umpire {
     }
 
     fn rule(&mut self, ruling: &Ruling) -> Result<(), Refusal> {
-        let (state, mark) = (self.game.state().clone(), self.game.journal().mark());
-        self.game.rule(ruling).inspect_err(|_| self.game.rewind(&state, &mark))?;
+        let (state, progress) = (self.game.state().clone(), self.game.journal().progress());
+        self.game.rule(ruling).inspect_err(|_| self.game.rewind(&state, &progress))?;
         self.history.stop();
         self.go_on(Ok(()));
         Ok(())

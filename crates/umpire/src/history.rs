@@ -1,6 +1,6 @@
 //! The moves that can still be taken back.
 
-use scn_engine::{Mark, State};
+use scn_engine::{JournalProgress, State};
 use scn_ir::SideId;
 
 const MAX_UNDOS: usize = 100;
@@ -19,7 +19,7 @@ pub struct History {
 pub struct BeforeMove {
     pub seat: SideId,
     pub state: State,
-    pub mark: Mark,
+    pub progress: JournalProgress,
 }
 
 impl History {

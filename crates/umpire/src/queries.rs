@@ -109,13 +109,13 @@ impl Umpire {
         self.attend(who)?;
         let rehearsal = match &mut self.rehearsal {
             Some(rehearsal) => rehearsal,
-            empty => empty.insert(Rehearsal::new(self.game.rules())?),
+            empty => empty.insert(Rehearsal::new(self.game.rules().clone())),
         };
         // A value of an open pick becomes an option, which must not stay one.
-        let (state, mark) = (self.game.state().clone(), self.game.journal().mark());
+        let (state, progress) = (self.game.state().clone(), self.game.journal().progress());
         let option = self.game.resolve(choice)?;
         let foresight = rehearsal.of(&self.game, option);
-        self.game.rewind(&state, &mark);
+        self.game.rewind(&state, &progress);
         let roll = foresight.roll.and_then(|roll| {
             let outcomes = odds::at_a_glance(&mut rehearsal.game, roll.start).ok()?.outcomes;
             let chance = |outcome: odds::Outcome| Chance {

@@ -10,11 +10,15 @@ use crate::refusal::{Refusal, refusal};
 
 impl Umpire {
     pub(crate) fn before_move(&self, seat: SideId) -> BeforeMove {
-        BeforeMove { seat, state: self.game.state().clone(), mark: self.game.journal().mark() }
+        BeforeMove {
+            seat,
+            state: self.game.state().clone(),
+            progress: self.game.journal().progress(),
+        }
     }
 
     pub(crate) fn undo(&mut self, seat: SideId) -> Result<(), Refusal> {
-        let Some(BeforeMove { state, mark, .. }) =
+        let Some(BeforeMove { state, progress, .. }) =
             self.history.moves.pop_if(|last| last.seat == seat)
         else {
             return Err(refusal(
@@ -23,11 +27,11 @@ impl Umpire {
             ));
         };
         let name = self.game.seat_name(Reader::Seat(seat)).unwrap_or_default().to_owned();
-        self.note_undo(name.clone(), mark.lines);
-        self.game.rewind(&state, &mark);
+        self.note_undo(name.clone(), progress.lines);
+        self.game.rewind(&state, &progress);
         self.unsaved.lines = self.game.journal().lines().len();
         self.history.undone_by.push(name);
-        self.history.rewinds.push(mark.lines);
+        self.history.rewinds.push(progress.lines);
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use scn::Scenario;
 use scn::internal::{error_in, open_compiled, program_of, reopen};
+use scn_diagnostic::Code;
 use scn_engine::{Fault, Game, Journal, Reader, Record, Rules};
 use scn_ir::Program;
 use scn_playtest::testing::Tester;
@@ -23,16 +24,20 @@ pub fn compile_source(text: &str) -> Result<Arc<Program>, String> {
     Ok(program)
 }
 
-/// Playouts may pass over a fault, so only a game without one is compared.
 fn assert_same_when_optimised(program: &Arc<Program>) {
     let rules = Rules::new(program.clone(), program.default_options());
     let Ok(lineup) = rules.and_then(Lineup::standard) else { return };
-    let record = |lineup: &Lineup| {
+    let play = |lineup: &Lineup| {
         let mut table = Match::new(lineup, Journal::full());
-        table.start(1).and_then(|()| play_a_while(&mut table)).ok().map(|()| table.game.record(1))
+        let fault = table.start(1).and_then(|()| play_a_while(&mut table)).err();
+        match fault {
+            // Optimised code takes fewer steps, so it gets further before it is stopped.
+            Some(fault) if fault.code == Code::Runaway => None,
+            fault => Some((table.game.record(1), fault)),
+        }
     };
-    if let Some(plain) = record(&lineup) {
-        assert!(record(&lineup.for_playouts()) == Some(plain), "optimising changes the game");
+    if let Some(plain) = play(&lineup.unoptimised().unwrap()) {
+        assert!(play(&lineup) == Some(plain), "optimising changes the game");
     }
 }
 
@@ -67,11 +72,10 @@ pub fn exercise(program: Arc<Program>, seed: u64) -> bool {
     let render = |fault: Fault| drop(error_in(&program.sources, [*fault]).to_string());
     let rules = Rules::new(program.clone(), program.default_options());
     let Ok(lineup) = rules.and_then(Lineup::standard).map_err(render) else { return false };
-    for lineup in [lineup.for_playouts(), lineup] {
-        let mut table = Match::new(&lineup, Journal::full());
-        table.start(seed).and_then(|()| play_a_while(&mut table)).unwrap_or_else(render);
-        show(&table.game);
-    }
+
+    let mut table = Match::new(&lineup, Journal::full());
+    table.start(seed).and_then(|()| play_a_while(&mut table)).unwrap_or_else(render);
+    show(&table.game);
     let mut tester = Tester::new(program.clone());
     (0..program.tests.len()).for_each(|test| tester.run(test).unwrap_or_else(render));
     true

@@ -12,7 +12,7 @@ use num_integer::Integer as _;
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
 use scn_diagnostic::{Code, Diagnostic};
-use scn_engine::{Evaluation, Fault, Game, Journal, Progress, Rules};
+use scn_engine::{Evaluation, Fault, Progress, Rules, Runtime};
 use scn_ir::{FunctionId, Pool};
 
 use self::pool::Weights;
@@ -66,17 +66,21 @@ type Value = (Option<BigRational>, i64, String);
 
 /// The odds of a function that takes no values, in a game that has not been set up.
 pub fn of(rules: Arc<Rules>, function: FunctionId) -> Result<Odds, Fault> {
-    let mut game = Game::new(rules, Journal::off());
+    let mut game = Runtime::new(rules);
     let start = Evaluation::start(&mut game, function)?;
     follow(&mut game, start, Work(0))
 }
 
 /// The odds of a roll that has begun, unless they would keep a player waiting.
-pub fn at_a_glance(game: &mut Game, start: (Evaluation, Progress)) -> Result<Odds, Fault> {
+pub fn at_a_glance(game: &mut Runtime, start: (Evaluation, Progress)) -> Result<Odds, Fault> {
     follow(game, start, Work(MAX_WORK - MAX_WORK / 50))
 }
 
-fn follow(game: &mut Game, start: (Evaluation, Progress), mut work: Work) -> Result<Odds, Fault> {
+fn follow(
+    game: &mut Runtime,
+    start: (Evaluation, Progress),
+    mut work: Work,
+) -> Result<Odds, Fault> {
     let mut throws = Throws::default();
     let mut results: BTreeMap<Value, BigRational> = BTreeMap::new();
 

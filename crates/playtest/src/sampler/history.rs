@@ -232,10 +232,10 @@ impl HistoryBuilder {
             return;
         };
         let Some(doctrine) = priors.doctrine(side, seed) else { return };
-        let mut mind = Mind::new(priors.rules().clone(), doctrine);
-        if mind.decide(&mut self.game, stream).is_ok() {
-            let best = options.iter().map(|&index| mind.weights().get(index)).max();
-            options.retain(|&index| Some(mind.weights().get(index)) == best);
+        let mut player = DoctrinePlayer::new(priors.rules().clone(), doctrine);
+        if player.decide(&mut self.game, stream).is_ok() {
+            let best = options.iter().map(|&index| player.weights().get(index)).max();
+            options.retain(|&index| Some(player.weights().get(index)) == best);
         }
     }
 }

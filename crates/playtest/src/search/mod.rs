@@ -8,7 +8,7 @@ mod evaluation;
 mod playout;
 mod tree;
 
-use scn_engine::{Mind, Observations, State, Stream};
+use scn_engine::{DoctrinePlayer, Observations, State, Stream};
 use scn_ir::SideId;
 
 use self::playout::Lookahead;
@@ -37,7 +37,7 @@ pub enum Effort {
 pub struct Prior {
     pub choice: usize,
     /// Portable, and with the weights of the options.
-    pub mind: Mind,
+    pub player: DoctrinePlayer,
 }
 
 /// One side's search in one game.
@@ -78,8 +78,8 @@ impl Searcher {
         let worlds = sampler.update(observed, WORLDS, stream, SAMPLING_STEPS);
         let usual = prior.as_ref().map(|prior| prior.choice);
         let ranked = ranked(options, prior.as_ref(), stream);
-        let (seed, mind) = (stream.seed(), prior.map(|prior| prior.mind));
-        let length = lookahead.begin(observed.seat, mind, worlds.first()?, ranked[0], seed);
+        let (seed, player) = (stream.seed(), prior.map(|prior| prior.player));
+        let length = lookahead.begin(observed.seat, player, worlds.first()?, ranked[0], seed);
         let playouts = match *effort {
             Effort::Standard => (STEPS / length.max(10)).max(16) as usize,
             Effort::Playouts(count) => count as usize,
@@ -98,8 +98,8 @@ fn ranked(options: &[usize], prior: Option<&Prior>, stream: &mut Stream) -> Vec<
         options.iter().map(|&option| (stream.seed(), option)).collect();
     left.sort_unstable();
     let mut left: Vec<usize> = left.into_iter().map(|(_, option)| option).collect();
-    let Some(Prior { choice, mind }) = prior else { return left };
-    left.sort_by_key(|option| (option == choice, mind.weights().get(*option)));
+    let Some(Prior { choice, player }) = prior else { return left };
+    left.sort_by_key(|option| (option == choice, player.weights().get(*option)));
     let next = |rank: usize| {
         let is_wild = rank > 0 && rank.is_multiple_of(2);
         left.remove(if is_wild { stream.below(left.len()) } else { left.len() - 1 })

@@ -20,7 +20,7 @@ pub struct Lookahead {
     tree: Tree,
     reader: Reader,
     /// The searching side's own doctrine, with its memory.
-    mind: Option<Mind>,
+    player: Option<DoctrinePlayer>,
     /// The last turn that is played.
     horizon: i64,
     /// The nodes of this playout, each with the seat whose choice led to it.
@@ -35,7 +35,7 @@ impl Lookahead {
             bots: Box::new(Bots::new(expected.clone(), 0)),
             tree: Tree::default(),
             reader: Reader::Spectator,
-            mind: None,
+            player: None,
             horizon: i64::MAX,
             path: Vec::new(),
             steps: 0,
@@ -46,12 +46,12 @@ impl Lookahead {
     pub fn begin(
         &mut self,
         seat: SideId,
-        mind: Option<Mind>,
+        player: Option<DoctrinePlayer>,
         world: &State,
         option: usize,
         seed: u64,
     ) -> u64 {
-        (self.reader, self.mind, self.horizon) = (Reader::Seat(seat), mind, i64::MAX);
+        (self.reader, self.player, self.horizon) = (Reader::Seat(seat), player, i64::MAX);
         self.tree.clear();
         self.playout(world, option, seed, true);
         self.steps
@@ -66,8 +66,8 @@ impl Lookahead {
         self.game.restore(world, &Journal::off());
         let Step::Decision { seat, side, .. } = self.game.step() else { return 0.5 };
         self.bots.reset(seed);
-        if let Some(mind) = &self.mind {
-            self.bots.set_mind(side, mind.brought_into(&self.game));
+        if let Some(player) = &self.player {
+            self.bots.set_player(side, player.brought_into(&self.game));
         }
         let mut evaluator = Evaluator::new(&self.game);
         self.path.clear();

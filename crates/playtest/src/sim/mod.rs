@@ -107,7 +107,7 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(batch: Batch<'a>) -> Self {
-        let table = |lineup: &Lineup| Match::new(&lineup.for_playouts(), Journal::off());
+        let table = |lineup: &Lineup| Match::new(lineup, Journal::off());
         Self {
             batch,
             table: table(batch.lineup),
@@ -122,13 +122,7 @@ impl<'a> Worker<'a> {
         let seed = game_seed(batch.seed, number);
         let is_tracked = number < TRACKED_GAMES && !batch.lineup.rules().boards.is_empty();
         let played = if is_tracked { tracker.follow(table, seed) } else { table.play(seed) };
-        // The code as written gives the fault as `scn run` would.
-        let explain = |fault| match tally.wants_faults() {
-            true => Match::new(batch.lineup, Journal::off()).play(seed).err().unwrap_or(fault),
-            false => fault,
-        };
-        let fault = played.err().map(explain);
-        tally.add(batch.lineup, &table.game, number, seed, fault);
+        tally.add(batch.lineup, &table.game, number, seed, played.err());
         if let Some(baseline) = baseline
             && baseline.play(seed).is_ok()
         {

@@ -192,7 +192,7 @@ impl Tally {
             .iter_mut()
             .zip(outcome.measures())
             .for_each(|(all, (_, value))| all.add(value));
-        outcome.marks().for_each(|(table, mark)| self.marks[table].add(mark));
+        outcome.graded_values().for_each(|(table, mark)| self.marks[table].add(mark));
     }
 
     pub(super) fn compare(&mut self, baseline: &Game, game: &Game) {

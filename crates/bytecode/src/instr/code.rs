@@ -1,0 +1,179 @@
+//! A lowered program: its instructions, the tables that they index, and the ways in.
+
+use scn_diagnostic::Span;
+use scn_ir::*;
+
+use super::{Exit, Instr, Packet, Pc, SINK, SourceMap};
+
+/// A lowered program.
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    pub packets: Vec<Packet>,
+    pub source_map: SourceMap,
+    /// Where each routine starts, in rising order.
+    pub routines: Vec<Pc>,
+    /// The lists that never change.
+    pub constants: Vec<Vec<i64>>,
+    pub pools: Vec<Pool>,
+    pub types: Vec<Type>,
+    pub messages: Vec<Vec<TextPart>>,
+    /// Each has a place for each map.
+    pub locations: Vec<Vec<i64>>,
+    pub requests: Vec<TestRequest>,
+    /// Where a preview stops.
+    pub rolls: Vec<RollSite>,
+    pub entries: Entries,
+    /// The same routines before optimising, which keeps them for previews.
+    pub as_written: Entries,
+}
+
+impl Code {
+    /// Makes the number of packets a power of two, as the main loop needs.
+    pub fn pad(&mut self) {
+        let filler = Packet::new(Instr::ReturnConst { value: 0 }, SINK, Exit::none(0));
+        self.packets.resize(self.packets.len().next_power_of_two(), filler);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct RollSite {
+    /// None for dice that are written out where they are thrown.
+    pub rule: Option<RuleId>,
+    pub span: Span,
+    pub ty: Type,
+}
+
+/// The ways in which a referee can step in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RulingKind {
+    Move,
+    Remove,
+    Reveal,
+    Award,
+}
+
+impl RulingKind {
+    pub const ALL: [Self; 4] = [Self::Move, Self::Remove, Self::Reveal, Self::Award];
+}
+
+/// A test's step, with the types of the values that go with it.
+#[derive(Clone, Debug)]
+pub enum TestRequest {
+    Dice(usize),
+    RandomDice,
+    /// The index of the routine in `Entries::closures`, and its number of values.
+    Start(usize, usize),
+    Autoplay,
+    Answer {
+        answer: AnswerShape,
+        expected: Option<bool>,
+    },
+    /// The type of the two sides, if it is a comparison.
+    Expect(Option<Type>),
+    Probe(Probe),
+}
+
+#[derive(Clone, Debug)]
+pub enum AnswerShape {
+    Does(ActionId, usize),
+    Picks(Type),
+    Passes,
+}
+
+/// The routines that are entered from outside.
+#[derive(Clone, Debug, Default)]
+pub struct Entries {
+    pub game: Pc,
+    /// Turn after turn, from the start of one.
+    pub turns: Pc,
+    pub finish: Pc,
+    /// By `RulingKind`. Each takes a unit and where it goes, or points and a side.
+    pub rulings: [Pc; 4],
+    pub sight: Pc,
+    /// Whether `sight` depends only on the terrain and its fields.
+    pub sight_is_settled: bool,
+    /// Whether any handler waits for a unit to move.
+    pub watches_moves: bool,
+    pub functions: Vec<Pc>,
+    pub timers: Vec<Pc>,
+    pub tests: Vec<Pc>,
+    pub closures: Vec<Pc>,
+    pub actions: Vec<ActionEntries>,
+    pub movements: Vec<MovementEntries>,
+    pub doctrines: Vec<DoctrineEntries>,
+    /// By field: the routine that applies its modifiers, if it has any.
+    pub modified: Vec<Option<Pc>>,
+}
+
+impl Entries {
+    /// Those that a game or a doctrine can enter. These are the ones that are optimised.
+    pub fn of_play(&mut self) -> impl Iterator<Item = &mut Pc> {
+        let movements = self
+            .movements
+            .iter_mut()
+            .flat_map(|it| [&mut it.ground, &mut it.toll].into_iter().chain(&mut it.traffic));
+        let doctrines = self.doctrines.iter_mut().flat_map(|it| {
+            [&mut it.each_turn, &mut it.each_decision].into_iter().chain(&mut it.weights).flatten()
+        });
+        [&mut self.game, &mut self.turns, &mut self.finish, &mut self.sight]
+            .into_iter()
+            .chain(self.timers.iter_mut().chain(&mut self.closures))
+            .chain(self.actions.iter_mut().map(|action| &mut action.perform))
+            .chain(movements)
+            .chain(doctrines)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ActionEntries {
+    /// Takes the actor, the subject, the picks and how many of those are given. Gives -1 for a
+    /// legal order, else the index of the clause that refuses it or wants the next pick.
+    pub validate: Pc,
+    pub perform: Pc,
+}
+
+#[derive(Clone, Debug)]
+pub struct MovementEntries {
+    /// Gives -1 for a step that is never allowed, else twice its cost, plus 1 if it ends the move.
+    /// On a table: -1 for terrain that blocks, else its cost as a percentage.
+    pub ground: Pc,
+    pub toll: Pc,
+    /// Whether `ground` depends only on the unit's kind and the map; on a table, also on the
+    /// fields of its terrain.
+    pub is_fixed: bool,
+    /// The rest of the rule, which changes in play: gives 0 to go on, 1 to stop, 2 if blocked.
+    pub traffic: Option<Pc>,
+    /// On a grid: gives a step's [`Gate`], which never changes for a kind of unit.
+    pub gate: Option<Pc>,
+}
+
+/// When `traffic` could hinder a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gate {
+    Never,
+    IfOccupied,
+    Always,
+}
+
+impl Gate {
+    pub const ALL: [Self; 3] = [Self::Never, Self::IfOccupied, Self::Always];
+}
+
+#[derive(Clone, Debug)]
+pub struct DoctrineEntries {
+    pub each_turn: Option<Pc>,
+    pub each_decision: Option<Pc>,
+    /// By `topic_index`.
+    pub weights: Vec<Option<Pc>>,
+}
+
+/// What `validate` gives for an action that is not this side's, this unit's or this phase's.
+pub const NOT_OFFERED: i64 = i64::MAX;
+
+pub fn topic_index(program: &Program, topic: Topic) -> usize {
+    match topic {
+        Topic::Pass => 0,
+        Topic::Action(action) => 1 + action.index(),
+        Topic::Answer(question) => 1 + program.actions.len() + question.index(),
+    }
+}

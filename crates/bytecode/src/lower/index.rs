@@ -1,0 +1,66 @@
+//! The declarations that lowering looks up, in the order in which they apply. Those that the
+//! options switch off are left out.
+
+use std::cmp::Reverse;
+
+use scn_ir::*;
+
+pub struct Index<'a> {
+    /// By event: its `on` handlers, and its `before` handlers.
+    handlers: Vec<[Vec<usize>; 2]>,
+    /// By field.
+    modifiers: Vec<Vec<(&'a Modifier, &'a Expr)>>,
+    /// Those without a subject, and those with one.
+    actions: [Vec<ActionId>; 2],
+    pub conditional_endings: Vec<(EndingId, &'a Expr)>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(program: &'a Program, options: &[i64]) -> Self {
+        let mut handlers = vec![[Vec::new(), Vec::new()]; program.events.len()];
+        let mut by_priority: Vec<_> = program.handlers.iter().enumerate().collect();
+        by_priority.sort_by_key(|(_, handler)| Reverse(handler.priority));
+        for (index, handler) in by_priority {
+            if handler.when.as_ref().is_none_or(|when| program.constant(when, options) != Some(0)) {
+                handlers[handler.event.index()][usize::from(handler.before)].push(index);
+            }
+        }
+
+        let mut modifiers = vec![Vec::new(); program.fields.len()];
+        let mut by_priority: Vec<_> = program.modifiers.iter().collect();
+        by_priority.sort_by_key(|modifier| Reverse(modifier.priority));
+        for modifier in by_priority {
+            for (field, value) in &modifier.changes {
+                modifiers[field.index()].push((modifier, value));
+            }
+        }
+
+        let mut actions = [Vec::new(), Vec::new()];
+        for (index, action) in program.actions.iter().enumerate() {
+            if action.interrupts.is_none() && !program.is_switched_off(action, options) {
+                actions[usize::from(action.subject.is_some())].push(ActionId::new(index));
+            }
+        }
+
+        let conditional_endings = (program.endings.iter().enumerate())
+            .filter(|(_, ending)| ending.after_turns.is_none())
+            .filter_map(|(index, ending)| Some((EndingId::new(index), ending.when.as_ref()?)))
+            .collect();
+        Self { handlers, modifiers, actions, conditional_endings }
+    }
+
+    /// Higher priority first, then in source order.
+    pub fn handlers(&self, event: EventId, before: bool) -> &[usize] {
+        &self.handlers[event.index()][usize::from(before)]
+    }
+
+    /// Each with the value that it gives the field: higher priority first, then in source order.
+    pub fn modifiers(&self, field: FieldId) -> &[(&'a Modifier, &'a Expr)] {
+        &self.modifiers[field.index()]
+    }
+
+    /// The actions that have a subject, or that have none. Interrupts are not among them.
+    pub fn actions_on_offer(&self, with_subject: bool) -> &[ActionId] {
+        &self.actions[usize::from(with_subject)]
+    }
+}

@@ -1,0 +1,53 @@
+//! Lowers the IR to bytecode, with the options folded in.
+//!
+//! Each layer uses only those after it: `routines`, `statements`, the `emitter` of expressions, and
+//! the `assembler`. A routine is lowered the first time that something refers to it.
+
+mod assembler;
+mod emitter;
+mod index;
+mod routine;
+mod routines;
+mod statements;
+
+use scn_diagnostic::Code as ErrorCode;
+
+use self::assembler::Assembler;
+use self::emitter::{Emitter, Scope};
+use self::index::Index;
+use crate::fault::{Fault, fault};
+use crate::instr::Code;
+use crate::rules::Rules;
+
+/// Whether common shapes get the instructions that do the work of a whole loop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shortcuts {
+    Taken,
+    Avoided,
+}
+
+pub fn lower(rules: &Rules, shortcuts: Shortcuts) -> Result<Code, Fault> {
+    let mut out = Emitter {
+        rules,
+        program: &rules.program,
+        index: &Index::new(&rules.program, &rules.options),
+        takes_shortcuts: shortcuts == Shortcuts::Taken,
+        asm: Assembler::default(),
+        scope: Scope::default(),
+        closures: Vec::new(),
+    };
+    // The first pass asks for the entries, and the second reads off where they came to stand.
+    routines::entries(&mut out, Assembler::routine);
+    while let Some(routine) = out.asm.begin_routine() {
+        out.scope = Scope::default();
+        routines::lower(&mut out, routine);
+    }
+    let entries = routines::entries(&mut out, Assembler::start_of);
+    if let Some(span) = out.asm.too_big {
+        let hint = "move a part of it into a `procedure` or a `define`";
+        let error = fault(ErrorCode::TooBig, "this rule keeps too many values at once", hint);
+        return Err(error.at(span).into());
+    }
+    out.asm.resolve_labels();
+    Ok(Code { as_written: entries.clone(), entries, ..out.asm.code })
+}

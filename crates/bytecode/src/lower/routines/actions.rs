@@ -1,0 +1,255 @@
+//! Actions: listing their options, checking an order, and carrying one out.
+
+use scn_ir::*;
+
+use crate::instr::*;
+use crate::lower::assembler::nth;
+use crate::lower::emitter::Emitter;
+use crate::lower::routine::Routine;
+use crate::lower::statements;
+use crate::lower::statements::deciding;
+
+const ACTOR_REGISTER: Reg = ACTOR.0 as Reg;
+const SUBJECT_REGISTER: Reg = SUBJECT.0 as Reg;
+
+/// Takes the actor and the subject.
+pub fn offers(out: &mut Emitter<'_>, with_subject: bool) {
+    out.asm.registers(2);
+    let phase = out.asm.compute(Read::Phase);
+    for &id in out.index.actions_on_offer(with_subject) {
+        out.skipping(|out, elsewhere| {
+            deciding::jump_unless_in_phase(out, &out.program[id], phase, elsewhere);
+            out.asm.run(Routine::Offer(id), [ACTOR_REGISTER, SUBJECT_REGISTER]);
+        });
+    }
+}
+
+pub fn offer(out: &mut Emitter<'_>, id: ActionId) {
+    let action = &out.program[id];
+    out.numbered_parameters(2);
+    out.skipping(|out, done| {
+        jump_unless_theirs(out, action, done);
+        offer_clauses(out, id, &action.offer, done);
+    });
+}
+
+/// Jumps unless the action is one for this side and this unit.
+fn jump_unless_theirs<'a>(out: &mut Emitter<'a>, action: &'a Action, to: Pc) {
+    out.asm.span = out.program[action.rule].span;
+    out.jump_unless_known(action.rule, to);
+    if let Some(kind) = action.subject.as_ref().and_then(|subject| subject.kind) {
+        out.test_kind(SUBJECT_REGISTER, &Type::Unit, kind, false, to);
+    }
+    let Some(sides) = &action.by else { return };
+    out.scoped(|out| match &sides.op {
+        Op::List(one) if one.len() == 1 => {
+            let b = out.value(&one[0]);
+            out.asm.jump_if_compared(ACTOR_REGISTER, Comparison::NotEqual, b, to);
+        }
+        _ => jump_unless_among(out, ACTOR_REGISTER, sides, to),
+    });
+}
+
+fn jump_unless_among<'a>(out: &mut Emitter<'a>, item: Reg, list: &'a Expr, to: Pc) {
+    let list = out.value(list);
+    out.asm.jump_on(Read::Contains { item, list }, false, to);
+}
+
+/// Each pick is a loop around the clauses after it. `refused` goes on to the next candidate.
+fn offer_clauses<'a>(out: &mut Emitter<'a>, id: ActionId, clauses: &'a [Clause], refused: Pc) {
+    for (index, clause) in clauses.iter().enumerate() {
+        match clause {
+            Clause::Let(local, value) => out.bind(*local, value),
+            Clause::Requires { condition, .. } => out.branch(condition, false, refused),
+            Clause::Pick(pick) if index + 1 == clauses.len() && offer_each(out, id, pick) => {
+                return;
+            }
+            Clause::Pick(pick) => {
+                if pick.valid.is_some() {
+                    out.asm.emit(Control::OpenPick);
+                }
+                return out.for_each(&pick.candidates, &mut |out, item, next| {
+                    out.scope.locals.insert(pick.local, item);
+                    out.jump_unless(pick.valid.as_ref(), next);
+                    offer_clauses(out, id, &clauses[index + 1..], next);
+                });
+            }
+        }
+    }
+    let picks = || out.program[id].picks();
+    let registers: Vec<Reg> =
+        picks().map(|pick| out.scope.locals.get(&pick.local).copied().unwrap_or(0)).collect();
+    let (count, has_lists) =
+        (registers.len() as u8, picks().any(|pick| pick.parameter.ty.is_list()));
+    let args = if let [only] = registers[..] { only } else { out.asm.row_of(registers) };
+    out.asm.emit(Instr::Offer { action: id, args, count, has_lists });
+}
+
+/// Offers all the candidates at once, for the only pick of an action that asks no more of them.
+fn offer_each<'a>(out: &mut Emitter<'a>, action: ActionId, pick: &'a Pick) -> bool {
+    let is_simple = pick.valid.is_none()
+        && !pick.parameter.ty.is_list()
+        && out.program[action].picks().count() == 1;
+    out.takes_shortcuts
+        && is_simple
+        && out.scoped(|out| {
+            let (list, mut occupied) = (out.asm.register(), None);
+            if let Op::Select(selection) = &pick.candidates.op {
+                occupied = places_to_sift(out, selection, list);
+                if occupied.is_none() {
+                    return false;
+                }
+            } else {
+                out.value_into(&pick.candidates, list);
+            }
+            out.asm.emit(Instr::OfferEach { list, occupied, action });
+            true
+        })
+}
+
+/// Lists the source of a selection of places that goes by whether they hold a unit, and gives
+/// which of the two it wants.
+fn places_to_sift<'a>(out: &mut Emitter<'a>, selection: &'a Selection, dst: Reg) -> Option<bool> {
+    let Selection { source, binder, filter, order: None, mapped: None } = selection else {
+        return None;
+    };
+    let occupied = occupancy(out, filter.as_ref()?, *binder)?;
+    match source {
+        Source::Places(None) => out.asm.emit_into(dst, Read::AllPlaces),
+        Source::Places(Some(terrain)) => {
+            out.asm.emit_into(dst, Read::PlacesOf { terrain: *terrain })
+        }
+        Source::List(list) => out.value_into(list, dst),
+        _ => return None,
+    }
+    Some(occupied)
+}
+
+/// Whether a filter asks only for places with units, or only for those without.
+fn occupancy<'a>(out: &Emitter<'a>, filter: &'a Expr, binder: LocalId) -> Option<bool> {
+    match &filter.op {
+        Op::Not(inner) => occupancy(out, inner, binder).map(|occupied| !occupied),
+        Op::Reduce(Reduction::Any, list) => match out.bare_units(list)? {
+            UnitSource { kind: None, side: None, at: Some(at), .. } => {
+                (at.op == Op::Local(binder)).then_some(true)
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn order_parameters(out: &mut Emitter<'_>, action: &Action) {
+    out.parameters([ACTOR, SUBJECT].into_iter().chain(action.picks().map(|pick| pick.local)));
+}
+
+pub fn validate(out: &mut Emitter<'_>, id: ActionId) {
+    let action = &out.program[id];
+    order_parameters(out, action);
+    let (given, mut picks) = (out.asm.register(), 0);
+    refusing(out, NOT_OFFERED, &[], |out, refused| {
+        let phase = out.asm.compute(Read::Phase);
+        deciding::jump_unless_in_phase(out, action, phase, refused);
+        jump_unless_theirs(out, action, refused);
+    });
+    for (index, clause) in (0..).zip(&action.offer) {
+        match clause {
+            Clause::Let(local, value) => out.bind(*local, value),
+            Clause::Requires { condition, reason } => {
+                refusing(out, index, reason, |out, refused| out.branch(condition, false, refused))
+            }
+            Clause::Pick(pick) => {
+                out.skipping(|out, is_given| {
+                    let (test, value) = (Comparison::Greater, picks as i64);
+                    out.asm.jump_if_const(given, test, value, is_given);
+                    out.scoped(|out| offer_candidates(out, id, pick, picks));
+                    out.return_const(index);
+                });
+                picks += 1;
+                refusing(out, index, &[], |out, refused| check_pick(out, pick, refused))
+            }
+        }
+    }
+    out.return_const(NONE);
+}
+
+/// Makes an option of the picks so far with each candidate for this one.
+fn offer_candidates<'a>(out: &mut Emitter<'a>, action: ActionId, pick: &'a Pick, earlier: usize) {
+    out.for_each(&pick.candidates, &mut |out, item, _| {
+        let args = out.asm.row_of((0..earlier).map(|index| nth(2, index)).chain([item]));
+        out.asm.emit(Instr::Offer { action, args, count: earlier as u8 + 1, has_lists: true });
+    });
+}
+
+/// If `test` jumps, gives `verdict`, and leaves the values of `reason` as an unfinished list.
+fn refusing<'a>(
+    out: &mut Emitter<'a>,
+    verdict: i64,
+    reason: &'a [TextPart],
+    test: impl FnOnce(&mut Emitter<'a>, Pc),
+) {
+    out.skipping(|out, passed| {
+        out.skipping(|out, refused| {
+            out.scoped(|out| test(out, refused));
+            out.asm.jump(passed);
+        });
+        for value in reason.iter().filter_map(TextPart::value) {
+            let src = out.scoped(|out| out.value(value));
+            out.asm.emit(Instr::Push { src });
+        }
+        out.return_const(verdict);
+    });
+}
+
+fn check_pick<'a>(out: &mut Emitter<'a>, pick: &'a Pick, refused: Pc) {
+    let value = out.scope.locals.get(&pick.local).copied().unwrap_or(0);
+    let ty = out.asm.type_index(&pick.parameter.ty);
+    if let Some(valid) = &pick.valid {
+        out.asm.jump_on(Read::Nameable { value, ty }, false, refused);
+        return out.branch(valid, false, refused);
+    }
+    if !pick.parameter.ty.is_list() {
+        return jump_unless_among(out, value, &pick.candidates, refused);
+    }
+    out.skipping(|out, found| {
+        out.for_each(&pick.candidates, &mut |out, b, _| {
+            out.asm.jump_on(Read::ListsEqual { a: value, b }, true, found);
+        });
+        out.asm.jump(refused);
+    });
+}
+
+pub fn perform<'a>(out: &mut Emitter<'a>, id: ActionId) {
+    let action = &out.program[id];
+    order_parameters(out, action);
+    out.asm.span = out.program[action.rule].span;
+    out.asm.emit(Instr::Fire { rule: action.rule });
+    let body =
+        |out: &mut Emitter<'a>| out.among_knowers(action.rule, |out| action_body(out, action));
+    if !action.is_secret {
+        return body(out);
+    }
+    let to_actor_alone = |out: &mut Emitter<'a>| {
+        let (sides, mark) = (out.asm.register(), out.asm.register());
+        out.asm.emit_into(mark, Instr::BeginList);
+        out.asm.emit(Instr::Push { src: ACTOR_REGISTER });
+        out.asm.emit_into(sides, Instr::EndList { mark });
+        out.asm.emit_into(mark, Read::MaskOf { sides });
+        out.asm.emit(Change::SetAudience { mask: mark });
+    };
+    out.in_manner(to_actor_alone, body);
+}
+
+fn action_body<'a>(out: &mut Emitter<'a>, action: &'a Action) {
+    let lets = action.offer.iter().filter_map(|clause| match clause {
+        Clause::Let(local, value) => Some((*local, value)),
+        _ => None,
+    });
+    // The names given in the offer keep the values that the actor saw.
+    if lets.clone().next().is_some() {
+        out.looking_as(ACTOR_REGISTER, |out| {
+            lets.for_each(|(local, value)| out.bind(local, value))
+        });
+    }
+    statements::block(out, &action.body);
+}

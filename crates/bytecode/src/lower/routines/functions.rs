@@ -1,0 +1,54 @@
+//! Functions, and fields with their modifiers.
+
+use scn_ir::*;
+
+use crate::instr::*;
+use crate::lower::assembler::nth;
+use crate::lower::emitter::{Emitter, is_roll};
+use crate::lower::statements;
+
+pub fn function<'a>(out: &mut Emitter<'a>, id: FunctionId) {
+    let function = &out.program[id];
+    let rule = &out.program[function.rule];
+    out.numbered_parameters(function.parameters.len());
+    out.asm.span = rule.span;
+    out.scope.returns_list = function.result.is_list();
+    out.scope.in_roll = is_roll(out.program, id);
+    if rule.class != RuleClass::Definition {
+        out.scope.purpose = Some(function.rule);
+        out.asm.emit(Instr::Fire { rule: function.rule });
+    }
+    let give = |out: &mut Emitter<'a>, value: &'a Expr| {
+        let src = out.value(value);
+        out.return_register(src);
+    };
+    // Whoever does not know of a roll is not shown its dice.
+    let body = |out: &mut Emitter<'a>| match &function.body {
+        FunctionBody::Value(value) => give(out, value),
+        FunctionBody::Block(block) => statements::block(out, block),
+        FunctionBody::Table(table) => out.table(table, true, |out, row| give(out, &row.result)),
+    };
+    if rule.class == RuleClass::Definition {
+        body(out)
+    } else {
+        out.among_knowers(function.rule, body)
+    }
+    out.return_const(function.result.blank());
+}
+
+/// Takes a unit, and gives its field with each modifier applied in turn.
+pub fn modified(out: &mut Emitter<'_>, field: FieldId) {
+    out.numbered_parameters(2);
+    let (unit, value) = (0, nth(0, 1));
+    out.asm.span = out.program[out.program[field].rule].span;
+    out.scope.returns_list = out.program[field].ty.is_list();
+    out.load(field, unit, value);
+    for &(modifier, changed) in out.index.modifiers(field) {
+        out.skipping(|out, skip| {
+            out.jump_unless_known(modifier.rule, skip);
+            out.jump_unless(modifier.when.as_ref(), skip);
+            out.assign(value, changed);
+        });
+    }
+    out.return_register(value);
+}

@@ -1,0 +1,213 @@
+//! The rules of movement and sight, as routines that a search can ask.
+
+use scn_ir::*;
+
+use crate::instr::*;
+use crate::lower::emitter::Emitter;
+use crate::lower::routine::Routine;
+use crate::rules::Rules;
+
+/// How many definitions deep a condition is looked into.
+const MAX_CALL_DEPTH: usize = 6;
+
+/// The third parameter of a movement rule.
+const TO: LocalId = LocalId(2);
+
+/// Whether an expression depends only on the map as drawn and the kinds of units.
+pub fn is_fixed(rules: &Rules, expr: &Expr) -> bool {
+    let mut fixed = Effects::FIXED_READS;
+    // What a table remembers is dropped whenever a place changes.
+    fixed.set(Effects::READS_PLACE_FIELDS, rules.program.is_on_table());
+    !rules.analysis.of_expr(&rules.program, expr).reads_beyond(fixed)
+}
+
+pub fn has_fixed_ground(rules: &Rules, id: MovementId) -> bool {
+    let movement = &rules.program[id];
+    let blocked = movement.blocked.iter().filter(|_| rules.program.is_on_table());
+    blocked.chain(&movement.tolls).chain([&movement.cost]).all(|expr| is_fixed(rules, expr))
+}
+
+pub fn has_traffic(rules: &Rules, id: MovementId) -> bool {
+    let movement = &rules.program[id];
+    if rules.program.is_on_table() {
+        return !movement.stops.is_empty();
+    }
+    movement.blocked.iter().chain(&movement.stops).any(|condition| !is_fixed(rules, condition))
+}
+
+/// Gives `answer` if one of the fixed conditions holds, or one of the others.
+fn answer_if_any<'a>(
+    out: &mut Emitter<'a>,
+    conditions: &'a [Expr],
+    fixed: bool,
+    answer: impl Fn(&mut Emitter<'a>),
+) {
+    for condition in conditions {
+        if is_fixed(out.rules, condition) == fixed {
+            out.either(condition, &answer, |_| {});
+        }
+    }
+}
+
+pub fn ground(out: &mut Emitter<'_>, id: MovementId) {
+    let movement = &out.program[id];
+    out.numbered_parameters(3);
+    answer_if_any(out, &movement.blocked, true, |out| out.return_const(-1));
+    let (cost, least) = (out.arguments([&movement.cost]), out.asm.constant_into(1));
+    out.asm.emit_into(cost, Instr::Math { op: Math::Max, a: cost, b: least });
+    out.asm.emit_into(cost, Instr::MultiplyConst { a: cost, value: 2 });
+    answer_if_any(out, &movement.stops, true, |out| {
+        out.asm.emit_into(cost, Instr::AddConst { a: cost, value: 1 });
+        out.return_register(cost);
+    });
+    out.return_register(cost);
+}
+
+pub fn traffic(out: &mut Emitter<'_>, id: MovementId) {
+    let movement = &out.program[id];
+    out.numbered_parameters(3);
+    if out.program.is_on_table() {
+        return movement
+            .stops
+            .iter()
+            .for_each(|stop| out.either(stop, |out| out.return_const(1), |_| {}));
+    }
+    answer_if_any(out, &movement.blocked, false, |out| out.return_const(2));
+    answer_if_any(out, &movement.stops, false, |out| out.return_const(1));
+}
+
+/// Tells the steps on a grid that nothing in play could hinder, so that a search need not ask.
+/// A condition matters only where the fixed terms that it begins with hold.
+pub fn gate(out: &mut Emitter<'_>, id: MovementId) {
+    let movement = &out.program[id];
+    out.numbered_parameters(3);
+    for gate in [Gate::Always, Gate::IfOccupied] {
+        for condition in movement.blocked.iter().chain(&movement.stops) {
+            let terms = terms(condition);
+            let Some(live) = terms.iter().position(|term| !is_fixed(out.rules, term)) else {
+                continue;
+            };
+            if needs_unit_at(out.program, terms[live], TO, 0) == (gate == Gate::IfOccupied) {
+                out.skipping(|out, next| {
+                    terms[..live].iter().for_each(|term| out.branch(term, false, next));
+                    out.return_const(gate as i64);
+                });
+            }
+        }
+    }
+    out.return_const(Gate::Never as i64);
+}
+
+pub fn sight(out: &mut Emitter<'_>) {
+    out.numbered_parameters(1);
+    for blocker in &out.program.sight_blockers {
+        out.either(blocker, |out| out.return_const(1), |_| {});
+    }
+}
+
+/// Takes a unit and a piece of terrain.
+pub fn going(out: &mut Emitter<'_>, id: MovementId) {
+    let movement = &out.program[id];
+    out.numbered_parameters(3);
+    for blocked in &movement.blocked {
+        out.either(blocked, |out| out.return_const(-1), |_| {});
+    }
+    let (cost, least) = (out.arguments([&movement.cost]), out.asm.constant_into(1));
+    out.asm.emit_into(cost, Instr::Math { op: Math::Max, a: cost, b: least });
+    out.return_register(cost);
+}
+
+pub fn toll(out: &mut Emitter<'_>, id: MovementId) {
+    out.numbered_parameters(3);
+    let total = out.asm.constant_into(0);
+    for toll in &out.program[id].tolls {
+        let b = out.scoped(|out| out.value(toll));
+        out.asm.emit_into(total, Instr::Add { a: total, b });
+    }
+    out.return_register(total);
+}
+
+/// Jumps if the unit is removed, and otherwise puts where it is in `here`.
+fn find_walker(out: &mut Emitter<'_>, unit: Reg, here: Reg, gone: Pc) {
+    out.asm.jump_if_removed(unit, gone);
+    out.asm.emit_into(here, Instr::PlaceOf { unit });
+}
+
+/// Takes a unit, a goal and an allowance. The way is chosen by what its side knows; each step
+/// is then tried against the truth, so something unseen interrupts the move.
+pub fn walk(out: &mut Emitter<'_>, id: MovementId) {
+    let [unit, goal, allowance, here, way, side] = [(); 6].map(|()| out.asm.register());
+    out.skipping(|out, done| {
+        find_walker(out, unit, here, done);
+        out.asm.jump_if_compared(here, Comparison::Equal, goal, done);
+        out.asm.emit_into(side, Instr::SideOf { unit });
+        out.looking_as(side, |out| {
+            out.asm.emit_into(
+                way,
+                Read::Way { movement: id, site: Site::Place, args: [unit, goal, allowance] },
+            )
+        });
+        out.for_each_in(way, &mut |out, next, _| {
+            let verdict = out.asm.call(Routine::Traffic(id), [unit, here, next]);
+            out.asm.jump_if_const(verdict, Comparison::Equal, 2, done);
+            out.asm.run(Routine::Step, [unit, next]);
+            find_walker(out, unit, here, done);
+            out.asm.jump_if_compared(here, Comparison::NotEqual, next, done);
+            out.asm.jump_if(verdict, true, done);
+        });
+    });
+}
+
+/// Takes a unit, a goal and an allowance. A figure may pass through others, but one that is
+/// interrupted on top of another is set down beside it.
+pub fn cross(out: &mut Emitter<'_>, id: MovementId, site: Site) {
+    let [unit, goal, allowance, way, here, bearing] = [(); 6].map(|()| out.asm.register());
+    out.skipping(|out, done| {
+        find_walker(out, unit, here, done);
+        out.asm.emit_into(way, Read::Way { movement: id, site, args: [unit, goal, allowance] });
+        out.skipping(|out, interrupted| {
+            out.for_each_in(way, &mut |out, next, _| {
+                let args = [here, next, 0];
+                out.asm.emit_into(
+                    bearing,
+                    Read::Builtin { builtin: Builtin::Table(Geometry::Bearing), args },
+                );
+                out.asm.emit(Change::Face { unit, bearing });
+                out.asm.run(Routine::Step, [unit, next]);
+                find_walker(out, unit, here, done);
+                out.asm.jump_if_compared(here, Comparison::NotEqual, next, interrupted);
+            });
+            out.asm.jump(done);
+        });
+        out.asm.emit_into(here, Read::Room { spot: here, unit, movement: Some(id) });
+        out.asm.emit(Change::Relocate { unit, to: here });
+    });
+}
+
+/// Whether a condition is false, or a list empty, unless some unit is in that place.
+fn needs_unit_at(program: &Program, expr: &Expr, place: LocalId, depth: usize) -> bool {
+    let is_place = |value: &Expr| value.op == Op::Local(place);
+    match &expr.op {
+        Op::Reduce(Reduction::Any, list) => needs_unit_at(program, list, place, depth),
+        Op::And(pair) => needs_unit_at(program, &pair[0], place, depth),
+        Op::Select(selection) => match &selection.source {
+            Source::Units(units) => units.at.as_ref().is_some_and(is_place),
+            Source::List(list) => needs_unit_at(program, list, place, depth),
+            _ => false,
+        },
+        Op::Call(id, arguments) if depth < MAX_CALL_DEPTH => {
+            let FunctionBody::Value(body) = &program[*id].body else { return false };
+            let parameter = arguments.iter().position(is_place);
+            parameter.is_some_and(|at| needs_unit_at(program, body, LocalId(at as u32), depth + 1))
+        }
+        _ => false,
+    }
+}
+
+/// The parts of a condition that `and` joins, in order.
+fn terms(condition: &Expr) -> Vec<&Expr> {
+    match &condition.op {
+        Op::And(pair) => pair.iter().flat_map(terms).collect(),
+        _ => vec![condition],
+    }
+}

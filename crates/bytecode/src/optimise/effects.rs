@@ -1,0 +1,71 @@
+//! What an instruction may do besides giving its value. Where in doubt, it may.
+
+use super::routines::Routines;
+use crate::instr::{Change, Control, Instr, Read};
+use crate::rules::Rules;
+
+/// Whether it can neither change anything nor fail.
+pub fn is_removable(instr: &Instr) -> bool {
+    use Instr::*;
+    match instr {
+        Const { .. } | Copy { .. } | Compare { .. } | IsKind { .. } | IsRemoved { .. } => true,
+        LoadCell { .. } | PlaceOf { .. } | Gap { .. } | ListTop | BeginList | CanEnd => true,
+        Constants { .. } | Rest { .. } => true,
+        Read(read) => matches!(read, self::Read::Phase | self::Read::Length { .. }),
+        Change(change) => matches!(change, self::Change::SaveManner),
+        _ => false,
+    }
+}
+
+/// Whether the conditions of the endings could come out differently after it, or be counted.
+pub fn disturbs_endings(instr: &Instr) -> bool {
+    use Instr::*;
+    match instr {
+        Add { .. } | AddConst { .. } | MultiplyConst { .. } | Math { .. } => false,
+        MathConst { .. } | Tick | Next { .. } | Count { .. } => false,
+        LoadRow { .. } | LoadUnit { .. } | LoadGround { .. } | SideOf { .. } => false,
+        Units { .. } | CountUnits { .. } | Roster { .. } | Occupant { .. } | OccupantOf { .. } => {
+            false
+        }
+        Release { .. } | Push { .. } | EndList { .. } | LeavePhase { .. } => false,
+        // After an ending, none is tested again.
+        Control(control) => !matches!(control, self::Control::End { .. }),
+        Read(read) => matches!(read, self::Read::LookAs { .. } | self::Read::LookBack { .. }),
+        _ => !is_removable(instr),
+    }
+}
+
+/// Whether it changes the items of a list where they lie.
+pub fn rewrites_list(instr: &Instr) -> bool {
+    matches!(
+        instr,
+        Instr::Read(Read::KeepWithin { .. } | Read::KeepOthers { .. })
+            | Instr::Control(Control::Stir { .. })
+    )
+}
+
+/// Whether it may leave more temporary list items than there were.
+pub fn makes_lists(instr: &Instr, rules: &Rules, routines: &Routines<'_>) -> bool {
+    match *instr {
+        Instr::Units { .. }
+        | Instr::Roster { .. }
+        | Instr::EndList { .. }
+        | Instr::Constants { .. } => true,
+        Instr::Call { to, .. } => routines.at(to).keeps_lists,
+        Instr::Decide { .. } => {
+            let mut picks = rules.program.actions.iter().flat_map(|action| action.picks());
+            picks.any(|pick| pick.parameter.ty.is_list())
+        }
+        Instr::Read(read) => !matches!(
+            read,
+            Read::Phase
+                | Read::LookAs { .. }
+                | Read::LookBack { .. }
+                | Read::FirstUnit { .. }
+                | Read::Length { .. }
+                | Read::Contains { .. }
+        ),
+        Instr::Change(change) => matches!(change, Change::Losers | Change::Grant { .. }),
+        _ => false,
+    }
+}

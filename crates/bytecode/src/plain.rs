@@ -1,0 +1,113 @@
+//! Values that mean the same in every game, as people type them.
+
+use scn_ir::*;
+
+/// A value that means the same in every game, in the form that [`parse_plain`] reads.
+pub fn show_plain(program: &Program, ty: &Type, value: i64) -> String {
+    let index = value as usize;
+    let name = match ty {
+        Type::Bool => return (value != 0).to_string(),
+        Type::Int => return value.to_string(),
+        Type::Target => return format!("{value}+"),
+        Type::Fraction => return Fraction::unpack(value).to_string(),
+        Type::Length => return show_length(value),
+        Type::Enum(id) => program[*id].variants.get(index).map(String::as_str),
+        Type::Side => program.sides.get(index).map(|side| program.name(side.rule)),
+        Type::Kind => program.kinds.get(index).map(|kind| program.name(kind.rule)),
+        Type::Map => program.maps.get(index).map(|map| program.name(map.rule)),
+        _ => None,
+    };
+    name.unwrap_or("none").to_owned()
+}
+
+pub fn parse_plain(program: &Program, ty: &Type, text: &str) -> Option<i64> {
+    let among = |rules: &mut dyn Iterator<Item = RuleId>| {
+        rules
+            .enumerate()
+            .find(|(_, rule)| program.name(*rule) == text)
+            .map(|(index, _)| index as i64)
+    };
+    match ty {
+        Type::Bool => match text {
+            "true" | "on" | "yes" => Some(1),
+            "false" | "off" | "no" => Some(0),
+            _ => None,
+        },
+        Type::Int => text.parse().ok(),
+        Type::Target => text.trim_end_matches('+').parse().ok(),
+        Type::Fraction => {
+            parse_number(text).and_then(|(n, d)| Fraction::new(n, d)).map(Fraction::pack)
+        }
+        Type::Length => {
+            let units =
+                [("in", INCH), ("ft", 12 * INCH), ("cm", 10 * MILLIMETRE), ("mm", MILLIMETRE)];
+            let (number, unit) =
+                units.iter().find_map(|(name, unit)| Some((text.strip_suffix(name)?, unit)))?;
+            let (numerator, denominator) = parse_number(number)?;
+            Math::Quotient.apply(numerator.checked_mul(*unit)?, denominator)
+        }
+        Type::Enum(id) => program[*id]
+            .variants
+            .iter()
+            .position(|variant| variant == text)
+            .map(|index| index as i64),
+        Type::Side => among(&mut program.sides.iter().map(|side| side.rule)),
+        Type::Kind => among(&mut program.kinds.iter().map(|kind| kind.rule)),
+        Type::Map => among(&mut program.maps.iter().map(|map| map.rule)),
+        _ => None,
+    }
+}
+
+/// `3`, `2.5` or `7/2`, as a numerator and a denominator.
+fn parse_number(text: &str) -> Option<(i64, i64)> {
+    if let Some((numerator, denominator)) = text.split_once('/') {
+        return Some((numerator.parse().ok()?, denominator.parse().ok()?));
+    }
+    let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
+    Some((
+        format!("{whole}{decimals}").parse().ok()?,
+        10_i64.checked_pow(decimals.len().try_into().ok()?)?,
+    ))
+}
+
+/// Exact: in inches or centimetres where two decimals are enough, else as a fraction of an inch.
+fn show_length(length: i64) -> String {
+    let decimal = |unit: i64, name: &str| {
+        let hundredths =
+            (length % (unit / 100) == 0).then(|| (length / (unit / 100)).unsigned_abs())?;
+        let digits = format!(
+            "{}{}.{:02}",
+            if length < 0 { "-" } else { "" },
+            hundredths / 100,
+            hundredths % 100
+        );
+        Some(format!("{}{name}", digits.trim_end_matches('0').trim_end_matches('.')))
+    };
+    decimal(INCH, "in").or_else(|| decimal(10 * MILLIMETRE, "cm")).unwrap_or_else(|| {
+        match Fraction::new(length, INCH) {
+            Some(inches) => format!("{inches}in"),
+            None => format!("{length}/{INCH}in"),
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_length_reads_back_exactly() {
+        let program = Program::default();
+        let cases = [
+            (8 * INCH, "8in"),
+            (0, "0in"),
+            (-INCH / 2, "-0.5in"),
+            (200 * MILLIMETRE, "20cm"),
+            (INCH / 3, "1/3in"),
+        ];
+        for (length, text) in cases {
+            assert_eq!(show_length(length), text);
+            assert_eq!(parse_plain(&program, &Type::Length, text), Some(length));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Brings a game to where a record left it.
+
+use scn_diagnostic::Code;
+
+use scn_bytecode::fault::{Fault, fault, illegal};
+use scn_machine::Step;
+use scn_record::{Checkpoint, Journal, Line, Record, damaged};
+
+use crate::game::Game;
+
+impl Game {
+    /// Plays a record's choices and dice again, and checks that they lead to the same positions
+    /// and the same result. The game must have a full journal.
+    pub fn replay(&mut self, record: &Record) -> Result<(), Fault> {
+        self.start()?;
+        let mut checked = 0;
+        for (index, line) in record.lines.iter().enumerate() {
+            self.replay_line(line, record.header.seed, &mut checked).map_err(|cause| {
+                let message = format!(
+                    "the replay parts from the record at line {}: {}",
+                    index + 2,
+                    cause.message
+                );
+                fault(
+                    Code::DamagedFile,
+                    message,
+                    "the record was edited, or a correction to scn has changed this game",
+                )
+            })?;
+        }
+        Ok(())
+    }
+
+    /// `checked` is how far the journal's checkpoints have been compared.
+    fn replay_line(&mut self, line: &Line, seed: u64, checked: &mut usize) -> Result<(), Fault> {
+        match line {
+            Line::Result(summary) if self.summary(seed).as_ref() == Some(summary) => Ok(()),
+            Line::Result(_) => Err(illegal("the result differs")),
+            Line::Checkpoint(_) => {
+                let lines = &self.journal.lines()[*checked..];
+                let next = lines.iter().position(|line| matches!(line, Line::Checkpoint(_)));
+                let same = next
+                    .filter(|&next| lines[next] == *line)
+                    .ok_or_else(|| illegal("the position differs"))?;
+                *checked += same + 1;
+                Ok(())
+            }
+            _ => self.follow(line),
+        }
+    }
+
+    /// Takes the step that a line records, if it records one.
+    fn follow(&mut self, line: &Line) -> Result<(), Fault> {
+        let index = match line {
+            Line::Log(_) | Line::Checkpoint(_) | Line::Result(_) | Line::Undo { .. } => {
+                return Ok(());
+            }
+            Line::Message(_) if !self.journal.keeps_lines() => return Ok(()),
+            Line::Message(message) => {
+                self.post(message.clone());
+                return Ok(());
+            }
+            Line::Ruling(ruling) => return self.rule(ruling),
+            Line::Choice { side, choice } => {
+                let party = self.rules.party_named(side)?;
+                self.attend(party);
+                if self.asked().is_none_or(|asked| asked.side_name() != side) {
+                    return Err(illegal(format!("{side} has no decision to make")));
+                }
+                self.resolve(choice)?
+            }
+            Line::Die(face) => self
+                .die_showing(*face)
+                .and_then(|(_, side)| side)
+                .ok_or_else(|| illegal("no such die is thrown"))?,
+            Line::Lot(index)
+                if matches!(self.step(), Step::Chance { .. }) && self.die_showing(0).is_none() =>
+            {
+                *index
+            }
+            Line::Lot(_) => return Err(illegal("no lot is drawn")),
+        };
+        self.advance(index)
+    }
+
+    /// The position at a checkpoint, to look at, if the checkpoint fits these rules.
+    pub fn at(&self, checkpoint: &Checkpoint) -> Option<Game> {
+        let mut then = Game::new(self.rules.clone(), Journal::off());
+        then.state.world = checkpoint.restore(&self.rules)?;
+        Some(then)
+    }
+
+    /// Takes up a game from the last checkpoint among some lines of its record, or from its start,
+    /// and follows the later lines as far as they fit. What came before the checkpoint is kept as
+    /// it was written. Gives how many of the lines that makes.
+    pub fn resume(&mut self, lines: &[Line]) -> Result<usize, Fault> {
+        let last = lines.iter().rposition(|line| line.checkpoint().is_some());
+        let mut fitting = lines.len();
+        loop {
+            self.restart_at(lines, last)?;
+            let first = last.unwrap_or(0);
+            // A line that does not fit may leave the game broken, so it is played again without.
+            match (first..fitting).find(|&index| self.follow(&lines[index]).is_err()) {
+                Some(misfit) => fitting = misfit,
+                None => return Ok(fitting),
+            }
+        }
+    }
+
+    fn restart_at(&mut self, lines: &[Line], checkpoint: Option<usize>) -> Result<(), Fault> {
+        let Some((index, checkpoint)) =
+            checkpoint.and_then(|index| Some((index, lines[index].checkpoint()?)))
+        else {
+            return self.start();
+        };
+        self.state.world = checkpoint
+            .restore(&self.rules)
+            .ok_or_else(|| damaged(index + 2, "the position does not fit the scenario"))?;
+        self.journal.clear();
+        if self.journal.keeps_lines() {
+            lines[..index].iter().for_each(|line| self.journal.keep(line.clone()));
+        }
+        self.run_from(self.rules.code.entries.turns, &[])
+    }
+}

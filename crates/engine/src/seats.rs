@@ -1,0 +1,87 @@
+//! What a game shows to one seat, and how it takes that seat's orders.
+
+use scn_bytecode::fault::Fault;
+use scn_bytecode::sides::Reader;
+use scn_ir::{Clearance, KindId, SecretId, SideId};
+use scn_knowledge::decision::{self, Choice, Decision};
+use scn_knowledge::forms::{self, Form, NextPick};
+use scn_knowledge::observation::{self, Impression, Observations, Sighting};
+use scn_knowledge::rulebook::{self, Rulebook};
+use scn_knowledge::view::{self, View};
+use scn_knowledge::{order, sight};
+use serde_json::Value;
+
+use crate::game::Game;
+
+impl Game {
+    pub fn view(&self, reader: Reader) -> View {
+        view::view(self, reader)
+    }
+
+    pub fn rulebook(&self, reader: Reader) -> Rulebook {
+        rulebook::rulebook(self, reader)
+    }
+
+    pub fn unknown_secrets(&self, reader: Reader) -> impl Iterator<Item = SecretId> {
+        rulebook::unknown_secrets(self, reader)
+    }
+
+    pub fn kinds_of(&self, side: SideId) -> impl Iterator<Item = KindId> {
+        rulebook::kinds_of(self, side)
+    }
+
+    pub fn clearance(&self, reader: Reader) -> Clearance {
+        rulebook::clearance(self, reader)
+    }
+
+    /// The name that a log entry has for a reader.
+    pub fn seat_name(&self, reader: Reader) -> Option<&str> {
+        self.rules.reader_name(reader)
+    }
+
+    /// The waiting decision, as its seat sees it.
+    pub fn decision(&self) -> Option<Decision> {
+        self.asked().map(decision::describe)
+    }
+
+    pub fn resolve(&mut self, choice: &Choice) -> Result<usize, Fault> {
+        order::resolve(self, choice)
+    }
+
+    pub fn forms(&mut self) -> Result<Vec<Form>, Fault> {
+        forms::forms(self)
+    }
+
+    pub fn next_pick(&mut self, action: &str, picks: &[Value]) -> Result<NextPick, Fault> {
+        forms::next_pick(self, action, picks)
+    }
+
+    pub fn sees(&mut self, reader: Reader, from: &Value, to: &[Value]) -> Result<Vec<bool>, Fault> {
+        sight::sees(self, reader, from, to)
+    }
+
+    /// The game's journal must be observing this seat.
+    pub fn observations(&self, seat: SideId) -> Observations<'_> {
+        let (steps, now) = (self.journal.sightings(seat), self.impression(Reader::Seat(seat)));
+        Observations { seat, steps, now }
+    }
+
+    /// The log's part is 0 unless the journal follows that reader.
+    pub fn impression(&self, reader: Reader) -> Impression {
+        observation::impression(self, reader, self.journal.digest(reader))
+    }
+
+    pub fn appearance(&self, reader: Reader, index: usize) -> Option<u64> {
+        observation::appearance(self, reader, index)
+    }
+
+    pub fn copy_order(&mut self, reader: Reader, seen: &Sighting) -> Option<usize> {
+        observation::copy_order(self, reader, seen)
+    }
+
+    /// Whether a rule has shown this reader a secret since the last time that this was asked. The
+    /// journal must be following some reader.
+    pub fn take_disclosure(&mut self, reader: Reader) -> bool {
+        self.journal.take_disclosed() & self.state.world.viewpoint(reader).mask != 0
+    }
+}

@@ -1,0 +1,15 @@
+//! A game as one seat knows it: its view, its log, its rulebook, and help with its orders.
+//!
+//! Internal to `scn`: nothing here is a stable API.
+
+pub mod codec;
+pub mod decision;
+pub mod forms;
+pub mod narration;
+pub mod observation;
+pub mod order;
+pub mod preview;
+pub mod rulebook;
+pub mod sight;
+pub mod view;
+pub mod watch;

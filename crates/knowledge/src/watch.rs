@@ -1,0 +1,298 @@
+//! Notices when the rules could meet something that one seat does not know, for the sake of undo.
+//!
+//! Whether a step exposes the seat must not itself depend on a secret. So each test here asks only
+//! what could be so from where the seat sits, and until the first one holds, the rules run alike in
+//! all the worlds that the seat cannot tell apart.
+//!
+//! No match here has a wildcard, so a new instruction does not compile until it is judged.
+
+use scn_bytecode::Rules;
+use scn_bytecode::instr::*;
+use scn_bytecode::sides::{Reader, bit};
+use scn_ir::*;
+use scn_machine::state::{Observer, Registers, Unit, Viewpoint, World};
+use scn_machine::{Inspector, Runtime};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Watch {
+    seat: Viewpoint,
+    /// Whether the rules can ever put a unit out of sight.
+    can_hide: bool,
+    is_exposed: bool,
+}
+
+impl Watch {
+    pub fn new(game: &Runtime, reader: Reader) -> Self {
+        let seat = game.state.world.viewpoint(reader);
+        Self { seat, can_hide: game.rules.can_hide(), is_exposed: false }
+    }
+
+    /// Whether the rules could have met anything unknown to the reader, or have revealed anything
+    /// to anyone.
+    pub fn is_exposed(self) -> bool {
+        self.is_exposed
+    }
+}
+
+impl Inspector for Watch {
+    fn inspect(&mut self, instr: &Instr, registers: &Registers<'_>, running: Observer<'_>) {
+        let (Observer { rules, world, viewpoint }, Self { seat, can_hide, .. }) = (running, *self);
+        let moment = Moment { rules, world, registers, running: viewpoint, seat, can_hide };
+        self.is_exposed = self.is_exposed || moment.exposes(instr);
+    }
+}
+
+/// The game just before an instruction.
+struct Moment<'a> {
+    rules: &'a Rules,
+    world: &'a World,
+    registers: &'a Registers<'a>,
+    running: Viewpoint,
+    seat: Viewpoint,
+    can_hide: bool,
+}
+
+impl Moment<'_> {
+    fn exposes(&self, instr: &Instr) -> bool {
+        use Instr::*;
+        match *instr {
+            Change(change) => return self.change_exposes(change),
+            Control(control) => return self.control_exposes(control),
+            Create { .. } => return self.can_hide && self.rules.program.is_on_table(),
+            // Code that looks as the seat does cannot read what the seat does not know.
+            _ if self.running == self.seat => false,
+            Read(read) => self.read_exposes(read),
+            Units { kind, side, .. } | Roster { kind, side } | CountUnits { kind, side } => {
+                self.could_list(kind, side)
+            }
+            Occupant { .. } => self.could_list(None, None),
+            OccupantOf { side, .. } => self.could_list(None, Some(side)),
+            OccupantToward { side, .. } => self.could_list(None, side),
+            OfferEach { occupied, .. } | OfferConstants { occupied, .. } => {
+                occupied.is_some() && self.could_list(None, None)
+            }
+            IsKind { family, value, kind } => {
+                family == Family::Unit
+                    && self.unit(value).is_some_and(|unit| self.could_be(self.seat, unit, kind))
+            }
+            LoadUnit { unit, field, .. } => self.hides_field(field, unit),
+            SideOf { unit }
+            | PlaceOf { unit }
+            | IsRemoved { unit }
+            | Beside { unit, .. }
+            | DistanceFrom { unit, .. } => self.is_unseen(unit),
+            Gap { a, b, sites } => {
+                sites.0 == Site::Unit && self.is_unseen(a)
+                    || sites.1 == Site::Unit && self.is_unseen(b)
+            }
+            // These read only what is public.
+            LoadCell { .. }
+            | LoadRow { .. }
+            | LoadGround { .. }
+            | CellPlus { .. }
+            | CellPlusConst { .. }
+            | CanEnd => false,
+            Distance { .. } | Neighbour { .. } | Toward { .. } | Column { .. } | Row { .. } => {
+                false
+            }
+            // These read nothing of the game.
+            Const { .. }
+            | Copy { .. }
+            | Add { .. }
+            | AddConst { .. }
+            | MultiplyConst { .. }
+            | Math { .. }
+            | MathConst { .. }
+            | Compare { .. } => false,
+            Call { .. }
+            | Perform { .. }
+            | Return { .. }
+            | ReturnConst { .. }
+            | Tick
+            | Next { .. }
+            | Count { .. } => false,
+            StoreCell { .. }
+            | StoreRow { .. }
+            | SetCell { .. }
+            | AddToCell { .. }
+            | Recall { .. } => false,
+            ListTop
+            | Release { .. }
+            | BeginList
+            | Push { .. }
+            | EndList { .. }
+            | Constants { .. }
+            | Rest { .. } => false,
+            BeginOptions | Offer { .. } | OfferBare { .. } | OfferPair { .. } | Decide { .. } => {
+                false
+            }
+            Throw { .. }
+            | ThrowOne { .. }
+            | Fire { .. }
+            | BeginTurn
+            | EnterPhase { .. }
+            | LeavePhase { .. } => false,
+        }
+    }
+
+    fn read_exposes(&self, read: Read) -> bool {
+        use Read::*;
+        match read {
+            Builtin { builtin, args: [first, ..] } => self.builtin_exposes(builtin, first),
+            Field { field, owner } => self.hides_field(field, owner),
+            Known { field, owner } => {
+                self.running != Viewpoint::default() || self.hides_field(field, owner)
+            }
+            UnitsNear { kind, side, .. }
+            | FirstUnit { kind, side, .. }
+            | Ring { kind, side, .. } => self.could_list(kind, side),
+            Way { .. } | Room { .. } => self.could_meet(),
+            Knowers { secret } => self.is_unknown_secret(secret),
+            KindValue { .. }
+            | Locate { .. }
+            | LastCell
+            | AllPlaces
+            | PlacesOf { .. }
+            | PlacesWhere { .. }
+            | Phase => false,
+            KeepWithin { .. }
+            | KeepOthers { .. }
+            | Length { .. }
+            | Contains { .. }
+            | ListsEqual { .. }
+            | EndSorted { .. } => false,
+            Nameable { .. } | LookAs { .. } | LookBack { .. } | MaskOf { .. } | Fail { .. } => {
+                false
+            }
+        }
+    }
+
+    /// Goes by the table of built-ins. One that reads a unit takes it first.
+    fn builtin_exposes(&self, builtin: Builtin, first: Reg) -> bool {
+        if let Builtin::KnowsSecret(secret) = builtin {
+            return self.is_unknown_secret(secret);
+        }
+        let has = |effects| builtin.effects().intersects(effects);
+        has(Effects::READS_KIND) && self.unit(first).is_some_and(|unit| !self.seat.knows(unit))
+            || has(Effects::READS_UNIT) && self.is_unseen(first)
+            || has(Effects::READS_UNITS | Effects::USES_MOVEMENT) && self.could_meet()
+            || has(Effects::USES_SIGHT | Effects::READS_PLACE_FIELDS)
+                && self.rules.layout.has_secret_terrain
+            || has(Effects::READS_SCORES | Effects::READS_FIELDS)
+                && self.rules.analysis.has_secrets()
+    }
+
+    fn change_exposes(&self, change: Change) -> bool {
+        use Change::*;
+        match change {
+            RevealUnit { .. } | RevealField { .. } | RevealRules { .. } | Finish => true,
+            SetSide { .. } | SetPlayer { .. } => !self.rules.analysis.reads_alike_for_all(),
+            Field { .. }
+            | NoteTrack { .. }
+            | Relocate { .. }
+            | Face { .. }
+            | EndWalk
+            | Doom { .. }
+            | Spare { .. }
+            | Erase { .. }
+            | UseMap { .. } => false,
+            IsNews { .. }
+            | Conceal { .. }
+            | HideField { .. }
+            | HideRules { .. }
+            | Insiders { .. }
+            | DealHandles { .. } => false,
+            Award { .. }
+            | Grant { .. }
+            | SetTimer { .. }
+            | CancelTimer { .. }
+            | SpendOnce { .. }
+            | Trigger { .. } => false,
+            SaveManner
+            | RestoreManner { .. }
+            | SetAudience { .. }
+            | NarrowAudience { .. }
+            | SetQuiet(_)
+            | Say { .. } => false,
+            BeginSetup
+            | EndSetup
+            | SetGrade { .. }
+            | NoteGraded { .. }
+            | SetWinners { .. }
+            | Losers
+            | SetMeasure { .. } => false,
+        }
+    }
+
+    fn control_exposes(&self, control: Control) -> bool {
+        use Control::*;
+        match control {
+            // A timer may have been set in secret.
+            CallTimer { .. } => self.rules.analysis.has_secrets(),
+            Raise { .. }
+            | BeginHandling
+            | CallQueued { .. }
+            | CatchEndTurn(_)
+            | EndTurn { .. }
+            | End { .. } => false,
+            Draw { .. } | Stir { .. } | BeginRound | EndRound | JoinRounds | Request { .. } => {
+                false
+            }
+            BeginInterrupt { .. } | OpenPick | Ask { .. } | AskAgain => false,
+            IsPreview | BeginRoll { .. } | EndRoll { .. } | EndPreview => false,
+        }
+    }
+
+    fn unit(&self, register: Reg) -> Option<&Unit> {
+        self.world.units.get(self.registers[register] as usize)
+    }
+
+    fn is_unseen(&self, register: Reg) -> bool {
+        self.unit(register).is_some_and(|unit| !self.seat.sees(unit))
+    }
+
+    fn is_unknown_secret(&self, secret: SecretId) -> bool {
+        self.world.knowers[secret.index()] & self.seat.mask == 0
+    }
+
+    fn hides_field(&self, field: FieldId, owner: Reg) -> bool {
+        !self.world.knows_field(self.rules, self.seat, field, self.registers[owner]).unwrap_or(true)
+            || self.rules.layout.fields[field.index()].holds_concealed
+                && self.could_select(None, None, true)
+    }
+
+    fn could_list(&self, kind: Option<KindId>, side: Option<Reg>) -> bool {
+        self.could_select(kind, self.registers.get(side), false)
+    }
+
+    /// Whether a selection could hold a unit that the seat would not expect in it.
+    fn could_select(&self, kind: Option<KindId>, side: Option<i64>, by_identity: bool) -> bool {
+        let (world, viewpoint) = (self.world, self.seat);
+        let mut seen =
+            world.numbering(viewpoint).roster.iter().map(|&id| &world.units[id as usize]);
+        let is_doubtful = |unit: &Unit| {
+            side.is_none_or(|side| side == i64::from(unit.side))
+                && kind.map_or(by_identity && !viewpoint.knows(unit), |kind| {
+                    self.could_be(viewpoint, unit, kind)
+                })
+        };
+        side.is_none_or(|side| bit(side) & viewpoint.mask == 0)
+            && (self.can_hide || seen.any(is_doubtful))
+    }
+
+    /// Whether the seat cannot tell if a unit is of a kind.
+    fn could_be(&self, viewpoint: Viewpoint, unit: &Unit, kind: KindId) -> bool {
+        let (program, mask) = (&self.rules.program, viewpoint.kind_of(self.rules, unit));
+        let lookalikes = program.kinds.iter().filter(|other| {
+            !viewpoint.sees(unit) || other.mask.map_or(NONE, |mask| mask.0.into()) == mask
+        });
+        let mut answers = lookalikes.map(|other| other.lineage.contains(&kind));
+        !viewpoint.knows(unit)
+            && answers.next().is_some_and(|first| answers.any(|other| other != first))
+    }
+
+    /// Whether a way across the map could depend on a secret.
+    fn could_meet(&self) -> bool {
+        self.rules.layout.has_secret_terrain || self.could_select(None, None, true)
+    }
+}

@@ -1,0 +1,170 @@
+//! Memory that is reused and results that are remembered. None of it can change a game.
+
+use rustc_hash::FxHashMap;
+use scn_bytecode::Rules;
+use scn_bytecode::instr::Gate;
+use scn_bytecode::sides::Mask;
+use scn_ir::{KindId, MovementId};
+use scn_space::grid::Cell;
+use scn_space::search::Search;
+use scn_space::table::{Going, Point, Router};
+
+use crate::state::{Thread, Viewpoint, World};
+
+/// The most cells of remembered distances before they are all forgotten.
+const MAX_REMEMBERED: usize = 4_000_000;
+/// The most selections remembered at once.
+const MAX_ROSTERS: usize = 48;
+
+#[derive(Debug, Default)]
+pub struct Caches {
+    pub(super) grid: GridCaches,
+    pub(super) table: TableCaches,
+    pub(super) rosters: Rosters,
+    #[expect(clippy::vec_box, reason = "each is lent out often, and a pointer is cheaper to move")]
+    pub(super) helpers: Vec<Box<Helper>>,
+    /// How many helpers are lent out.
+    pub(super) nesting: usize,
+}
+
+impl Caches {
+    /// Call when the world has been replaced.
+    #[inline]
+    pub fn forget_world(&mut self) {
+        self.table.edition += 1;
+        self.rosters.forget();
+        self.grid.begin_game();
+    }
+}
+
+/// What one question about the map needs while it runs the scenario's rules.
+#[derive(Debug, Default)]
+pub struct Helper {
+    pub thread: Thread,
+    pub search: Search,
+}
+
+#[derive(Debug, Default)]
+pub struct GridCaches {
+    pub grounds: FxHashMap<GroundKey, Ground>,
+    /// Goes up with each new world.
+    pub game: u64,
+    /// How many cells of distances this game has paid for, and how many earlier games have.
+    remembered: usize,
+    inherited: usize,
+}
+
+impl GridCaches {
+    #[inline]
+    fn begin_game(&mut self) {
+        self.game += 1;
+        self.inherited += std::mem::take(&mut self.remembered);
+        if self.inherited > MAX_REMEMBERED {
+            self.forget();
+        }
+    }
+
+    /// Counts distances that are kept. When it forgets depends on this game alone.
+    pub fn remember(&mut self, cells: usize) {
+        self.remembered += cells;
+        if self.remembered > MAX_REMEMBERED {
+            self.forget();
+        }
+    }
+
+    #[cold]
+    fn forget(&mut self) {
+        self.grounds.clear();
+        (self.remembered, self.inherited) = (0, 0);
+    }
+}
+
+/// A movement, a map, a kind, and whether the kind is known to the one who is looking.
+pub type GroundKey = (MovementId, i64, KindId, bool);
+
+/// The fixed part of a movement rule, for one kind of unit on one map.
+#[derive(Debug, Default)]
+pub struct Ground {
+    /// By cell, then by direction: what the rule's `ground` routine gave, or 0 if not yet asked.
+    pub steps: Vec<i32>,
+    /// In the same order: what its `gate` routine gave.
+    pub gates: Vec<Option<Gate>>,
+    /// By goal.
+    pub fields: FxHashMap<Cell, CostField>,
+}
+
+#[derive(Debug)]
+pub struct CostField {
+    /// By cell: the cost of getting to the goal.
+    pub costs: Vec<u32>,
+    /// What finding them took of the budget, and the last game that was charged for it.
+    pub steps: i64,
+    pub paid_in: u64,
+}
+
+/// What the terrain rules gave, and the paths found.
+#[derive(Debug, Default)]
+pub struct TableCaches {
+    /// Goes up whenever a place may have changed, which makes `goings` and `opaque` stale.
+    pub edition: u64,
+    /// By map.
+    pub routers: Vec<Router>,
+    pub goings: FxHashMap<(MovementId, KindId, Mask), (u64, Vec<Going>)>,
+    pub opaque: FxHashMap<Mask, (u64, Vec<bool>)>,
+    pub features: Vec<usize>,
+    pub path: Vec<Point>,
+    pub steps: Vec<Point>,
+    pub contacts: Vec<(i64, u32)>,
+    /// Units, each after its distance and its handle.
+    pub ranked: Vec<(i64, u32, u32)>,
+}
+
+/// Selections by kind and side, as each reader last listed them.
+#[derive(Debug, Default)]
+pub struct Rosters {
+    keys: Vec<(Viewpoint, Option<KindId>, Option<i64>)>,
+    /// By key. Any further ones are kept for their memory.
+    lists: Vec<Vec<i64>>,
+}
+
+impl Rosters {
+    #[inline]
+    pub fn forget(&mut self) {
+        self.keys.clear();
+    }
+
+    pub fn strike(&mut self, unit: i64) {
+        for list in &mut self.lists[..self.keys.len()] {
+            if let Some(index) = list.iter().position(|&listed| listed == unit) {
+                list.remove(index);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn get(
+        &mut self,
+        rules: &Rules,
+        world: &World,
+        viewpoint: Viewpoint,
+        kind: Option<KindId>,
+        side: Option<i64>,
+    ) -> &[i64] {
+        let key = (viewpoint, kind, side);
+        let index = self.keys.iter().position(|known| *known == key).unwrap_or_else(|| {
+            if self.keys.len() == MAX_ROSTERS {
+                self.forget();
+            }
+            let index = self.keys.len();
+            self.keys.push(key);
+            self.lists.resize(self.lists.len().max(index + 1), Vec::new());
+            let fits = |&&id: &&u32| world.units[id as usize].matches(rules, viewpoint, kind, side);
+            self.lists[index].clear();
+            self.lists[index].extend(
+                world.numbering(viewpoint).roster.iter().filter(fits).map(|&id| i64::from(id)),
+            );
+            index
+        });
+        &self.lists[index]
+    }
+}

@@ -1,0 +1,251 @@
+//! Sight and paths on a grid, by the scenario's rules for its terrain.
+
+use scn_bytecode::Board;
+use scn_bytecode::fault::{Fault, fault, nothing_there};
+use scn_bytecode::instr::{Gate, MovementEntries};
+use scn_diagnostic::Code;
+use scn_ir::*;
+use scn_space::grid::{Cell, Grid, Obstacle};
+use scn_space::search::{Arrival, Search, Steps};
+
+use crate::interpreter::caches::{CostField, Ground, GroundKey, Helper};
+use crate::interpreter::env::Env;
+use crate::state::Thread;
+
+/// What `travel` gives where there is no way.
+const NO_WAY: u32 = 1_000_000;
+
+/// One unit's movement rule, as a search asks about it.
+struct Mover<'m, 'a> {
+    env: &'m mut Env<'a>,
+    thread: &'m mut Thread,
+    grid: &'a Grid,
+    rule: &'a MovementEntries,
+    ground: &'m mut Ground,
+    unit: i64,
+    /// The step last priced: its place in `ground`, and whether it ends the move.
+    slot: usize,
+    stops: bool,
+    /// Searching from the goal, over the ground alone.
+    backwards: bool,
+}
+
+pub fn sees_between(env: &mut Env<'_>, a: i64, b: i64) -> Result<bool, Fault> {
+    let board = env.board()?;
+    let (a, b) = (board.hex_or_square(a)?, board.hex_or_square(b)?);
+    let rule = env.rules.code.entries.sight;
+    env.with_helper(|env, helper| {
+        board.grid.sees(a, b, |obstacle| {
+            let place = match obstacle {
+                Obstacle::Cell(cell) => cell.into(),
+                Obstacle::Between(from, to) => board.hexside(from.into(), to.into()),
+            };
+            Ok(place != NONE && env.consult(&mut helper.thread, rule, [place])? != 0)
+        })
+    })
+}
+
+/// The cells that a unit can get to with an allowance, in order.
+pub fn cells_in_reach(
+    env: &mut Env<'_>,
+    movement: MovementId,
+    unit: i64,
+    allowance: i64,
+) -> Result<i64, Fault> {
+    let board = env.board()?;
+    let (start, allowance) =
+        (start_of(env, board, unit)?, allowance.clamp(0, NO_WAY.into()) as u32);
+    with_mover(env, board, movement, unit, |mover, search| {
+        search.run(&board.grid, start, allowance, None, mover)?;
+        let lists = &mut mover.env.context.lists;
+        let reached = lists.add(search.reached().iter().map(|&cell| cell.into()))?;
+        lists.get_mut(reached).sort_unstable();
+        Ok(reached)
+    })
+}
+
+/// As much of the cheapest way to a goal as an allowance pays for; none if there is no way.
+pub fn cheapest_way(
+    env: &mut Env<'_>,
+    movement: MovementId,
+    [unit, goal, allowance]: [i64; 3],
+) -> Result<Option<i64>, Fault> {
+    let board = env.world.board(env.rules)?;
+    let (start, goal) = (start_of(env, board, unit)?, board.hex_or_square(goal)?);
+    with_mover(env, board, movement, unit, |mover, search| {
+        search.run(&board.grid, start, NO_WAY, Some(goal), mover)?;
+        let lists = &mut mover.env.context.lists;
+        let paid = search.way_back(goal).filter(|(_, cost)| i64::from(*cost) <= allowance);
+        let way = lists.add(paid.map(|(cell, _)| cell.into()))?;
+        lists.get_mut(way).reverse();
+        Ok(search.cost(goal).map(|_| way))
+    })
+}
+
+/// The steps of a move. One with an allowance that has no way stays put; any other is a fault.
+#[inline(never)]
+pub fn grid_way(env: &mut Env<'_>, movement: MovementId, values: [i64; 3]) -> Result<i64, Fault> {
+    let [_, goal, allowance] = values;
+    cheapest_way(env, movement, values)?.or((allowance < i64::MAX).then_some(0)).ok_or_else(|| {
+        let goal =
+            env.world.board(env.rules).ok().and_then(|board| board.title(goal)).unwrap_or("it");
+        let hint =
+            "pick the place from `reach(...)`, or leave out `by` to put the unit there directly";
+        fault(Code::NothingThere, format!("there is no way for this unit to reach {goal}"), hint)
+    })
+}
+
+#[inline(never)]
+pub fn travel(
+    env: &mut Env<'_>,
+    movement: MovementId,
+    [unit, from, goal]: [i64; 3],
+) -> Result<u32, Fault> {
+    let board = env.board()?;
+    let (from, goal) = (board.hex_or_square(from)?, board.hex_or_square(goal)?);
+    let (key, game) = (ground_key(env, movement, unit)?, env.caches.grid.game);
+    let known = env.caches.grid.grounds.get_mut(&key).and_then(|it| it.fields.get_mut(&goal));
+    if let Some(field) = known {
+        let cost = field.costs[from as usize];
+        // Each game pays for the search once, so that an earlier game leaves it no more steps.
+        if std::mem::replace(&mut field.paid_in, game) != game {
+            let (steps, cells) = (field.steps, field.costs.len());
+            env.caches.grid.remember(cells);
+            env.spend(steps)?;
+        }
+        return Ok(cost);
+    }
+    if env.rules.code.entries.movements[movement.index()].is_fixed {
+        env.caches.grid.remember(board.grid.cell_count());
+    }
+    with_mover(env, board, movement, unit, |mover, search| {
+        mover.backwards = true;
+        search.run(&board.grid, goal, NO_WAY, None, mover)?;
+        let cost = |cell| search.cost(cell).unwrap_or(NO_WAY);
+        if mover.rule.is_fixed {
+            let costs = (0..board.grid.cell_count() as Cell).map(cost).collect();
+            let field = CostField { costs, steps: steps_for(search), paid_in: game };
+            mover.ground.fields.insert(goal, field);
+        }
+        Ok(cost(from))
+    })
+}
+
+fn start_of(env: &Env<'_>, board: &Board, unit: i64) -> Result<Cell, Fault> {
+    let unit = Some(env.world.unit(unit)?).filter(|unit| env.context.viewpoint.sees(unit));
+    unit.and_then(|unit| board.cell(unit.at)).ok_or_else(|| nothing_there("a unit on the map"))
+}
+
+fn ground_key(env: &Env<'_>, movement: MovementId, unit: i64) -> Result<GroundKey, Fault> {
+    let unit = env.world.unit(unit)?;
+    let viewpoint = env.context.viewpoint;
+    if !viewpoint.sees(unit) {
+        return Err(nothing_there("a unit in sight"));
+    }
+    Ok((movement, env.world.map, unit.kind, viewpoint.knows(unit)))
+}
+
+fn with_mover<'a, T>(
+    env: &mut Env<'a>,
+    board: &'a Board,
+    movement: MovementId,
+    unit: i64,
+    ask: impl FnOnce(&mut Mover<'_, 'a>, &mut Search) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    let (key, rule) =
+        (ground_key(env, movement, unit)?, &env.rules.code.entries.movements[movement.index()]);
+    let mut ground = std::mem::take(env.caches.grid.grounds.entry(key).or_default());
+    if rule.is_fixed {
+        ground.steps.resize(8 * board.grid.cell_count(), 0);
+    }
+    if rule.gate.is_some() {
+        ground.gates.resize(8 * board.grid.cell_count(), None);
+    }
+    let result = env.with_helper(|env, Helper { thread, search }| {
+        let mut mover = Mover {
+            env,
+            thread,
+            grid: &board.grid,
+            rule,
+            ground: &mut ground,
+            unit,
+            slot: 0,
+            stops: false,
+            backwards: false,
+        };
+        let result = ask(&mut mover, search);
+        env.spend(steps_for(search)).and(result)
+    });
+    env.caches.grid.grounds.insert(key, ground);
+    result
+}
+
+/// What a search costs of the budget.
+fn steps_for(search: &Search) -> i64 {
+    search.reached().len() as i64 / 8
+}
+
+impl Mover<'_, '_> {
+    /// For the step last priced.
+    #[inline]
+    fn could_be_hindered(&mut self, from: Cell, to: Cell) -> bool {
+        let Some(routine) = self.rule.gate else { return true };
+        let gate = *self.ground.gates[self.slot].get_or_insert_with(|| {
+            let arguments = [self.unit, from.into(), to.into()];
+            // A fault is left for `traffic` to meet, or not.
+            let answer = self.env.consult(self.thread, routine, arguments).ok();
+            answer.and_then(|it| Gate::ALL.get(it as usize).copied()).unwrap_or(Gate::Always)
+        });
+        match gate {
+            Gate::Never => false,
+            Gate::IfOccupied => self.env.world.units_at(to.into()).next().is_some(),
+            Gate::Always => true,
+        }
+    }
+}
+
+impl Steps for Mover<'_, '_> {
+    type Error = Fault;
+
+    #[inline]
+    fn cost(&mut self, from: Cell, direction: usize, to: Cell) -> Result<Option<u32>, Fault> {
+        let (from, direction, to) = if self.backwards {
+            (to, self.grid.direction(to, from).unwrap_or(0), from)
+        } else {
+            (from, direction, to)
+        };
+        let slot = 8 * from as usize + direction;
+        let mut step = self.ground.steps.get(slot).copied().unwrap_or(0);
+        if step == 0 {
+            let answer = self.env.consult(
+                self.thread,
+                self.rule.ground,
+                [self.unit, from.into(), to.into()],
+            )?;
+            step = answer.clamp(-1, 2 * i64::from(NO_WAY)) as i32;
+            if let Some(known) = self.ground.steps.get_mut(slot) {
+                *known = step;
+            }
+        }
+        (self.slot, self.stops) = (slot, step & 1 == 1);
+        Ok((step > 0).then_some(step as u32 / 2))
+    }
+
+    #[inline]
+    fn arrival(&mut self, from: Cell, to: Cell) -> Result<Arrival, Fault> {
+        if self.backwards {
+            return Ok(Arrival::GoesOn);
+        }
+        let traffic = match self.rule.traffic.filter(|_| self.could_be_hindered(from, to)) {
+            Some(traffic) => {
+                self.env.consult(self.thread, traffic, [self.unit, from.into(), to.into()])?
+            }
+            None => 0,
+        };
+        Ok(match traffic {
+            2 => Arrival::Blocked,
+            0 if !self.stops => Arrival::GoesOn,
+            _ => Arrival::Stops,
+        })
+    }
+}

@@ -1,0 +1,334 @@
+//! Moving and seeing across an open table, by the scenario's rules for its terrain.
+
+use scn_bytecode::fault::{Fault, fault, nothing_there};
+use scn_bytecode::sides::Mask;
+use scn_diagnostic::Code;
+use scn_ir::*;
+use scn_space::table::{Going, Point, ProfileId, Router, Table, distance, toward};
+
+use crate::interpreter::caches::TableCaches;
+use crate::interpreter::env::Env;
+use crate::state::{FAR, Unit};
+
+/// The longest step of a move, between which handlers can interrupt it.
+const STEP: i64 = 2 * INCH;
+/// How much of its allowance a figure gives up, in turn, to find room at the end of its move.
+const SHORTFALLS: [i64; 6] = [0, INCH, 2 * INCH, 3 * INCH, 5 * INCH, 8 * INCH];
+/// How many bases deep into an area a figure looks for room.
+const DEPTHS_TRIED: i64 = 8;
+/// How far from where it is put a figure may be set down for want of room.
+const ELBOW_ROOM: i64 = 36 * INCH;
+
+/// Whose knowledge an answer about terrain depends on; nobody's, if terrain has no secrets.
+fn terrain_mask(env: &Env<'_>) -> Mask {
+    if env.rules.layout.has_secret_terrain { env.context.viewpoint.mask } else { 0 }
+}
+
+pub fn sees_across(env: &mut Env<'_>, table: &Table, a: Point, b: Point) -> Result<bool, Fault> {
+    let (entries, key, edition) =
+        (&env.rules.code.entries, terrain_mask(env), env.caches.table.edition + 1);
+    if let Some((_, opaque)) = env
+        .caches
+        .table
+        .opaque
+        .get(&key)
+        .filter(|(made, _)| *made == edition && entries.sight_is_settled)
+    {
+        return Ok(table.sees(a, b, opaque));
+    }
+    let opaque: Vec<bool> = env.with_helper(|env, helper| {
+        let places = 0..table.features().len() as i64;
+        places
+            .map(|place| Ok(env.consult(&mut helper.thread, entries.sight, [place])? != 0))
+            .collect()
+    })?;
+    let sees = table.sees(a, b, &opaque);
+    env.caches.table.opaque.insert(key, (edition, opaque));
+    Ok(sees)
+}
+
+/// How each piece of terrain treats a unit. With no movement, nothing is in its way.
+fn terrain_profile(
+    env: &mut Env<'_>,
+    movement: Option<MovementId>,
+    id: i64,
+) -> Result<(ProfileId, Unit), Fault> {
+    let (table, map) = (env.table()?, env.world.map as usize);
+    let unit = *env.observer().seen_unit(id).ok_or_else(|| nothing_there("a unit"))?;
+    let mask = if env.context.viewpoint.knows(&unit) {
+        terrain_mask(env)
+    } else {
+        env.context.viewpoint.mask
+    };
+    let key = movement.map(|movement| (movement, unit.kind, mask));
+    if let Some(key) = key {
+        update_goings(env, key, id)?;
+    }
+    let TableCaches { routers, goings, .. } = &mut env.caches.table;
+    routers.resize_with(routers.len().max(map + 1), Router::new);
+    let goings = key.and_then(|key| goings.get(&key)).map_or(&[][..], |(_, goings)| goings);
+    Ok((routers[map].profile(table, goings, unit.radius.into()), unit))
+}
+
+fn update_goings(
+    env: &mut Env<'_>,
+    key: (MovementId, KindId, Mask),
+    unit: i64,
+) -> Result<(), Fault> {
+    let (rule, edition) =
+        (&env.rules.code.entries.movements[key.0.index()], env.caches.table.edition + 1);
+    if rule.is_fixed && env.caches.table.goings.get(&key).is_some_and(|(made, _)| *made == edition)
+    {
+        return Ok(());
+    }
+    let (board, table) = (env.world.board(env.rules)?, env.table()?);
+    let goings = env.with_helper(|env, helper| {
+        let going = |(place, feature): (usize, &scn_space::table::Feature)| {
+            let arguments = [unit, place as i64];
+            let percent = env.consult(&mut helper.thread, rule.ground, arguments)?;
+            let pays_toll =
+                !feature.shape.is_area() || feature.role == scn_space::table::Role::Stairs;
+            Ok(match percent {
+                ..0 if board.is_opening(place) => Going::Shut,
+                ..0 => Going::Blocked,
+                _ if pays_toll => match env.consult(&mut helper.thread, rule.toll, arguments)? {
+                    ..=0 => Going::Free,
+                    toll => Going::Toll(toll.min(FAR)),
+                },
+                100 => Going::Free,
+                _ => Going::Slow(percent.min(u32::MAX.into()) as u32),
+            })
+        };
+        table.features().iter().enumerate().map(going).collect()
+    })?;
+    env.caches.table.goings.insert(key, (edition, goings));
+    Ok(())
+}
+
+pub fn ask_router(
+    env: &mut Env<'_>,
+    operation: Geometry,
+    [id, b, c]: [i64; 3],
+) -> Result<i64, Fault> {
+    let (Geometry::Route(movement)
+    | Geometry::Straight(movement)
+    | Geometry::CanStand(movement)
+    | Geometry::Travel(movement)) = operation
+    else {
+        return Ok(NONE);
+    };
+    env.spend(10)?;
+    let (table, (profile, unit)) = (env.table()?, terrain_profile(env, Some(movement), id)?);
+    let TableCaches { routers, path, .. } = &mut env.caches.table;
+    let router = &mut routers[env.world.map as usize];
+    Ok(match operation {
+        Geometry::CanStand(_) => {
+            Point::unpack(b).is_some_and(|spot| router.can_stand(table, profile, spot)).into()
+        }
+        Geometry::Straight(_) => router.straight(table, profile, point(unit.at)?, point(b)?).pack(),
+        Geometry::Travel(_) => Point::unpack(b)
+            .zip(Point::unpack(c))
+            .and_then(|(from, to)| router.cost(table, profile, from, to))
+            .unwrap_or(FAR),
+        _ => {
+            let found = router.route(table, profile, point(unit.at)?, point(b)?, path).is_some();
+            env.context
+                .lists
+                .add(path.iter().skip(1).filter(|_| found).map(|corner| corner.pack()))?
+        }
+    })
+}
+
+/// The nearest point to `spot` where a unit's base overlaps no other and no wall.
+#[inline(never)]
+pub fn room_for(
+    env: &mut Env<'_>,
+    movement: Option<MovementId>,
+    id: i64,
+    spot: i64,
+) -> Result<i64, Fault> {
+    let Some(spot) =
+        Point::unpack(spot).filter(|_| env.world.unit(id).is_ok_and(|unit| unit.radius > 0))
+    else {
+        return Ok(spot);
+    };
+    let (table, (profile, _)) = (env.table()?, terrain_profile(env, movement, id)?);
+    let router = &env.caches.table.routers[env.world.map as usize];
+    let room = router.free_spot(table, profile, &env.world.crowds[0], id as u32, spot, ELBOW_ROOM);
+    room.map(Point::pack).ok_or_else(|| {
+        fault(
+            Code::NothingThere,
+            "there is no room for this unit here",
+            "put fewer figures in one closed space, and raised ones on a platform",
+        )
+    })
+}
+
+/// The steps by which a unit goes as far toward a goal as its allowance pays for. They end at
+/// the first figure that stops it, and where there is room to stand.
+#[inline(never)]
+pub fn steps_toward(
+    env: &mut Env<'_>,
+    movement: MovementId,
+    site: Site,
+    [id, goal, allowance]: [i64; 3],
+) -> Result<i64, Fault> {
+    env.spend(20)?;
+    let (table, (profile, unit)) = (env.table()?, terrain_profile(env, Some(movement), id)?);
+    let (Some(from), Some(goal)) =
+        (Point::unpack(unit.at), goal_point(env, profile, id, &unit, site, goal))
+    else {
+        return Ok(0);
+    };
+    if from == goal || allowance <= 0 {
+        return Ok(0);
+    }
+    let (mut path, mut steps) =
+        (std::mem::take(&mut env.caches.table.path), std::mem::take(&mut env.caches.table.steps));
+    let router = &mut env.caches.table.routers[env.world.map as usize];
+    router.approach(table, profile, from, goal, &mut path);
+    router.advance(table, profile, &path, allowance.min(FAR), FAR, &mut steps);
+    std::mem::swap(&mut path, &mut steps);
+    let is_stopped = cut_at_contact(env, movement, id, &unit, &mut path)?;
+    end_with_room(env, profile, (id, &unit), &path, (allowance.min(FAR), is_stopped), &mut steps)?;
+    let way = env.context.lists.add(steps.iter().skip(1).map(|step| step.pack()));
+    (env.caches.table.path, env.caches.table.steps) = (path, steps);
+    way
+}
+
+/// The point to make for: touching a unit, just inside an area, or against a line.
+fn goal_point(
+    env: &Env<'_>,
+    profile: ProfileId,
+    id: i64,
+    unit: &Unit,
+    site: Site,
+    goal: i64,
+) -> Option<Point> {
+    let (table, from, radius) =
+        (env.table().ok()?, Point::unpack(unit.at)?, i64::from(unit.radius));
+    match site {
+        Site::Point => Point::unpack(goal),
+        Site::Unit => {
+            let other = env.world.units.get(goal as usize).filter(|_| goal != id)?;
+            let (at, router) =
+                (Point::unpack(other.at)?, &env.caches.table.routers[env.world.map as usize]);
+            Some(
+                router
+                    .contact_spot(
+                        table,
+                        profile,
+                        &env.world.crowds[0],
+                        id as u32,
+                        from,
+                        at,
+                        other.radius.into(),
+                    )
+                    .unwrap_or(at),
+            )
+        }
+        Site::Place => {
+            let feature = table.features().get(goal as usize)?;
+            let (edge, centre) = (feature.shape.nearest_point(from), feature.shape.centre());
+            let spot = match (feature.shape.is_area(), edge == from) {
+                (true, true) => from,
+                (true, false) => {
+                    // Early arrivals fill the rim, so later ones go further in.
+                    let (stride, most) = ((2 * radius).max(INCH / 4), distance(edge, centre));
+                    let inward = (1..=DEPTHS_TRIED)
+                        .map(|strides| toward(edge, centre, most.min(strides * stride)));
+                    let is_free = |spot: &Point| {
+                        !env.world.crowds[0].overlaps(spot.on(feature.level), radius, id as u32)
+                    };
+                    inward.into_iter().find(is_free).unwrap_or(centre)
+                }
+                (false, _) => toward(edge, from, (radius + INCH / 20).min(distance(edge, from))),
+            };
+            Some(spot.on(feature.level))
+        }
+    }
+}
+
+/// Ends a path where the base first meets a figure that the movement stops at.
+fn cut_at_contact(
+    env: &mut Env<'_>,
+    movement: MovementId,
+    id: i64,
+    unit: &Unit,
+    path: &mut Vec<Point>,
+) -> Result<bool, Fault> {
+    let Some(rule) = env.rules.code.entries.movements[movement.index()].traffic else {
+        return Ok(false);
+    };
+    let mut passed = std::mem::take(&mut env.caches.table.features);
+    let mut contacts = std::mem::take(&mut env.caches.table.contacts);
+    passed.clear();
+    let stop = env.with_helper(|env, helper| {
+        for (leg, ends) in path.windows(2).enumerate() {
+            env.world.crowds[0].contacts(ends[0], ends[1], unit.radius.into(), &mut contacts);
+            for &(travel, other) in &contacts {
+                if i64::from(other) == id || passed.contains(&(other as usize)) {
+                    continue;
+                }
+                if env.consult(&mut helper.thread, rule, [id, NONE, other.into()])? != 0 {
+                    let (spot, at) =
+                        (toward(ends[0], ends[1], travel), env.world.unit(other.into())?.at);
+                    // Bases touch through a wall, which has no thickness, but the figures have not met.
+                    if sees_across(env, env.table()?, spot, point(at)?)? {
+                        return Ok(Some((leg, spot)));
+                    }
+                }
+                passed.push(other as usize);
+            }
+        }
+        Ok(None)
+    })?;
+    (env.caches.table.features, env.caches.table.contacts) = (passed, contacts);
+    if let Some((leg, spot)) = stop {
+        path.truncate(leg + 1);
+        path.push(spot);
+    }
+    Ok(stop.is_some())
+}
+
+/// Cuts a path into steps, giving up as little of it as will leave the figure room to stand.
+fn end_with_room(
+    env: &mut Env<'_>,
+    profile: ProfileId,
+    (id, unit): (i64, &Unit),
+    path: &[Point],
+    (allowance, is_stopped): (i64, bool),
+    steps: &mut Vec<Point>,
+) -> Result<(), Fault> {
+    let (table, crowd) = (env.table()?, &env.world.crowds[0]);
+    let router = &mut env.caches.table.routers[env.world.map as usize];
+    let step = if env.rules.code.entries.watches_moves { STEP } else { FAR };
+    let mut whole = allowance;
+    for shortfall in SHORTFALLS {
+        let spent = router.advance(table, profile, path, whole - shortfall, step, steps);
+        whole = if shortfall == 0 { spent } else { whole };
+        let Some(&end) = steps
+            .last()
+            .filter(|&&end| unit.radius > 0 && crowd.overlaps(end, unit.radius.into(), id as u32))
+        else {
+            return Ok(());
+        };
+        // A sidestep must not carry a figure past the one that stopped it.
+        let spare = if is_stopped { shortfall.max(INCH) } else { 4 * INCH }.min(allowance - spent);
+        let aside = router.free_spot(table, profile, crowd, id as u32, end, spare);
+        if let Some(aside) = aside.filter(|&aside| {
+            router
+                .path_cost(table, profile, &[end, aside])
+                .is_some_and(|cost| spent + cost <= allowance)
+        }) {
+            steps.push(aside);
+            return Ok(());
+        }
+    }
+    steps.clear();
+    Ok(())
+}
+
+pub fn point(value: i64) -> Result<Point, Fault> {
+    Point::unpack(value).ok_or_else(|| nothing_there("a point on the table"))
+}

@@ -1,0 +1,21 @@
+//! The interpreter and its state. It knows bytecode, and nothing of the syntax or of any scenario.
+//!
+//! Internal to `scn`: nothing here is a stable API.
+
+mod doctrine;
+mod evaluation;
+mod events;
+mod interpreter;
+mod outcome;
+mod random;
+mod runtime;
+mod scratch;
+pub mod state;
+
+pub use doctrine::DoctrinePlayer;
+pub use evaluation::{Evaluation, Progress};
+pub use events::{Event, Inspector, Listener};
+pub use outcome::{Outcome, Standing};
+pub use random::{Luck, Stream, derive_seed};
+pub use runtime::{Attendants, Runtime, Step};
+pub use scratch::Scratch;

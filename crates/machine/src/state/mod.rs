@@ -1,0 +1,47 @@
+//! The state of a game: a plain value that can be cloned and saved at any step.
+
+/// A `Clone` whose `clone_from` reuses each field's memory, which the derived one does not.
+macro_rules! clone_in_place {
+    ($name:ident { $($field:ident),* $(,)? }) => {
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone()),* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}
+
+mod asked;
+mod fields;
+mod knowledge;
+mod lists;
+mod naming;
+mod observer;
+mod options;
+mod registers;
+mod rounds;
+mod store;
+mod thread;
+mod throw;
+mod unit;
+mod units;
+mod world;
+
+pub use asked::Asked;
+pub use lists::Lists;
+pub use naming::{Namer, with_values};
+pub use observer::{FAR, Observer, Outline};
+pub use options::Options;
+pub use registers::Registers;
+pub use rounds::{Rounds, State};
+pub use store::Store;
+pub use thread::{
+    Chance, Context, Frame, Junction, Pending, Preview, Question, STEP_BUDGET, Thread,
+};
+pub use throw::Throw;
+pub use unit::{Life, Unit, Viewpoint, Visibility};
+pub use world::{Credit, Numbering, Timer, World};

@@ -1,0 +1,254 @@
+//! What is on the table and on the score sheet.
+
+use scn_ir::*;
+use serde::{Deserialize, Serialize};
+
+use scn_bytecode::fault::{Fault, nothing_there};
+use scn_bytecode::sides::{Mask, REFEREE, mask_of};
+use scn_bytecode::{Board, Rules};
+
+use super::store::Store;
+use super::unit::Unit;
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct World {
+    pub turn: i64,
+    pub phase: i64,
+    pub map: i64,
+    pub in_setup: bool,
+    pub decisions: u32,
+    pub store: Store,
+    /// Every unit that there has been. A removed one keeps its place here.
+    pub units: Vec<Unit>,
+    /// By cell: the start of the chain of units there.
+    pub occupants: Vec<u32>,
+    /// On an open table: the units with a base, then those that take no room.
+    pub crowds: Vec<scn_space::table::Crowd>,
+    /// The referee's first; then, if units can be concealed, one for each side and the spectator's.
+    pub numberings: Vec<Numbering>,
+    /// By side: the seat that decides for it.
+    pub players: Vec<u8>,
+    /// By seat: the sides whose secrets it knows.
+    pub sight: Vec<Mask>,
+    /// By seat: the side that results call it by.
+    pub labels: Vec<u8>,
+    /// By secret.
+    pub knowers: Vec<Mask>,
+    pub timers: Vec<Timer>,
+    pub ledger: Vec<Credit>,
+    /// The `once` triggers that have fired.
+    pub spent: Vec<RuleId>,
+    /// What players have typed. These follow the program's own texts.
+    pub texts: Vec<String>,
+    pub ending: Option<EndingId>,
+    pub grades: Vec<(SideId, Grade)>,
+    /// A table of grades, and the value that it graded one side on.
+    pub graded: Vec<(u32, i64)>,
+    pub winners: Mask,
+    pub measures: Vec<i64>,
+    pub is_over: bool,
+}
+
+clone_in_place!(World {
+    turn,
+    phase,
+    map,
+    in_setup,
+    decisions,
+    store,
+    units,
+    occupants,
+    crowds,
+    numberings,
+    players,
+    sight,
+    labels,
+    knowers,
+    timers,
+    ledger,
+    spent,
+    texts,
+    ending,
+    grades,
+    graded,
+    winners,
+    measures,
+    is_over,
+});
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timer {
+    pub timer: TimerId,
+    /// It fires as this turn ends.
+    pub due: i64,
+    pub owner: i64,
+    pub audience: Mask,
+    pub captures: Vec<i64>,
+}
+
+/// The points that one rule has given one side, as one audience knows them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Credit {
+    pub side: SideId,
+    pub rule: RuleId,
+    pub audience: Mask,
+    /// A packed fraction.
+    pub points: i64,
+}
+
+/// One seat's list of the units that it sees.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Numbering {
+    /// The units in play, by rising handle.
+    pub roster: Vec<u32>,
+    /// By unit: the seat's number for it, or 0 if it is unseen.
+    pub handles: Vec<u32>,
+    pub last_handle: u32,
+}
+
+clone_in_place!(Numbering { roster, handles, last_handle });
+
+impl Numbering {
+    /// Gives a unit the next handle.
+    #[inline]
+    pub(super) fn admit(&mut self, unit: u32) {
+        self.last_handle += 1;
+        self.handles[unit as usize] = self.last_handle;
+        self.roster.push(unit);
+    }
+
+    pub fn strike(&mut self, unit: u32) {
+        if let Some(index) = self.roster.iter().position(|&listed| listed == unit) {
+            self.roster.remove(index);
+        }
+    }
+}
+
+impl World {
+    /// The world before any set-up: starting values, and the first map with its units.
+    pub fn new(rules: &Rules) -> Self {
+        let (program, layout) = (&*rules.program, &rules.layout);
+        let numberings = if layout.conceals { 2 + program.sides.len() } else { 1 };
+        let mut world = Self {
+            phase: NONE,
+            map: NONE,
+            store: Store::sized(layout.units.base),
+            numberings: vec![Numbering::default(); numberings],
+            players: rules.first_players.clone(),
+            knowers: program
+                .secrets
+                .iter()
+                .map(|secret| mask_of(&secret.known_to) | REFEREE)
+                .collect(),
+            ..Self::default()
+        };
+        world.update_sight();
+        world.label_seats(rules);
+        world.store.fill_row(layout, Owner::Game, 0, 0, |_, field| field.default);
+        for side in 0..program.sides.len() {
+            let start = |field, _: &_| layout.side_value(side, field);
+            world.store.fill_row(layout, Owner::Side, layout.sides.row(side), 1 << side, start);
+        }
+        // It fails only if there is no map: the rules have checked that its units fit.
+        world.lay_out(rules, 0).ok();
+        world
+    }
+
+    /// Puts a map on the table as new. Units that were on the old one are now off the map.
+    pub fn lay_out(&mut self, rules: &Rules, map: i64) -> Result<(), Fault> {
+        let (program, layout) = (&*rules.program, &rules.layout);
+        let board = rules.boards.get(map as usize).ok_or_else(|| nothing_there("a map"))?;
+        self.map = map;
+        self.units.iter_mut().for_each(|unit| unit.at = NONE);
+        self.index_places(board);
+
+        for (place, &entry) in board.entries.iter().enumerate() {
+            let (row, entry) =
+                (layout.places.row(place), &program.maps[map as usize].legend[entry as usize]);
+            let start = |field, _: &_| board.value(place as i64, field).unwrap_or(NONE);
+            self.store.fill_row(layout, Owner::Place, row, 0, start);
+            if let Some((kind, side)) =
+                entry.unit.filter(|(_, side)| rules.present >> side.0 & 1 == 1)
+            {
+                self.create(rules, kind.0.into(), side.0.into(), place as i64)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn board<'r>(&self, rules: &'r Rules) -> Result<&'r Board, Fault> {
+        rules.boards.get(self.map as usize).ok_or_else(|| nothing_there("a map"))
+    }
+
+    /// The type of where a unit stands.
+    pub fn position_type(&self) -> &'static Type {
+        if self.crowds.is_empty() { &Type::Place } else { &Type::Point }
+    }
+
+    /// A value that must be a side, as an index.
+    #[inline]
+    pub fn side(&self, side: i64) -> Result<usize, Fault> {
+        if (side as usize) < self.players.len() {
+            Ok(side as usize)
+        } else {
+            Err(nothing_there("a side"))
+        }
+    }
+
+    /// A seat with no side of its own goes by the first side that it plays.
+    pub fn label_seats(&mut self, rules: &Rules) {
+        let sides = &rules.program.sides;
+        let label = |seat: usize| {
+            let plays = |side: &SideId| {
+                side.index() != seat && usize::from(self.players[side.index()]) == seat
+            };
+            let played = rules.parties().find(plays).filter(|_| sides[seat].role == SideRole::Seat);
+            played.map_or(seat, SideId::index) as u8
+        };
+        let labels = (0..sides.len()).map(label);
+        self.labels.clear();
+        self.labels.extend(labels);
+    }
+
+    /// A side's points, as far as `mask` knows them.
+    #[inline]
+    pub fn score(&self, side: usize, mask: Mask) -> Option<Fraction> {
+        let known = |credit: &&Credit| {
+            credit.side.index() == side && (self.is_over || credit.audience & mask != 0)
+        };
+        let mut credits = self.ledger.iter().filter(known);
+        credits.try_fold(Fraction::ZERO, |sum, credit| {
+            sum.checked_add(Fraction::unpack(credit.points))
+        })
+    }
+
+    /// A seat's own points, with those of the side that it goes by.
+    pub fn seat_score(&self, seat: usize, mask: Mask) -> Option<Fraction> {
+        let (own, label) = (self.score(seat, mask)?, usize::from(self.labels[seat]));
+        if label == seat { Some(own) } else { own.checked_add(self.score(label, mask)?) }
+    }
+
+    /// The title of a side's grade, as a text.
+    pub fn grade(&self, side: i64) -> i64 {
+        let grade = self.grades.iter().rfind(|(graded, _)| i64::from(graded.0) == side);
+        grade.map_or(NONE, |(_, grade)| grade.title.into())
+    }
+
+    pub fn has_won(&self, seat: usize) -> bool {
+        self.winners & (1 << seat | 1 << self.labels[seat]) != 0
+    }
+
+    pub fn text<'a>(&'a self, program: &'a Program, text: i64) -> Option<&'a str> {
+        let typed = || self.texts.get((text as usize).wrapping_sub(program.texts.len()));
+        program.texts.get(text as usize).or_else(typed).map(String::as_str)
+    }
+
+    pub fn intern(&mut self, program: &Program, text: &str) -> i64 {
+        let known = program.texts.iter().chain(&self.texts).position(|known| known == text);
+        known.unwrap_or_else(|| {
+            self.texts.push(text.to_owned());
+            program.texts.len() + self.texts.len() - 1
+        }) as i64
+    }
+}

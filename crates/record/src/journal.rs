@@ -1,0 +1,256 @@
+//! The log of a game. A game that nobody reads builds no text.
+
+use std::collections::BTreeMap;
+
+use xxhash_rust::xxh64::xxh64;
+
+use scn_bytecode::Rules;
+use scn_bytecode::sides::{Mask, REFEREE, Reader};
+use scn_ir::SideId;
+use scn_knowledge::decision::choice;
+use scn_knowledge::narration::{Tone, narrate};
+use scn_knowledge::observation::{Sighting, sighting};
+use scn_machine::state::{Chance, Context, Namer, Pending, World};
+use scn_machine::{Event, Listener, Outcome, Runtime};
+
+use crate::checkpoint::Checkpoint;
+use crate::line::{Entry, Line, Summary, json_line};
+
+/// After so many turns, checkpoints are this far apart. A game that lacks an ending runs for
+/// thousands of turns, and a copy of the world for each could fill the memory.
+const LONG_GAME: i64 = 500;
+
+#[derive(Clone, Debug, Default)]
+pub struct Journal {
+    mode: Mode,
+    lines: Vec<Line>,
+    /// By seat: a digest of all that it has read.
+    digests: Vec<u64>,
+    /// The sides that have been shown a secret since this was last asked.
+    disclosed: Mask,
+    /// The seats whose sightings are kept, and by seat those sightings.
+    observers: Mask,
+    sightings: Vec<Vec<Sighting>>,
+}
+
+/// How far a journal had got.
+#[derive(Clone, Debug)]
+pub struct JournalProgress {
+    pub lines: usize,
+    digests: Vec<u64>,
+    sightings: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Mode {
+    #[default]
+    Off,
+    /// Only the digests of these seats.
+    Digests(Mask),
+    /// Everything that a record holds.
+    Full,
+}
+
+impl Journal {
+    #[inline]
+    pub fn off() -> Self {
+        Self::default()
+    }
+
+    /// Keeps every choice, die, log entry and checkpoint.
+    pub fn full() -> Self {
+        Self { mode: Mode::Full, digests: vec![0; Mask::BITS as usize], ..Self::default() }
+    }
+
+    /// Keeps only a digest of what these readers read.
+    pub fn digests(readers: Mask) -> Self {
+        Self { mode: Mode::Digests(readers), ..Self::full() }
+    }
+
+    /// Also keeps what these seats observe.
+    pub fn observing(self, seats: Mask) -> Self {
+        let journal = match self.mode {
+            _ if seats == 0 => return self,
+            Mode::Off => Self::digests(seats),
+            Mode::Digests(readers) => Self::digests(readers | seats),
+            Mode::Full => self,
+        };
+        let sightings = vec![Vec::new(); seats.ilog2() as usize + 1];
+        Self { observers: seats, sightings, ..journal }
+    }
+
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.lines.iter().filter_map(Line::entry)
+    }
+
+    pub fn digest(&self, reader: Reader) -> u64 {
+        self.digests.get(reader.bit().trailing_zeros() as usize).copied().unwrap_or(0)
+    }
+
+    pub fn progress(&self) -> JournalProgress {
+        let sightings = self.sightings.iter().map(Vec::len).collect();
+        JournalProgress { lines: self.lines.len(), digests: self.digests.clone(), sightings }
+    }
+
+    /// Forgets all since `earlier` but the messages, which cannot be unsaid.
+    pub fn rewind(&mut self, earlier: &JournalProgress) {
+        let later = self.lines.split_off(earlier.lines.min(self.lines.len()));
+        self.lines.extend(later.into_iter().filter(|line| matches!(line, Line::Message(_))));
+        self.digests.clone_from(&earlier.digests);
+        self.sightings
+            .iter_mut()
+            .zip(&earlier.sightings)
+            .for_each(|(all, &kept)| all.truncate(kept));
+    }
+
+    #[inline]
+    pub fn is_read(&self) -> bool {
+        self.mode != Mode::Off
+    }
+
+    #[inline]
+    pub fn keeps_lines(&self) -> bool {
+        self.mode == Mode::Full
+    }
+
+    pub fn keep(&mut self, line: Line) {
+        self.lines.push(line);
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.lines.clear();
+        // Filling nothing is slow on some processors, and would show in the shortest games.
+        if self.is_read() {
+            self.digests.fill(0);
+        }
+        self.sightings.iter_mut().for_each(Vec::clear);
+        self.disclosed = 0;
+    }
+
+    pub fn take_disclosed(&mut self) -> Mask {
+        std::mem::take(&mut self.disclosed)
+    }
+
+    /// Notes the step with this index, which is about to be taken.
+    pub fn note_step(&mut self, game: &Runtime, index: usize) {
+        for seat in 0..self.sightings.len() {
+            let reader = Reader::Seat(SideId::new(seat));
+            if self.observers & reader.bit() != 0 {
+                let seen = sighting(game, reader, index, self.digest(reader));
+                self.sightings[seat].extend(seen);
+            }
+        }
+        if self.keeps_lines() {
+            self.lines.push(line_for(game, index));
+        }
+    }
+
+    /// The steps that a seat has witnessed, if it is observing.
+    pub fn sightings(&self, seat: SideId) -> &[Sighting] {
+        self.sightings.get(seat.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The result of the game that this has followed. It must be a full journal.
+    pub fn summary(&self, outcome: Outcome<'_>, seed: u64) -> Summary {
+        let mut summary = Summary {
+            seed: 0,
+            turns: outcome.turns(),
+            ending: outcome.ending_name().to_owned(),
+            winners: outcome
+                .standings()
+                .filter(|standing| standing.won)
+                .map(|standing| standing.name.to_owned())
+                .collect(),
+            scores: outcome
+                .standings()
+                .map(|standing| (standing.name.to_owned(), standing.score.to_string().into()))
+                .collect(),
+            grades: outcome
+                .standings()
+                .filter_map(|standing| Some((standing.name.to_owned(), standing.grade?.into())))
+                .collect(),
+            digest: String::new(),
+        };
+        let course = self
+            .lines
+            .iter()
+            .filter(|line| line.is_step())
+            .map(json_line)
+            .chain([json_line(&summary)]);
+        summary.digest =
+            format!("{:016x}", course.fold(0, |digest, line| xxh64(line.as_bytes(), digest)));
+        Summary { seed, ..summary }
+    }
+}
+
+impl Listener for Journal {
+    fn hear(
+        &mut self,
+        rules: &Rules,
+        world: &World,
+        context: &Context,
+        audience: Mask,
+        event: &Event<'_>,
+    ) {
+        let readers = match self.mode {
+            Mode::Off => return,
+            Mode::Digests(readers) => readers,
+            Mode::Full => Mask::MAX,
+        };
+        let words = |reader: Reader| {
+            let viewpoint = world.viewpoint(reader);
+            let hears = readers & reader.bit() != 0 && viewpoint.mask & (audience | REFEREE) != 0;
+            hears
+                .then(|| {
+                    narrate(&Namer::new(rules, world, viewpoint, &context.lists), context, event)
+                })
+                .flatten()
+        };
+        let text = self.keeps_lines().then(|| words(Reader::Referee)).flatten();
+        let mut entry = text.map(|text| Entry {
+            tone: Tone::of(event),
+            text,
+            seen_by: Vec::new(),
+            seen_as: BTreeMap::new(),
+        });
+        for reader in rules.seats().map(Reader::Seat).chain([Reader::Spectator]) {
+            let Some(text) = words(reader) else { continue };
+            let digest = &mut self.digests[reader.bit().trailing_zeros() as usize];
+            *digest = xxh64(text.as_bytes(), *digest);
+            let name = || rules.reader_name(reader).unwrap_or_default().to_owned();
+            match &mut entry {
+                Some(entry) if entry.text == text => entry.seen_by.push(name()),
+                Some(entry) => drop(entry.seen_as.insert(name(), text)),
+                None => {}
+            }
+        }
+        self.lines.extend(entry.map(Line::Log));
+    }
+
+    fn disclose(&mut self, sides: Mask) {
+        self.disclosed |= sides;
+    }
+
+    fn before_turn(&mut self, rules: &Rules, world: &World) {
+        if self.keeps_lines() && (world.turn < LONG_GAME || world.turn % LONG_GAME == 0) {
+            self.lines.push(Line::Checkpoint(Box::new(Checkpoint::take(rules, world))));
+        }
+    }
+}
+
+fn line_for(game: &Runtime, index: usize) -> Line {
+    match (game.asked(), game.state.thread.context.pending) {
+        (Some(asked), _) => {
+            Line::Choice { side: asked.side_name().to_owned(), choice: choice(asked, index) }
+        }
+        (_, Pending::Chance(Chance::Die { pool })) => {
+            Line::Die(game.rules.code.pools[pool as usize].die.face(index))
+        }
+        _ => Line::Lot(index),
+    }
+}
