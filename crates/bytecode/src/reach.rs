@@ -1,9 +1,9 @@
 //! What can happen at all under these options, read from the code that a game can reach.
 
-use rustc_hash::FxHashSet;
-use scn_ir::RuleId;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scn_ir::{Owner, RuleId};
 
-use crate::instr::{Change, Control, Instr, Pc};
+use crate::instr::{Change, Control, Instr, Pc, Read, SINK};
 use crate::rules::Rules;
 
 impl Rules {
@@ -38,6 +38,13 @@ impl Rules {
         };
         let mut waiting = [vec![entries.game], actions_in(None)].concat();
         let (mut is_reached, mut reached) = (vec![false; code.packets.len()], Vec::new());
+        // By cell: the tests of a variable that no reached code has yet been seen to set.
+        let (mut postponed, mut stored) =
+            (FxHashMap::<u32, Vec<Pc>>::default(), FxHashSet::default());
+        let starts: FxHashMap<u32, i64> = (self.layout.stored(Owner::Game))
+            .filter(|(_, field, _)| !field.is_list)
+            .map(|(_, field, cell)| (cell as u32, field.default))
+            .collect();
         while let Some(pc) = waiting.pop() {
             let Some(packet) = code.packets.get(pc as usize) else { continue };
             let mut instr = packet.instr;
@@ -50,7 +57,19 @@ impl Rules {
                 Instr::Change(Change::SetTimer { timer, .. }) => {
                     waiting.push(entries.timers[timer.index()])
                 }
+                Instr::StoreCell { cell, .. } => {
+                    stored.insert(cell);
+                    waiting.extend(postponed.remove(&cell).into_iter().flatten());
+                }
                 _ => {}
+            }
+            if let Some(cell) = self.variable_tested_after(pc).filter(|cell| !stored.contains(cell))
+                && let Some(&start) = starts.get(&cell)
+            {
+                let test = &code.packets[pc as usize + 1];
+                waiting.push(if test.band.holds(start) { test.to } else { pc + 2 });
+                postponed.entry(cell).or_default().push(pc + 1);
+                continue;
             }
             let (next, exit) = packet.successors(pc);
             waiting.extend(
@@ -60,5 +79,21 @@ impl Rules {
             );
         }
         reached
+    }
+
+    /// The cell of the variable that a packet loads, if the next compares it with a constant.
+    fn variable_tested_after(&self, pc: Pc) -> Option<u32> {
+        let [load, test] = self.code.packets.get(pc as usize..)?.first_chunk()?;
+        let cell = match load.instr {
+            Instr::LoadCell { cell } => cell,
+            Instr::Read(Read::Field { field, .. }) => {
+                let field = &self.layout.fields[field.index()];
+                field.offset.filter(|_| field.owner == Owner::Game)?.into()
+            }
+            _ => return None,
+        };
+        let is_tested =
+            matches!(test.instr, Instr::Copy { src } if src == load.dst) && test.dst == SINK;
+        (is_tested && load.successors(pc) == (Some(pc + 1), None)).then_some(cell)
     }
 }

@@ -8,6 +8,7 @@ use scn_bytecode::fault::Fault;
 use scn_bytecode::instr::Pc;
 use scn_bytecode::sides::Reader;
 use scn_ir::EndingId;
+use scn_knowledge::open_picks::find_orders;
 use scn_knowledge::watch::Watch;
 use scn_machine::state::State;
 use scn_machine::{Attendants, Listener, Luck, Runtime};
@@ -63,10 +64,11 @@ impl Game {
     #[inline]
     pub(crate) fn run_with(&mut self, luck: Luck<'_>) -> Result<(), Fault> {
         let inspector = self.watch.as_mut().map(|watch| watch as _);
+        let find_orders = Some(find_orders as _);
         self.runtime.run(match listener(&mut self.journal) {
-            None => Attendants { listener: None, inspector, luck },
+            None => Attendants { listener: None, inspector, luck, find_orders },
             // A journal is told of each step as it is taken, so luck may take none.
-            listener => Attendants { listener, inspector, luck: Luck::default() },
+            listener => Attendants { listener, inspector, luck: Luck::default(), find_orders },
         })
     }
 

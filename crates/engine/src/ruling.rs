@@ -16,7 +16,9 @@ use crate::game::Game;
 impl Game {
     /// Carries out a ruling and runs to the next step. One that names nothing changes nothing.
     pub fn rule(&mut self, ruling: &Ruling) -> Result<(), Fault> {
-        self.check_ruling_is_possible()?;
+        if self.asked().is_none() {
+            return Err(illegal("the referee can step in only while a decision is waiting"));
+        }
         let (kind, arguments) = self.decode_ruling(ruling)?;
         if self.journal.keeps_lines() {
             self.journal.keep(Line::Ruling(ruling.clone()));
@@ -30,14 +32,6 @@ impl Game {
         self.journal.hear(&self.runtime.rules, world, context, audience, &Event::Ruled);
         self.runtime.enter_ruling(kind, arguments);
         self.run_with(Luck::default())
-    }
-
-    fn check_ruling_is_possible(&self) -> Result<(), Fault> {
-        if self.state.rounds.are_running() {
-            return Err(illegal("the referee must wait until all the secret orders are in"));
-        }
-        let waiting = self.asked().map(drop);
-        waiting.ok_or_else(|| illegal("the referee can step in only while a decision is waiting"))
     }
 
     fn decode_ruling(&mut self, ruling: &Ruling) -> Result<(RulingKind, [i64; 2]), Fault> {

@@ -196,7 +196,7 @@ fn dead_end(game: &mut Runtime, draft: &Draft, tries: &mut usize) -> Result<Opti
 }
 
 /// All the values of a type that the deciding seat could name, if they can be listed.
-fn nameable(game: &Runtime, ty: &Type) -> Vec<i64> {
+pub(crate) fn nameable(game: &Runtime, ty: &Type) -> Vec<i64> {
     let (program, world, viewpoint) =
         (&game.rules.program, &game.state.world, game.deciding_viewpoint());
     let count = match ty {
@@ -238,7 +238,7 @@ fn pick_form(pick: &Pick) -> PickForm {
 }
 
 /// The last value of each option, as the items of a list or as one item.
-fn candidates(options: &Options, ty: &Type) -> Vec<Vec<i64>> {
+pub(crate) fn candidates(options: &Options, ty: &Type) -> Vec<Vec<i64>> {
     let last = (0..options.entries.len()).filter_map(|index| options.get(index)?.1.last().copied());
     last.map(|value| if ty.is_list() { options.lists.get(value).to_vec() } else { vec![value] })
         .collect()

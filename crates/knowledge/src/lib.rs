@@ -7,6 +7,7 @@ pub mod decision;
 pub mod forms;
 pub mod narration;
 pub mod observation;
+pub mod open_picks;
 pub mod order;
 pub mod preview;
 pub mod rulebook;

@@ -77,7 +77,7 @@ impl Evaluation {
             (_, Pending::Chance(chance)) => Progress::Lot(game.outcomes(chance)),
             _ => return Err(illegal("a roll cannot ask a player")),
         };
-        *steps += STEP_BUDGET.abs_diff(context.fuel);
+        *steps += (STEP_BUDGET + context.extra_steps).abs_diff(context.fuel);
         self.forget_the_dead(game);
         Ok((self, progress))
     }
@@ -104,7 +104,7 @@ impl Evaluation {
         }
         let Throw { count, threshold, .. } = context.throw;
         context.throw.begin(count, threshold);
-        (context.fuel, context.length) = (STEP_BUDGET, 0);
+        (context.fuel, context.extra_steps, context.length) = (STEP_BUDGET, 0, 0);
     }
 
     fn done(&self, game: &Runtime, value: i64) -> Progress {

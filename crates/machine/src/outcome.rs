@@ -51,16 +51,13 @@ impl<'a> Outcome<'a> {
     pub fn standings(self) -> impl Iterator<Item = Standing<'a>> {
         let Self { rules, world, .. } = self;
         rules.parties().filter_map(move |side| {
-            let seat = rules
-                .players()
-                .find(|seat| usize::from(world.labels[seat.index()]) == side.index())?
-                .index();
+            let seat = rules.players().find(|&seat| world.goes_by(seat) == side)?.index();
             Some(Standing {
                 side,
                 name: rules.program.side_name(side),
                 title: &rules.program[side].title,
                 score: world.seat_score(seat, REFEREE).unwrap_or(Fraction::ZERO),
-                grade: world.text(&rules.program, world.grade(side.0.into())),
+                grade: world.text(&rules.program, world.grade(world.stakes[seat].into())),
                 won: world.has_won(seat),
             })
         })
@@ -70,9 +67,20 @@ impl<'a> Outcome<'a> {
         self.world.has_won(seat.index())
     }
 
-    /// The points that each rule has given each side.
+    /// The points that each rule has given each side, or each player by the name that it goes by.
     pub fn credits(self) -> impl Iterator<Item = (SideId, RuleId, Fraction)> {
-        self.world.ledger.iter().map(|it| (it.side, it.rule, Fraction::unpack(it.points)))
+        let Self { rules, world, .. } = self;
+        world.ledger.iter().map(move |credit| {
+            let is_theirs = |seat: &SideId| {
+                [seat.0, world.stakes[seat.index()].into()].contains(&credit.side.0)
+            };
+            let seat = credit.kept_by.or_else(|| rules.players().find(is_theirs));
+            (
+                seat.map_or(credit.side, |seat| world.goes_by(seat)),
+                credit.rule,
+                Fraction::unpack(credit.points),
+            )
+        })
     }
 
     /// For each table of grades that goes by a number: its index, and what a side was graded on.

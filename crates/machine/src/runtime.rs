@@ -9,7 +9,7 @@ use scn_bytecode::sides::{REFEREE, Reader};
 use scn_ir::*;
 
 use crate::events::{Inspector, Listener};
-use crate::interpreter::{Caches, Log, Machine, call_builtin};
+use crate::interpreter::{Caches, Log, Machine, call_builtin, locate, no_action};
 use crate::outcome::Outcome;
 use crate::random::Luck;
 use crate::state::*;
@@ -25,12 +25,16 @@ pub struct Runtime {
     fired: Vec<u64>,
 }
 
+type FindOrders = fn(&mut Runtime) -> Result<(), Fault>;
+
 /// Who takes part in a stretch of play, besides the rules.
 #[derive(Default)]
 pub struct Attendants<'a> {
     pub listener: Option<&'a mut (dyn Listener + 'static)>,
     pub inspector: Option<&'a mut (dyn Inspector + 'static)>,
     pub luck: Luck<'a>,
+    /// Is called when a side must act, and only an open pick could be legal.
+    pub find_orders: Option<FindOrders>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +94,7 @@ impl Runtime {
 
     /// Makes ready to run a ruling while a decision is waiting. That is then put again.
     pub fn enter_ruling(&mut self, kind: RulingKind, arguments: [i64; 2]) {
+        self.state.order_rounds_by_side();
         let Thread { stack, context } = &mut self.state.thread;
         let (base, list_mark) = (context.base + FRAME as u32, context.lists.items.len() as u32);
         context.frames.push(Frame { pc: context.pc, base: context.base, result: SINK, list_mark });
@@ -104,6 +109,7 @@ impl Runtime {
         match self.step() {
             Step::Over => return Err(illegal("the game is over")),
             step if index < step.branches() => {}
+            Step::Decision { options: 0, .. } => return Err(self.dead_end()),
             _ => return Err(illegal(format!("there is no option {index} now"))),
         }
         self.state.thread.context.answer = Some(index as i64);
@@ -124,10 +130,26 @@ impl Runtime {
             }
             .run(stack)?;
             let has_rounds = rounds.are_running() || matches!(context.pending, Pending::Round(_));
+            if context.options.entries.is_empty()
+                && let (Pending::Decision(_), Some(find_orders)) =
+                    (context.pending, attendants.find_orders)
+            {
+                find_orders(self)
+                    .inspect_err(|_| self.state.thread.context.pending = Pending::Nothing)?;
+            }
             if !has_rounds || !self.state.schedule() {
                 return Ok(());
             }
         }
+    }
+
+    /// The fault of a side that must act, and for which no legal order has been found.
+    #[cold]
+    pub fn dead_end(&self) -> Fault {
+        let context = &self.state.thread.context;
+        let fault = no_action(&self.rules, self.asked().map_or(0, |asked| asked.question.side));
+        let fault = fault.hint("if an open pick has a legal value, have `suggest` name one");
+        locate(&self.rules, context, fault.into(), context.pc as usize + 1)
     }
 
     /// Runs another thread against this game's world, unheard and uncounted.
@@ -241,9 +263,9 @@ impl Runtime {
         &self.state
     }
 
-    /// The side that a seat goes by: itself, or the first side that it played.
+    /// What a seat is called: its side's name, unless it has changed sides in play.
     pub fn label(&self, seat: SideId) -> SideId {
-        SideId(self.state.world.labels[seat.index()].into())
+        self.state.world.goes_by(seat)
     }
 
     /// The seat that goes by this name, or else plays the side of this name.
@@ -259,11 +281,12 @@ impl Runtime {
         })
     }
 
-    /// The seat that goes by this side, or else plays it.
+    /// The seat that had this side when play began, or else plays it.
     pub fn seat_of(&self, party: SideId) -> SideId {
         // Sides can change hands during set-up, and seats get their labels only when it ends.
-        let labelled =
-            self.rules.seats().find(|&seat| self.turn() > 0 && self.label(seat) == party);
+        let labelled = self.rules.seats().find(|&seat| {
+            self.turn() > 0 && u32::from(self.state.world.labels[seat.index()]) == party.0
+        });
         labelled.unwrap_or(SideId(self.state.world.players[party.index()].into()))
     }
 

@@ -88,6 +88,9 @@ impl Bots {
     #[inline]
     pub fn decide(&mut self, game: &mut Game) -> Result<usize, Fault> {
         let Step::Decision { seat, side, options } = game.step() else { return Ok(0) };
+        if options == 0 {
+            return Err(game.dead_end());
+        }
         let (stream, player) = (&mut self.streams[side.index()], &mut self.players[side.index()]);
         let mut choice = match player {
             Some(player) => player.decide(game, stream)?,

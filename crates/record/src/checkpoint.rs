@@ -29,6 +29,9 @@ pub struct Checkpoint {
     timers: Vec<SavedTimer>,
     /// Side, rule, who knows, and points.
     points: Vec<(Value, Span, Sides, Value)>,
+    /// By the index of some of those points: the seat that scored them and has since changed sides.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    kept_by: Vec<(usize, Value)>,
     spent: Vec<Span>,
 }
 
@@ -140,6 +143,9 @@ impl Checkpoint {
                 .collect(),
             timers: world.timers.iter().map(timer).collect(),
             points: world.ledger.iter().map(credit).collect(),
+            kept_by: (world.ledger.iter().enumerate())
+                .filter_map(|(index, it)| Some((index, encode(Type::Side, it.kept_by?.0.into()))))
+                .collect(),
             spent: world.spent.iter().map(|&rule| program[rule].span).collect(),
         }
     }
@@ -196,9 +202,15 @@ impl Checkpoint {
                 side,
                 rule: rule_at(rule)?,
                 audience: mask(rules, audience)?,
+                kept_by: None,
                 points: plain(Type::Fraction, points)?,
             });
         }
+        for (index, seat) in &self.kept_by {
+            world.ledger.get_mut(*index)?.kept_by =
+                Some(SideId(plain(Type::Side, seat)?.try_into().ok()?));
+        }
+        world.follow_sides(rules);
         world.spent = self.spent.iter().map(rule_at).collect::<Option<_>>()?;
         Some(world)
     }

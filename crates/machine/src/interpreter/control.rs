@@ -109,7 +109,7 @@ pub fn run_control(
             Flow::Give(1)
         }
         Control::AskAgain => {
-            env.context.answer = Some(ASK_AGAIN);
+            (env.context.answer, env.context.has_ruled) = (Some(ASK_AGAIN), env.context.rounds > 0);
             GO_ON
         }
         Control::IsPreview => Flow::Give((env.context.preview != Preview::No).into()),

@@ -1,5 +1,6 @@
 //! Instructions that list options, and wait for a side to take one.
 
+use scn_bytecode::Rules;
 use scn_bytecode::fault::{Fault, fault, nothing_there};
 use scn_bytecode::instr::{ASK_AGAIN, Reg};
 use scn_diagnostic::Code;
@@ -8,12 +9,9 @@ use scn_ir::*;
 use crate::interpreter::env::Env;
 use crate::interpreter::log::Log;
 use crate::random::Luck;
-use crate::state::{Context, Namer, Pending, Question, Registers, STEP_BUDGET, Viewpoint};
+use crate::state::{Context, Pending, Question, Registers, STEP_BUDGET};
 
 const MAX_OPTIONS: usize = 100_000;
-const NO_ACTION_HINT: &str =
-    "test for this first, or write `may act` where doing nothing is allowed";
-const NO_ANSWER_HINT: &str = "ask only `if any(...)` of that list";
 
 pub enum Items {
     List(i64),
@@ -123,10 +121,11 @@ pub fn decide(
             let options = &mut env.context.options;
             match (options.entries.is_empty(), may_pass) {
                 (false, false) => {}
-                (true, false) => {
-                    let problem = "must act, but has no legal action";
-                    return Err(dead_end(env, side, problem, NO_ACTION_HINT));
+                (true, false) if options.is_open => {
+                    // Whoever runs the game looks for a legal value.
+                    return put(env, log, &mut Luck::default(), question).map(|_| None);
                 }
+                (true, false) => return Err(no_action(env.rules, question.side)),
                 (true, true) if !options.is_open => return Ok(Some(NONE)),
                 (_, true) => options.push(Topic::Pass, &[]),
             }
@@ -180,8 +179,7 @@ pub fn ask(
             options.push_each(Topic::Answer(id), lists.get(answers));
             match options.entries.len() {
                 0 => {
-                    let problem = "must choose, but there is nothing to choose from";
-                    return Err(dead_end(env, side, problem, NO_ANSWER_HINT));
+                    return Err(no_answer(env.rules, question.side));
                 }
                 1 => env.spend_on_line().map(|()| Some(0))?,
                 _ => put(env, log, luck, question)?,
@@ -209,6 +207,7 @@ fn put(
     env.lengthen(2)?;
     let context = &mut *env.context;
     (context.fuel, context.trigger, context.causes) = (STEP_BUDGET, None, 0);
+    context.extra_steps = 0;
     // Simultaneous rounds are all begun before any is decided.
     if context.rounds == 0
         && let Some(stream) = luck.stream_of(question.side)
@@ -220,13 +219,27 @@ fn put(
 }
 
 #[cold]
-fn dead_end(env: &Env<'_>, side: i64, problem: &str, hint: &str) -> Fault {
-    let namer = Namer::new(env.rules, env.world, Viewpoint::default(), &env.context.lists);
-    fault(Code::DeadEnd, format!("{} {problem}", namer.show(&Type::Side, side)), hint)
-}
-
-#[cold]
 fn too_many_options() -> Fault {
     let hint = "each `pick` multiplies the options; ask for some of them with `choose` in the action's body";
     fault(Code::TooBig, format!("this decision has more than {MAX_OPTIONS} options"), hint)
+}
+
+#[cold]
+pub fn no_action(rules: &Rules, side: u8) -> Fault {
+    let message = format!(
+        "{} must act, but has no legal action",
+        rules.program.sides[usize::from(side)].title
+    );
+    fault(
+        Code::DeadEnd,
+        message,
+        "test for this first, or write `may act` where doing nothing is allowed",
+    )
+}
+
+#[cold]
+fn no_answer(rules: &Rules, side: u8) -> Fault {
+    let side = &rules.program.sides[usize::from(side)].title;
+    let message = format!("{side} must choose, but there is nothing to choose from");
+    fault(Code::DeadEnd, message, "ask only `if any(...)` of that list")
 }

@@ -7,7 +7,7 @@ use scn_space::table::Table;
 
 use super::caches::{Caches, Helper};
 use super::trace;
-use crate::state::{Context, Observer, Thread, Viewpoint, World};
+use crate::state::{Context, Observer, STEP_BUDGET, Thread, Viewpoint, World};
 
 /// What anything that may write in the log costs, read or not, so that a runaway log stays small.
 pub const LOG_STEPS: i64 = 20;
@@ -16,6 +16,10 @@ const MAX_NESTING: usize = 4;
 /// A game that never ends would fill the memory with its record. The limit is the same with no
 /// record, so that a batch stops where a single game would.
 const MAX_LENGTH: u32 = 500_000;
+
+/// How many steps a game earns for each unit's look at each place and unit, and the most in all.
+const STEPS_PER_LOOK: i64 = 16;
+const MAX_EXTRA_STEPS: i64 = 495_000_000;
 
 /// Runs a thread to its end. Questions about the map use it for the rules of movement and sight.
 pub type RunCondition =
@@ -48,11 +52,26 @@ impl<'a> Env<'a> {
     #[inline(always)]
     pub fn spend(&mut self, steps: i64) -> Result<(), Fault> {
         self.context.fuel -= steps;
-        if self.context.fuel < 0 {
-            Err(trace::out_of_steps(self.rules, self.context))
-        } else {
-            Ok(())
+        if self.context.fuel < 0 { self.extend_budget() } else { Ok(()) }
+    }
+
+    /// A large game may look over all its places and units a few times for each unit, as a set-up
+    /// that scatters an army does. Whatever fills the memory gets no more steps.
+    #[cold]
+    fn extend_budget(&mut self) -> Result<(), Fault> {
+        let (units, places) =
+            (self.world.units.len() as i64, self.rules.layout.places.count as i64);
+        let earned = MAX_EXTRA_STEPS.min(STEPS_PER_LOOK * units * (places + units));
+        let context = &mut *self.context;
+        if context.extra_steps + STEP_BUDGET > earned
+            || context.length > MAX_LENGTH
+            || context.lists.is_overgrown()
+        {
+            return Err(trace::out_of_steps(self.rules, context));
         }
+        context.extra_steps += STEP_BUDGET;
+        context.fuel += STEP_BUDGET;
+        Ok(())
     }
 
     /// Pays for something that may write a line in the log.

@@ -15,6 +15,8 @@ mod queries;
 mod trace;
 
 pub use caches::Caches;
+pub use deciding::no_action;
 pub use log::Log;
 pub use machine::Machine;
 pub use queries::builtins::call_builtin;
+pub use trace::locate;

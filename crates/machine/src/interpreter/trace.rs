@@ -32,10 +32,11 @@ pub fn locate(rules: &Rules, context: &Context, mut fault: Fault, pc: usize) -> 
 
 #[cold]
 pub fn out_of_steps(rules: &Rules, context: &Context) -> Fault {
+    let steps = STEP_BUDGET + context.extra_steps;
     with_chain(
         rules,
         context,
-        format!("the rules ran for {STEP_BUDGET} steps without reaching a decision"),
+        format!("the rules ran for {steps} steps without reaching a decision"),
     )
 }
 

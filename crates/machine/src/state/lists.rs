@@ -120,6 +120,10 @@ impl Lists {
         self.since(start)
     }
 
+    pub fn is_overgrown(&self) -> bool {
+        self.unfinished.len() > 2 * MAX_ITEMS
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.items.clear();

@@ -1,5 +1,6 @@
 //! The whole state. While sides act simultaneously it has a thread for each side's round, of which one runs at a time.
 
+use scn_bytecode::instr::ASK_AGAIN;
 use serde::{Deserialize, Serialize};
 
 use super::thread::{Context, Junction, Pending, Thread};
@@ -57,6 +58,13 @@ impl State {
         if std::mem::take(&mut self.thread.context.has_left_rounds) {
             self.rounds = Rounds::default();
         }
+        if std::mem::take(&mut self.thread.context.has_ruled) {
+            for round in &mut self.rounds.waiting {
+                round.thread.context.answer = Some(ASK_AGAIN);
+            }
+        }
+        let to_ask_again =
+            self.rounds.waiting.iter().position(|it| it.thread.context.answer.is_some());
         match self.thread.context.pending {
             Pending::Round(Junction::Fork) => self.fork(),
             Pending::Round(Junction::Join) if self.rounds.waiting.is_empty() => {
@@ -73,13 +81,14 @@ impl State {
             {
                 let next = self.rounds.waiting.remove(0);
                 self.switch_to(next);
-                return false;
+                return self.thread.context.answer.is_some() || self.schedule();
             }
             Pending::Round(Junction::End) => return self.back_to_trunk().is_some(),
             Pending::Decision(_) if self.rounds.is_forking() => {
                 let round = self.back_to_trunk();
                 self.rounds.waiting.extend(round);
             }
+            Pending::Decision(_) if let Some(index) = to_ask_again => self.take_up_round(index),
             _ => return false,
         }
         true
@@ -90,6 +99,22 @@ impl State {
         let round = self.rounds.waiting.remove(index);
         let put_aside = self.switch_to(round);
         self.rounds.waiting.insert(0, put_aside);
+    }
+
+    /// Which round is running depends on who looked last, which no record keeps. This settles it.
+    pub(crate) fn order_rounds_by_side(&mut self) {
+        let side = |thread: &Thread| match thread.context.pending {
+            Pending::Decision(question) => question.side,
+            _ => u8::MAX,
+        };
+        let first = (0..self.rounds.waiting.len())
+            .min_by_key(|&index| side(&self.rounds.waiting[index].thread));
+        if let Some(index) =
+            first.filter(|&it| side(&self.rounds.waiting[it].thread) < side(&self.thread))
+        {
+            self.take_up_round(index);
+        }
+        self.rounds.waiting.sort_by_key(|round| side(&round.thread));
     }
 
     fn fork(&mut self) {

@@ -62,6 +62,10 @@ pub struct Context {
     /// Whether a round has ended the turn or the game, and so the other rounds.
     pub has_left_rounds: bool,
 
+    /// Whether a ruling has just been made, so that the other rounds must be asked again too.
+    pub has_ruled: bool,
+    /// How many steps it has been given beyond the budget since its last decision.
+    pub extra_steps: i64,
     /// A doctrine's private memory.
     pub memory: Store,
     /// Whether this is a test's script, which goes on after the game has ended.
@@ -91,6 +95,8 @@ clone_in_place!(Context {
     walker,
     rounds,
     has_left_rounds,
+    has_ruled,
+    extra_steps,
     memory,
     is_script,
     preview,
@@ -175,7 +181,7 @@ impl Context {
         }
         (self.pc, self.base, self.viewpoint, self.fuel) = (routine, 0, viewpoint, STEP_BUDGET);
         self.frames.clear();
-        (self.answer, self.length) = (None, 0);
+        (self.answer, self.length, self.extra_steps) = (None, 0, 0);
     }
 }
 
@@ -199,6 +205,6 @@ impl Thread {
         (context.manner, context.pending) = Default::default();
         (context.is_handling, context.trigger, context.causes) = Default::default();
         (context.turn_frame, context.walker) = Default::default();
-        (context.rounds, context.has_left_rounds) = Default::default();
+        (context.rounds, context.has_left_rounds, context.has_ruled) = Default::default();
     }
 }

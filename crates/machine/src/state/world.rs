@@ -30,8 +30,10 @@ pub struct World {
     pub players: Vec<u8>,
     /// By seat: the sides whose secrets it knows.
     pub sight: Vec<Mask>,
-    /// By seat: the side that results call it by.
+    /// By seat: the side that it had when play began, if it has none of its own.
     pub labels: Vec<u8>,
+    /// By seat: the side whose points, grade and win are now its own too.
+    pub stakes: Vec<u8>,
     /// By secret.
     pub knowers: Vec<Mask>,
     pub timers: Vec<Timer>,
@@ -63,6 +65,7 @@ clone_in_place!(World {
     players,
     sight,
     labels,
+    stakes,
     knowers,
     timers,
     ledger,
@@ -92,6 +95,8 @@ pub struct Credit {
     pub side: SideId,
     pub rule: RuleId,
     pub audience: Mask,
+    /// The seat that was playing the side, if it has since left it.
+    pub kept_by: Option<SideId>,
     /// A packed fraction.
     pub points: i64,
 }
@@ -196,37 +201,75 @@ impl World {
         }
     }
 
-    /// A seat with no side of its own goes by the first side that it plays.
+    /// Call when play begins.
     pub fn label_seats(&mut self, rules: &Rules) {
-        let sides = &rules.program.sides;
-        let label = |seat: usize| {
-            let plays = |side: &SideId| {
-                side.index() != seat && usize::from(self.players[side.index()]) == seat
-            };
+        self.find_stakes(rules);
+        self.labels.clone_from(&self.stakes);
+    }
+
+    /// Call after a side has changed hands in play. The first edition left a seat with the points
+    /// and the win of the side that it began with.
+    pub fn follow_sides(&mut self, rules: &Rules) {
+        match rules.program.edition {
+            Edition::FIRST => self.stakes.clone_from(&self.labels),
+            _ => self.find_stakes(rules),
+        }
+    }
+
+    /// A seat with no side of its own has its stake in the first side that it plays.
+    fn find_stakes(&mut self, rules: &Rules) {
+        let (sides, players) = (&rules.program.sides, &self.players);
+        let stake = |seat: usize| {
+            let plays =
+                |side: &SideId| side.index() != seat && usize::from(players[side.index()]) == seat;
             let played = rules.parties().find(plays).filter(|_| sides[seat].role == SideRole::Seat);
             played.map_or(seat, SideId::index) as u8
         };
-        let labels = (0..sides.len()).map(label);
-        self.labels.clear();
-        self.labels.extend(labels);
+        self.stakes.clear();
+        self.stakes.extend((0..sides.len()).map(stake));
+    }
+
+    /// A side's name would be ambiguous for a seat that has changed sides, so it goes by its own.
+    pub fn goes_by(&self, seat: SideId) -> SideId {
+        let label = self.labels[seat.index()];
+        if self.stakes[seat.index()] == label { SideId(label.into()) } else { seat }
     }
 
     /// A side's points, as far as `mask` knows them.
     #[inline]
     pub fn score(&self, side: usize, mask: Mask) -> Option<Fraction> {
-        let known = |credit: &&Credit| {
-            credit.side.index() == side && (self.is_over || credit.audience & mask != 0)
+        self.total(mask, |credit| credit.side.index() == side)
+    }
+
+    /// The same as the rules read them. A referee's award to a side is kept by its seat, and counts
+    /// whichever of the two they ask about.
+    #[inline]
+    pub fn score_in_rules(&self, rules: &Rules, side: usize, mask: Mask) -> Option<Fraction> {
+        let is_awarded = |credit: &Credit| {
+            usize::from(self.stakes[credit.side.index()]) == side
+                && rules.program[credit.rule].class == RuleClass::Side
+                && rules.program.edition != Edition::FIRST
         };
+        self.total(mask, |credit| credit.side.index() == side || is_awarded(credit))
+    }
+
+    /// A seat's own points, with those that its sides scored while it played them.
+    pub fn seat_score(&self, seat: usize, mask: Mask) -> Option<Fraction> {
+        let stake = usize::from(self.stakes[seat]);
+        self.total(mask, |credit| match credit.kept_by {
+            Some(keeper) => keeper.index() == seat,
+            None => [seat, stake].contains(&credit.side.index()),
+        })
+    }
+
+    #[inline]
+    fn total(&self, mask: Mask, counts: impl Fn(&Credit) -> bool) -> Option<Fraction> {
+        let known =
+            |credit: &&Credit| counts(credit) && (self.is_over || credit.audience & mask != 0);
         let mut credits = self.ledger.iter().filter(known);
         credits.try_fold(Fraction::ZERO, |sum, credit| {
             sum.checked_add(Fraction::unpack(credit.points))
         })
-    }
-
-    /// A seat's own points, with those of the side that it goes by.
-    pub fn seat_score(&self, seat: usize, mask: Mask) -> Option<Fraction> {
-        let (own, label) = (self.score(seat, mask)?, usize::from(self.labels[seat]));
-        if label == seat { Some(own) } else { own.checked_add(self.score(label, mask)?) }
     }
 
     /// The title of a side's grade, as a text.
@@ -236,7 +279,7 @@ impl World {
     }
 
     pub fn has_won(&self, seat: usize) -> bool {
-        self.winners & (1 << seat | 1 << self.labels[seat]) != 0
+        self.winners & (1 << seat | 1 << self.stakes[seat]) != 0
     }
 
     pub fn text<'a>(&'a self, program: &'a Program, text: i64) -> Option<&'a str> {

@@ -155,9 +155,7 @@ impl Tally {
             return;
         };
         self.add_outcome(outcome);
-        for (side, rule, points) in outcome.credits() {
-            let is_seat = game.rules().players().any(|seat| seat == side);
-            let player = if is_seat { game.label(side) } else { side };
+        for (player, rule, points) in outcome.credits() {
             self.seats[player.index()].points.entry(rule.0).or_default().add(points);
         }
         for side in game.rules().parties() {

@@ -61,3 +61,21 @@ fn it_stops_where_something_could_be_hidden_whether_or_not_it_is() {
     let peek = "on moved when (first(Shape)).armour > 3 { omen = 1 }";
     assert!(!can_undo(&format!("{open}{peek}"), &walk));
 }
+
+#[test]
+fn it_stops_at_a_score_that_could_hold_secret_points() {
+    let source = |award: &str| {
+        format!(
+            r#"scenario "Peek"
+            side Red, Blue
+            setup {{ {award} }}
+            turn {{ spying }}
+            phase spying {{ repeat 2 times {{ Red acts }} }}
+            action "Spy" {{ say "Blue has {{score(Blue)}}." }}
+            victory {{ ending "Dusk" after 1 turns }}"#
+        )
+    };
+    let (award, spy) = ("award 3 to Blue for \"Loot\"", [("Red", order("Spy", json!([])))]);
+    assert!(can_undo(&source(award), &spy));
+    assert!(!can_undo(&source(&format!("secretly to Blue {{ {award} }}")), &spy));
+}

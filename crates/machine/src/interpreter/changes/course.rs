@@ -82,7 +82,13 @@ pub fn award(
         let share =
             Fraction::new(numerator * own as i64, denominator * shares).ok_or_else(overflow)?;
         env.spend_on_line()?;
-        let credit = Credit { side: SideId(side as u32), rule, audience, points: share.pack() };
+        let credit = Credit {
+            side: SideId(side as u32),
+            rule,
+            audience,
+            kept_by: None,
+            points: share.pack(),
+        };
         match env
             .world
             .ledger

@@ -97,9 +97,14 @@ pub fn run_change(
             course::award(env, log, rule, [r[points], r[sides]])?
         }
         Change::Grant { points, side } => {
-            // The referee's points are entered under the side's own rule.
-            let rule = env.rules.program.sides[env.world.side(r[side])?].rule;
-            let sides = env.context.lists.add([r[side]])?;
+            // The referee's points are entered under the side's own rule. A seat with no side of its
+            // own keeps them, since the rules may count its points and not its side's.
+            let (program, side) = (&env.rules.program, env.world.side(r[side])?);
+            let seat = usize::from(env.world.players[side]);
+            let is_kept =
+                program.sides[seat].role == SideRole::Seat && program.edition != Edition::FIRST;
+            let rule = program.sides[side].rule;
+            let sides = env.context.lists.add([if is_kept { seat } else { side } as i64])?;
             course::award(env, log, rule, [r[points], sides])?
         }
         Change::BeginSetup => env.world.in_setup = true,

@@ -73,7 +73,11 @@ pub fn change_player(
     } else {
         env.world.players[named]
     };
-    if std::mem::replace(&mut env.world.players[index], seat) != seat {
+    let leaver = std::mem::replace(&mut env.world.players[index], seat);
+    if leaver != seat {
+        if env.world.turn > 0 {
+            hand_over(env, SideId::new(index), SideId(leaver.into()));
+        }
         env.spend_on_line()?;
         env.world.update_sight();
         env.caches.rosters.forget();
@@ -81,4 +85,15 @@ pub fn change_player(
         log.tell(env, EVERYONE, Event::ChangedPlayer { side, seat: seat.into() });
     }
     Ok(())
+}
+
+/// A seat with no side of its own keeps what its side has scored so far.
+fn hand_over(env: &mut Env<'_>, side: SideId, leaver: SideId) {
+    let program = &env.rules.program;
+    if program.edition != Edition::FIRST && program[leaver].role == SideRole::Seat {
+        for credit in env.world.ledger.iter_mut().filter(|credit| credit.side == side) {
+            credit.kept_by.get_or_insert(leaver);
+        }
+    }
+    env.world.follow_sides(env.rules);
 }

@@ -37,7 +37,9 @@ pub fn call_builtin(
             env.context.options.occasion.get(usize::from(index)).copied().unwrap_or(NONE)
         }
         Builtin::IsOver => world.ending.is_some().into(),
-        Builtin::Score => world.score(world.side(a)?, viewpoint.mask).ok_or_else(overflow)?.pack(),
+        Builtin::Score => {
+            world.score_in_rules(rules, world.side(a)?, viewpoint.mask).ok_or_else(overflow)?.pack()
+        }
         Builtin::GradeOf => world.grade(a),
         Builtin::PlayerOf => world.players[world.side(a)?].into(),
         Builtin::KnowsSecret(secret) => {

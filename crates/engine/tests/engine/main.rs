@@ -1,0 +1,8 @@
+//! A legal move never stops a game, and its result is told truly.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod limits;
+mod open_picks;
+mod results;
+mod rulings;
