@@ -36,6 +36,21 @@ fn the_example_commands_run() {
     }
 }
 
+#[test]
+fn the_guide_to_built_ins_shows_the_real_code() {
+    let page = read("docs/adding-a-built-in.md");
+    let shown = blocks(&page, "rust").chain(blocks(&page, "text"));
+    let files = [
+        "crates/ir/src/builtins.rs",
+        "crates/machine/src/interpreter/queries/builtins.rs",
+        "tests/language/lists.scn",
+    ];
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_real: Vec<bool> =
+        shown.zip(files).map(|(code, file)| words(&read(file)).contains(&words(code))).collect();
+    assert_eq!(is_real, [true; 3]);
+}
+
 /// With fewer games, since only the commands are being tested.
 #[test]
 fn the_steps_of_the_guide_to_balancing_run() {

@@ -99,6 +99,8 @@ builtins! {
         Without = Unnamed(list: List, other: List) -> List, Any;
         /// The list without its repeats.
         Distinct = Function "distinct"(list: List) -> List, Any;
+        /// The list from its last item to its first.
+        Reversed = Function "reversed"(list: List) -> List, Any;
         and Table(Geometry)
     }
 

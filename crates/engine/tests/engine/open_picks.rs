@@ -49,7 +49,7 @@ fn bots_find_a_legal_value_of_any_type_and_a_replay_follows_them() {
 
 #[test]
 fn a_person_is_asked_even_if_no_value_is_found() {
-    let lineup = scenario_with("pick n: int where n * n == 123456 * 123456 suggest [1]");
+    let lineup = scenario_with("pick n: int where n * n == 15241383936 suggest [1]");
     let mut game = Game::new(lineup.rules().clone(), Journal::full());
     game.start().unwrap();
     assert!(matches!(game.step(), Step::Decision { options: 0, .. }));
@@ -77,9 +77,9 @@ fn the_bridge_can_be_deployed_on_when_its_suggested_spots_are_taken() {
     while let Some(&x) = spots.peek() {
         let offered = game.decision().map(|it| it.options[0].choice.clone());
         let index = match offered {
-            Some(Choice::Action(name, picks)) if picks.last().is_some_and(|it| it.is_array()) => {
+            Some(Choice::Action(name, picks)) if name == "Deploy" => {
                 spots.next();
-                let picks = [&picks[..picks.len() - 1], &[json!([x, 33])]].concat();
+                let picks = vec![picks[0].clone(), json!([x, 33])];
                 game.resolve(&Choice::Action(name, picks)).unwrap()
             }
             _ => 0,

@@ -58,6 +58,12 @@ pub fn call_builtin(
             let list = Lists::range(b);
             Lists::handle(list.start, list.len().min(a.max(0) as usize))
         }
+        Builtin::Reversed => {
+            let start = lists.items.len();
+            lists.append(a, |_, _| true);
+            lists.items[start..].reverse();
+            lists.since(start)?
+        }
         Builtin::Join | Builtin::Without | Builtin::Distinct => combine(env, builtin, a, b)?,
         Builtin::Table(operation) => geometry(env, operation, [a, b, c])?,
         Builtin::SideOf => observer.side_of(a)?,
