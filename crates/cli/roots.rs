@@ -4,7 +4,7 @@ use std::path::Path;
 
 use scn::Error;
 use scn::internal::{Files, error_about, locate, open_compiled, parts};
-use scn_compile::{Compilation, Loader as _, Request, has_heading, owner_of};
+use scn_compile::{Compilation, Loader as _, Request, has_heading, owner_of, source_stem};
 use scn_diagnostic::Code;
 
 /// A compiled scenario or pack.
@@ -105,7 +105,7 @@ fn walk(folder: &str, files: &mut Vec<String>) {
         let path = format!("{folder}/{name}");
         if Path::new(&path).is_dir() && !Path::new(&path).is_symlink() {
             walk(&path, files);
-        } else if name.ends_with(".scn") {
+        } else if source_stem(name).is_some() {
             files.push(path);
         }
     }

@@ -90,18 +90,20 @@ pub fn bundled(heading: &'static str) -> impl Iterator<Item = (&'static str, &'s
     FILES
         .iter()
         .filter(|(name, _)| !name.ends_with(scn_compile::TEST_SUFFIX))
-        .filter(move |(_, text)| scn_syntax::heading(text).is_some_and(|word| word.text == heading))
+        .filter(move |(_, text)| {
+            scn_syntax::heading(text).is_some_and(|it| it.is_pack == (heading == "pack"))
+        })
         .map(|(name, text)| (name.trim_end_matches(".scn"), *text))
 }
 
 /// The loader's name for a path or a bundled name. A file that exists comes first.
 pub fn locate(scenario: &str) -> Result<String, Error> {
     let path = scenario.replace(MAIN_SEPARATOR, "/");
-    let with_ending = format!("{path}.scn");
+    let with_ending = scn_compile::spelt_as_listed(format!("{path}.scn"), &Files);
     if Path::new(&path).is_file() {
         Ok(path)
-    } else if FILES.iter().any(|(name, _)| *name == with_ending) {
-        Ok(format!("{BUNDLED}{with_ending}"))
+    } else if FILES.iter().any(|(name, _)| name.strip_suffix(".scn") == Some(&path)) {
+        Ok(format!("{BUNDLED}{path}.scn"))
     } else if Path::new(&with_ending).is_file() {
         Ok(with_ending)
     } else {

@@ -205,3 +205,43 @@ fn a_link_is_followed_only_within_the_folder_and_the_library() {
         Run::from(allowed.env("SCN_PATH", "other").output().unwrap()).succeeds();
     }
 }
+
+#[test]
+fn an_ending_in_capitals_is_the_same_ending() {
+    let folder =
+        (Folder::new().with("raid.SCN", USER).with("morale.Scn", "pack \"M\"\ndefine nerve = 77"))
+            .with("raid.TEST.SCN", "test \"Beside\" { expect nerve == 77 }\n")
+            .with("raid/more.test.SCN", "test \"Below\" { expect nerve == 77 }\n");
+    assert!(folder.run("check .").succeeds().stdout.contains("4 files"));
+    assert!(folder.run("run raid").succeeds().stdout.contains("77"));
+    for line in ["test .", "test raid.SCN"] {
+        let tested = folder.run(line).succeeds().stdout;
+        assert!(tested.contains("2 passed"), "{line}: {tested}");
+    }
+}
+
+#[test]
+fn a_length_is_set_as_people_type_it() {
+    let text = edited(USER, "use morale", "option nerve: length = 1in");
+    let folder = Folder::new().with("s.scn", text);
+    for typed in ["6\"", "6”", "6 in", "6IN", "0.5ft"] {
+        let game = folder.run(&format!("run s.scn --set 'nerve={typed}'")).succeeds().stdout;
+        assert!(game.lines().any(|line| line.trim() == "6in"), "{typed}: {game}");
+    }
+    let swept = folder.run("sweep s.scn --games 1 --vary nerve=1\"..2\":0.5\"").succeeds().stdout;
+    assert!(swept.contains("1.5in"), "{swept}");
+    assert!(folder.run("sweep s.scn --vary nerve=1in..1,000in").exits(1).stderr.contains("1000"));
+}
+
+#[test]
+fn a_stored_source_keeps_the_meaning_of_what_is_now_refused_as_ambiguous() {
+    let sources = vec![scn_diagnostic::Source::new(
+        "s.scn",
+        "roll r = d666 + count([1,000]) + count([1..6])",
+    )];
+    let request = scn_compile::Request { entry: Some("s.scn"), ..Default::default() };
+    let compile =
+        |edition| scn_compile::compile(scn_compile::Request { edition, ..request }, &sources);
+    assert_eq!(compile(scn_ir::Edition::FIRST).diagnostics, []);
+    assert!(compile(scn_ir::Edition::CURRENT).program.is_none());
+}

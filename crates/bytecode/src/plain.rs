@@ -39,11 +39,12 @@ pub fn parse_plain(program: &Program, ty: &Type, text: &str) -> Option<i64> {
             parse_number(text).and_then(|(n, d)| Fraction::new(n, d)).map(Fraction::pack)
         }
         Type::Length => {
+            let text = text.replace(['"', '”', '″'], "in").to_ascii_lowercase();
             let units =
                 [("in", INCH), ("ft", 12 * INCH), ("cm", 10 * MILLIMETRE), ("mm", MILLIMETRE)];
             let (number, unit) =
                 units.iter().find_map(|(name, unit)| Some((text.strip_suffix(name)?, unit)))?;
-            let (numerator, denominator) = parse_number(number)?;
+            let (numerator, denominator) = parse_number(number.trim_end())?;
             Math::Quotient.apply(numerator.checked_mul(*unit)?, denominator)
         }
         Type::Enum(id) => program[*id]

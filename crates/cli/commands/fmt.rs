@@ -60,7 +60,11 @@ fn summary(files: usize, changed: usize, failed: usize, is_check: bool) -> Strin
 fn files(paths: &[String]) -> Result<Vec<String>, Error> {
     let mut files = Vec::new();
     for path in paths {
-        let mut spellings = [path.clone(), format!("{path}.scn")].into_iter();
+        let mut spellings = [
+            path.clone(),
+            scn_compile::spelt_as_listed(format!("{path}.scn"), &scn::internal::Files),
+        ]
+        .into_iter();
         if path == STANDARD_INPUT {
             files.push(path.clone());
         } else if Path::new(path).is_dir() {

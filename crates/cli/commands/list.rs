@@ -26,7 +26,7 @@ pub fn run(args: &List, out: &mut Output) -> Result<(), Failure> {
         out.table(
             &files
                 .iter()
-                .map(|(name, text)| vec![(*name).to_owned(), first_sentence(&opening_doc(text))])
+                .map(|(name, text)| vec![(*name).to_owned(), first_sentence(&story(text))])
                 .collect::<Vec<_>>(),
             &[],
         );
@@ -34,12 +34,8 @@ pub fn run(args: &List, out: &mut Output) -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn opening_doc(text: &str) -> String {
-    let lines = text
-        .lines()
-        .skip_while(|line| !line.starts_with("///"))
-        .map_while(|line| line.strip_prefix("/// "));
-    lines.collect::<Vec<_>>().join(" ")
+fn story(text: &str) -> String {
+    scn_syntax::heading(text).map(|heading| heading.doc).unwrap_or_default()
 }
 
 fn first_sentence(doc: &str) -> String {

@@ -3,15 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use scn_diagnostic::{Code, Diagnostic, Source, Span};
+use scn_ir::Edition;
 use scn_syntax::MAX_FILE_SIZE;
 use scn_syntax::ast::{Declaration, DeclarationKind, Name};
 
+use crate::file_names::{TEST_SUFFIX, source_stem, spelt_as_listed, test_stem};
 use crate::loader::{Loader, MAX_FILES, cannot_read, folder_of, no_file};
 
 /// The folder that a loader serves the bundled scenarios and packs from.
 pub const BUNDLED: &str = "<scn>/";
-
-pub const TEST_SUFFIX: &str = ".test.scn";
 
 const MAX_DECLARATIONS: usize = 10_000;
 
@@ -32,9 +32,15 @@ pub struct Loaded {
 }
 
 /// Reads `entry` and what it uses, and with `with_tests` the test files beside it.
-pub fn load(entry: Option<&str>, with_tests: bool, loader: &dyn Loader) -> Loaded {
+pub fn load(
+    entry: Option<&str>,
+    with_tests: bool,
+    edition: Edition,
+    loader: &dyn Loader,
+) -> Loaded {
     let mut importer = Importer {
         loader,
+        edition,
         home: folder_of(entry.unwrap_or("")),
         libraries: loader.libraries(),
         loaded: Loaded { is_whole: true, ..Loaded::default() },
@@ -43,7 +49,12 @@ pub fn load(entry: Option<&str>, with_tests: bool, loader: &dyn Loader) -> Loade
     };
     if let Some(entry) = entry {
         match loader.require(entry) {
-            Ok(text) => importer.add(Source::new(entry, &text)),
+            Ok(text) => {
+                importer.add(Source::new(entry, &text));
+                if scn_syntax::code_tokens(&importer.loaded.sources[0].text).next().is_none() {
+                    importer.fail(empty(entry));
+                }
+            }
             Err(error) => importer.fail(*error),
         }
         if with_tests {
@@ -58,6 +69,15 @@ pub fn load(entry: Option<&str>, with_tests: bool, loader: &dyn Loader) -> Loade
         importer.loaded.declarations.clear();
     }
     importer.loaded
+}
+
+fn empty(name: &str) -> Diagnostic {
+    Diagnostic::error(
+        Code::NotAScenario,
+        format!("{name} declares nothing, so it is not a scenario"),
+    )
+    .hint("a scenario starts with a line such as: scenario \"The Ford\"")
+    .hint("if it has text in your editor, save it first")
 }
 
 /// `count` is how many came before these.
@@ -76,17 +96,18 @@ fn first_too_many(declarations: &[Declaration], count: &mut usize) -> Option<Spa
 
 /// For `name.scn`: `name.test.scn`, and every `.test.scn` in the folder `name`.
 fn tests_beside(entry: &str, loader: &dyn Loader) -> Vec<String> {
-    let stem = entry.strip_suffix(".scn").unwrap_or(entry);
+    let stem = source_stem(entry).unwrap_or(entry);
     let mut names = loader.list(&format!("{stem}/"));
     // Some systems and editors keep hidden files of their own beside the real ones.
-    names.retain(|name| name.ends_with(TEST_SUFFIX) && !name.starts_with('.'));
+    names.retain(|name| test_stem(name).is_some() && !name.starts_with('.'));
     names.sort();
     let in_folder = names.iter().map(|name| format!("{stem}/{name}"));
-    [format!("{stem}{TEST_SUFFIX}")].into_iter().chain(in_folder).collect()
+    [spelt_as_listed(format!("{stem}{TEST_SUFFIX}"), loader)].into_iter().chain(in_folder).collect()
 }
 
 struct Importer<'a> {
     loader: &'a dyn Loader,
+    edition: Edition,
 
     /// The first file's folder.
     home: &'a str,
@@ -109,8 +130,13 @@ impl Importer<'_> {
         self.files.insert(source.name.clone(), file);
         self.loaded.sources.push(source);
         self.loaded.diagnostics.extend(diagnostics);
+        if self.edition > Edition::FIRST {
+            // Read the way that was not meant, these would make other lines wrong.
+            tree.ambiguities.into_iter().for_each(|error| self.fail(error));
+        }
         // A `use` that cannot be read is as bad as a file that is missing.
-        let is_of_use = |word: &String| word.eq_ignore_ascii_case("use") || word.ends_with(".scn");
+        let is_of_use =
+            |word: &String| word.eq_ignore_ascii_case("use") || source_stem(word).is_some();
         self.loaded.is_whole &= !tree.unreadable && !tree.broken_words.iter().any(is_of_use);
         self.loaded.broken_words.extend(tree.broken_words);
         let is_pack =
@@ -162,7 +188,7 @@ impl Importer<'_> {
         let libraries = folders.len()..folders.len() + self.libraries.len();
         folders.extend(self.libraries.iter().cloned().chain([format!("{BUNDLED}lib/")]));
         for (index, folder) in folders.iter().enumerate() {
-            let name = format!("{folder}{wanted}.scn");
+            let name = spelt_as_listed(format!("{folder}{wanted}.scn"), self.loader);
             if name != user
                 && self.add_if_there(&name, libraries.contains(&index), Some(target.span))
             {
@@ -172,7 +198,7 @@ impl Importer<'_> {
         let files: Vec<String> = folders.iter().flat_map(|f| self.loader.list(f)).collect();
         let error = Diagnostic::error(Code::Unreadable, format!("there is no rule pack `{wanted}`"))
             .at(target.span)
-            .suggest(wanted, files.iter().filter_map(|name| name.strip_suffix(".scn")))
+            .suggest(wanted, files.iter().filter_map(|name| source_stem(name)))
             .or_hint("`scn list` shows the bundled packs; your own go beside the scenario, in `lib/`, or in a folder listed in SCN_PATH");
         self.fail(error);
     }
@@ -239,7 +265,7 @@ fn wrong_path(target: &Name, steps: &[&str]) -> Option<Diagnostic> {
         let mended = format!("\"{}\"", written.replace('\\', "/"));
         let error = error("a path has `/` between its folders, on every system");
         Some(error.hint(format!("write {mended}")).fix(span, mended))
-    } else if !written.to_lowercase().ends_with(".scn") {
+    } else if source_stem(written).is_none() {
         let hint =
             "give its whole name; or for a rule pack leave out the quotes, as in: use blocks";
         Some(error("a part of a scenario is a file that ends in `.scn`").hint(hint))

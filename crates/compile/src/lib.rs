@@ -11,6 +11,7 @@ mod draft;
 mod entries;
 mod errors;
 mod expr;
+mod file_names;
 mod imports;
 pub mod index;
 mod loader;
@@ -25,7 +26,8 @@ mod type_rules;
 mod types;
 
 pub use declare::LANGUAGE_VERSION;
-pub use imports::{BUNDLED, TEST_SUFFIX};
+pub use file_names::{TEST_SUFFIX, source_stem, spelt_as_listed, test_stem};
+pub use imports::BUNDLED;
 pub use loader::Loader;
 pub use owners::{has_heading, owner_of};
 
@@ -74,7 +76,7 @@ pub struct Compilation {
 }
 
 pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
-    let mut loaded = imports::load(request.entry, request.with_tests, loader);
+    let mut loaded = imports::load(request.entry, request.with_tests, request.edition, loader);
     let expression = request.expression.and_then(|text| {
         let source = Source::new("expression", text);
         let parsed = scn_syntax::parse_expression(&source.text, loaded.sources.len() as u32);

@@ -1,7 +1,7 @@
 //! A test file or a part with no heading means nothing by itself. It is compiled with its owner:
 //! `raid.scn` owns `raid.test.scn` and the files in the folder `raid/`.
 
-use crate::imports::TEST_SUFFIX;
+use crate::file_names::{spelt_as_listed, test_stem};
 use crate::loader::Loader;
 
 /// Whether a file is a scenario or a pack.
@@ -16,8 +16,10 @@ pub fn owner_of(file: &str, loader: &dyn Loader) -> String {
         return file.to_owned();
     }
     let folders = file.rmatch_indices('/').map(|(slash, _)| &file[..slash]);
-    let mut owners =
-        file.strip_suffix(TEST_SUFFIX).into_iter().chain(folders).map(|stem| format!("{stem}.scn"));
+    let mut owners = test_stem(file)
+        .into_iter()
+        .chain(folders)
+        .map(|stem| spelt_as_listed(format!("{stem}.scn"), loader));
     // A test file may share its name with a part, which is no more an owner than it is.
     let is_whole = |owner: &String| match loader.read(owner) {
         Ok(text) => text.is_some_and(|text| has_heading(&text)),

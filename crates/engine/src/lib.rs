@@ -14,7 +14,7 @@ pub use census::Spot;
 pub use game::Game;
 pub use scn_bytecode::fault::Fault;
 pub use scn_bytecode::sides::{Mask, Reader};
-pub use scn_bytecode::{Board, Rules, allowed_values, parse_option, show_plain};
+pub use scn_bytecode::{Board, Rules, allowed_values, parse_option, parse_plain, show_plain};
 pub use scn_knowledge::decision::{Choice, Decision, Offer};
 pub use scn_knowledge::forms::{Candidate, Form, NextPick, PickForm};
 pub use scn_knowledge::narration::Tone;

@@ -76,7 +76,7 @@ impl CompiledFile {
         else {
             return Err(refusal(
                 "this is not a whole compiled scenario",
-                "give a `.scn` file, or one made by `scn build`; a saved game opens with `scn replay`",
+                "give a `.scn` file saved as plain text, or one made by `scn build`; a saved game opens with `scn replay`",
             ));
         };
         let read = match version {

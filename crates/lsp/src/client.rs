@@ -118,7 +118,7 @@ pub fn file_watcher() -> RegistrationParams {
     let registration = Registration {
         id: "sources".to_owned(),
         method: DidChangeWatchedFiles::METHOD.to_owned(),
-        register_options: Some(json!({ "watchers": [{ "globPattern": "**/*.scn" }] })),
+        register_options: Some(json!({ "watchers": [{ "globPattern": "**/*.{scn,SCN,Scn}" }] })),
     };
     RegistrationParams { registrations: vec![registration] }
 }

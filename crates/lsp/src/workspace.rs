@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use lsp_types::*;
 use scn_compile::index::{Index, Mention};
-use scn_compile::{BUNDLED, Compilation, Loader, Request, has_heading, owner_of};
+use scn_compile::{BUNDLED, Compilation, Loader, Request, has_heading, owner_of, source_stem};
 use scn_diagnostic::{Diagnostic, Span};
 
 use crate::Host;
@@ -132,7 +132,7 @@ impl<'h> Workspace<'h> {
             self.buffers.keys().map(|open| owner_of(open, self)).collect();
         let folders = name.rmatch_indices('/').map(|(slash, _)| &name[..=slash]);
         for folder in folders.take(if name.starts_with(BUNDLED) { 0 } else { FOLDERS_SEARCHED }) {
-            let sources = self.list(folder).into_iter().filter(|file| file.ends_with(".scn"));
+            let sources = self.list(folder).into_iter().filter(|file| source_stem(file).is_some());
             entries.extend(sources.map(|file| format!("{folder}{file}")));
         }
         entries.sort();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use scn_diagnostic::{Code, Diagnostic};
-use scn_engine::{Fault, Rules, allowed_values, parse_option, show_plain};
+use scn_engine::{Fault, Rules, allowed_values, parse_option, parse_plain, show_plain};
 use scn_ir::*;
 
 const MAX_VALUES: usize = 1000;
@@ -88,6 +88,13 @@ impl Axis {
         };
         let option = &program.options[index];
         let value = |text: &str| parse_option(program, name, text).map(|(_, value)| value);
+        let is_thousands = |part: &str| {
+            part.starts_with('0') && part.bytes().take_while(u8::is_ascii_digit).count() == 3
+        };
+        if written.is_some_and(|list| list.split(',').skip(1).any(is_thousands)) {
+            let why = "a comma parts two values here";
+            return Err(refuse(request, why, "write a thousand as 1000"));
+        }
         let mut values = Vec::new();
         for part in written.map_or(vec![None], |list| list.split(',').map(Some).collect()) {
             let (span, step) = match part.map(|part| (part, part.split_once(".."))) {
@@ -103,7 +110,7 @@ impl Axis {
                 "it takes {}; write `{name}=A..B` or `{name}=X,Y`",
                 allowed_values(program, option)
             );
-            let listed = span.and_then(|span| between(&option.ty, span, step));
+            let listed = span.and_then(|span| between(program, &option.ty, span, step));
             let listed = listed.ok_or_else(|| {
                 refuse(request, &format!("that is not a range of 1 to {MAX_VALUES} values"), &hint)
             })?;
@@ -124,16 +131,21 @@ fn all_values(program: &Program, option: &GameOption) -> Option<(i64, i64)> {
     }
 }
 
-/// A step is a whole number, and for a length so many inches. Fractions must be listed.
-fn between(ty: &Type, (low, high): (i64, i64), step: Option<&str>) -> Option<Vec<i64>> {
-    let step =
-        step.map_or(Some(1), |step| step.trim().trim_end_matches("in").parse::<u32>().ok())?;
+/// A step is a whole number, or a length, which is in inches unless it says otherwise. Fractions must be listed.
+fn between(
+    program: &Program,
+    ty: &Type,
+    (low, high): (i64, i64),
+    step: Option<&str>,
+) -> Option<Vec<i64>> {
+    let step = step.unwrap_or("1").trim();
+    let whole = step.parse::<u32>().ok().map(i64::from);
     let step = match ty {
         Type::Fraction if low != high => return None,
-        Type::Length => i64::from(step) * INCH,
-        _ => step.into(),
+        Type::Length => whole.map(|it| it * INCH).or_else(|| parse_plain(program, ty, step))?,
+        _ => whole?,
     };
-    let steps = high.checked_sub(low).filter(|span| *span >= 0)?.checked_div(step)?;
+    let steps = high.checked_sub(low).filter(|span| *span >= 0)?.checked_div(step.max(0))?;
     (steps < MAX_VALUES as i64).then(|| (0..=steps).map(|index| low + index * step).collect())
 }
 

@@ -6,13 +6,15 @@
 pub mod ast;
 mod build;
 mod errors;
+mod heading;
 mod token;
 mod tree;
 
 pub use ast::normalised;
 pub use errors::advise;
+pub use heading::{Heading, heading};
 pub use scn_grammar::Rule;
-pub use token::{Token, TokenKind, code_tokens, heading, is_word_char, tokens};
+pub use token::{Token, TokenKind, code_tokens, is_word_char, tokens};
 pub use tree::{Node, Tree};
 
 use scn_diagnostic::{Diagnostic, Span};

@@ -105,16 +105,6 @@ fn kind_of(rule: Rule) -> TokenKind {
     }
 }
 
-/// The word `scenario` or `pack` that heads a file, even if the file has mistakes.
-pub fn heading(text: &str) -> Option<Token<'_>> {
-    let mut depth = 0_usize;
-    code_tokens(text.trim_start_matches('\u{feff}')).find(|token| {
-        depth += usize::from(token.text == "{");
-        depth = depth.saturating_sub(usize::from(token.text == "}"));
-        depth == 0 && token.starts_line && matches!(token.text, "scenario" | "pack")
-    })
-}
-
 /// Whether it can be part of a name.
 pub fn is_word_char(c: char) -> bool {
     pest::unicode::XID_CONTINUE(c)

@@ -42,8 +42,8 @@ fn no_ending(scenario: &Scenario<'_>) -> Diagnostic {
 
 /// The word `scenario`, of which the IR keeps no record.
 fn heading(program: &Program) -> Span {
-    let word = program.sources.first().and_then(|source| scn_syntax::heading(&source.text));
-    word.map_or_else(Span::default, |word| Span::new(0, word.start, word.end()))
+    let heading = program.sources.first().and_then(|source| scn_syntax::heading(&source.text));
+    heading.map_or_else(Span::default, |it| Span::new(0, it.keyword.start, it.keyword.end))
 }
 
 struct Contest<'a> {

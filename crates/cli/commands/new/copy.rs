@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use scn::Error;
 use scn::internal::{compile_file, error_in, locate};
-use scn_compile::{BUNDLED, Request, TEST_SUFFIX};
+use scn_compile::{BUNDLED, Request, TEST_SUFFIX, source_stem, test_stem};
 use scn_diagnostic::{Code, Diagnostic, Source};
 use scn_syntax::ast::DeclarationKind;
 
@@ -60,7 +60,7 @@ impl<'a> Renaming<'a> {
         let file = &entry[home.len()..];
         let names = sources.iter().map(|source| source.name.clone());
         let mut waiting: Vec<String> =
-            names.filter(|name| name == entry || name.ends_with(TEST_SUFFIX)).collect();
+            names.filter(|name| name == entry || test_stem(name).is_some()).collect();
         let mut own = HashSet::new();
         while let Some(name) = waiting.pop() {
             if let Some(source) = sources.iter().find(|source| source.name == name)
@@ -69,7 +69,7 @@ impl<'a> Renaming<'a> {
                 waiting.extend(used_paths(source).into_iter().map(|(_, used)| used));
             }
         }
-        Self { entry, home, old: file.strip_suffix(".scn").unwrap_or(file), new, own }
+        Self { entry, home, old: source_stem(file).unwrap_or(file), new, own }
     }
 
     /// Where a file goes, from the new scenario's folder.
@@ -77,7 +77,7 @@ impl<'a> Renaming<'a> {
         let path = name.strip_prefix(self.home).unwrap_or(name);
         match path.strip_prefix(self.old) {
             _ if name == self.entry => format!("{}.scn", self.new),
-            Some(rest) if rest == TEST_SUFFIX || rest.starts_with('/') => {
+            Some(rest) if rest.eq_ignore_ascii_case(TEST_SUFFIX) || rest.starts_with('/') => {
                 format!("{}{rest}", self.new)
             }
             _ if self.own.contains(name) => format!("{}/{path}", self.new),

@@ -75,7 +75,9 @@ fn point(word: &str, view: &View) -> Option<Value> {
         return Some(spot(base.centre, base.level));
     }
     let parts: Vec<&str> = word.trim_matches(['(', ')']).split(',').collect();
-    let inches = |index: usize| parts.get(index)?.trim_end_matches("in").parse::<f64>().ok();
+    let inches = |index: usize| {
+        parts.get(index)?.trim_end_matches("in").trim_end_matches(['"', '”']).parse::<f64>().ok()
+    };
     let level = parts.get(2).map_or(Some(0), |level| level.parse().ok())?;
     (parts.len() <= 3).then_some(spot((inches(0)?, inches(1)?), level))
 }

@@ -10,15 +10,15 @@ use scn_diagnostic::printable;
 use scn_engine::{Record, Rules};
 use scn_server::{Environment, Listing, Problem};
 
-use crate::commands::list::opening_doc;
-
 pub struct Terminal;
 
 impl Environment for Terminal {
     /// The working folder's come first. One with mistakes is listed, and opening it shows them.
     fn scenarios(&self) -> Vec<Listing> {
         let mut names = Files.list("");
-        names.retain(|name| name.ends_with(".scn") && !name.ends_with(".test.scn"));
+        names.retain(|name| {
+            scn_compile::source_stem(name).is_some() && scn_compile::test_stem(name).is_none()
+        });
         names.sort();
         let own = names.iter().filter_map(|name| listing(name, &Files.read(name).ok()??));
         let mut built_in: Vec<_> = bundled("scenario").collect();
@@ -56,7 +56,7 @@ fn problem_of(error: Error) -> Problem {
 
 /// Read off the text, since compiling them all would keep the host waiting.
 fn listing(name: &str, text: &str) -> Option<Listing> {
-    let heading = text.lines().find(|line| line.split_whitespace().next() == Some("scenario"))?;
-    let title = heading.split('"').nth(1).unwrap_or(name);
-    Some(Listing { name: name.to_owned(), title: title.to_owned(), story: opening_doc(text) })
+    let heading = scn_syntax::heading(text).filter(|heading| !heading.is_pack)?;
+    let title = if heading.title.is_empty() { name.to_owned() } else { heading.title };
+    Some(Listing { name: name.to_owned(), title, story: heading.doc.replace('\n', " ") })
 }

@@ -89,7 +89,7 @@ pub fn define_events(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             }
             D::Points(points) => vec![victory::check_points(draft, points, entry)],
             D::Track(track) => {
-                track.marks.iter().map(|mark| check_threshold(draft, track, mark, entry)).collect()
+                track.thresholds.iter().map(|it| check_threshold(draft, track, it, entry)).collect()
             }
             _ => continue,
         };

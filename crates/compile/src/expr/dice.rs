@@ -33,9 +33,17 @@ pub fn check_dice(
             "add up several throws",
         ));
     }
+    let is_current = exprs.draft.program.edition > Edition::FIRST;
     let die = match &written.faces {
         Faces::Percent => Die::Numbered(100),
         Faces::Numbered(66) => Die::TensAndUnits,
+        Faces::Numbered(sides) if is_current && let Some(digits) = as_digits(*sides) => {
+            let message = format!("`d{sides}` could be one die, or a die for each digit");
+            let hint = format!(
+                "for a number from 1 to {sides}, write `random(1..{sides})`\nfor digits, write `{digits}`"
+            );
+            return Err(bad_dice(exprs.errors, span, &message, &hint));
+        }
         Faces::Numbered(sides) => Die::Numbered((*sides).try_into().unwrap_or(u32::MAX)),
         Faces::Listed(faces) if faces.iter().all(|face| face.abs() <= 1_000_000) => {
             Die::Listed(faces.iter().map(|&face| face as i32).collect())
@@ -164,6 +172,15 @@ fn ambiguous(
         exprs.draft.sources.text(span)
     );
     exprs.errors.error(Code::AmbiguousDice, span, &message, &format!("{one}; {other}"))
+}
+
+/// What the likes of `d666` and `d88` mean in the rules that use them as `d66` is used.
+fn as_digits(sides: i64) -> Option<String> {
+    let (die, places) = (sides % 10, sides.checked_ilog10()?);
+    let is_repeated = sides.to_string().bytes().all(|digit| i64::from(digit - b'0') == die);
+    let higher = (1..=places).rev().map(|place| format!("d{die} * {} + ", 10_i64.pow(place)));
+    (places > 0 && is_repeated && [3, 4, 6, 8].contains(&die))
+        .then(|| format!("{}d{die}", higher.collect::<String>()))
 }
 
 fn bad_dice(errors: &Errors, span: Span, message: &str, hint: &str) -> Reported {

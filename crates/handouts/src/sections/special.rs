@@ -32,7 +32,9 @@ pub fn rules(sheet: Sheet<'_>) -> Markup {
     rules.sort_by_key(|&rule| program[rule].span);
 
     // A pack's parts are in a folder of its own name.
-    let stem = |pack: &Pack| program.sources.get(pack.file as usize)?.name.strip_suffix(".scn");
+    let stem = |pack: &Pack| {
+        program.sources.get(pack.file as usize)?.name.rsplit_once('.').map(|(stem, _)| stem)
+    };
     let packs: Vec<_> =
         program.packs.iter().filter_map(|it| Some((stem(it)?, &*it.title))).collect();
     let mut chapters: BTreeMap<usize, Vec<RuleId>> = BTreeMap::new();
@@ -40,7 +42,7 @@ pub fn rules(sheet: Sheet<'_>) -> Markup {
         let source = program.sources.get(program[rule].span.file as usize);
         let is_from = |&(stem, _): &(&str, &str)| {
             let rest = source.and_then(|source| source.name.strip_prefix(stem));
-            rest.is_some_and(|rest| rest == ".scn" || rest.starts_with('/'))
+            rest.is_some_and(|rest| rest.eq_ignore_ascii_case(".scn") || rest.starts_with('/'))
         };
         chapters
             .entry(packs.iter().position(is_from).unwrap_or(packs.len()))

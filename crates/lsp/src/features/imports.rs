@@ -1,27 +1,13 @@
 //! `use` lines: the file that one reads, and the files that one could.
 
-use scn_compile::{BUNDLED, Loader, TEST_SUFFIX, has_heading};
+use scn_compile::{BUNDLED, Loader, has_heading, source_stem, spelt_as_listed, test_stem};
 use scn_diagnostic::Span;
 use scn_syntax::ast::DeclarationKind;
+use scn_syntax::{Heading, heading};
 
 use super::markup::Paragraph;
 use crate::uris::folder_of;
 use crate::workspace::File;
-
-/// The title and doc comment of a scenario or pack.
-pub struct Heading {
-    pub is_pack: bool,
-    pub title: String,
-    pub doc: String,
-}
-
-fn heading(text: &str) -> Option<Heading> {
-    let text = scn_diagnostic::Source::new("", text).text;
-    scn_syntax::parse(&text, 0).0.declarations.into_iter().find_map(|declaration| {
-        let DeclarationKind::Title { is_pack, title } = declaration.kind else { return None };
-        Some(Heading { is_pack, title: title.text, doc: declaration.doc })
-    })
-}
 
 fn pack_folders(file: &File, loader: &dyn Loader) -> Vec<String> {
     let home = folder_of(file.analysis.name(0));
@@ -38,8 +24,9 @@ pub fn used_at(file: &File, offset: usize) -> Option<(Span, u32)> {
         let ending = if *is_path { "" } else { ".scn" };
         let used =
             pack_folders(file, &file.analysis.compilation.sources).into_iter().find_map(|folder| {
+                let sources = &file.analysis.compilation.sources;
                 file.analysis
-                    .id_of(&format!("{folder}{wanted}{ending}"))
+                    .id_of(&spelt_as_listed(format!("{folder}{wanted}{ending}"), sources))
                     .filter(|&id| id != file.id)
             });
         Some((span, used.filter(|_| (span.start..=span.end).contains(&(offset as u32)))?))
@@ -58,10 +45,10 @@ pub fn packs(file: &File, loader: &dyn Loader) -> Vec<(String, Heading)> {
     for folder in pack_folders(file, loader) {
         for name in loader.list(&folder) {
             let path = format!("{folder}{name}");
-            let Some(stem) = name.strip_suffix(".scn").filter(|_| path != file.name()) else {
+            let Some(stem) = source_stem(&name).filter(|_| path != file.name()) else {
                 continue;
             };
-            let text = loader.read(&path).ok().flatten().filter(|text| has_heading(text));
+            let text = loader.read(&path).ok().flatten();
             let pack = text.and_then(|text| heading(&text)).filter(|heading| heading.is_pack);
             packs.extend(pack.map(|heading| (stem.to_owned(), heading)));
         }
@@ -72,7 +59,7 @@ pub fn packs(file: &File, loader: &dyn Loader) -> Vec<(String, Heading)> {
 /// The parts in the folder that `typed` names, and in the folder named after `file`.
 pub fn parts(file: &File, typed: &str, loader: &dyn Loader) -> Vec<String> {
     let here = folder_of(file.name());
-    let own = format!("{}/", file.name()[here.len()..].trim_end_matches(".scn"));
+    let own = format!("{}/", source_stem(&file.name()[here.len()..]).unwrap_or_default());
     let mut paths = Vec::new();
     for folder in [&own, folder_of(typed)] {
         paths.extend(
@@ -82,8 +69,8 @@ pub fn parts(file: &File, typed: &str, loader: &dyn Loader) -> Vec<String> {
     paths.retain(|path| {
         let name = format!("{here}{path}");
         let is_part = |text: String| !has_heading(&text) && name != file.name();
-        path.ends_with(".scn")
-            && !path.ends_with(TEST_SUFFIX)
+        source_stem(path).is_some()
+            && test_stem(path).is_none()
             && loader.read(&name).ok().flatten().is_some_and(is_part)
     });
     paths

@@ -87,7 +87,7 @@ fn odds_of(file: &File, span: Span) -> Result<Option<Vec<Paragraph>>, Paragraph>
 
 fn work_out(file: &File, text: &str, in_scenario: bool) -> Option<Result<Odds, Box<Diagnostic>>> {
     let entry = in_scenario.then(|| file.analysis.name(0));
-    let with_tests = in_scenario && file.name().ends_with(scn_compile::TEST_SUFFIX);
+    let with_tests = in_scenario && scn_compile::test_stem(file.name()).is_some();
     let request = Request { entry, with_tests, expression: Some(text), ..Request::default() };
     let compiled = scn_compile::compile(request, &file.analysis.compilation.sources);
     let (program, function) = compiled.program.zip(compiled.expression)?;

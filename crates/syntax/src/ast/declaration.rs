@@ -158,7 +158,7 @@ pub struct Track {
     pub range: Expr,
     pub start: Option<Expr>,
     pub secrecy: Option<Secrecy>,
-    pub marks: Vec<Threshold>,
+    pub thresholds: Vec<Threshold>,
 }
 
 /// `at VALUE { ... }` on a track.

@@ -35,6 +35,26 @@ pub fn normalised(words: &str) -> String {
     words.nfc().map(|c| if matches!(c, '\u{a0}' | '\u{202f}') { ' ' } else { c }).collect()
 }
 
+/// The words between a pair of quotes.
+pub(crate) fn unescape(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        let escaped = chars.next_if(|next| c == '\\' && "\"\\{}".contains(*next));
+        plain.push(escaped.unwrap_or(c));
+    }
+    normalised(&plain)
+}
+
+/// The words of a doc comment, whose lines each start with `///`.
+pub(crate) fn doc_text<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
+    let lines = lines.into_iter().map(|line| {
+        let line = &line["///".len()..];
+        line.strip_prefix(' ').unwrap_or(line).trim_end()
+    });
+    normalised(&lines.collect::<Vec<_>>().join("\n"))
+}
+
 /// An identifier, or a text in quotes that names something.
 #[derive(Clone, Debug, Default)]
 pub struct Name {

@@ -170,7 +170,7 @@ impl Builder {
             range: self.expr(parts.skip()),
             start: self.after(parts, Rule::p_equals),
             secrecy: self.secrecy(parts),
-            marks: (parts.all(Rule::threshold).into_iter().map(Parts::of))
+            thresholds: (parts.all(Rule::threshold).into_iter().map(Parts::of))
                 .map(|mut parts| Threshold {
                     doc: parts.doc(),
                     at: self.expr(parts.skip()),

@@ -1,7 +1,6 @@
 use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_grammar::Rule;
 
-use super::parts::unescape;
 use super::{Builder, Parts};
 use crate::ast::*;
 use crate::tree::Node;

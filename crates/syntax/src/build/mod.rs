@@ -32,14 +32,14 @@ impl Builder {
         let mut builder = Self::default();
         let declarations = builder.declarations(&mut Parts::of(tree.root()));
         let Self { broken_words, errors, .. } = builder;
-        let ambiguities = errors::ambiguous_commas(tree).take(MAX_ERRORS).collect();
+        let ambiguities = errors::ambiguities(tree).take(MAX_ERRORS).collect();
         (File { declarations, broken_words, ambiguities, unreadable: false }, errors)
     }
 
     pub fn lone_query(tree: &Tree<'_>) -> Result<Expr, Vec<Diagnostic>> {
         let mut builder = Self::default();
         let expression = builder.expr(&mut Parts::of(tree.root()));
-        builder.errors.extend(errors::ambiguous_commas(tree).take(MAX_ERRORS));
+        builder.errors.extend(errors::ambiguities(tree).take(MAX_ERRORS));
         if builder.errors.is_empty() { Ok(expression) } else { Err(builder.errors) }
     }
 

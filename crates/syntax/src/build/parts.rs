@@ -4,7 +4,7 @@ use std::iter::Peekable;
 
 use scn_grammar::Rule;
 
-use crate::ast::{Assigner, Name, Parameter, TypeName, normalised};
+use crate::ast::{Assigner, Name, Parameter, TypeName, doc_text, normalised, unescape};
 use crate::tree::{Children, Node};
 
 /// The grammar fixes their order, so a part that must be there is simply taken; were it missing,
@@ -74,11 +74,7 @@ impl<'a> Parts<'a> {
     }
 
     pub fn doc(&mut self) -> String {
-        let lines = self.take(Rule::doc).into_iter().flat_map(Node::children).map(|line| {
-            let line = &line.text()["///".len()..];
-            line.strip_prefix(' ').unwrap_or(line).trim_end()
-        });
-        normalised(&lines.collect::<Vec<_>>().join("\n"))
+        doc_text(self.take(Rule::doc).into_iter().flat_map(Node::children).map(Node::text))
     }
 
     /// A short text, or a long one with each line's indentation removed.
@@ -128,14 +124,4 @@ pub fn name_of(node: Node<'_>) -> Name {
         _ => normalised(node.text()),
     };
     Name { text, span: node.span() }
-}
-
-pub fn unescape(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        let escaped = chars.next_if(|next| c == '\\' && "\"\\{}".contains(*next));
-        plain.push(escaped.unwrap_or(c));
-    }
-    normalised(&plain)
 }

@@ -3,14 +3,16 @@
 //! The likeliest cause is looked for first: braces that do not pair, then a slip that one edit
 //! mends, then an earlier line that runs on. Only then is the parser's own list put into words.
 
+mod ambiguities;
 mod braces;
 mod expected;
 mod failure;
 mod run_on;
 mod slips;
 
+pub use ambiguities::ambiguities;
 pub use braces::unpaired_or_too_deep;
-pub use slips::{advise, ambiguous_commas};
+pub use slips::advise;
 
 use pest::Parser as _;
 use pest::error::{Error, ErrorVariant};

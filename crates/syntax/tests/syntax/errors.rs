@@ -119,3 +119,16 @@ fn a_comma_that_could_mark_thousands_gets_both_readings() {
         assert_eq!(parse(&format!("define x = {value}"), 0).0.ambiguities, [], "{value}");
     }
 }
+
+#[test]
+fn a_list_alone_in_square_brackets_is_told_to_take_round_ones() {
+    for list in ["f() for 1..n", "1..6", "Archer where it.ready", "u.hp for u in units"] {
+        let text = format!("define x = [{list}]");
+        let (file, _) = parse(&text, 0);
+        assert_eq!(fixed(&text, &file.ambiguities[0], 0), format!("define x = ({list})"));
+        assert_eq!(parse(&fixed(&text, &file.ambiguities[0], 1), 0).0.ambiguities, []);
+    }
+    for items in ["1..2, 3..4", "a is in 1..6", "1 when ready", "units"] {
+        assert_eq!(parse(&format!("define x = [{items}]"), 0).0.ambiguities, [], "{items}");
+    }
+}

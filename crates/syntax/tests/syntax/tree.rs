@@ -82,8 +82,8 @@ fn assert_lossless(text: &str) {
 fn a_sound_file_is_all_there_and_no_construct_ends_in_a_comment() {
     for text in SOURCES.iter() {
         assert_lossless(text);
-        let Parsed { tree, errors, .. } = Parsed::new(text, 0);
-        assert_eq!(errors, []);
+        let Parsed { tree, file, errors } = Parsed::new(text, 0);
+        assert_eq!((errors, file.ambiguities), (vec![], vec![]));
         for node in
             tree.nodes().filter(|it| !matches!(it.rule(), Rule::file | Rule::doc | Rule::doc_line))
         {
@@ -146,11 +146,13 @@ fn a_long_line_of_braces_in_texts_is_read_once() {
 #[test]
 fn only_a_real_heading_is_one() {
     for (text, expected) in [
-        ("\u{feff}/// A.\r\nscenario\"A\"", Some("scenario")),
-        ("side {\n}\n  pack “A”", Some("pack")),
+        ("\u{feff}/// A.\r\nscenario\"A\"", Some((false, "A", "A."))),
+        ("side {\n}\n  pack “A”", Some((true, "", ""))),
         ("unit Mule {\n  pack 3\n}", None),
         ("brief \"\"\"\npack your bags\n\"\"\"\n// scenario", None),
     ] {
-        assert_eq!(heading(text).map(|word| word.text), expected, "{text}");
+        let heading = heading(text);
+        let found = heading.as_ref().map(|it| (it.is_pack, &*it.title, &*it.doc));
+        assert_eq!(found, expected, "{text}");
     }
 }

@@ -8,7 +8,7 @@ use scn_grammar::Rule;
 use super::edits::MAX_TRIED;
 use crate::errors::failure::Failure;
 use crate::token::{Token, TokenKind, is_word_char};
-use crate::tree::{Node, Tree};
+use crate::tree::Node;
 
 /// The comma in a number, if that is why parsing failed.
 pub fn in_number(failure: &Failure<'_>) -> Option<Diagnostic> {
@@ -47,8 +47,9 @@ pub fn without_comma(error: Diagnostic, number: &str, span: Span) -> Diagnostic 
 }
 
 /// The likes of `1,500` in a list, which parse as two numbers and could be meant as one.
-pub fn ambiguous_commas<'a>(tree: &'a Tree<'a>) -> impl Iterator<Item = Diagnostic> {
-    tree.nodes().filter_map(first_ambiguous_in).map(|place| {
+pub fn ambiguous_comma(list: Node<'_>) -> Option<Diagnostic> {
+    let tree = list.tree();
+    first_ambiguous_in(list).map(|place| {
         let (number, span) = (&tree.text()[place.clone()], tree.span(place));
         let (one, several) = (number.replace(',', ""), number.replace(',', ", "));
         Diagnostic::error(Code::Syntax, format!("`{number}` could be one number or a list of them"))

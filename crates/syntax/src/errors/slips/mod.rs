@@ -6,7 +6,7 @@ mod commas;
 mod edits;
 
 pub use characters::open_text;
-pub use commas::ambiguous_commas;
+pub use commas::ambiguous_comma;
 
 use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_grammar::Rule;
