@@ -27,16 +27,15 @@ impl Rules {
 
     fn reachable(&self) -> Vec<Instr> {
         let (program, code, entries) = (&self.program, &self.code, &self.code.as_written);
-        let actions_in = |phase| -> Vec<Pc> {
-            let offered = program.actions.iter().zip(&entries.actions).filter(|(action, _)| {
-                !program.is_switched_off(action, &self.options)
-                    && Option::map_or(phase, action.phases.is_empty(), |it| {
-                        action.phases.contains(&it)
-                    })
-            });
-            offered.map(|(_, entries)| entries.perform).collect()
-        };
-        let mut waiting = [vec![entries.game], actions_in(None)].concat();
+        // By phase: the actions that it offers, until it is first entered.
+        let (mut waiting, mut offered) =
+            (vec![entries.game], vec![Vec::new(); program.phases.len()]);
+        for (action, entries) in program.actions.iter().zip(&entries.actions) {
+            if !program.is_switched_off(action, &self.options) {
+                waiting.extend(action.phases.is_empty().then_some(entries.perform));
+                action.phases.iter().for_each(|phase| offered[phase.index()].push(entries.perform));
+            }
+        }
         let (mut is_reached, mut reached) = (vec![false; code.packets.len()], Vec::new());
         // By cell: the tests of a variable that no reached code has yet been seen to set.
         let (mut postponed, mut stored) =
@@ -53,7 +52,7 @@ impl Rules {
             }
             reached.push(instr);
             match instr {
-                Instr::EnterPhase { phase, .. } => waiting.extend(actions_in(Some(phase))),
+                Instr::EnterPhase { phase, .. } => waiting.append(&mut offered[phase.index()]),
                 Instr::Change(Change::SetTimer { timer, .. }) => {
                     waiting.push(entries.timers[timer.index()])
                 }

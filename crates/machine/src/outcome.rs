@@ -70,7 +70,7 @@ impl<'a> Outcome<'a> {
     /// The points that each rule has given each side, or each player by the name that it goes by.
     pub fn credits(self) -> impl Iterator<Item = (SideId, RuleId, Fraction)> {
         let Self { rules, world, .. } = self;
-        world.ledger.iter().map(move |credit| {
+        world.ledger.iter().map(move |(credit, &points)| {
             let is_theirs = |seat: &SideId| {
                 [seat.0, world.stakes[seat.index()].into()].contains(&credit.side.0)
             };
@@ -78,7 +78,7 @@ impl<'a> Outcome<'a> {
             (
                 seat.map_or(credit.side, |seat| world.goes_by(seat)),
                 credit.rule,
-                Fraction::unpack(credit.points),
+                Fraction::unpack(points),
             )
         })
     }

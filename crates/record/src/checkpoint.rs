@@ -106,12 +106,12 @@ impl Checkpoint {
                 .map(|((_, ty), &value)| encode(ty.clone(), value))
                 .collect(),
         };
-        let credit = |credit: &Credit| {
+        let credit = |(credit, &points): (&Credit, &i64)| {
             (
                 encode(Type::Side, credit.side.0.into()),
                 program[credit.rule].span,
                 names(rules, credit.audience),
-                encode(Type::Fraction, credit.points),
+                encode(Type::Fraction, points),
             )
         };
         let places = world.board(rules).into_iter().flat_map(|board| {
@@ -143,7 +143,7 @@ impl Checkpoint {
                 .collect(),
             timers: world.timers.iter().map(timer).collect(),
             points: world.ledger.iter().map(credit).collect(),
-            kept_by: (world.ledger.iter().enumerate())
+            kept_by: (world.ledger.keys().enumerate())
                 .filter_map(|(index, it)| Some((index, encode(Type::Side, it.kept_by?.0.into()))))
                 .collect(),
             spent: world.spent.iter().map(|&rule| program[rule].span).collect(),
@@ -191,24 +191,30 @@ impl Checkpoint {
                 codec.decode(&mut world, &Type::Unit, &saved.owner)?,
                 mask(rules, &saved.audience)?,
             );
-            world.timers.push(state::Timer { timer, due: saved.due, owner, audience, captures });
+            world.timers.push_back(state::Timer {
+                timer,
+                due: saved.due,
+                owner,
+                audience,
+                captures,
+            });
         }
         let rule_at = |span: &Span| {
             program.rules.iter().rposition(|rule| rule.span == *span).map(RuleId::new)
         };
-        for (side, rule, audience, points) in &self.points {
-            let side = SideId(plain(Type::Side, side)?.try_into().ok()?);
-            world.ledger.push(Credit {
-                side,
+        for (index, (side, rule, audience, points)) in self.points.iter().enumerate() {
+            let mut side_named = |name| plain(Type::Side, name)?.try_into().ok().map(SideId);
+            let kept_by = match self.kept_by.iter().find(|(kept, _)| *kept == index) {
+                Some((_, seat)) => Some(side_named(seat)?),
+                None => None,
+            };
+            let credit = Credit {
+                side: side_named(side)?,
                 rule: rule_at(rule)?,
                 audience: mask(rules, audience)?,
-                kept_by: None,
-                points: plain(Type::Fraction, points)?,
-            });
-        }
-        for (index, seat) in &self.kept_by {
-            world.ledger.get_mut(*index)?.kept_by =
-                Some(SideId(plain(Type::Side, seat)?.try_into().ok()?));
+                kept_by,
+            };
+            world.ledger.insert(credit, plain(Type::Fraction, points)?);
         }
         world.follow_sides(rules);
         world.spent = self.spent.iter().map(rule_at).collect::<Option<_>>()?;

@@ -176,11 +176,16 @@ fn counted_rules(rules: &Rules) -> Vec<RuleEntry> {
     let mut counted: Vec<RuleId> = (0..program.rules.len()).map(RuleId::new).collect();
     counted.retain(|&id| program[id].class.is_counted() && live.contains(&id));
     counted.sort_by_key(|&id| program[id].span);
+    let line_starts = |text: &str| -> Vec<usize> {
+        [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1)).collect()
+    };
+    let line_starts: Vec<_> = program.sources.iter().map(|it| line_starts(&it.text)).collect();
     let entry = |id: RuleId| {
         let Rule { name, class, span, .. } = &program[id];
         let source = program.sources.get(span.file as usize)?;
-        let line = source.position(span.start).line;
-        let text = source.text.lines().nth(line - 1).unwrap_or_default().trim();
+        let starts = &line_starts[span.file as usize];
+        let line = starts.partition_point(|&start| start <= span.start as usize);
+        let text = source.text[starts[line - 1]..].lines().next().unwrap_or_default().trim();
         Some(RuleEntry {
             id: id.0,
             name: name.clone(),

@@ -2,7 +2,6 @@
 
 use super::routines::Routines;
 use crate::instr::{Change, Control, Instr, Read};
-use crate::rules::Rules;
 
 /// Whether it can neither change anything nor fail.
 pub fn is_removable(instr: &Instr) -> bool {
@@ -44,18 +43,16 @@ pub fn rewrites_list(instr: &Instr) -> bool {
     )
 }
 
-/// Whether it may leave more temporary list items than there were.
-pub fn makes_lists(instr: &Instr, rules: &Rules, routines: &Routines<'_>) -> bool {
+/// Whether it may leave more temporary list items than there were. `picks_lists` says whether any
+/// action has a pick that is a list.
+pub fn makes_lists(instr: &Instr, picks_lists: bool, routines: &Routines<'_>) -> bool {
     match *instr {
         Instr::Units { .. }
         | Instr::Roster { .. }
         | Instr::EndList { .. }
         | Instr::Constants { .. } => true,
         Instr::Call { to, .. } => routines.at(to).keeps_lists,
-        Instr::Decide { .. } => {
-            let mut picks = rules.program.actions.iter().flat_map(|action| action.picks());
-            picks.any(|pick| pick.parameter.ty.is_list())
-        }
+        Instr::Decide { .. } => picks_lists,
         Instr::Read(read) => !matches!(
             read,
             Read::Phase

@@ -22,8 +22,9 @@ use self::routines::Routines;
 use crate::instr::{Code, Pc};
 use crate::rules::Rules;
 
-/// After so many new packets, nothing more is inlined or unrolled.
-const MAX_GROWTH: usize = 200_000;
+/// After so many instructions have been looked at, nothing more is inlined or unrolled. That keeps
+/// the time and the code in proportion to the program.
+const MAX_EFFORT: usize = 500_000;
 
 /// The old code stays, for what seldom runs: odds, previews, rulings, tests and checking an order.
 pub fn optimise(rules: &Rules) -> Code {
@@ -31,18 +32,22 @@ pub fn optimise(rules: &Rules) -> Code {
     let mut folder = Folder::new(rules);
     let mut waiting: Vec<Pc> = code.entries.of_play().map(|entry| *entry).collect();
     let (mut moved, first_new) = (FxHashMap::default(), code.packets.len());
+    let mut effort_left = MAX_EFFORT;
+    let mut picks = rules.program.actions.iter().flat_map(|action| action.picks());
+    let picks_lists = picks.any(|pick| pick.parameter.ty.is_list());
     while let Some(start) = waiting.pop() {
         if moved.contains_key(&start) {
             continue;
         }
-        let may_grow = code.packets.len() - first_new < MAX_GROWTH;
+
         let calls = &mut code.source_map.calls;
-        let mut graph = specialise::specialise(start, &routines, &mut folder, calls, may_grow);
+        let mut graph =
+            specialise::specialise(start, &routines, &mut folder, calls, &mut effort_left);
         // The marks that one round drops would hide outer ones from it.
         for _ in 0..2 {
             pruning::drop_unused(&mut graph);
             pruning::drop_releases(&mut graph, |instr| {
-                effects::makes_lists(instr, rules, &routines)
+                effects::makes_lists(instr, picks_lists, &routines)
             });
         }
         let live = pruning::drop_unused(&mut graph);

@@ -57,7 +57,7 @@ struct Specialiser<'r, 'a> {
     graph: Graph,
     inlining: Vec<Pc>,
     is_game: bool,
-    may_grow: bool,
+    effort_left: &'r mut usize,
     /// How many registers past a frame's last may be filled with an option's or an event's values.
     margin: usize,
 }
@@ -67,7 +67,7 @@ pub fn specialise<'a>(
     routines: &Routines<'a>,
     folder: &mut Folder<'a>,
     calls: &mut Vec<Origin>,
-    may_grow: bool,
+    effort_left: &mut usize,
 ) -> Graph {
     let (graph, margin) = (Graph::new(), folder.widest_row);
     let is_game = routines.is_game(start);
@@ -78,7 +78,7 @@ pub fn specialise<'a>(
         graph,
         inlining: Vec::new(),
         is_game,
-        may_grow,
+        effort_left,
         margin,
     };
     let mut way = Way::default();
@@ -167,6 +167,7 @@ impl<'r> Specialiser<'r, '_> {
     fn follow(&mut self, visit: &mut Visit<'r>, mut id: NodeId, mut ways: Vec<Way>) {
         while !ways.is_empty() {
             let node = visit.node(id);
+            *self.effort_left = self.effort_left.saturating_sub(ways.len());
             let callee = self.callee_to_inline(&node, &ways);
             if let Some((start, args)) = callee {
                 let live = visit.routine.live.before(id as usize);
@@ -267,7 +268,7 @@ impl<'r> Specialiser<'r, '_> {
     }
 
     fn has_room(&self, limit: usize) -> bool {
-        self.may_grow && self.graph.len() < limit
+        *self.effort_left > 0 && self.graph.len() < limit
     }
 
     /// Its start, and where its frame would begin.

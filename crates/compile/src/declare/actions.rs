@@ -21,8 +21,11 @@ const MAX_PICKS: usize = 8;
 type Part<'a> = (&'a ast::Action, Option<SecretId>);
 
 pub fn define_actions(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
+    let parts = || each!(entries, Action).filter(|(_, part)| part.is_part);
+    let names: Vec<String> = parts().map(|(_, part)| part.name.text.clone()).collect();
+    let shared: Vec<&Entry<'_>> = parts().map(|(entry, _)| entry).collect();
     for (entry, syntax) in each!(entries, Action).filter(|(_, syntax)| !syntax.is_part) {
-        let parts = action_parts(draft.lookup(), entries, entry, syntax);
+        let parts = action_parts(draft.lookup(), (&shared, &names), entry, syntax);
         let actor = vec![("actor".to_owned(), Some(Type::Side.into()))];
         let action = StmtChecker::in_rule(draft, Purpose::Play, entry.secret, &actor, |code| {
             check_action(code, entry, syntax, &parts)
@@ -44,16 +47,14 @@ pub fn define_actions(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
 /// What an action inherits, then itself, then its extensions.
 fn action_parts<'a>(
     lookup: Lookup<'_>,
-    entries: &[Entry<'a>],
+    (shared, names): (&[&Entry<'a>], &[String]),
     entry: &Entry<'a>,
     syntax: &ast::Action,
 ) -> Vec<Part<'a>> {
-    let shared: Vec<_> = each!(entries, Action).filter(|(_, part)| part.is_part).collect();
-    let names: Vec<String> = shared.iter().map(|(_, part)| part.name.text.clone()).collect();
     let parents: Vec<usize> = (syntax.parents.iter())
-        .filter_map(|name| lookup.find("action part", name, &names).ok())
+        .filter_map(|name| lookup.find("action part", name, names).ok())
         .collect();
-    let lineage = parents.into_iter().map(|index| shared[index].0).chain([entry]);
+    let lineage = parents.into_iter().map(|index| shared[index]).chain([entry]);
     let parts = lineage.flat_map(|whole| {
         each!(whole.parts(), Action).map(|(part, syntax)| (syntax, whole.secret_of(part)))
     });

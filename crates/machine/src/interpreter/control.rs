@@ -193,7 +193,7 @@ fn dequeue(env: &mut Env<'_>, r: &mut Registers<'_>, args: Reg) -> Option<Flow> 
 /// Timers that are due together fire in the order in which they were set.
 fn call_timer(env: &mut Env<'_>, r: &mut Registers<'_>, args: Reg) -> Option<Flow> {
     let index = env.world.timers.iter().position(|timer| timer.due <= env.world.turn)?;
-    let timer = env.world.timers.remove(index);
+    let timer = env.world.timers.remove(index)?;
     r.fill(args, timer.captures);
     env.context.manner = Manner { audience: timer.audience, quiet: false };
     Some(Flow::Call { to: env.rules.code.entries.timers[timer.timer.index()], args })

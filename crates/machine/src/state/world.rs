@@ -3,7 +3,11 @@
 use scn_ir::*;
 use serde::{Deserialize, Serialize};
 
-use scn_bytecode::fault::{Fault, nothing_there};
+use std::collections::VecDeque;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+use scn_bytecode::fault::{Fault, nothing_there, overflow};
 use scn_bytecode::sides::{Mask, REFEREE, mask_of};
 use scn_bytecode::{Board, Rules};
 
@@ -36,10 +40,12 @@ pub struct World {
     pub stakes: Vec<u8>,
     /// By secret.
     pub knowers: Vec<Mask>,
-    pub timers: Vec<Timer>,
-    pub ledger: Vec<Credit>,
+    pub timers: VecDeque<Timer>,
+    /// The points of each credit, as a packed fraction.
+    #[serde(with = "indexmap::map::serde_seq")]
+    pub ledger: IndexMap<Credit, i64, FxBuildHasher>,
     /// The `once` triggers that have fired.
-    pub spent: Vec<RuleId>,
+    pub spent: IndexSet<RuleId, FxBuildHasher>,
     /// What players have typed. These follow the program's own texts.
     pub texts: Vec<String>,
     pub ending: Option<EndingId>,
@@ -89,16 +95,14 @@ pub struct Timer {
     pub captures: Vec<i64>,
 }
 
-/// The points that one rule has given one side, as one audience knows them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// What points are entered under: the rule that gave them, the side, and who knows of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Credit {
     pub side: SideId,
     pub rule: RuleId,
     pub audience: Mask,
     /// The seat that was playing the side, if it has since left it.
     pub kept_by: Option<SideId>,
-    /// A packed fraction.
-    pub points: i64,
 }
 
 /// One seat's list of the units that it sees.
@@ -235,6 +239,12 @@ impl World {
         if self.stakes[seat.index()] == label { SideId(label.into()) } else { seat }
     }
 
+    pub fn credit(&mut self, credit: Credit, points: Fraction) -> Result<(), Fault> {
+        let total = self.ledger.entry(credit).or_insert(Fraction::ZERO.pack());
+        *total = Fraction::unpack(*total).checked_add(points).ok_or_else(overflow)?.pack();
+        Ok(())
+    }
+
     /// A side's points, as far as `mask` knows them.
     #[inline]
     pub fn score(&self, side: usize, mask: Mask) -> Option<Fraction> {
@@ -264,12 +274,12 @@ impl World {
 
     #[inline]
     fn total(&self, mask: Mask, counts: impl Fn(&Credit) -> bool) -> Option<Fraction> {
-        let known =
-            |credit: &&Credit| counts(credit) && (self.is_over || credit.audience & mask != 0);
+        let known = |(credit, _): &(&Credit, _)| {
+            counts(credit) && (self.is_over || credit.audience & mask != 0)
+        };
         let mut credits = self.ledger.iter().filter(known);
-        credits.try_fold(Fraction::ZERO, |sum, credit| {
-            sum.checked_add(Fraction::unpack(credit.points))
-        })
+        credits
+            .try_fold(Fraction::ZERO, |sum, (_, &points)| sum.checked_add(Fraction::unpack(points)))
     }
 
     /// The title of a side's grade, as a text.

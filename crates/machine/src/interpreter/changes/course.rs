@@ -82,25 +82,8 @@ pub fn award(
         let share =
             Fraction::new(numerator * own as i64, denominator * shares).ok_or_else(overflow)?;
         env.spend_on_line()?;
-        let credit = Credit {
-            side: SideId(side as u32),
-            rule,
-            audience,
-            kept_by: None,
-            points: share.pack(),
-        };
-        match env
-            .world
-            .ledger
-            .iter_mut()
-            .find(|old| Credit { points: credit.points, ..**old } == credit)
-        {
-            Some(old) => {
-                old.points =
-                    Fraction::unpack(old.points).checked_add(share).ok_or_else(overflow)?.pack()
-            }
-            None => env.world.ledger.push(credit),
-        }
+        env.world
+            .credit(Credit { side: SideId(side as u32), rule, audience, kept_by: None }, share)?;
         log.tell(env, audience, Event::Scored { side, rule, points: share });
     }
     Ok(())

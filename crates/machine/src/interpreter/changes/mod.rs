@@ -75,11 +75,7 @@ pub fn run_change(
 
         Change::SetTimer { timer, args, count } => set_timer(env, timer, r.row(args, count))?,
         Change::CancelTimer { timer } => env.world.timers.retain(|set| set.timer != timer),
-        Change::SpendOnce { rule } => {
-            let fresh = !env.world.spent.contains(&rule);
-            env.world.spent.extend(fresh.then_some(rule));
-            return Ok(fresh.into());
-        }
+        Change::SpendOnce { rule } => return Ok(env.world.spent.insert(rule).into()),
         Change::Trigger { rule } => {
             trace::note_trigger(env.context, rule);
             log.count(rule);
@@ -165,7 +161,13 @@ fn set_timer(env: &mut Env<'_>, timer: TimerId, row: &[i64]) -> Result<(), Fault
     if owner == NONE || env.world.is_in_play(owner) {
         let (due, audience) =
             (env.world.turn.saturating_add(turns.max(0)), env.context.manner.audience);
-        env.world.timers.push(Timer { timer, due, owner, audience, captures: captures.to_vec() });
+        env.world.timers.push_back(Timer {
+            timer,
+            due,
+            owner,
+            audience,
+            captures: captures.to_vec(),
+        });
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use crate::interpreter::changes::secrets;
 use crate::interpreter::env::{Env, LOG_STEPS};
 use crate::interpreter::log::Log;
 use crate::interpreter::queries::table;
+use crate::state::Credit;
 
 #[inline(never)]
 pub fn create(
@@ -76,7 +77,7 @@ pub fn change_player(
     let leaver = std::mem::replace(&mut env.world.players[index], seat);
     if leaver != seat {
         if env.world.turn > 0 {
-            hand_over(env, SideId::new(index), SideId(leaver.into()));
+            hand_over(env, SideId::new(index), SideId(leaver.into()))?;
         }
         env.spend_on_line()?;
         env.world.update_sight();
@@ -88,12 +89,17 @@ pub fn change_player(
 }
 
 /// A seat with no side of its own keeps what its side has scored so far.
-fn hand_over(env: &mut Env<'_>, side: SideId, leaver: SideId) {
+fn hand_over(env: &mut Env<'_>, side: SideId, leaver: SideId) -> Result<(), Fault> {
     let program = &env.rules.program;
     if program.edition != Edition::FIRST && program[leaver].role == SideRole::Seat {
-        for credit in env.world.ledger.iter_mut().filter(|credit| credit.side == side) {
-            credit.kept_by.get_or_insert(leaver);
+        let keep = |(credit, points): (Credit, i64)| {
+            let kept_by = credit.kept_by.or((credit.side == side).then_some(leaver));
+            (Credit { kept_by, ..credit }, points)
+        };
+        for (credit, points) in std::mem::take(&mut env.world.ledger).into_iter().map(keep) {
+            env.world.credit(credit, Fraction::unpack(points))?;
         }
     }
     env.world.follow_sides(env.rules);
+    Ok(())
 }
