@@ -116,3 +116,63 @@ test("a watched file's mistakes are shown to the referee, and its changes to all
   assert.doesNotMatch(await logText(red), /Dawn/);
   assert.equal(await red.locator(".halo.ready").count(), 3);
 });
+
+test("a private message stays private while others arrive", async (t) => {
+  const { seats, spectator } = await serve(t, YARD);
+  const [red, blue] = [await sit(t, browser, seats.Red), await sit(t, browser, seats.Blue)];
+  const watcher = await open(t, browser, spectator);
+  await watcher.locator("#dialog[open]").press("Escape");
+  const say = async (page, text, reader) => {
+    await page.getByRole("textbox", { name: "Message" }).fill(text);
+    await press(page, "Send");
+    await reader.locator(".said").getByText(text).waitFor();
+    await idle(page);
+  };
+  for (const page of [red, blue, watcher]) await press(page, "Messages");
+  await red.getByLabel("To", { exact: true }).selectOption("Blue");
+  await say(blue, "Well met", red);
+  await say(red, "At dawn", blue);
+  await say(red, "By the ford", blue);
+  await say(blue, "Farewell", watcher);
+  assert.equal(await watcher.locator(".said li").count(), 2);
+  assert.equal(await blue.locator(".said li").count(), 4);
+});
+
+test("twenty links work in one browser", async (t) => {
+  const { seats, spectator } = await serve(t, YARD);
+  const page = await sit(t, browser, seats.Red);
+  for (let count = 1; count < 20; count++) {
+    const tab = await page.context().newPage();
+    await tab.goto(spectator);
+    await tab.getByText("Turn 1").first().waitFor();
+  }
+  await clickOn(page, token(page, 3));
+  assert.equal(await acting(page), "3");
+});
+
+test("a game goes on behind a proxy that lets no WebSocket through", async (t) => {
+  const page = await open(t, browser, "about:blank");
+  await page.routeWebSocket(/socket/, (socket) => socket.close());
+  await page.goto((await serve(t, YARD)).seats.Red);
+  await press(page, "Take your seat");
+  await clickOn(page, token(page, 3));
+  assert.equal(await acting(page), "3");
+});
+
+test("a double click gives one order", async (t) => {
+  const save = join(scratch(t), "game.jsonl");
+  const page = await sit(t, browser, (await serve(t, YARD, "--save", save)).seats.Red);
+  const orders = () => readFileSync(save, "utf8").match(/^{"choice"/gm).length;
+  const slowly = async ({ x, y }) => {
+    for (const clickCount of [1, 2]) {
+      await page.mouse.move(x, y);
+      await page.mouse.down({ clickCount });
+      await page.mouse.up({ clickCount });
+      await idle(page);
+    }
+  };
+  await slowly(await middleOf(token(page, 3)));
+  assert.equal(orders(), 1);
+  await slowly(await middleOf(page.getByRole("button", { name: "Pass", exact: true })));
+  assert.equal(orders(), 2);
+});

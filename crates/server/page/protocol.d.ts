@@ -164,7 +164,10 @@ interface Game extends Position {
   /** The page keeps this from the updates to the log. */
   lines: LogLine[];
 }
-type Update = Partial<Game> & { log?: { keep: number; lines: LogLine[] } | null };
+type Update = Partial<Game> & {
+  log?: { keep: number; lines: LogLine[] } | null;
+  messages_kept?: number;
+};
 
 interface ScenarioEntry {
   name: string;

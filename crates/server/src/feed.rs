@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use axum::body::Bytes;
+use axum::extract::ws::Utf8Bytes;
 use scn_engine::{Reader, View};
 use scn_render::svg;
-use scn_umpire::{LogCursor, LogUpdate, Scene, Umpire, Who};
+use scn_umpire::{LogCursor, LogUpdate, MessageCursor, MessageUpdate, Scene, Umpire, Who};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
@@ -17,7 +17,7 @@ const MAX_BACKLOG: usize = 64;
 
 /// Values are kept as text, which is far quicker to make and compare than a tree.
 type Fields = BTreeMap<String, Box<RawValue>>;
-pub type Events = mpsc::Receiver<Bytes>;
+pub type Events = mpsc::Receiver<Utf8Bytes>;
 
 /// What the server knows of a game and its umpire does not.
 pub struct Notices {
@@ -27,13 +27,14 @@ pub struct Notices {
 
 #[derive(Default)]
 pub struct Feed {
-    clients: Vec<mpsc::Sender<Bytes>>,
-    /// All that the clients have been sent, but for the log.
+    clients: Vec<mpsc::Sender<Utf8Bytes>>,
+    /// All that the clients have been sent, but for the log and the messages.
     sent: Fields,
     /// Kept so that one which has not changed is not drawn again.
     scene: Option<Scene>,
     /// None until they have been sent this game's log.
     cursor: Option<LogCursor>,
+    messages: MessageCursor,
 }
 
 impl Feed {
@@ -54,6 +55,8 @@ impl Feed {
         }
         let mut whole = self.sent.clone();
         whole.insert("log".to_owned(), text_of(&whole_log(umpire, who, &mut LogCursor::default())));
+        let messages = umpire.messages_since(who, &mut MessageCursor::default());
+        whole.extend(messages.into_iter().flat_map(message_fields));
         let (client, events) = mpsc::channel(MAX_BACKLOG);
         client.try_send(event(whole)).ok()?;
         self.clients.push(client);
@@ -78,6 +81,8 @@ impl Feed {
             unsent => Some(whole_log(umpire, who, unsent.insert(LogCursor::default()))),
         };
         changes.extend(log.map(|log| ("log".to_owned(), text_of(&log))));
+        let messages = umpire.messages_since(who, &mut self.messages);
+        changes.extend(messages.into_iter().flat_map(message_fields));
         if !changes.is_empty() && !self.clients.is_empty() {
             let event = event(changes);
             self.clients.retain(|client| client.try_send(event.clone()).is_ok());
@@ -94,7 +99,6 @@ impl Feed {
         let mut latest =
             fields_of(&json!({ "game": notices.game, "role": role, "seats": seats(umpire) }));
         latest.insert("rulebook".to_owned(), text_of(&umpire.rulebook(who)));
-        latest.insert("messages".to_owned(), text_of(&Vec::from_iter(umpire.messages(who))));
         if who == Who::Referee {
             latest.insert("problems".to_owned(), text_of(&notices.problems));
         }
@@ -152,7 +156,35 @@ fn whole_log(umpire: &Umpire, who: Who, unused: &mut LogCursor) -> LogUpdate {
     umpire.log_since(who, unused).unwrap_or(LogUpdate { keep: 0, lines: Vec::new() })
 }
 
-/// JSON has no line ends, so it is one line of data.
-fn event(fields: Fields) -> Bytes {
-    format!("data: {}\n\n", text_of(&fields).get()).into()
+/// The messages that are new, and how many of those sent before they follow.
+fn message_fields(update: MessageUpdate<'_>) -> Fields {
+    fields_of(&json!({ "messages": update.messages, "messages_kept": update.keep }))
+}
+
+fn event(fields: Fields) -> Utf8Bytes {
+    text_of(&fields).get().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use scn_umpire::Command;
+
+    use super::*;
+    use crate::GameSetup;
+
+    #[test]
+    fn a_client_that_does_not_read_is_dropped_and_holds_nobody_up() {
+        let setup = GameSetup::new(scn_testing::scenario("classics/pig").clone(), &[], None);
+        let (mut umpire, mut feed) = (setup.unwrap().start().unwrap(), Feed::default());
+        let notices = Notices { game: 1, problems: None };
+        let [idle, mut keen] =
+            [(); 2].map(|()| feed.join(&mut umpire, Who::Spectator, &notices).unwrap());
+        for number in 0..2 * MAX_BACKLOG {
+            keen.try_recv().unwrap();
+            assert_eq!(idle.is_closed(), number >= MAX_BACKLOG);
+            let message = Command::Message { to: Vec::new(), text: "Hello".to_owned() };
+            umpire.command(Who::Referee, &message).unwrap();
+            feed.publish(&mut umpire, Who::Spectator, &notices);
+        }
+    }
 }

@@ -38,13 +38,14 @@ pub struct LiveGame {
 
 impl LiveGame {
     pub fn new(
-        umpire: Umpire,
+        mut umpire: Umpire,
         links: Links,
         file: Option<RecordFile>,
         environment: Arc<dyn Environment>,
         earlier: Option<LiveGame>,
     ) -> Self {
         let number = earlier.as_ref().map_or(1, |game| game.number + 1);
+        umpire.set_game_number(number);
         let mut feeds = earlier.map(|game| game.feeds).unwrap_or_default();
         feeds.retain(|(token, _)| links.holder(token.as_str()).is_some());
         feeds.iter_mut().for_each(|(_, feed)| feed.start_over());
@@ -218,6 +219,7 @@ impl LiveGame {
                 std::process::exit(1)
             }
         }
+        self.umpire.set_game_number(self.number);
         self.feeds.iter_mut().for_each(|(_, feed)| feed.start_over());
         self.told_fault = None;
         self.bots_due = Some(Instant::now() + SAVE_RETRY);

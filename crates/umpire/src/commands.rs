@@ -1,9 +1,8 @@
 //! What the people at the table can do.
 
-use scn_engine::{Choice, Line, Message, Reader, Ruling};
+use scn_engine::{Choice, Message, Reader, Ruling};
 use scn_ir::SideId;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh64::xxh64;
 
 use crate::refusal::{Refusal, refusal};
 use crate::{Umpire, Who};
@@ -89,22 +88,9 @@ impl Umpire {
         }
     }
 
-    /// It changes with each of the seat's own moves and each line of its log, and with no secret.
     pub(crate) fn ticket(&self, who: Who) -> String {
         let (game, reader) = (&self.game, self.reader(who));
-        let is_own = |line: &&Line| match (line, reader) {
-            (Line::Choice { side, .. }, Reader::Seat(seat)) => game.plays(seat, side),
-            (Line::Ruling(_), Reader::Referee) => true,
-            _ => false,
-        };
-        let moves = game.journal().lines().iter().filter(is_own).count();
-        let undos = self
-            .history
-            .undone_by
-            .iter()
-            .filter(|seat| Some(seat.as_str()) == game.seat_name(reader));
-        let counts = format!("{moves} {}", undos.count());
-        format!("{:016x}", xxh64(counts.as_bytes(), game.journal().digest(reader)))
+        self.tickets.ticket(game.seat_name(reader), game.journal().digest(reader))
     }
 
     fn person(&self, who: Who) -> Result<SideId, Refusal> {
@@ -135,6 +121,7 @@ impl Umpire {
         } else {
             self.history.keep(before)
         }
+        self.count_move(Reader::Seat(seat));
         self.go_on(taken);
         Ok(())
     }
@@ -172,6 +159,7 @@ impl Umpire {
         let (state, progress) = (self.game.state().clone(), self.game.journal().progress());
         self.game.rule(ruling).inspect_err(|_| self.game.rewind(&state, &progress))?;
         self.history.stop();
+        self.count_move(Reader::Referee);
         self.go_on(Ok(()));
         Ok(())
     }
@@ -185,7 +173,7 @@ impl Umpire {
             return Err(refusal(format!("a message has from 1 to {MAX_MESSAGE} characters")));
         }
         let from = self.game.seat_name(self.reader(who)).map(String::from);
-        if self.messages(who).filter(|message| message.from == from).count() >= MAX_MESSAGES {
+        if self.chat.sent_by(&from) >= MAX_MESSAGES {
             return Err(refusal(format!("nobody can send more than {MAX_MESSAGES} messages")));
         }
         let mut seats: Vec<String> = Vec::new();
@@ -196,7 +184,9 @@ impl Umpire {
                 seats.push(seat);
             }
         }
-        self.game.post(Message { from, to: seats, text: text.to_owned() });
+        let message = Message { from, to: seats, text: text.to_owned() };
+        self.chat.add(message.clone());
+        self.game.post(message);
         Ok(())
     }
 }

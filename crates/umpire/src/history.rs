@@ -9,8 +9,6 @@ const MAX_UNDOS: usize = 100;
 pub struct History {
     /// All of one seat, the latest last.
     pub moves: Vec<BeforeMove>,
-    /// The seat of each undo so far.
-    pub undone_by: Vec<String>,
     /// How many lines of the journal each undo since the game was opened has left standing.
     pub rewinds: Vec<usize>,
 }

@@ -3,6 +3,7 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+mod chat;
 mod commands;
 mod history;
 mod log;
@@ -11,9 +12,11 @@ mod record;
 mod refusal;
 mod scene;
 mod seating;
+mod tickets;
 mod undo;
 mod unsaved;
 
+pub use chat::{MessageCursor, MessageUpdate};
 pub use commands::{Command, Until};
 pub use log::{LogCursor, LogLine, LogUpdate};
 pub use queries::{Answer, Chance, Moment, Preview, Query, RollPreview};
@@ -21,11 +24,13 @@ pub use refusal::Refusal;
 pub use scene::{DieWanted, GameResult, Scene, StandingPass};
 pub use seating::{SeatPlanner, Seating, Who};
 
-use scn_engine::{Fault, Game, Journal, Reader, Rehearsal, Step, Stream};
+use scn_engine::{Fault, Game, Journal, Reader, Rehearsal, Step, Stream, Summary};
 use scn_ir::SideId;
 use scn_playtest::{Bots, Lineup, dice_stream};
 
+use crate::chat::Chat;
 use crate::history::History;
+use crate::tickets::Tickets;
 use crate::unsaved::Unsaved;
 
 #[derive(Debug)]
@@ -42,6 +47,10 @@ pub struct Umpire {
     /// Each seat's interrupts that it does not want to be asked about, up to a turn.
     standing: Vec<(SideId, String, i64)>,
     history: History,
+    tickets: Tickets,
+    chat: Chat,
+    /// Once the game is over and someone has asked.
+    result: Option<Summary>,
     unsaved: Unsaved,
     rehearsal: Option<Rehearsal>,
     fault: Option<Fault>,
@@ -69,6 +78,9 @@ impl Umpire {
             delegated: Vec::new(),
             standing: Vec::new(),
             history: History::default(),
+            tickets: Tickets::default(),
+            chat: Chat::default(),
+            result: None,
             unsaved: Unsaved::default(),
             rehearsal: None,
             fault: None,
@@ -82,6 +94,11 @@ impl Umpire {
 
     pub fn seating(&self) -> &Seating {
         &self.seating
+    }
+
+    /// Gives this game tickets of its own, so that a command meant for the one before is refused.
+    pub fn set_game_number(&mut self, number: u64) {
+        self.tickets.game_number = number;
     }
 
     /// The mistake in the rules that has stopped the game. It shows the source, and so is not for
@@ -147,6 +164,7 @@ impl Umpire {
             self.game.attend(side);
             if let Some(choice) = self.choice_without_asking(seat, side) {
                 self.history.stop();
+                self.count_move(Reader::Seat(seat));
                 let taken = choice.and_then(|index| self.game.advance(index));
                 self.go_on(taken);
                 return true;
@@ -172,6 +190,10 @@ impl Umpire {
             *whose == seat && name == action && turn <= *last
         };
         self.standing.iter().any(stands).then(|| self.game.resolve(&scn_engine::Choice::Pass))
+    }
+
+    fn count_move(&mut self, mover: Reader) {
+        self.tickets.count_move(self.game.seat_name(mover));
     }
 
     /// Throws dice until someone is needed, or notes the fault.

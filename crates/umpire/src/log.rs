@@ -1,8 +1,9 @@
 //! What has happened and what has been said, in the words that one reader got.
 
-use scn_engine::{Line, Message, Reader, Tone};
+use scn_engine::{Message, Reader, Tone};
 use serde::Serialize;
 
+use crate::chat::{MessageCursor, MessageUpdate};
 use crate::{Umpire, Who};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -35,13 +36,27 @@ impl Umpire {
         let rewound = self.history.rewinds.iter().skip(cursor.rewinds).copied();
         let is_same = cursor.reader.replace(reader) == Some(reader);
         let from = rewound.fold(if is_same { cursor.scanned } else { 0 }, usize::min);
-        cursor.given.retain(|&index| index < from);
+        cursor.given.truncate(cursor.given.partition_point(|&index| index < from));
         let keep = cursor.given.len();
         let (places, lines): (Vec<_>, Vec<_>) = self.log_from(reader, from).unzip();
         cursor.given.extend(places);
         cursor.scanned = self.game.journal().lines().len();
         cursor.rewinds = self.history.rewinds.len();
         (keep < before || !lines.is_empty()).then_some(LogUpdate { keep, lines })
+    }
+
+    /// The messages that someone has sent or may read.
+    pub fn messages(&self, who: Who) -> impl Iterator<Item = &Message> {
+        self.chat.read(self.game.seat_name(self.reader(who)), 0)
+    }
+
+    /// What is new among someone's messages, if anything is.
+    pub fn messages_since(
+        &self,
+        who: Who,
+        cursor: &mut MessageCursor,
+    ) -> Option<MessageUpdate<'_>> {
+        self.chat.since(self.game.seat_name(self.reader(who)), cursor)
     }
 
     /// Each line with its place in the journal.
@@ -57,18 +72,5 @@ impl Umpire {
                 Some((index, LogLine { tone: entry.tone, text: entry.text_for(name)?.to_owned() }))
             },
         )
-    }
-
-    /// The messages that someone has sent or may read.
-    pub fn messages(&self, who: Who) -> impl Iterator<Item = &Message> {
-        let name = self.game.seat_name(self.reader(who));
-        let is_theirs = move |message: &Message| {
-            let mut seats = message.to.iter().chain(&message.from);
-            message.to.is_empty() || name.is_none_or(|name| seats.any(|seat| seat == name))
-        };
-        self.game.journal().lines().iter().filter_map(move |line| match line {
-            Line::Message(message) if is_theirs(message) => Some(message),
-            _ => None,
-        })
     }
 }

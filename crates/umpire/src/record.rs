@@ -38,7 +38,21 @@ impl Umpire {
                 umpire.unsaved.lines += 1;
             }
         }
-        umpire.history.undone_by.clone_from(&record.undone_by);
+        for line in &record.lines {
+            match line {
+                Line::Message(message) => umpire.chat.add(message.clone()),
+                Line::Ruling(_) => umpire.tickets.count_move(None),
+                Line::Choice { side, .. } => {
+                    let side = umpire.game.rules().party_named(side)?;
+                    umpire.count_move(scn_engine::Reader::Seat(umpire.seat_of(side)));
+                }
+                _ => {}
+            }
+        }
+        // Each undo and the move that it took back.
+        for seat in record.undone_by.iter().flat_map(|seat| [seat; 2]) {
+            umpire.tickets.count_move(Some(seat));
+        }
         umpire.go_on(Ok(()));
         Ok((umpire, divergence))
     }

@@ -53,6 +53,7 @@ pub struct GameResult {
 impl Umpire {
     pub fn scene(&mut self, who: Who) -> Scene {
         let (reader, is_asked) = (self.reader(who), self.attend(who).is_ok());
+        self.result = self.result.take().or_else(|| self.game.summary(self.seed));
         let mut view = self.game.view(reader);
         view.decision.take_if(|_| !is_asked && (who != Who::Referee || self.is_over()));
         let seat = match reader {
@@ -72,7 +73,7 @@ impl Umpire {
             can_undo: seat.is_some_and(|seat| self.history.allows(seat)),
             standing: standing.collect(),
             die: self.die_wanted().filter(|_| who != Who::Spectator),
-            result: self.game.summary(self.seed).map(|summary| GameResult {
+            result: self.result.clone().map(|summary| GameResult {
                 ending: summary.ending,
                 winners: summary.winners,
                 scores: summary.scores,

@@ -27,10 +27,10 @@ impl Umpire {
             ));
         };
         let name = self.game.seat_name(Reader::Seat(seat)).unwrap_or_default().to_owned();
-        self.note_undo(name.clone(), progress.lines);
+        self.note_undo(name, progress.lines);
         self.game.rewind(&state, &progress);
         self.unsaved.lines = self.game.journal().lines().len();
-        self.history.undone_by.push(name);
+        self.count_move(Reader::Seat(seat));
         self.history.rewinds.push(progress.lines);
         Ok(())
     }

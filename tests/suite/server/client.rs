@@ -152,6 +152,12 @@ impl Events {
                     log.truncate(value["keep"].as_u64().unwrap() as usize);
                     log.extend_from_slice(value["lines"].as_array().unwrap());
                 }
+                None if key == "messages" && event["messages_kept"] != 0 => {
+                    let said = self.state[key].as_array_mut().unwrap();
+                    assert_eq!(event["messages_kept"], said.len());
+                    said.extend_from_slice(value.as_array().unwrap());
+                }
+                None if key == "messages_kept" => {}
                 None => self.state[key] = value.clone(),
             }
         }

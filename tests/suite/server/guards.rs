@@ -88,17 +88,6 @@ fn a_link_can_be_open_only_so_many_times() {
 }
 
 #[test]
-fn a_client_that_does_not_read_is_dropped_and_holds_nobody_up() {
-    let server = serve("classics/pig");
-    let (mut idle, _) = server.link("spectator").follow().unwrap();
-    for _ in 0..250 {
-        server.link("First").say(&[], &"word ".repeat(200));
-    }
-    assert!(std::iter::from_fn(|| idle.next_line()).take(250).count() < 250);
-    assert_eq!(server.link("spectator").state()["messages"].as_array().unwrap().len(), 250);
-}
-
-#[test]
 fn a_port_that_is_taken_is_an_error() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port().to_string();

@@ -107,7 +107,8 @@ fn watching_restarts_the_game_with_the_same_links_and_keeps_it_through_errors() 
     let pig = read("scenarios/classics/pig.scn");
     let (scenario, part) = (format!("{pig}\nuse \"parts/extra.scn\"\n"), "parts/extra.scn");
     let folder = Folder::new().with("pig.scn", scenario).with(part, "var extra: int\n");
-    let server = serve_in(&folder, "pig.scn --watch");
+    let server = serve_in(&folder, "pig.scn --watch --seed 1");
+    let opening = server.link("First").state();
     server.link("First").choose_first().json();
     let [mut player, mut referee] =
         ["First", "referee"].map(|name| server.link(name).follow().unwrap().0);
@@ -123,6 +124,19 @@ fn watching_restarts_the_game_with_the_same_links_and_keeps_it_through_errors() 
     assert_eq!(player.state["variables"]["extra"], 77);
     assert_eq!(player.state["variables"]["decisions"], 0);
     assert_eq!(player.state, server.link("First").state());
+    let late = choosing(&opening, &options(&opening)[0]["choice"]);
+    server.link("First").post("/command", late).is_refused(409, "moved on");
     referee.until(|state| state["problems"].to_string().contains("unused-option"));
     assert!(server.kill().contains("var extra: whole"));
+}
+
+#[test]
+fn a_new_message_is_sent_by_itself() {
+    let server = serve("classics/pig");
+    let (mut events, _) = server.link("Second").follow().unwrap();
+    for text in ["Well met", "Your move", "Farewell"] {
+        server.link("First").say(&[], text);
+        assert_eq!(events.until(has_heard(text)).matches("\"text\"").count(), 1);
+    }
+    assert_eq!(events.state["messages"], server.link("Second").state()["messages"]);
 }

@@ -9,42 +9,48 @@ const updates = new EventTarget();
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
-/** @type {string | null} */
-let lastPressed = null;
-
 /** @param {() => void} listener */
 export function afterUpdate(listener) {
   updates.addEventListener("update", listener);
 }
 
-export function connect() {
-  const source = new EventSource(`${LINK}/events`);
+/**
+ * A browser allows only six requests to a host at a time, and an event stream would use one up for
+ * each open link. So a stream serves only where a proxy does not let a WebSocket through.
+ * @param {boolean} usesSocket
+ */
+export function connect(usesSocket = true) {
+  const source = usesSocket
+    ? new WebSocket(`${location.origin.replace(/^http/, "ws")}${LINK}/socket`)
+    : new EventSource(`${LINK}/events`);
   let isFirst = true;
-  source.onmessage = (event) => {
+  source.onmessage = (/** @type {MessageEvent} */ event) => {
     apply(JSON.parse(event.data), isFirst);
     isFirst = false;
   };
   // A browser gives up for good on some errors, so the page does its own retrying.
-  source.onerror = async () => {
+  source.addEventListener(usesSocket ? "close" : "error", async () => {
     source.close();
     const status = await fetch(LINK).then(
       (response) => response.status,
       () => 0,
     );
+    if (usesSocket && isFirst && status === 200) return connect(false);
     change({ link: status === 404 || status === 403 ? "gone" : "lost" });
     updates.dispatchEvent(new Event("update"));
     setTimeout(connect, RETRY_MS);
-  };
+  });
 }
 
 /** @param {Update} update @param {boolean} isFirst */
-function apply({ log, ...fields }, isFirst) {
+function apply({ log, messages, messages_kept, ...fields }, isFirst) {
   const isReplaced = fields.game !== undefined && fields.game !== game.game;
   if (isReplaced)
     change({ replay: null, inspected: null, tool: null, seen: { lines: Infinity, tokens: null } });
   if (isReplaced || isFirst) game.lines = [];
   Object.assign(game, fields);
   if (log) game.lines = [...game.lines.slice(0, log.keep), ...log.lines];
+  if (messages) game.messages = [...(game.messages ?? []).slice(0, messages_kept), ...messages];
   ui.link = "live";
   updates.dispatchEvent(new Event("update"));
   redraw();
@@ -63,10 +69,7 @@ export function act(task) {
 /** For a button, so that a double click is not taken for the next decision too. @param {() => unknown} task */
 export function once(task) {
   return (/** @type {MouseEvent | void} */ event) => {
-    const label =
-      event && event.currentTarget instanceof Element ? event.currentTarget.textContent : null;
-    const isEcho = event && event.detail > 1 && (ui.busy > 0 || label !== lastPressed);
-    lastPressed = label;
+    const isEcho = event && event.detail > 1;
     const asked = game.decision;
     if (!isEcho) act(() => game.decision === asked && task());
   };

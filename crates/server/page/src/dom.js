@@ -129,7 +129,11 @@ function copy(from, to) {
     if (to.getAttribute(name) !== value && name !== "open") to.setAttribute(name, value);
   }
   for (const name of HANDLERS) Reflect.set(to, name, Reflect.get(from, name));
-  const value = Reflect.get(from, "value");
+  // A list that the page makes no choice in keeps the person's.
+  const isLeftToPerson = from instanceof HTMLSelectElement && !from.querySelector("[selected]");
+  const kept = Reflect.get(to, "value");
+  const isKept = isLeftToPerson && [...from.options].some((option) => option.value === kept);
+  const value = isKept ? kept : Reflect.get(from, "value");
   fill(to, ...from.childNodes);
   if (to instanceof HTMLInputElement) to.checked = from.hasAttribute("checked");
   const isTyping =

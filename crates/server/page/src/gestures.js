@@ -5,13 +5,14 @@ import { pan, toPicture, zoom } from "./camera.js";
 /**
  * @typedef {{ move: (at: Xy) => void, drop: (at: Xy) => void, cancel: () => void }} Drag
  * @typedef {object} Listener
- * @property {(at: Xy, event: PointerEvent) => void} tap
+ * @property {(at: Xy, event: PointerEvent, isEcho: boolean) => void} tap an echo is the second tap of a double one
  * @property {(at: Xy | null) => void} hover
  * @property {(from: Xy, event: PointerEvent) => Drag | undefined} drag with none, the map is panned
  */
 
 /** A press that strays no further than this is a tap. */
 const STRAY = { mouse: 4, other: 10 };
+const DOUBLE_TAP_MS = 300;
 
 /** @param {HTMLElement} surface @param {Listener} listener */
 export function listen(surface, listener) {
@@ -19,6 +20,18 @@ export function listen(surface, listener) {
   const down = new Map();
   /** @type {{ start: PointerEvent, isMoved: boolean, drag?: Drag } | null} */
   let press = null;
+  /** @type {PointerEvent | null} */
+  let lastTap = null;
+  let clicks = 0;
+
+  // The system counts a mouse's clicks, but not a finger's taps.
+  surface.addEventListener("mousedown", (event) => (clicks = event.detail));
+  const tap = (/** @type {PointerEvent} */ event) => {
+    const isQuick = lastTap && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS;
+    const isDoubleTap = Boolean(isQuick && lastTap && gap(event, lastTap) <= STRAY.other);
+    lastTap = event;
+    listener.tap(toPicture(event), event, event.pointerType === "mouse" ? clicks > 1 : isDoubleTap);
+  };
 
   surface.addEventListener("pointerdown", (event) => {
     surface.setPointerCapture(event.pointerId);
@@ -47,7 +60,7 @@ export function listen(surface, listener) {
     if (!down.delete(event.pointerId) || !press) return;
     if (event.type === "pointercancel") press.drag?.cancel();
     else if (press.drag) press.drag.drop(toPicture(event));
-    else if (!press.isMoved) listener.tap(toPicture(event), event);
+    else if (!press.isMoved) tap(event);
     press = down.size ? { start: event, isMoved: true } : null;
   };
   surface.addEventListener("pointerup", release);

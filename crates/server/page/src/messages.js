@@ -1,10 +1,13 @@
 // Messages between the people at the table.
 
 import { act } from "./connection.js";
-import { h } from "./dom.js";
+import { h, select } from "./dom.js";
 import { request } from "./http.js";
 import { game, seatTitle } from "./state.js";
 import { listed } from "./words.js";
+
+/** The seat that messages go to, or "" for everyone. Only the person ever changes it. */
+let recipient = "";
 
 export function messages() {
   const said = game.messages.map(({ from, to, text }) => {
@@ -31,17 +34,20 @@ export function messages() {
 function composer() {
   const onsubmit = (/** @type {any} */ event) => {
     event.preventDefault();
-    const { to, text } = event.target.elements;
+    const [to, { text }] = [recipient ? [recipient] : [], event.target.elements];
     act(async () => {
-      await request("command", { do: "message", to: to.value ? [to.value] : [], text: text.value });
+      await request("command", { do: "message", to, text: text.value });
       text.value = "";
     });
   };
-  const others = game.seats
-    .filter(({ name }) => name !== game.seat)
-    .map(({ name }) => h("option", { value: name }, seatTitle(name)));
+  const others = game.seats.map(({ name }) => name).filter((name) => name !== game.seat);
+  /** @type {[string, string][]} */
+  const entries = [...new Set(["", ...others, recipient])].map((name) => [
+    name,
+    name ? seatTitle(name) : "Everyone",
+  ]);
   return h("form.row", { onsubmit }, [
-    h("select", { name: "to", "aria-label": "To" }, h("option", { value: "" }, "Everyone"), others),
+    select({ name: "to", "aria-label": "To" }, entries, recipient, (name) => (recipient = name)),
     h("input", {
       name: "text",
       required: true,

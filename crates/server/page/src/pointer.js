@@ -53,8 +53,11 @@ async function foresee() {
   if (pointer.intent !== intent) foresee();
 }
 
-/** @param {Xy} at @param {Manner} manner */
-export function tap(at, manner) {
+/** The game's ticket when the last tap that was no echo came to be carried out. */
+let tappedTicket = "";
+
+/** A double click gives at most one order. @param {Xy} at @param {Manner} manner */
+export function tap(at, manner, isEcho = false) {
   const hit = hitFor(at, manner);
   if (ui.tool === "ruler")
     return ruler.from && !ruler.isFixed ? measureTo(hit, true) : measureFrom(hit);
@@ -62,6 +65,8 @@ export function tap(at, manner) {
   if (ui.tool === "carry") return act(() => carryTo(hit.position));
   Object.assign(pointer, { intent: undefined, plan: undefined });
   act(async () => {
+    if (isEcho && game.ticket !== tappedTicket) return;
+    tappedTicket = game.ticket;
     await settle();
     // An earlier click may have changed what is here.
     const now = hitFor(at, manner);
@@ -119,8 +124,8 @@ function boxing(from) {
 export function listenToPointer() {
   listen(part("map"), {
     drag,
-    tap: (at, event) =>
-      tap(at, { isAdding: event.shiftKey, isRough: event.pointerType === "touch" }),
+    tap: (at, event, isEcho) =>
+      tap(at, { isAdding: event.shiftKey, isRough: event.pointerType === "touch" }, isEcho),
     hover: (at) => {
       pointer.isKeyboard = false;
       hover(at);

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::body::{Body, Bytes};
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
@@ -23,6 +24,9 @@ use crate::refused::Refused;
 
 /// A comment after so long a silence keeps proxies from hanging up, and finds dead clients.
 const HEARTBEAT: Duration = Duration::from_secs(20);
+
+/// The most bytes that a client may send at once on a WebSocket.
+const MAX_INCOMING: usize = 1 << 10;
 
 /// Someone whose link works.
 pub struct Client {
@@ -64,14 +68,40 @@ pub async fn page(_: Client) -> Response {
 
 pub async fn events(client: Client) -> Result<Response, Refused> {
     let next = |mut events: Events| async move {
-        let event = tokio::time::timeout(HEARTBEAT, events.recv()).await;
-        let bytes = event.unwrap_or(Some(Bytes::from_static(b":\n\n")))?;
+        let bytes = match tokio::time::timeout(HEARTBEAT, events.recv()).await {
+            // JSON has no line ends, so it is one line of data.
+            Ok(event) => format!("data: {}\n\n", event?.as_str()),
+            Err(_) => ":\n\n".to_owned(),
+        };
         Some((Ok::<_, Infallible>(bytes), events))
     };
     let stream = futures_util::stream::unfold(client.call(LiveGame::join).await?, next);
     // The second asks a reverse proxy to pass each event on at once.
     let headers = [("content-type", "text/event-stream"), ("x-accel-buffering", "no")];
     Ok((headers, Body::from_stream(stream)).into_response())
+}
+
+/// The same events as [`events`] gives. The client sends nothing.
+pub async fn socket(client: Client, upgrade: WebSocketUpgrade) -> Result<Response, Refused> {
+    let mut events = client.call(LiveGame::join).await?;
+    let forward = async move |mut socket: WebSocket| loop {
+        let message = tokio::select! {
+            event = events.recv() => match event {
+                Some(event) => Message::Text(event),
+                None => return,
+            },
+            incoming = socket.recv() => match incoming {
+                Some(Ok(Message::Ping(_) | Message::Pong(_))) => continue,
+                _ => return,
+            },
+            () = tokio::time::sleep(HEARTBEAT) => Message::Ping(Bytes::new()),
+        };
+        if socket.send(message).await.is_err() {
+            return;
+        }
+    };
+    let upgrade = upgrade.read_buffer_size(MAX_INCOMING).max_frame_size(MAX_INCOMING);
+    Ok(upgrade.max_message_size(MAX_INCOMING).on_upgrade(forward))
 }
 
 pub async fn command(client: Client, body: Body) -> Result<Json<Value>, Refused> {

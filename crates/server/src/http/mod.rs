@@ -56,6 +56,7 @@ fn routes(site: Arc<Site>) -> Router {
         .route("/page/{name}", get(page::file))
         .route("/game/{token}", get(game::page))
         .route("/game/{token}/events", get(game::events))
+        .route("/game/{token}/socket", get(game::socket))
         .route("/game/{token}/command", post(game::command))
         .route("/game/{token}/query", post(game::query))
         .route("/host/{token}", get(lobby::page))
@@ -93,7 +94,8 @@ async fn serve_connection(stream: TcpStream, routes: Router) {
         .timer(TokioTimer::new())
         .header_read_timeout(CLIENT_TIMEOUT)
         .max_buf_size(MAX_HEADER_BYTES)
-        .serve_connection(TokioIo::new(Box::pin(stream)), TowerToHyperService::new(routes));
+        .serve_connection(TokioIo::new(Box::pin(stream)), TowerToHyperService::new(routes))
+        .with_upgrades();
     // A connection that breaks is the client's affair.
     connection.await.ok();
 }
