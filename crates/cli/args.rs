@@ -5,7 +5,7 @@ use std::sync::Arc;
 use clap::{Args, Parser, Subcommand};
 use scn::internal::{program_of, rules_with};
 use scn::{Error, Scenario};
-use scn_engine::{Fault, Rules, parse_option};
+use scn_engine::{Fault, Rules, Seed, parse_option};
 use scn_ir::{OptionId, Program};
 use scn_playtest::Lineup;
 
@@ -83,7 +83,7 @@ pub struct Start {
     pub scenario: String,
     /// The same seed gives the same dice and the same bots' choices [default: a new one]
     #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
+    pub seed: Option<Seed>,
     #[command(flatten)]
     pub settings: Settings,
     /// Who plays: random, doctrine, a doctrine's name or search[:PLAYOUTS]; for one seat or for all
@@ -135,16 +135,17 @@ impl Settings {
 
 impl Start {
     /// The bots and the seed.
-    pub fn prepare(&self) -> Result<(Lineup, u64), Error> {
+    pub fn prepare(&self) -> Result<(Lineup, Seed), Error> {
         let lineup = Lineup::new(self.settings.open(&self.scenario)?, &self.bots).map_err(plain)?;
-        // A seed that is made up here is short enough to type again.
-        Ok((lineup, self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000))))
+        // A seed that is made up here is short enough to type again, and so to guess. It is only
+        // for games between bots.
+        Ok((lineup, self.seed.unwrap_or_else(|| Seed(rand::random_range(0..1_000_000)))))
     }
 }
 
 impl Headless {
     /// The bots and the seed.
-    pub fn prepare(&self) -> Result<(Lineup, u64), Error> {
+    pub fn prepare(&self) -> Result<(Lineup, Seed), Error> {
         let (unrestricted, seed) = self.start.prepare()?;
         let lineup = self.lineup(unrestricted.rules().clone());
         Ok((lineup.map_err(plain)?, seed))

@@ -65,13 +65,19 @@ fn sources() {
 
 #[test]
 fn compiled_files() {
-    let build = |source: &str| {
+    let build = |source: &str| -> Value {
         serde_json::from_str(&scn::internal::compiled_file(&compile(source).program)).unwrap()
     };
     mutate(50, build, |file: &Value, stream| {
         trials::cache(&damaged_json(file, stream).to_string(), stream.seed())
     });
-    mutate(8, build, |file: &Value, stream| {
+    // With the cache there, nearly all the damage would fall on it.
+    let without_cache = |source: &str| {
+        let mut file: Value = build(source);
+        file["cache"] = Value::Null;
+        file
+    };
+    mutate(20, without_cache, |file, stream| {
         trials::compiled_file(&damaged_json(file, stream).to_string(), stream.seed())
     });
 }

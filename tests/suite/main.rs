@@ -26,7 +26,6 @@ mod pipe;
 mod pitfalls;
 mod play;
 mod print;
-mod randomness;
 mod releases;
 mod saved_files;
 mod saves;

@@ -239,3 +239,22 @@ fn the_examples_work() {
     let told = Run::from(client.output().expect("python3 should be installed")).succeeds().stdout;
     assert!(told.lines().last().unwrap().contains("\"winners\""), "{told}");
 }
+
+#[test]
+fn a_seed_for_people_cannot_be_guessed_and_every_number_survives_javascript() {
+    let hoard = edited(AMBUSH, "purse: int = 5", "purse: int = 90071992547409931");
+    let folder = Folder::new().with("a.scn", hoard);
+    let seed_of = |line: &str, file: &str| {
+        folder.run(&format!("{line} --save {file}")).succeeds();
+        folder.run(&format!("replay {file} --json")).succeeds().json()["seed"].clone()
+    };
+    for command in ["pipe", "play"] {
+        let seeds =
+            [1, 2].map(|game| seed_of(&format!("{command} a.scn"), &format!("{command}{game}")));
+        let largest = seeds.iter().map(|seed| seed.as_u64().unwrap()).max().unwrap();
+        assert!((1 << 32..1 << 53).contains(&largest), "{seeds:?}");
+    }
+    assert_eq!(seed_of("run a.scn --seed 9007199254740993", "big"), "9007199254740993");
+    let session = Session::start(&folder, "a.scn");
+    assert_eq!(session.scenes["Red"]["view"]["sides"][0]["fields"]["purse"], "90071992547409931");
+}

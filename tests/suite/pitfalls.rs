@@ -76,7 +76,8 @@ fn a_bot_that_thinks_longer_does_not_change_the_dice() {
 
 #[test]
 fn each_game_has_its_own_seed_even_in_neighbouring_batches() {
-    let seeds: HashSet<u64> = (0..10_000).map(|n| game_seed(n / 1000, n % 1000)).collect();
+    let seeds: HashSet<u64> =
+        (0..10_000).map(|n| game_seed((n / 1000).into(), n % 1000).0).collect();
     assert_eq!(seeds.len(), 10_000);
 }
 

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use scn::internal::{error_about, error_in};
 use scn_diagnostic::Code;
-use scn_engine::{Fault, Game, Journal, Line, Reader};
+use scn_engine::{Fault, Game, Journal, Line, Reader, Seed};
 use scn_playtest::Match;
 
 use super::reader;
@@ -65,7 +65,7 @@ pub fn run(args: &Draw, out: &mut Output) -> Result<(), Failure> {
 }
 
 /// The position after the set-up and so many turns, or none if the game ends first.
-fn play_turns(table: &mut Match, seed: u64, turns: u32) -> Result<Option<Game>, Fault> {
+fn play_turns(table: &mut Match, seed: Seed, turns: u32) -> Result<Option<Game>, Fault> {
     let mut played = table.start(seed);
     while played.is_ok() && table.game.turn() <= turns.into() {
         let Some(index) = table.choose()? else { break };

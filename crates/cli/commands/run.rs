@@ -4,7 +4,7 @@ use clap::Args;
 use scn::Error;
 use scn::internal::{error_about, error_in, read_text, reopen};
 use scn_diagnostic::Code;
-use scn_engine::{Game, Journal, Reader, Record};
+use scn_engine::{Game, Journal, Reader, Record, Seed};
 use scn_files::RecordFile;
 use scn_ir::SideRole;
 use scn_playtest::{Lineup, Match};
@@ -99,14 +99,14 @@ pub fn replay(args: &Replay, out: &mut Output) -> Result<(), Failure> {
     )?)
 }
 
-fn bots(lineup: &Lineup, seed: u64) -> String {
+fn bots(lineup: &Lineup, seed: Seed) -> String {
     let program = &lineup.rules().program;
     let sides = lineup.rules().parties().filter(|&side| program[side].role != SideRole::Seat);
     let bot = |side| {
         format!(
             "{}: {}",
             program.side_name(side),
-            lineup.doctrine(side, seed).map_or("random", |id| &program[id].name)
+            lineup.doctrine(side, seed.0).map_or("random", |id| &program[id].name)
         )
     };
     sides.map(bot).collect::<Vec<_>>().join(", ")

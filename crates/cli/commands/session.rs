@@ -8,7 +8,7 @@ use clap::Args;
 use scn::internal::*;
 use scn::{Error, Scenario};
 use scn_diagnostic::{Code, Diagnostic};
-use scn_engine::{Fault, Record, Rules, parse_option};
+use scn_engine::{Fault, Record, Rules, Seed, parse_option};
 use scn_files::{RecordFile, is_record, read_record};
 use scn_ir::SideId;
 use scn_umpire::{SeatPlanner, Seating, Umpire};
@@ -58,8 +58,9 @@ impl SessionArgs {
                 Session { umpire: self.take_up(path, &record, real_dice, out)?, file: None }
             }
             (None, None) => {
-                let (lineup, seed) = self.start.prepare()?;
-                let umpire = Umpire::start(self.seating(lineup.rules(), real_dice)?, seed);
+                let rules = self.start.settings.open(&self.start.scenario)?;
+                let seed = self.start.seed.unwrap_or_else(|| Seed::from_random(rand::random()));
+                let umpire = Umpire::start(self.seating(&rules, real_dice)?, seed);
                 Session { umpire: umpire.map_err(plain)?, file: None }
             }
         };

@@ -12,7 +12,7 @@ use scn_knowledge::open_picks::find_orders;
 use scn_knowledge::watch::Watch;
 use scn_machine::state::State;
 use scn_machine::{Attendants, Listener, Luck, Runtime};
-use scn_record::{Header, Journal, JournalProgress, Line, Message, Record, Summary};
+use scn_record::{Header, Journal, JournalProgress, Line, Record, Seed, Summary};
 
 /// It takes each step for its runtime, so that the journal misses none.
 #[derive(Debug)]
@@ -126,25 +126,29 @@ impl Game {
     }
 
     /// The record so far. The game must have a full journal.
-    pub fn record(&self, seed: u64) -> Record {
+    pub fn record(&self, seed: impl Into<Seed>) -> Record {
+        let seed = seed.into();
         let lines =
             self.journal.lines().iter().cloned().chain(self.summary(seed).map(Line::Result));
         Record { header: self.header(seed), lines: lines.collect(), undone_by: Vec::new() }
     }
 
-    pub fn header(&self, seed: u64) -> Header {
+    pub fn header(&self, seed: Seed) -> Header {
         let options = self.rules.settings().map(|(name, value)| (name.to_owned(), value)).collect();
         let program = &self.rules.program;
         Header { seed, options, edition: program.edition, sources: program.sources.clone() }
     }
 
-    /// Puts a message in the record. It has no bearing on the game.
-    pub fn post(&mut self, message: Message) {
-        self.journal.keep(Line::Message(message));
+    /// Puts a message or an instruction in the record. It has no bearing on the game.
+    pub fn post(&mut self, aside: Line) {
+        if aside.is_aside() && self.journal.keeps_lines() {
+            self.journal.keep(aside);
+        }
     }
 
     /// The result, if the game is over. The game must have a full journal.
-    pub fn summary(&self, seed: u64) -> Option<Summary> {
+    pub fn summary(&self, seed: impl Into<Seed>) -> Option<Summary> {
+        let seed = seed.into();
         Some(self.journal.summary(self.outcome()?, seed))
     }
 }

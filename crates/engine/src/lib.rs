@@ -12,6 +12,7 @@ mod seats;
 
 pub use census::Spot;
 pub use game::Game;
+pub use replay::Replay;
 pub use scn_bytecode::fault::Fault;
 pub use scn_bytecode::sides::{Mask, Reader};
 pub use scn_bytecode::{Board, Rules, allowed_values, parse_option, parse_plain, show_plain};
@@ -30,6 +31,7 @@ pub use scn_machine::{
     derive_seed,
 };
 pub use scn_record::{
-    Checkpoint, Entry, Header, Journal, JournalProgress, Line, Message, Record, Ruling, Summary,
+    Checkpoint, Entry, Header, Instruction, Journal, JournalProgress, Line, Message, Record,
+    Ruling, Seed, Summary,
 };
 pub use script::{Request, Script, Wanted};

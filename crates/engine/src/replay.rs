@@ -8,45 +8,72 @@ use scn_record::{Checkpoint, Journal, Line, Record, damaged};
 
 use crate::game::Game;
 
-impl Game {
-    /// Plays a record's choices and dice again, and checks that they lead to the same positions
-    /// and the same result. The game must have a full journal.
-    pub fn replay(&mut self, record: &Record) -> Result<(), Fault> {
-        self.start()?;
-        let mut checked = 0;
-        for (index, line) in record.lines.iter().enumerate() {
-            self.replay_line(line, record.header.seed, &mut checked).map_err(|cause| {
-                let message = format!(
-                    "the replay parts from the record at line {}: {}",
-                    index + 2,
-                    cause.message
-                );
-                fault(
-                    Code::DamagedFile,
-                    message,
-                    "the record was edited, or a correction to scn has changed this game",
-                )
-            })?;
-        }
-        Ok(())
+/// Plays a record's choices and dice again, a line at a time, and checks that they lead to the same
+/// positions and the same result.
+pub struct Replay<'a> {
+    record: &'a Record,
+    /// How many of its lines have been played.
+    played: usize,
+    /// How far the journal's checkpoints have been compared.
+    checked: usize,
+}
+
+impl<'a> Replay<'a> {
+    /// The game must have a full journal.
+    pub fn start(game: &mut Game, record: &'a Record) -> Result<Self, Fault> {
+        game.start().map(|()| Self { record, played: 0, checked: 0 })
     }
 
-    /// `checked` is how far the journal's checkpoints have been compared.
-    fn replay_line(&mut self, line: &Line, seed: u64, checked: &mut usize) -> Result<(), Fault> {
+    pub fn next_line(&self) -> Option<&'a Line> {
+        self.record.lines.get(self.played)
+    }
+
+    pub fn play_line(&mut self, game: &mut Game) -> Result<(), Fault> {
+        let Some(line) = self.next_line() else { return Ok(()) };
+        let played = self.check(game, line);
+        self.pass_line(played)
+    }
+
+    /// For a caller that has played the next line itself, with this result.
+    pub fn pass_line(&mut self, played: Result<(), Fault>) -> Result<(), Fault> {
+        self.played += 1;
+        played.map_err(|cause| {
+            let (line, cause) = (self.played + 1, cause.message);
+            fault(
+                Code::DamagedFile,
+                format!("the replay parts from the record at line {line}: {cause}"),
+                "the record was edited, or a correction to scn has changed this game",
+            )
+        })
+    }
+
+    fn check(&mut self, game: &mut Game, line: &Line) -> Result<(), Fault> {
         match line {
-            Line::Result(summary) if self.summary(seed).as_ref() == Some(summary) => Ok(()),
+            Line::Result(summary)
+                if game.summary(self.record.header.seed).as_ref() == Some(summary) =>
+            {
+                Ok(())
+            }
             Line::Result(_) => Err(illegal("the result differs")),
             Line::Checkpoint(_) => {
-                let lines = &self.journal.lines()[*checked..];
+                let lines = &game.journal.lines()[self.checked..];
                 let next = lines.iter().position(|line| matches!(line, Line::Checkpoint(_)));
                 let same = next
                     .filter(|&next| lines[next] == *line)
                     .ok_or_else(|| illegal("the position differs"))?;
-                *checked += same + 1;
+                self.checked += same + 1;
                 Ok(())
             }
-            _ => self.follow(line),
+            _ => game.follow(line),
         }
+    }
+}
+
+impl Game {
+    /// A whole [`Replay`].
+    pub fn replay(&mut self, record: &Record) -> Result<(), Fault> {
+        let mut replay = Replay::start(self, record)?;
+        record.lines.iter().try_for_each(|_| replay.play_line(self))
     }
 
     /// Takes the step that a line records, if it records one.
@@ -55,9 +82,8 @@ impl Game {
             Line::Log(_) | Line::Checkpoint(_) | Line::Result(_) | Line::Undo { .. } => {
                 return Ok(());
             }
-            Line::Message(_) if !self.journal.keeps_lines() => return Ok(()),
-            Line::Message(message) => {
-                self.post(message.clone());
+            Line::Message(_) | Line::Instruction(_) => {
+                self.post(line.clone());
                 return Ok(());
             }
             Line::Ruling(ruling) => return self.rule(ruling),

@@ -5,6 +5,9 @@ use scn_space::table::{MAX_LEVEL, Point};
 use serde_json::Value;
 
 use scn_bytecode::{Rules, parse_plain, show_plain};
+
+/// JavaScript reads a larger whole number as a neighbour of it, so JSON has those as strings.
+pub const MAX_JSON_INTEGER: u64 = (1 << 53) - 1;
 use scn_machine::state::{Viewpoint, World};
 
 /// The longest text that a player can give.
@@ -49,6 +52,12 @@ impl Codec<'_> {
         let program = &self.rules.program;
         match ty {
             Type::Bool => (value != 0).into(),
+            // Stored games of the first edition have digests of the numbers as numbers.
+            Type::Int
+                if value.unsigned_abs() > MAX_JSON_INTEGER && program.edition > Edition::FIRST =>
+            {
+                value.to_string().into()
+            }
             Type::Int => value.into(),
             _ if ty.is_optional() && value == NONE => Value::Null,
             Type::Unit => self
@@ -85,6 +94,10 @@ impl Codec<'_> {
             (_, Value::Null) => ty.is_optional().then_some(NONE),
             (Type::Bool, Value::Bool(truth)) => Some((*truth).into()),
             (Type::Int, Value::Number(number)) => number.as_i64(),
+            (Type::Int, Value::String(text)) => text
+                .parse()
+                .ok()
+                .filter(|it: &i64| it.unsigned_abs() > MAX_JSON_INTEGER && *it != NONE),
             (Type::Unit, Value::Number(number)) => {
                 let number = number.as_u64()? as usize;
                 let id = match self.viewpoint {

@@ -87,6 +87,18 @@ impl Bots {
     /// journal must have come through [`Lineup::journal`].
     #[inline]
     pub fn decide(&mut self, game: &mut Game) -> Result<usize, Fault> {
+        self.think(game, true)
+    }
+
+    /// Goes over a decision whose outcome is already known. The bot's memory and random numbers are
+    /// left as [`Bots::decide`] would leave them, without the cost of any playouts.
+    pub fn recall(&mut self, game: &mut Game) {
+        // A bot that did not make this decision may not have been able to.
+        self.think(game, false).ok();
+    }
+
+    #[inline]
+    fn think(&mut self, game: &mut Game, plays_out: bool) -> Result<usize, Fault> {
         let Step::Decision { seat, side, options } = game.step() else { return Ok(0) };
         if options == 0 {
             return Err(game.dead_end());
@@ -113,7 +125,7 @@ impl Bots {
         }
         let prior = player.as_ref().map(|player| Prior { choice, player: player.portable(game) });
         Ok(searcher
-            .decide(game.observations(seat), &self.lineup.allowed(game), prior)
+            .decide(game.observations(seat), &self.lineup.allowed(game), prior, plays_out)
             .unwrap_or(choice))
     }
 }

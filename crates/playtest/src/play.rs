@@ -1,12 +1,12 @@
 //! A game with its dice and its bots.
 
-use scn_engine::{Fault, Game, Journal, Step, Stream, derive_seed};
+use scn_engine::{Fault, Game, Journal, Seed, Step, Stream, derive_seed};
 
 use crate::{Bots, Lineup};
 
 /// The dice of the game with this seed, after `thrown` chance steps.
-pub fn dice_stream(seed: u64, thrown: usize) -> Stream {
-    let mut stream = Stream::new(derive_seed(seed, 0));
+pub fn dice_stream(seed: Seed, thrown: usize) -> Stream {
+    let mut stream = Stream::new(derive_seed(seed.0, 0));
     for _ in 0..thrown {
         stream.seed();
     }
@@ -24,17 +24,18 @@ impl Match {
     /// Nothing runs until [`Match::start`].
     pub fn new(lineup: &Lineup, journal: Journal) -> Self {
         let game = Game::new(lineup.rules().clone(), lineup.journal(journal));
-        Self { game, dice: dice_stream(0, 0), bots: Bots::new(lineup.clone(), 0) }
+        Self { game, dice: dice_stream(Seed(0), 0), bots: Bots::new(lineup.clone(), 0) }
     }
 
-    pub fn start(&mut self, seed: u64) -> Result<(), Fault> {
+    pub fn start(&mut self, seed: impl Into<Seed>) -> Result<(), Fault> {
+        let seed = seed.into();
         self.reseed(seed);
         self.game.start()
     }
 
-    fn reseed(&mut self, seed: u64) {
+    fn reseed(&mut self, seed: Seed) {
         self.dice = dice_stream(seed, 0);
-        self.bots.reset(seed);
+        self.bots.reset(seed.0);
     }
 
     /// The option or outcome to take next, or none if the game is over.
@@ -56,7 +57,8 @@ impl Match {
     }
 
     /// Plays a whole game. A fault names the seed that shows it again.
-    pub fn play(&mut self, seed: u64) -> Result<(), Fault> {
+    pub fn play(&mut self, seed: impl Into<Seed>) -> Result<(), Fault> {
+        let seed = seed.into();
         self.reseed(seed);
         let started = self.game.start_with(self.bots.luck(&mut self.dice));
         let played = started.and_then(|()| self.play_on());
@@ -64,7 +66,12 @@ impl Match {
     }
 
     /// Like [`Match::play`], and shows the game after every step.
-    pub fn play_watched(&mut self, seed: u64, mut watch: impl FnMut(&Game)) -> Result<(), Fault> {
+    pub fn play_watched(
+        &mut self,
+        seed: impl Into<Seed>,
+        mut watch: impl FnMut(&Game),
+    ) -> Result<(), Fault> {
+        let seed = seed.into();
         let mut played = self.start(seed);
         while played.is_ok() && self.game.step() != Step::Over {
             watch(&self.game);
@@ -73,7 +80,7 @@ impl Match {
         self.with_seed(played, seed)
     }
 
-    fn with_seed(&self, played: Result<(), Fault>, seed: u64) -> Result<(), Fault> {
+    fn with_seed(&self, played: Result<(), Fault>, seed: Seed) -> Result<(), Fault> {
         played.map_err(|fault| {
             let when = match self.game.turn() {
                 0 => "during set-up".to_owned(),

@@ -5,7 +5,7 @@
 //! verdict rests on fresh seeds alone.
 
 use scn_diagnostic::{Code, Diagnostic, join_or};
-use scn_engine::{Fault, Rules, derive_seed};
+use scn_engine::{Fault, Rules, Seed, derive_seed};
 use scn_ir::SideId;
 
 use crate::Lineup;
@@ -48,7 +48,7 @@ pub struct Tuning {
     pub trials: Vec<Trial>,
     /// Of the first trial's setting, on seeds that the search never used.
     pub confirmation: Tally,
-    pub confirming_seed: u64,
+    pub confirming_seed: Seed,
     /// The settings that were passed over, and why.
     pub unsound: Vec<(Setting, Fault)>,
 }
@@ -153,7 +153,7 @@ pub struct Tuner<'a> {
     pub targets: &'a [Target],
     /// The bots for a setting, or why it cannot be played. Such a setting is passed over.
     pub lineup: &'a dyn Fn(&[usize]) -> Result<Lineup, Fault>,
-    pub seed: u64,
+    pub seed: Seed,
     /// At most, in all.
     pub games: u64,
 }
@@ -194,7 +194,7 @@ impl Tuner<'_> {
             games_each =
                 games_each.saturating_add(if is_refined { games_each } else { games_each / 2 });
         }
-        let confirming_seed = derive_seed(self.seed, u64::MAX) % 1_000_000_000;
+        let confirming_seed = Seed(derive_seed(self.seed.0, u64::MAX) % 1_000_000_000);
         let confirmation =
             self.runner.play(Batch::new(&trials[0].lineup, confirming_seed, confirming));
         Ok(Tuning { trials, confirmation, confirming_seed, unsound })

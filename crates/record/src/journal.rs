@@ -15,6 +15,7 @@ use scn_machine::{Event, Listener, Outcome, Runtime};
 
 use crate::checkpoint::Checkpoint;
 use crate::line::{Entry, Line, Summary, json_line};
+use crate::seed::Seed;
 
 /// After so many turns, checkpoints are this far apart. A game that lacks an ending runs for
 /// thousands of turns, and a copy of the world for each could fill the memory.
@@ -99,7 +100,7 @@ impl Journal {
     /// Forgets all since `earlier` but the messages, which cannot be unsaid.
     pub fn rewind(&mut self, earlier: &JournalProgress) {
         let later = self.lines.split_off(earlier.lines.min(self.lines.len()));
-        self.lines.extend(later.into_iter().filter(|line| matches!(line, Line::Message(_))));
+        self.lines.extend(later.into_iter().filter(Line::is_aside));
         self.digests.clone_from(&earlier.digests);
         self.sightings
             .iter_mut()
@@ -156,9 +157,9 @@ impl Journal {
     }
 
     /// The result of the game that this has followed. It must be a full journal.
-    pub fn summary(&self, outcome: Outcome<'_>, seed: u64) -> Summary {
+    pub fn summary(&self, outcome: Outcome<'_>, seed: Seed) -> Summary {
         let mut summary = Summary {
-            seed: 0,
+            seed: Seed(0),
             turns: outcome.turns(),
             ending: outcome.ending_name().to_owned(),
             winners: outcome

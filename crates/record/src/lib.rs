@@ -7,8 +7,10 @@ mod checkpoint;
 mod journal;
 mod line;
 mod record;
+mod seed;
 
 pub use checkpoint::Checkpoint;
 pub use journal::{Journal, JournalProgress};
-pub use line::{Entry, Line, Message, Ruling, Summary};
+pub use line::{Entry, Instruction, Line, Message, Ruling, Summary};
 pub use record::{Header, Record, damaged};
+pub use seed::Seed;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::checkpoint::Checkpoint;
+use crate::seed::Seed;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,6 +29,7 @@ pub enum Line {
     },
     Log(Entry),
     Message(Message),
+    Instruction(Instruction),
     /// The world just before a turn.
     Checkpoint(Box<Checkpoint>),
     Result(Summary),
@@ -78,9 +80,21 @@ pub struct Message {
     pub text: String,
 }
 
+/// What a seat has told the umpire to decide for it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Instruction {
+    /// Its doctrine plays the rest of this turn.
+    Delegate { seat: String, turn: i64 },
+    /// It passes at an interrupt without being asked, up to a turn or else to the end.
+    Pass { seat: String, action: String, last_turn: Option<i64> },
+    /// It is asked about that interrupt again.
+    Ask { seat: String, action: String },
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
-    pub seed: u64,
+    pub seed: Seed,
     pub turns: i64,
     pub ending: String,
     pub winners: Vec<String>,
@@ -108,6 +122,11 @@ impl Line {
 
     pub fn is_step(&self) -> bool {
         self.is_chance() || matches!(self, Line::Choice { .. } | Line::Ruling(_))
+    }
+
+    /// Whether it is said beside the game. It changes nothing there, and outlasts an undo.
+    pub fn is_aside(&self) -> bool {
+        matches!(self, Line::Message(_) | Line::Instruction(_))
     }
 
     /// As it stands in a file, with its line end.

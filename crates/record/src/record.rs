@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use scn_bytecode::fault::{Fault, fault};
 
 use crate::line::{Line, Summary, json_line};
+use crate::seed::Seed;
 
 const FORMAT: &str = "scn-record";
 pub const FORMAT_VERSION: u32 = 2;
@@ -25,7 +26,7 @@ pub struct Record {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
-    pub seed: u64,
+    pub seed: Seed,
     /// Each option's name and value.
     pub options: Vec<(String, String)>,
     #[serde(default = "Edition::first")]
@@ -95,7 +96,7 @@ impl Record {
                     let kept = record.lines.len().checked_sub(lines);
                     let kept = kept.ok_or_else(|| damaged(index + 2, "it takes back too much"))?;
                     let later = record.lines.split_off(kept).into_iter();
-                    record.lines.extend(later.filter(|line| matches!(line, Line::Message(_))));
+                    record.lines.extend(later.filter(Line::is_aside));
                     record.undone_by.extend(seat);
                 }
                 Ok(line) => record.lines.push(line),
@@ -107,7 +108,7 @@ impl Record {
     }
 
     pub fn summary(&self) -> Option<&Summary> {
-        let last = self.lines.iter().rfind(|line| !matches!(line, Line::Message(_)));
+        let last = self.lines.iter().rfind(|line| !line.is_aside());
         if let Some(Line::Result(summary)) = last { Some(summary) } else { None }
     }
 }

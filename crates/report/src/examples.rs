@@ -1,6 +1,7 @@
 //! Games worth reading, from among the first of a batch.
 
 use scn_diagnostic::{join_and, plural};
+use scn_engine::Seed;
 use scn_playtest::sim::{Sample, game_seed};
 
 use crate::Results;
@@ -10,7 +11,7 @@ use crate::words::{number, shell_word};
 pub struct Example {
     /// "typical", "close", "lopsided" or "faulty".
     pub kind: &'static str,
-    pub seed: u64,
+    pub seed: Seed,
     pub summary: String,
     pub command: String,
 }

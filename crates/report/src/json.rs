@@ -24,7 +24,7 @@ impl Results {
             "bots": object(bots),
             "games": tally.games,
             "errors": tally.errors,
-            "error_seeds": Value::from_iter(tally.faults.iter().map(|it| game_seed(study.seed, it.number))),
+            "error_seeds": Value::from_iter(tally.faults.iter().map(|it| json!(game_seed(study.seed, it.number)))),
             "example_seeds": object(examples.map(|example| (example.kind, json!(example.seed)))),
             "turn_limit_games": tally.turn_limit_games,
             "draws": tally.draws,

@@ -1,6 +1,6 @@
 //! What was played: the names that a tally's numbers stand for.
 
-use scn_engine::{Game, Journal, Reader, Rules};
+use scn_engine::{Game, Journal, Reader, Rules, Seed};
 use scn_ir::*;
 use scn_playtest::sim::{Batch, Tally};
 use scn_render::svg;
@@ -15,7 +15,7 @@ pub struct Study {
     pub title: String,
     /// A digest of the sources' texts.
     pub sources: String,
-    pub seed: u64,
+    pub seed: Seed,
     /// How many games were asked for, in all shards together.
     pub games: u64,
     /// The words after `scn run` that play the same scenario, options and bots.

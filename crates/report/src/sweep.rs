@@ -1,5 +1,6 @@
 //! The results of many settings, side by side.
 
+use scn_engine::Seed;
 use scn_playtest::stats::Estimate;
 use serde_json::{Value, json};
 
@@ -9,7 +10,7 @@ use crate::json::object;
 #[derive(Clone, Debug, Default)]
 pub struct Sweep {
     pub title: String,
-    pub seed: u64,
+    pub seed: Seed,
     pub bots: String,
     /// The names of the options that vary, of the players, and of the measures.
     pub options: Vec<String>,

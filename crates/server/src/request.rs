@@ -1,7 +1,7 @@
 //! What the host asked for, and how a saved game differs from it.
 
 use scn_diagnostic::join_and;
-use scn_engine::{Rules, parse_option};
+use scn_engine::{Rules, Seed, parse_option};
 
 use crate::saved_game::SavedGame;
 use crate::{Environment, GameSetup, Problem};
@@ -12,7 +12,7 @@ pub struct GameRequest {
     pub scenario: Option<String>,
     pub options: Vec<(String, String)>,
     pub bots: Vec<String>,
-    pub seed: Option<u64>,
+    pub seed: Option<Seed>,
 }
 
 impl GameRequest {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use scn_diagnostic::{Code, Diagnostic};
-use scn_engine::Record;
+use scn_engine::{Record, Seed};
 use scn_files::{RecordFile, links_path};
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ use crate::links::{Links, Token};
 #[derive(Serialize, Deserialize)]
 pub struct LinksFile {
     /// The record's, which tells its links from those of an earlier game in the same file.
-    pub seed: u64,
+    pub seed: Seed,
     pub port: u16,
     pub host: Option<Token>,
     pub bots: Vec<String>,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scn_engine::Rules;
+use scn_engine::{Rules, Seed};
 use scn_umpire::{SeatPlanner, Seating, Umpire};
 
 use crate::Problem;
@@ -13,14 +13,16 @@ pub struct GameSetup {
     pub(crate) seating: Seating,
     /// As the host asked for them.
     pub(crate) bots: Vec<String>,
-    pub(crate) seed: u64,
+    pub(crate) seed: Seed,
 }
 
 impl GameSetup {
     /// `SEAT=KIND` gives a seat to a bot, and the others are people's. A bare `KIND` only says
     /// which kind the bots are. A seed that is made up cannot be guessed from the dice.
-    pub fn new(rules: Arc<Rules>, bots: &[String], seed: Option<u64>) -> Result<Self, Problem> {
-        let seed = seed.map_or_else(getrandom::u64, Ok).map_err(Problem::cannot_serve)?;
+    pub fn new(rules: Arc<Rules>, bots: &[String], seed: Option<Seed>) -> Result<Self, Problem> {
+        let seed = seed
+            .map_or_else(|| getrandom::u64().map(Seed::from_random), Ok)
+            .map_err(Problem::cannot_serve)?;
         let planner = SeatPlanner::new(&rules);
         let (lineup, people) = (planner.lineup(bots)?, planner.people(bots)?);
         Ok(Self {

@@ -1,6 +1,6 @@
 //! What the people at the table can do.
 
-use scn_engine::{Choice, Message, Reader, Ruling};
+use scn_engine::{Choice, Fault, Instruction, Line, Message, Reader, Ruling};
 use scn_ir::SideId;
 use serde::{Deserialize, Serialize};
 
@@ -76,9 +76,8 @@ impl Umpire {
             Command::Undo { .. } => self.undo(self.person(who)?),
             Command::Delegate { .. } => {
                 self.attend(who)?;
-                let (seat, turn) = (self.person(who)?, self.game.turn());
-                self.delegated.retain(|(other, _)| *other != seat);
-                self.delegated.push((seat, turn));
+                let (seat, turn) = (self.name_of(self.person(who)?).to_owned(), self.game.turn());
+                self.post(Line::Instruction(Instruction::Delegate { seat, turn }));
                 Ok(())
             }
             Command::Stand { action, until } => self.stand(who, action, *until),
@@ -112,6 +111,18 @@ impl Umpire {
     pub fn choose(&mut self, who: Who, choice: &Choice) -> Result<(), Refusal> {
         self.attend(who)?;
         let seat = self.person(who)?;
+        let taken = self.make_move(seat, choice)?;
+        self.go_on(taken);
+        Ok(())
+    }
+
+    /// Makes a person's move so that it can be taken back, if it gives nothing away. The outer error
+    /// is a refusal, and the inner a fault in the rules that followed.
+    pub(crate) fn make_move(
+        &mut self,
+        seat: SideId,
+        choice: &Choice,
+    ) -> Result<Result<(), Fault>, Fault> {
         let before = self.before_move(seat);
         let index = self.game.resolve(choice)?;
         let (taken, is_exposed) =
@@ -122,23 +133,21 @@ impl Umpire {
             self.history.keep(before)
         }
         self.count_move(Reader::Seat(seat));
-        self.go_on(taken);
-        Ok(())
+        Ok(taken)
     }
 
     fn stand(&mut self, who: Who, action: &str, until: Option<Until>) -> Result<(), Refusal> {
-        let seat = self.person(who)?;
-        let is_this = |(whose, name, _): &(SideId, String, i64)| *whose == seat && name == action;
+        let seat = self.name_of(self.person(who)?).to_owned();
         let is_asked = self.attend(who).is_ok() && self.game.interrupt() == Some(action);
-        if !is_asked && !self.standing.iter().any(is_this) {
+        if !is_asked && !self.instructions.mentions(&seat, action) {
             return Err(refusal("a standing pass is given when its interrupt is offered"));
         }
-        self.standing.retain(|standing| !is_this(standing));
-        let last_turn = until.map(|until| match until {
-            Until::TurnEnd => self.game.turn(),
-            Until::GameEnd => i64::MAX,
-        });
-        self.standing.extend(last_turn.map(|turn| (seat, action.to_owned(), turn)));
+        let (action, turn) = (action.to_owned(), self.game.turn());
+        self.post(Line::Instruction(match until {
+            Some(Until::TurnEnd) => Instruction::Pass { seat, action, last_turn: Some(turn) },
+            Some(Until::GameEnd) => Instruction::Pass { seat, action, last_turn: None },
+            None => Instruction::Ask { seat, action },
+        }));
         Ok(())
     }
 
@@ -184,9 +193,7 @@ impl Umpire {
                 seats.push(seat);
             }
         }
-        let message = Message { from, to: seats, text: text.to_owned() };
-        self.chat.add(message.clone());
-        self.game.post(message);
+        self.post(Line::Message(Message { from, to: seats, text: text.to_owned() }));
         Ok(())
     }
 }

@@ -6,6 +6,7 @@
 mod chat;
 mod commands;
 mod history;
+mod instructions;
 mod log;
 mod queries;
 mod record;
@@ -24,28 +25,36 @@ pub use refusal::Refusal;
 pub use scene::{DieWanted, GameResult, Scene, StandingPass};
 pub use seating::{SeatPlanner, Seating, Who};
 
-use scn_engine::{Fault, Game, Journal, Reader, Rehearsal, Step, Stream, Summary};
+use scn_engine::{Fault, Game, Journal, Line, Reader, Rehearsal, Seed, Step, Stream, Summary};
 use scn_ir::SideId;
 use scn_playtest::{Bots, Lineup, dice_stream};
 
 use crate::chat::Chat;
 use crate::history::History;
+use crate::instructions::Instructions;
 use crate::tickets::Tickets;
 use crate::unsaved::Unsaved;
+
+/// What makes a decision.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Decider {
+    Person,
+    Bot,
+    /// The doctrine that a person has handed the turn to.
+    Deputy,
+    StandingPass,
+}
 
 #[derive(Debug)]
 pub struct Umpire {
     game: Game,
-    seed: u64,
+    seed: Seed,
     dice: Stream,
     seating: Seating,
     bots: Bots,
     /// The doctrines that people can hand a turn to.
     deputies: Bots,
-    /// The seats that have done so, and for which turn.
-    delegated: Vec<(SideId, i64)>,
-    /// Each seat's interrupts that it does not want to be asked about, up to a turn.
-    standing: Vec<(SideId, String, i64)>,
+    instructions: Instructions,
     history: History,
     tickets: Tickets,
     chat: Chat,
@@ -58,7 +67,8 @@ pub struct Umpire {
 
 impl Umpire {
     /// Sets up a new game, as far as its first decision.
-    pub fn start(seating: Seating, seed: u64) -> Result<Self, Fault> {
+    pub fn start(seating: Seating, seed: impl Into<Seed>) -> Result<Self, Fault> {
+        let seed = seed.into();
         let mut umpire = Self::new(seating, seed)?;
         umpire.unsaved.text = umpire.game.header(seed).to_text();
         let started = umpire.game.start();
@@ -66,17 +76,16 @@ impl Umpire {
         Ok(umpire)
     }
 
-    fn new(seating: Seating, seed: u64) -> Result<Self, Fault> {
+    fn new(seating: Seating, seed: Seed) -> Result<Self, Fault> {
         let rules = seating.lineup.rules().clone();
         Ok(Self {
             seed,
             dice: dice_stream(seed, 0),
-            bots: Bots::new(seating.lineup.clone(), seed),
-            deputies: Bots::new(Lineup::standard(rules.clone())?, seed),
+            bots: Bots::new(seating.lineup.clone(), seed.0),
+            deputies: Bots::new(Lineup::standard(rules.clone())?, seed.0),
             game: Game::new(rules, seating.lineup.journal(Journal::full())),
             seating,
-            delegated: Vec::new(),
-            standing: Vec::new(),
+            instructions: Instructions::default(),
             history: History::default(),
             tickets: Tickets::default(),
             chat: Chat::default(),
@@ -162,34 +171,53 @@ impl Umpire {
         let waiting: Vec<_> = self.game.waiting().filter(|_| self.fault.is_none()).collect();
         for (seat, side) in waiting {
             self.game.attend(side);
-            if let Some(choice) = self.choice_without_asking(seat, side) {
-                self.history.stop();
-                self.count_move(Reader::Seat(seat));
-                let taken = choice.and_then(|index| self.game.advance(index));
-                self.go_on(taken);
-                return true;
-            }
+            let choice = match self.decider(seat, side) {
+                Decider::Person => continue,
+                Decider::Bot => self.bots.decide(&mut self.game),
+                Decider::Deputy => self.deputies.decide(&mut self.game),
+                Decider::StandingPass => self.game.resolve(&scn_engine::Choice::Pass),
+            };
+            self.history.stop();
+            self.count_move(Reader::Seat(seat));
+            let taken = choice.and_then(|index| self.game.advance(index));
+            self.go_on(taken);
+            return true;
         }
         false
     }
 
-    fn choice_without_asking(
-        &mut self,
-        seat: SideId,
-        side: SideId,
-    ) -> Option<Result<usize, Fault>> {
+    /// For the decision that is the game's step.
+    fn decider(&self, seat: SideId, side: SideId) -> Decider {
+        let (name, turn) = (self.name_of(seat), self.game.turn());
+        let mut passes = self.instructions.passes(name, turn);
         if !self.asked_people().any(|who| self.asked_side(who) == Some(side)) {
-            return Some(self.bots.decide(&mut self.game));
+            Decider::Bot
+        } else if self.instructions.delegates(name, turn) {
+            Decider::Deputy
+        } else if passes.any(|(action, _)| self.game.interrupt() == Some(action)) {
+            Decider::StandingPass
+        } else {
+            Decider::Person
         }
-        let turn = self.game.turn();
-        if self.delegated.contains(&(seat, turn)) {
-            return Some(self.deputies.decide(&mut self.game));
+    }
+
+    fn name_of(&self, seat: SideId) -> &str {
+        self.game.rules().program.side_name(seat)
+    }
+
+    /// Takes note of a message or an instruction.
+    fn heed(&mut self, line: &Line) {
+        match line {
+            Line::Message(message) => self.chat.add(message.clone()),
+            Line::Instruction(instruction) => self.instructions.add(instruction),
+            _ => {}
         }
-        let action = self.game.interrupt()?;
-        let stands = |(whose, name, last): &(SideId, String, i64)| {
-            *whose == seat && name == action && turn <= *last
-        };
-        self.standing.iter().any(stands).then(|| self.game.resolve(&scn_engine::Choice::Pass))
+    }
+
+    /// Heeds a message or an instruction, and puts it in the record.
+    fn post(&mut self, aside: Line) {
+        self.heed(&aside);
+        self.game.post(aside);
     }
 
     fn count_move(&mut self, mover: Reader) {

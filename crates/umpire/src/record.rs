@@ -1,17 +1,23 @@
 //! The game's record as a file that only grows, and taking a game up from one.
 
-use scn_engine::{Fault, Line, Record};
+use scn_engine::{Fault, Line, Reader, Record, Replay};
+use scn_ir::SideId;
 use scn_playtest::dice_stream;
 
-use crate::{Seating, Umpire};
+use crate::{Decider, Seating, Umpire};
 
 impl Umpire {
     /// Takes up a game under the rules of its record. If its moves no longer lead to its positions,
     /// it goes on from the last move of its last turn that fits, and the fault says where they part.
     pub fn resume(seating: Seating, record: &Record) -> Result<(Self, Option<Fault>), Fault> {
         let mut umpire = Self::new(seating, record.header.seed)?;
+        let divergence = umpire.replay(record).err();
+        if divergence.is_some() {
+            umpire.history.stop();
+            (umpire.chat, umpire.instructions) = Default::default();
+            record.lines.iter().for_each(|line| umpire.heed(line));
+        }
         let (game, unsaved) = (&mut umpire.game, &mut umpire.unsaved);
-        let divergence = game.replay(record).err();
         let fitting =
             if divergence.is_some() { game.resume(&record.lines)? } else { record.lines.len() };
         let (kept, dropped) = record.lines.split_at(fitting);
@@ -20,7 +26,7 @@ impl Umpire {
         }
 
         // The record may have been cut off before all that followed from its last step.
-        let is_cause = |line: &Line| line.is_step() || matches!(line, Line::Message(_));
+        let is_cause = |line: &Line| line.is_step() || line.is_aside();
         let effects = |lines: &[Line]| {
             let since = lines.iter().rev().take_while(|line| !is_cause(line));
             since.filter(|line| !matches!(line, Line::Result(_))).count()
@@ -32,22 +38,9 @@ impl Umpire {
             dice_stream(umpire.seed, lines.iter().filter(|line| line.is_chance()).count());
         unsaved.lines = lines.len() - missing;
         umpire.write_out();
-        for line in dropped {
-            if let Line::Message(message) = line {
-                umpire.game.post(message.clone());
-                umpire.unsaved.lines += 1;
-            }
-        }
-        for line in &record.lines {
-            match line {
-                Line::Message(message) => umpire.chat.add(message.clone()),
-                Line::Ruling(_) => umpire.tickets.count_move(None),
-                Line::Choice { side, .. } => {
-                    let side = umpire.game.rules().party_named(side)?;
-                    umpire.count_move(scn_engine::Reader::Seat(umpire.seat_of(side)));
-                }
-                _ => {}
-            }
+        for aside in dropped.iter().filter(|line| line.is_aside()) {
+            umpire.game.post(aside.clone());
+            umpire.unsaved.lines += 1;
         }
         // Each undo and the move that it took back.
         for seat in record.undone_by.iter().flat_map(|seat| [seat; 2]) {
@@ -55,6 +48,43 @@ impl Umpire {
         }
         umpire.go_on(Ok(()));
         Ok((umpire, divergence))
+    }
+
+    /// Goes through the game as it was played, so that the bots remember what they did and the
+    /// last moves can still be taken back.
+    fn replay(&mut self, record: &Record) -> Result<(), Fault> {
+        let mut replay = Replay::start(&mut self.game, record)?;
+        while let Some(line) = replay.next_line() {
+            self.heed(line);
+            if let Line::Choice { side, choice } = line
+                && let Some(seat) = self.recall_decision(side)
+            {
+                replay.pass_line(self.make_move(seat, choice).and_then(|taken| taken))?;
+                continue;
+            }
+            if let Line::Ruling(_) = line {
+                self.count_move(Reader::Referee);
+            }
+            if line.is_step() {
+                self.history.stop();
+            }
+            replay.play_line(&mut self.game)?;
+        }
+        Ok(())
+    }
+
+    /// Lets a bot go over the decision of a side, if it is a bot's. If it is a person's, gives the seat.
+    fn recall_decision(&mut self, side: &str) -> Option<SideId> {
+        let (seat, side) = self.game.waiting().find(|&(_, asked)| self.name_of(asked) == side)?;
+        self.game.attend(side);
+        match self.decider(seat, side) {
+            Decider::Person => return Some(seat),
+            Decider::Bot => self.bots.recall(&mut self.game),
+            Decider::Deputy => self.deputies.recall(&mut self.game),
+            Decider::StandingPass => {}
+        }
+        self.count_move(Reader::Seat(seat));
+        None
     }
 
     /// The whole record, without what was undone. It holds the scenario and every secret.

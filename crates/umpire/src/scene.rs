@@ -60,12 +60,13 @@ impl Umpire {
             Reader::Seat(seat) => Some(seat),
             _ => None,
         };
-        let standing = (self.standing.iter())
-            .filter(|(whose, _, last)| Some(*whose) == seat && *last >= self.game.turn())
-            .map(|(_, action, last)| StandingPass {
-                action: action.clone(),
-                until: if *last == i64::MAX { Until::GameEnd } else { Until::TurnEnd },
-            });
+        let passes = seat
+            .into_iter()
+            .flat_map(|seat| self.instructions.passes(self.name_of(seat), self.game.turn()));
+        let standing = passes.map(|(action, last_turn)| StandingPass {
+            action: action.to_owned(),
+            until: last_turn.map_or(Until::GameEnd, |_| Until::TurnEnd),
+        });
         Scene {
             seat: seat.and(self.game.seat_name(reader)).map(String::from),
             ticket: self.ticket(who),

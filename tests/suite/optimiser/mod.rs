@@ -179,7 +179,7 @@ fn a_batch_shows_a_fault_as_a_single_game_does() {
     let lineup = Lineup::standard(rules).unwrap();
     let tally = BatchRunner::new(scn_playtest::sim::ThisThread).play(Batch::new(&lineup, 1, 20));
     let faulty = &tally.faults[0];
-    let seed = scn_playtest::sim::game_seed(1, faulty.number);
+    let seed = scn_playtest::sim::game_seed(1.into(), faulty.number);
     let alone = Match::new(&lineup, Journal::off()).play(seed).unwrap_err();
     assert!(alone.labels.len() > 1, "it shows the calls that led there");
     assert_eq!(faulty.diagnostic.as_ref(), Some(&*alone));

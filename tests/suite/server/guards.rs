@@ -25,7 +25,7 @@ fn a_seed_that_is_made_up_is_too_long_to_guess() {
     let folder = Folder::new();
     serve_in(&folder, "classics/pig --save pig.game");
     let record = scn_engine::Record::parse(&folder.read("pig.game")).unwrap();
-    assert!(record.header.seed > u32::MAX.into());
+    assert!(record.header.seed.0 > u32::MAX.into());
 }
 
 #[test]

@@ -202,7 +202,8 @@ fn visit_to_the_barn(seed: u64) -> (Bytes, bool) {
 
 #[test]
 fn the_raider_is_sent_the_same_bytes_whether_or_not_the_deeds_are_taken() {
-    let seed_for = |lot| long_seeds().find(|&seed| dice_stream(seed, 0).below(3) == lot).unwrap();
+    let seed_for =
+        |lot| long_seeds().find(|&seed| dice_stream(seed.into(), 0).below(3) == lot).unwrap();
     let games = [0, 1, 2].map(|lot| visit_to_the_barn(seed_for(lot)));
     assert_eq!(games.iter().filter(|(_, has_deeds)| *has_deeds).count(), 1);
     games[1..].iter().for_each(|(bytes, _)| bytes.is_twin_of(&games[0].0));
@@ -211,7 +212,7 @@ fn the_raider_is_sent_the_same_bytes_whether_or_not_the_deeds_are_taken() {
 /// Seeds with which North wins the roll by 2 to 1, so that South picks a side.
 fn thief_seeds() -> impl Iterator<Item = u64> {
     long_seeds().filter(|&seed| {
-        let mut dice = dice_stream(seed, 0);
+        let mut dice = dice_stream(seed.into(), 0);
         [dice.below(6), dice.below(6)] == [1, 0]
     })
 }

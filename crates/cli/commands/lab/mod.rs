@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use scn::Error;
 use scn::internal::{batch_runner, error_in};
 use scn_diagnostic::Diagnostic;
-use scn_engine::{Fault, Rules};
+use scn_engine::{Fault, Rules, Seed};
 use scn_playtest::Lineup;
 use scn_playtest::sim::{BatchRunner, Tally};
 use scn_playtest::sweep::OptionSpace;
@@ -67,7 +67,7 @@ impl BatchArgs {
     }
 
     /// The options that vary, and the seed.
-    fn space(&self, varied: &[String]) -> Result<(OptionSpace, u64), Error> {
+    fn space(&self, varied: &[String]) -> Result<(OptionSpace, Seed), Error> {
         let (lineup, seed) = self.start.prepare()?;
         Ok((OptionSpace::new(lineup.rules().clone(), varied).map_err(plain)?, seed))
     }

@@ -4,7 +4,7 @@ use scn::internal::{error_in, locate};
 use scn_check::Request;
 use scn_compile::Compilation;
 use scn_diagnostic::{Code, Diagnostic, plural};
-use scn_engine::Rules;
+use scn_engine::{Rules, Seed};
 use scn_ir::OptionId;
 use scn_playtest::sim::{Batch, Tally};
 use scn_playtest::sweep::OptionSpace;
@@ -99,7 +99,7 @@ struct Outcome<'a> {
     space: &'a OptionSpace,
     targets: &'a [Target],
     tuning: &'a Tuning,
-    seed: u64,
+    seed: Seed,
 }
 
 impl Outcome<'_> {
@@ -193,7 +193,7 @@ impl Outcome<'_> {
             json!({ "options": Map::from_iter(options), "games": tally.games, "figures": Map::from_iter(figures) })
         };
         let mut best = entry(&self.tuning.trials[0], &self.tuning.confirmation);
-        best["seed"] = self.tuning.confirming_seed.into();
+        best["seed"] = json!(self.tuning.confirming_seed);
         let tried = Value::from_iter(self.tried().map(|trial| entry(trial, &trial.tally)));
         json!({ "seed": self.seed, "reached": self.is_reached(), "best": best, "tried": tried })
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
+use scn_engine::Seed;
 use scn_server::{Config, Environment as _, GameRequest, PublicUrl, Server};
 use serde_json::Value;
 
@@ -24,7 +25,7 @@ pub struct Serve {
     pub scenario: Option<String>,
     /// Fix the dice; whoever knows the seed can foresee them [default: one that nobody can guess]
     #[arg(long, value_name = "N", requires = "scenario")]
-    pub seed: Option<u64>,
+    pub seed: Option<Seed>,
     #[command(flatten)]
     pub settings: Settings,
     /// Give a seat to a bot: random, doctrine, a doctrine's name, or search. The others get links

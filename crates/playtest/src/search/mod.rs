@@ -65,11 +65,13 @@ impl Searcher {
     }
 
     /// One of these options, or none if no world was found that fits what the seat has seen.
+    /// Playouts leave nothing behind, so unless it `plays_out` it stops before them.
     pub fn decide(
         &mut self,
         observed: Observations<'_>,
         options: &[usize],
         prior: Option<Prior>,
+        plays_out: bool,
     ) -> Option<usize> {
         let Self { sampler, lookahead, stream, expected, effort } = self;
         sampler.take_if(|(seat, _)| *seat != observed.seat);
@@ -79,7 +81,8 @@ impl Searcher {
         let usual = prior.as_ref().map(|prior| prior.choice);
         let ranked = ranked(options, prior.as_ref(), stream);
         let (seed, player) = (stream.seed(), prior.map(|prior| prior.player));
-        let length = lookahead.begin(observed.seat, player, worlds.first()?, ranked[0], seed);
+        let world = worlds.first().filter(|_| plays_out)?;
+        let length = lookahead.begin(observed.seat, player, world, ranked[0], seed);
         let playouts = match *effort {
             Effort::Standard => (STEPS / length.max(10)).max(16) as usize,
             Effort::Playouts(count) => count as usize,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use scn_engine::{Fault, Game, Spot};
+use scn_engine::{Fault, Game, Seed, Spot};
 use scn_ir::SideId;
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +49,7 @@ pub(super) struct Tracker {
 
 impl Tracker {
     /// Plays a game, and looks at it once a turn.
-    pub fn follow(&mut self, table: &mut Match, seed: u64) -> Result<(), Fault> {
+    pub fn follow(&mut self, table: &mut Match, seed: Seed) -> Result<(), Fault> {
         self.last.clear();
         let mut turn = 0;
         table.play_watched(seed, |game| {

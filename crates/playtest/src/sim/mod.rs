@@ -9,7 +9,7 @@ pub use tally::{Faulty, Sample, SeatTally, Tally};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use scn_engine::{Journal, derive_seed};
+use scn_engine::{Journal, Seed, derive_seed};
 
 use self::heat::Tracker;
 use crate::{Lineup, Match};
@@ -18,8 +18,8 @@ use crate::{Lineup, Match};
 pub const TRACKED_GAMES: u64 = 1000;
 
 /// The seed of one game of a batch. It is small enough for any JSON reader to keep exactly.
-pub fn game_seed(batch_seed: u64, game: u64) -> u64 {
-    derive_seed(batch_seed, game) >> 11
+pub fn game_seed(batch_seed: Seed, game: u64) -> Seed {
+    Seed::from_random(derive_seed(batch_seed.0, game))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ pub struct Batch<'a> {
     pub lineup: &'a Lineup,
     /// Other bots that play each seed too, to compare with.
     pub baseline: Option<&'a Lineup>,
-    pub seed: u64,
+    pub seed: Seed,
     /// The games are numbered from `first` to below `end`, `step` apart.
     pub first: u64,
     pub step: u64,
@@ -35,7 +35,8 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(lineup: &'a Lineup, seed: u64, games: u64) -> Self {
+    pub fn new(lineup: &'a Lineup, seed: impl Into<Seed>, games: u64) -> Self {
+        let seed = seed.into();
         Self { lineup, baseline: None, seed, first: 0, step: 1, end: games }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use scn_diagnostic::Diagnostic;
-use scn_engine::{Fault, Game, Outcome, Rules};
+use scn_engine::{Fault, Game, Outcome, Rules, Seed};
 use scn_ir::{Fraction, SideId};
 use serde::{Deserialize, Serialize};
 
@@ -139,7 +139,7 @@ impl Tally {
         lineup: &Lineup,
         game: &Game,
         number: u64,
-        seed: u64,
+        seed: Seed,
         fault: Option<Fault>,
     ) {
         self.games += 1;
@@ -159,7 +159,7 @@ impl Tally {
             self.seats[player.index()].points.entry(rule.0).or_default().add(points);
         }
         for side in game.rules().parties() {
-            if let Some(doctrine) = lineup.doctrine(side, seed) {
+            if let Some(doctrine) = lineup.doctrine(side, seed.0) {
                 let (games, wins) =
                     self.seats[side.index()].doctrines.entry(doctrine.0).or_default();
                 (*games, *wins) =

@@ -4,6 +4,7 @@
 
 mod aids;
 mod bundled;
+mod resuming;
 mod table;
 mod undo;
 
