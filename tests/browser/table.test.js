@@ -45,6 +45,23 @@ test("the referee reveals, moves and removes a unit and awards points", async (t
   await referee.getByLabel("Points").fill("7");
   await press(referee, "Award");
   await red.locator(".scores .mine b", { hasText: "7" }).waitFor();
+  await press(referee, "Take back the last move or ruling");
+  await red.locator(".scores .mine b", { hasText: "0" }).waitFor();
+  await press(referee, "Take back the last move or ruling");
+  await token(red, 5).waitFor();
+});
+
+test("two people who will pick sides are offered seats, and told no side", async (t) => {
+  const lobby = await open(t, browser, (await serve(t)).host);
+  await lobby.getByRole("link", { name: /^The Thief/ }).click();
+  await lobby
+    .getByLabel(/^Empire/)
+    .first()
+    .selectOption("");
+  await lobby.getByLabel(/^South/).waitFor();
+  await lobby.getByRole("button", { name: "Start the game" }).click();
+  const north = await open(t, browser, await lobby.getByLabel("North's link").inputValue());
+  assert.equal(await north.locator("dialog .eyebrow").textContent(), "You are North");
 });
 
 test("a scenario's words and a player's stay text", async (t) => {

@@ -220,3 +220,32 @@ fn a_scenario_cannot_drive_the_terminal() {
     assert!(run.stdout.contains("Walk") || run.stderr.contains("Walk"));
     assert!(!(run.stdout + &run.stderr).contains('\u{1b}'));
 }
+
+#[test]
+fn a_game_that_a_fault_has_stopped_can_be_wound_back() {
+    let source = r#"scenario "Shares"
+        side Red
+        turn { sharing }
+        phase sharing { Red acts }
+        action "Hoard" { say "{12 / (turn - 1)}" }
+        action "Share" { nothing }
+        victory { ending "Dusk" after 1 turns }"#;
+    let folder = Folder::new().with("s.scn", source);
+    let run = typed(&folder, "play s.scn --save s.game", "hoard\nundo\nshare\n").succeeds();
+    assert!(run.stdout.contains("has stopped the game"));
+    assert_eq!(choices(&folder, "s.game"), [json!({ "action": ["Share", []] })]);
+    assert!(typed(&folder, "play s.scn", "hoard\n\n").stderr.contains("divides by zero"));
+}
+
+#[test]
+fn an_open_pick_with_no_legal_suggestion_can_be_typed() {
+    let source = r#"scenario "Root"
+        side Red
+        turn { guessing }
+        phase guessing { Red acts }
+        action "Guess" { pick n: int where n * n == 15241383936 suggest [1] }
+        victory { ending "Dusk" after 1 turns }"#;
+    let folder = Folder::new().with("s.scn", source);
+    typed(&folder, "play s.scn --save s.game", "guess\n123456\n").succeeds();
+    assert_eq!(choices(&folder, "s.game"), [json!({ "action": ["Guess", [123_456]] })]);
+}

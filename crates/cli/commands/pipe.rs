@@ -88,9 +88,9 @@ impl Connection {
                 send(out, &update);
             }
         }
-        if let Err(error) = stopped(&self.session.umpire)
-            && !std::mem::replace(&mut self.has_stopped, true)
-        {
+        let error = stopped(&self.session.umpire).err();
+        let had_stopped = std::mem::replace(&mut self.has_stopped, error.is_some());
+        if let Some(error) = error.filter(|_| !had_stopped) {
             let (diagnostics, sources) = parts(&error);
             out.report(diagnostics, sources);
         }

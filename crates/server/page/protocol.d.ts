@@ -154,6 +154,7 @@ interface Game extends Position {
   seats: { name: string; title: string; bot: string | boolean | null }[];
   rulebook: Rulebook;
   forms: Form[];
+  knows_side: boolean;
   can_undo: boolean;
   standing: { action: string; until: "turn_end" | "game_end" }[];
   die: { name: string; faces: number[]; roll: string | null } | null;
@@ -187,7 +188,12 @@ interface Description {
   story: string;
   options: OptionEntry[];
   picture: string | null;
-  seats: { name: string; title: string; bots: { name: string; doc: string }[] }[];
+  seats: {
+    name: string;
+    title: string;
+    seat: string | null;
+    bots: { name: string; doc: string }[];
+  }[];
 }
 interface Links {
   title: string;

@@ -19,7 +19,7 @@ pub fn describe(rules: &Arc<Rules>) -> Value {
         "title": program.title,
         "story": program.story,
         "options": Vec::from_iter(options.map(|(own, (_, value))| option(program, own, &value))),
-        "seats": Vec::from_iter(rules.players().map(|own| seat(program, planner.side_of(own)))),
+        "seats": Vec::from_iter(rules.players().map(|own| seat(program, own, planner.side_of(own)))),
         "picture": empty_map(rules).map(|view| scn_render::svg::draw(&view, &program.title)),
     })
 }
@@ -58,7 +58,8 @@ fn option(program: &Program, option: &GameOption, value: &str) -> Value {
     })
 }
 
-fn seat(program: &Program, side: SideId) -> Value {
+/// A seat with no side of its own goes by a side only if a bot is given one.
+fn seat(program: &Program, seat: SideId, side: SideId) -> Value {
     let own = program.doctrines.iter().filter(|doctrine| doctrine.sides.contains(&side));
     let mut bots: Vec<(&str, &str)> = own.map(|own| (&*own.name, &*own.doc)).collect();
     if bots.len() > 1 {
@@ -69,6 +70,7 @@ fn seat(program: &Program, side: SideId) -> Value {
     json!({
         "name": program.side_name(side),
         "title": program[side].title,
+        "seat": (seat != side).then_some(&program[seat].title),
         "bots": Vec::from_iter(bots.iter().map(|(name, doc)| json!({ "name": name, "doc": doc }))),
     })
 }

@@ -174,6 +174,7 @@ impl LiveGame {
     }
 
     fn notices(&mut self) -> Notices {
+        self.told_fault.take_if(|_| self.umpire.fault().is_none());
         if let (Some(fault), None) = (self.umpire.fault(), &self.told_fault) {
             let sources = &self.umpire.game().rules().program.sources;
             let text = Problem::within(*fault.clone(), sources).to_string();

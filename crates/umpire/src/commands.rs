@@ -58,9 +58,11 @@ pub enum Until {
 impl Umpire {
     /// A command that is refused changes nothing. After one that is not, bots may have to play.
     pub fn command(&mut self, who: Who, command: &Command) -> Result<(), Refusal> {
+        let winds_back = matches!(command, Command::Undo { .. })
+            && (who == Who::Referee || self.fault.is_some());
         match command {
             Command::Message { to, text } => return self.send(who, to, text),
-            _ if self.is_over() => return Err(refusal("the game is over")),
+            _ if self.is_over() && !winds_back => return Err(refusal("the game is over")),
             Command::Choose { ticket, .. }
             | Command::Undo { ticket }
             | Command::Delegate { ticket }
@@ -73,6 +75,7 @@ impl Umpire {
         }
         match command {
             Command::Choose { choice, .. } => self.choose(who, choice),
+            Command::Undo { .. } if winds_back => self.wind_back(who),
             Command::Undo { .. } => self.undo(self.person(who)?),
             Command::Delegate { .. } => {
                 self.attend(who)?;

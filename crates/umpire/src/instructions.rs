@@ -22,6 +22,13 @@ impl Instructions {
         )
     }
 
+    /// Whether a seat's doctrine plays this turn or a later one.
+    pub fn delegates_from(&self, name: &str, now: i64) -> bool {
+        self.instructions.iter().any(
+            |it| matches!(it, Instruction::Delegate { seat, turn } if seat == name && *turn >= now),
+        )
+    }
+
     /// The interrupts that a seat passes at in this turn, each with the last turn if it has one.
     pub fn passes(&self, name: &str, now: i64) -> impl Iterator<Item = (&str, Option<i64>)> {
         self.instructions.iter().filter_map(move |instruction| match instruction {

@@ -16,6 +16,7 @@ mod seating;
 mod tickets;
 mod undo;
 mod unsaved;
+mod wind_back;
 
 pub use chat::{MessageCursor, MessageUpdate};
 pub use commands::{Command, Until};

@@ -115,6 +115,7 @@ impl Umpire {
     pub(crate) fn note_undo(&mut self, seat: String, kept: usize) {
         self.write_out();
         let seat = Some(seat);
-        self.unsaved.text += &Line::Undo { seat, lines: self.unsaved.lines - kept }.to_text();
+        let lines = self.unsaved.lines - kept + usize::from(self.unsaved.has_result);
+        self.unsaved.text += &Line::Undo { seat, lines }.to_text();
     }
 }

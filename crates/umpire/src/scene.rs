@@ -13,6 +13,8 @@ use crate::{Umpire, Who};
 pub struct Scene {
     /// The reader's seat, if it has one.
     pub seat: Option<String>,
+    /// False while the players have still to pick sides, and for someone with no seat.
+    pub knows_side: bool,
     pub ticket: String,
     /// A player's holds the decision that it must make, and the referee's whoever's is waiting.
     pub view: View,
@@ -71,7 +73,9 @@ impl Umpire {
             seat: seat.and(self.game.seat_name(reader)).map(String::from),
             ticket: self.ticket(who),
             view,
-            can_undo: seat.is_some_and(|seat| self.history.allows(seat)),
+            knows_side: seat.is_some_and(|seat| !self.may_yet_change_sides(seat)),
+            can_undo: seat.is_some_and(|seat| self.history.allows(seat))
+                || self.wind_back_point(who).is_some(),
             standing: standing.collect(),
             die: self.die_wanted().filter(|_| who != Who::Spectator),
             result: self.result.clone().map(|summary| GameResult {

@@ -134,6 +134,9 @@ impl TerminalGame<'_> {
         loop {
             self.play_bots()?;
             if self.umpire().is_over() {
+                if self.winds_back() {
+                    continue;
+                }
                 return Ok(());
             }
             let asked: Vec<Who> = self.umpire().asked_people().collect();
@@ -144,6 +147,18 @@ impl TerminalGame<'_> {
                 Some(&next) => self.holder = next,
             }
         }
+    }
+
+    /// Offers a way out of a game that a fault has stopped, and gives whether it was taken.
+    fn winds_back(&mut self) -> bool {
+        let Some(&party) = self.umpire().seating().people.first() else { return false };
+        let scene = self.session.umpire.scene(Who::Player(party));
+        let prompt = "A mistake in the rules has stopped the game. Type `undo` to go back to before \
+            the last move, or press Enter to see the mistake:";
+        scene.stopped
+            && scene.can_undo
+            && self.console.ask(prompt).is_ok_and(|line| line == "undo")
+            && self.command(Who::Player(party), &Command::Undo { ticket: scene.ticket })
     }
 
     fn play_bots(&mut self) -> Result<(), Stop> {

@@ -62,16 +62,17 @@ export function openHelp() {
   );
 }
 
-/** Each player is briefed once, and not again on a reload. */
+/** Each player is briefed once, and not again on a reload. One who picks a side is briefed then too. */
 export function paintBriefing() {
+  const briefing = `${game.rulebook.title}${game.knows_side ? "" : ", with no side"}`;
   if (
-    !isNewGame(game.rulebook.title) ||
+    !isNewGame(briefing) ||
     !game.seat ||
     game.result ||
-    sessionStorage.getItem(LINK) === game.rulebook.title
+    sessionStorage.getItem(LINK) === briefing
   )
     return;
-  sessionStorage.setItem(LINK, game.rulebook.title);
+  sessionStorage.setItem(LINK, briefing);
   open(
     "Take your seat",
     h("p.eyebrow", {}, `You are ${seatTitle(game.seat)}`),

@@ -19,7 +19,20 @@ export function paintHeader() {
   fill(part("trouble"), TROUBLES[ui.link]);
   document.body.setAttribute("aria-busy", String(ui.busy > 0));
   document.body.classList.toggle("asked", isAsked);
-  if (!isNew(turn, phase, sides, isAsked, game.rulebook, game.result, game.seat, ui.replay)) return;
+  if (
+    !isNew(
+      turn,
+      phase,
+      sides,
+      isAsked,
+      game.rulebook,
+      game.result,
+      game.seat,
+      game.knows_side,
+      ui.replay,
+    )
+  )
+    return;
   const who = game.seat ? seatTitle(game.seat) : capital(game.role);
   document.title = `${isAsked ? "Your move · " : ""}${game.rulebook.title} · ${who}`;
   const isOver = game.result && !ui.replay;

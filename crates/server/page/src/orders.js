@@ -19,7 +19,7 @@ import {
   stand,
   undo,
 } from "./order.js";
-import { refereeDesk } from "./referee.js";
+import { refereeDesk, windBackButton } from "./referee.js";
 import { closeReplay } from "./replay.js";
 import { resultCard } from "./result.js";
 import { game, isMine, titleOf, ui } from "./state.js";
@@ -40,12 +40,15 @@ export function paintOrders() {
 }
 
 function wanted() {
-  if (game.result) return resultCard(game.result);
+  if (game.result) return [resultCard(game.result), windBackButton()];
   if (game.stopped)
-    return notice(
-      "The game has stopped",
-      "There is a mistake in the scenario's rules. The referee's page shows where.",
-    );
+    return [
+      notice(
+        "The game has stopped",
+        "There is a mistake in the scenario's rules. The referee's page shows where.",
+      ),
+      windBackButton(),
+    ];
   if (ui.replay)
     return [
       notice("Looking back", "The game goes on meanwhile."),

@@ -14,6 +14,12 @@ export async function carryTo(to) {
   await rule({ move: { unit: ui.inspected, to } });
 }
 
+/** For the referee at any time, and for a player once a fault has stopped the game. */
+export function windBackButton() {
+  const label = `Take back the last move${game.role === "referee" ? " or ruling" : ""}`;
+  return game.can_undo && button("plain", label, () => act(() => send({ do: "undo" })));
+}
+
 /** @param {UnitView} unit */
 export function rulingsOn({ handle, visibility }) {
   if (game.role !== "referee" || game.result || ui.replay) return null;
@@ -62,5 +68,6 @@ export function refereeDesk() {
       }),
       h("button.plain", { type: "submit" }, "Award"),
     ]),
+    windBackButton(),
   ];
 }

@@ -31,6 +31,9 @@ export function setupSheet(setup, controls) {
         .filter(({ bot }) => bot)
         .map(({ seat, bot }) => [seat.name, bot]),
     );
+  // Where people pick sides in the game, they are handed seats, and only a bot fixes the sides.
+  const picksSides = (/** @type {{ seat: string | null }} */ { seat }) =>
+    seat && players(setup).every((other) => !other.seat.seat || !other.bot);
   const seats = players(setup).map(({ seat, bot }) => {
     const entries = seat.bots.map(
       ({ name }) => /** @type {[string, string]} */ ([name, `Bot: ${spaced(name)}`]),
@@ -40,9 +43,10 @@ export function setupSheet(setup, controls) {
       controls.repaint();
     };
     return field(
-      seat.title,
+      (picksSides(seat) && seat.seat) || seat.title,
       select({}, [["", "A person"], ...entries], bot, choose),
-      seat.bots.find(({ name }) => name === bot)?.doc ?? "",
+      seat.bots.find(({ name }) => name === bot)?.doc ??
+        (picksSides(seat) ? "The players pick their sides in the game." : ""),
     );
   });
   return h("div.setup.paper", {}, [

@@ -96,6 +96,7 @@ export function contenders() {
 
 /** The sides that a seat plays, with its own name if that is none of theirs. @param {string} seat */
 export function seatTitle(seat) {
+  if (seat === game.seat && !game.knows_side) return titleOf(seat);
   const sides = contenders().filter(({ player }) => player === seat);
   const played = listed(sides.map(({ title }) => title));
   return !played

@@ -7,6 +7,7 @@ mod bundled;
 mod resuming;
 mod table;
 mod undo;
+mod winding_back;
 
 use std::sync::Arc;
 
