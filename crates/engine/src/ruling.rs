@@ -20,6 +20,14 @@ impl Game {
             return Err(illegal("the referee can step in only while a decision is waiting"));
         }
         let (kind, arguments) = self.decode_ruling(ruling)?;
+        if kind == RulingKind::Move
+            && arguments[1] == NONE
+            && self.would_strand_decision(arguments[0])
+        {
+            return Err(illegal(
+                "a decision about this unit is waiting: let it be made first, or remove the unit",
+            ));
+        }
         if self.journal.keeps_lines() {
             self.journal.keep(Line::Ruling(ruling.clone()));
         }
@@ -32,6 +40,12 @@ impl Game {
         self.journal.hear(&self.runtime.rules, world, context, audience, &Event::Ruled);
         self.runtime.enter_ruling(kind, arguments);
         self.run_with(Luck::default())
+    }
+
+    /// The rules have already seen to it that a unit which is to act is on the map.
+    fn would_strand_decision(&self, unit: i64) -> bool {
+        self.rules.program.edition != Edition::FIRST
+            && self.all_asked().any(|(asked, _)| asked.subject() == Some((&Type::Unit, unit)))
     }
 
     fn decode_ruling(&mut self, ruling: &Ruling) -> Result<(RulingKind, [i64; 2]), Fault> {

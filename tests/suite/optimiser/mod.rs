@@ -146,11 +146,11 @@ fn a_ruling_at_any_decision_leads_to_the_same_game() {
             table.start(1).or_explain(rules);
             for _ in 0..300 {
                 let before = BTreeSet::from_iter(table.game.waiting());
-if !before.is_empty() {
- table.game.rule(&award).or_explain(rules);
- assert_eq!(BTreeSet::from_iter(table.game.waiting()), before, "{name}");
-}
-if table.game.step() != Step::Over {
+                if !before.is_empty() {
+                    table.game.rule(&award).or_explain(rules);
+                    assert_eq!(BTreeSet::from_iter(table.game.waiting()), before, "{name}");
+                }
+                if table.game.step() != Step::Over {
                     let index = table.game.turn() as usize % table.game.step().branches();
                     table.game.advance(index).or_explain(rules);
                 }

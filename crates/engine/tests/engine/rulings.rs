@@ -53,3 +53,25 @@ fn the_campaign_takes_a_ruling_at_every_decision() {
     assert!(most_waiting > 1);
     Game::new(rules.clone(), Journal::full()).replay(&game.record(1)).unwrap();
 }
+
+#[test]
+fn the_unit_that_is_to_act_can_be_removed_but_not_taken_off_the_map() {
+    let rules = compile(
+        r#"scenario "Drill"
+        side Red
+        unit Man
+        map Yard of 12in by 12in {}
+        setup { repeat 2 times { create Man for Red at point(6in, 6in) } }
+        turn { drill }
+        phase drill { Red acts with first(Man) }
+        action "Face" with man: Man { man.facing = bearing(man, point(1in, 1in)) }
+        victory { ending "Dusk" after 1 turns drawn }"#,
+    );
+    let mut game = Game::new(rules, Journal::full());
+    game.start().unwrap();
+    let off_the_map = |unit| Ruling::Move { unit, to: serde_json::Value::Null };
+    assert!(game.rule(&off_the_map(1)).is_err());
+    game.rule(&off_the_map(2)).unwrap();
+    game.rule(&Ruling::Remove { unit: 1 }).unwrap();
+    assert!(game.outcome().is_some());
+}
