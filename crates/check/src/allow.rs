@@ -20,14 +20,19 @@ impl Allowances {
         let mut all = Vec::new();
         for (file, source) in (0..).zip(sources).filter(|(_, it)| it.text.contains("allow")) {
             let tokens: Vec<Token<'_>> = scn_syntax::tokens(&source.text).collect();
-            let mut line_start = 0;
+            // A run of comments covers one stretch of code, which is looked for once.
+            let (mut line_start, mut known) = (0, None);
             for (index, token) in tokens.iter().enumerate() {
                 if token.starts_line {
                     line_start = index;
                 }
+                if token.is_code() {
+                    known = None;
+                }
                 let comment = Some(token.text).filter(|_| token.kind == TokenKind::Comment);
                 let Some(words) = comment.and_then(codes_in) else { continue };
-                let covers = covered(&tokens[line_start..]);
+                let covers = known.take().unwrap_or_else(|| covered(&tokens[line_start..]));
+                known = token.starts_line.then(|| covers.clone());
                 all.extend(words.into_iter().map(|(offset, word)| Allowance {
                     word: word.to_owned(),
                     span: Span::new(file, token.start + offset, token.start + offset + word.len()),

@@ -13,6 +13,9 @@ use crate::tree::Tree;
 /// An edit is tried by parsing again, which is not done for an item longer than this.
 const MAX_RETRIED_BYTES: usize = 50_000;
 
+/// No more of a line is looked at, since one huge line can hold very many mistakes.
+const MAX_TOKENS_AHEAD: usize = 1000;
+
 pub struct Failure<'a> {
     pub tree: &'a Tree<'a>,
     rule: Rule,
@@ -43,7 +46,8 @@ impl<'a> Failure<'a> {
         }
         let before = tree.tokens_in(origin..offset).rsplit(ends_line).next().unwrap_or_default();
         let rest = tree.tokens_in(before.first().map_or(offset, |it| it.start)..usize::MAX);
-        let line = rest.iter().take_while(|it| !ends_line(it)).filter(|it| it.is_code());
+        let rest = rest.iter().take(before.len() + MAX_TOKENS_AHEAD);
+        let line = rest.take_while(|it| !ends_line(it)).filter(|it| it.is_code());
         let mut line: Vec<Token<'a>> = line.copied().collect();
         open_up_text(&mut line, tree.text(), offset);
         Self { tree, rule, origin, offset, expected, line }
