@@ -4,7 +4,7 @@ use scn_diagnostic::Span;
 use scn_grammar::Rule;
 
 use super::parts::name_of;
-use super::{Builder, Parts};
+use super::{Builder, Parts, map};
 use crate::ast::*;
 use crate::token::{Token, TokenKind};
 use crate::tree::Node;
@@ -61,7 +61,7 @@ impl Builder {
             Rule::sight => {
                 D::Sight { obstacle: parts.parameter()?, blocked: self.when(parts.skip())? }
             }
-            Rule::map => D::Map(self.map(parts)),
+            Rule::map => D::Map(map::map(self, parts)),
             Rule::setup => D::Setup(self.block(parts)),
             Rule::turn => D::Turn(self.invocations(parts)),
             Rule::phase => D::Phase(self.phase(parts)),

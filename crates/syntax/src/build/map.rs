@@ -7,19 +7,24 @@ use super::{Builder, Parts};
 use crate::ast::*;
 use crate::tree::Node;
 
-impl Builder {
-    pub(super) fn map(&mut self, parts: &mut Parts<'_>) -> Map {
-        let (name, title) = (parts.name(), parts.optional_name(Rule::plain_text));
-        let mut legend = Vec::new();
-        let ground = match parts.skip().peek() {
-            Some(Rule::value) => Ground::Table(self.open_table(parts, &mut legend)),
-            Some(Rule::k_areas) => Ground::Areas(self.areas(parts.skip(), &mut legend)),
-            _ => Ground::Grid(self.grid(parts, &mut legend)),
-        };
-        Map { name, title, ground, legend }
-    }
+pub fn map(values: &mut Builder, parts: &mut Parts<'_>) -> Map {
+    let (name, title) = (parts.name(), parts.optional_name(Rule::plain_text));
+    let mut builder = MapBuilder { values, legend: Vec::new() };
+    let ground = match parts.skip().peek() {
+        Some(Rule::value) => Ground::Table(builder.open_table(parts)),
+        Some(Rule::k_areas) => Ground::Areas(builder.areas(parts.skip())),
+        _ => Ground::Grid(builder.grid(parts)),
+    };
+    Map { name, title, ground, legend: builder.legend }
+}
 
-    fn grid(&mut self, parts: &mut Parts<'_>, legend: &mut Vec<LegendEntry>) -> Grid {
+struct MapBuilder<'b> {
+    values: &'b mut Builder,
+    legend: Vec<LegendEntry>,
+}
+
+impl MapBuilder<'_> {
+    fn grid(&mut self, parts: &mut Parts<'_>) -> Grid {
         let mut grid = Grid {
             hexes: parts.next().is_some_and(|tiling| tiling.rule() == Rule::k_hexes),
             with_hexsides: parts.has(Rule::k_with) && parts.has(Rule::k_hexsides),
@@ -34,51 +39,51 @@ impl Builder {
             }
             let span = node.span();
             let parts = &mut Parts::of(node);
-            legend.push(LegendEntry {
+            self.legend.push(LegendEntry {
                 span,
                 symbol: parts.name(),
                 terrain: parts.skip().name(),
                 name: parts.optional_name(Rule::name),
                 title: parts.optional_name(Rule::plain_text),
                 unit: parts.has(Rule::k_with).then(|| (parts.name(), parts.skip().name())),
-                members: self.members(parts),
+                members: self.values.members(parts),
             });
         }
         grid
     }
 
     /// `parts` starts at the table's width.
-    fn open_table(&mut self, parts: &mut Parts<'_>, legend: &mut Vec<LegendEntry>) -> OpenTable {
-        let (width, depth) = (self.expr(parts), self.expr(parts.skip()));
-        let pieces = parts.all(Rule::piece).into_iter().map(|node| self.piece(node, legend));
+    fn open_table(&mut self, parts: &mut Parts<'_>) -> OpenTable {
+        let (width, depth) = (self.values.expr(parts), self.values.expr(parts.skip()));
+        let pieces = parts.all(Rule::piece).into_iter().map(|node| self.piece(node));
         OpenTable { width, depth, pieces: pieces.collect() }
     }
 
-    fn areas(&mut self, parts: &mut Parts<'_>, legend: &mut Vec<LegendEntry>) -> Areas {
+    fn areas(&mut self, parts: &mut Parts<'_>) -> Areas {
         let mut areas = Areas::default();
         while let Some(node) = parts.next() {
             let (span, mut parts) = undocumented(node);
             let parts = &mut parts;
             let entry = if parts.has(Rule::k_link) {
                 let (from, to) = (parts.name(), parts.skip().names());
-                let entry = parts.has(Rule::k_by).then(|| add_entry(parts, span, legend));
+                let entry = parts.has(Rule::k_by).then(|| self.add_entry(parts, span));
                 areas.links.push(Link { from, to, entry, span });
                 entry
             } else {
-                let entry = add_entry(parts, span, legend);
+                let entry = self.add_entry(parts, span);
                 areas.areas.push((entry, self.spot(parts.skip())));
                 Some(entry)
             };
-            if let Some(entry) = entry.and_then(|entry| legend.get_mut(entry)) {
+            if let Some(entry) = entry.and_then(|entry| self.legend.get_mut(entry)) {
                 entry.symbol.text =
                     entry.name.as_ref().unwrap_or(&entry.terrain).text.chars().take(1).collect();
-                entry.members = self.members(parts);
+                entry.members = self.values.members(parts);
             }
         }
         areas
     }
 
-    fn piece(&mut self, node: Node<'_>, legend: &mut Vec<LegendEntry>) -> Piece {
+    fn piece(&mut self, node: Node<'_>) -> Piece {
         let outline = |part: &Node<'_>| {
             matches!(
                 part.rule(),
@@ -94,10 +99,10 @@ impl Builder {
         let shape_span = outline.reduce(Span::to).unwrap_or_default();
         let (span, mut parts) = undocumented(node);
         let parts = &mut parts;
-        let entry = add_entry(parts, span, legend);
+        let entry = self.add_entry(parts, span);
         let shape = match parts.next().map(|keyword| keyword.rule()) {
             Some(Rule::k_box) => Shape::Box(self.spot(parts), self.spot(parts.skip())),
-            Some(Rule::k_circle) => Shape::Circle(self.spot(parts), self.expr(parts.skip())),
+            Some(Rule::k_circle) => Shape::Circle(self.spot(parts), self.values.expr(parts.skip())),
             keyword => {
                 let spots = std::iter::from_fn(|| {
                     (parts.peek() == Some(Rule::spot)).then(|| self.spot(parts))
@@ -111,21 +116,22 @@ impl Builder {
             }
         };
         let is_stairs = parts.has(Rule::k_up) && parts.has(Rule::k_to);
-        let level = if is_stairs || parts.has(Rule::k_at) { self.whole(parts.skip()) } else { 0 };
-        let storeys = if parts.has(Rule::k_storeys) { self.whole(parts) } else { 1 };
-        legend[entry].members = self.members(parts);
+        let level =
+            if is_stairs || parts.has(Rule::k_at) { self.values.whole(parts.skip()) } else { 0 };
+        let storeys = if parts.has(Rule::k_storeys) { self.values.whole(parts) } else { 1 };
+        self.legend[entry].members = self.values.members(parts);
         let walls = parts.take(Rule::k_walled).map(|keyword| {
-            let walls = add_entry(parts.skip(), keyword.span(), legend);
-            legend[walls].span = legend[walls].span.to(legend[walls].terrain.span);
+            let walls = self.add_entry(parts.skip(), keyword.span());
+            self.legend[walls].span = self.legend[walls].span.to(self.legend[walls].terrain.span);
             walls
         });
         parts.has(Rule::k_with);
         let openings = parts.all(Rule::opening).into_iter().map(|node| {
             let span = node.span();
             let parts = &mut Parts::of(node);
-            let entry = add_entry(parts, span, legend);
-            let (at, width) = (self.spot(parts.skip()), self.after(parts, Rule::k_width));
-            legend[entry].members = self.members(parts);
+            let entry = self.add_entry(parts, span);
+            let (at, width) = (self.spot(parts.skip()), self.values.after(parts, Rule::k_width));
+            self.legend[entry].members = self.values.members(parts);
             Opening { entry, at, width }
         });
         Piece {
@@ -140,9 +146,23 @@ impl Builder {
         }
     }
 
+    /// Adds the terrain and names that start an area, a piece or an opening to the legend.
+    fn add_entry(&mut self, parts: &mut Parts<'_>, span: Span) -> usize {
+        self.legend.push(LegendEntry {
+            symbol: Name::default(),
+            terrain: parts.name(),
+            name: parts.optional_name(Rule::name),
+            title: parts.optional_name(Rule::plain_text),
+            unit: None,
+            members: Vec::new(),
+            span,
+        });
+        self.legend.len() - 1
+    }
+
     fn spot(&mut self, parts: &mut Parts<'_>) -> Spot {
         let mut values = parts.next().map(Parts::of);
-        [(); 2].map(|()| self.expr(values.as_mut().unwrap_or(parts)))
+        [(); 2].map(|()| self.values.expr(values.as_mut().unwrap_or(parts)))
     }
 }
 
@@ -151,18 +171,4 @@ fn undocumented(node: Node<'_>) -> (Span, Parts<'_>) {
     let mut parts = Parts::of(node);
     parts.doc();
     (parts.peek_node().unwrap_or(node).span().to(node.span()), parts)
-}
-
-/// Adds the terrain and names that start an area, a piece or an opening to the legend.
-fn add_entry(parts: &mut Parts<'_>, span: Span, legend: &mut Vec<LegendEntry>) -> usize {
-    legend.push(LegendEntry {
-        symbol: Name::default(),
-        terrain: parts.name(),
-        name: parts.optional_name(Rule::name),
-        title: parts.optional_name(Rule::plain_text),
-        unit: None,
-        members: Vec::new(),
-        span,
-    });
-    legend.len() - 1
 }

@@ -1,6 +1,6 @@
 //! Completion. The compiler says which names fit; the text round the cursor says which keywords.
 
-mod place;
+mod context;
 mod repair;
 
 use std::collections::HashSet;
@@ -10,7 +10,7 @@ use scn_compile::index::{CURSOR, Index, Sort};
 use scn_diagnostic::{Span, printable};
 use scn_syntax::TokenKind;
 
-use self::place::Place;
+use self::context::Context;
 use super::describe::{declared, describe};
 use super::imports;
 use super::markup::{Paragraph, markup};
@@ -22,17 +22,17 @@ pub fn complete(
     cursor: TextDocumentPositionParams,
 ) -> Option<Vec<CompletionItem>> {
     let (file, offset) = workspace.locate(&cursor)?;
-    let place = Place::at(file.lines(), offset)?;
-    let mut items = if place.is_use() {
-        files(workspace, &file, &place)
-    } else if place.is_among_declarations() && !place.is_quoted {
+    let context = Context::at(file.lines(), offset)?;
+    let mut items = if context.is_use() {
+        files(workspace, &file, &context)
+    } else if context.is_among_declarations() && !context.is_quoted {
         keywords(&["declaration"])
     } else {
-        names_and_keywords(workspace, &file, &place)
+        names_and_keywords(workspace, &file, &context)
     };
     let mut seen = HashSet::new();
     items.retain(|item| seen.insert(item.label.clone()));
-    let range = file.lines().range(Span::new(file.id, place.word.start, place.word.end));
+    let range = file.lines().range(Span::new(file.id, context.word.start, context.word.end));
     for (rank, item) in items.iter_mut().enumerate() {
         item.sort_text = Some(format!("{rank:05}"));
         item.text_edit = Some(TextEdit::new(range, item.label.clone()).into());
@@ -49,9 +49,9 @@ pub fn complete(
     Some(items)
 }
 
-fn files(workspace: &Workspace<'_>, file: &File, place: &Place<'_>) -> Vec<CompletionItem> {
-    if place.is_quoted {
-        let parts = imports::parts(file, &file.lines().text[place.word.clone()], workspace);
+fn files(workspace: &Workspace<'_>, file: &File, context: &Context<'_>) -> Vec<CompletionItem> {
+    if context.is_quoted {
+        let parts = imports::parts(file, &file.lines().text[context.word.clone()], workspace);
         return parts.iter().map(|path| item(path, CompletionItemKind::FILE, "part", "")).collect();
     }
     let packs = imports::packs(file, workspace);
@@ -64,30 +64,30 @@ fn files(workspace: &Workspace<'_>, file: &File, place: &Place<'_>) -> Vec<Compl
 fn names_and_keywords(
     workspace: &Workspace<'_>,
     file: &File,
-    place: &Place<'_>,
+    context: &Context<'_>,
 ) -> Vec<CompletionItem> {
-    let probed = repair::drafts(file.lines(), place).find_map(|draft| {
+    let probed = repair::drafts(file.lines(), context).find_map(|draft| {
         let edited = Edited { base: workspace, texts: [(file.name().to_owned(), draft)].into() };
         let mut index = compile(file.analysis.name(0), &edited).index;
         Some((index.choices.take()?, index))
     });
     let (choices, index) = match &probed {
         Some((choices, index)) => (choices.clone(), index),
-        None => (guesses(file.index(), place), file.index()),
+        None => (guesses(file.index(), context), file.index()),
     };
     let has = |sort| choices.iter().any(|&symbol| index.symbols[symbol].sort == sort);
-    let mut items = names(index, &choices, place);
-    items.extend(keywords(&keyword_groups(place, has(Sort::Function), choices.is_empty())));
+    let mut items = names(index, &choices, context);
+    items.extend(keywords(&keyword_groups(context, has(Sort::Function), choices.is_empty())));
     items
 }
 
 /// Where the compiler cannot reach the cursor, anything of about the right sort.
-fn guesses(index: &Index, place: &Place<'_>) -> Vec<usize> {
-    let is_lost = place.is_quoted || place.is_first() || place.follows_value();
+fn guesses(index: &Index, context: &Context<'_>) -> Vec<usize> {
+    let is_lost = context.is_quoted || context.is_first() || context.follows_value();
     // After a keyword, the cursor may be at a new name.
-    let is_value = place.before.last().is_some_and(|last| last.kind == TokenKind::Sign);
+    let is_value = context.before.last().is_some_and(|last| last.kind == TokenKind::Sign);
     let fits = |sort| match sort {
-        Sort::Field => place.follows_dot(),
+        Sort::Field => context.follows_dot(),
         Sort::Option
         | Sort::Variable
         | Sort::Track
@@ -95,7 +95,7 @@ fn guesses(index: &Index, place: &Place<'_>) -> Vec<usize> {
         | Sort::Side
         | Sort::Kind
         | Sort::Value
-        | Sort::Place => is_value && !place.follows_dot(),
+        | Sort::Place => is_value && !context.follows_dot(),
         _ => false,
     };
     (0..index.symbols.len())
@@ -103,38 +103,43 @@ fn guesses(index: &Index, place: &Place<'_>) -> Vec<usize> {
         .collect()
 }
 
-fn keyword_groups<'t>(place: &Place<'t>, takes_value: bool, takes_no_name: bool) -> Vec<&'t str> {
+fn keyword_groups<'t>(
+    context: &Context<'t>,
+    takes_value: bool,
+    takes_no_name: bool,
+) -> Vec<&'t str> {
     let group = |block: &&'t str| if *block == "trait" { "unit" } else { *block };
-    if place.is_quoted || place.follows_dot() {
+    if context.is_quoted || context.follows_dot() {
         Vec::new()
-    } else if place.is_first() && takes_value {
-        let own = place.blocks.iter().copied().filter(|block| matches!(*block, "action" | "test"));
+    } else if context.is_first() && takes_value {
+        let own =
+            context.blocks.iter().copied().filter(|block| matches!(*block, "action" | "test"));
         own.chain(["statement", "value"]).collect()
-    } else if place.is_first() {
-        place.blocks.last().map(group).into_iter().collect()
-    } else if place.follows(&["is"]) || place.follows(&["is", "not"]) {
+    } else if context.is_first() {
+        context.blocks.last().map(group).into_iter().collect()
+    } else if context.follows(&["is"]) || context.follows(&["is", "not"]) {
         vec!["state"]
     } else if takes_value {
         vec!["value"]
-    } else if takes_no_name && place.follows_value() {
+    } else if takes_no_name && context.follows_value() {
         vec!["joining"]
     } else {
         Vec::new()
     }
 }
 
-fn names(index: &Index, choices: &[usize], place: &Place<'_>) -> Vec<CompletionItem> {
+fn names(index: &Index, choices: &[usize], context: &Context<'_>) -> Vec<CompletionItem> {
     let declared = declared(index);
     // Nothing can inherit from itself.
-    let heir = match &place.before[..] {
+    let heir = match &context.before[..] {
         [word, name, ..] if matches!(word.text, "unit" | "trait" | "terrain" | "doctrine") => {
-            Some(name.text).filter(|_| place.before.iter().all(|token| token.text != "{"))
+            Some(name.text).filter(|_| context.before.iter().all(|token| token.text != "{"))
         }
         _ => None,
     };
     let name = |&id: &usize| {
         let (symbol, about) = (&index.symbols[id], describe(index, id, !declared.contains(&id)));
-        let label = match (symbol.sort.is_quoted(), place.is_quoted) {
+        let label = match (symbol.sort.is_quoted(), context.is_quoted) {
             _ if symbol.name == CURSOR || Some(symbol.name.as_str()) == heir => return None,
             (true, true) => symbol.name.replace('"', "\\\""),
             (true, false) => format!("\"{}\"", symbol.name.replace('"', "\\\"")),

@@ -6,18 +6,18 @@ use std::ops::Range;
 use scn_compile::index::CURSOR;
 use scn_syntax::is_word_char;
 
-use super::place::{Place, unclosed};
+use super::context::{Context, unclosed};
 use crate::lines::Lines;
 
 const ENDINGS: [&str; 10] =
     ["", " {}", " {", " by 0", " = 0", ": 0", " times {}", " to none", " then 0 else 0", " else 0"];
 
 /// Whole texts in which the cursor's line parses, the closest to what was written first.
-pub fn drafts<'t>(lines: &'t Lines, place: &Place<'_>) -> impl Iterator<Item = String> + 't {
+pub fn drafts<'t>(lines: &'t Lines, context: &Context<'_>) -> impl Iterator<Item = String> + 't {
     let text = lines.text.as_str();
-    let line = lines.line_around(place.word.start);
+    let line = lines.line_around(context.word.start);
     let around = declaration_around(text, line.clone());
-    [carried_on(text, line.clone(), place), by_itself(text, line.clone(), place)]
+    [carried_on(text, line.clone(), context), by_itself(text, line.clone(), context)]
         .into_iter()
         .filter_map(move |guesses| {
             let mended = guesses.iter().find_map(|guess| {
@@ -31,37 +31,38 @@ pub fn drafts<'t>(lines: &'t Lines, place: &Place<'_>) -> impl Iterator<Item = S
         })
 }
 
-fn carried_on(text: &str, line: Range<usize>, place: &Place<'_>) -> Vec<String> {
-    let (before, after) = (&text[line.start..place.word.start], &text[place.word.end..line.end]);
+fn carried_on(text: &str, line: Range<usize>, context: &Context<'_>) -> Vec<String> {
+    let (before, after) =
+        (&text[line.start..context.word.start], &text[context.word.end..line.end]);
     let brackets = |code: &str| -> String {
         let open = unclosed(code).into_iter().rev().take_while(|open| open.text != "{");
         open.map(|open| if open.text == "(" { ')' } else { ']' }).collect()
     };
     let mut closers = brackets(before);
-    if place.is_inserted {
+    if context.is_inserted {
         let inner = brackets(before.rsplit('{').next().unwrap_or(""));
         closers = format!("{inner}}}\"{closers}");
-    } else if place.is_quoted {
+    } else if context.is_quoted {
         closers.insert(0, '"');
     }
     let mut rests = vec![after.to_owned(), format!("{closers}{after}"), closers];
     rests.dedup();
     let quoted = format!("\"{CURSOR}\"");
     let names = [CURSOR, &quoted];
-    let names =
-        &names[..if place.is_quoted || place.is_inserted || place.follows_dot() { 1 } else { 2 }];
+    let names = &names
+        [..if context.is_quoted || context.is_inserted || context.follows_dot() { 1 } else { 2 }];
     let lines =
         names.iter().flat_map(|name| rests.iter().map(move |rest| format!("{before}{name}{rest}")));
     lines.flat_map(|line| ENDINGS.map(|ending| format!("{line}{ending}"))).collect()
 }
 
 /// Only the name and what it is a field of, as a statement or a condition.
-fn by_itself(text: &str, line: Range<usize>, place: &Place<'_>) -> Vec<String> {
-    let is_new_name = ["let", "pick", "as"].iter().any(|word| place.follows(&[word]));
-    if is_new_name || place.is_quoted || place.follows_value() {
+fn by_itself(text: &str, line: Range<usize>, context: &Context<'_>) -> Vec<String> {
+    let is_new_name = ["let", "pick", "as"].iter().any(|word| context.follows(&[word]));
+    if is_new_name || context.is_quoted || context.follows_value() {
         return Vec::new();
     }
-    let before = &text[line.start..place.word.start];
+    let before = &text[line.start..context.word.start];
     let owner = &before[before.trim_end_matches(|c| is_word_char(c) || c == '.').len()..];
     let owner = owner.rsplit("..").next().unwrap_or("");
     let indent = &before[..before.len() - before.trim_start().len()];

@@ -6,7 +6,7 @@ use scn_syntax::{Token, TokenKind, code_tokens, is_word_char, tokens};
 
 use crate::lines::Lines;
 
-pub struct Place<'t> {
+pub struct Context<'t> {
     /// What has been typed of the name, and the rest of it after the cursor.
     pub word: Range<usize>,
     /// The name is in quotes, and `word` is what they hold.
@@ -19,7 +19,7 @@ pub struct Place<'t> {
     pub blocks: Vec<&'t str>,
 }
 
-impl<'t> Place<'t> {
+impl<'t> Context<'t> {
     /// None where no name can go: in a comment, a drawing or a number, or just after a text.
     pub fn at(lines: &'t Lines, offset: usize) -> Option<Self> {
         let text = lines.text.as_str();
