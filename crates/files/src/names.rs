@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 /// Windows also ignores dots and spaces at the end of a name.
 pub fn is_source_name(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.trim_end_matches(['.', ' ']).to_ascii_lowercase().ends_with(".scn")
+    scn_compile::source_stem(name.trim_end_matches(['.', ' '])).is_some()
 }
 
 /// Where a served game keeps its links, beside its record.

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use scn_diagnostic::Span;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::*;
 
@@ -82,7 +84,7 @@ pub struct Rule {
     pub secret_docs: Vec<(SecretId, String)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum RuleClass {
     Option,

@@ -1,9 +1,11 @@
 //! A waiting decision: its options by name, and who sees it made.
 
+use schemars::JsonSchema;
 use scn_diagnostic::plural;
 use scn_ir::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use scn_bytecode::sides::REFEREE;
 use scn_machine::state::{Asked, Namer, Viewpoint, with_values};
@@ -11,7 +13,7 @@ use scn_machine::state::{Asked, Namer, Viewpoint, with_values};
 use crate::codec::{Codec, type_word};
 
 /// An option by name and value. A unit is given by the deciding seat's handle for it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Choice {
     Pass,
@@ -21,7 +23,7 @@ pub enum Choice {
 }
 
 /// A decision as the seat that makes it is shown it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema, TS)]
 pub struct Decision {
     pub side: String,
     pub prompt: String,
@@ -35,7 +37,7 @@ pub struct Decision {
     pub options: Vec<Offer>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema, TS)]
 pub struct Offer {
     pub label: String,
     pub choice: Choice,

@@ -1,8 +1,10 @@
 //! Putting an order together one pick at a time, with the reason wherever it cannot go on.
 
+use schemars::JsonSchema;
 use scn_ir::*;
 use serde::Serialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use scn_bytecode::fault::{Fault, illegal};
 use scn_machine::Runtime;
@@ -15,7 +17,7 @@ use crate::order::{Verdict, action_named, decode_picks, verdict_on};
 const MAX_TRIES: usize = 5000;
 
 /// An action of the waiting decision.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct Form {
     pub action: String,
     pub doc: String,
@@ -24,7 +26,7 @@ pub struct Form {
     pub refusal: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct PickForm {
     pub name: String,
     #[serde(rename = "type")]
@@ -34,7 +36,7 @@ pub struct PickForm {
 }
 
 /// What an order needs after the picks given so far.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum NextPick {
     /// Nothing: it is whole and legal.
@@ -51,7 +53,7 @@ pub enum NextPick {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct Candidate {
     pub label: String,
     pub value: Value,

@@ -1,15 +1,17 @@
 //! What has happened, in words, as one reader sees it.
 
+use schemars::JsonSchema;
 use scn_bytecode::sides::{EVERYONE, Mask};
 use scn_diagnostic::join_and;
 use scn_ir::*;
 use scn_machine::state::{Asked, Context, Namer, Unit, with_values};
 use scn_machine::{Event, Outcome};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::decision;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Tone {
     Turn,

@@ -5,9 +5,11 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use scn_ir::*;
 use serde::Serialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use scn_bytecode::Rules;
 use scn_bytecode::fault::Fault;
@@ -30,14 +32,14 @@ pub struct Foresight {
 }
 
 /// Where a unit would be.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct Walk {
     pub unit: u32,
     pub to: Value,
 }
 
 /// A variable or a side's field that would change, in words.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct Shift {
     pub name: String,
     pub from: String,

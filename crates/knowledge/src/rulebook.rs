@@ -2,17 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use scn_bytecode::show_plain;
 use scn_bytecode::sides::{Reader, sides_in};
 use scn_ir::*;
 use scn_machine::Runtime;
 use serde::Serialize;
 use serde_json::{Map as Fields, Value};
+use ts_rs::TS;
 
 use crate::codec::Codec;
 
 /// The words of the scenario that one reader may know.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct Rulebook {
     pub title: String,
     pub story: String,
@@ -22,7 +24,7 @@ pub struct Rulebook {
 }
 
 /// A kind of unit, with the values that one starts with.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct KindCard {
     pub name: String,
     pub title: String,
@@ -31,7 +33,7 @@ pub struct KindCard {
     pub fields: Fields<String, Value>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct RuleView {
     pub class: RuleClass,
     pub name: String,

@@ -1,9 +1,11 @@
 //! A game as one reader may know it. Everything that leaves the engine for a seat is in here.
 
+use schemars::JsonSchema;
 use scn_ir::*;
 use scn_space::table::{Point, Role, Shape};
 use serde::Serialize;
 use serde_json::{Map as Fields, Value};
+use ts_rs::TS;
 
 use scn_bytecode::Board;
 use scn_bytecode::instr::Pc;
@@ -14,7 +16,7 @@ use scn_machine::{Runtime, Scratch};
 use crate::codec::{Codec, inches};
 use crate::decision::{Decision, describe};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct View {
     pub turn: i64,
     pub phase: Option<String>,
@@ -27,7 +29,7 @@ pub struct View {
     pub decision: Option<Decision>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct SideView {
     pub name: String,
     pub title: String,
@@ -37,7 +39,7 @@ pub struct SideView {
     pub fields: Fields<String, Value>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct MapView {
     pub title: String,
     pub hexes: bool,
@@ -48,7 +50,7 @@ pub struct MapView {
     pub places: Vec<PlaceView>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct PlaceView {
     pub name: String,
     pub terrain: String,
@@ -65,7 +67,7 @@ pub struct PlaceView {
 }
 
 /// A piece of terrain on an open table.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct PieceView {
     pub shape: ShapeView,
     pub level: u8,
@@ -75,7 +77,7 @@ pub struct PieceView {
     pub blocks_sight: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ShapeView {
     Polygon(Vec<(f64, f64)>),
@@ -84,7 +86,7 @@ pub enum ShapeView {
 }
 
 /// A unit's base on an open table.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct BaseView {
     pub centre: (f64, f64),
     pub level: u8,
@@ -93,7 +95,7 @@ pub struct BaseView {
     pub facing: u16,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct UnitView {
     pub handle: u32,
     pub name: String,

@@ -6,6 +6,7 @@ use scn_knowledge::decision::Choice;
 use scn_knowledge::narration::Tone;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use ts_rs::TS;
 
 use crate::checkpoint::Checkpoint;
 use crate::seed::Seed;
@@ -72,7 +73,7 @@ pub enum Ruling {
 }
 
 /// Words between the people at the table. No seat means the referee.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Message {
     pub from: Option<String>,
     /// With no seats, it is for everyone.

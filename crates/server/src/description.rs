@@ -7,25 +7,64 @@ use scn_ir::{GameOption, Program, SideId, Type};
 use scn_playtest::Lineup;
 use scn_umpire::SeatPlanner;
 use scn_umpire::{Seating, Umpire};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
 
 /// How far into the set-up to look for a map.
 const MAX_DECISIONS: usize = 50;
 
-pub fn describe(rules: &Arc<Rules>) -> Value {
-    let (program, planner) = (&rules.program, SeatPlanner::new(rules));
-    let options = program.options.iter().zip(rules.settings());
-    json!({
-        "title": program.title,
-        "story": program.story,
-        "options": Vec::from_iter(options.map(|(own, (_, value))| option(program, own, &value))),
-        "seats": Vec::from_iter(rules.players().map(|own| seat(program, own, planner.side_of(own)))),
-        "picture": empty_map(rules).map(|view| scn_render::svg::draw(&view, &program.title)),
-    })
+#[derive(Serialize, TS)]
+pub struct Description {
+    title: String,
+    story: String,
+    options: Vec<OptionEntry>,
+    seats: Vec<SeatEntry>,
+    /// The map as SVG.
+    picture: Option<String>,
 }
 
 /// Values are text, as `--set` takes them.
-fn option(program: &Program, option: &GameOption, value: &str) -> Value {
+#[derive(Serialize, TS)]
+struct OptionEntry {
+    name: String,
+    doc: String,
+    #[serde(rename = "type")]
+    ty: &'static str,
+    value: String,
+    /// All that it can have, if they can be listed.
+    values: Option<Vec<String>>,
+    range: Option<[Value; 2]>,
+}
+
+#[derive(Serialize, TS)]
+struct SeatEntry {
+    name: String,
+    title: String,
+    /// The title of a seat with no side of its own. It goes by a side only if a bot is given one.
+    seat: Option<String>,
+    bots: Vec<BotEntry>,
+}
+
+#[derive(Serialize, TS)]
+struct BotEntry {
+    name: String,
+    doc: String,
+}
+
+pub fn describe(rules: &Arc<Rules>) -> Description {
+    let (program, planner) = (&rules.program, SeatPlanner::new(rules));
+    let options = program.options.iter().zip(rules.settings());
+    Description {
+        title: program.title.clone(),
+        story: program.story.clone(),
+        options: options.map(|(own, (_, value))| option(program, own, value)).collect(),
+        seats: rules.players().map(|own| seat(program, own, planner.side_of(own))).collect(),
+        picture: empty_map(rules).map(|view| scn_render::svg::draw(&view, &program.title)),
+    }
+}
+
+fn option(program: &Program, option: &GameOption, value: String) -> OptionEntry {
     let maps = program.maps.iter().map(|map| program.name(map.rule));
     let sides = program.sides.iter().map(|side| program.name(side.rule));
     let kinds = program.kinds.iter().map(|kind| program.name(kind.rule));
@@ -45,21 +84,20 @@ fn option(program: &Program, option: &GameOption, value: &str) -> Value {
     };
     let allowed = allowed_values(program, option);
     let range = option.range.and_then(|(low, high)| match option.ty {
-        Type::Int => Some(json!([low, high])),
-        _ => allowed.split_once(" to ").map(|ends| json!(ends)),
+        Type::Int => Some([low, high].map(Value::from)),
+        _ => allowed.split_once(" to ").map(|(low, high)| [low, high].map(Value::from)),
     });
-    json!({
-        "name": program.name(option.rule),
-        "doc": program[option.rule].doc,
-        "type": word,
-        "value": value,
-        "values": values,
-        "range": range,
-    })
+    OptionEntry {
+        name: program.name(option.rule).to_owned(),
+        doc: program[option.rule].doc.clone(),
+        ty: word,
+        value,
+        values: values.map(|all| all.into_iter().map(String::from).collect()),
+        range,
+    }
 }
 
-/// A seat with no side of its own goes by a side only if a bot is given one.
-fn seat(program: &Program, seat: SideId, side: SideId) -> Value {
+fn seat(program: &Program, seat: SideId, side: SideId) -> SeatEntry {
     let own = program.doctrines.iter().filter(|doctrine| doctrine.sides.contains(&side));
     let mut bots: Vec<(&str, &str)> = own.map(|own| (&*own.name, &*own.doc)).collect();
     if bots.len() > 1 {
@@ -67,12 +105,13 @@ fn seat(program: &Program, seat: SideId, side: SideId) -> Value {
     }
     bots.push(("search", "Tries out its moves in imagined games, and so takes a moment."));
     bots.push(("random", "Picks any legal move."));
-    json!({
-        "name": program.side_name(side),
-        "title": program[side].title,
-        "seat": (seat != side).then_some(&program[seat].title),
-        "bots": Vec::from_iter(bots.iter().map(|(name, doc)| json!({ "name": name, "doc": doc }))),
-    })
+    let entry = |(name, doc): (&str, &str)| BotEntry { name: name.to_owned(), doc: doc.to_owned() };
+    SeatEntry {
+        name: program.side_name(side).to_owned(),
+        title: program[side].title.clone(),
+        seat: (seat != side).then(|| program[seat].title.clone()),
+        bots: bots.into_iter().map(entry).collect(),
+    }
 }
 
 /// The map that a game of bots is played on, as a spectator sees it.

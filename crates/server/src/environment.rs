@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use scn_engine::{Record, Rules};
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::Problem;
 
@@ -21,7 +22,7 @@ pub trait Environment: Send + Sync {
     fn tell(&self, news: &str);
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Listing {
     pub name: String,
     pub title: String,

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use axum::extract::ws::Utf8Bytes;
-use scn_engine::{Reader, View};
+use scn_engine::{Reader, Rulebook, View};
 use scn_render::svg;
-use scn_umpire::{LogCursor, LogUpdate, MessageCursor, MessageUpdate, Scene, Umpire, Who};
+use scn_umpire::{LogCursor, LogUpdate, MessageCursor, Scene, Umpire, Who};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
-use serde_json::{Value, json};
 use tokio::sync::mpsc;
+use ts_rs::TS;
 
 pub const MAX_CLIENTS: usize = 32;
 /// A client that is so many events behind is dropped. When it comes back it is sent the whole.
@@ -23,6 +23,35 @@ pub type Events = mpsc::Receiver<Utf8Bytes>;
 pub struct Notices {
     pub game: u64,
     pub problems: Option<String>,
+}
+
+/// What a link is sent beside its scene, its log and its messages.
+#[derive(Serialize, TS)]
+pub struct LinkState {
+    /// It changes when another game takes this one's place.
+    game: u64,
+    role: Role,
+    seats: Vec<SeatState>,
+    rulebook: Rulebook,
+    /// Only for the referee.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    problems: Option<Option<String>>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+enum Role {
+    Player,
+    Spectator,
+    Referee,
+}
+
+#[derive(Serialize, TS)]
+struct SeatState {
+    name: String,
+    title: String,
+    bot: bool,
 }
 
 #[derive(Default)]
@@ -56,7 +85,7 @@ impl Feed {
         let mut whole = self.sent.clone();
         whole.insert("log".to_owned(), text_of(&whole_log(umpire, who, &mut LogCursor::default())));
         let messages = umpire.messages_since(who, &mut MessageCursor::default());
-        whole.extend(messages.into_iter().flat_map(message_fields));
+        whole.extend(messages.into_iter().flat_map(|update| fields_of(&update)));
         let (client, events) = mpsc::channel(MAX_BACKLOG);
         client.try_send(event(whole)).ok()?;
         self.clients.push(client);
@@ -82,7 +111,7 @@ impl Feed {
         };
         changes.extend(log.map(|log| ("log".to_owned(), text_of(&log))));
         let messages = umpire.messages_since(who, &mut self.messages);
-        changes.extend(messages.into_iter().flat_map(message_fields));
+        changes.extend(messages.into_iter().flat_map(|update| fields_of(&update)));
         if !changes.is_empty() && !self.clients.is_empty() {
             let event = event(changes);
             self.clients.retain(|client| client.try_send(event.clone()).is_ok());
@@ -92,16 +121,17 @@ impl Feed {
     /// Every key that may have changed.
     fn latest(&mut self, umpire: &mut Umpire, who: Who, notices: &Notices) -> Fields {
         let role = match who {
-            Who::Player(_) => "player",
-            Who::Spectator => "spectator",
-            Who::Referee => "referee",
+            Who::Player(_) => Role::Player,
+            Who::Spectator => Role::Spectator,
+            Who::Referee => Role::Referee,
         };
-        let mut latest =
-            fields_of(&json!({ "game": notices.game, "role": role, "seats": seats(umpire) }));
-        latest.insert("rulebook".to_owned(), text_of(&umpire.rulebook(who)));
-        if who == Who::Referee {
-            latest.insert("problems".to_owned(), text_of(&notices.problems));
-        }
+        let mut latest = fields_of(&LinkState {
+            game: notices.game,
+            role,
+            seats: seats(umpire),
+            rulebook: umpire.rulebook(who),
+            problems: (who == Who::Referee).then(|| notices.problems.clone()),
+        });
         let scene = umpire.scene(who);
         if self.scene.as_ref() != Some(&scene) {
             latest.extend(flattened(
@@ -139,26 +169,21 @@ fn fields_of(object: &impl Serialize) -> Fields {
     serde_json::from_str(text_of(object).get()).unwrap_or_default()
 }
 
-fn seats(umpire: &Umpire) -> Vec<Value> {
+fn seats(umpire: &Umpire) -> Vec<SeatState> {
     let (rules, people) = (umpire.game().rules(), &umpire.seating().people);
     let seat = |seat| {
         let has_it = |&person| umpire.reader(Who::Player(person)) == Reader::Seat(seat);
-        json!({
-            "name": rules.program.side_name(seat),
-            "title": rules.program[seat].title,
-            "bot": !people.iter().any(has_it),
-        })
+        SeatState {
+            name: rules.program.side_name(seat).to_owned(),
+            title: rules.program[seat].title.clone(),
+            bot: !people.iter().any(has_it),
+        }
     };
     rules.players().map(seat).collect()
 }
 
 fn whole_log(umpire: &Umpire, who: Who, unused: &mut LogCursor) -> LogUpdate {
     umpire.log_since(who, unused).unwrap_or(LogUpdate { keep: 0, lines: Vec::new() })
-}
-
-/// The messages that are new, and how many of those sent before they follow.
-fn message_fields(update: MessageUpdate<'_>) -> Fields {
-    fields_of(&json!({ "messages": update.messages, "messages_kept": update.keep }))
 }
 
 fn event(fields: Fields) -> Utf8Bytes {

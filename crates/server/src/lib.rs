@@ -14,6 +14,8 @@ mod http;
 mod links;
 mod live_game;
 mod problem;
+#[cfg(test)]
+mod protocol;
 mod refused;
 mod request;
 mod saved_game;
@@ -108,7 +110,7 @@ impl Server {
 
     /// `seats`; with a game also `title`, `spectator` and `referee`; with a lobby also `host`.
     pub fn links(&self) -> Value {
-        let game = self.handle.links().map(|links| links.published(&self.base));
+        let game = self.handle.links().map(|links| json!(links.published(&self.base)));
         let mut links = game.unwrap_or_else(|| json!({ "seats": {} }));
         if let Some(host) = &self.host {
             links["host"] = format!("{}/host/{}", self.base, host.as_str()).into();

@@ -1,8 +1,9 @@
 //! The secret links. Whoever holds one is that seat, and nothing else says who someone is.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use subtle::ConstantTimeEq as _;
+use ts_rs::TS;
 
 use crate::Problem;
 
@@ -80,16 +81,28 @@ impl Links {
         self.all().find(|(_, token)| token.is(offered)).map(|(holder, _)| holder)
     }
 
-    /// As the host is given them.
-    pub fn published(&self, base: &str) -> Value {
-        let link = |token: &Token| Value::from(format!("{base}/game/{}", token.0));
-        let seats: Map<_, _> =
-            self.seats.iter().map(|(name, token)| (name.clone(), link(token))).collect();
-        json!({
-            "title": self.title,
-            "seats": seats,
-            "spectator": link(&self.spectator),
-            "referee": link(&self.referee),
-        })
+    pub fn published(&self, base: &str) -> PublishedLinks {
+        let link = |token: &Token| format!("{base}/game/{}", token.0);
+        PublishedLinks {
+            title: self.title.clone(),
+            seats: self
+                .seats
+                .iter()
+                .map(|(name, token)| (name.clone(), link(token).into()))
+                .collect(),
+            spectator: link(&self.spectator),
+            referee: link(&self.referee),
+        }
     }
+}
+
+/// The links as the host is given them.
+#[derive(Serialize, TS)]
+#[ts(rename = "Links")]
+pub struct PublishedLinks {
+    title: String,
+    #[ts(type = "Record<string, string>")]
+    seats: Map<String, Value>,
+    spectator: String,
+    referee: String,
 }

@@ -33,3 +33,13 @@ pub fn edited(text: &str, from: &str, to: &str) -> String {
     assert!(text.contains(from), "{from:?} is not in the text");
     text.replacen(from, to, 1)
 }
+
+/// Requires a file that is made from the code to be current. With `SCN_REGENERATE` set, writes it.
+#[track_caller]
+pub fn assert_generated(path: &str, text: &str) {
+    if std::env::var_os("SCN_REGENERATE").is_some() {
+        fs::write(root().join(path), text).unwrap();
+    }
+    let is_current = read(path).lines().eq(text.lines());
+    assert!(is_current, "{path} is out of date: run this test with SCN_REGENERATE=1");
+}

@@ -4,6 +4,8 @@
 use std::collections::HashMap;
 
 use scn_engine::Message;
+use serde::Serialize;
+use ts_rs::TS;
 
 #[derive(Debug, Default)]
 pub struct Chat {
@@ -22,8 +24,9 @@ pub struct MessageCursor {
 }
 
 /// Keep so many of the messages given before, and add these.
-#[derive(Debug)]
+#[derive(Debug, Serialize, TS)]
 pub struct MessageUpdate<'a> {
+    #[serde(rename = "messages_kept")]
     pub keep: usize,
     pub messages: Vec<&'a Message>,
 }

@@ -1,8 +1,10 @@
 //! What the people at the table can do.
 
+use schemars::JsonSchema;
 use scn_engine::{Choice, Fault, Instruction, Line, Message, Reader, Ruling};
 use scn_ir::SideId;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::refusal::{Refusal, refusal};
 use crate::{Umpire, Who};
@@ -12,7 +14,8 @@ const MAX_MESSAGES: usize = 10_000;
 
 /// A `ticket` is the one in the scene that the command answers, so that a command which is late or
 /// sent twice is refused.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// The schema is the pipe's, and leaves out what only other front ends send.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Command {
     Choose {
@@ -32,15 +35,18 @@ pub enum Command {
         until: Option<Until>,
     },
     /// Gives the face of a real die.
+    #[schemars(skip)]
     Throw {
         face: i64,
     },
     /// Only for the referee.
+    #[schemars(skip)]
     Rule {
         ticket: String,
         ruling: Ruling,
     },
     /// To some seats, or with none to everyone. The referee reads all.
+    #[schemars(skip)]
     Message {
         #[serde(default)]
         to: Vec<String>,
@@ -48,7 +54,7 @@ pub enum Command {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Until {
     TurnEnd,

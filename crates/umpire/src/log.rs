@@ -1,19 +1,21 @@
 //! What has happened and what has been said, in the words that one reader got.
 
+use schemars::JsonSchema;
 use scn_engine::{Message, Reader, Tone};
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::chat::{MessageCursor, MessageUpdate};
 use crate::{Umpire, Who};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema, TS)]
 pub struct LogLine {
     pub tone: Tone,
     pub text: String,
 }
 
 /// Keep so many of the lines given before, which after an undo is not all, and add these.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema, TS)]
 pub struct LogUpdate {
     pub keep: usize,
     pub lines: Vec<LogLine>,

@@ -1,16 +1,18 @@
 //! What the people at the table can ask. None of it changes the game.
 
 use num_traits::ToPrimitive as _;
+use schemars::JsonSchema;
 use scn_engine::{Choice, Game, Journal, NextPick, Rehearsal, Shift, View, Walk};
 use scn_playtest::odds;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::log::LogLine;
 use crate::refusal::{Refusal, refusal};
 use crate::{Umpire, Who};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "ask", rename_all = "snake_case")]
 pub enum Query {
     NextPick {
@@ -26,41 +28,45 @@ pub enum Query {
         to: Vec<Value>,
     },
     /// `through` is a seat's name, "referee" or "spectator"; with none it is the one who asks.
+    #[schemars(skip)]
     Log {
         through: Option<String>,
     },
+    #[schemars(skip)]
     Moment {
         through: Option<String>,
         lines: usize,
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Answer {
     NextPick(NextPick),
     Preview(Preview),
     Sees(Vec<bool>),
+    #[schemars(skip)]
     Log(Vec<LogLine>),
+    #[schemars(skip)]
     Moment(Box<Moment>),
 }
 
 /// What an order would do up to its first roll, as far as its seat can tell.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema, TS)]
 pub struct Preview {
     pub walks: Vec<Walk>,
     pub shifts: Vec<Shift>,
     pub roll: Option<RollPreview>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct RollPreview {
     pub name: String,
     pub doc: String,
     pub outcomes: Vec<Chance>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct Chance {
     pub value: String,
     /// Exact, such as "5/12".

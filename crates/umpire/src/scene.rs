@@ -1,15 +1,17 @@
 //! The game as someone at the table finds it now.
 
+use schemars::JsonSchema;
 use scn_engine::{Form, Line, Reader, Rulebook, View};
 use scn_ir::{SideId, SideRole};
 use serde::Serialize;
 use serde_json::{Map, Value};
+use ts_rs::TS;
 
 use crate::commands::Until;
 use crate::{Umpire, Who};
 
 /// It changes only when something changes that its reader may know.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct Scene {
     /// The reader's seat, if it has one.
     pub seat: Option<String>,
@@ -22,20 +24,24 @@ pub struct Scene {
     pub forms: Vec<Form>,
     pub can_undo: bool,
     pub standing: Vec<StandingPass>,
+    /// Only where people throw real dice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    #[ts(optional)]
     pub die: Option<DieWanted>,
     pub result: Option<GameResult>,
     /// Whether a mistake in the rules has stopped the game.
     pub stopped: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct StandingPass {
     pub action: String,
     pub until: Until,
 }
 
 /// A real die that must be thrown.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct DieWanted {
     pub name: String,
     pub faces: Vec<i64>,
@@ -44,11 +50,13 @@ pub struct DieWanted {
 }
 
 /// It leaves out the seed.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct GameResult {
     pub ending: String,
     pub winners: Vec<String>,
+    #[ts(type = "Record<string, string>")]
     pub scores: Map<String, Value>,
+    #[ts(type = "Record<string, string>")]
     pub grades: Map<String, Value>,
 }
 

@@ -1,9 +1,11 @@
 //! A unit, and how it looks from one viewpoint.
 
+use schemars::JsonSchema;
 use scn_bytecode::Rules;
 use scn_bytecode::sides::{EVERYONE, Mask, REFEREE, bit};
 use scn_ir::{KindId, NONE};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 /// What every unit has. Its fields are in the store.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,7 +27,7 @@ pub struct Unit {
 }
 
 /// What a unit's owner believes that others see. A reveal to only some sides leaves it alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Visibility {
     Public,

@@ -2,6 +2,7 @@
 
 use scn_engine::{MapView, View};
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::lattice::Lattice;
 use super::terrain::Brush;
@@ -13,7 +14,7 @@ use crate::geometry::{Outline, Xy};
 use crate::look::{self, Paint};
 
 /// Lengths are in the picture's pixels. Markup is SVG, and all text in it is escaped.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Board {
     /// It does not depend on the units, and so seldom changes.
     pub ground: Option<Ground>,
@@ -26,7 +27,7 @@ pub struct Board {
     pub key: Vec<KeyEntry>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Ground {
     /// Coordinates are written just outside this.
     pub size: (f64, f64),
@@ -38,7 +39,7 @@ pub struct Ground {
     pub sites: Vec<PlaceShape>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct PlaceShape {
     pub middle: (f64, f64),
     pub is_line: bool,
@@ -46,7 +47,7 @@ pub struct PlaceShape {
     pub outline: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct BoardToken {
     pub handle: u32,
     pub at: (f64, f64),
@@ -55,7 +56,7 @@ pub struct BoardToken {
     pub face: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct SideStyle {
     pub side: String,
     pub colour: &'static str,
@@ -63,7 +64,7 @@ pub struct SideStyle {
     pub face: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct KeyEntry {
     pub words: String,
     /// Markup 36 wide and 22 high.

@@ -37,7 +37,7 @@ export const unitOf = (handle) => shown().units[byHandle(shown().units, handle)]
 export const tokenOf = (handle) => shown().tokens[byHandle(shown().tokens, handle)];
 /** @param {unknown} name @returns {PlaceView | undefined} */
 export const placeOf = (name) => places()[byName(places(), name)];
-/** @param {unknown} name @returns {Site | undefined} */
+/** @param {unknown} name @returns {PlaceShape | undefined} */
 export const siteOf = (name) => shown().ground?.sites[byName(places(), name)];
 /** @param {Value | undefined} handles */
 export const unitsOf = (handles) => [handles].flat().flatMap((handle) => unitOf(handle) ?? []);

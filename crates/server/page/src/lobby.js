@@ -15,7 +15,7 @@ import { capital, firstSentence } from "./words.js";
  */
 
 const lobby = {
-  /** @type {ScenarioEntry[]} */
+  /** @type {Listing[]} */
   scenarios: [],
   /** @type {Setup | null} */
   setup: null,

@@ -80,7 +80,7 @@ pub async fn scenarios(host: Host) -> Reply {
 
 pub async fn describe(host: Host, body: Body) -> Reply {
     let request: LobbyRequest = read_json(body).await?;
-    host.work(move |site| Ok(description::describe(&request.rules(site)?))).await
+    host.work(move |site| Ok(json!(description::describe(&request.rules(site)?)))).await
 }
 
 pub async fn start(host: Host, body: Body) -> Reply {
@@ -100,5 +100,5 @@ pub async fn game(Host(site): Host) -> Json<Value> {
 }
 
 fn current_game(site: &Site) -> Value {
-    site.handle.links().map(|links| links.published(&site.base)).unwrap_or_default()
+    json!(site.handle.links().map(|links| links.published(&site.base)))
 }

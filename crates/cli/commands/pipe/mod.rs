@@ -1,20 +1,22 @@
 //! A game over JSON Lines. `docs/pipe.schema.json` describes every line.
 
+mod lines;
+
 use std::io;
 
 use clap::Args;
 use scn::internal::{parts, stopped};
 use scn_diagnostic::join_or;
 use scn_engine::Rulebook;
-use scn_umpire::{Command, LogCursor, Query, Scene, Umpire, Who};
+use scn_umpire::{Answer, Command, LogCursor, Query, Scene, Umpire, Who};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use self::lines::{OutputLine, ReplyTo, VERSION};
 use super::session::{MAX_LINE, Session, SessionArgs, read_line};
 use crate::output::{Failure, Output};
 
-const VERSION: u32 = 1;
 const COMMANDS: [&str; 4] = ["choose", "undo", "delegate", "stand"];
 const QUERIES: [&str; 3] = ["next_pick", "preview", "sees"];
 
@@ -31,13 +33,6 @@ struct SeatFeed {
     scene: Option<Scene>,
     rulebook: Option<Rulebook>,
     log: LogCursor,
-}
-
-/// Whom a reply is for, as far as its request could be read.
-#[derive(Default)]
-struct ReplyTo {
-    to: Option<String>,
-    id: Option<Value>,
 }
 
 struct Connection {
@@ -58,10 +53,7 @@ pub fn run(args: &Pipe, out: &mut Output) -> Result<(), Failure> {
     };
     let feeds = session.umpire.seating().people.iter().map(feed).collect();
     let mut connection = Connection { session, feeds, has_stopped: false };
-    send(
-        out,
-        &json!({ "type": "hello", "to": null, "version": VERSION, "seats": connection.names() }),
-    );
+    send(out, &OutputLine::Hello { to: (), version: VERSION, seats: connection.names() });
     connection.go_on(out)?;
     while out.is_open()
         && let Some(line) = read_line(&mut io::stdin().lock())
@@ -84,9 +76,7 @@ impl Connection {
         self.session.umpire.play_bots();
         self.session.save()?;
         for feed in &mut self.feeds {
-            if let Some(update) = feed.update(&mut self.session.umpire) {
-                send(out, &update);
-            }
+            feed.update(&mut self.session.umpire, out);
         }
         let error = stopped(&self.session.umpire).err();
         let had_stopped = std::mem::replace(&mut self.has_stopped, error.is_some());
@@ -100,39 +90,35 @@ impl Connection {
     /// The reply comes last, so that a program knows when it has all that a request led to.
     fn reply(&mut self, line: &[u8], out: &mut Output) -> Result<(), Failure> {
         let mut reply_to = ReplyTo::default();
-        let (kind, detail) = match self.serve(line, &mut reply_to) {
-            Ok(Some(answer)) => ("answer", Some(("answer", answer))),
-            Ok(None) => self.go_on(out).map(|()| ("done", None))?,
-            Err(reason) => ("refused", Some(("reason", reason.into()))),
+        let reply = match self.serve(line, &mut reply_to) {
+            Ok(Some(answer)) => OutputLine::Answer { reply_to, answer },
+            Ok(None) => self.go_on(out).map(|()| OutputLine::Done { reply_to })?,
+            Err(reason) => OutputLine::Refused { reply_to, reason },
         };
-        let mut reply = json!({ "type": kind, "to": reply_to.to });
-        for (key, value) in reply_to.id.map(|id| ("id", id)).into_iter().chain(detail) {
-            reply[key] = value;
-        }
         send(out, &reply);
         Ok(())
     }
 
     /// Carries out a command, or gives the answer to a query.
-    fn serve(&mut self, line: &[u8], reply_to: &mut ReplyTo) -> Result<Option<Value>, String> {
+    fn serve(&mut self, line: &[u8], reply_to: &mut ReplyTo) -> Result<Option<Answer>, String> {
         if line.len() > MAX_LINE {
             return Err(format!("a line can have at most {MAX_LINE} bytes"));
         }
         let mut request: Map<String, Value> = serde_json::from_slice(line)
             .map_err(|error| format!("a request is a JSON object on one line: {error}"))?;
         let id = request.remove("id");
-        reply_to.id = id.clone().filter(|id| id.is_string() || id.is_i64() || id.is_u64());
+        reply_to.id = id.clone().and_then(|id| serde_json::from_value(id).ok());
         let seat = request.remove("seat");
         let feed = (self.feeds.iter())
             .find(|feed| seat.as_ref().is_some_and(|seat| *seat == feed.name))
             .ok_or_else(|| format!("`seat` must be {}", join_or(self.names())))?;
         reply_to.to = Some(feed.name.clone());
-        if id != reply_to.id {
+        if id.is_some() && reply_to.id.is_none() {
             return Err("`id` must be a string or a whole number".to_owned());
         }
         let (umpire, who) = (&mut self.session.umpire, feed.who);
         let served = if request.contains_key("ask") {
-            umpire.query(who, &parse::<Query>(request, "ask", &QUERIES)?).map(|it| Some(json!(it)))
+            umpire.query(who, &parse::<Query>(request, "ask", &QUERIES)?).map(Some)
         } else if request.contains_key("do") {
             umpire.command(who, &parse::<Command>(request, "do", &COMMANDS)?).map(|()| None)
         } else {
@@ -162,28 +148,19 @@ fn parse<T: Serialize + DeserializeOwned>(
 }
 
 impl SeatFeed {
-    /// None if nothing has changed that the seat may know: even an empty update would tell.
-    fn update(&mut self, umpire: &mut Umpire) -> Option<Value> {
-        let (scene, rulebook) = (Some(umpire.scene(self.who)), Some(umpire.rulebook(self.who)));
+    /// Sends nothing if nothing has changed that the seat may know: even an empty update would tell.
+    fn update(&mut self, umpire: &mut Umpire, out: &mut Output) {
+        let (scene, whole) = (umpire.scene(self.who), umpire.rulebook(self.who));
         let log = umpire.log_since(self.who, &mut self.log);
-        if scene == self.scene && rulebook == self.rulebook && log.is_none() {
-            return None;
+        let rulebook = Some(&whole).filter(|&now| Some(now) != self.rulebook.as_ref());
+        if Some(&scene) != self.scene.as_ref() || rulebook.is_some() || log.is_some() {
+            send(out, &OutputLine::Update { to: &self.name, scene: &scene, log, rulebook });
+            (self.scene, self.rulebook) = (Some(scene), Some(whole));
         }
-        let mut update = json!({ "type": "update", "to": self.name, "scene": scene });
-        // A pipe has no real dice.
-        update["scene"].as_object_mut()?.shift_remove("die");
-        if let Some(log) = log {
-            update["log"] = json!(log);
-        }
-        if rulebook != self.rulebook {
-            update["rulebook"] = json!(rulebook);
-        }
-        (self.scene, self.rulebook) = (scene, rulebook);
-        Some(update)
     }
 }
 
-fn send(out: &mut Output, line: &Value) {
-    out.verbatim(format!("{line}\n").as_bytes());
+fn send(out: &mut Output, line: &OutputLine<'_>) {
+    out.verbatim(format!("{}\n", json!(line)).as_bytes());
     out.flush();
 }
