@@ -141,7 +141,7 @@ fn points(game: &Runtime) -> Vec<i64> {
         extent * share / 65_536 / (INCH / 10) * (INCH / 10)
     };
     let spread = (0..POINTS_TRIED).map(|count| {
-        Point::new(along(table.width(), 49_471, count), along(table.depth(), 37_345, count))
+        Point::new(along(table.width().0, 49_471, count), along(table.depth().0, 37_345, count))
     });
     middles.filter(|&middle| table.contains(middle)).chain(spread).map(Point::pack).collect()
 }

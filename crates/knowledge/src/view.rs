@@ -294,7 +294,10 @@ impl<'a> Viewer<'a> {
                 Layout::Grid(grid) => grid.links.clone(),
                 Layout::Table(_) => None,
             },
-            table: board.table.as_ref().map(|table| (inches(table.width()), inches(table.depth()))),
+            table: board
+                .table
+                .as_ref()
+                .map(|table| (inches(table.width().0), inches(table.depth().0))),
             places: (0..board.place_count()).map(place).collect(),
         }
     }

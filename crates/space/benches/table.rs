@@ -10,7 +10,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use layouts::{BASE, at, town};
-use scn_space::table::{Crowd, INCH, Point, Router, Table, ahead};
+use scn_space::table::{Crowd, Degrees, Length, Point, Router, Table, ahead};
 
 const SAMPLES: usize = 4096;
 
@@ -18,7 +18,7 @@ fn main() {
     let mut town = town();
     let table = town.table();
     let mut router = Router::new();
-    let open = router.profile(&table, &town.goings, BASE);
+    let open = router.profile(&table, &town.goings, Length(BASE));
     let mut dice = Dice(1);
     let points: Vec<Point> = std::iter::repeat_with(|| dice.point(&table))
         .filter(|&point| router.can_stand(&table, open, point))
@@ -26,7 +26,7 @@ fn main() {
         .collect();
     let far = |i: usize| points[(i * 7 + 1) % SAMPLES];
     let near: Vec<Point> =
-        (0..).zip(&points).map(|(i, &point)| ahead(point, i, 6 * INCH)).collect();
+        (0..).zip(&points).map(|(i, &point)| ahead(point, Degrees(i), Length::inches(6))).collect();
     let (mut path, mut steps) = (Vec::new(), Vec::new());
     println!("{} features", table.features().len());
 
@@ -34,9 +34,15 @@ fn main() {
     time("sees, 6in", |i| table.sees(points[i], near[i], &town.opaque));
     time("can_stand", |i| router.can_stand(&table, open, near[i]));
     time("straight, 6in", |i| router.straight(&table, open, points[i], near[i]));
-    time("profile, known", |_| router.profile(&table, &town.goings, BASE));
+    time("profile, known", |_| router.profile(&table, &town.goings, Length(BASE)));
     time("route, 1in", |i| {
-        router.route(&table, open, points[i], ahead(points[i], 70, INCH), &mut path)
+        router.route(
+            &table,
+            open,
+            points[i],
+            ahead(points[i], Degrees(70), Length::inches(1)),
+            &mut path,
+        )
     });
     time("route, 6in, new goal", |i| router.route(&table, open, points[i], near[i], &mut path));
     time("route, far, 8 goals", |i| router.route(&table, open, points[i], far(i % 8), &mut path));
@@ -46,30 +52,32 @@ fn main() {
         path.clone()
     };
     let paths: Vec<_> = (0..SAMPLES).map(&mut route).collect();
-    time("advance, 6in", |i| router.advance(&table, open, &paths[i], 6 * INCH, INCH, &mut steps));
+    time("advance, 6in", |i| {
+        router.advance(&table, open, &paths[i], Length::inches(6), Length::inches(1), &mut steps)
+    });
     time("route, far, new set of doors", |i| {
         town.shut(dice.next() as u32 & dice.next() as u32);
-        let profile = router.profile(&table, &town.goings, BASE);
+        let profile = router.profile(&table, &town.goings, Length(BASE));
         router.route(&table, profile, points[i], far(i), &mut path)
     });
     town.shut(u32::MAX);
-    let shut = router.profile(&table, &town.goings, BASE);
+    let shut = router.profile(&table, &town.goings, Length(BASE));
     time("approach, shut house", |i| {
         router.approach(&table, shut, points[i], at(39.0, 30.0), &mut path)
     });
 
     let mut crowd = Crowd::new(table.width(), table.depth());
-    time("put", |i| crowd.put(i as u32 % 100, points[i], BASE));
-    time("overlaps", |i| crowd.overlaps(points[i], BASE, 0));
+    time("put", |i| crowd.put(i as u32 % 100, points[i], Length(BASE)));
+    time("overlaps", |i| crowd.overlaps(points[i], Length(BASE), 0));
     let mut contacts = Vec::new();
-    time("contacts, 6in", |i| crowd.contacts(points[i], near[i], BASE, &mut contacts));
-    time("free_spot", |i| router.free_spot(&table, shut, &crowd, 0, points[i], 6 * INCH));
+    time("contacts, 6in", |i| crowd.contacts(points[i], near[i], Length(BASE), &mut contacts));
+    time("free_spot", |i| router.free_spot(&table, shut, &crowd, 0, points[i], Length::inches(6)));
     time("free_spot, piles of 50", |i| {
         if i % 50 == 0 {
             crowd.clear();
         }
-        let spot = router.free_spot(&table, shut, &crowd, 99, at(35.0, 24.0), 12 * INCH);
-        spot.map(|spot| crowd.put(i as u32 % 50, spot, BASE))
+        let spot = router.free_spot(&table, shut, &crowd, 99, at(35.0, 24.0), Length::inches(12));
+        spot.map(|spot| crowd.put(i as u32 % 50, spot, Length(BASE)))
     });
 
     if !is_wanted("100 figures for 25 turns") {
@@ -84,23 +92,30 @@ fn main() {
         for _turn in 0..25 {
             doors ^= 1 << (dice.next() % 24);
             town.shut(doors);
-            let profile = router.profile(&table, &town.goings, BASE);
+            let profile = router.profile(&table, &town.goings, Length(BASE));
             for id in 0..figures.len() {
                 for other in 1..=5 {
                     black_box(table.sees(figures[id], figures[(id + other) % 100], &town.opaque));
                 }
                 router.approach(&table, profile, figures[id], far(id % 8), &mut path);
-                router.advance(&table, profile, &path, 3 * INCH, INCH, &mut steps);
+                router.advance(
+                    &table,
+                    profile,
+                    &path,
+                    Length::inches(3),
+                    Length::inches(1),
+                    &mut steps,
+                );
                 let spot = router.free_spot(
                     &table,
                     profile,
                     &crowd,
                     id as u32,
                     steps[steps.len() - 1],
-                    3 * INCH,
+                    Length::inches(3),
                 );
                 figures[id] = spot.unwrap_or(figures[id]);
-                crowd.put(id as u32, figures[id], BASE);
+                crowd.put(id as u32, figures[id], Length(BASE));
             }
         }
     }
@@ -136,6 +151,6 @@ impl Dice {
     }
 
     fn point(&mut self, table: &Table) -> Point {
-        Point::new(self.next() % table.width(), self.next() % table.depth())
+        Point::new(self.next() % table.width().0, self.next() % table.depth().0)
     }
 }

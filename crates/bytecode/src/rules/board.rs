@@ -3,6 +3,7 @@
 
 use scn_ir::*;
 use scn_space::grid::{Grid, coordinate, parse_coordinate};
+use scn_space::table::Length;
 use scn_space::table::Table;
 
 use super::constants::Constants;
@@ -239,6 +240,6 @@ impl Board {
 
 fn open_table(laid: &TableLayout) -> Result<Table, Fault> {
     let features = laid.pieces.iter().map(|piece| piece.feature.clone()).collect();
-    Table::new(laid.width, laid.depth, features)
+    Table::new(Length(laid.width), Length(laid.depth), features)
         .map_err(|error| fault(scn_diagnostic::Code::BadMap, error.to_string(), ""))
 }

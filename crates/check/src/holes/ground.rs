@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use scn_ir::*;
 use scn_space::grid::Grid;
-use scn_space::table::{Going, Point, Router, Table};
+use scn_space::table::{Going, Length, Point, Router, Table};
 
 use crate::scenario::Scenario;
 use crate::survey::{Crossing, Spot, Survey};
@@ -65,7 +65,7 @@ fn lay_out(map: &Map) -> Option<Laid> {
         }
         Layout::Table(laid) => {
             let features = laid.pieces.iter().map(|piece| piece.feature.clone()).collect();
-            let table = Table::new(laid.width, laid.depth, features).ok()?;
+            let table = Table::new(Length(laid.width), Length(laid.depth), features).ok()?;
             Some(Laid::Table(Box::new((table, Router::new()))))
         }
     }
@@ -185,7 +185,7 @@ impl Ground<'_, '_> {
         let goings: Vec<Going> = pieces.map(going).collect();
         let Laid::Table(laid) = self.laid else { return true };
         let (table, router) = &mut **laid;
-        let profile = router.profile(table, &goings, radius);
+        let profile = router.profile(table, &goings, Length(radius));
         let standing = |all: &[Position]| -> Vec<Point> {
             let points = all.iter().filter_map(|at| at.point());
             points.filter(|&it| router.can_stand(table, profile, it)).collect()
@@ -216,7 +216,7 @@ impl Position {
 
 fn points_of(piece: &TerrainPiece) -> Vec<Position> {
     let (feature, mut points) = (&piece.feature, Vec::new());
-    feature.shape.spots(SPACING, &mut points);
+    feature.shape.spots(Length(SPACING), &mut points);
     let spread = points.iter().copied().step_by(points.len() / MAX_POINTS + 1);
     let points = [feature.shape.centre()].into_iter().chain(spread);
     points.map(|point| Position::Point(point.on(feature.level))).collect()

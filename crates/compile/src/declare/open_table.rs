@@ -2,7 +2,9 @@
 
 use scn_diagnostic::{Code, Span};
 use scn_ir::*;
-use scn_space::table::{self, Feature, MAX_LEVEL, MAX_SIDE, Point, Role, Shape, walls_around};
+use scn_space::table::{
+    self, Feature, Length, MAX_LEVEL, MAX_SIDE, Point, Role, Shape, walls_around,
+};
 use scn_syntax::ast::{self, ExprKind, LengthUnit};
 
 use super::constants;
@@ -42,7 +44,7 @@ pub fn read_table(
     let (pieces, entries): (Vec<_>, Vec<_>) = laid.into_iter().unzip();
     let span_of = |index: usize| map.legend[entries[index]].terrain.span;
     let features = pieces.iter().map(|piece: &TerrainPiece| piece.feature.clone()).collect();
-    if let Err(error) = table::Table::new(width, depth, features) {
+    if let Err(error) = table::Table::new(Length(width), Length(depth), features) {
         return Err(bad_shape(
             draft.errors,
             error.index.map_or(map.name.span, span_of),
@@ -92,7 +94,7 @@ fn lay(
             .width
             .as_ref()
             .map_or(Ok(OPENING_WIDTH), |width| read_length(draft, width, unit))?;
-        openings.push((read_spot(draft, &opening.at, unit)?, width));
+        openings.push((read_spot(draft, &opening.at, unit)?, Length(width)));
     }
     let (walls, gaps) = match (piece.walls, openings.len()) {
         (None, 0) if is_area => Default::default(),

@@ -7,7 +7,7 @@ use scn_bytecode::sides::Mask;
 use scn_ir::{KindId, MovementId};
 use scn_space::grid::Cell;
 use scn_space::search::Search;
-use scn_space::table::{Going, Point, Router};
+use scn_space::table::{Going, Length, Point, Router};
 
 use crate::state::{Thread, Viewpoint, World};
 
@@ -114,7 +114,7 @@ pub struct TableCaches {
     pub features: Vec<usize>,
     pub path: Vec<Point>,
     pub steps: Vec<Point>,
-    pub contacts: Vec<(i64, u32)>,
+    pub contacts: Vec<(Length, u32)>,
     /// Units, each after its distance and its handle.
     pub ranked: Vec<(i64, u32, u32)>,
 }

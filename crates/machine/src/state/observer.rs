@@ -4,7 +4,7 @@ use scn_bytecode::Rules;
 use scn_bytecode::fault::Fault;
 use scn_bytecode::instr::Family;
 use scn_ir::*;
-use scn_space::table::{Point, Shape, distance, gap};
+use scn_space::table::{Length, Point, Shape, distance, gap};
 
 use super::lists::Lists;
 use super::unit::{Unit, Viewpoint};
@@ -31,12 +31,12 @@ impl Outline<'_> {
     #[inline]
     pub fn gap(self, other: Self) -> i64 {
         match (self, other) {
-            (Self::Round(a, one), Self::Round(b, other)) => gap(a, one, b, other),
+            (Self::Round(a, one), Self::Round(b, other)) => gap(a, Length(one), b, Length(other)).0,
             (Self::Round(centre, radius), Self::Terrain(shape))
             | (Self::Terrain(shape), Self::Round(centre, radius)) => {
-                (shape.distance_to(centre) - radius).max(0)
+                (shape.distance_to(centre) - Length(radius)).max(Length::ZERO).0
             }
-            (Self::Terrain(a), Self::Terrain(b)) => distance(a.centre(), b.centre()),
+            (Self::Terrain(a), Self::Terrain(b)) => distance(a.centre(), b.centre()).0,
         }
     }
 }
@@ -131,7 +131,9 @@ impl<'a> Observer<'a> {
 
     #[inline(never)]
     pub fn gap_between_units(&self, a: i64, b: i64) -> i64 {
-        self.base(a).zip(self.base(b)).map_or(FAR, |(a, b)| gap(a.0, a.1, b.0, b.1))
+        self.base(a)
+            .zip(self.base(b))
+            .map_or(FAR, |(a, b)| gap(a.0, Length(a.1), b.0, Length(b.1)).0)
     }
 
     #[inline(never)]

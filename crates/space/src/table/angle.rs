@@ -1,12 +1,12 @@
 //! Bearings and arcs, from a sine table that is computed in integers.
 
-use super::Point;
 use super::vector::{FAR, Vector};
+use super::{Degrees, Length, Point};
 
 /// The direction from `a` to `b`, to the nearest degree: 0 is north, 90 east, and so on to 359.
 ///
 /// It is 0 if both are at the same spot.
-pub fn bearing(a: Point, b: Point) -> i64 {
+pub fn bearing(a: Point, b: Point) -> Degrees {
     let way = Vector::from(b) - a.into();
     let (across, along) = (way.x.abs(), way.y.abs());
     // The nearest whole degree is the number of odd half-degrees that the direction has passed.
@@ -21,29 +21,34 @@ pub fn bearing(a: Point, b: Point) -> i64 {
         }
     }
     let eastern = if way.y > 0 { 180 - acute } else { acute };
-    if way.x < 0 { (360 - eastern) % 360 } else { eastern }
+    Degrees(if way.x < 0 { (360 - eastern) % 360 } else { eastern })
 }
 
 /// The point `length` from `a` on a bearing in degrees, on `a`'s level.
 ///
 /// A negative length leads backward. Rounding never makes it farther than `length` from `a`.
-pub fn ahead(a: Point, bearing: i64, length: i64) -> Point {
+pub fn ahead(a: Point, Degrees(bearing): Degrees, Length(length): Length) -> Point {
     (Vector::from(a) + heading(2 * (bearing % 360), length.clamp(-FAR, FAR))).on(a.level)
 }
 
-/// Whether `target` lies in the arc that spreads `width_degrees / 2` to each side of `facing`.
+/// Whether `target` lies in the arc that spreads `width / 2` to each side of `facing`.
 ///
 /// The arc's edges, and `from` itself, are inside it. Levels are ignored.
-pub fn in_arc(from: Point, facing: i64, width_degrees: i64, target: Point) -> bool {
+pub fn in_arc(
+    from: Point,
+    Degrees(facing): Degrees,
+    Degrees(width): Degrees,
+    target: Point,
+) -> bool {
     /// Keeps a point that was rounded onto an edge inside the arc.
     const TOLERANCE: i64 = 4;
-    if !(0..360).contains(&width_degrees) {
-        return width_degrees > 0;
+    if !(0..360).contains(&width) {
+        return width > 0;
     }
     let way = turned(Vector::from(target) - from.into(), -2 * (facing % 360));
     let (across, along) = (way.x.abs(), -way.y);
-    let (sin, cos) = sin_cos(width_degrees);
-    across * cos <= along * sin + TOLERANCE * ONE && (width_degrees > 0 || along >= 0)
+    let (sin, cos) = sin_cos(width);
+    across * cos <= along * sin + TOLERANCE * ONE && (width > 0 || along >= 0)
 }
 
 /// A full turn in half-degrees, the unit of angles inside this module.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::segment::Segment;
 use super::vector::{FAR, Vector, floor_root};
-use super::{INCH, MAX_SIDE, Point, distance};
+use super::{INCH, Length, MAX_SIDE, Point, distance};
 
 /// Bases count as touching when their [`gap`] is at most this: a hundredth of an inch.
 pub const CONTACT: i64 = INCH / 100;
@@ -17,8 +17,8 @@ pub(super) const HAIR: i64 = 16;
 
 /// The distance between the edges of two round bases, ignoring levels. It is 0 if they overlap.
 #[inline]
-pub fn gap(a: Point, a_radius: i64, b: Point, b_radius: i64) -> i64 {
-    (distance(a, b) - legal(a_radius) - legal(b_radius)).max(0)
+pub fn gap(a: Point, Length(a_radius): Length, b: Point, Length(b_radius): Length) -> Length {
+    Length((distance(a, b).0 - legal(a_radius) - legal(b_radius)).max(0))
 }
 
 /// Where the figures' round bases are.
@@ -56,7 +56,7 @@ impl Crowd {
     pub const MAX_ID: u32 = u16::MAX as u32 - 1;
 
     /// An empty crowd for a table of this size. Bases may also lie off the table.
-    pub fn new(width: i64, depth: i64) -> Self {
+    pub fn new(Length(width): Length, Length(depth): Length) -> Self {
         Self { grid: Grid::new(width, depth), blocks: Vec::new(), slots: Vec::new(), largest: 0 }
     }
 
@@ -70,7 +70,7 @@ impl Crowd {
     /// Puts a base down, or moves it. It may overlap others.
     ///
     /// Returns `false`, and does nothing, for an id above [`MAX_ID`](Self::MAX_ID).
-    pub fn put(&mut self, id: u32, point: Point, radius: i64) -> bool {
+    pub fn put(&mut self, id: u32, point: Point, Length(radius): Length) -> bool {
         if id > Self::MAX_ID {
             return false;
         }
@@ -104,14 +104,14 @@ impl Crowd {
     }
 
     /// The centre and radius of a base.
-    pub fn get(&self, id: u32) -> Option<(Point, i64)> {
+    pub fn get(&self, id: u32) -> Option<(Point, Length)> {
         self.slots.get(id as usize)?.map(|base| (base.centre.on(base.level), base.radius.into()))
     }
 
     /// Visits each base, on any level, whose edge is at most `reach` from `point`, or that covers
     /// it. A negative reach visits none.
     #[inline]
-    pub fn within(&self, point: Point, reach: i64, mut visit: impl FnMut(u32)) {
+    pub fn within(&self, point: Point, Length(reach): Length, mut visit: impl FnMut(u32)) {
         if reach < 0 {
             return;
         }
@@ -125,7 +125,7 @@ impl Crowd {
 
     /// Whether a base at `point` would overlap one on the same level, other than `ignoring`.
     /// Bases that just touch do not overlap.
-    pub fn overlaps(&self, point: Point, radius: i64, ignoring: u32) -> bool {
+    pub fn overlaps(&self, point: Point, Length(radius): Length, ignoring: u32) -> bool {
         self.overlapped(point, legal(radius), ignoring).is_some()
     }
 
@@ -134,13 +134,20 @@ impl Crowd {
     ///
     /// A base that it touches at the start counts if it moves closer; so its own base never does.
     /// Bases touched at once come by rising id.
-    pub fn contacts(&self, from: Point, to: Point, radius: i64, found: &mut Vec<(i64, u32)>) {
+    pub fn contacts(
+        &self,
+        from: Point,
+        to: Point,
+        Length(radius): Length,
+        found: &mut Vec<(Length, u32)>,
+    ) {
         let (path, radius, mut course) = (Segment::new(from, to), legal(radius), None);
         found.clear();
         self.each_near(path, radius + CONTACT, |id, base| {
             if base.level == from.level {
                 found.extend(
-                    base.travel_to_touch(path, radius, &mut course).map(|travel| (travel, id)),
+                    base.travel_to_touch(path, radius, &mut course)
+                        .map(|travel| (Length(travel), id)),
                 );
             }
         });
@@ -293,9 +300,9 @@ impl From<Crowd> for Saved {
 
 impl From<Saved> for Crowd {
     fn from(saved: Saved) -> Self {
-        let mut crowd = Self::new(saved.width, saved.depth);
+        let mut crowd = Self::new(Length(saved.width), Length(saved.depth));
         for (id, centre, radius) in saved.bases {
-            crowd.put(id, centre, radius);
+            crowd.put(id, centre, Length(radius));
         }
         crowd
     }

@@ -1,7 +1,7 @@
 //! Cutting doors and gates into walls.
 
 use super::vector::Vector;
-use super::{Flaw, LayoutError, Point, Shape};
+use super::{Flaw, LayoutError, Length, Point, Shape};
 
 /// Cuts openings, each given as a place and a width, into a line or the outline of an area.
 ///
@@ -13,12 +13,12 @@ use super::{Flaw, LayoutError, Point, Shape};
 /// sides. An error's index is that of the opening at fault.
 pub fn walls_around(
     outline: &Shape,
-    openings: &[(Point, i64)],
+    openings: &[(Point, Length)],
 ) -> Result<(Vec<Shape>, Vec<Shape>), LayoutError> {
     outline.check()?;
     let wall = Wall::new(outline);
     let mut gaps = Vec::new();
-    for (index, &(place, width)) in openings.iter().enumerate() {
+    for (index, &(place, Length(width))) in openings.iter().enumerate() {
         let start = wall.start_of_opening(place.into(), width).map_err(|flaw| flaw.at(index))?;
         gaps.push(Gap { start, end: start + width, index });
     }

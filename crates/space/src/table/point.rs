@@ -2,10 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::measures::{INCH, Length};
 use super::vector::{FAR, LIMIT, Vector};
-
-/// One inch. Lengths are whole numbers of 1/914400 inch, so a millimetre is exactly 36,000.
-pub const INCH: i64 = 914_400;
 
 /// The longest side that a table may have: 40 feet.
 pub const MAX_SIDE: i64 = 480 * INCH;
@@ -83,15 +81,15 @@ impl From<Point> for Vector {
 ///
 /// It is rounded up to a whole unit, so `distance(a, b) <= range` is an exact test.
 #[inline]
-pub fn distance(a: Point, b: Point) -> i64 {
-    (Vector::from(b) - a.into()).length()
+pub fn distance(a: Point, b: Point) -> Length {
+    Length((Vector::from(b) - a.into()).length())
 }
 
 /// The point `length` from `a` in the direction of `b`, on `a`'s level.
 ///
 /// It may lie beyond `b`, and a negative length leads away from `b`. Rounding never makes it
 /// farther than `length` from `a`. If `b` is at the same spot there is no direction, and it is `a`.
-pub fn toward(a: Point, b: Point, length: i64) -> Point {
+pub fn toward(a: Point, b: Point, Length(length): Length) -> Point {
     let start = Vector::from(a);
     let way = Vector::from(b) - start;
     if way.length() == length {

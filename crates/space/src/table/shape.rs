@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::angle::{TURN, heading};
 use super::segment::{Segment, double_area, encloses, nearest_on};
 use super::vector::{FAR, LIMIT, Vector, floor_root};
-use super::{Flaw, Point, distance};
+use super::{Flaw, Length, Point, distance};
 
 /// An area or a line, seen from above.
 ///
@@ -61,7 +61,7 @@ impl Shape {
     }
 
     /// How far `point` is from the shape: 0 inside it.
-    pub fn distance_to(&self, point: Point) -> i64 {
+    pub fn distance_to(&self, point: Point) -> Length {
         distance(point, self.nearest_point(point))
     }
 
@@ -90,7 +90,7 @@ impl Shape {
     /// In an area they form a square lattice, row by row from the north-west; on a line they run
     /// from its start. They are `spacing` apart, or more if there would be over 10,000. A shape too
     /// small for any gives its [`centre`](Self::centre).
-    pub fn spots(&self, spacing: i64, out: &mut Vec<Point>) {
+    pub fn spots(&self, Length(spacing): Length, out: &mut Vec<Point>) {
         out.clear();
         let level = self.level();
         if self.is_area() {

@@ -9,7 +9,7 @@ use super::index::{Index, Nearby, PartSet};
 use super::part::Part;
 use super::segment::Segment;
 use super::vector::Vector;
-use super::{Feature, Flaw, LayoutError, MAX_LEVEL, MAX_SIDE, Point, Role, Shape};
+use super::{Feature, Flaw, LayoutError, Length, MAX_LEVEL, MAX_SIDE, Point, Role, Shape};
 
 /// A table with its terrain. It never changes in play, so games and threads can share one.
 #[derive(Clone, Debug)]
@@ -31,7 +31,11 @@ impl Table {
     /// A table `width` from west to east and `depth` from north to south.
     ///
     /// Features are known by their index from here on. They may overlap, and overhang the edge.
-    pub fn new(width: i64, depth: i64, features: Vec<Feature>) -> Result<Self, LayoutError> {
+    pub fn new(
+        Length(width): Length,
+        Length(depth): Length,
+        features: Vec<Feature>,
+    ) -> Result<Self, LayoutError> {
         if ![width, depth].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             return Err(Flaw::TableSize.into());
         }
@@ -68,13 +72,13 @@ impl Table {
     }
 
     /// The length from west to east.
-    pub fn width(&self) -> i64 {
-        self.size.x
+    pub fn width(&self) -> Length {
+        Length(self.size.x)
     }
 
     /// The length from north to south.
-    pub fn depth(&self) -> i64 {
-        self.size.y
+    pub fn depth(&self) -> Length {
+        Length(self.size.y)
     }
 
     /// The features, as they were given.

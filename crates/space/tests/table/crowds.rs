@@ -8,32 +8,32 @@ use crate::paths::Figure;
 use crate::{assert_about, point_on, seeded};
 
 fn empty() -> Crowd {
-    Crowd::new(72 * INCH, 48 * INCH)
+    Crowd::new(Length::inches(72), Length::inches(48))
 }
 
 impl Figure {
     fn free_spot(&self, crowd: &Crowd, id: u32, near: Point) -> Option<Point> {
-        self.router.free_spot(&self.table, self.profile, crowd, id, near, 12 * INCH)
+        self.router.free_spot(&self.table, self.profile, crowd, id, near, Length::inches(12))
     }
 
     fn contact_spot(&self, crowd: &Crowd, id: u32, from: Point, target: Point) -> Option<Point> {
-        self.router.contact_spot(&self.table, self.profile, crowd, id, from, target, BASE)
+        self.router.contact_spot(&self.table, self.profile, crowd, id, from, target, Length(BASE))
     }
 }
 
 fn first_contact(crowd: &Crowd, from: Point, to: Point, radius: i64) -> Option<(u32, Point)> {
     let mut contacts = Vec::new();
-    crowd.contacts(from, to, radius, &mut contacts);
+    crowd.contacts(from, to, Length(radius), &mut contacts);
     contacts.first().map(|&(travel, id)| (id, toward(from, to, travel)))
 }
 
 #[test]
 fn a_moving_base_stops_at_the_first_that_it_meets() {
     let mut crowd = empty();
-    crowd.put(0, at(9.0, 10.0), BASE);
-    crowd.put(1, at(20.0, 10.0), BASE);
-    crowd.put(2, at(15.0, 10.6), BASE);
-    crowd.put(3, at(12.0, 10.0).on(1), BASE);
+    crowd.put(0, at(9.0, 10.0), Length(BASE));
+    crowd.put(1, at(20.0, 10.0), Length(BASE));
+    crowd.put(2, at(15.0, 10.6), Length(BASE));
+    crowd.put(3, at(12.0, 10.0).on(1), Length(BASE));
     let from = at(10.0, 10.0);
     let (id, stop) = first_contact(&crowd, from, at(30.0, 10.0), BASE).unwrap();
     assert_eq!(id, 2);
@@ -46,13 +46,13 @@ fn a_free_spot_is_just_clear_and_on_the_same_side_of_a_wall() {
     let figure =
         Figure::on(&Layout::default().with(line(&[(10.0, 0.0), (10.0, 48.0)]), Going::Blocked));
     let mut crowd = empty();
-    crowd.put(0, at(5.0, 5.0), BASE);
+    crowd.put(0, at(5.0, 5.0), Length(BASE));
     let beside = figure.free_spot(&crowd, 1, at(5.8, 5.0)).unwrap();
-    assert_about(distance(beside, at(6.0, 5.0)), 0.0, 0.001);
+    assert_about(distance(beside, at(6.0, 5.0)).0, 0.0, 0.001);
     for id in 1..50 {
         let spot = figure.free_spot(&crowd, id, at(9.9, 20.0)).unwrap();
-        assert!(spot.x < at(10.0, 0.0).x && distance(spot, at(9.9, 20.0)) < 8 * INCH);
-        crowd.put(id, spot, BASE);
+        assert!(spot.x < at(10.0, 0.0).x && distance(spot, at(9.9, 20.0)) < Length::inches(8));
+        crowd.put(id, spot, Length(BASE));
     }
 }
 
@@ -61,11 +61,14 @@ fn six_can_surround_one_but_none_reaches_through_a_wall() {
     let figure =
         Figure::on(&Layout::default().with(line(&[(10.0, 0.0), (10.0, 48.0)]), Going::Blocked));
     let (mut crowd, target) = (empty(), at(20.0, 20.0));
-    crowd.put(0, target, BASE);
+    crowd.put(0, target, Length(BASE));
     for id in 1..=6 {
         let spot = figure.contact_spot(&crowd, id, at(27.0, 23.0), target).unwrap();
-        assert!(gap(spot, BASE, target, BASE) <= CONTACT && !crowd.overlaps(spot, BASE, id));
-        crowd.put(id, spot, BASE);
+        assert!(
+            gap(spot, Length(BASE), target, Length(BASE)) <= Length(CONTACT)
+                && !crowd.overlaps(spot, Length(BASE), id)
+        );
+        crowd.put(id, spot, Length(BASE));
     }
     assert_eq!(figure.contact_spot(&crowd, 7, at(27.0, 23.0), target), None);
     let round = figure.contact_spot(&crowd, 7, at(5.0, 5.0), at(10.1, 5.0)).unwrap();
@@ -93,42 +96,42 @@ proptest! {
             crowd.take(id);
             plain.remove(&id);
             if let Some((centre, size)) = change {
-                crowd.put(id, centre, size);
+                crowd.put(id, centre, Length(size));
                 plain.insert(id, (centre, size));
             }
         }
         let edges =
-            || plain.iter().map(|(&id, &(centre, size))| (distance(point, centre) - size, id));
+            || plain.iter().map(|(&id, &(centre, size))| (distance(point, centre) - Length(size), id));
 
         let mut within = Vec::new();
-        crowd.within(point, reach, |id| within.push(id));
+        crowd.within(point, Length(reach), |id| within.push(id));
         within.sort_unstable();
         let expected: Vec<u32> =
-            edges().filter(|edge| edge.0 <= reach).map(|edge| edge.1).collect();
+            edges().filter(|edge| edge.0 <= Length(reach)).map(|edge| edge.1).collect();
         prop_assert_eq!(within, expected);
 
         let overlaps =
-            edges().any(|(edge, id)| edge < radius && id != 3 && plain[&id].0.level == point.level);
-        prop_assert_eq!(crowd.overlaps(point, radius, 3), overlaps);
+            edges().any(|(edge, id)| edge < Length(radius) && id != 3 && plain[&id].0.level == point.level);
+        prop_assert_eq!(crowd.overlaps(point, Length(radius), 3), overlaps);
 
-        if !crowd.overlaps(point, radius, u32::MAX) {
+        if !crowd.overlaps(point, Length(radius), u32::MAX) {
             let contact = first_contact(&crowd, point, to, radius);
             let stop = contact.map_or(to, |(_, stop)| stop);
             for part in 0..=20 {
                 let passed = toward(point, to, distance(point, stop) * part / 20);
-                prop_assert!(!crowd.overlaps(passed, radius, u32::MAX));
+                prop_assert!(!crowd.overlaps(passed, Length(radius), u32::MAX));
             }
             prop_assert!(contact.is_none_or(|(id, _)| gap(
                 stop,
-                radius,
+                Length(radius),
                 plain[&id].0,
-                plain[&id].1
-            ) <= CONTACT));
+                Length(plain[&id].1)
+            ) <= Length(CONTACT)));
         }
 
         let restored: Crowd =
             serde_json::from_str(&serde_json::to_string(&crowd).unwrap()).unwrap();
-        let mut copy = Crowd::new(INCH, INCH);
+        let mut copy = Crowd::new(Length::inches(1), Length::inches(1));
         copy.clone_from(&restored);
         prop_assert_eq!(&copy, &crowd);
         prop_assert_eq!(
@@ -151,8 +154,8 @@ proptest! {
             let id = placed.len() as u32;
             let Some(spot) = figure.free_spot(&crowd, id, near) else { continue };
             prop_assert!(figure.can_stand(spot));
-            prop_assert!(placed.iter().all(|&other| distance(spot, other) >= 2 * BASE));
-            crowd.put(id, spot, BASE);
+            prop_assert!(placed.iter().all(|&other| distance(spot, other) >= Length(2 * BASE)));
+            crowd.put(id, spot, Length(BASE));
             placed.push(spot);
         }
     }

@@ -48,7 +48,7 @@ fn going() -> impl Strategy<Value = Going> {
         Just(Going::Blocked),
         Just(Going::Shut),
         percent.prop_map(Going::Slow),
-        length().prop_map(Going::Toll)
+        length().prop_map(|toll| Going::Toll(Length(toll)))
     ]
 }
 
@@ -63,12 +63,12 @@ proptest! {
         m in length(),
         n in length(),
     ) {
-        let _ = (Point::unpack(m), a.pack(), toward(a, b, m), bearing(a, b), ahead(a, m, n));
-        let _ = (in_arc(a, m, n, b), gap(a, m, b, n), shape.distance_to(a), shape.centre());
-        let _ = walls_around(&shape, &[(a, m)]);
-        let _ = walls_around(&shape, &[(a, m), (b, n)]);
+        let _ = (Point::unpack(m), a.pack(), toward(a, b, Length(m)), bearing(a, b), ahead(a, Degrees(m), Length(n)));
+        let _ = (in_arc(a, Degrees(m), Degrees(n), b), gap(a, Length(m), b, Length(n)), shape.distance_to(a), shape.centre());
+        let _ = walls_around(&shape, &[(a, Length(m))]);
+        let _ = walls_around(&shape, &[(a, Length(m)), (b, Length(n))]);
         let mut spots = Vec::new();
-        shape.spots(m, &mut spots);
+        shape.spots(Length(m), &mut spots);
         prop_assert!((1..=11_000).contains(&spots.len()));
     }
 
@@ -84,7 +84,7 @@ proptest! {
         n in length(),
     ) {
         let table = loop {
-            match Table::new(side, side, features.clone()) {
+            match Table::new(Length(side), Length(side), features.clone()) {
                 Ok(table) => break table,
                 Err(error) => features.remove(error.index.unwrap()),
             };
@@ -93,20 +93,20 @@ proptest! {
         table.features_at(a, &mut Vec::new());
         table.features_crossed(a, b, &mut Vec::new());
 
-        let mut crowd = Crowd::new(m, n);
-        crowd.put(0, a, m);
-        crowd.put(u32::MAX, b, n);
-        crowd.within(b, n, |_| ());
-        crowd.contacts(b, a, radius, &mut Vec::new());
+        let mut crowd = Crowd::new(Length(m), Length(n));
+        crowd.put(0, a, Length(m));
+        crowd.put(u32::MAX, b, Length(n));
+        crowd.within(b, Length(n), |_| ());
+        crowd.contacts(b, a, Length(radius), &mut Vec::new());
 
         let (mut router, mut path, mut steps) = (Router::new(), Vec::new(), Vec::new());
-        let profile = router.profile(&table, &goings, radius);
+        let profile = router.profile(&table, &goings, Length(radius));
         router.straight(&table, profile, a, b);
-        router.free_spot(&table, profile, &crowd, 1, a, n);
-        router.contact_spot(&table, profile, &crowd, 1, b, a, m);
+        router.free_spot(&table, profile, &crowd, 1, a, Length(n));
+        router.contact_spot(&table, profile, &crowd, 1, b, a, Length(m));
         prop_assert!(router.approach(&table, profile, a, b, &mut path).is_some());
         for path in [&path[..], &[a, b, a], &[]] {
-            prop_assert!(router.advance(&table, profile, path, m, n, &mut steps) <= m.max(0));
+            prop_assert!(router.advance(&table, profile, path, Length(m), Length(n), &mut steps) <= Length(m.max(0)));
         }
     }
 }

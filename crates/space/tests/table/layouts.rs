@@ -1,6 +1,6 @@
 //! Tables for the tests and the benchmark, written in inches.
 
-use scn_space::table::{Feature, Going, INCH, Point, Role, Shape, Table, walls_around};
+use scn_space::table::{Feature, Going, INCH, Length, Point, Role, Shape, Table, walls_around};
 
 /// The radius of a usual base.
 pub const BASE: i64 = INCH / 2;
@@ -57,7 +57,8 @@ impl Layout {
 
     /// A floor, walls, and open doors 1.5in wide.
     pub fn with_house(mut self, outline: Shape, doors: &[(f64, f64)]) -> Self {
-        let openings: Vec<_> = doors.iter().map(|&(x, y)| (at(x, y), inches(1.5))).collect();
+        let openings: Vec<_> =
+            doors.iter().map(|&(x, y)| (at(x, y), Length(inches(1.5)))).collect();
         let (walls, doors) = walls_around(&outline, &openings).unwrap();
         self = self.with(outline, Going::Free);
         for wall in walls {
@@ -79,7 +80,7 @@ impl Layout {
     }
 
     pub fn table(&self) -> Table {
-        Table::new(72 * INCH, 48 * INCH, self.features.clone()).unwrap()
+        Table::new(Length::inches(72), Length::inches(48), self.features.clone()).unwrap()
     }
 }
 
@@ -109,7 +110,7 @@ pub fn town() -> Layout {
                 Going::Slow(200),
             )
             .with(line(&[(x, y + 8.0), (x + 6.0, y + 8.5), (x + 7.0, y + 6.0)]), Going::Blocked)
-            .with(line(&[(x + 9.0, y), (x + 9.0, y + 7.0)]), Going::Toll(INCH))
+            .with(line(&[(x + 9.0, y), (x + 9.0, y + 7.0)]), Going::Toll(Length::inches(1)))
             .with(rectangle(x, y, 8.0, 7.0), Going::Free)
             .with(rectangle(x + 1.0, y + 9.0, 3.0, 2.0), Going::Free);
         town = match plot % 2 {

@@ -32,7 +32,7 @@ fn stairs_can_take_a_toll_or_be_blocked() {
         *house.goings.last_mut().unwrap() = going;
         Figure::on(&house).cost(at(5.25, 12.75), at(14.25, 12.75).on(1))
     };
-    assert_eq!(cost(Going::Toll(2 * INCH)), Some(11 * INCH + CLIMB));
+    assert_eq!(cost(Going::Toll(Length::inches(2))), Some(11 * INCH + CLIMB));
     assert_eq!(cost(Going::Blocked), None);
 }
 

@@ -19,16 +19,16 @@ pub struct Figure {
 impl Figure {
     pub fn on(layout: &Layout) -> Self {
         let (table, mut router) = (layout.table(), Router::new());
-        Self { profile: router.profile(&table, &layout.goings, BASE), table, router }
+        Self { profile: router.profile(&table, &layout.goings, Length(BASE)), table, router }
     }
 
     pub fn route(&mut self, from: Point, to: Point) -> Option<(i64, Vec<Point>)> {
         let mut path = Vec::new();
-        Some((self.router.route(&self.table, self.profile, from, to, &mut path)?, path))
+        Some((self.router.route(&self.table, self.profile, from, to, &mut path)?.0, path))
     }
 
     pub fn cost(&mut self, from: Point, to: Point) -> Option<i64> {
-        self.router.cost(&self.table, self.profile, from, to)
+        self.router.cost(&self.table, self.profile, from, to).map(|cost| cost.0)
     }
 
     pub fn approach(&mut self, from: Point, to: Point) -> Vec<Point> {
@@ -39,7 +39,19 @@ impl Figure {
 
     pub fn advance(&mut self, path: &[Point], allowance: i64) -> (i64, Vec<Point>) {
         let mut steps = Vec::new();
-        (self.router.advance(&self.table, self.profile, path, allowance, INCH, &mut steps), steps)
+        (
+            self.router
+                .advance(
+                    &self.table,
+                    self.profile,
+                    path,
+                    Length(allowance),
+                    Length::inches(1),
+                    &mut steps,
+                )
+                .0,
+            steps,
+        )
     }
 
     pub fn straight(&mut self, from: Point, to: Point) -> Point {
@@ -52,7 +64,7 @@ impl Figure {
 
     fn shut(&mut self, town: &mut Layout, doors: u32) {
         town.shut(doors);
-        self.profile = self.router.profile(&self.table, &town.goings, BASE);
+        self.profile = self.router.profile(&self.table, &town.goings, Length(BASE));
     }
 }
 
@@ -68,7 +80,7 @@ fn shut_house() -> Layout {
 
 #[track_caller]
 fn assert_ends_near(path: &[Point], expected: Point, tolerance: f64) {
-    assert_about(distance(*path.last().unwrap(), expected), 0.0, tolerance);
+    assert_about(distance(*path.last().unwrap(), expected).0, 0.0, tolerance);
 }
 
 #[test]
@@ -82,7 +94,7 @@ fn a_route_goes_round_to_the_door_unless_it_is_shut() {
 fn a_base_takes_only_doors_that_it_fits() {
     let (table, mut router) = (house().table(), Router::new());
     for (radius, fits) in [(0.74, true), (0.76, false)] {
-        let profile = router.profile(&table, &house().goings, inches(radius));
+        let profile = router.profile(&table, &house().goings, Length(inches(radius)));
         assert_eq!(router.cost(&table, profile, at(20.0, 20.0), at(11.0, 11.0)).is_some(), fits);
     }
 }
@@ -154,7 +166,7 @@ fn overlapping_areas_take_the_worst_and_roads_are_cheap() {
 #[test]
 fn a_toll_is_paid_once_and_whole() {
     let hedge = line(&[(10.0, 0.0), (10.0, 20.0), (10.0, 48.0)]);
-    let mut figure = Figure::on(&Layout::default().with(hedge, Going::Toll(2 * INCH)));
+    let mut figure = Figure::on(&Layout::default().with(hedge, Going::Toll(Length::inches(2))));
     let path = [at(8.0, 20.0), at(10.0, 20.0), at(14.0, 20.0)];
     assert_eq!(figure.advance(&path, 20 * INCH).0, 8 * INCH);
     assert_ends_near(&figure.advance(&path, 3 * INCH).1, at(10.0, 20.0), 0.001);
@@ -173,9 +185,9 @@ fn a_straight_move_stops_at_a_wall_or_the_edge() {
 #[test]
 fn a_profile_lapses_only_when_long_unused() {
     let mut figure = Figure::on(&house());
-    let unused = figure.router.profile(&figure.table, &[], BASE);
+    let unused = figure.router.profile(&figure.table, &[], Length(BASE));
     for toll in 0..1100 {
-        figure.router.profile(&figure.table, &[Going::Toll(toll)], BASE);
+        figure.router.profile(&figure.table, &[Going::Toll(Length(toll))], Length(BASE));
         assert!(figure.cost(at(1.0, 1.0), at(2.0, 2.0)).is_some());
     }
     assert!(!figure.router.can_stand(&figure.table, unused, at(1.0, 1.0)));
@@ -185,7 +197,7 @@ fn a_profile_lapses_only_when_long_unused() {
 pub fn walls_hit(town: &Layout, path: &[Point]) -> Vec<usize> {
     let is_hit = |shape: &Shape| {
         path.windows(2).filter(|leg| leg[0].level + leg[1].level == 0).any(|leg| {
-            passes_through(shape, leg[0], leg[1]) || shape.distance_to(leg[1]) < BASE - 100
+            passes_through(shape, leg[0], leg[1]) || shape.distance_to(leg[1]) < Length(BASE - 100)
         })
     };
     let is_wall = |index: usize| matches!(town.goings[index], Going::Blocked | Going::Shut);
@@ -222,7 +234,7 @@ proptest! {
             figure.shut(&mut town, doors);
             prop_assume!(figure.can_stand(from));
             let path = figure.approach(from, to);
-            let cost = figure.router.path_cost(&figure.table, figure.profile, &path).unwrap();
+            let cost = figure.router.path_cost(&figure.table, figure.profile, &path).unwrap().0;
             if let Some(route) = figure.route(from, to) {
                 prop_assert_eq!(route, (cost, path.clone()));
                 prop_assert_eq!(figure.cost(to, from), Some(cost));
@@ -234,8 +246,8 @@ proptest! {
             let (spent, steps) = figure.advance(&path, allowance);
             let lengths = || steps.windows(2).map(|step| distance(step[0], step[1]));
             prop_assert!(spent <= allowance && spent >= allowance.min(cost) - INCH - INCH / 100);
-            prop_assert!(lengths().all(|length| length <= INCH));
-            prop_assert!(lengths().map(|length| length - 1).sum::<i64>() <= spent);
+            prop_assert!(lengths().all(|length| length <= Length::inches(1)));
+            prop_assert!(lengths().map(|length| length.0 - 1).sum::<i64>() <= spent);
             prop_assert!(figure.can_stand(*steps.last().unwrap()));
             prop_assert_eq!(walls_hit(&town, &steps), Vec::<usize>::new());
             Ok(())

@@ -12,7 +12,10 @@ fn scattered() -> impl Strategy<Value = Layout> {
         let offsets = prop::collection::vec((0..360i64, INCH..6 * INCH), count);
         (point_on(30, 30), offsets).prop_map(|(centre, mut offsets)| {
             offsets.sort_unstable();
-            offsets.into_iter().map(|(way, length)| ahead(centre, way, length)).collect()
+            offsets
+                .into_iter()
+                .map(|(way, length)| ahead(centre, Degrees(way), Length(length)))
+                .collect()
         })
     };
     let shape = prop_oneof![
@@ -21,8 +24,13 @@ fn scattered() -> impl Strategy<Value = Layout> {
         (point_on(30, 30), 1..5 * INCH)
             .prop_map(|(centre, radius)| Shape::Circle { centre, radius }),
     ];
-    let goings =
-        [Going::Blocked, Going::Blocked, Going::Slow(200), Going::Slow(9000), Going::Toll(INCH)];
+    let goings = [
+        Going::Blocked,
+        Going::Blocked,
+        Going::Slow(200),
+        Going::Slow(9000),
+        Going::Toll(Length::inches(1)),
+    ];
     prop::collection::vec((shape, prop::sample::select(goings.to_vec())), 1..14).prop_map(
         |features| {
             let is_sound = |shape: &Shape| {
@@ -46,7 +54,7 @@ proptest! {
         let mut warm = Figure::on(&layout);
         for from in starts {
             let mut cold = Figure { table: warm.table.clone(), router: Router::new(), ..warm };
-            cold.profile = cold.router.profile(&cold.table, &layout.goings, BASE);
+            cold.profile = cold.router.profile(&cold.table, &layout.goings, Length(BASE));
             let path = warm.approach(from, to);
             prop_assert_eq!(&path, &cold.approach(from, to));
             if warm.can_stand(from) {

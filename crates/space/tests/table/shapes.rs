@@ -10,12 +10,12 @@ use crate::{assert_about, point_on, seeded};
 fn bearings_run_clockwise_from_north() {
     let centre = at(10.0, 10.0);
     let compass = [at(10.0, 2.0), at(12.0, 8.0), at(15.0, 10.0), at(10.0, 11.0), at(9.0, 10.0)];
-    assert_eq!(compass.map(|point| bearing(centre, point)), [0, 45, 90, 180, 270]);
-    assert_eq!(ahead(centre, -90, 3 * INCH), at(7.0, 10.0));
+    assert_eq!(compass.map(|point| bearing(centre, point)), [0, 45, 90, 180, 270].map(Degrees));
+    assert_eq!(ahead(centre, Degrees(-90), Length::inches(3)), at(7.0, 10.0));
     for degrees in 0..360 {
-        let point = ahead(centre, degrees, 6 * INCH);
-        assert_eq!(bearing(centre, point), degrees);
-        assert!((6 * INCH - 3..=6 * INCH).contains(&distance(centre, point)));
+        let point = ahead(centre, Degrees(degrees), Length::inches(6));
+        assert_eq!(bearing(centre, point), Degrees(degrees));
+        assert!((6 * INCH - 3..=6 * INCH).contains(&distance(centre, point).0));
     }
 }
 
@@ -25,8 +25,12 @@ fn an_arc_includes_its_edges() {
     for (facing, width) in [(0, 90), (350, 180), (77, 270), (200, 0)] {
         for degrees in 0..360 {
             let off = (degrees - facing + 540_i64) % 360 - 180;
-            let target = ahead(centre, degrees, 5 * INCH);
-            assert_eq!(in_arc(centre, facing, width, target), 2 * off.abs() <= width, "{degrees}");
+            let target = ahead(centre, Degrees(degrees), Length::inches(5));
+            assert_eq!(
+                in_arc(centre, Degrees(facing), Degrees(width), target),
+                2 * off.abs() <= width,
+                "{degrees}"
+            );
         }
     }
 }
@@ -43,16 +47,17 @@ fn the_centre_of_a_concave_area_is_inside_it() {
 #[test]
 fn spots_fill_an_area_and_follow_a_line() {
     let mut spots = Vec::new();
-    rectangle(0.0, 0.0, 4.0, 2.0).spots(2 * INCH, &mut spots);
+    rectangle(0.0, 0.0, 4.0, 2.0).spots(Length::inches(2), &mut spots);
     assert_eq!(spots, [at(1.0, 1.0), at(3.0, 1.0)]);
-    line(&[(0.0, 0.0), (2.0, 0.0), (2.0, 2.0)]).spots(2 * INCH, &mut spots);
+    line(&[(0.0, 0.0), (2.0, 0.0), (2.0, 2.0)]).spots(Length::inches(2), &mut spots);
     assert_eq!(spots, [at(1.0, 0.0), at(2.0, 1.0)]);
 }
 
 #[test]
 fn an_opening_slides_away_from_a_corner() {
     let (walls, doors) =
-        walls_around(&rectangle(0.0, 0.0, 6.0, 4.0), &[(at(5.9, -1.0), 2 * INCH)]).unwrap();
+        walls_around(&rectangle(0.0, 0.0, 6.0, 4.0), &[(at(5.9, -1.0), Length::inches(2))])
+            .unwrap();
     assert_eq!(doors, [line(&[(4.0, 0.0), (6.0, 0.0)])]);
     assert_eq!(walls, [line(&[(6.0, 0.0), (6.0, 4.0), (0.0, 4.0), (0.0, 0.0), (4.0, 0.0)])]);
 }
@@ -60,26 +65,29 @@ fn an_opening_slides_away_from_a_corner() {
 #[test]
 fn a_gate_cuts_a_line_in_two() {
     let wall = line(&[(0.0, 5.0), (20.0, 5.0)]);
-    let (walls, gates) = walls_around(&wall, &[(at(10.0, 6.0), 4 * INCH)]).unwrap();
+    let (walls, gates) = walls_around(&wall, &[(at(10.0, 6.0), Length::inches(4))]).unwrap();
     assert_eq!(walls, [line(&[(0.0, 5.0), (8.0, 5.0)]), line(&[(12.0, 5.0), (20.0, 5.0)])]);
-    assert_about(gates[0].distance_to(at(5.0, 9.0)), 5.0, 0.0);
+    assert_about(gates[0].distance_to(at(5.0, 9.0)).0, 5.0, 0.0);
 }
 
 #[test]
 fn faulty_openings_are_named() {
     let house = rectangle(0.0, 0.0, 6.0, 4.0);
-    let fault = |second| walls_around(&house, &[(at(2.0, 0.0), INCH), second]).unwrap_err();
+    let fault =
+        |second| walls_around(&house, &[(at(2.0, 0.0), Length::inches(1)), second]).unwrap_err();
     assert_eq!(
-        fault((at(2.5, 0.0), INCH)),
+        fault((at(2.5, 0.0), Length::inches(1))),
         LayoutError { index: Some(1), flaw: Flaw::OpeningsOverlap }
     );
-    assert_eq!(fault((at(2.0, 4.0), 0)).flaw, Flaw::OpeningWithoutWidth);
-    assert_eq!(fault((at(2.0, 4.0), 30 * INCH)).flaw, Flaw::OpeningTooWide);
+    assert_eq!(fault((at(2.0, 4.0), Length::ZERO)).flaw, Flaw::OpeningWithoutWidth);
+    assert_eq!(fault((at(2.0, 4.0), Length::inches(30))).flaw, Flaw::OpeningTooWide);
 }
 
 #[test]
 fn faulty_terrain_is_refused() {
-    let flaw = |feature| Table::new(24 * INCH, 24 * INCH, vec![feature]).unwrap_err().flaw;
+    let flaw = |feature| {
+        Table::new(Length::inches(24), Length::inches(24), vec![feature]).unwrap_err().flaw
+    };
     let plain = |shape| flaw(Feature::plain(shape));
     assert_eq!(plain(polygon(&[(0.0, 0.0), (1.0, 1.0), (2.0, 2.0)])), Flaw::NoArea);
     assert_eq!(
@@ -91,7 +99,7 @@ fn faulty_terrain_is_refused() {
     assert_eq!(plain(circle(30.0, 1.0, 1.0)), Flaw::OffTable);
     let deck = Feature { role: Role::Deck, ..Feature::plain(circle(5.0, 5.0, 1.0)) };
     assert_eq!(flaw(deck), Flaw::RaisedOnGround);
-    let too_long = Table::new(481 * INCH, INCH, Vec::new()).unwrap_err();
+    let too_long = Table::new(Length::inches(481), Length::inches(1), Vec::new()).unwrap_err();
     assert_eq!(too_long.to_string(), "each side of a table must be over 0 and at most 40ft");
 }
 
@@ -113,8 +121,8 @@ proptest! {
         length in -9 * INCH..9 * INCH,
     ) {
         prop_assume!(a != b);
-        let moved = distance(a, toward(a, b, length));
-        prop_assert!((length.abs() - 3..=length.abs()).contains(&moved));
+        let moved = distance(a, toward(a, b, Length(length)));
+        prop_assert!((length.abs() - 3..=length.abs()).contains(&moved.0));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use scn_bytecode::fault::{Fault, nothing_there, overflow};
 use scn_bytecode::instr::Family;
 use scn_bytecode::sides::sides_in;
 use scn_ir::*;
-use scn_space::table::{Point, ahead, bearing, in_arc, toward};
+use scn_space::table::{Degrees, Length, Point, ahead, bearing, in_arc, toward};
 
 use crate::interpreter::env::Env;
 use crate::interpreter::queries::grid;
@@ -98,8 +98,8 @@ fn geometry(env: &mut Env<'_>, operation: Geometry, [a, b, c]: [i64; 3]) -> Resu
     let table = env.table()?;
     let on_table = |point: Point| {
         let (x, y) = (
-            i64::from(point.x).clamp(0, table.width()),
-            i64::from(point.y).clamp(0, table.depth()),
+            i64::from(point.x).clamp(0, table.width().0),
+            i64::from(point.y).clamp(0, table.depth().0),
         );
         Point::new(x, y).on(point.level).pack()
     };
@@ -108,8 +108,8 @@ fn geometry(env: &mut Env<'_>, operation: Geometry, [a, b, c]: [i64; 3]) -> Resu
     let (lists, found) = (&mut env.context.lists, &mut env.caches.table.features);
     let both = Point::unpack(a).zip(Point::unpack(b));
     Ok(match operation {
-        Geometry::Width => table.width(),
-        Geometry::Depth => table.depth(),
+        Geometry::Width => table.width().0,
+        Geometry::Depth => table.depth().0,
         Geometry::X => table::point(a)?.x.into(),
         Geometry::Y => table::point(a)?.y.into(),
         Geometry::Level => Point::unpack(a).map_or(0, |point| point.level.into()),
@@ -142,7 +142,7 @@ fn geometry(env: &mut Env<'_>, operation: Geometry, [a, b, c]: [i64; 3]) -> Resu
         }
         Geometry::Spots => {
             let (feature, spots) = (feature(a)?, &mut env.caches.table.path);
-            feature.shape.spots(b, spots);
+            feature.shape.spots(Length(b), spots);
             lists.add(
                 spots
                     .iter()
@@ -155,10 +155,10 @@ fn geometry(env: &mut Env<'_>, operation: Geometry, [a, b, c]: [i64; 3]) -> Resu
         Geometry::Sees => {
             both.map_or(Ok(false), |(a, b)| table::sees_across(env, table, a, b))?.into()
         }
-        Geometry::Bearing => bearing(table::point(a)?, table::point(b)?),
+        Geometry::Bearing => bearing(table::point(a)?, table::point(b)?).0,
         Geometry::Point => on_table(Point::new(a, b).on(c.clamp(0, 7) as u8)),
-        Geometry::Toward => on_table(toward(table::point(a)?, table::point(b)?, c)),
-        Geometry::Ahead => on_table(ahead(table::point(a)?, b, c)),
+        Geometry::Toward => on_table(toward(table::point(a)?, table::point(b)?, Length(c))),
+        Geometry::Ahead => on_table(ahead(table::point(a)?, Degrees(b), Length(c))),
         Geometry::InArc => {
             let facing = env
                 .observer()
@@ -166,7 +166,9 @@ fn geometry(env: &mut Env<'_>, operation: Geometry, [a, b, c]: [i64; 3]) -> Resu
                 .and_then(|unit| Some((Point::unpack(unit.at)?, unit.facing)));
             facing
                 .zip(Point::unpack(c))
-                .is_some_and(|((from, facing), to)| in_arc(from, facing.into(), b, to))
+                .is_some_and(|((from, facing), to)| {
+                    in_arc(from, Degrees(facing.into()), Degrees(b), to)
+                })
                 .into()
         }
         Geometry::Route(_)

@@ -3,7 +3,7 @@
 use scn_bytecode::fault::Fault;
 use scn_bytecode::instr::LAST_RING;
 use scn_ir::*;
-use scn_space::table::{Point, Shape, Table, distance, toward};
+use scn_space::table::{Length, Point, Shape, Table, distance, toward};
 
 use crate::interpreter::env::Env;
 use crate::state::{FAR, Observer, Outline, Unit};
@@ -84,7 +84,7 @@ pub fn along(env: &mut Env<'_>, from: Point, to: Point) -> Result<i64, Fault> {
     let line = Shape::Line(vec![from, to]);
     let middle = toward(from, to, distance(from, to) / 2).pack();
     let near =
-        units_near(env, None, None, Some(distance(from, to) / 2 + 1), (Site::Point, middle))?;
+        units_near(env, None, None, Some(distance(from, to).0 / 2 + 1), (Site::Point, middle))?;
     let world = &*env.world;
     Ok(env.context.lists.retain(near, |id| {
         let unit = &world.units[id as usize];
@@ -122,7 +122,7 @@ pub fn units_in_ring(
         Some(Outline::Round(centre, radius)) => world
             .crowds
             .iter()
-            .for_each(|crowd| crowd.within(centre, reach(ring) + radius, &mut rank)),
+            .for_each(|crowd| crowd.within(centre, Length(reach(ring) + radius), &mut rank)),
         _ => {}
     }
     ranked.sort_unstable();
@@ -148,7 +148,7 @@ pub fn units_near(
     match (outline, reach) {
         (Some(Outline::Round(centre, radius)), Some(reach @ 0..)) => {
             for crowd in &world.crowds {
-                crowd.within(centre, reach.min(FAR) + radius, |id| {
+                crowd.within(centre, Length(reach.min(FAR) + radius), |id| {
                     if fits(&world.units[id as usize]) {
                         lists.items.push(id.into());
                     }

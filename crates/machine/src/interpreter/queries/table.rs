@@ -4,7 +4,7 @@ use scn_bytecode::fault::{Fault, fault, nothing_there};
 use scn_bytecode::sides::Mask;
 use scn_diagnostic::Code;
 use scn_ir::*;
-use scn_space::table::{Going, Point, ProfileId, Router, Table, distance, toward};
+use scn_space::table::{Going, Length, Point, ProfileId, Router, Table, distance, toward};
 
 use crate::interpreter::caches::TableCaches;
 use crate::interpreter::env::Env;
@@ -93,7 +93,7 @@ fn update_goings(
                 ..0 => Going::Blocked,
                 _ if pays_toll => match env.consult(&mut helper.thread, rule.toll, arguments)? {
                     ..=0 => Going::Free,
-                    toll => Going::Toll(toll.min(FAR)),
+                    toll => Going::Toll(Length(toll.min(FAR))),
                 },
                 100 => Going::Free,
                 _ => Going::Slow(percent.min(u32::MAX.into()) as u32),
@@ -129,7 +129,7 @@ pub fn ask_router(
         Geometry::Travel(_) => Point::unpack(b)
             .zip(Point::unpack(c))
             .and_then(|(from, to)| router.cost(table, profile, from, to))
-            .unwrap_or(FAR),
+            .map_or(FAR, |cost| cost.0),
         _ => {
             let found = router.route(table, profile, point(unit.at)?, point(b)?, path).is_some();
             env.context
@@ -154,7 +154,8 @@ pub fn room_for(
     };
     let (table, (profile, _)) = (env.table()?, terrain_profile(env, movement, id)?);
     let router = &env.caches.table.routers[env.world.map as usize];
-    let room = router.free_spot(table, profile, &env.world.crowds[0], id as u32, spot, ELBOW_ROOM);
+    let room =
+        router.free_spot(table, profile, &env.world.crowds[0], id as u32, spot, Length(ELBOW_ROOM));
     room.map(Point::pack).ok_or_else(|| {
         fault(
             Code::NothingThere,
@@ -187,7 +188,7 @@ pub fn steps_toward(
         (std::mem::take(&mut env.caches.table.path), std::mem::take(&mut env.caches.table.steps));
     let router = &mut env.caches.table.routers[env.world.map as usize];
     router.approach(table, profile, from, goal, &mut path);
-    router.advance(table, profile, &path, allowance.min(FAR), FAR, &mut steps);
+    router.advance(table, profile, &path, Length(allowance.min(FAR)), Length(FAR), &mut steps);
     std::mem::swap(&mut path, &mut steps);
     let is_stopped = cut_at_contact(env, movement, id, &unit, &mut path)?;
     end_with_room(env, profile, (id, &unit), &path, (allowance.min(FAR), is_stopped), &mut steps)?;
@@ -236,13 +237,19 @@ fn goal_point(
                     // Early arrivals fill the rim, so later ones go further in.
                     let (stride, most) = ((2 * radius).max(INCH / 4), distance(edge, centre));
                     let inward = (1..=DEPTHS_TRIED)
-                        .map(|strides| toward(edge, centre, most.min(strides * stride)));
+                        .map(|strides| toward(edge, centre, most.min(Length(strides * stride))));
                     let is_free = |spot: &Point| {
-                        !env.world.crowds[0].overlaps(spot.on(feature.level), radius, id as u32)
+                        !env.world.crowds[0].overlaps(
+                            spot.on(feature.level),
+                            Length(radius),
+                            id as u32,
+                        )
                     };
                     inward.into_iter().find(is_free).unwrap_or(centre)
                 }
-                (false, _) => toward(edge, from, (radius + INCH / 20).min(distance(edge, from))),
+                (false, _) => {
+                    toward(edge, from, Length((radius + INCH / 20).min(distance(edge, from).0)))
+                }
             };
             Some(spot.on(feature.level))
         }
@@ -305,8 +312,9 @@ fn end_with_room(
     let step = if env.rules.code.entries.watches_moves { STEP } else { FAR };
     let mut whole = allowance;
     for shortfall in SHORTFALLS {
-        let spent = router.advance(table, profile, path, whole - shortfall, step, steps);
-        whole = if shortfall == 0 { spent } else { whole };
+        let spent =
+            router.advance(table, profile, path, Length(whole - shortfall), Length(step), steps);
+        whole = if shortfall == 0 { spent.0 } else { whole };
         let Some(&end) = steps
             .last()
             .filter(|&&end| unit.radius > 0 && crowd.overlaps(end, unit.radius.into(), id as u32))
@@ -314,12 +322,13 @@ fn end_with_room(
             return Ok(());
         };
         // A sidestep must not carry a figure past the one that stopped it.
-        let spare = if is_stopped { shortfall.max(INCH) } else { 4 * INCH }.min(allowance - spent);
-        let aside = router.free_spot(table, profile, crowd, id as u32, end, spare);
+        let spare =
+            if is_stopped { shortfall.max(INCH) } else { 4 * INCH }.min(allowance - spent.0);
+        let aside = router.free_spot(table, profile, crowd, id as u32, end, Length(spare));
         if let Some(aside) = aside.filter(|&aside| {
             router
                 .path_cost(table, profile, &[end, aside])
-                .is_some_and(|cost| spent + cost <= allowance)
+                .is_some_and(|cost| spent + cost <= Length(allowance))
         }) {
             steps.push(aside);
             return Ok(());

@@ -4,7 +4,7 @@ use super::price::{Meter, Roads};
 use super::router::{ProfileId, Router};
 use super::walker::{Walker, farthest};
 use crate::table::segment::Segment;
-use crate::table::{INCH, Point, Table, distance, toward};
+use crate::table::{INCH, Length, Point, Table, distance, toward};
 
 impl Router {
     /// Replaces `out` with as much of `path` as `allowance` pays for, and returns what that costs,
@@ -18,13 +18,13 @@ impl Router {
         table: &Table,
         profile: ProfileId,
         path: &[Point],
-        allowance: i64,
-        max_step: i64,
+        Length(allowance): Length,
+        Length(max_step): Length,
         out: &mut Vec<Point>,
-    ) -> i64 {
+    ) -> Length {
         out.clear();
         out.extend(path.first());
-        let Some((walker, workspace)) = self.begin(table, profile) else { return 0 };
+        let Some((walker, workspace)) = self.begin(table, profile) else { return Length::ZERO };
         let mut spent = 0;
         for leg in path.windows(2) {
             let (from, to, left) = (leg[0], leg[1], allowance.max(0) - spent);
@@ -35,7 +35,7 @@ impl Router {
                 break;
             }
         }
-        spent
+        Length(spent)
     }
 }
 
@@ -55,8 +55,8 @@ fn afford(
         return cost_to(to).map_or((from, 0), |cost| (to, cost));
     }
     // Without a road no move is longer than its allowance, and on open ground it is just that long.
-    let is_too_far = !walker.profile.has_roads && distance(from, to) > allowance;
-    let limit = if is_too_far { toward(from, to, allowance) } else { to };
+    let is_too_far = !walker.profile.has_roads && distance(from, to).0 > allowance;
+    let limit = if is_too_far { toward(from, to, Length(allowance)) } else { to };
     let mut paid = 0;
     let end = farthest(from, limit, |end| cost_to(end).inspect(|&cost| paid = cost).is_some());
     (end, paid)
@@ -65,7 +65,7 @@ fn afford(
 fn push_steps(from: Point, to: Point, max_step: i64, out: &mut Vec<Point>) {
     /// The most by which rounding its ends lengthens a step.
     const ROUNDING: i64 = 3;
-    let (leg, length) = (Segment::new(from, to), distance(from, to));
+    let (leg, length) = (Segment::new(from, to), distance(from, to).0);
     if length > max_step {
         let steps = length / (max_step - ROUNDING) + 1;
         out.extend(

@@ -8,7 +8,7 @@ use super::route::price;
 use super::router::{ProfileId, Router, Workspace};
 use super::walker::Walker;
 use crate::table::vector::Vector;
-use crate::table::{INCH, Point, Table, distance, toward};
+use crate::table::{INCH, Length, Point, Table, distance, toward};
 
 /// How much farther a figure would walk to be faced with one shut door fewer.
 const DETOUR_PER_DOOR: i64 = 12 * INCH;
@@ -59,12 +59,13 @@ impl Router {
         out: &mut Vec<Point>,
     ) -> Option<i64> {
         let (walker, workspace) = self.begin(table, profile)?;
-        let opened =
-            |&going| if going == Going::Shut { Going::Toll(DETOUR_PER_DOOR) } else { going };
+        let opened = |&going| {
+            if going == Going::Shut { Going::Toll(Length(DETOUR_PER_DOOR)) } else { going }
+        };
         let (mut goings, radius) = (std::mem::take(&mut workspace.goings), walker.profile.radius);
         goings.clear();
         goings.extend(walker.profile.given.iter().map(opened));
-        let hopeful = self.profile(table, &goings, radius);
+        let hopeful = self.profile(table, &goings, Length(radius));
         let found = self.route(table, hopeful, from, to, out);
         let (walker, Workspace { meter, goings: scratch, .. }) = self.begin(table, profile)?;
         *scratch = goings;
@@ -82,7 +83,7 @@ impl Router {
 /// A spot close to `to` where the base fits, or else `to`.
 fn beside(walker: Walker<'_>, from: Point, to: Point) -> Point {
     // A goal that is on a wall or a door is taken to be on the figure's own side of it.
-    let nudged = toward(to, from, walker.profile.radius / 64);
+    let nudged = toward(to, from, Length(walker.profile.radius / 64));
     walker.eased(nudged).unwrap_or(to)
 }
 
@@ -94,8 +95,8 @@ impl Workspace {
         spots.clear();
         let mut offer = |spot: Point| {
             // A gain too small to see is not worth a walk, and would keep a figure shuffling.
-            if distance(spot, to) + walker.profile.radius / 8 < distance(from, to) {
-                spots.push((distance(spot, to), spot));
+            if distance(spot, to) + Length(walker.profile.radius / 8) < distance(from, to) {
+                spots.push((distance(spot, to).0, spot));
             }
         };
         offer(walker.slide(start, to, &mut self.meter));
@@ -111,7 +112,8 @@ impl Workspace {
         {
             let Some(spot) = walker.eased(spot) else { continue };
             let mut is_open = |a, b| walker.leg(a, b, Roads::Ignored, search.meter).is_ok();
-            let is_no_nearer = distance(spot, to) + walker.profile.radius / 8 >= distance(from, to);
+            let is_no_nearer =
+                distance(spot, to) + Length(walker.profile.radius / 8) >= distance(from, to);
             if is_no_nearer || (goal_is_standable && is_open(spot, to)) {
                 continue;
             }

@@ -5,7 +5,7 @@ use super::waypoint::{Purpose, Waypoint};
 use crate::table::angle::{TURN, heading};
 use crate::table::segment::{Segment, double_area};
 use crate::table::vector::Vector;
-use crate::table::{Feature, INCH, MAX_LEVEL, Point, Role, Shape, Table, distance};
+use crate::table::{Feature, INCH, Length, MAX_LEVEL, Point, Role, Shape, Table, distance};
 
 /// The length of a vector that stands for a direction.
 const UNIT: i64 = 1 << 28;
@@ -105,7 +105,7 @@ fn round_circle(centre: Vector, radius: i64) -> impl Iterator<Item = Waypoint> {
 fn landings(stairs: &Shape) -> Vec<Point> {
     let (low, high) = stairs.bounds();
     let mut spots = Vec::new();
-    stairs.spots((distance(low, high) / 4).max(INCH), &mut spots);
+    stairs.spots(Length((distance(low, high).0 / 4).max(INCH)), &mut spots);
     if !spots.contains(&stairs.centre()) {
         spots.push(stairs.centre());
     }

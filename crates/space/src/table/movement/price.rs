@@ -1,6 +1,7 @@
 //! Measuring how much of a leg lies in which areas.
 
 use super::profile::{Going, Profile};
+use crate::table::Length;
 use crate::table::part::Form;
 use crate::table::segment::Segment;
 use crate::table::terrain::Vicinity;
@@ -50,7 +51,7 @@ impl Meter {
         self.stretches.clear();
         near.each(&profile.priced, level, |part| {
             match (profile.goings[part.feature], &part.form) {
-                (Going::Toll(toll), &Form::Edge(edge)) => {
+                (Going::Toll(Length(toll)), &Form::Edge(edge)) => {
                     tolls += toll * i64::from(leg.separates(edge) && edge.separates(leg));
                 }
                 (Going::Slow(percent), form) if percent > 100 || roads == Roads::Counted => {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::table::index::PartSet;
 use crate::table::vector::FAR;
-use crate::table::{Feature, INCH, Role, Table};
+use crate::table::{Feature, INCH, Length, Role, Table};
 
 /// What it costs to go up or down one level by stairs.
 pub const CLIMB: i64 = INCH;
@@ -30,7 +30,7 @@ pub enum Going {
     Slow(u32),
     /// It costs this length, on top of the distance, each time the base's centre crosses the line
     /// or the figure climbs the stairs. It does nothing on other areas.
-    Toll(i64),
+    Toll(Length),
 }
 
 impl Going {
@@ -40,8 +40,8 @@ impl Going {
         match self {
             Self::Blocked | Self::Shut => Self::Blocked,
             Self::Slow(percent) if is_area => Self::Slow(percent.clamp(1, 10_000)),
-            Self::Toll(length @ 1..) if !is_area || feature.role == Role::Stairs => {
-                Self::Toll(length.min(FAR))
+            Self::Toll(length @ Length(1..)) if !is_area || feature.role == Role::Stairs => {
+                Self::Toll(length.min(Length(FAR)))
             }
             _ => Self::Free,
         }

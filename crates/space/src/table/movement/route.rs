@@ -3,7 +3,7 @@
 use super::price::{Meter, Roads};
 use super::router::{ProfileId, Router, Workspace};
 use super::walker::Walker;
-use crate::table::{Point, Table, distance};
+use crate::table::{Length, Point, Table, distance};
 
 impl Router {
     /// Replaces `out` with a nearly cheapest path from `from` to `to`, and returns its cost. If the
@@ -23,10 +23,10 @@ impl Router {
         from: Point,
         to: Point,
         out: &mut Vec<Point>,
-    ) -> Option<i64> {
+    ) -> Option<Length> {
         out.clear();
         let (walker, workspace) = self.begin(table, profile)?;
-        workspace.route(walker, from, to, out)
+        workspace.route(walker, from, to, out).map(Length)
     }
 
     /// The cost of the path that [`route`](Self::route) would give.
@@ -36,19 +36,24 @@ impl Router {
         profile: ProfileId,
         from: Point,
         to: Point,
-    ) -> Option<i64> {
+    ) -> Option<Length> {
         let (walker, workspace) = self.begin(table, profile)?;
         let mut path = std::mem::take(&mut workspace.path);
         let cost = workspace.route(walker, from, to, &mut path);
         workspace.path = path;
-        cost
+        cost.map(Length)
     }
 
     /// The cost of following a given path exactly, or `None` if the base cannot.
-    pub fn path_cost(&mut self, table: &Table, profile: ProfileId, path: &[Point]) -> Option<i64> {
+    pub fn path_cost(
+        &mut self,
+        table: &Table,
+        profile: ProfileId,
+        path: &[Point],
+    ) -> Option<Length> {
         let (walker, workspace) = self.begin(table, profile)?;
         let leaves_table = path.windows(2).any(|leg| walker.leaves_table(leg[0], leg[1]));
-        if leaves_table { None } else { price(walker, path, &mut workspace.meter) }
+        if leaves_table { None } else { price(walker, path, &mut workspace.meter).map(Length) }
     }
 }
 
@@ -66,7 +71,7 @@ impl Workspace {
         }
         let straight = walker.leg(from, to, Roads::Ignored, &mut self.meter).ok();
         let cost = match straight {
-            Some(cost) if cost == distance(from, to) || from.level != to.level => {
+            Some(cost) if cost == distance(from, to).0 || from.level != to.level => {
                 out.extend([from, to]);
                 cost
             }

@@ -12,7 +12,7 @@ use super::profile::{Going, Profile};
 use super::queue::Queue;
 use super::search::{Field, Search};
 use super::walker::Walker;
-use crate::table::{INCH, MAX_RADIUS, Point, Table};
+use crate::table::{INCH, Length, MAX_RADIUS, Point, Table};
 
 /// Finds paths and places for bases. Keep one for each thread, across games.
 ///
@@ -48,7 +48,12 @@ impl Router {
     ///
     /// Features past the end of `goings` are free. The radius is read as at least 0.01in, so that
     /// nothing slips through the joint of two walls.
-    pub fn profile(&mut self, table: &Table, goings: &[Going], radius: i64) -> ProfileId {
+    pub fn profile(
+        &mut self,
+        table: &Table,
+        goings: &[Going],
+        Length(radius): Length,
+    ) -> ProfileId {
         let radius = radius.clamp(INCH / 100, MAX_RADIUS);
         let mut key = FxBuildHasher.hash_one((table.fingerprint, radius, goings));
         loop {

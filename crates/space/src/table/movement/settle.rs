@@ -5,7 +5,7 @@ use super::walker::Walker;
 use crate::table::angle::{TURN, heading, turned};
 use crate::table::crowd::HAIR;
 use crate::table::vector::{FAR, Vector};
-use crate::table::{CONTACT, Crowd, MAX_RADIUS, Point, Table, distance};
+use crate::table::{CONTACT, Crowd, Length, MAX_RADIUS, Point, Table, distance};
 
 impl Router {
     /// About the closest spot to `near`, on its level and at most `max_distance` away, where the
@@ -21,7 +21,7 @@ impl Router {
         crowd: &Crowd,
         id: u32,
         near: Point,
-        max_distance: i64,
+        Length(max_distance): Length,
     ) -> Option<Point> {
         let walker = self.walker(table, profile)?;
         let mut free_space = FreeSpace { walker, crowd, id, anchor: near, last_in_way: None };
@@ -31,9 +31,9 @@ impl Router {
         let (radius, centre) = (walker.profile.radius, Vector::from(near));
         let reach = max_distance.min(FAR);
         // Stepping just clear of what is in the way is exact, so it beats any farther ring.
-        let aside = free_space.step_aside().filter(|&spot| distance(near, spot) <= reach);
+        let aside = free_space.step_aside().filter(|&spot| distance(near, spot).0 <= reach);
         let aside = aside.filter(|&spot| free_space.has_space_at(spot));
-        let reach = aside.map_or(reach, |spot| distance(near, spot) - 1);
+        let reach = aside.map_or(reach, |spot| distance(near, spot).0 - 1);
         let mut ring = 0;
         while ring < reach {
             let step = if ring < 2 * radius { radius / 2 } else { radius.max(ring / 16) };
@@ -61,14 +61,14 @@ impl Router {
         id: u32,
         from: Point,
         target_point: Point,
-        target_radius: i64,
+        Length(target_radius): Length,
     ) -> Option<Point> {
         const STEP: i64 = TURN / 72;
         let walker = self.walker(table, profile)?;
         let mut free_space =
             FreeSpace { walker, crowd, id, anchor: target_point, last_in_way: None };
         let touching = walker.profile.radius + target_radius.clamp(0, MAX_RADIUS);
-        let is_touching = (touching..=touching + CONTACT).contains(&distance(from, target_point));
+        let is_touching = (touching..=touching + CONTACT).contains(&distance(from, target_point).0);
         if is_touching && from.level == target_point.level && free_space.has_space_at(from) {
             return Some(from);
         }
@@ -100,7 +100,7 @@ impl FreeSpace<'_> {
         }
         let in_way = self.crowd.overlapped(spot, radius, self.id);
         if let Some((centre, size)) = in_way.and_then(|id| self.crowd.get(id)) {
-            self.last_in_way = Some((centre.into(), size + radius));
+            self.last_in_way = Some((centre.into(), size.0 + radius));
             return false;
         }
         self.walker.can_stand(spot) && !self.walker.is_walled_off(self.anchor, spot)

@@ -7,7 +7,7 @@ use crate::table::part::{Form, Part};
 use crate::table::segment::Segment;
 use crate::table::terrain::Vicinity;
 use crate::table::vector::Vector;
-use crate::table::{Point, Role, Table, distance};
+use crate::table::{Length, Point, Role, Table, distance};
 
 /// How exactly the farthest point along a leg is found: about a two-thousandth of an inch.
 const PRECISION: i64 = 512;
@@ -151,7 +151,7 @@ impl<'a> Walker<'a> {
             let is_stairs = self.table.features[part.feature].role == Role::Stairs;
             if is_stairs && part.form.surrounds(top.into()) {
                 let toll = match self.profile.goings[part.feature] {
-                    Going::Toll(toll) => toll,
+                    Going::Toll(Length(toll)) => toll,
                     _ => 0,
                 };
                 cheapest = Some(toll.min(cheapest.unwrap_or(toll)));
@@ -166,7 +166,7 @@ pub(super) fn farthest(from: Point, to: Point, mut passes: impl FnMut(Point) -> 
     if passes(to) {
         return to;
     }
-    let (line, length) = (Segment::new(from, to), distance(from, to));
+    let (line, length) = (Segment::new(from, to), distance(from, to).0);
     let (mut best, mut reached, mut failed) = (from, 0, length);
     while failed - reached > PRECISION {
         let middle = reached.midpoint(failed);
