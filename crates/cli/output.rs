@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use scn::Error;
 use scn::internal::{error_about, error_in, parts};
 use scn_diagnostic::{Code, Diagnostic, Source, printable, render_all};
+use unicode_width::UnicodeWidthStr as _;
 
 /// Why a command did not succeed.
 pub enum Failure {
@@ -76,7 +77,7 @@ impl Output {
         let width = |column: usize| {
             rows.iter()
                 .filter_map(|row| row.get(column))
-                .map(|cell| cell.chars().count())
+                .map(|cell| cell.width())
                 .max()
                 .unwrap_or(0)
         };
@@ -85,9 +86,10 @@ impl Output {
             .collect();
         for row in rows {
             let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+                let padding = " ".repeat(width.saturating_sub(cell.width()));
                 match right.contains(&column) {
-                    true => format!("  {cell:>width$}"),
-                    false => format!("  {cell:<width$}"),
+                    true => format!("  {padding}{cell}"),
+                    false => format!("  {cell}{padding}"),
                 }
             });
             self.line(cells.collect::<String>());

@@ -1,7 +1,5 @@
 //! The page's own files, which are the same for everyone.
 
-use std::borrow::Cow;
-
 use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
@@ -9,30 +7,20 @@ use axum::response::{IntoResponse, Response};
 
 use crate::refused::Refused;
 
-const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
+/// They are in the program itself, so that an installed `scn` needs no files beside it.
+#[derive(rust_embed::Embed)]
+#[folder = "page/src"]
+struct Files;
 
 pub async fn file(Path(name): Path<String>) -> Response {
     named(&name)
 }
 
 pub fn named(name: &str) -> Response {
-    let embedded = || FILES.iter().find(|(known, _)| *known == name).map(|(_, bytes)| *bytes);
-    match from_disk(name).map(Cow::Owned).or_else(|| embedded().map(Cow::Borrowed)) {
-        Some(bytes) => ([(CONTENT_TYPE, media_type(name))], bytes).into_response(),
+    match Files::get(name) {
+        Some(file) => ([(CONTENT_TYPE, media_type(name))], file.data).into_response(),
         None => Refused::new(StatusCode::NOT_FOUND, "the page has no such file").into_response(),
     }
-}
-
-/// A debug build shows changes to the page without being built again.
-#[cfg(debug_assertions)]
-fn from_disk(name: &str) -> Option<Vec<u8>> {
-    let entries = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/page/src")).ok()?;
-    std::fs::read(entries.flatten().find(|entry| entry.file_name() == name)?.path()).ok()
-}
-
-#[cfg(not(debug_assertions))]
-fn from_disk(_: &str) -> Option<Vec<u8>> {
-    None
 }
 
 fn media_type(name: &str) -> &'static str {
