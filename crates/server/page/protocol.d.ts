@@ -1,203 +1,354 @@
-// What the server sends. The Rust types of the same names say what each field means.
+// What the server sends. It is made from the Rust types by `UPDATE_DOCS=1 cargo test`.
 
-type Value = null | boolean | number | string | Value[];
-type Fields = Record<string, Value>;
-/** A spot in the picture, in its own pixels. */
-type Xy = [number, number];
-type Choice = "pass" | { action: [string, Value[]] } | { answer: Value };
+/**
+ * A unit's base on an open table.
+ */
+type BaseView = { centre: [number, number], level: number,
+/**
+ * 0 for something that takes no room.
+ */
+radius: number, facing: number, };
 
-interface SideView {
-  name: string;
-  title: string;
-  player: string;
-  score: string;
-  fields: Fields;
-}
-interface PlaceView {
-  name: string;
-  terrain: string;
-  title: string;
-  is_named: boolean;
-  fields: Fields;
-  piece: { level: number; is_stairs: boolean } | null;
-  cells: [number, number][];
-}
-interface MapView {
-  title: string;
-  hexes: boolean;
-  links: [number, number][] | null;
-  table: [number, number] | null;
-  places: PlaceView[];
-}
-interface UnitView {
-  handle: number;
-  name: string;
-  kind: string | null;
-  side: string | null;
-  title: string | null;
-  place: string | null;
-  base: { centre: [number, number]; level: number; radius: number } | null;
-  visibility: "public" | "masked" | "hidden";
-  fields: Fields;
-}
-interface Offer {
-  label: string;
-  choice: Choice;
-}
-interface Decision {
-  side: string;
-  prompt: string;
-  unit: number | null;
-  answer: string | null;
-  interrupt: string | null;
-  options: Offer[];
-}
+/**
+ * Lengths are in the picture's pixels. Markup is SVG, and all text in it is escaped.
+ */
+type Board = {
+/**
+ * It does not depend on the units, and so seldom changes.
+ */
+ground: Ground | null,
+/**
+ * In the order of painting.
+ */
+tokens: Array<BoardToken>,
+/**
+ * The markup of the tokens, each centred on the origin and with a radius of 10.
+ */
+faces: Array<string>,
+/**
+ * One for each of the view's sides.
+ */
+liveries: Array<SideStyle>, key: Array<KeyEntry>, };
 
-interface Site {
-  middle: Xy;
-  is_line: boolean;
-  outline: string;
-}
-interface Ground {
-  size: Xy;
-  scale: number;
-  markup: string;
-  sites: Site[];
-}
-interface BoardToken {
-  handle: number;
-  at: Xy;
-  radius: number;
-  face: number;
-}
+type BoardToken = { handle: number, at: [number, number], radius: number,
+/**
+ * Its place in [`Board::faces`].
+ */
+face: number, };
 
-/** A view and its picture: the game now, or at a moment of a replay. */
-interface Position {
-  turn: number;
-  phase: string | null;
-  variables: Fields;
-  sides: SideView[];
-  map: MapView | null;
-  units: UnitView[];
-  decision: Decision | null;
-  ground: Ground | null;
-  tokens: BoardToken[];
-  faces: string[];
-  liveries: { side: string; colour: string; face: string }[];
-  key: { words: string; swatch: string }[];
-}
+type BotEntry = { name: string, doc: string, };
 
-interface PickForm {
-  name: string;
-  type: string;
-  open: boolean;
-}
-interface Form {
-  action: string;
-  doc: string;
-  picks: PickForm[];
-  refusal: string | null;
-}
-interface Candidate {
-  label: string;
-  value: Value;
-}
-interface OfferedPick extends PickForm {
-  suggested: Candidate[];
-  others: Candidate[];
-}
-type NextPick = "ready" | { refused: string } | { pick: OfferedPick };
-interface Preview {
-  walks: { unit: number; to: Value }[];
-  shifts: { name: string; from: string; to: string }[];
-  roll: {
-    name: string;
-    doc: string;
-    outcomes: { value: string; p: string; percent: number }[];
-  } | null;
-}
+type Candidate = { label: string, value: JsonValue, };
 
-interface KindCard {
-  name: string;
-  title: string;
-  doc: string;
-  fields: Fields;
-}
-interface RuleView {
-  class: string;
-  name: string;
-  doc: string;
-}
-interface Rulebook {
-  title: string;
-  story: string;
-  briefs: string[];
-  rules: RuleView[];
-  kinds: KindCard[];
-}
-interface LogLine {
-  tone: string;
-  text: string;
-}
-interface GameResult {
-  ending: string;
-  winners: string[];
-  scores: Fields;
-  grades: Fields;
-}
+type Chance = { value: string,
+/**
+ * Exact, such as "5/12".
+ */
+p: string, percent: number, };
 
-interface Game extends Position {
-  game: number;
-  role: "player" | "spectator" | "referee";
-  seat: string | null;
-  ticket: string;
-  seats: { name: string; title: string; bot: string | boolean | null }[];
-  rulebook: Rulebook;
-  forms: Form[];
-  knows_side: boolean;
-  can_undo: boolean;
-  standing: { action: string; until: "turn_end" | "game_end" }[];
-  die: { name: string; faces: number[]; roll: string | null } | null;
-  result: GameResult | null;
-  stopped: boolean;
-  problems?: string | null;
-  messages: { from: string | null; to: string[]; text: string }[];
-  /** The page keeps this from the updates to the log. */
-  lines: LogLine[];
-}
-type Update = Partial<Game> & {
-  log?: { keep: number; lines: LogLine[] } | null;
-  messages_kept?: number;
-};
+/**
+ * An option by name and value. A unit is given by the deciding seat's handle for it.
+ */
+type Choice = "pass" | { "action": [string, Array<JsonValue>] } | { "answer": JsonValue };
 
-interface ScenarioEntry {
-  name: string;
-  title: string;
-  story: string;
-}
-interface OptionEntry {
-  name: string;
-  doc: string;
-  type: string;
-  value: Value;
-  values?: Value[] | null;
-  range?: [Value, Value] | null;
-}
-interface Description {
-  title: string;
-  story: string;
-  options: OptionEntry[];
-  picture: string | null;
-  seats: {
-    name: string;
-    title: string;
-    seat: string | null;
-    bots: { name: string; doc: string }[];
-  }[];
-}
-interface Links {
-  title: string;
-  seats: Record<string, string>;
-  spectator: string;
-  referee: string;
-}
+/**
+ * A decision as the seat that makes it is shown it.
+ */
+type Decision = { side: string, prompt: string,
+/**
+ * The unit that acts, or that the question is about.
+ */
+unit: number | null,
+/**
+ * For a question, the type of its answers.
+ */
+answer: string | null,
+/**
+ * For an interrupt, its action's name.
+ */
+interrupt: string | null,
+/**
+ * An open pick also takes values that are not listed.
+ */
+options: Array<Offer>, };
+
+type Description = { title: string, story: string, options: Array<OptionEntry>, seats: Array<SeatEntry>,
+/**
+ * The map as SVG.
+ */
+picture: string | null, };
+
+/**
+ * A real die that must be thrown.
+ */
+type DieWanted = { name: string, faces: Array<number>,
+/**
+ * The named roll that it is for.
+ */
+roll: string | null, };
+
+/**
+ * An action of the waiting decision.
+ */
+type Form = { action: string, doc: string, picks: Array<PickForm>,
+/**
+ * Why it cannot be taken now, whatever is picked.
+ */
+refusal: string | null, };
+
+/**
+ * It leaves out the seed.
+ */
+type GameResult = { ending: string, winners: Array<string>, scores: Record<string, string>, grades: Record<string, string>, };
+
+type Ground = {
+/**
+ * Coordinates are written just outside this.
+ */
+size: [number, number],
+/**
+ * The pixels in an inch of a table, or in the width of a cell.
+ */
+scale: number,
+/**
+ * The terrain and the names of places, with the textures that the key uses too.
+ */
+markup: string,
+/**
+ * One for each of the map's places.
+ */
+sites: Array<PlaceShape>, };
+
+type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]?: JsonValue } | null;
+
+type KeyEntry = { words: string,
+/**
+ * Markup 36 wide and 22 high.
+ */
+swatch: string, };
+
+/**
+ * A kind of unit, with the values that one starts with.
+ */
+type KindCard = { name: string, title: string, look: string | null, doc: string, fields: { [key in string]?: JsonValue }, };
+
+/**
+ * What a link is sent beside its scene, its log and its messages.
+ */
+type LinkState = {
+/**
+ * It changes when another game takes this one's place.
+ */
+game: number, role: Role, seats: Array<SeatState>, rulebook: Rulebook,
+/**
+ * Only for the referee.
+ */
+problems?: string | null, };
+
+/**
+ * The links as the host is given them.
+ */
+type Links = { title: string, seats: Record<string, string>, spectator: string, referee: string, };
+
+type Listing = { name: string, title: string, story: string, };
+
+type LogLine = { tone: Tone, text: string, };
+
+/**
+ * Keep so many of the lines given before, which after an undo is not all, and add these.
+ */
+type LogUpdate = { keep: number, lines: Array<LogLine>, };
+
+type MapView = { title: string, hexes: boolean,
+/**
+ * On a map of areas: the pairs of places that are linked.
+ */
+links: Array<[number, number]> | null,
+/**
+ * The width and depth of an open table, in inches like every length in a view.
+ */
+table: [number, number] | null, places: Array<PlaceView>, };
+
+/**
+ * Words between the people at the table. No seat means the referee.
+ */
+type Message = { from: string | null,
+/**
+ * With no seats, it is for everyone.
+ */
+to: Array<string>, text: string, };
+
+/**
+ * Keep so many of the messages given before, and add these.
+ */
+type MessageUpdate = { messages_kept: number, messages: Array<Message>, };
+
+/**
+ * What an order needs after the picks given so far.
+ */
+type NextPick = "ready" | { "refused": string } | { "pick": {
+/**
+ * The legal values or, for an open pick, the suggested ones.
+ */
+suggested: Array<Candidate>,
+/**
+ * For an open pick of a unit, a place or a name, every other legal value. For one of a
+ * list of those, the items that it can hold.
+ */
+others: Array<Candidate>, name: string, type: string,
+/**
+ * It also takes values that are not suggested.
+ */
+open: boolean, } };
+
+type Offer = { label: string, choice: Choice, };
+
+/**
+ * Values are text, as `--set` takes them.
+ */
+type OptionEntry = { name: string, doc: string, type: string, value: string,
+/**
+ * All that it can have, if they can be listed.
+ */
+values: Array<string> | null, range: [JsonValue, JsonValue] | null, };
+
+type PickForm = { name: string, type: string,
+/**
+ * It also takes values that are not suggested.
+ */
+open: boolean, };
+
+/**
+ * A piece of terrain on an open table.
+ */
+type PieceView = { shape: ShapeView, level: number, is_stairs: boolean, is_opening: boolean,
+/**
+ * As things stand, so a door that blocks sight is shut.
+ */
+blocks_sight: boolean, };
+
+type PlaceShape = { middle: [number, number], is_line: boolean,
+/**
+ * The markup of its bare shape.
+ */
+outline: string, };
+
+type PlaceView = { name: string, terrain: string, symbol: string, is_named: boolean,
+/**
+ * What narration calls it.
+ */
+title: string,
+/**
+ * What its terrain is `drawn as`.
+ */
+look: string | null, piece: PieceView | null,
+/**
+ * The column and row of its cell, or of the two cells that a hexside lies between.
+ */
+cells: Array<[number, number]>, fields: { [key in string]?: JsonValue }, };
+
+/**
+ * What an order would do up to its first roll, as far as its seat can tell.
+ */
+type Preview = { walks: Array<Walk>, shifts: Array<Shift>, roll: RollPreview | null, };
+
+type Role = "player" | "spectator" | "referee";
+
+type RollPreview = { name: string, doc: string, outcomes: Array<Chance>, };
+
+type RuleClass = "option" | "side" | "kind" | "field" | "map" | "definition" | "roll" | "table" | "row" | "event" | "trigger" | "timer" | "modifier" | "movement" | "setup" | "phase" | "action" | "points" | "points_row" | "award" | "ending" | "grades" | "measure" | "turn" | "sight" | "winner";
+
+type RuleView = { class: RuleClass, name: string, doc: string, };
+
+/**
+ * The words of the scenario that one reader may know.
+ */
+type Rulebook = { title: string, story: string, briefs: Array<string>, rules: Array<RuleView>, kinds: Array<KindCard>, };
+
+/**
+ * It changes only when something changes that its reader may know.
+ */
+type Scene = {
+/**
+ * The reader's seat, if it has one.
+ */
+seat: string | null, ticket: string,
+/**
+ * A player's holds the decision that it must make, and the referee's whoever's is waiting.
+ */
+view: View,
+/**
+ * The actions of a player's decision, also those that are not allowed now.
+ */
+forms: Array<Form>, can_undo: boolean, standing: Array<StandingPass>,
+/**
+ * Only where people throw real dice.
+ */
+die?: DieWanted, result: GameResult | null,
+/**
+ * Whether a mistake in the rules has stopped the game.
+ */
+stopped: boolean, };
+
+type SeatEntry = { name: string, title: string, bots: Array<BotEntry>, };
+
+type SeatState = { name: string, title: string, bot: boolean, };
+
+type ShapeView = { "polygon": Array<[number, number]> } | { "line": Array<[number, number]> } | { "circle": { centre: [number, number], radius: number, } };
+
+/**
+ * A variable or a side's field that would change, in words.
+ */
+type Shift = { name: string, from: string, to: string, };
+
+type SideStyle = { side: string, colour: string,
+/**
+ * Markup like that of [`Board::faces`].
+ */
+face: string, };
+
+type SideView = { name: string, title: string, player: string,
+/**
+ * The points that this reader knows of.
+ */
+score: string, fields: { [key in string]?: JsonValue }, };
+
+type StandingPass = { action: string, until: Until, };
+
+type Tone = "turn" | "phase" | "order" | "dice" | "effect" | "story" | "points" | "end";
+
+type UnitView = { handle: number, name: string,
+/**
+ * What it is, or what it is masked as.
+ */
+kind: string | null, side: string | null,
+/**
+ * Its kind in words, and what that is `drawn as`.
+ */
+title: string | null, look: string | null,
+/**
+ * Its cell on a grid.
+ */
+place: string | null, base: BaseView | null, visibility: Visibility, fields: { [key in string]?: JsonValue }, };
+
+type Until = "turn_end" | "game_end";
+
+type View = { turn: number, phase: string | null, variables: { [key in string]?: JsonValue }, sides: Array<SideView>, map: MapView | null,
+/**
+ * By rising handle.
+ */
+units: Array<UnitView>,
+/**
+ * Only this reader's own. Nobody is told that another seat is being asked.
+ */
+decision: Decision | null, };
+
+/**
+ * What a unit's owner believes that others see. A reveal to only some sides leaves it alone.
+ */
+type Visibility = "public" | "masked" | "hidden";
+
+/**
+ * Where a unit would be.
+ */
+type Walk = { unit: number, to: JsonValue, };

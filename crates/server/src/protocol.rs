@@ -38,7 +38,7 @@ fn the_pages_types_are_current() {
     all.visit::<Listing>();
     all.visit::<Description>();
     all.visit::<PublishedLinks>();
-    let heading = "// What the server sends. It is made from the Rust types by `SCN_REGENERATE=1 cargo test`.";
+    let heading = "// What the server sends. It is made from the Rust types by `UPDATE_DOCS=1 cargo test`.";
     let parts: Vec<String> = [heading.to_owned()].into_iter().chain(all.0.into_values()).collect();
     // No 64-bit number that is sent is too large for JavaScript's own.
     let text = parts.join("\n\n").replace(": bigint", ": number").replace("<bigint>", "<number>");

@@ -34,12 +34,12 @@ pub fn edited(text: &str, from: &str, to: &str) -> String {
     text.replacen(from, to, 1)
 }
 
-/// Requires a file that is made from the code to be current. With `SCN_REGENERATE` set, writes it.
+/// Requires a file that is made from the code to be current. With `UPDATE_DOCS` set, writes it.
 #[track_caller]
 pub fn assert_generated(path: &str, text: &str) {
-    if std::env::var_os("SCN_REGENERATE").is_some() {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(root().join(path), text).unwrap();
     }
     let is_current = read(path).lines().eq(text.lines());
-    assert!(is_current, "{path} is out of date: run this test with SCN_REGENERATE=1");
+    assert!(is_current, "{path} is out of date: run this test with UPDATE_DOCS=1");
 }
