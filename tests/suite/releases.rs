@@ -36,8 +36,18 @@ fn the_stored_records_have_every_kind_of_line() {
     let all = files_in(FOLDER, "game").into_iter().flat_map(|file| lines(&file).split_off(1));
     let kinds: BTreeSet<String> =
         all.flat_map(|line| line.as_object().unwrap().clone()).map(|it| it.0).collect();
-    let expected =
-        ["checkpoint", "choice", "die", "log", "lot", "message", "result", "ruling", "undo"];
+    let expected = [
+        "checkpoint",
+        "choice",
+        "die",
+        "instruction",
+        "log",
+        "lot",
+        "message",
+        "result",
+        "ruling",
+        "undo",
+    ];
     assert_eq!(kinds, expected.map(str::to_owned).into());
 }
 
@@ -82,4 +92,11 @@ fn a_compiled_file_means_what_its_sources_say_whatever_its_cache_holds() {
     assert_eq!(title(r#"scenario \"Pig\""#, r#"scenario \"Hog\""#), "Hog");
     assert_eq!(title(r#""title":"Pig""#, r#""title":"Hog""#), "Pig");
     assert_eq!(title(r#""cache":{"title""#, r#""cache":{"heading""#), "Pig");
+}
+
+#[test]
+fn a_stored_standing_pass_still_stands() {
+    let folder = Folder::new().with("old.game", read(format!("{FOLDER}/2/standing.game")));
+    let sent = folder.run("pipe old.game --as Blue").succeeds().stdout;
+    assert!(sent.contains(r#""standing":[{"action":"Jeer","until":"game_end"}]"#), "{sent}");
 }

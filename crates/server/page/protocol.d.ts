@@ -119,7 +119,7 @@ markup: string,
  */
 sites: Array<PlaceShape>, };
 
-type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]?: JsonValue } | null;
+type JsonValue = number | string | boolean | Array<JsonValue> | { [key: string]: JsonValue } | null;
 
 type KeyEntry = { words: string,
 /**
@@ -130,7 +130,7 @@ swatch: string, };
 /**
  * A kind of unit, with the values that one starts with.
  */
-type KindCard = { name: string, title: string, look: string | null, doc: string, fields: { [key in string]?: JsonValue }, };
+type KindCard = { name: string, title: string, look: string | null, doc: string, fields: { [key: string]: JsonValue }, };
 
 /**
  * What a link is sent beside its scene, its log and its messages.
@@ -245,7 +245,7 @@ look: string | null, piece: PieceView | null,
 /**
  * The column and row of its cell, or of the two cells that a hexside lies between.
  */
-cells: Array<[number, number]>, fields: { [key in string]?: JsonValue }, };
+cells: Array<[number, number]>, fields: { [key: string]: JsonValue }, };
 
 /**
  * What an order would do up to its first roll, as far as its seat can tell.
@@ -272,7 +272,11 @@ type Scene = {
 /**
  * The reader's seat, if it has one.
  */
-seat: string | null, ticket: string,
+seat: string | null,
+/**
+ * False while the players have still to pick sides, and for someone with no seat.
+ */
+knows_side: boolean, ticket: string,
 /**
  * A player's holds the decision that it must make, and the referee's whoever's is waiting.
  */
@@ -290,7 +294,11 @@ die?: DieWanted, result: GameResult | null,
  */
 stopped: boolean, };
 
-type SeatEntry = { name: string, title: string, bots: Array<BotEntry>, };
+type SeatEntry = { name: string, title: string,
+/**
+ * The title of a seat with no side of its own. It goes by a side only if a bot is given one.
+ */
+seat: string | null, bots: Array<BotEntry>, };
 
 type SeatState = { name: string, title: string, bot: boolean, };
 
@@ -311,7 +319,7 @@ type SideView = { name: string, title: string, player: string,
 /**
  * The points that this reader knows of.
  */
-score: string, fields: { [key in string]?: JsonValue }, };
+score: string, fields: { [key: string]: JsonValue }, };
 
 type StandingPass = { action: string, until: Until, };
 
@@ -329,11 +337,11 @@ title: string | null, look: string | null,
 /**
  * Its cell on a grid.
  */
-place: string | null, base: BaseView | null, visibility: Visibility, fields: { [key in string]?: JsonValue }, };
+place: string | null, base: BaseView | null, visibility: Visibility, fields: { [key: string]: JsonValue }, };
 
 type Until = "turn_end" | "game_end";
 
-type View = { turn: number, phase: string | null, variables: { [key in string]?: JsonValue }, sides: Array<SideView>, map: MapView | null,
+type View = { turn: number, phase: string | null, variables: { [key: string]: JsonValue }, sides: Array<SideView>, map: MapView | null,
 /**
  * By rising handle.
  */

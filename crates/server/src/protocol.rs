@@ -38,10 +38,13 @@ fn the_pages_types_are_current() {
     all.visit::<Listing>();
     all.visit::<Description>();
     all.visit::<PublishedLinks>();
-    let heading = "// What the server sends. It is made from the Rust types by `UPDATE_DOCS=1 cargo test`.";
+    let heading =
+        "// What the server sends. It is made from the Rust types by `UPDATE_DOCS=1 cargo test`.";
     let parts: Vec<String> = [heading.to_owned()].into_iter().chain(all.0.into_values()).collect();
     // No 64-bit number that is sent is too large for JavaScript's own.
     let text = parts.join("\n\n").replace(": bigint", ": number").replace("<bigint>", "<number>");
+    // A key that a map has is never undefined.
+    let text = text.replace("[key in string]?:", "[key: string]:");
     let lines = text.lines().map(|line| format!("{}\n", line.trim_end()));
     scn_testing::assert_generated("crates/server/page/protocol.d.ts", &lines.collect::<String>());
 }

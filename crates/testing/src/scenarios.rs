@@ -18,8 +18,10 @@ pub static BUNDLED_SOURCES: LazyLock<Vec<Source>> = LazyLock::new(|| {
     files_in("scenarios", "scn").iter().map(source).collect()
 });
 
-/// Each is compiled when a test first needs it.
-static SCENARIOS: LazyLock<Vec<(&str, OnceLock<Arc<Rules>>)>> = LazyLock::new(|| {
+/// Compiled when a test first needs it.
+type LazyRules = OnceLock<Arc<Rules>>;
+
+static SCENARIOS: LazyLock<Vec<(&str, LazyRules)>> = LazyLock::new(|| {
     let is_scenario = |source: &&Source| source.text.lines().any(|it| it.starts_with("scenario "));
     let names = BUNDLED_SOURCES.iter().filter(is_scenario).map(|it| &it.name[BUNDLED.len()..]);
     names.map(|name| (name.trim_end_matches(".scn"), OnceLock::new())).collect()

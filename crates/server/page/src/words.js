@@ -27,7 +27,7 @@ export function plain(value) {
   if (Array.isArray(value)) return value.map(plain).join(", ") || "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "number") return String(Math.round(value * 100) / 100);
-  return value === null ? "none" : value.replaceAll("_", " ");
+  return value === null ? "none" : String(value).replaceAll("_", " ");
 }
 
 /** The inches in a value such as "6in", "1/3in" or "20cm", if it is a length. @param {Value} value */
