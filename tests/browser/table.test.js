@@ -138,7 +138,6 @@ test("a private message stays private while others arrive", async (t) => {
   const { seats, spectator } = await serve(t, YARD);
   const [red, blue] = [await sit(t, browser, seats.Red), await sit(t, browser, seats.Blue)];
   const watcher = await open(t, browser, spectator);
-  await watcher.locator("#dialog[open]").press("Escape");
   const say = async (page, text, reader) => {
     await page.getByRole("textbox", { name: "Message" }).fill(text);
     await press(page, "Send");

@@ -219,3 +219,12 @@ fn a_mistake_in_todays_scenario_does_not_keep_a_saved_game_from_opening() {
     let run = folder.with("pig.scn", "scenario {{").run("pipe pig.scn --save pig.game").succeeds();
     assert!(run.stderr.contains("cannot be opened now") && run.stdout.contains("decision"));
 }
+
+#[test]
+fn new_refuses_a_name_that_windows_cannot_have() {
+    let folder = Folder::new();
+    for name in ["con", "Aux.scn", "com1/raid"] {
+        assert!(folder.run(&format!("new {name}")).exits(1).stderr.contains("Windows"), "{name}");
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}

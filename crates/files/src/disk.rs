@@ -114,3 +114,12 @@ pub fn folder_of(path: &Path) -> &Path {
 pub fn sync_folder_of(path: &Path) {
     File::open(folder_of(path)).and_then(|folder| folder.sync_all()).ok();
 }
+
+/// Puts a read-only copy of a bundled file in the program's own cache, over any older copy.
+pub fn write_cached_copy(path: &Path, text: &str) -> io::Result<()> {
+    std::fs::create_dir_all(folder_of(path))?;
+    let draft = draft(path, text.as_bytes(), Access::Usual)?;
+    let mut permissions = draft.as_file().metadata()?.permissions();
+    permissions.set_readonly(true);
+    draft.persist(path)?.set_permissions(permissions)
+}

@@ -14,6 +14,7 @@ mod record_file;
 mod tests;
 
 pub use contents::is_record;
+pub use disk::write_cached_copy;
 pub use names::{links_path, unportable};
 pub use output::{check_output, create_sources, rewrite_source, write_links, write_output};
 pub use record_file::{RecordFile, read_record};

@@ -2,9 +2,8 @@
 
 mod transport;
 
-use std::io;
+use std::env;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::{env, fs};
 
 use clap::Args;
 use scn::internal::{Files, error_about};
@@ -54,7 +53,7 @@ impl Host for Disk {
         let folder = self.copies.as_ref().ok_or("there is no cache folder; set XDG_CACHE_HOME")?;
         let (path, text) = (bundled.replacen(BUNDLED, folder, 1), Files.read(bundled)?);
         if Files.read(&path).ok().flatten() != text {
-            write_read_only(Path::new(&path), &text.unwrap_or_default())
+            scn_files::write_cached_copy(Path::new(&path), &text.unwrap_or_default())
                 .map_err(|error| format!("cannot write {path}: {error}"))?;
         }
         Ok(path)
@@ -63,15 +62,4 @@ impl Host for Disk {
     fn original_of(&self, path: &str) -> Option<String> {
         Some(format!("{BUNDLED}{}", path.strip_prefix(self.copies.as_ref()?)?))
     }
-}
-
-/// By way of a draft, since the servers of several editors share the folder.
-fn write_read_only(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let draft = path.with_extension(std::process::id().to_string());
-    fs::write(&draft, text)?;
-    let mut permissions = fs::metadata(&draft)?.permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(&draft, permissions)?;
-    fs::rename(draft, path)
 }

@@ -64,8 +64,10 @@ fn split(name: &str) -> Result<(&str, &str), Error> {
         Some((stem, ending)) if ending.eq_ignore_ascii_case("scn") => stem,
         _ => file,
     };
-    // The name is also that of the folder of its parts.
-    let fault = match scn_files::unportable(stem) {
+    let is_new = |path: &&Path| !path.exists();
+    let new_folders =
+        Path::new(folder).ancestors().filter(is_new).filter_map(|it| it.file_name()?.to_str());
+    let fault = match new_folders.chain([stem]).find_map(scn_files::unportable) {
         _ if stem.trim_matches('.').is_empty() => "the scenario needs a name".to_owned(),
         Some(why) => format!("a scenario's name {why}"),
         None if stem.to_lowercase().ends_with(".test") => {
