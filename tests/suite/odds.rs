@@ -137,3 +137,28 @@ fn exploding_dice_state_their_cut_off() {
 fn the_chart() {
     insta::assert_snapshot!(scn(&["odds", "2d4"]).succeeds().stdout);
 }
+
+#[test]
+fn odds_use_what_set_up_fixes_and_name_what_they_assume() {
+    let source = r#"scenario "Volleys"
+side Red
+var bonus: int
+var smoke: int
+unit Archer { skill: target = 3+ }
+setup { bonus = 2; smoke = 1; create Archer for Red }
+turn { volley }
+phase volley { smoke += 1 }
+victory { ending "Dusk" after 2 turns drawn }
+"#;
+    let folder = Folder::new().with("a.scn", source);
+    let asked = |expression: &str| {
+        let odds = folder.run(&format!("odds a.scn '{expression}' --json")).succeeds().json();
+        (odds["mean"].clone(), odds["assumed"].to_string())
+    };
+    assert_eq!(asked("d6 + bonus >= 6"), ("1/2".into(), "[]".into()));
+    assert_eq!(asked("d6 + bonus - smoke >= 6"), ("1/3".into(), r#"["`smoke` = 1"]"#.into()));
+    let (mean, assumed) = asked("d6 is (the Archer).skill");
+    assert!(mean == "2/3" && assumed.contains("the units in play"), "{mean} {assumed}");
+    let chart = folder.run("odds a.scn 'd6 + smoke'").succeeds().stdout;
+    assert!(chart.contains("This assumes `smoke` = 1, as when set-up ends"), "{chart}");
+}

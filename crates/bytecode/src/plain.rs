@@ -8,7 +8,7 @@ pub fn show_plain(program: &Program, ty: &Type, value: i64) -> String {
     let name = match ty {
         Type::Bool => return (value != 0).to_string(),
         Type::Int => return value.to_string(),
-        Type::Target => return format!("{value}+"),
+        Type::Target if value < OUT_OF_REACH => return format!("{value}+"),
         Type::Fraction => return Fraction::unpack(value).to_string(),
         Type::Length => return show_length(value),
         Type::Enum(id) => program[*id].variants.get(index).map(String::as_str),
@@ -34,6 +34,7 @@ pub fn parse_plain(program: &Program, ty: &Type, text: &str) -> Option<i64> {
             _ => None,
         },
         Type::Int => text.parse().ok(),
+        Type::Target if text == "none" => Some(NO_TARGET),
         Type::Target => text.trim_end_matches('+').parse().ok(),
         Type::Fraction => {
             parse_number(text).and_then(|(n, d)| Fraction::new(n, d)).map(Fraction::pack)

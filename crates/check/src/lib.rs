@@ -7,6 +7,7 @@ pub mod chart;
 
 mod holes;
 mod play;
+mod rivals;
 mod scenario;
 mod settings;
 mod survey;

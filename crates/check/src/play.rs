@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use scn_diagnostic::{Code, Diagnostic};
-use scn_engine::{Fault, Journal, Rules};
+use scn_engine::{Fault, Game, Journal, Rules};
 use scn_ir::Program;
 use scn_playtest::leaks::{self, Leak};
 use scn_playtest::{Lineup, Match};
 
+use crate::rivals::Rivals;
 use crate::scenario::Scenario;
 use crate::settings::Switches;
 
@@ -30,7 +31,9 @@ pub fn faults(scenario: &Scenario<'_>, switches: &Switches<'_>, games: u64) -> V
     if games == 0 || program.turn.is_empty() || program.endings.is_empty() {
         return Vec::new();
     }
-    let (mut trials, mut found) = trials(&Arc::new(program.clone()), switches, games);
+    let mut probed = program.clone();
+    let rivals = Rivals::add_to(&mut probed, &scenario.analysis);
+    let (mut trials, mut found) = trials(&Arc::new(probed), switches, games);
     let (mut seen, mut leaked) = (FxHashSet::default(), FxHashSet::default());
     let (count, has_secrets) = (trials.len() as u64, scenario.analysis.has_secrets());
     for seed in (0..games).take_while(|_| count > 0) {
@@ -40,7 +43,13 @@ pub fn faults(scenario: &Scenario<'_>, switches: &Switches<'_>, games: u64) -> V
         }
         let command = format!("`scn run {} --seed {seed}{}`", file_of(program), trial.flags);
         match play(&trial.lineup, seed, has_secrets, &command) {
-            Ok(leaks) => {
+            Ok((mut game, leaks)) => {
+                let tie = rivals
+                    .check(&mut game)
+                    .filter(|it| it.span().is_some_and(|span| scenario.owns(span)));
+                let tie =
+                    tie.filter(|it| seen.insert((it.code, it.span(), Some(it.message.clone()))));
+                found.extend(tie.map(|it| it.hint(format!("this happens in {command}"))));
                 let news = leaks.iter().filter(|leak| leaked.insert(leak.seat));
                 found.extend(news.map(|leak| warn_of(program, leak, &command)));
             }
@@ -87,7 +96,12 @@ fn trials(
     (trials, faults)
 }
 
-fn play(lineup: &Lineup, seed: u64, has_secrets: bool, command: &str) -> Result<Vec<Leak>, Fault> {
+fn play(
+    lineup: &Lineup,
+    seed: u64,
+    has_secrets: bool,
+    command: &str,
+) -> Result<(Game, Vec<Leak>), Fault> {
     let mut table = Match::new(lineup, Journal::off());
     if let Err(fault) = table.start(seed).and_then(|()| table.play_on()) {
         let when = match table.game.turn() {
@@ -97,10 +111,10 @@ fn play(lineup: &Lineup, seed: u64, has_secrets: bool, command: &str) -> Result<
         return Err(fault.hint(format!("this happens {when} of {command}")).into());
     }
     if !has_secrets {
-        return Ok(Vec::new());
+        return Ok((table.game, Vec::new()));
     }
     let hint = || format!("this happens in a game that parts at an unseen step from {command}");
-    Ok(leaks::hunt(lineup, seed, TWINS).map_err(|fault| fault.hint(hint()))?.leaks)
+    Ok((table.game, leaks::hunt(lineup, seed, TWINS).map_err(|fault| fault.hint(hint()))?.leaks))
 }
 
 fn warn_of(program: &Program, leak: &Leak, command: &str) -> Diagnostic {

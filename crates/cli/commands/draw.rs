@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use scn::internal::{error_about, error_in};
 use scn_diagnostic::Code;
-use scn_engine::{Fault, Game, Journal, Line, Reader, Seed};
+use scn_engine::{Journal, Reader};
 use scn_playtest::Match;
 
 use super::reader;
@@ -35,7 +35,7 @@ pub fn run(args: &Draw, out: &mut Output) -> Result<(), Failure> {
     let mut table = Match::new(&lineup, Journal::full());
     // A misspelt seat is reported before any time goes on playing.
     reader(&table.game, args.seat.as_deref())?;
-    let position = play_turns(&mut table, seed, args.turn).map_err(|fault| {
+    let position = table.position_after(seed, args.turn).map_err(|fault| {
         let hint = format!("this happened in the game with `--seed {seed}`");
         error_in(&program.sources, [fault.hint(hint)])
     })?;
@@ -62,19 +62,4 @@ pub fn run(args: &Draw, out: &mut Output) -> Result<(), Failure> {
     };
     out.line(format!("Drew {} {moment}. Seed {seed}.", args.output.display()));
     Ok(())
-}
-
-/// The position after the set-up and so many turns, or none if the game ends first.
-fn play_turns(table: &mut Match, seed: Seed, turns: u32) -> Result<Option<Game>, Fault> {
-    let mut played = table.start(seed);
-    while played.is_ok() && table.game.turn() <= turns.into() {
-        let Some(index) = table.choose()? else { break };
-        played = table.game.advance(index);
-    }
-    // The game has run on to its next decision, but it left a checkpoint before each turn.
-    let mut checkpoints = table.game.journal().lines().iter().filter_map(Line::checkpoint);
-    match checkpoints.nth(turns as usize).and_then(|checkpoint| table.game.at(checkpoint)) {
-        Some(position) => Ok(Some(position)),
-        None => played.map(|()| None),
-    }
 }

@@ -37,7 +37,7 @@ pub fn run(args: &Question, out: &mut Output) -> Result<(), Failure> {
         Request { entry: name.as_deref(), expression: Some(expression), ..Request::default() };
     let (program, Some(function)) = compile_file(request)? else { return Ok(()) };
     let rules = args.settings.apply(Arc::new(program))?;
-    let odds = odds::of(rules.clone(), function)
+    let (odds, assumed) = odds::after_setup(rules.clone(), function)
         .map_err(|fault| error_in(&rules.program.sources, [*fault]))?;
     if args.json {
         let outcomes = odds
@@ -48,10 +48,12 @@ pub fn run(args: &Question, out: &mut Output) -> Result<(), Failure> {
             "outcomes": outcomes.collect::<Vec<_>>(),
             "mean": odds.mean.as_ref().map(BigRational::to_string),
             "explosion_limit": odds.explodes.then_some(MAX_EXPLOSIONS),
+            "assumed": assumed,
         }));
     } else {
         out.styled(Style::Bold, expression);
         chart(&odds, out);
+        odds::assuming(&assumed).into_iter().for_each(|note| out.line(note));
     }
     Ok(())
 }

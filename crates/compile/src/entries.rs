@@ -1,10 +1,11 @@
 //! Flattens the declarations of all files, and applies `override` and `extend`.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use scn_diagnostic::{Code, Diagnostic};
-use scn_ir::{Secret, SecretId};
-use scn_syntax::ast::{Declaration, DeclarationKind as D, Mode, Name};
+use scn_ir::{Edition, Secret, SecretId};
+use scn_syntax::ast::{self, Declaration, DeclarationKind as D, Mode, Name};
 
 use crate::errors::Errors;
 
@@ -68,10 +69,17 @@ pub fn key(kind: &D) -> Option<(&'static str, &str)> {
 /// The declarations in force, and each secret with where it is first named.
 pub fn gather<'a>(
     declarations: &'a [Declaration],
+    edition: Edition,
     errors: &Errors,
 ) -> (Vec<Entry<'a>>, Vec<(&'a Name, Secret)>) {
-    let (mut all, mut secrets) = (Vec::new(), Vec::new());
-    flatten(declarations, None, &mut all, &mut secrets, errors);
+    let mut flat =
+        Flattener { errors, all: Vec::new(), secrets: Vec::new(), victories: Vec::new() };
+    flat.add(declarations, None);
+    if edition > Edition::FIRST {
+        flat.drop_overridden_victories();
+    }
+    let Flattener { all, secrets, .. } = flat;
+    all.iter().for_each(|entry| refuse_what_is_ignored(errors, entry.declaration));
     // `extend side` needs no original: every side has every side's fields.
     let (originals, changes): (Vec<_>, Vec<_>) = all.into_iter().partition(|entry| {
         entry.declaration.mode == Mode::New || matches!(entry.kind(), D::Sides(_))
@@ -144,54 +152,125 @@ fn apply<'a>(errors: &Errors, original: &mut Entry<'a>, change: Entry<'a>, what:
     }
 }
 
-fn flatten<'a>(
-    from: &'a [Declaration],
-    secret: Option<SecretId>,
-    all: &mut Vec<Entry<'a>>,
-    secrets: &mut Vec<(&'a Name, Secret)>,
-    errors: &Errors,
-) {
-    for declaration in from {
-        let entry = Entry {
-            declaration,
-            doc: &declaration.doc,
-            secret,
-            extensions: Vec::new(),
-            replaced: Vec::new(),
+/// Refuses the parts of an `override` or `extend` that could only be passed over.
+fn refuse_what_is_ignored(errors: &Errors, declaration: &Declaration) {
+    let (message, hint) = match (declaration.mode, &declaration.kind) {
+        (Mode::Override, D::Sides(_)) => (
+            "a side cannot be overridden",
+            "to give it other values, a `when` or a `played by`, write `extend side`",
+        ),
+        (Mode::Extend, D::Sides(sides)) if sides.title.is_some() || sides.unplayed => (
+            "`extend` cannot give a side a title, or make it `unplayed`",
+            "write that where the side is declared",
+        ),
+        (Mode::Extend, D::Kind(kind)) if kind.unique => (
+            "`extend` cannot make a unit `unique`",
+            "write that where the unit is declared, or `override` it",
+        ),
+        (Mode::Extend, D::Phase(phase)) if phase.title.is_some() => (
+            "`extend` cannot give a phase a title",
+            "write it where the phase is declared, or `override` the phase",
+        ),
+        (Mode::Extend, D::Phase(ast::Phase { when: Some(when), body, .. })) if !body.is_empty() => {
+            let error = Diagnostic::error(
+                Code::Ambiguous,
+                "this could be a condition of the new lines, or of the whole phase",
+            );
+            let error = error.at(when.span).hint("for the new lines, put them inside an `if`");
+            return errors.report_new(
+                error.hint(
+                    "for the whole phase, give the `when` an `extend` of its own, with `{ }`",
+                ),
+            );
+        }
+        _ => return,
+    };
+    errors.report_new(Diagnostic::error(Code::Misplaced, message).at(declaration.span).hint(hint));
+}
+
+/// Takes declarations out of the blocks that they stand in.
+struct Flattener<'e, 'a> {
+    errors: &'e Errors,
+    all: Vec<Entry<'a>>,
+    secrets: Vec<(&'a Name, Secret)>,
+    /// Each `victory` block, and where its rules are in `all`.
+    victories: Vec<(&'a Declaration, Range<usize>)>,
+}
+
+impl<'a> Flattener<'_, 'a> {
+    /// The last `override victory` takes the place of every other block that is no `extend`.
+    fn drop_overridden_victories(&mut self) {
+        let Some(last) = self.victories.iter().rposition(|(it, _)| it.mode == Mode::Override)
+        else {
+            return;
         };
-        match &declaration.kind {
-            D::Victory(rules) => flatten(rules, secret, all, secrets, errors),
-            D::Team { sides, .. } => {
-                flatten(sides, secret, all, secrets, errors);
-                all.push(entry);
-            }
-            D::Secret { .. } if secret.is_some() => {
-                let hint = "put them side by side";
-                errors.misplaced(declaration.span, "one secret cannot hold another", hint);
-            }
-            D::Secret { name, rules, .. } => {
-                // Several blocks, as in a rules file and a doctrines file, may share one secret.
-                let known = secrets.iter().position(|(known, _)| known.text == name.text);
-                let id = SecretId::new(known.unwrap_or(secrets.len()));
-                if known.is_none() {
-                    secrets.push((
-                        name,
-                        Secret {
-                            name: name.text.clone(),
-                            known_to: Vec::new(),
-                            blocks: Vec::new(),
-                        },
-                    ));
+        let (block, _) = self.victories.remove(last);
+        self.victories.retain(|(it, _)| it.mode != Mode::Extend);
+        if self.victories.is_empty() && !self.errors.was_broken("victory") {
+            let hint = "for a new one, leave out `override`";
+            self.errors.error(
+                Code::UnknownName,
+                block.span,
+                "there is no `victory` to change",
+                hint,
+            );
+        }
+        for (_, rules) in self.victories.drain(..).rev() {
+            self.all.drain(rules);
+        }
+    }
+
+    fn add(&mut self, from: &'a [Declaration], secret: Option<SecretId>) {
+        for declaration in from {
+            let entry = Entry {
+                declaration,
+                doc: &declaration.doc,
+                secret,
+                extensions: Vec::new(),
+                replaced: Vec::new(),
+            };
+            match &declaration.kind {
+                D::Victory(rules) => {
+                    let start = self.all.len();
+                    self.add(rules, secret);
+                    self.victories.push((declaration, start..self.all.len()));
                 }
-                secrets[id.index()].1.blocks.push(declaration.extent);
-                all.push(Entry { secret: Some(id), ..entry });
-                flatten(rules, Some(id), all, secrets, errors);
+                D::Team { sides, .. } => {
+                    self.add(sides, secret);
+                    self.all.push(entry);
+                }
+                D::Secret { .. } if secret.is_some() => {
+                    let hint = "put them side by side";
+                    self.errors.misplaced(declaration.span, "one secret cannot hold another", hint);
+                }
+                D::Secret { name, rules, .. } => {
+                    // Several blocks, as in a rules file and a doctrines file, may share one secret.
+                    let known = self.secrets.iter().position(|(known, _)| known.text == name.text);
+                    let id = SecretId::new(known.unwrap_or(self.secrets.len()));
+                    if known.is_none() {
+                        self.secrets.push((
+                            name,
+                            Secret {
+                                name: name.text.clone(),
+                                known_to: Vec::new(),
+                                blocks: Vec::new(),
+                            },
+                        ));
+                    }
+                    self.secrets[id.index()].1.blocks.push(declaration.extent);
+                    self.all.push(Entry { secret: Some(id), ..entry });
+                    self.add(rules, Some(id));
+                }
+                D::Use { .. } => {
+                    let hint = "move it to the top of the file";
+                    self.errors.misplaced(
+                        declaration.span,
+                        "`use` cannot stand inside a block",
+                        hint,
+                    );
+                }
+                _ => self.all.push(entry),
             }
-            D::Use { .. } => {
-                let hint = "move it to the top of the file";
-                errors.misplaced(declaration.span, "`use` cannot stand inside a block", hint);
-            }
-            _ => all.push(entry),
         }
     }
 }

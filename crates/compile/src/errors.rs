@@ -1,9 +1,10 @@
 //! Collects the mistakes that are found.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use scn_diagnostic::{Code, Diagnostic, Span, plural};
+use scn_ir::Edition;
 use scn_syntax::ast::Name;
 
 /// An error has been reported; whatever depends on this part stays silent.
@@ -20,11 +21,12 @@ pub struct Errors {
     found: RefCell<Vec<Diagnostic>>,
     /// The words of the declarations that could not be parsed.
     broken_words: HashSet<String>,
+    edition: Edition,
 }
 
 impl Errors {
-    pub fn new(broken_words: HashSet<String>) -> Self {
-        Self { found: RefCell::default(), broken_words }
+    pub fn new(broken_words: HashSet<String>, edition: Edition) -> Self {
+        Self { found: RefCell::default(), broken_words, edition }
     }
 
     pub fn report(&self, diagnostic: Diagnostic) -> Reported {
@@ -32,6 +34,27 @@ impl Errors {
             self.found.borrow_mut().push(diagnostic);
         }
         Reported
+    }
+
+    /// Reports what the first edition accepted. Sources stored in that edition are spared, so the
+    /// caller must go on as if nothing were wrong.
+    pub fn report_new(&self, diagnostic: Diagnostic) {
+        if self.edition > Edition::FIRST {
+            self.report(diagnostic);
+        }
+    }
+
+    /// Reports each of these things that has been said before.
+    pub fn report_repeats<'n>(&self, said: impl IntoIterator<Item = (&'n str, Span)>) {
+        let mut seen = HashMap::new();
+        for (what, span) in said {
+            if let Some(first) = seen.insert(what, span) {
+                let error =
+                    Diagnostic::error(Code::DuplicateName, format!("`{what}` is given twice"));
+                let error = error.label(span, "again here").label(first, "first here");
+                self.report_new(error.hint("keep the one that you mean"));
+            }
+        }
     }
 
     pub fn error(&self, code: Code, span: Span, message: &str, hint: &str) -> Reported {
@@ -62,6 +85,10 @@ impl Errors {
     /// Whether every declaration could be parsed.
     pub fn is_all_read(&self) -> bool {
         self.broken_words.is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.found.borrow().is_empty()
     }
 
     pub fn take(&self) -> Vec<Diagnostic> {

@@ -84,7 +84,7 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         parsed.map_err(|errors| loaded.diagnostics.extend(errors)).ok()
     });
     let mut diagnostics = std::mem::take(&mut loaded.diagnostics);
-    let errors = Errors::new(std::mem::take(&mut loaded.broken_words));
+    let errors = Errors::new(std::mem::take(&mut loaded.broken_words), request.edition);
     let recorder = request.with_index.then(|| RefCell::new(Recorder::new(loaded.sources.clone())));
     let mut draft = Draft {
         program: Program { edition: request.edition, ..Program::default() },

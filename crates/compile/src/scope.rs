@@ -1,10 +1,12 @@
 //! The local names of the rule that is being checked, and what that rule may do.
 
+use std::collections::HashMap;
+
 use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 
 use crate::errors::{Checked, Errors, Reported};
-use crate::types::{Ty, Typed};
+use crate::types::{ModifiedRead, Ty, Typed};
 
 /// What sort of rule some code belongs to, which decides what it may do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +55,11 @@ pub struct Scope {
     pub has_actor: bool,
     /// The doctrine memory in scope.
     pub memory: Vec<FieldId>,
+    /// The reads of modified fields that have gone into each local, and into the result.
+    pub modified_reads: HashMap<LocalId, Vec<ModifiedRead>>,
+    pub returned_reads: Vec<ModifiedRead>,
+    /// The reads that say whether they are `modified`.
+    pub meant_reads: Vec<Span>,
     /// For each enclosing timer: how many locals are outside it, and which of them it uses.
     pub closures: Vec<(usize, Vec<(LocalId, Type)>)>,
 }

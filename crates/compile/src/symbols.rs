@@ -7,7 +7,7 @@ use scn_ir::*;
 use scn_syntax::ast::{self, Name};
 
 use crate::errors::Checked;
-use crate::types::{Signature, Ty};
+use crate::types::{ModifiedRead, Signature, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Global {
@@ -57,6 +57,8 @@ pub struct Fields {
     pub of_kind: Vec<Vec<FieldId>>,
     /// Those marked `each turn`.
     pub resets: Vec<FieldId>,
+    /// Those that some modifier changes.
+    pub modified: HashSet<FieldId>,
     /// Those whose type could not be found.
     pub broken: HashSet<String>,
     /// Kinds with a parent that could not be found, which may therefore have any field.
@@ -73,6 +75,8 @@ pub struct FunctionState<'a> {
     pub started: bool,
     /// Assumed of a roll until its body has been seen.
     pub throws_dice: bool,
+    /// Those that go into its result.
+    pub modified_reads: Vec<ModifiedRead>,
 }
 
 impl Symbols<'_> {

@@ -43,9 +43,12 @@ impl TypeRules<'_> {
     pub fn distance(self, a: Expr, b: Expr) -> Expr {
         let span = b.span;
         match (Site::of(&a.ty), Site::of(&b.ty)) {
-            (Some(one), Some(other)) if self.is_table => {
-                geometry(Geometry::Gap(one, other), vec![a, b], Type::Length, span)
-            }
+            (Some(one), Some(other)) if self.is_table => geometry(
+                Geometry::Gap(one, other, self.program.gauge()),
+                vec![a, b],
+                Type::Length,
+                span,
+            ),
             _ => builtin(Builtin::Distance, vec![a, b], Type::Int, span),
         }
     }

@@ -21,6 +21,14 @@ pub struct Typed {
     pub kind: Option<KindId>,
 }
 
+/// A unit's field that is read with modifiers applied.
+#[derive(Clone, Debug)]
+pub struct ModifiedRead {
+    pub field: FieldId,
+    pub unit: Expr,
+    pub span: Span,
+}
+
 impl From<Type> for Ty {
     fn from(base: Type) -> Self {
         Self { base, kind: None }
@@ -180,4 +188,18 @@ pub fn properties(ty: &Type, is_table: bool) -> impl Iterator<Item = &'static De
         TypeSpec::UnitOrPoint => matches!(ty, Type::Unit | Type::Point),
         owner => owner.fixed().as_ref() == Some(ty),
     })
+}
+
+/// A number that serves only to put things in order. The distances that it adds up are exact.
+pub fn for_ranking(mut key: Expr) -> Expr {
+    fn refine(part: &mut Expr) {
+        match &mut part.op {
+            Op::Builtin(Builtin::Table(Geometry::Gap(_, _, gauge)), _) => *gauge = Gauge::Exact,
+            Op::Math(_, two) => two.iter_mut().for_each(refine),
+            Op::If(three) => three[1..].iter_mut().for_each(refine),
+            _ => {}
+        }
+    }
+    refine(&mut key);
+    key
 }

@@ -50,6 +50,7 @@ codes! {
     ReadOnly "read-only" "This cannot be set.",
     Misplaced "misplaced" "A statement or declaration belongs elsewhere.",
     Incomplete "incomplete" "A needed part is missing.",
+    Ambiguous "ambiguous" "This could mean two things.",
     BadDice "bad-dice" "These dice cannot be thrown.",
     AmbiguousDice "ambiguous-dice" "Dice tools disagree on this form.",
     BadMap "bad-map" "A drawing and its legend do not make a map.",
@@ -91,6 +92,7 @@ codes! {
     NoPath "no-path" "No path leads to an objective.",
     OverBudget "over-budget" "A force costs more than its budget.",
     Leak "leak" "In a game of `check --play`, a secret reaches a seat that should not know it.",
+    RivalEndings "rival-endings" "In a game of `check --play`, endings with different winners hold at once.",
     BadAllow "bad-allow" "An `allow` comment names no warning, or is not needed.",
 }
 

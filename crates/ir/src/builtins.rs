@@ -12,7 +12,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub use self::notation::{Form, Ground, TypeSpec};
-use crate::{Effects, EndingId, MovementId, SecretId, Site, TeamId};
+use crate::{Effects, EndingId, Gauge, MovementId, SecretId, Site, TeamId};
 
 builtins! {
     /// The operations that the interpreter carries out, on any map or on a grid.
@@ -70,7 +70,8 @@ builtins! {
         /// The adjacent cell that way, or none.
         Neighbour = Function "neighbour"(place: Place, direction: Direction) -> Place,
             Grid, READS_MAP;
-        /// The hexside drawn between two cells, or none. A hexside is a place, with fields.
+        /// The hexside drawn between two cells, or none. A hexside is a place, with fields. Between
+        /// squares that share a corner it is the one that cannot be got round.
         Hexside = Function "hexside"(from: Place, to: Place) -> Place, Grid, READS_MAP;
         /// All the hexsides that are drawn.
         Hexsides = Value "hexsides"() -> Places, Any, READS_MAP;
@@ -85,8 +86,8 @@ builtins! {
         /// The cells of the cheapest way, or an empty list.
         Path(MovementId) = Function "path"(unit: Unit, goal: Place, movement: Movement) -> Places,
             Grid, USES_MOVEMENT | FAILS;
-        /// The cost over the ground alone, or 1000000 if there is no way. It ignores `stop` lines,
-        /// and `blocked` lines that depend on play.
+        /// What the cheapest way would cost, or 1000000 if there is none. It heeds `cost` lines, and
+        /// `blocked` lines as far as they do not look for other units. A `stop` only ends one move.
         Travel(MovementId) = Function "travel"(unit: Unit, from: Place, to: Place, movement: Movement)
             -> Int, Grid, USES_MOVEMENT | FAILS;
         /// The item at a position, counting from 1.
@@ -95,7 +96,7 @@ builtins! {
         Take = Function "first"(count: Int, list: List) -> List, Any;
         /// `list + other`.
         Join = Unnamed(list: List, other: List) -> List, Any;
-        /// `list - other`.
+        /// `list - other`: each item of the other takes away its first copy.
         Without = Unnamed(list: List, other: List) -> List, Any;
         /// The list without its repeats.
         Distinct = Function "distinct"(list: List) -> List, Any;
@@ -127,7 +128,8 @@ builtins! {
         /// All the areas at a point.
         PlacesAt = Unnamed(point: Point) -> Places, Table, READS_MAP;
         /// The length between the edges of two sites.
-        Gap(Site, Site) = Unnamed(from: Site, to: Site) -> Length, Table, READS_MAP | READS_UNIT;
+        Gap(Site, Site, Gauge) = Unnamed(from: Site, to: Site) -> Length, Table,
+            READS_MAP | READS_UNIT;
         /// Whether a point is in a place.
         Inside = Unnamed(point: Point, place: Place) -> Bool, Table, READS_MAP;
         /// The terrain that the line touches.
@@ -212,11 +214,15 @@ builtins! {
         /// The whole number at or below it.
         RoundDown = Function "round_down"(number: Number) -> Int, Any;
         /// On a grid, the steps between them, whatever the terrain. On a table, the length from
-        /// edge to edge of bases and terrain, whatever their height; something off the table is
-        /// 100000in away.
+        /// edge to edge of bases and terrain, whatever their height; it is 0in between things
+        /// that touch, and 100000in to something off the table.
         Distance = Function "distance"(from: Site, to: Site) -> Number, Any;
         /// Whether the one who is looking knows a unit, a secret value or secret rules.
         Known = Function "known"(secret: Secret) -> Bool, Any;
+        /// A unit's field as it is stored, without its modifiers.
+        Unmodified = Function "unmodified"(field: Field) -> Field, Any;
+        /// A unit's field with its modifiers, where you mean to store what they add.
+        Modified = Function "modified"(field: Field) -> Field, Any;
         /// In a test, whether the game waits for that side.
         Asked = Function "asked"(side: Side) -> Bool, Any;
         /// In a test, whether the side's log has those words.

@@ -19,7 +19,7 @@ mod validate;
 mod value;
 mod walk;
 
-pub use analysis::{Analysis, Link};
+pub use analysis::{Analysis, Certainty, Link};
 pub use builtins::{Builtin, Geometry};
 pub use code::*;
 pub use dice::*;

@@ -347,6 +347,24 @@ impl Program {
         text.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
+    /// The value of something never set. In the first edition, a target of 0+.
+    pub fn blank(&self, ty: &Type) -> i64 {
+        if *ty == Type::Target && self.edition == Edition::FIRST { 0 } else { ty.blank() }
+    }
+
+    /// How its rules measure on a table.
+    pub fn gauge(&self) -> Gauge {
+        if self.edition == Edition::FIRST { Gauge::Exact } else { Gauge::Ruler }
+    }
+
+    pub fn blank_expr(&self, ty: Type, span: Span) -> Expr {
+        if ty.is_list() {
+            Expr::blank(ty, span)
+        } else {
+            Expr::new(Op::Const(self.blank(&ty)), ty, span)
+        }
+    }
+
     /// The secret in whose block something is written.
     pub fn secret_at(&self, span: Span) -> Option<SecretId> {
         let holds = |secret: &Secret| secret.blocks.iter().any(|block| block.contains(span));
@@ -359,7 +377,7 @@ impl Program {
             let kind = &self.kinds[index];
             let rule = &self[kind.rule];
             let parts = || kind.lineage.iter().flat_map(|&ancestor| &self[ancestor].parts);
-            let blank = |&id: &FieldId| (id, Expr::blank(self[id].ty.clone(), rule.span));
+            let blank = |&id: &FieldId| (id, self.blank_expr(self[id].ty.clone(), rule.span));
             let mut values: BTreeMap<_, _> = parts().flat_map(|it| &it.fields).map(blank).collect();
             values.extend(parts().flat_map(|part| part.values.iter().cloned()));
             let title = kind.parts.iter().rev().find_map(|part| part.title.as_ref());

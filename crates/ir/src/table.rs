@@ -40,6 +40,16 @@ impl Site {
     }
 }
 
+/// How finely a distance is measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gauge {
+    /// Things that are as close as a walk can bring them touch, and are no distance apart.
+    Ruler,
+    /// The hair's breadth between things that touch still counts, which settles which is nearest.
+    Exact,
+}
+
 /// What `drawn as` can say of terrain.
 pub const TERRAIN_LOOKS: [&str; 18] = [
     "open", "crops", "wood", "rough", "marsh", "water", "sand", "road", "hill", "rock", "town",

@@ -11,6 +11,12 @@ use crate::EnumId;
 /// No unit, place, side or other thing.
 pub const NONE: i64 = -1;
 
+/// The target of whatever has none. No throw reaches it, whatever is added to either.
+pub const NO_TARGET: i64 = 1_000_000_000;
+
+/// A target from here up is [`NO_TARGET`], with something taken from it.
+pub const OUT_OF_REACH: i64 = NO_TARGET / 2;
+
 /// Lengths count in 1/914400 of an inch, in which inches, millimetres and their usual fractions
 /// are all whole.
 pub const INCH: i64 = 914_400;
@@ -58,17 +64,19 @@ impl Type {
         matches!(self, Text | Enum(_) | Side | Unit | Kind | Place | Point | Map)
     }
 
-    /// The value of something never set: zero, false, none or the empty list.
+    /// The value of something never set: zero, false, none or the empty list. Where it may be a
+    /// target, ask [`Program::blank`](crate::Program::blank).
     pub fn blank(&self) -> i64 {
         match self {
             Type::Fraction => Fraction::ZERO.pack(),
+            Type::Target => NO_TARGET,
             optional if optional.is_optional() => NONE,
             _ => 0,
         }
     }
 }
 
-/// An exact fraction in lowest terms, small enough to pack into one value.
+/// A fraction in lowest terms, small enough to pack into one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fraction {
     numerator: i32,
@@ -85,6 +93,30 @@ impl Fraction {
             return Some(Self { numerator: numerator.try_into().ok()?, denominator: 1 });
         }
         Self::reduced(numerator, denominator)
+    }
+
+    /// The fraction itself if it fits, and otherwise the last of its convergents that does. Sums
+    /// with measured lengths soon have more digits than that. None if the denominator is zero or the
+    /// whole part is too big.
+    #[inline]
+    pub fn nearest(numerator: i64, denominator: i64) -> Option<Self> {
+        Self::new(numerator, denominator).or_else(|| Self::convergent(numerator, denominator))
+    }
+
+    #[cold]
+    fn convergent(numerator: i64, denominator: i64) -> Option<Self> {
+        let (mut rest, mut divisor) = (i128::from(numerator).abs(), i128::from(denominator).abs());
+        let (mut before, mut best) = ((0, 1), (1, 0));
+        while divisor != 0 {
+            let whole = rest / divisor;
+            let next = (whole * best.0 + before.0, whole * best.1 + before.1);
+            if next.0.max(next.1) > i32::MAX.into() {
+                break;
+            }
+            (before, best) = (best, next);
+            (rest, divisor) = (divisor, rest % divisor);
+        }
+        Self::new(best.0 as i64 * numerator.signum() * denominator.signum(), best.1 as i64)
     }
 
     fn reduced(numerator: i64, denominator: i64) -> Option<Self> {
@@ -114,7 +146,7 @@ impl Fraction {
     #[inline]
     pub fn checked_add(self, other: Self) -> Option<Self> {
         let ((a, b), (c, d)) = (self.parts(), other.parts());
-        Self::new((a * d).checked_add(c * b)?, b * d)
+        Self::nearest((a * d).checked_add(c * b)?, b * d)
     }
 }
 
@@ -195,11 +227,11 @@ impl Math {
         let (left, right) = (Fraction::unpack(x), Fraction::unpack(y));
         let ((a, b), (c, d)) = (left.parts(), right.parts());
         let fraction = match self {
-            Math::Ratio => Fraction::new(x, y),
+            Math::Ratio => Fraction::nearest(x, y),
             Math::AddFractions => left.checked_add(right),
-            Math::SubtractFractions => Fraction::new((a * d).checked_sub(c * b)?, b * d),
-            Math::MultiplyFractions => Fraction::new(a * c, b * d),
-            Math::DivideFractions => Fraction::new(a * d, b * c),
+            Math::SubtractFractions => Fraction::nearest((a * d).checked_sub(c * b)?, b * d),
+            Math::MultiplyFractions => Fraction::nearest(a * c, b * d),
+            Math::DivideFractions => Fraction::nearest(a * d, b * c),
             Math::MinFraction => Some(left.min(right)),
             Math::MaxFraction => Some(left.max(right)),
             Math::AbsFraction => Fraction::new(a.abs(), b),
@@ -284,6 +316,17 @@ mod tests {
         assert_eq!(rounded(Math::RoundUp), Some(-3));
         assert_eq!(rounded(Math::Round), Some(-3));
         assert_eq!(Math::Quotient.apply(-7, 2), Some(-4));
+    }
+
+    #[test]
+    fn a_result_with_too_many_digits_is_rounded() {
+        let share = Math::Ratio.apply(65_697_001, 24 * INCH).unwrap();
+        let (numerator, denominator) =
+            Fraction::unpack(Math::MultiplyFractions.apply(share, share).unwrap()).parts();
+        let exact = (65_697_001.0 / (24 * INCH) as f64).powi(2);
+        assert!((numerator as f64 / denominator as f64 - exact).abs() < 1e-12);
+        assert_eq!(Math::Ratio.apply(-(3 << 40) - 1, 1 << 41), Some(fraction(-3, 2)));
+        assert_eq!(Math::Ratio.apply(1, 1 << 40), Some(fraction(0, 1)));
     }
 
     #[test]

@@ -81,7 +81,7 @@ impl Moment<'_> {
             | IsRemoved { unit }
             | Beside { unit, .. }
             | DistanceFrom { unit, .. } => self.is_unseen(unit),
-            Gap { a, b, sites } => {
+            Gap { a, b, sites, .. } => {
                 sites.0 == Site::Unit && self.is_unseen(a)
                     || sites.1 == Site::Unit && self.is_unseen(b)
             }

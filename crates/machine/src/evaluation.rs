@@ -1,6 +1,6 @@
 //! Runs a roll a whole throw at a time, so that exact odds can follow every branch.
 
-use scn_ir::{Fraction, FunctionId, Pool, Type};
+use scn_ir::{Fraction, FunctionId, OUT_OF_REACH, Pool, Type};
 
 use scn_bytecode::fault::{Fault, illegal};
 use scn_bytecode::instr::{Control, FRAME, Instr, Packet, SINK};
@@ -111,6 +111,7 @@ impl Evaluation {
         let (program, lists) = (&game.rules.program, &self.thread.context.lists);
         let (ty, viewpoint) = (&self.result, self.thread.context.viewpoint);
         let number = match ty {
+            Type::Target if value >= OUT_OF_REACH => None,
             Type::Int | Type::Target | Type::Bool => Some((value, 1)),
             Type::Length => Some((value, scn_ir::INCH)),
             Type::Fraction => Some(Fraction::unpack(value).parts()),

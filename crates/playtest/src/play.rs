@@ -1,6 +1,6 @@
 //! A game with its dice and its bots.
 
-use scn_engine::{Fault, Game, Journal, Seed, Step, Stream, derive_seed};
+use scn_engine::{Fault, Game, Journal, Line, Seed, Step, Stream, derive_seed};
 
 use crate::{Bots, Lineup};
 
@@ -54,6 +54,26 @@ impl Match {
             self.game.advance_with(index, self.bots.luck(&mut self.dice))?;
         }
         Ok(())
+    }
+
+    /// The position after the set-up and so many turns, or none if the game ends first. The
+    /// journal must be full.
+    pub fn position_after(
+        &mut self,
+        seed: impl Into<Seed>,
+        turns: u32,
+    ) -> Result<Option<Game>, Fault> {
+        let mut played = self.start(seed);
+        while played.is_ok() && self.game.turn() <= turns.into() {
+            let Some(index) = self.choose()? else { break };
+            played = self.game.advance(index);
+        }
+        // The game has run on to its next decision, but it left a checkpoint before each turn.
+        let mut checkpoints = self.game.journal().lines().iter().filter_map(Line::checkpoint);
+        match checkpoints.nth(turns as usize).and_then(|checkpoint| self.game.at(checkpoint)) {
+            Some(position) => Ok(Some(position)),
+            None => played.map(|()| None),
+        }
     }
 
     /// Plays a whole game. A fault names the seed that shows it again.

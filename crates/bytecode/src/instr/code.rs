@@ -108,10 +108,9 @@ pub struct Entries {
 impl Entries {
     /// Those that a game or a doctrine can enter. These are the ones that are optimised.
     pub fn of_play(&mut self) -> impl Iterator<Item = &mut Pc> {
-        let movements = self
-            .movements
-            .iter_mut()
-            .flat_map(|it| [&mut it.ground, &mut it.toll].into_iter().chain(&mut it.traffic));
+        let movements = self.movements.iter_mut().flat_map(|it| {
+            [&mut it.ground, &mut it.toll].into_iter().chain(&mut it.traffic).chain(&mut it.barrier)
+        });
         let doctrines = self.doctrines.iter_mut().flat_map(|it| {
             [&mut it.each_turn, &mut it.each_decision].into_iter().chain(&mut it.weights).flatten()
         });
@@ -145,6 +144,12 @@ pub struct MovementEntries {
     pub traffic: Option<Pc>,
     /// On a grid: gives a step's [`Gate`], which never changes for a kind of unit.
     pub gate: Option<Pc>,
+    /// On a grid: whether a step is blocked by what changes in play, other units aside.
+    pub barrier: Option<Pc>,
+    /// Whether what `travel` finds stays true for a kind of unit.
+    pub has_fixed_travel: bool,
+    /// Whether the rule asks what a step crosses.
+    pub minds_hexsides: bool,
 }
 
 /// When `traffic` could hinder a step.

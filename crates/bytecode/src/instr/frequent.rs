@@ -49,7 +49,7 @@ pub enum Instr {
     LoadGround { place: Reg, field: FieldId },
     SideOf { unit: Reg },
     PlaceOf { unit: Reg },
-    Gap { a: Reg, b: Reg, sites: (Site, Site) },
+    Gap { a: Reg, b: Reg, sites: (Site, Site), gauge: Gauge },
     Distance { a: Reg, b: Reg },
     Neighbour { place: Reg, direction: Reg },
     Column { place: Reg },

@@ -39,6 +39,7 @@ pub enum Routine {
     Ground(MovementId),
     Traffic(MovementId),
     Gate(MovementId),
+    Barrier(MovementId),
     Sight,
     /// The actions of the current phase that have a subject, or that have none.
     Offers(bool),

@@ -1,6 +1,7 @@
 //! A map made ready for play. Its places are numbered: on a grid first the cells and then
 //! the hexsides, and on an open table the pieces of terrain.
 
+use rustc_hash::FxHashSet;
 use scn_ir::*;
 use scn_space::grid::{Grid, coordinate, parse_coordinate};
 use scn_space::table::Length;
@@ -34,6 +35,8 @@ pub struct Board {
     neighbours: Vec<[i32; 8]>,
     /// By cell, then by direction.
     hexsides: Vec<[i32; 8]>,
+    /// The diagonal steps, by cell and direction, whose corner has hexsides of different sorts.
+    mixed_corners: FxHashSet<(u32, usize)>,
     /// By legend entry, then by field: what a place starts with.
     values: Vec<i64>,
     field_count: usize,
@@ -81,6 +84,12 @@ impl Board {
                 }
             }
         }
+
+        let has_corners = !drawn.hexes && drawn.links.is_none() && !drawn.hexsides.is_empty();
+        let mixed_corners = match has_corners && program.edition > Edition::FIRST {
+            true => close_corners(&grid, drawn, &mut hexsides),
+            false => FxHashSet::default(),
+        };
 
         let field_count = program.fields.len();
         let mut values = Vec::new();
@@ -154,6 +163,7 @@ impl Board {
             grid,
             entries,
             hexsides,
+            mixed_corners,
             values,
             field_count,
         })
@@ -206,6 +216,11 @@ impl Board {
         self.parts.get(place).is_some_and(|(_, is_opening)| *is_opening)
     }
 
+    /// Whether a diagonal step must cross hexsides, and no one of them can stand for the rest.
+    pub fn is_mixed_corner(&self, from: u32, direction: usize) -> bool {
+        self.mixed_corners.contains(&(from, direction))
+    }
+
     pub fn title(&self, place: i64) -> Option<&str> {
         self.titles.get(place as usize).map(String::as_str)
     }
@@ -242,4 +257,37 @@ fn open_table(laid: &TableLayout) -> Result<Table, Fault> {
     let features = laid.pieces.iter().map(|piece| piece.feature.clone()).collect();
     Table::new(Length(laid.width), Length(laid.depth), features)
         .map_err(|error| fault(scn_diagnostic::Code::BadMap, error.to_string(), ""))
+}
+
+/// Gives each diagonal step between squares the hexside that it must cross, if there is one on both
+/// ways round its corner. Also says where those are of different sorts.
+fn close_corners(
+    grid: &Grid,
+    drawn: &GridLayout,
+    hexsides: &mut [[i32; 8]],
+) -> FxHashSet<(u32, usize)> {
+    let mut mixed = FxHashSet::default();
+    let entry = |place: i32| drawn.hexsides[place as usize - drawn.cells.len()].entry;
+    for from in 0..drawn.cells.len() as u32 {
+        for (diagonal, _) in grid.neighbours(from).filter(|(direction, _)| direction % 2 == 1) {
+            let (left, right) = (diagonal - 1, (diagonal + 1) % 8);
+            let way = |(first, second): (usize, usize)| {
+                let middle = grid.neighbour(from, first)?;
+                Some([hexsides[from as usize][first], hexsides[middle as usize][second]])
+            };
+            let ways: Vec<[i32; 2]> =
+                [(left, right), (right, left)].into_iter().filter_map(way).collect();
+            let crossed =
+                || ways.iter().flatten().copied().filter(|&place| i64::from(place) != NONE);
+            if !ways.contains(&[NONE as i32; 2])
+                && let Some(first) = crossed().min()
+            {
+                if crossed().any(|other| entry(other) != entry(first)) {
+                    mixed.insert((from, diagonal));
+                }
+                hexsides[from as usize][diagonal] = first;
+            }
+        }
+    }
+    mixed
 }

@@ -86,7 +86,7 @@ impl StateLayout {
             let is_written = analysis.is_written(FieldId::new(index));
             let default = match &field.default {
                 Some(default) => layout.start(constants, default)?,
-                None => field.ty.blank(),
+                None => program.blank(&field.ty),
             };
             let mut placed = FieldLayout {
                 owner: field.owner,

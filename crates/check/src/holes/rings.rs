@@ -153,14 +153,13 @@ impl<'a> Triggers<'a> {
         steady.set(Effects::READS_MAP, facts.maps.is_empty());
         // A trigger that ends the turn or the game is in no ring, which leaves who plays what.
         steady.set(Effects::READS_COURSE, facts.handed_over.is_empty());
-        let asking = Stmt { act: Act::Evaluate(condition.clone()), span: condition.span };
         let may_change = |(link, _): &(Link, Span)| match *link {
             Link::Reads(field) => self.changed.contains(&field) || program[field].track.is_some(),
             Link::Calls(_) => false,
             _ => true,
         };
         steady.contains(analysis.of_expr(program, condition))
-            && !analysis.links(program, [&asking]).iter().any(may_change)
+            && !analysis.links_of(program, condition).iter().any(may_change)
     }
 
     fn describe(&self, scenario: &Scenario<'_>, ring: &[Arrow<'_>]) -> Diagnostic {

@@ -78,6 +78,10 @@ impl<'a> Survey<'a> {
         let truth = self.spots.compare(&pair[0].ty, &left.values, test, &right.values);
         let rolled = [&left, &right].into_iter().find(|known| known.trace.is_rolled);
         self.note_outcomes(span, &truth, rolled.map(|known| (&pair[0].ty, &known.values)));
+        // Whoever asks whose a unit is has thought of whose secret comes next.
+        let names_side = pair.iter().any(|it| it.ty == Type::Side && matches!(it.op, Op::Const(_)));
+        let is_of_unit = pair.iter().any(|it| matches!(it.op, Op::Builtin(Builtin::SideOf, _)));
+        self.trace.is_wary |= names_side && is_of_unit;
         if test == Comparison::Equal {
             self.note_objective(&pair[0], &left.values, &right.values, span);
         }

@@ -147,15 +147,39 @@ impl<'a> Course<'a> {
 
     fn action(&mut self, id: ActionId) {
         let action = &self.survey.program[id];
-        self.survey.locals = vec![self.survey.anything(&Type::Side).into()];
-        let actor = action
-            .by
-            .as_ref()
-            .map_or(self.survey.anything(&Type::Side), |by| self.survey.value(by));
-        let kind = action.subject.as_ref().and_then(|subject| subject.kind);
-        self.survey.locals = vec![actor.into(), self.survey.scenario.units(kind).into()];
+        let anyone = self.survey.anything(&Type::Side);
+        self.survey.locals = vec![anyone.clone().into()];
+        let actors = action.by.as_ref().map_or(anyone, |by| self.survey.value(by));
         self.survey.begin(action.rule);
-        let mut is_wary = false;
+        let (is_offered, secrets) = self.offer(action, actors.clone());
+        let locals = self.survey.locals.clone();
+        // Which secret an offer reads may depend on whose offer it is.
+        let mut escapes: Vec<(Confidence, Span, Values)> = Vec::new();
+        for side in self.survey.scenario.sides(&actors).filter(|_| !secrets.is_empty()) {
+            let side = Values::one(side.0.into());
+            for (secret, at) in self.offer(action, side.clone()).1 {
+                match escapes.iter_mut().find(|known| (known.0, known.1) == (secret, at)) {
+                    Some((.., sides)) => sides.add(&side),
+                    None => escapes.push((secret, at, side.clone())),
+                }
+            }
+        }
+        let escape = |(secret, at, sides)| Escape { secret, at, way: Way::Required(id, sides) };
+        self.survey.facts.escapes.extend(escapes.into_iter().map(escape));
+        if action.is_secret {
+            self.survey.context.audience = self.survey.context.audience.narrowed();
+        }
+        if is_offered {
+            self.survey.locals = locals;
+            self.survey.block(&action.body);
+        }
+    }
+
+    /// Whether any of these sides may get through an offer, and the secrets that it reads for them.
+    fn offer(&mut self, action: &'a Action, actors: Values) -> (bool, Vec<(Confidence, Span)>) {
+        let kind = action.subject.as_ref().and_then(|subject| subject.kind);
+        self.survey.locals = vec![actors.into(), self.survey.scenario.units(kind).into()];
+        let (mut is_wary, mut secrets) = (false, Vec::new());
         for clause in &action.offer {
             let (asked, known) = match clause {
                 Clause::Let(_, value) => (value, self.survey.known(value)),
@@ -165,18 +189,13 @@ impl<'a> Course<'a> {
                 }
             };
             is_wary |= known.trace.is_wary;
-            if let Some(secret) = known.trace.secret.filter(|_| !is_wary) {
-                let way = Way::Required(id, self.survey.locals[0].values.clone());
-                self.survey.facts.escapes.push(Escape { secret, at: asked.span, way });
-            }
+            secrets
+                .extend(known.trace.secret.filter(|_| !is_wary).map(|secret| (secret, asked.span)));
             if !self.clause(clause, known) {
-                return;
+                return (false, secrets);
             }
         }
-        if action.is_secret {
-            self.survey.context.audience = self.survey.context.audience.narrowed();
-        }
-        self.survey.block(&action.body);
+        (true, secrets)
     }
 
     /// Whether the offer may go on past it.

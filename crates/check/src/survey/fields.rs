@@ -39,8 +39,11 @@ impl<'a> Survey<'a> {
             return values.clone();
         }
         let (field, mut values) = (&self.program[id], Values::default());
-        let blank =
-            if field.ty.is_list() { Values::default() } else { Values::one(field.ty.blank()) };
+        let blank = if field.ty.is_list() {
+            Values::default()
+        } else {
+            Values::one(self.program.blank(&field.ty))
+        };
         let mut written = starting_values(self.scenario, id, &key.1, self.spots.entry(&key.1));
         if field.secret_to.is_some() || self.program[field.rule].secret.is_some() {
             written.extend([field.default.as_ref(), None]);

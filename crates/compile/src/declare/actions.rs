@@ -1,6 +1,6 @@
 //! Actions: what is offered, then what happens.
 
-use scn_diagnostic::{Code, Span, closest};
+use scn_diagnostic::{Code, Diagnostic, Span, closest};
 use scn_ir::*;
 use scn_syntax::ast::{self, Name, StmtKind};
 
@@ -178,6 +178,19 @@ fn check_action(
             );
         }
     });
+    for ((clauses, _), secret) in halves.iter().zip(&secrets) {
+        let is_pick = |it: &&ast::Stmt| {
+            matches!(it.kind, StmtKind::PickFrom { .. } | StmtKind::PickAny { .. })
+        };
+        if let Some(pick) =
+            clauses.iter().find(is_pick).filter(|_| secret.is_some() && *secret != entry.secret)
+        {
+            let message = "a secret cannot add a `pick` to an action that others know";
+            let hint = "every order would show it; ask with `choose` in the body, or make this an action of its own";
+            code.errors
+                .report_new(Diagnostic::error(Code::Misplaced, message).at(pick.span).hint(hint));
+        }
+    }
     if picks.len() > MAX_PICKS {
         let message = format!("an action has at most {MAX_PICKS} picks");
         let hint = "ask for the rest with `choose` in its body";

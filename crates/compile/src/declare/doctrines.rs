@@ -13,7 +13,7 @@ use crate::index::Sort;
 use crate::lookup::Lookup;
 use crate::scope::Purpose;
 use crate::stmt::StmtChecker;
-use crate::types::{Signature, int, math};
+use crate::types::{Signature, for_ranking, int, math};
 
 pub fn define_doctrines(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     let names: Vec<&Name> = each!(entries, Doctrine).map(|(_, doctrine)| &doctrine.name).collect();
@@ -147,5 +147,5 @@ fn weight(exprs: &mut ExprChecker<'_, '_>, written: &ast::Expr) -> Checked<Expr>
             return exprs.errors.refuse(Code::WrongType, span, message, hint);
         }
     };
-    Ok(scaled)
+    Ok(for_ranking(scaled))
 }

@@ -7,7 +7,7 @@ use scn_syntax::ast::{self, DeclarationKind as D, Member, Name, TypeName};
 use super::{constants, resets};
 use crate::draft::Draft;
 use crate::entries::Entry;
-use crate::errors::{Checked, Reported};
+use crate::errors::{Checked, Errors, Reported};
 use crate::lookup::Lookup;
 use crate::symbols::Global;
 use crate::types::properties;
@@ -82,7 +82,16 @@ pub fn add_field(
             .label(span, "and here")
             .hint("fields of one name must agree in type and secrecy; rename one");
             draft.errors.report(error);
-        } else if draft.symbols.fields.types[id.index()].kind != ty.kind {
+            return Ok(id);
+        }
+        if field.each_turn != draft.symbols.fields.resets.contains(&id) {
+            let message =
+                format!("`{}` starts afresh each turn in only one of its declarations", name.text);
+            let error = Diagnostic::error(Code::DuplicateName, message).label(name.span, "here");
+            let hint = "write `each turn` on both or on neither, or rename one";
+            draft.errors.report_new(error.label(span, "and here").hint(hint));
+        }
+        if draft.symbols.fields.types[id.index()].kind != ty.kind {
             draft.symbols.fields.types[id.index()].kind = None;
         }
         return Ok(id);
@@ -145,6 +154,13 @@ pub fn member_values(
     members: &[Member],
     kind: Option<KindId>,
 ) -> Vec<(FieldId, Expr)> {
+    draft.errors.report_repeats(members.iter().map(|member| match member {
+        Member::Field(ast::Field { name, .. }) | Member::Setting(name, _) => {
+            (&*name.text, name.span)
+        }
+        Member::MaskedAs(name) => ("masked as", name.span),
+        Member::DrawnAs(name) => ("drawn as", name.span),
+    }));
     let mut values = Vec::new();
     for member in members {
         let (name, value) = match member {
@@ -189,4 +205,14 @@ fn settable_field(
         kind.map_or("this", |kind| lookup.program.name(lookup.program[kind].rule)).to_owned();
     let hint = format!("to give it a new field, write `{}: TYPE = VALUE`", name.text);
     lookup.field_among(&fields, &Type::Kind, name, &subject, &hint)
+}
+
+/// A side or a single place has no look of its own.
+pub fn refuse_looks(errors: &Errors, members: &[Member]) {
+    for member in members {
+        if let Member::DrawnAs(look) = member {
+            let error = Diagnostic::error(Code::Misplaced, "`drawn as` would do nothing here");
+            errors.report_new(error.at(look.span).hint("put it in the `unit` or the `terrain`"));
+        }
+    }
 }

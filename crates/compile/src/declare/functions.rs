@@ -63,6 +63,7 @@ fn add_function<'a>(
         previous,
         started: false,
         throws_dice,
+        modified_reads: Vec::new(),
     });
     FunctionId::new(draft.symbols.functions.len() - 1)
 }
@@ -100,6 +101,8 @@ pub fn define_function(draft: &mut Draft<'_>, id: FunctionId) {
             (code.scope.can_return_value, code.scope.previous) = (true, previous);
             code.scope.result = declared.clone().and_then(Result::ok);
             let body = function_body(code, syntax);
+            code.draft.symbols.functions[id.index()].modified_reads =
+                std::mem::take(&mut code.scope.returned_reads);
             (body, code.scope.result.take(), code.scope.throws_dice)
         });
     let state = &mut draft.symbols.functions[id.index()];

@@ -84,6 +84,11 @@ pub fn declare_kind_fields(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             }
         }
     }
+    let fields = &mut draft.symbols.fields;
+    let changed = each!(entries, Modifier).flat_map(|(_, modifier)| &modifier.changes);
+    fields.modified = changed
+        .filter_map(|(name, ..)| fields.by_name.get(&(Owner::Unit, name.text.clone())).copied())
+        .collect();
     let mut count = 0;
     for kind in &draft.program.kinds {
         let parts = kind.lineage.iter().flat_map(|&ancestor| &draft.program[ancestor].parts);

@@ -34,7 +34,12 @@ pub fn declare_map_names(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             layout: Layout::Grid(GridLayout::default()),
             legend: Vec::new(),
         });
-        for name in map.legend.iter().filter_map(|entry| entry.name.as_ref()) {
+        let names = map.legend.iter().filter_map(|entry| entry.name.as_ref());
+        // A drawing has its own check, since two symbols of one name do no harm unless both are drawn.
+        if !matches!(map.ground, ast::Ground::Grid(_)) {
+            draft.errors.report_repeats(names.clone().map(|name| (&*name.text, name.span)));
+        }
+        for name in names {
             // Two maps may each have a place of one name.
             if !matches!(draft.symbols.global(&name.text), Some(Global::Place(_))) {
                 draft.declare(
@@ -89,6 +94,7 @@ fn legend_entry(draft: &mut Draft<'_>, entry: &ast::LegendEntry) -> Checked<Lege
         Some(Global::Place(id)) => Some(id),
         _ => None,
     });
+    fields::refuse_looks(draft.errors, &entry.members);
     let values = fields::member_values(draft, Owner::Place, &entry.members, Some(terrain));
     Ok(LegendEntry {
         symbol: entry.symbol.text.clone(),

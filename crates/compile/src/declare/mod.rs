@@ -46,7 +46,8 @@ pub fn check_all<'a>(
     draft: &mut Draft<'a>,
     declarations: &'a [scn_syntax::ast::Declaration],
 ) -> bool {
-    let (entries, secrets) = crate::entries::gather(declarations, draft.errors);
+    let (entries, secrets) =
+        crate::entries::gather(declarations, draft.program.edition, draft.errors);
     let entries = &entries;
     if let Some(recorder) = draft.recorder {
         recorder.borrow_mut().declare_all(declarations, entries);
@@ -87,5 +88,8 @@ pub fn check_all<'a>(
     tests::define_tests(draft, entries);
     heading::declare_nameless_rules(draft, entries);
     events::check_cancelled_timers(draft);
+    if draft.errors.is_empty() && draft.errors.is_all_read() {
+        movement::check_travel(&draft.program, draft.errors);
+    }
     is_scenario
 }

@@ -1,13 +1,15 @@
 //! The rules of movement and sight.
 
-use scn_diagnostic::{Code, Span};
+use std::collections::BTreeMap;
+
+use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, DeclarationKind as D, Name};
 
 use super::triggers;
 use crate::draft::Draft;
 use crate::entries::Entry;
-use crate::errors::Checked;
+use crate::errors::{Checked, Errors};
 use crate::expr::ExprChecker;
 use crate::scope::{InScope, Purpose};
 use crate::types::{all_of, int, math};
@@ -124,4 +126,29 @@ fn total_cost(is_table: bool, costs: Vec<Expr>, span: Span) -> Expr {
         .chain(costs)
         .reduce(|so_far, cost| Expr { span, ..math(join, so_far, cost, Type::Int) });
     total.unwrap_or(int(1, span))
+}
+
+/// On a grid, `travel` heeds all that blocks a step except other units. It cannot take a definition
+/// apart to do so.
+pub fn check_travel(program: &Program, errors: &Errors) {
+    let mut uses = BTreeMap::new();
+    program.walk(&mut |node| {
+        if let Node::Expr(Expr { op: Op::Builtin(Builtin::Travel(movement), _), span, .. }) = node {
+            uses.entry(*movement).or_insert(*span);
+        }
+    });
+    let analysis = (!uses.is_empty()).then(|| Analysis::of(program));
+    for (movement, used) in uses {
+        let blocked = program[movement].blocked.iter();
+        let tests: Vec<_> =
+            blocked.filter_map(|it| analysis.as_ref()?.apart_from_units(program, it)).collect();
+        for part in tests.iter().flat_map(Certainty::parts) {
+            let Certainty::Buried(call) = part else { continue };
+            let error = Diagnostic::error(Code::Ambiguous, "`travel` heeds the ground and passes through units, but this definition may ask about both")
+.label(*call, "ground or units?")
+.label(used, "needed here")
+.hint("give the ground and the units a `blocked` line each");
+            errors.report_new(error);
+        }
+    }
 }

@@ -25,17 +25,18 @@ pub fn read_table(
     map: &ast::Map,
     written: &ast::OpenTable,
 ) -> Checked<(TableLayout, Vec<usize>)> {
-    // A bare number is in the unit of the table's width.
-    let unit = match written.width.kind {
-        ExprKind::Length(_, LengthUnit::Centimetre) => 10 * MILLIMETRE,
-        ExprKind::Length(_, LengthUnit::Millimetre) => MILLIMETRE,
-        _ => INCH,
-    };
     let length = Type::Length.into();
     let (width, depth) = (
         constants::literal(draft, &written.width, &length)?,
         constants::literal(draft, &written.depth, &length)?,
     );
+    // A bare number is in the unit of the table's width, which a width that is worked out may not show.
+    let unit = match written.width.kind {
+        ExprKind::Length(_, LengthUnit::Centimetre) => Some(10 * MILLIMETRE),
+        ExprKind::Length(_, LengthUnit::Millimetre) => Some(MILLIMETRE),
+        ExprKind::Length(..) => Some(INCH),
+        _ => (width % (INCH / 4) == 0 || draft.program.edition == Edition::FIRST).then_some(INCH),
+    };
     let mut laid = Vec::new();
     let results: Vec<_> =
         written.pieces.iter().map(|piece| lay(draft, piece, map, unit, &mut laid)).collect();
@@ -72,7 +73,7 @@ fn lay(
     draft: &mut Draft<'_>,
     piece: &ast::Piece,
     map: &ast::Map,
-    unit: i64,
+    unit: Option<i64>,
     laid: &mut Vec<Laid>,
 ) -> Checked<()> {
     let span_of = |entry: usize| map.legend[entry].terrain.span;
@@ -129,7 +130,7 @@ fn lay(
     Ok(())
 }
 
-fn read_shape(draft: &mut Draft<'_>, written: &ast::Shape, unit: i64) -> Checked<Shape> {
+fn read_shape(draft: &mut Draft<'_>, written: &ast::Shape, unit: Option<i64>) -> Checked<Shape> {
     let mut spots = |spots: &[ast::Spot]| {
         spots.iter().map(|spot| read_spot(draft, spot, unit)).collect::<Checked<Vec<_>>>()
     };
@@ -147,17 +148,27 @@ fn read_shape(draft: &mut Draft<'_>, written: &ast::Shape, unit: i64) -> Checked
     })
 }
 
-fn read_spot(draft: &mut Draft<'_>, [x, y]: &ast::Spot, unit: i64) -> Checked<Point> {
+fn read_spot(draft: &mut Draft<'_>, [x, y]: &ast::Spot, unit: Option<i64>) -> Checked<Point> {
     Ok(Point::new(read_length(draft, x, unit)?, read_length(draft, y, unit)?))
 }
 
-fn read_length(draft: &mut Draft<'_>, written: &ast::Expr, unit: i64) -> Checked<i64> {
+fn read_length(draft: &mut Draft<'_>, written: &ast::Expr, unit: Option<i64>) -> Checked<i64> {
     let value = ExprChecker::in_rule(draft, Purpose::Condition, None, &[], |exprs| {
         exprs.expr(written, None)
     })?;
     let length = if value.is(&Type::Length) {
         Some(constants::literal(draft, written, Type::Length)?)
     } else {
+        let Some(unit) = unit else {
+            let hint =
+                "write its unit, or write the table's width as a plain length such as `120cm`";
+            return draft.errors.refuse(
+                Code::Ambiguous,
+                written.span,
+                "this could be in inches or in centimetres",
+                hint,
+            );
+        };
         Math::Scale.apply(unit, constants::literal(draft, written, Type::Fraction)?)
     };
     length

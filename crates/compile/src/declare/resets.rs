@@ -37,7 +37,7 @@ pub fn define_resets(draft: &mut Draft<'_>) {
 fn reset(program: &Program, field: FieldId, span: Span) -> Act {
     let Field { owner, ty, default, .. } = program[field].clone();
     if owner == Owner::Game {
-        return Act::Set(Slot { field, of: None }, default.unwrap_or(Expr::blank(ty, span)));
+        return Act::Set(Slot { field, of: None }, default.unwrap_or(program.blank_expr(ty, span)));
     }
     let binder = LocalId(0);
     let unit = Expr::new(Op::Local(binder), Type::Unit, span);

@@ -97,6 +97,7 @@ pub fn define_sides(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             .played_by
             .as_ref()
             .and_then(|seat| constants::constant(draft, seat, Type::Side).ok());
+        fields::refuse_looks(draft.errors, &sides.members);
         let values = fields::member_values(draft, Owner::Side, &sides.members, None);
         if sides.names.is_empty() {
             for (field, value) in &values {

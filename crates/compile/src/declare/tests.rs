@@ -10,6 +10,7 @@ use crate::stmt::StmtChecker;
 
 pub fn define_tests(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     for (_, test) in each!(entries, Test) {
+        draft.errors.report_repeats(test.options.iter().map(|(name, _)| (&*name.text, name.span)));
         let options = (test.options.iter())
             .filter_map(|(name, value)| {
                 let rules = draft.program.options.iter().map(|option| option.rule).collect();

@@ -1,6 +1,6 @@
 //! Set-up, the turn sequence and phases.
 
-use scn_diagnostic::{Code, Span};
+use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_ir::*;
 use scn_syntax::ast::{DeclarationKind as D, Name};
 
@@ -89,6 +89,19 @@ fn define_phase(draft: &mut Draft<'_>, id: PhaseId, entry: &Entry<'_>) {
             let (mut when, mut body) = (Vec::new(), Vec::new());
             for (written, part) in each!(entry.parts(), Phase) {
                 code.scope.secret = entry.secret_of(written);
+                let names = part.parameters.iter().map(|parameter| &parameter.name);
+                let renamed = names
+                    .enumerate()
+                    .find(|(at, name)| signature.get(*at).is_none_or(|it| it.0 != name.text));
+                if let Some((_, name)) = renamed {
+                    let error = Diagnostic::error(
+                        Code::WrongArguments,
+                        "`extend` cannot change a phase's parameters",
+                    );
+                    code.errors.report_new(
+                        error.at(name.span).hint("write them as the phase does, or leave them out"),
+                    );
+                }
                 when.extend(code.exprs().optional_condition(part.when.as_ref()).ok().flatten());
                 body.extend(code.block(&part.body));
             }

@@ -7,11 +7,12 @@ use scn_syntax::ast::{self, ExprKind, Name};
 
 use super::ExprChecker;
 use super::arithmetic;
+use super::write_back;
 use crate::errors::{Checked, Reported};
 use crate::lookup::Lookup;
 use crate::scope::{InScope, Purpose};
 use crate::symbols::Global;
-use crate::types::{Ty, Typed, applied, int, is_ordered, math};
+use crate::types::{Ty, Typed, applied, for_ranking, int, is_ordered, math};
 
 pub fn call(
     exprs: &mut ExprChecker<'_, '_>,
@@ -94,6 +95,7 @@ fn composed(
             values.push(Typed { expr: int(0, span), kind: None });
             Ok(applied(Geometry::Point.into(), values, span))
         }
+        Unmodified | Modified => write_back::read(exprs, &written[0], what == Modified, span),
         Known => known(exprs, &written[0]),
         Asked | Told => {
             exprs.scope.only_in_tests(exprs.errors, span)?;
@@ -154,7 +156,7 @@ fn by_distance(
     let each =
         exprs.types().as_site(Typed::new(Op::Local(selection.binder), item.clone(), span))?;
     let centre = exprs.with_purpose(Purpose::Condition, |exprs| exprs.site(centre))?;
-    selection.order = Some(exprs.types().distance(each, centre));
+    selection.order = Some(for_ranking(exprs.types().distance(each, centre)));
     Ok((Expr::new(Op::Select(Box::new(selection)), ty, span), item))
 }
 

@@ -6,6 +6,7 @@ use scn_syntax::ast::{self, FunctionClass, Name};
 
 use super::ExprChecker;
 use super::builtins;
+use super::write_back;
 use crate::errors::{Checked, Reported};
 use crate::index::Sort;
 use crate::symbols::Global;
@@ -40,12 +41,17 @@ impl ExprChecker<'_, '_> {
 
     /// A function's result. The first one fixes the type, unless that was written.
     pub fn returned(&mut self, value: &ast::Expr) -> Checked<Expr> {
-        if let Some(ty) = self.scope.result.clone() {
-            return self.expr_as(value, &ty);
-        }
-        let value = self.expr(value, None)?;
-        self.scope.result = Some(self.types().widened(value.ty()));
-        Ok(value.expr)
+        let value = match self.scope.result.clone() {
+            Some(ty) => self.expr_as(value, ty)?,
+            None => {
+                let value = self.expr(value, None)?;
+                self.scope.result = Some(self.types().widened(value.ty()));
+                value.expr
+            }
+        };
+        let reads = write_back::reads_in(self, &value);
+        self.scope.returned_reads.extend(reads);
+        Ok(value)
     }
 
     pub fn phase_call(&mut self, call: &ast::Invocation) -> Checked<PhaseCall> {

@@ -10,6 +10,7 @@ mod dice;
 mod names;
 mod operators;
 mod selection;
+pub mod write_back;
 
 use scn_diagnostic::{Code, Span};
 use scn_ir::*;
@@ -138,13 +139,14 @@ impl<'a> ExprChecker<'_, 'a> {
                 None => Err(self.too_precise(span)),
             },
             ExprKind::None => match want {
-                Some(ty) if ty.base.is_optional() => {
-                    Ok(Typed::new(Op::Const(NONE), ty.clone(), span))
+                Some(ty) if ty.base.is_optional() || ty.base == Type::Target => {
+                    Ok(Typed::new(Op::Const(ty.base.blank()), ty.clone(), span))
                 }
                 Some(ty) => {
                     let message =
                         format!("expected {}, which cannot be `none`", self.types().describe(ty));
-                    let hint = "only units, places, sides, kinds and named values can be `none`";
+                    let hint =
+                        "only units, places, sides, kinds, targets and named values can be `none`";
                     self.errors.refuse(Code::WrongType, span, &message, hint)
                 }
                 None => Err(self.needs_type(span, "`none`")),
@@ -174,7 +176,11 @@ impl<'a> ExprChecker<'_, 'a> {
                     (self.expr(value, want), self.expr_as(condition, Type::Bool));
                 let (ty, value) = value.map(|value| (value.ty(), value.expr))?;
                 Ok(Typed::new(
-                    Op::If(Box::new([condition?, value, Expr::blank(ty.base.clone(), span)])),
+                    Op::If(Box::new([
+                        condition?,
+                        value,
+                        self.draft.program.blank_expr(ty.base.clone(), span),
+                    ])),
                     ty,
                     span,
                 ))

@@ -60,6 +60,22 @@ impl ExprChecker<'_, '_> {
                     pair[0].op,
                     Op::Reduce(Reduction::First | Reduction::Min | Reduction::Max, _)
                 );
+                if ty.base == Type::Target && !may_be_empty {
+                    let [target, fallback] = pair;
+                    let mut selection = self.selection_over(Expr::new(
+                        Op::List(vec![target]),
+                        Type::Target.list(),
+                        span,
+                    ));
+                    let each = Expr::new(Op::Local(selection.binder), Type::Target, span);
+                    selection.filter =
+                        Some(compare(Comparison::Less, each, int(OUT_OF_REACH, span)));
+                    let list =
+                        Expr::new(Op::Select(Box::new(selection)), Type::Target.list(), span);
+                    let first =
+                        Expr::new(Op::Reduce(Reduction::First, Box::new(list)), Type::Target, span);
+                    return Ok(Typed::new(Op::Otherwise(Box::new([first, fallback])), ty, span));
+                }
                 if !ty.base.is_optional() && !may_be_empty {
                     let hint = "`otherwise` follows something that can be none, or `first`, `min` or `max` of a list that can be empty";
                     let message = "this always has a value";
@@ -164,7 +180,12 @@ impl ExprChecker<'_, '_> {
         }
         let other = self.expr(right, Some(&value.ty()))?;
         if matches!(right.kind, ExprKind::None) {
-            return Ok(compare(Comparison::Equal, value.expr, other.expr));
+            return Ok(match value.expr.ty {
+                Type::Target => {
+                    compare(Comparison::GreaterOrEqual, value.expr, int(OUT_OF_REACH, span))
+                }
+                _ => compare(Comparison::Equal, value.expr, other.expr),
+            });
         }
         if other.is(&Type::Target) {
             return Ok(compare(

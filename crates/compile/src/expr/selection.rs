@@ -7,7 +7,9 @@ use scn_syntax::ast::{self, ExprKind, Name};
 use super::ExprChecker;
 use crate::errors::Checked;
 use crate::scope::{InScope, Purpose};
-use crate::types::{Ty, Typed, all_of, builtin, compare, constants, geometry, is_ordered};
+use crate::types::{
+    Ty, Typed, all_of, builtin, compare, constants, for_ranking, geometry, is_ordered,
+};
 
 impl ExprChecker<'_, '_> {
     pub fn selection(
@@ -192,7 +194,7 @@ impl ExprChecker<'_, '_> {
     fn sort_key(&mut self, written: &ast::Expr) -> Checked<Expr> {
         let key = self.with_purpose(Purpose::Condition, |this| this.expr(written, None))?;
         if is_ordered(&key.expr.ty) {
-            return Ok(key.expr);
+            return Ok(for_ranking(key.expr));
         }
         let hint = "sort by a number, a length or a named value; a minus puts the largest first";
         Err(self.types().expected("something with an order", &key, hint))

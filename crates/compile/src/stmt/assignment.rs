@@ -7,6 +7,7 @@ use scn_syntax::ast::{self, Assigner, ExprKind, Name, TypeName};
 use super::StmtChecker;
 use super::sequence;
 use crate::errors::{Checked, Reported};
+use crate::expr::write_back;
 use crate::types::Typed;
 
 impl StmtChecker<'_, '_> {
@@ -36,7 +37,9 @@ impl StmtChecker<'_, '_> {
         if let Some(bound) = self.scope.locals.last_mut() {
             bound.mutable = mutable;
         }
-        Ok((local, checked?.0))
+        let (value, _) = checked?;
+        write_back::follow(&mut self.exprs(), local, &value);
+        Ok((local, value))
     }
 
     pub fn assignment(
@@ -63,7 +66,9 @@ impl StmtChecker<'_, '_> {
                     return self.errors.refuse(Code::ReadOnly, span, &message, hint);
                 }
                 let current = Typed::new(Op::Local(id), self.types().widened(ty), span);
-                Ok(Act::Let(id, self.exprs().assigned_value(current, how, value)?))
+                let value = self.exprs().assigned_value(current, how, value)?;
+                write_back::follow(&mut self.exprs(), id, &value);
+                Ok(Act::Let(id, value))
             }
             Op::Field(mut slot) => {
                 if self.draft.program[slot.field].owner != Owner::Doctrine {
@@ -86,6 +91,9 @@ impl StmtChecker<'_, '_> {
                     how,
                     value,
                 )?;
+                if how == Assigner::Set {
+                    write_back::check(&self.exprs(), &slot, &value, span);
+                }
                 if steps.is_empty() {
                     return Ok(Act::Set(slot, value));
                 }

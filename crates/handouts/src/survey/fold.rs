@@ -87,7 +87,7 @@ impl<'a> Folder<'a> {
                 self.options.get(id.index()).copied()
             }
             Op::Local(id) => locals.iter().find(|(local, _)| local == id).map(|&(_, value)| value),
-            Op::Field(slot) if self.stays_blank(slot.field) => Some(expr.ty.blank()),
+            Op::Field(slot) if self.stays_blank(slot.field) => Some(self.program.blank(&expr.ty)),
             Op::KindValue(field, kind) => {
                 let kind = program.kinds.get(fold(kind)? as usize)?;
                 let (_, start) = kind.values.iter().find(|(id, _)| id == field)?;

@@ -266,6 +266,7 @@ impl Words<'_> {
 fn number(ty: &Type, value: i64) -> Option<String> {
     Some(match ty {
         Type::Int => value.to_string(),
+        Type::Target if value >= OUT_OF_REACH => "none".to_owned(),
         Type::Target => format!("{value}+"),
         Type::Fraction => Fraction::unpack(value).to_string(),
         Type::Length if value % (INCH / 100) == 0 => format!("{}in", value as f64 / INCH as f64),

@@ -1,7 +1,9 @@
 //! The one analysis of what code reads, writes, throws, asks and can fail at.
 
+mod certainty;
 mod classify;
 
+pub use certainty::Certainty;
 pub use classify::Link;
 
 use rustc_hash::FxHashSet;
@@ -124,6 +126,21 @@ impl Analysis {
     ) -> Vec<(Link, Span)> {
         let mut waiting = Vec::new();
         block.into_iter().for_each(|stmt| stmt.walk(&mut |node| waiting.push(node)));
+        self.links_from(program, waiting)
+    }
+
+    /// The same, for an expression.
+    pub fn links_of<'a>(&self, program: &'a Program, expr: &'a Expr) -> Vec<(Link, Span)> {
+        let mut waiting = Vec::new();
+        expr.walk(&mut |node| waiting.push(node));
+        self.links_from(program, waiting)
+    }
+
+    fn links_from<'a>(
+        &self,
+        program: &'a Program,
+        mut waiting: Vec<Node<'a>>,
+    ) -> Vec<(Link, Span)> {
         waiting.reverse();
         let (mut links, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(node) = waiting.pop() {

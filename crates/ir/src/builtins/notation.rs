@@ -63,6 +63,8 @@ pub enum TypeSpec {
     Site,
     /// A unit, a secret value or the name of a secret.
     Secret,
+    /// A unit's field, as in `hero.speed`. As a result, a value of its type.
+    Field,
     /// The name of a movement.
     Movement,
     /// The name of an ending, in quotes.
@@ -90,7 +92,7 @@ impl TypeSpec {
             Self::Places => Type::Place.list(),
             Self::Points => Type::Point.list(),
             Self::List | Self::Item | Self::Number | Self::Site | Self::Secret => return None,
-            Self::Movement | Self::Ending => return None,
+            Self::Field | Self::Movement | Self::Ending => return None,
         })
     }
 

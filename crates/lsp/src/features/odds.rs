@@ -67,8 +67,10 @@ fn bare(file: &File, span: Span) -> &str {
 fn odds_of(file: &File, span: Span) -> Result<Option<Vec<Paragraph>>, Paragraph> {
     // Plain dice need no scenario, so they have odds even while it has errors.
     let has_names = names_in(file, span).next().is_some();
-    let odds = match work_out(file, text(file, span), has_names) {
-        Some(Ok(odds)) if odds.outcomes.len() > 1 || file.index().throws.contains(&span) => odds,
+    let (odds, assumed) = match work_out(file, text(file, span), has_names) {
+        Some(Ok(found)) if found.0.outcomes.len() > 1 || file.index().throws.contains(&span) => {
+            found
+        }
         Some(Err(fault)) if fault.code == Code::TooBig => {
             return Err(Paragraph::Prose(format!("No odds: {}.", fault.message)));
         }
@@ -79,20 +81,26 @@ fn odds_of(file: &File, span: Span) -> Result<Option<Vec<Paragraph>>, Paragraph>
     lines.extend(chart(&odds));
     let notes = [
         odds.explodes.then(|| format!("A die explodes at most {MAX_EXPLOSIONS} times.")),
-        has_names.then(|| "With the default options, before set-up.".to_owned()),
+        has_names.then(|| "With the default options.".to_owned()),
+        odds::assuming(&assumed),
     ];
     let chart = Paragraph::Chart(lines.join("\n"));
     Ok(Some([chart].into_iter().chain(notes.into_iter().flatten().map(Paragraph::Prose)).collect()))
 }
 
-fn work_out(file: &File, text: &str, in_scenario: bool) -> Option<Result<Odds, Box<Diagnostic>>> {
+/// Odds, and what they assume.
+type Found = (Odds, Vec<String>);
+
+fn work_out(file: &File, text: &str, in_scenario: bool) -> Option<Result<Found, Box<Diagnostic>>> {
     let entry = in_scenario.then(|| file.analysis.name(0));
     let with_tests = in_scenario && scn_compile::test_stem(file.name()).is_some();
     let request = Request { entry, with_tests, expression: Some(text), ..Request::default() };
     let compiled = scn_compile::compile(request, &file.analysis.compilation.sources);
     let (program, function) = compiled.program.zip(compiled.expression)?;
     let options = program.default_options();
-    Some(Rules::new(Arc::new(program), options).and_then(|rules| odds::of(rules, function)))
+    Some(
+        Rules::new(Arc::new(program), options).and_then(|rules| odds::after_setup(rules, function)),
+    )
 }
 
 fn chart(odds: &Odds) -> Vec<String> {

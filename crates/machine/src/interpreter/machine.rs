@@ -186,11 +186,11 @@ impl<'a> Machine<'a> {
                 }
                 Instr::SideOf { unit } => or_fail!(self.env.observer().side_of(r[unit])),
                 Instr::PlaceOf { unit } => self.env.observer().place_of(r[unit]),
-                Instr::Gap { a, b, sites: (Site::Unit, Site::Unit) } => {
-                    self.env.observer().gap_between_units(r[a], r[b])
+                Instr::Gap { a, b, sites: (Site::Unit, Site::Unit), gauge } => {
+                    self.env.observer().gap_between_units(r[a], r[b], gauge)
                 }
-                Instr::Gap { a, b, sites } => {
-                    self.env.observer().gap((sites.0, r[a]), (sites.1, r[b]))
+                Instr::Gap { a, b, sites, gauge } => {
+                    self.env.observer().gap((sites.0, r[a]), (sites.1, r[b]), gauge)
                 }
                 Instr::Distance { a, b } => or_fail!(self.env.observer().distance(r[a], r[b])),
                 Instr::Neighbour { place, direction } => {

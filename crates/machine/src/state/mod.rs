@@ -34,7 +34,7 @@ mod world;
 pub use asked::Asked;
 pub use lists::Lists;
 pub use naming::{Namer, with_values};
-pub use observer::{FAR, Observer, Outline};
+pub use observer::{CLEAR_OF_LINE, FAR, Observer, Outline};
 pub use options::Options;
 pub use registers::Registers;
 pub use rounds::{Rounds, State};

@@ -4,7 +4,7 @@ use scn_bytecode::Rules;
 use scn_bytecode::fault::Fault;
 use scn_bytecode::instr::Family;
 use scn_ir::*;
-use scn_space::table::{Length, Point, Shape, distance, gap};
+use scn_space::table::{CONTACT, Length, Point, Shape, distance, gap};
 
 use super::lists::Lists;
 use super::unit::{Unit, Viewpoint};
@@ -27,17 +27,33 @@ pub enum Outline<'a> {
     Terrain(&'a Shape),
 }
 
+/// How far from a line a figure stops that walks up to it.
+pub const CLEAR_OF_LINE: i64 = INCH / 20;
+
 impl Outline<'_> {
-    #[inline]
-    pub fn gap(self, other: Self) -> i64 {
-        match (self, other) {
-            (Self::Round(a, one), Self::Round(b, other)) => gap(a, Length(one), b, Length(other)).0,
+    /// From edge to edge.
+    #[inline(always)]
+    pub fn gap(self, other: Self, gauge: Gauge, rules: &Rules) -> i64 {
+        let gap = match (self, other) {
+            (Self::Round(a, one), Self::Round(b, other)) => gap(a, Length(one), b, Length(other)),
             (Self::Round(centre, radius), Self::Terrain(shape))
             | (Self::Terrain(shape), Self::Round(centre, radius)) => {
-                (shape.distance_to(centre) - Length(radius)).max(Length::ZERO).0
+                let gap = (shape.distance_to(centre) - Length(radius)).max(Length::ZERO);
+                if gauge == Gauge::Ruler
+                    && radius > 0
+                    && !shape.is_area()
+                    && gap.0 <= CONTACT + CLEAR_OF_LINE
+                {
+                    return 0;
+                }
+                gap
             }
-            (Self::Terrain(a), Self::Terrain(b)) => distance(a.centre(), b.centre()).0,
-        }
+            (Self::Terrain(a), Self::Terrain(b)) if rules.program.edition == Edition::FIRST => {
+                distance(a.centre(), b.centre())
+            }
+            (Self::Terrain(a), Self::Terrain(b)) => a.gap(b),
+        };
+        if gauge == Gauge::Ruler && gap.0 <= CONTACT { 0 } else { gap.0 }
     }
 }
 
@@ -130,15 +146,17 @@ impl<'a> Observer<'a> {
     }
 
     #[inline(never)]
-    pub fn gap_between_units(&self, a: i64, b: i64) -> i64 {
-        self.base(a)
-            .zip(self.base(b))
-            .map_or(FAR, |(a, b)| gap(a.0, Length(a.1), b.0, Length(b.1)).0)
+    pub fn gap_between_units(&self, a: i64, b: i64, gauge: Gauge) -> i64 {
+        self.base(a).zip(self.base(b)).map_or(FAR, |(a, b)| {
+            Outline::Round(a.0, a.1).gap(Outline::Round(b.0, b.1), gauge, self.rules)
+        })
     }
 
     #[inline(never)]
-    pub fn gap(&self, (one, a): (Site, i64), (other, b): (Site, i64)) -> i64 {
-        self.outline(one, a).zip(self.outline(other, b)).map_or(FAR, |(a, b)| a.gap(b))
+    pub fn gap(&self, (one, a): (Site, i64), (other, b): (Site, i64), gauge: Gauge) -> i64 {
+        self.outline(one, a)
+            .zip(self.outline(other, b))
+            .map_or(FAR, |(a, b)| a.gap(b, gauge, self.rules))
     }
 
     /// Whether a player could mean this value: a unit must be in play and seen, and listed once.

@@ -1,6 +1,7 @@
 //! Exact odds. A roll is followed down every branch a whole throw at a time, and branches that
 //! have reached the same state are merged.
 
+mod assumptions;
 mod pool;
 
 use std::collections::BTreeMap;
@@ -11,11 +12,12 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer as _;
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
-use scn_diagnostic::{Code, Diagnostic};
-use scn_engine::{Evaluation, Fault, Progress, Rules, Runtime};
-use scn_ir::{FunctionId, Pool};
+use scn_diagnostic::{Code, Diagnostic, join_and};
+use scn_engine::{Evaluation, Fault, Game, Journal, Progress, Rules, Runtime};
+use scn_ir::{Effects, FunctionId, Pool};
 
 use self::pool::Weights;
+use crate::{Lineup, Match};
 
 /// About a second of arithmetic, counted in operations on one machine word.
 const MAX_WORK: u64 = 400_000_000;
@@ -69,6 +71,33 @@ pub fn of(rules: Arc<Rules>, function: FunctionId) -> Result<Odds, Fault> {
     let mut game = Runtime::new(rules);
     let start = Evaluation::start(&mut game, function)?;
     follow(&mut game, start, Work(0))
+}
+
+/// The seed of the game whose set-up [`after_setup`] uses.
+pub const SETUP_SEED: u64 = 1;
+
+/// The odds of a function that takes no values, as the game stands when set-up ends. With them
+/// comes each thing that they rest on which may be otherwise when the roll is really made.
+pub fn after_setup(rules: Arc<Rules>, function: FunctionId) -> Result<(Odds, Vec<String>), Fault> {
+    let reads_the_game = rules.analysis.of_function(function).intersects(Effects::READS);
+    let mut game = Game::new(rules.clone(), Journal::off());
+    if reads_the_game && !rules.program.turn.is_empty() {
+        let mut table = Match::new(&Lineup::standard(rules)?, Journal::full());
+        let hint = format!(
+            "this happens during the set-up with `--seed {SETUP_SEED}`, which these odds depend on"
+        );
+        let position = table.position_after(SETUP_SEED, 0).map_err(|fault| fault.hint(hint))?;
+        game = position.unwrap_or(table.game);
+    }
+    let assumed = assumptions::of(&game, function);
+    let start = Evaluation::start(&mut game, function)?;
+    Ok((follow(&mut game, start, Work(0))?, assumed))
+}
+
+/// What [`after_setup`] has assumed, as a sentence.
+pub fn assuming(assumed: &[String]) -> Option<String> {
+    let list = (!assumed.is_empty()).then(|| join_and(assumed))?;
+    Some(format!("This assumes {list}, as when set-up ends with seed {SETUP_SEED}."))
 }
 
 /// The odds of a roll that has begun, unless they would keep a player waiting.

@@ -65,6 +65,23 @@ impl Shape {
         distance(point, self.nearest_point(point))
     }
 
+    /// How far apart two shapes are at their nearest: 0 if they meet.
+    pub fn gap(&self, other: &Self) -> Length {
+        match (self, other) {
+            (&Self::Circle { centre, radius }, shape)
+            | (shape, &Self::Circle { centre, radius }) => {
+                (shape.distance_to(centre) - Length(radius)).max(Length::ZERO)
+            }
+            _ if self.edges().any(|edge| other.edges().any(|it| edge.crosses(it))) => Length::ZERO,
+            _ => {
+                let from = |a: &Self, b: &Self| {
+                    a.corners().iter().map(|&corner| b.distance_to(corner)).min()
+                };
+                from(self, other).min(from(other, self)).unwrap_or(Length::ZERO)
+            }
+        }
+    }
+
     /// The middle of an area, or the spot halfway along a line, on the level of its first point.
     ///
     /// A polygon's middle is that of its bounds. Where that is not well inside, it is the middle of

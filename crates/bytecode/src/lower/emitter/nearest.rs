@@ -67,7 +67,7 @@ impl<'a> Emitter<'a> {
     /// What a selection is sorted by the distance from, if it can be gone through in that order.
     fn centre_of(&self, list: &'a Expr) -> Option<(Site, Reg)> {
         let Op::Select(selection) = &list.op else { return None };
-        let Op::Builtin(Builtin::Table(Geometry::Gap(one, other)), pair) =
+        let Op::Builtin(Builtin::Table(Geometry::Gap(one, other, Gauge::Exact)), pair) =
             &selection.order.as_ref()?.op
         else {
             return None;

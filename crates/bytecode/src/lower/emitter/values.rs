@@ -268,8 +268,8 @@ impl<'a> Emitter<'a> {
             (Builtin::Neighbour, [place, direction]) => {
                 Instr::Neighbour { place: self.value(place), direction: self.value(direction) }
             }
-            (Builtin::Table(Geometry::Gap(one, other)), [a, b]) => {
-                Instr::Gap { a: self.value(a), b: self.value(b), sites: (one, other) }
+            (Builtin::Table(Geometry::Gap(one, other, gauge)), [a, b]) => {
+                Instr::Gap { a: self.value(a), b: self.value(b), sites: (one, other), gauge }
             }
             (Builtin::Column, [place]) => Instr::Column { place: self.value(place) },
             (Builtin::Row, [place]) => Instr::Row { place: self.value(place) },

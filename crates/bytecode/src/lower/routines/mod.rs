@@ -52,6 +52,7 @@ pub fn lower(out: &mut Emitter<'_>, routine: Routine) {
         Routine::Ground(id) => movement::ground(out, id),
         Routine::Traffic(id) => movement::traffic(out, id),
         Routine::Gate(id) => movement::gate(out, id),
+        Routine::Barrier(id) => movement::barrier(out, id),
         Routine::Sight => movement::sight(out),
         Routine::Offers(with_subject) => actions::offers(out, with_subject),
         Routine::Offer(id) => actions::offer(out, id),
@@ -106,6 +107,10 @@ pub fn entries(out: &mut Emitter<'_>, at: fn(&mut Assembler, Routine) -> Pc) -> 
                 ground: at(&mut out.asm, Routine::Ground(id)),
                 toll: at(&mut out.asm, Routine::Toll(id)),
                 is_fixed: has_fixed_ground(out.rules, id),
+                barrier: (!movement::barriers(out.rules, id).is_empty())
+                    .then(|| at(&mut out.asm, Routine::Barrier(id))),
+                has_fixed_travel: movement::has_fixed_travel(out.rules, id),
+                minds_hexsides: movement::minds_hexsides(out.rules, id),
                 traffic: has_traffic(out.rules, id).then(|| at(&mut out.asm, Routine::Traffic(id))),
                 gate: (out.takes_shortcuts && !program.is_on_table() && has_traffic(out.rules, id))
                     .then(|| at(&mut out.asm, Routine::Gate(id))),

@@ -35,6 +35,64 @@ pub fn has_traffic(rules: &Rules, id: MovementId) -> bool {
     movement.blocked.iter().chain(&movement.stops).any(|condition| !is_fixed(rules, condition))
 }
 
+/// What `travel` must heed of the `blocked` lines that `ground` leaves out.
+pub fn barriers(rules: &Rules, id: MovementId) -> Vec<Certainty<'_>> {
+    let program = &*rules.program;
+    if program.is_on_table() || program.edition == Edition::FIRST {
+        return Vec::new();
+    }
+    let changing = program[id].blocked.iter().filter(|condition| !is_fixed(rules, condition));
+    changing.filter_map(|condition| rules.analysis.apart_from_units(program, condition)).collect()
+}
+
+pub fn has_fixed_travel(rules: &Rules, id: MovementId) -> bool {
+    let barriers = barriers(rules, id);
+    let mut parts = barriers.iter().flat_map(Certainty::parts);
+    has_fixed_ground(rules, id)
+        && parts.all(|part| !matches!(part, Certainty::Is(it, _) if !is_fixed(rules, it)))
+}
+
+pub fn minds_hexsides(rules: &Rules, id: MovementId) -> bool {
+    let (program, movement, mut asks) = (&*rules.program, &rules.program[id], false);
+    let mut look = |node: Node<'_>| {
+        asks |= matches!(node, Node::Expr(Expr { op: Op::Builtin(Builtin::Hexside, _), .. }))
+    };
+    for line in movement.blocked.iter().chain(&movement.stops).chain([&movement.cost]) {
+        line.walk(&mut look);
+        for (link, _) in rules.analysis.links_of(program, line) {
+            if let Link::Calls(function) = link {
+                program[function].walk(&mut look);
+            }
+        }
+    }
+    asks
+}
+
+pub fn barrier(out: &mut Emitter<'_>, id: MovementId) {
+    out.numbered_parameters(3);
+    for barrier in barriers(out.rules, id) {
+        out.skipping(|out, open| {
+            jump_unless_certain(out, &barrier, open);
+            out.return_const(1);
+        });
+    }
+}
+
+fn jump_unless_certain<'a>(out: &mut Emitter<'a>, certainty: &Certainty<'a>, to: Pc) {
+    match certainty {
+        Certainty::Is(condition, holds) => out.branch(condition, !holds, to),
+        Certainty::Both(two) => two.iter().for_each(|part| jump_unless_certain(out, part, to)),
+        Certainty::Either(two) => out.skipping(|out, certain| {
+            out.skipping(|out, second| {
+                jump_unless_certain(out, &two[0], second);
+                out.asm.jump(certain);
+            });
+            jump_unless_certain(out, &two[1], to);
+        }),
+        Certainty::Buried(_) => out.asm.jump(to),
+    }
+}
+
 /// Gives `answer` if one of the fixed conditions holds, or one of the others.
 fn answer_if_any<'a>(
     out: &mut Emitter<'a>,

@@ -150,7 +150,7 @@ fn geometry(env: &mut Env<'_>, operation: Geometry, [a, b, c]: [i64; 3]) -> Resu
                     .map(|spot| spot.on(feature.level).pack()),
             )?
         }
-        Geometry::Gap(one, other) => env.observer().gap((one, a), (other, b)),
+        Geometry::Gap(one, other, gauge) => env.observer().gap((one, a), (other, b), gauge),
         Geometry::Along => selections::along(env, table::point(a)?, table::point(b)?)?,
         Geometry::Sees => {
             both.map_or(Ok(false), |(a, b)| table::sees_across(env, table, a, b))?.into()
@@ -191,7 +191,18 @@ fn combine(env: &mut Env<'_>, builtin: Builtin, a: i64, b: i64) -> Result<i64, F
     let start = lists.items.len();
     match builtin {
         Builtin::Join => [a, b].into_iter().for_each(|list| lists.append(list, |_, _| true)),
-        Builtin::Without => lists.append(a, |lists, item| !lists.get(b).contains(&item)),
+        Builtin::Without if env.rules.program.edition == Edition::FIRST => {
+            lists.append(a, |lists, item| !lists.get(b).contains(&item));
+        }
+        Builtin::Without => {
+            lists.append(a, |_, _| true);
+            for index in Lists::range(b) {
+                let Some(&item) = lists.items.get(index) else { break };
+                if let Some(copy) = lists.items[start..].iter().position(|&kept| kept == item) {
+                    lists.items.remove(start + copy);
+                }
+            }
+        }
         _ => lists.append(a, |lists, item| !lists.items[start..].contains(&item)),
     }
     lists.since(start)

@@ -5,7 +5,7 @@ use scn_bytecode::fault::{Fault, fault, nothing_there};
 use scn_bytecode::instr::{Gate, MovementEntries};
 use scn_diagnostic::Code;
 use scn_ir::*;
-use scn_space::grid::{Cell, Grid, Obstacle};
+use scn_space::grid::{Cell, Obstacle};
 use scn_space::search::{Arrival, Search, Steps};
 
 use crate::interpreter::caches::{CostField, Ground, GroundKey, Helper};
@@ -19,14 +19,14 @@ const NO_WAY: u32 = 1_000_000;
 struct Mover<'m, 'a> {
     env: &'m mut Env<'a>,
     thread: &'m mut Thread,
-    grid: &'a Grid,
+    board: &'a Board,
     rule: &'a MovementEntries,
     ground: &'m mut Ground,
     unit: i64,
     /// The step last priced: its place in `ground`, and whether it ends the move.
     slot: usize,
     stops: bool,
-    /// Searching from the goal, over the ground alone.
+    /// Searching from the goal, as if there were no other units.
     backwards: bool,
 }
 
@@ -115,14 +115,14 @@ pub fn travel(
         }
         return Ok(cost);
     }
-    if env.rules.code.entries.movements[movement.index()].is_fixed {
+    if env.rules.code.entries.movements[movement.index()].has_fixed_travel {
         env.caches.grid.remember(board.grid.cell_count());
     }
     with_mover(env, board, movement, unit, |mover, search| {
         mover.backwards = true;
         search.run(&board.grid, goal, NO_WAY, None, mover)?;
         let cost = |cell| search.cost(cell).unwrap_or(NO_WAY);
-        if mover.rule.is_fixed {
+        if mover.rule.has_fixed_travel {
             let costs = (0..board.grid.cell_count() as Cell).map(cost).collect();
             let field = CostField { costs, steps: steps_for(search), paid_in: game };
             mover.ground.fields.insert(goal, field);
@@ -165,7 +165,7 @@ fn with_mover<'a, T>(
         let mut mover = Mover {
             env,
             thread,
-            grid: &board.grid,
+            board,
             rule,
             ground: &mut ground,
             unit,
@@ -210,13 +210,16 @@ impl Steps for Mover<'_, '_> {
     #[inline]
     fn cost(&mut self, from: Cell, direction: usize, to: Cell) -> Result<Option<u32>, Fault> {
         let (from, direction, to) = if self.backwards {
-            (to, self.grid.direction(to, from).unwrap_or(0), from)
+            (to, self.board.grid.direction(to, from).unwrap_or(0), from)
         } else {
             (from, direction, to)
         };
         let slot = 8 * from as usize + direction;
         let mut step = self.ground.steps.get(slot).copied().unwrap_or(0);
         if step == 0 {
+            if self.rule.minds_hexsides && self.board.is_mixed_corner(from, direction) {
+                return Ok(None);
+            }
             let answer = self.env.consult(
                 self.thread,
                 self.rule.ground,
@@ -234,7 +237,10 @@ impl Steps for Mover<'_, '_> {
     #[inline]
     fn arrival(&mut self, from: Cell, to: Cell) -> Result<Arrival, Fault> {
         if self.backwards {
-            return Ok(Arrival::GoesOn);
+            let Some(barrier) = self.rule.barrier else { return Ok(Arrival::GoesOn) };
+            let is_barred =
+                self.env.consult(self.thread, barrier, [self.unit, to.into(), from.into()])? != 0;
+            return Ok(if is_barred { Arrival::Blocked } else { Arrival::GoesOn });
         }
         let traffic = match self.rule.traffic.filter(|_| self.could_be_hindered(from, to)) {
             Some(traffic) => {

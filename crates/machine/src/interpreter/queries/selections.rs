@@ -3,7 +3,7 @@
 use scn_bytecode::fault::Fault;
 use scn_bytecode::instr::LAST_RING;
 use scn_ir::*;
-use scn_space::table::{Length, Point, Shape, Table, distance, toward};
+use scn_space::table::{CONTACT, Length, Point, Shape, Table, distance, toward};
 
 use crate::interpreter::env::Env;
 use crate::state::{FAR, Observer, Outline, Unit};
@@ -113,7 +113,7 @@ pub fn units_in_ring(
                 .observer()
                 .outline(Site::Unit, id.into())
                 .zip(centre)
-                .map_or(FAR, |(a, b)| a.gap(b));
+                .map_or(FAR, |(a, b)| a.gap(b, Gauge::Exact, env.rules));
             ranked.extend((gap > inside).then(|| (gap, numbering.handles[id as usize], id)));
         }
     };
@@ -145,10 +145,12 @@ pub fn units_near(
     let outline = Observer { rules, world, viewpoint }.outline(site, value);
     let (numbering, start) = (world.numbering(viewpoint), lists.items.len());
     let fits = |unit: &Unit| viewpoint.sees(unit) && unit.matches(rules, viewpoint, kind, side);
+    let gauge = rules.program.gauge();
     match (outline, reach) {
         (Some(Outline::Round(centre, radius)), Some(reach @ 0..)) => {
+            let touching = if gauge == Gauge::Ruler { CONTACT } else { 0 };
             for crowd in &world.crowds {
-                crowd.within(centre, Length(reach.min(FAR) + radius), |id| {
+                crowd.within(centre, Length(reach.clamp(touching, FAR) + radius), |id| {
                     if fits(&world.units[id as usize]) {
                         lists.items.push(id.into());
                     }
@@ -163,7 +165,7 @@ pub fn units_near(
         _ => {
             let is_there = |unit: &Unit| match (Point::unpack(unit.at), outline, reach) {
                 (Some(at), Some(outline), Some(reach)) => {
-                    outline.gap(Outline::Round(at, unit.radius.into())) <= reach
+                    outline.gap(Outline::Round(at, unit.radius.into()), gauge, rules) <= reach
                 }
                 (Some(at), _, None) => is_inside(table, at, value),
                 (at, _, reach) => at.is_none() && reach.is_none() && value == NONE,

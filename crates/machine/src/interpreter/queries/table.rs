@@ -8,6 +8,7 @@ use scn_space::table::{Going, Length, Point, ProfileId, Router, Table, distance,
 
 use crate::interpreter::caches::TableCaches;
 use crate::interpreter::env::Env;
+use crate::state::CLEAR_OF_LINE;
 use crate::state::{FAR, Unit};
 
 /// The longest step of a move, between which handlers can interrupt it.
@@ -248,7 +249,7 @@ fn goal_point(
                     inward.into_iter().find(is_free).unwrap_or(centre)
                 }
                 (false, _) => {
-                    toward(edge, from, Length((radius + INCH / 20).min(distance(edge, from).0)))
+                    toward(edge, from, Length((radius + CLEAR_OF_LINE).min(distance(edge, from).0)))
                 }
             };
             Some(spot.on(feature.level))
