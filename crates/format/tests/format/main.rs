@@ -142,7 +142,9 @@ fn scrambled_line(line: &str, spaces: &mut impl FnMut() -> &'static str) -> Stri
             return scrambled + rest;
         }
         let is_inches = !is_quoted && previous.is_ascii_digit();
-        let may_go = "=,:;{<>*".contains(previous) || rest.starts_with(" {");
+        // `1,100` could be one number, and is refused.
+        let parts_numbers = previous == ',' && rest.trim_start().starts_with(char::is_numeric);
+        let may_go = ("=,:;{<>*".contains(previous) && !parts_numbers) || rest.starts_with(" {");
         match c {
             '"' if previous != '\\' && !is_inches => is_quoted = !is_quoted,
             _ if is_quoted || previous == '-' => {}
