@@ -3,6 +3,7 @@
 //! Internal to `scn`: nothing here is a stable API.
 
 mod bots;
+mod doctrine_bots;
 pub mod leaks;
 mod lineup;
 pub mod matchups;

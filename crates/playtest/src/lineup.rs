@@ -6,7 +6,12 @@ use scn_diagnostic::{Code, Diagnostic, join_or};
 use scn_engine::{Fault, Game, Journal, Reader, Rules, Step, derive_seed};
 use scn_ir::{ActionId, DoctrineId, Program, SideId, SideRole};
 
-use crate::search::Effort;
+/// How much the search bot thinks about each decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    Standard,
+    Playouts(u32),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {

@@ -1,7 +1,6 @@
 //! What an instruction may do besides giving its value. Where in doubt, it may.
 
-use super::routines::Routines;
-use crate::instr::{Change, Control, Instr, Read};
+use crate::instr::{Change, Control, Instr, Pc, Read};
 
 /// Whether it can neither change anything nor fail.
 pub fn is_removable(instr: &Instr) -> bool {
@@ -44,14 +43,14 @@ pub fn rewrites_list(instr: &Instr) -> bool {
 }
 
 /// Whether it may leave more temporary list items than there were. `picks_lists` says whether any
-/// action has a pick that is a list.
-pub fn makes_lists(instr: &Instr, picks_lists: bool, routines: &Routines<'_>) -> bool {
+/// action has a pick that is a list, and `keeps_lists` whether a routine gives one.
+pub fn makes_lists(instr: &Instr, picks_lists: bool, keeps_lists: impl Fn(Pc) -> bool) -> bool {
     match *instr {
         Instr::Units { .. }
         | Instr::Roster { .. }
         | Instr::EndList { .. }
         | Instr::Constants { .. } => true,
-        Instr::Call { to, .. } => routines.at(to).keeps_lists,
+        Instr::Call { to, .. } => keeps_lists(to),
         Instr::Decide { .. } => picks_lists,
         Instr::Read(read) => !matches!(
             read,

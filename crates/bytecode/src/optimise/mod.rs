@@ -47,7 +47,7 @@ pub fn optimise(rules: &Rules) -> Code {
         for _ in 0..2 {
             pruning::drop_unused(&mut graph);
             pruning::drop_releases(&mut graph, |instr| {
-                effects::makes_lists(instr, picks_lists, &routines)
+                effects::makes_lists(instr, picks_lists, |to| routines.at(to).keeps_lists)
             });
         }
         let live = pruning::drop_unused(&mut graph);

@@ -3,7 +3,7 @@
 use scn_diagnostic::{Code, Diagnostic, join_or};
 use scn_ir::*;
 
-use super::rows::{Heading, Headings};
+use super::headings::{Heading, Headings};
 use crate::scenario::Scenario;
 use crate::survey::{Facts, Lookup};
 use crate::values::Values;

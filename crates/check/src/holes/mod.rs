@@ -5,6 +5,7 @@ mod arrivals;
 mod bands;
 mod budget;
 mod ground;
+mod headings;
 mod idle;
 mod placings;
 mod raisings;
@@ -35,7 +36,7 @@ pub fn find(
     // First with fields that may hold anything, to learn what they do hold.
     let first = &survey(scenario, switches.ranges(None), None).facts;
     let budgets = Budgets::new(scenario, first).filter(|_| scenario.has_own_files());
-    let tables = rows::tables(scenario.program);
+    let tables = headings::tables(scenario.program);
     let mut second = survey(scenario, switches.ranges(None), Some(first));
 
     let mut findings = rows::check(scenario, &tables, &second.facts);
@@ -63,7 +64,7 @@ struct Trials<'a> {
     scenario: &'a Scenario<'a>,
     switches: &'a Switches<'a>,
     first: &'a Facts,
-    tables: &'a [rows::Headings<'a>],
+    tables: &'a [headings::Headings<'a>],
     triggers: rings::Triggers<'a>,
     budgets: Option<Budgets>,
     routes: ground::Routes,

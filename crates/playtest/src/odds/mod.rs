@@ -3,6 +3,7 @@
 
 mod assumptions;
 mod pool;
+mod work;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -12,15 +13,13 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer as _;
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
-use scn_diagnostic::{Code, Diagnostic, join_and};
+use scn_diagnostic::join_and;
 use scn_engine::{Evaluation, Fault, Game, Journal, Progress, Rules, Runtime};
 use scn_ir::{Effects, FunctionId, Pool};
 
 use self::pool::Weights;
+use self::work::{MAX_WORK, Work, too_long, too_much, words};
 use crate::{Lineup, Match};
-
-/// About a second of arithmetic, counted in operations on one machine word.
-const MAX_WORK: u64 = 400_000_000;
 
 /// What following one branch costs, in the same units.
 const BRANCH_WORK: u64 = 200;
@@ -216,27 +215,4 @@ fn summarise(results: BTreeMap<Value, BigRational>, explodes: bool) -> Odds {
 
 fn ratio(numerator: impl Into<BigInt>, denominator: impl Into<BigInt>) -> BigRational {
     BigRational::new(numerator.into(), denominator.into())
-}
-
-fn words(number: &BigUint) -> u64 {
-    number.bits() / 64 + 1
-}
-
-/// The arithmetic done or about to be done.
-struct Work(u64);
-
-impl Work {
-    fn spend(&mut self, amount: u64) -> Result<(), Fault> {
-        self.0 = self.0.saturating_add(amount);
-        if self.0 > MAX_WORK { Err(too_long()) } else { Ok(()) }
-    }
-}
-
-fn too_long() -> Fault {
-    too_much("the exact odds of this would take too long to work out")
-}
-
-fn too_much(message: &str) -> Fault {
-    let hint = "use fewer or smaller dice, throw them as one pool such as `10d6`, or estimate it with `scn sim`";
-    Diagnostic::error(Code::TooBig, message).hint(hint).into()
 }

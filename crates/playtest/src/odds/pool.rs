@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use scn_engine::Fault;
 use scn_ir::{MAX_EXPLOSIONS, Pool};
 
-use super::{Work, words};
+use super::work::{Work, words};
 
 /// What adding one weight into a table costs beyond its arithmetic.
 const ENTRY_WORK: u64 = 20;

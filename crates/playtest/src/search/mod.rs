@@ -12,7 +12,7 @@ use scn_engine::{DoctrinePlayer, Observations, State, Stream};
 use scn_ir::SideId;
 
 use self::playout::Lookahead;
-use crate::Lineup;
+use crate::lineup::{Effort, Lineup};
 use crate::sampler::Sampler;
 
 /// The game steps of a decision's playouts, unless their number is given.
@@ -25,13 +25,6 @@ const WORLDS: usize = 24;
 
 /// By how many standard errors an option must beat the doctrine's.
 const CONFIDENCE: f64 = 1.3;
-
-/// How much to think about each decision.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    Standard,
-    Playouts(u32),
-}
 
 /// What a side's doctrine would do.
 pub struct Prior {

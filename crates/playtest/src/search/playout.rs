@@ -5,7 +5,8 @@ use scn_ir::SideId;
 
 use super::evaluation::Evaluator;
 use super::tree::{NodeId, Tree};
-use crate::{Bots, Lineup};
+use crate::Lineup;
+use crate::doctrine_bots::DoctrineBots;
 
 /// A game that lasts longer than so many steps is judged at the end of the turn that passes them.
 const HORIZON_STEPS: u64 = 700;
@@ -16,7 +17,7 @@ const MAX_STEPS: u64 = 4 * HORIZON_STEPS;
 #[derive(Debug)]
 pub struct Lookahead {
     game: Game,
-    bots: Box<Bots>,
+    bots: DoctrineBots,
     tree: Tree,
     reader: Reader,
     /// The searching side's own doctrine, with its memory.
@@ -32,7 +33,7 @@ impl Lookahead {
     pub fn new(expected: &Lineup) -> Self {
         Self {
             game: Game::new(expected.rules().clone(), Journal::off()),
-            bots: Box::new(Bots::new(expected.clone(), 0)),
+            bots: DoctrineBots::new(expected.clone(), 0),
             tree: Tree::default(),
             reader: Reader::Spectator,
             player: None,

@@ -1,6 +1,8 @@
 use scn_diagnostic::Span;
 
-use super::{Assigner, Block, Expr, Invocation, Map, Name, Parameter, TypeName};
+use super::{
+    Assigner, Block, Expr, Field, Invocation, Map, Member, Name, Parameter, Secrecy, TypeName,
+};
 
 #[derive(Clone, Debug)]
 pub struct Declaration {
@@ -123,33 +125,6 @@ pub enum KindClass {
     Unit,
     Trait,
     Terrain,
-}
-
-#[derive(Clone, Debug)]
-pub enum Member {
-    Field(Field),
-    MaskedAs(Name),
-    DrawnAs(Name),
-    /// `speed 6in`, or a bare `flying`.
-    Setting(Name, Option<Expr>),
-}
-
-#[derive(Clone, Debug)]
-pub struct Field {
-    pub doc: String,
-    pub name: Name,
-    pub ty: TypeName,
-    pub default: Option<Expr>,
-    /// It goes back to its starting value as each turn starts.
-    pub each_turn: bool,
-    pub secrecy: Option<Secrecy>,
-    pub shown: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Secrecy {
-    pub to: Option<Expr>,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

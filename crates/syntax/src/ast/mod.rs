@@ -3,11 +3,13 @@
 mod declaration;
 mod expression;
 mod map;
+mod member;
 mod statement;
 
 pub use declaration::*;
 pub use expression::*;
 pub use map::*;
+pub use member::*;
 pub use statement::*;
 
 use scn_diagnostic::{Diagnostic, Span};
