@@ -56,9 +56,9 @@ impl Moment<'_> {
     fn exposes(&self, instr: &Instr) -> bool {
         use Instr::*;
         match *instr {
-            Change(change) => return self.change_exposes(change),
-            Control(control) => return self.control_exposes(control),
-            Create { .. } => return self.can_hide && self.rules.program.is_on_table(),
+            Change(change) => self.change_exposes(change),
+            Control(control) => self.control_exposes(control),
+            Create { .. } => self.can_hide && self.rules.program.is_on_table(),
             // Code that looks as the seat does cannot read what the seat does not know.
             _ if self.running == self.seat => false,
             Read(read) => self.read_exposes(read),

@@ -108,8 +108,7 @@ pub fn decide(
     log: &mut Log<'_>,
     luck: &mut Luck<'_>,
     r: &mut Registers<'_>,
-    side: i64,
-    subject: i64,
+    [side, subject]: [i64; 2],
     picks: Reg,
     may_pass: bool,
 ) -> Result<Option<i64>, Fault> {

@@ -232,8 +232,7 @@ impl<'a> Machine<'a> {
                         &mut self.log,
                         &mut self.luck,
                         &mut r,
-                        side,
-                        subject,
+                        [side, subject],
                         picks,
                         may_pass
                     ))
