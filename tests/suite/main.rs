@@ -20,6 +20,7 @@ mod lab;
 mod leaks;
 mod limits;
 mod lsp;
+mod markers;
 mod odds;
 mod optimiser;
 mod pipe;

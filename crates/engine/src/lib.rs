@@ -18,6 +18,7 @@ pub use scn_bytecode::sides::{Mask, Reader};
 pub use scn_bytecode::{Board, Rules, allowed_values, parse_option, parse_plain, show_plain};
 pub use scn_knowledge::decision::{Choice, Decision, Offer};
 pub use scn_knowledge::forms::{Candidate, Form, NextPick, PickForm};
+pub use scn_knowledge::gate::KnownMap;
 pub use scn_knowledge::narration::Tone;
 pub use scn_knowledge::observation::{Impression, Observations, Sighting};
 pub use scn_knowledge::preview::{Foresight, Rehearsal, Roll, Shift, Walk};
@@ -27,8 +28,8 @@ pub use scn_knowledge::view::{
 };
 pub use scn_machine::state::{State, Visibility};
 pub use scn_machine::{
-    DoctrinePlayer, Evaluation, Luck, Outcome, Progress, Runtime, Standing, Step, Stream,
-    derive_seed,
+    DoctrinePlayer, Evaluation, Inspector, Luck, Outcome, Progress, Runtime, Standing, Step,
+    Stream, derive_seed,
 };
 pub use scn_record::{
     Checkpoint, Entry, Header, Instruction, Journal, JournalProgress, Line, Message, Record,

@@ -2,12 +2,13 @@
 
 use scn_bytecode::fault::Fault;
 use scn_bytecode::sides::Reader;
-use scn_ir::{Clearance, KindId, SecretId, SideId};
+use scn_ir::SideId;
 use scn_knowledge::decision::{self, Choice, Decision};
 use scn_knowledge::forms::{self, Form, NextPick};
+use scn_knowledge::gate::{KnownDecision, KnownState};
 use scn_knowledge::observation::{self, Impression, Observations, Sighting};
-use scn_knowledge::rulebook::{self, Rulebook};
-use scn_knowledge::view::{self, View};
+use scn_knowledge::rulebook::Rulebook;
+use scn_knowledge::view::{self, UnitView, View};
 use scn_knowledge::{order, sight};
 use serde_json::Value;
 
@@ -15,23 +16,21 @@ use crate::game::Game;
 
 impl Game {
     pub fn view(&self, reader: Reader) -> View {
-        view::view(self, reader)
+        let (decision, phase) = KnownDecision::waiting_for(self, reader);
+        view::view(&self.known_state(reader), decision.as_ref(), phase)
+    }
+
+    /// The units of a reader's view.
+    pub fn units(&self, reader: Reader) -> Vec<UnitView> {
+        view::units(&self.known_state(reader))
+    }
+
+    pub fn known_state(&self, reader: Reader) -> KnownState<'_> {
+        KnownState::of(self, reader)
     }
 
     pub fn rulebook(&self, reader: Reader) -> Rulebook {
-        rulebook::rulebook(self, reader)
-    }
-
-    pub fn unknown_secrets(&self, reader: Reader) -> impl Iterator<Item = SecretId> {
-        rulebook::unknown_secrets(self, reader)
-    }
-
-    pub fn kinds_of(&self, side: SideId) -> impl Iterator<Item = KindId> {
-        rulebook::kinds_of(self, side)
-    }
-
-    pub fn clearance(&self, reader: Reader) -> Clearance {
-        rulebook::clearance(self, reader)
+        Rulebook::of(&self.known_state(reader))
     }
 
     /// The name that a log entry has for a reader.
@@ -41,7 +40,7 @@ impl Game {
 
     /// The waiting decision, as its seat sees it.
     pub fn decision(&self) -> Option<Decision> {
-        self.asked().map(decision::describe)
+        self.asked().map(|asked| decision::describe(&KnownDecision::own(asked)))
     }
 
     pub fn resolve(&mut self, choice: &Choice) -> Result<usize, Fault> {
@@ -56,8 +55,8 @@ impl Game {
         forms::next_pick(self, action, picks)
     }
 
-    pub fn sees(&mut self, reader: Reader, from: &Value, to: &[Value]) -> Result<Vec<bool>, Fault> {
-        sight::sees(self, reader, from, to)
+    pub fn sees(&self, reader: Reader, from: &Value, to: &[Value]) -> Result<Vec<bool>, Fault> {
+        sight::sees(&self.known_state(reader), from, to)
     }
 
     /// The game's journal must be observing this seat.

@@ -113,6 +113,15 @@ impl Codec<'_> {
             (Type::Text, Value::String(text)) => {
                 (text.len() <= MAX_TEXT).then(|| world.intern(program, text))
             }
+            (Type::Place | Type::Point, _) => self.decode_site(world, ty, value),
+            (_, Value::String(text)) => parse_plain(program, ty, text),
+            _ => None,
+        }
+    }
+
+    /// A place, or a point on a table.
+    pub fn decode_site(self, world: &World, ty: &Type, value: &Value) -> Option<i64> {
+        match (ty, value) {
             (Type::Place, Value::String(name)) => world.board(self.rules).ok()?.place_named(name),
             (Type::Point, Value::Array(parts)) if parts.len() <= 3 => {
                 let length =
@@ -123,7 +132,6 @@ impl Codec<'_> {
                 let point = Point::new(length(0)?, length(1)?).on(level as u8);
                 world.board(self.rules).ok()?.table.as_ref()?.contains(point).then(|| point.pack())
             }
-            (_, Value::String(text)) => parse_plain(program, ty, text),
             _ => None,
         }
     }

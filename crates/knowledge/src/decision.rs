@@ -1,4 +1,4 @@
-//! A waiting decision: its options by name, and who sees it made.
+//! A decision in words, and its options by name.
 
 use schemars::JsonSchema;
 use scn_diagnostic::plural;
@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use scn_bytecode::sides::REFEREE;
-use scn_machine::state::{Asked, Namer, Viewpoint, with_values};
+use scn_machine::state::with_values;
 
-use crate::codec::{Codec, type_word};
+use crate::codec::type_word;
+use crate::gate::{KnownDecision, KnownOption, Order};
 
 /// An option by name and value. A unit is given by the deciding seat's handle for it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
@@ -43,143 +43,77 @@ pub struct Offer {
     pub choice: Choice,
 }
 
-/// Whether a reader would see this option being taken. Nobody else sees a pass, a secret
-/// action, or an order that names a unit which they cannot see.
-pub fn is_witnessed(asked: Asked<'_>, index: usize, viewpoint: Viewpoint) -> bool {
-    if viewpoint.mask & (REFEREE | 1 << asked.question.side) != 0 {
-        return true;
-    }
-    let program = &asked.rules.program;
-    let audience = match asked.topic(index) {
-        Topic::Pass => 0,
-        Topic::Action(action) if program[action].is_secret => 0,
-        Topic::Action(action) => program[program[action].rule]
-            .secret
-            .map_or(!0, |secret| asked.world.knowers[secret.index()]),
-        Topic::Answer(_) => !0,
-    };
-    let sees = |unit: &i64| *unit == NONE || asked.world.handle(viewpoint, *unit).is_some();
-    let is_seen = |(ty, value): (&Type, i64)| match ty {
-        Type::Unit => sees(&value),
-        Type::List(element) if **element == Type::Unit => {
-            asked.context.options.lists.get(value).iter().all(sees)
-        }
-        _ => true,
-    };
-    viewpoint.mask & audience & asked.context.manner.audience != 0
-        && asked.values(index).chain(asked.subject()).all(is_seen)
+/// The option with this index, as its own seat would give it.
+pub fn choice(decision: &KnownDecision<'_>, index: usize) -> Choice {
+    decision.option(index).map_or(Choice::Pass, |option| choice_of(decision, &option))
 }
 
-pub fn is_narrated(asked: Asked<'_>, index: usize) -> bool {
-    match asked.topic(index) {
-        Topic::Pass => false,
-        Topic::Action(action) => !asked.rules.program[action].is_quiet,
-        Topic::Answer(question) => !asked.rules.program[question].quiet,
+fn choice_of(decision: &KnownDecision<'_>, option: &KnownOption<'_>) -> Choice {
+    let mut values = option.values.iter().map(|&(ty, value)| decision.state.encode(ty, value));
+    match option.order {
+        Order::Pass => Choice::Pass,
+        Order::Action(name, _) => Choice::Action(name.to_owned(), values.collect()),
+        Order::Answer(_) => Choice::Answer(values.next().unwrap_or_default()),
     }
 }
 
-/// "Red, Archer #3: Shoot (Spearman #7)".
-pub fn narrate(asked: Asked<'_>, index: usize, namer: &Namer<'_>) -> String {
-    let order = match asked.topic(index) {
-        Topic::Answer(question) => with_values(
-            &asked.rules.program[question].prompt,
-            [label(asked, index, namer)].into_iter(),
-        ),
-        _ => label(asked, index, namer),
+/// "Red, Archer #3: Shoot (Spearman #7)", if the reader is told of it.
+pub fn narrate(decision: &KnownDecision<'_>, index: usize) -> Option<String> {
+    let option = decision.option(index).filter(|option| option.is_narrated)?;
+    let order = match (&option.order, label(decision, &option)) {
+        (Order::Answer(prompt), answer) => with_values(prompt, [answer].into_iter()),
+        (_, order) => order,
     };
-    format!("{}: {order}", who(asked, namer))
+    Some(format!("{}: {order}", who(decision)))
 }
 
-fn who(asked: Asked<'_>, namer: &Namer<'_>) -> String {
-    let side = namer.show(&Type::Side, asked.question.side.into());
-    asked
-        .subject()
-        .map_or(side.clone(), |(ty, subject)| format!("{side}, {}", namer.show(ty, subject)))
+fn who(decision: &KnownDecision<'_>) -> String {
+    let namer = decision.state.namer();
+    let side = namer.show(&Type::Side, decision.side().0.into());
+    let subject = decision.subject().map(|(ty, subject)| namer.show(ty, subject));
+    subject.map_or(side.clone(), |subject| format!("{side}, {subject}"))
 }
 
-fn label(asked: Asked<'_>, index: usize, namer: &Namer<'_>) -> String {
-    let action = match asked.topic(index) {
-        Topic::Pass => return "Pass".to_owned(),
-        Topic::Answer(_) => {
-            return asked.values(index).map(|(ty, value)| namer.show(ty, value)).collect();
-        }
-        Topic::Action(action) => &asked.rules.program[action],
+fn label(decision: &KnownDecision<'_>, option: &KnownOption<'_>) -> String {
+    let (namer, values) = (decision.state.namer(), option.values.iter().copied());
+    let (action, picks) = match &option.order {
+        Order::Pass => return "Pass".to_owned(),
+        Order::Answer(_) => return values.map(|(ty, value)| namer.show(ty, value)).collect(),
+        Order::Action(action, picks) => (action, picks),
     };
     let (mut words, mut followers) = (Vec::new(), 0);
-    for (pick, (ty, value)) in action.picks().zip(asked.values(index)) {
-        let group = (ty.element() == Some(&Type::Unit)).then(|| namer.lists.get(value));
-        match group {
+    for (pick, (ty, value)) in picks.iter().zip(values) {
+        let group = (ty.element() == Some(&Type::Unit)).then(|| decision.state.list(value));
+        match group.zip(decision.subject()) {
             // A group that the subject leads is told by its size.
-            Some(group) if group.contains(&asked.question.subject) => followers += group.len() - 1,
+            Some((group, (_, leader))) if group.contains(&leader) => followers += group.len() - 1,
             // A name says what it is, but a number or a yes does not.
             _ if ty.is_optional() || ty.is_list() => words.push(namer.show(ty, value)),
-            _ => words.push(format!(
-                "{} {}",
-                pick.parameter.name.replace('_', " "),
-                namer.show(ty, value)
-            )),
+            _ => words.push(format!("{} {}", pick.replace('_', " "), namer.show(ty, value))),
         }
     }
-    let order = with_values(asked.rules.program.name(action.rule), words.into_iter());
+    let order = with_values(action, words.into_iter());
     if followers == 0 { order } else { format!("{order}, with {}", plural(followers, "other")) }
 }
 
-pub fn encoded<'a>(
-    asked: Asked<'a>,
-    index: usize,
-    codec: Codec<'a>,
-) -> impl Iterator<Item = Value> {
-    asked.values(index).map(move |(ty, value)| match ty.element() {
-        Some(element) => codec.encode_list(
-            asked.world,
-            element,
-            asked.context.options.lists.get(value).iter().copied(),
-        ),
-        None => codec.encode(asked.world, ty, value),
-    })
-}
-
-pub fn choice(asked: Asked<'_>, index: usize) -> Choice {
-    let (program, codec) =
-        (&asked.rules.program, Codec { rules: asked.rules, viewpoint: Some(asked.viewpoint()) });
-    let mut values = encoded(asked, index, codec);
-    match asked.topic(index) {
-        Topic::Pass => Choice::Pass,
-        Topic::Action(action) => {
-            Choice::Action(program.name(program[action].rule).to_owned(), values.collect())
+pub fn describe(decision: &KnownDecision<'_>) -> Decision {
+    let (state, namer) = (&decision.state, decision.state.namer());
+    let what = match (decision.question(), decision.interrupt()) {
+        (Some(question), _) => question.prompt.clone(),
+        (None, Some((_, event, values))) => {
+            let values = values.map(|(ty, value)| namer.show(ty, value));
+            format!("You may interrupt: {}", with_values(&event.replace('_', " "), values))
         }
-        Topic::Answer(_) => Choice::Answer(values.next().unwrap_or_default()),
-    }
-}
-
-/// The event that an interrupt is offered at, in words.
-fn occasion(asked: Asked<'_>, namer: &Namer<'_>) -> Option<String> {
-    let (program, options) = (&asked.rules.program, &asked.context.options);
-    let event = &program[program[options.interrupt?].interrupts?];
-    let values = event.parameters.iter().zip(&options.occasion);
-    let words = values.map(|(parameter, &value)| namer.show(&parameter.ty, value));
-    Some(with_values(&program.name(event.rule).replace('_', " "), words))
-}
-
-pub fn describe(asked: Asked<'_>) -> Decision {
-    let namer =
-        Namer::new(asked.rules, asked.world, asked.viewpoint(), &asked.context.options.lists);
-    let what = match (asked.question.asked, occasion(asked, &namer)) {
-        (Some(question), _) => asked.rules.program[question].prompt.clone(),
-        (None, Some(occasion)) => format!("You may interrupt: {occasion}"),
         (None, None) => "Your move".to_owned(),
     };
-    let options = (0..asked.context.options.entries.len())
-        .map(|index| Offer { label: label(asked, index, &namer), choice: choice(asked, index) });
-    let program = &asked.rules.program;
-    let unit = asked.subject().filter(|(ty, _)| **ty == Type::Unit);
+    let offer = |it| Offer { label: label(decision, &it), choice: choice_of(decision, &it) };
+    let unit = decision.subject().filter(|(ty, _)| **ty == Type::Unit);
     Decision {
-        unit: unit.and_then(|(_, unit)| asked.world.handle(asked.viewpoint(), unit)),
-        answer: asked.question.asked.map(|question| type_word(&program[question].answer)),
-        interrupt: (asked.context.options.interrupt)
-            .map(|action| program.name(program[action].rule).to_owned()),
-        side: asked.side_name().to_owned(),
-        prompt: format!("{}: {what}", who(asked, &namer)),
-        options: options.collect(),
+        unit: unit.and_then(|(_, unit)| state.unit(unit)).map(|unit| unit.handle),
+        answer: decision.question().map(|question| type_word(&question.answer)),
+        interrupt: decision.interrupt().map(|(action, ..)| action.to_owned()),
+        side: state.side_name(decision.side()).to_owned(),
+        prompt: format!("{}: {what}", who(decision)),
+        options: decision.options().map(offer).collect(),
     }
 }

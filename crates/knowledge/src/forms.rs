@@ -11,6 +11,7 @@ use scn_machine::Runtime;
 use scn_machine::state::{Asked, Lists, Namer, Options};
 
 use crate::codec::{Codec, type_word};
+use crate::gate::KnownDecision;
 use crate::order::{Verdict, action_named, decode_picks, verdict_on};
 
 /// How many part orders are tried in one search for a way to finish. Past it they count as legal.
@@ -82,6 +83,9 @@ impl Draft {
 /// The actions that belong to the waiting decision, legal or not.
 pub fn forms(game: &mut Runtime) -> Result<Vec<Form>, Fault> {
     let (rules, mut forms) = (game.rules.clone(), Vec::new());
+    let Some(known) = game.asked().map(|asked| KnownDecision::own(asked).state.program()) else {
+        return Ok(forms);
+    };
     for (index, action) in rules.program.actions.iter().enumerate() {
         let draft =
             Draft { action: ActionId::new(index), values: Vec::new(), lists: Lists::default() };
@@ -91,8 +95,8 @@ pub fn forms(game: &mut Runtime) -> Result<Vec<Form>, Fault> {
             continue;
         }
         forms.push(Form {
-            action: rules.program.name(action.rule).to_owned(),
-            doc: rules.program[action.rule].doc.clone(),
+            action: known.name(action.rule).to_owned(),
+            doc: known[action.rule].doc.clone(),
             picks: action.picks().map(pick_form).collect(),
             refusal: dead_end(game, &draft, &mut { MAX_TRIES })?,
         });

@@ -5,6 +5,7 @@
 pub mod codec;
 pub mod decision;
 pub mod forms;
+pub mod gate;
 pub mod narration;
 pub mod observation;
 pub mod open_picks;
@@ -12,5 +13,6 @@ pub mod order;
 pub mod preview;
 pub mod rulebook;
 pub mod sight;
+pub mod unknowns;
 pub mod view;
 pub mod watch;

@@ -4,12 +4,12 @@ use schemars::JsonSchema;
 use scn_bytecode::sides::{EVERYONE, Mask};
 use scn_diagnostic::join_and;
 use scn_ir::*;
-use scn_machine::state::{Asked, Context, Namer, Unit, with_values};
+use scn_machine::state::{Namer, Throw, Unit, with_values};
 use scn_machine::{Event, Outcome};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::decision;
+use crate::gate::{KnownMap, KnownState, KnownUnit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
@@ -51,42 +51,41 @@ impl Tone {
     }
 }
 
-/// The line that the namer's reader gets, if any. `context` is that of the thread that is running.
-pub fn narrate(namer: &Namer<'_>, context: &Context, event: &Event<'_>) -> Option<String> {
-    let (world, program) = (namer.world, &*namer.rules.program);
+/// The line that a reader gets of an event that they hear of, if any. An order is told by
+/// [`narrate`](crate::decision::narrate), since not all who hear of it see it.
+pub fn narrate(state: &KnownState<'_>, throw: &Throw, event: &Event<'_>) -> Option<String> {
+    let namer = &state.namer();
     let side = |side: i64| namer.show(&Type::Side, side);
+    let owner = |unit: KnownUnit<'_>| unit.side.map(|owner| side(owner.0.into()));
     let value_line = |field, owner, verb| {
         namer.field(field, owner).map(|(name, value)| format!("{name} {verb} {value}"))
     };
     Some(match *event {
-        Event::TurnBegun => format!("Turn {}", world.turn),
+        Event::TurnBegun => format!("Turn {}", state.turn()),
         Event::PhaseBegun { phase, values } => {
-            let values = program[phase].parameters.iter().zip(values);
+            let (title, parameters) = state.phase(phase)?;
+            let values = parameters.iter().zip(values);
             let words = values.map(|(parameter, &value)| namer.show(&parameter.ty, value));
-            with_values(&program[phase].title, words)
+            with_values(title, words)
         }
-        Event::Ordered { question, option } => {
-            let asked = Asked { rules: namer.rules, world, context, question };
-            let namer = Namer { lists: &context.options.lists, ..*namer };
-            let is_told = decision::is_narrated(asked, option)
-                && decision::is_witnessed(asked, option, namer.viewpoint);
-            return is_told.then(|| decision::narrate(asked, option, &namer));
-        }
+        Event::Ordered { .. } => return None,
         Event::Ruled => "The referee steps in".to_owned(),
-        Event::Thrown { pool, total, purpose } => thrown(program, context, pool, total, purpose),
+        Event::Thrown { pool, total, purpose } => thrown(
+            throw,
+            pool,
+            total,
+            purpose.and_then(|rule| state.rule(rule)).map(|(_, name)| name),
+        ),
         Event::Drawn { ty, value } => format!("drawn by lot: {}", namer.show(ty, value)),
         Event::Said { parts, values } => namer.text(parts, values),
         Event::Created(id) => {
-            let unit = world.unit(id).ok()?;
-            let owner = match i64::from(unit.side) {
-                NONE => String::new(),
-                owner => format!(" for {}", side(owner)),
-            };
-            format!("{} enters play{owner}{}", namer.unit(id), at(namer, unit))
+            let unit = state.unit(id)?;
+            let owner = owner(unit).map_or(String::new(), |owner| format!(" for {owner}"));
+            format!("{} enters play{owner}{}", namer.unit(id), at(namer, unit.at))
         }
         Event::Moved { unit, from } => {
             let (name, place) = (namer.unit(unit), |place| namer.position(place));
-            match (from, world.unit(unit).ok()?.at) {
+            match (from, state.unit(unit)?.at) {
                 (from, to) if from == to => return None,
                 (NONE, to) => format!("{name} is placed at {}", place(to)),
                 (from, NONE) => format!("{name} leaves the map from {}", place(from)),
@@ -95,7 +94,7 @@ pub fn narrate(namer: &Namer<'_>, context: &Context, event: &Event<'_>) -> Optio
         }
         Event::Removed(unit) => format!("{} is removed", namer.unit(unit)),
         Event::ChangedSide(unit) => {
-            let owner = side(world.unit(unit).ok()?.side.into());
+            let owner = owner(state.unit(unit)?).unwrap_or_else(|| side(NONE));
             format!("{} now belongs to {owner}", namer.unit(unit))
         }
         Event::ChangedPlayer { side: played, seat } => {
@@ -105,39 +104,34 @@ pub fn narrate(namer: &Namer<'_>, context: &Context, event: &Event<'_>) -> Optio
         Event::Concealed { unit, wholly } => {
             format!("{} is {}", namer.unit(unit), if wholly { "hidden" } else { "masked" })
         }
-        Event::UnitRevealed { unit, before, to } => revealed(namer, unit, &before, to),
+        Event::UnitRevealed { unit, before, to } => revealed(state, unit, &before, to),
         Event::FieldRevealed { field, owner } => value_line(field, owner, "is revealed:")?,
         Event::RulesRevealed { secret, to } => {
-            let name = program[secret].name.replace('_', " ");
+            let name = state.secret_name(secret)?.replace('_', " ");
             format!("the secret \"{name}\" is revealed to {}", namer.sides(to))
         }
-        Event::Shuffled { units } => shuffled(namer, units)?,
-        Event::MapLaidOut => format!("{} is laid out", namer.show(&Type::Map, world.map)),
+        Event::Shuffled { units } => shuffled(state, units)?,
+        Event::MapLaidOut => format!("{} is laid out", KnownMap::of(state)?.title()),
         Event::Scored { side: scorer, rule, points } => {
-            let rule = &program[rule];
-            let reason = if rule.class == RuleClass::Side { "by the referee" } else { &rule.name };
+            let reason = match state.rule(rule) {
+                Some((RuleClass::Side, _)) => "by the referee",
+                Some((_, name)) => name,
+                None => "by a secret rule",
+            };
             format!("{} scores {points} ({reason})", side(scorer))
         }
-        Event::Ended => ended(Outcome::of(namer.rules, world)?),
+        Event::Ended => ended(state.outcome()?),
     })
 }
 
 /// " at C3", or nothing for a unit that is off the map.
-fn at(namer: &Namer<'_>, unit: &Unit) -> String {
-    if unit.at == NONE { String::new() } else { format!(" at {}", namer.position(unit.at)) }
+fn at(namer: &Namer<'_>, at: i64) -> String {
+    if at == NONE { String::new() } else { format!(" at {}", namer.position(at)) }
 }
 
 /// "morale: 2d6 rolls 3, 4 = 7".
-fn thrown(
-    program: &Program,
-    context: &Context,
-    pool: &Pool,
-    total: i64,
-    purpose: Option<RuleId>,
-) -> String {
-    let throw = &context.throw;
-    let purpose =
-        purpose.map_or(String::new(), |rule| format!("{}: ", program.name(rule).replace('_', " ")));
+fn thrown(throw: &Throw, pool: &Pool, total: i64, purpose: Option<&str>) -> String {
+    let purpose = purpose.map_or(String::new(), |name| format!("{}: ", name.replace('_', " ")));
     let count = if throw.count == 1 { String::new() } else { throw.count.to_string() };
     let faces: Vec<String> = throw.faces.iter().map(i64::to_string).collect();
     let (threshold, result) = match pool.successes {
@@ -151,23 +145,24 @@ fn thrown(
     format!("{purpose}{count}{pool}{threshold} rolls {}{result}", faces.join(", "))
 }
 
-fn revealed(namer: &Namer<'_>, id: i64, before: &Unit, to: Mask) -> String {
-    let (name, place, viewpoint) = (namer.unit(id), at(namer, before), namer.viewpoint);
-    if viewpoint.knows(before) && to != EVERYONE {
-        format!("{name}{place} is revealed to {}", namer.sides(to))
-    } else if viewpoint.sees(before) && !viewpoint.knows(before) {
-        let disguised = namer.unit_as(id, viewpoint.kind_of(namer.rules, before));
-        format!("{disguised}{place} is revealed: {}", namer.rules.program[before.kind].title)
-    } else {
-        format!("{name}{place} is revealed")
+fn revealed(state: &KnownState<'_>, id: i64, before: &Unit, to: Mask) -> String {
+    let namer = &state.namer();
+    let (name, place) = (namer.unit(id), at(namer, before.at));
+    match (state.looked_like(before), state.unit(id).and_then(|unit| unit.kind)) {
+        (Some((true, _)), _) if to != EVERYONE => {
+            format!("{name}{place} is revealed to {}", namer.sides(to))
+        }
+        (Some((false, mask)), Some(kind)) => {
+            format!("{}{place} is revealed: {}", namer.unit_as(id, mask), kind.title)
+        }
+        _ => format!("{name}{place} is revealed"),
     }
 }
 
-fn shuffled(namer: &Namer<'_>, units: i64) -> Option<String> {
-    let handle = |&unit: &i64| Some((namer.world.handle(namer.viewpoint, unit)?, unit));
-    let mut seen: Vec<_> = namer.lists.get(units).iter().filter_map(handle).collect();
-    seen.sort_unstable();
-    let names = join_and(seen.iter().map(|&(_, unit)| namer.unit(unit)));
+fn shuffled(state: &KnownState<'_>, units: i64) -> Option<String> {
+    let mut seen: Vec<_> = state.list(units).iter().filter_map(|&unit| state.unit(unit)).collect();
+    seen.sort_unstable_by_key(|unit| unit.handle);
+    let names = join_and(seen.iter().map(|unit| state.namer().unit(unit.id)));
     (seen.len() > 1).then(|| format!("after a shuffle there are {names}"))
 }
 

@@ -12,10 +12,8 @@ use scn_bytecode::sides::{REFEREE, Reader};
 use scn_machine::Runtime;
 use scn_machine::state::{Asked, Chance, Lists, Pending, Viewpoint};
 
-use crate::codec::Codec;
-use crate::decision::{encoded, is_witnessed};
+use crate::gate::{KnownDecision, is_witnessed};
 use crate::order::{add_order, decode_picks};
-use crate::view::phase_known_to;
 
 /// Digests of a reader's log so far and of its view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +85,13 @@ pub fn impression(game: &Runtime, reader: Reader, log: u64) -> Impression {
     let (rules, world) = (&*game.rules, &game.state.world);
     let viewpoint = world.viewpoint(reader);
     let mut digest = Digest::new(game, viewpoint);
-    (world.turn, phase_known_to(game, reader), world.map, &world.players, world.is_over)
+    (
+        world.turn,
+        KnownDecision::waiting_for(game, reader).1,
+        world.map,
+        &world.players,
+        world.is_over,
+    )
         .hash(&mut digest.hasher);
     world.knowers.iter().for_each(|knowers| digest.number((knowers & viewpoint.mask != 0).into()));
     digest.fields(Owner::Game, 0..1);
@@ -127,9 +131,10 @@ pub fn sighting(game: &Runtime, reader: Reader, index: usize, log: u64) -> Optio
 
 fn open_order(asked: Asked<'_>, reader: Reader, index: usize) -> Option<(ActionId, Vec<Value>)> {
     let Topic::Action(action) = asked.topic(index) else { return None };
-    let codec = Codec { rules: asked.rules, viewpoint: Some(asked.world.viewpoint(reader)) };
     let is_open = asked.rules.program[action].picks().any(|pick| pick.valid.is_some());
-    is_open.then(|| (action, encoded(asked, index, codec).collect()))
+    let seen = is_open.then(|| KnownDecision::seen_from(asked, asked.world.viewpoint(reader)))?;
+    let values = seen.option(index)?.values.into_iter();
+    Some((action, values.map(|(ty, value)| seen.state.encode(ty, value)).collect()))
 }
 
 /// A hasher that is quick on numbers, and in which small changes do not cancel.

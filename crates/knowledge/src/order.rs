@@ -7,10 +7,11 @@ use serde_json::Value;
 use scn_bytecode::fault::{Fault, illegal};
 use scn_bytecode::instr::NOT_OFFERED;
 use scn_machine::Runtime;
-use scn_machine::state::{Context, Lists, Namer, Options, Thread, Viewpoint};
+use scn_machine::state::{Context, Lists, Options, Thread, Viewpoint};
 
 use crate::codec::Codec;
 use crate::decision::{self, Choice};
+use crate::gate::{KnownDecision, KnownState};
 
 /// What an action's offer makes of its first few picks.
 pub enum Verdict {
@@ -25,7 +26,8 @@ pub enum Verdict {
 /// option; an illegal choice gets the reason, and changes nothing.
 pub fn resolve(game: &mut Runtime, choice: &Choice) -> Result<usize, Fault> {
     let asked = game.asked().ok_or_else(|| illegal("no decision is waiting"))?;
-    let is_meant = |&index: &usize| match (decision::choice(asked, index), choice) {
+    let own = KnownDecision::own(asked);
+    let is_meant = |&index: &usize| match (decision::choice(&own, index), choice) {
         (Choice::Answer(offered), Choice::Answer(given)) => is_same(&offered, given),
         (offered, given) => offered == *given,
     };
@@ -167,9 +169,14 @@ pub fn verdict_on(
     };
     Ok(match offer.get(verdict as usize) {
         _ if verdict == NONE => Verdict::Legal,
-        Some(Clause::Requires { reason, .. }) => {
-            let namer = Namer::new(&game.rules, &game.state.world, viewpoint, &lists);
-            Verdict::Refused(namer.text(reason, &lists.unfinished))
+        Some(Clause::Requires { .. }) => {
+            let state = KnownState::new(&game.rules, &game.state.world, viewpoint, &lists);
+            match &state.program()[id].offer.get(verdict as usize) {
+                Some(Clause::Requires { reason, .. }) => {
+                    Verdict::Refused(state.namer().text(reason, &lists.unfinished))
+                }
+                _ => Verdict::NotOffered,
+            }
         }
         Some(Clause::Pick(_)) if picks_before(verdict as usize) == values.len() => {
             Verdict::Unfinished(options)

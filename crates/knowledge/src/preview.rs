@@ -1,7 +1,7 @@
 //! What an order would do, as far as its seat can tell, up to its first roll.
 //!
-//! The order is carried out on a copy of the world from the seat's viewpoint throughout. The copy has
-//! no unseen units, the rules that the seat does not know are skipped, and nothing is revealed.
+//! The order is carried out from the seat's viewpoint, on a copy of the world that holds only what
+//! the seat knows. The rules that it does not know are skipped, and nothing is revealed.
 
 use std::sync::Arc;
 
@@ -13,15 +13,18 @@ use ts_rs::TS;
 
 use scn_bytecode::Rules;
 use scn_bytecode::fault::Fault;
-use scn_machine::state::{Asked, Life, Lists, Namer, Pending, Preview, Thread, Viewpoint, World};
+use scn_machine::state::{Asked, Lists, Pending, Preview, Thread};
 use scn_machine::{Evaluation, Progress, Runtime};
 
-use crate::codec::Codec;
+use crate::gate::{KnownDecision, KnownState, KnownUnit};
+use crate::unknowns::Unknowns;
 
 /// A game to rehearse orders in.
 #[derive(Debug)]
 pub struct Rehearsal {
     pub game: Runtime,
+    /// What the last order has read, so far, that its seat does not know.
+    pub unknowns: Unknowns,
 }
 
 #[derive(Debug, Default)]
@@ -56,7 +59,7 @@ pub struct Roll {
 
 impl Rehearsal {
     pub fn new(rules: Arc<Rules>) -> Self {
-        Self { game: Runtime::new(rules) }
+        Self { game: Runtime::new(rules), unknowns: Unknowns::default() }
     }
 
     /// Rehearses an option of the waiting decision. Only an action has anything to show.
@@ -66,20 +69,19 @@ impl Rehearsal {
         else {
             return Foresight::default();
         };
-        let (viewpoint, world) = (asked.viewpoint(), self.game.edit_world());
-        world.clone_from(asked.world);
-        veil(world, viewpoint);
+        let before = KnownDecision::own(asked).state;
+        before.copy_into(self.game.edit_world());
+        self.unknowns = Unknowns::of(asked.viewpoint());
 
         // What rests on a stand-in may go wrong where the true order would not.
-        let Ok(roll) = self.run_to_roll(&mut thread, viewpoint) else {
+        let Ok(roll) = self.run_to_roll(&mut thread, &before) else {
             return Foresight::default();
         };
-        let (rules, after) = (&*self.game.rules, &self.game.state.world);
-        Foresight {
-            walks: walks(rules, viewpoint, asked.world, after),
-            shifts: shifts(rules, viewpoint, asked.world, after),
-            roll,
-        }
+        let (game, lists) = (&self.game, &Lists::default());
+        let after = KnownState::new(&game.rules, &game.state.world, asked.viewpoint(), lists);
+        // An amount that was worked out from a stand-in would only mislead.
+        let shifts = self.unknowns.names().is_empty().then(|| shifts(&before, &after));
+        Foresight { walks: walks(&before, &after), shifts: shifts.unwrap_or_default(), roll }
     }
 
     fn performance(&self, asked: Asked<'_>, option: usize) -> Option<Thread> {
@@ -98,28 +100,27 @@ impl Rehearsal {
     fn run_to_roll(
         &mut self,
         thread: &mut Thread,
-        viewpoint: Viewpoint,
+        seat: &KnownState<'_>,
     ) -> Result<Option<Roll>, Fault> {
-        let rules = self.game.rules.clone();
-        while self.game.run_aside(thread)?.is_none() {
+        let (rules, mask) = (self.game.rules.clone(), thread.context.viewpoint.mask);
+        while self.game.run_inspected(thread, Some(&mut self.unknowns))?.is_none() {
             let Pending::Roll(index) = thread.context.pending else { break };
-            let roll = &rules.code.rolls[index as usize];
-            let is_known = roll
-                .rule
-                .is_none_or(|rule| self.game.state.world.knows_rule(&rules, viewpoint, rule));
-            if !is_known || thread.context.manner.audience & viewpoint.mask == 0 {
+            let (roll, program) = (&rules.code.rolls[index as usize], seat.program());
+            let is_known = roll.rule.is_none_or(|rule| program.knows(rule));
+            if !is_known || thread.context.manner.audience & mask == 0 {
                 break;
             }
             let mut throwing = thread.clone();
             throwing.context.answer = Some(1);
-            let start = Evaluation::of_thread(&mut self.game, throwing, roll.ty.clone())?;
+            let (ty, unknowns) = (roll.ty.clone(), Some(&mut self.unknowns as _));
+            let start = Evaluation::of_thread(&mut self.game, throwing, ty, unknowns)?;
             // A roll may need no dice this time.
             if !matches!(start.1, Progress::Done { .. }) {
-                let program = &rules.program;
-                let name = roll.rule.map_or_else(
-                    || program.source_words(roll.span),
-                    |rule| program.name(rule).replace('_', " "),
-                );
+                let name = match (roll.rule, program.source_words(roll.span)) {
+                    (Some(rule), _) => program.name(rule).replace('_', " "),
+                    (None, written) if written.is_empty() => "dice".to_owned(),
+                    (None, written) => written,
+                };
                 let doc = roll.rule.map(|rule| program[rule].doc.clone()).unwrap_or_default();
                 return Ok(Some(Roll { name, doc, start }));
             }
@@ -129,47 +130,22 @@ impl Rehearsal {
     }
 }
 
-/// Takes out what could bear on an order without being read: unseen bases, and who else knows what.
-fn veil(world: &mut World, viewpoint: Viewpoint) {
-    for id in 0..world.units.len() {
-        let unit = &mut world.units[id];
-        let (sees, knows) = (viewpoint.sees(unit), viewpoint.knows(unit));
-        unit.set_visibility(unit.visibility);
-        unit.seen |= if sees { viewpoint.mask } else { 0 };
-        unit.known |= if knows { viewpoint.mask } else { 0 };
-        if !sees && unit.life != Life::Removed {
-            world.erase(id as i64).ok();
-        }
-    }
-}
-
-fn walks(rules: &Rules, viewpoint: Viewpoint, before: &World, after: &World) -> Vec<Walk> {
-    let codec = Codec { rules, viewpoint: Some(viewpoint) };
-    let walk = |&id: &u32| {
-        let (was, is) = (&before.units[id as usize], &after.units[id as usize]);
-        let to = codec.encode(after, after.position_type(), is.at);
-        before
-            .handle(viewpoint, id.into())
-            .filter(|_| was.at != is.at)
-            .map(|unit| Walk { unit, to })
+fn walks(before: &KnownState<'_>, after: &KnownState<'_>) -> Vec<Walk> {
+    let walk = |was: KnownUnit<'_>| {
+        let at = Some(after.unit(was.id)?.at).filter(|&at| at != was.at)?;
+        Some(Walk { unit: was.handle, to: after.encode(after.position_type(), at) })
     };
-    before.numbering(viewpoint).roster.iter().filter_map(walk).collect()
+    before.units().filter_map(walk).collect()
 }
 
-fn shifts(rules: &Rules, viewpoint: Viewpoint, before: &World, after: &World) -> Vec<Shift> {
-    let lists = Lists::default();
-    let words =
-        |world, field, owner| Namer::new(rules, world, viewpoint, &lists).field(field, owner);
-    let own_sides = rules.parties().filter(|side| viewpoint.mask >> side.0 & 1 == 1);
-    let owners = own_sides.map(|side| (Owner::Side, side.0.into())).chain([(Owner::Game, 0)]);
-    let fields = owners.flat_map(|(owner, one)| {
-        let is_amount = |id: &FieldId| {
-            matches!(rules.program[*id].ty, Type::Int | Type::Fraction | Type::Length)
-        };
-        rules.layout.stored(owner).map(|(id, ..)| id).filter(is_amount).map(move |id| (id, one))
-    });
-    let shift = |(field, owner)| {
-        let ((name, from), (_, to)) = (words(before, field, owner)?, words(after, field, owner)?);
+fn shifts(before: &KnownState<'_>, after: &KnownState<'_>) -> Vec<Shift> {
+    let own_sides = before.sides().filter(|side| side.is_own);
+    let owners = own_sides.map(|side| (Owner::Side, side.id.0.into())).chain([(Owner::Game, 0)]);
+    let fields = owners.flat_map(|(of, owner)| before.fields(of, owner).map(move |it| (it, owner)));
+    let shift = |((field, ty), owner): ((FieldId, &Type), i64)| {
+        let is_amount = matches!(ty, Type::Int | Type::Fraction | Type::Length);
+        let (name, from) = before.namer().field(field, owner).filter(|_| is_amount)?;
+        let (_, to) = after.namer().field(field, owner)?;
         (from != to).then_some(Shift { name, from, to })
     };
     fields.filter_map(shift).collect()

@@ -1,17 +1,13 @@
 //! The scenario's own words, as far as one reader may know them.
 
-use std::collections::BTreeSet;
-
 use schemars::JsonSchema;
 use scn_bytecode::show_plain;
-use scn_bytecode::sides::{Reader, sides_in};
 use scn_ir::*;
-use scn_machine::Runtime;
 use serde::Serialize;
 use serde_json::{Map as Fields, Value};
 use ts_rs::TS;
 
-use crate::codec::Codec;
+use crate::gate::KnownState;
 
 /// The words of the scenario that one reader may know.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
@@ -40,59 +36,9 @@ pub struct RuleView {
     pub doc: String,
 }
 
-pub fn unknown_secrets(game: &Runtime, reader: Reader) -> impl Iterator<Item = SecretId> {
-    let (world, mask) = (&game.state.world, game.state.world.viewpoint(reader).mask);
-    (0..world.knowers.len())
-        .filter(move |&index| world.knowers[index] & mask == 0)
-        .map(SecretId::new)
-}
-
-/// The kinds of a side's units, with those that have been removed.
-pub fn kinds_of(game: &Runtime, side: SideId) -> impl Iterator<Item = KindId> {
-    let units = game.state.world.units.iter();
-    units.filter(move |unit| unit.side == side.0 as i32).map(|unit| unit.kind)
-}
-
-/// What a reader has been let in on so far.
-pub fn clearance(game: &Runtime, reader: Reader) -> Clearance {
-    if reader == Reader::Referee {
-        return Clearance::referee();
-    }
-    let (program, world) = (&game.rules.program, &game.state.world);
-    let mask = world.viewpoint(reader).mask;
-    let sides = sides_in(mask).filter(|side| side.index() < program.sides.len());
-    let sides: BTreeSet<SideId> = sides.collect();
-    let secrets = (0..world.knowers.len()).filter(|&index| world.knowers[index] & mask != 0);
-    let rules = (0..program.rules.len()).map(RuleId::new);
-    Clearance {
-        is_referee: false,
-        secrets: secrets.map(SecretId::new).collect(),
-        point_rows: rules.filter(|_| world.is_over).collect(),
-        own_kinds: sides.iter().flat_map(|&side| kinds_of(game, side)).collect(),
-        sides,
-    }
-}
-
-pub fn rulebook(game: &Runtime, reader: Reader) -> Rulebook {
-    let (rules, world) = (&*game.rules, &game.state.world);
-    let (viewpoint, known) =
-        (world.viewpoint(reader), rules.program.known_to(clearance(game, reader), &rules.options));
-    // What starts out of sight may be meant as a surprise.
-    let has_met = |kind: KindId| {
-        reader == Reader::Referee
-            || world.units.iter().any(|unit| viewpoint.knows(unit) && unit.kind == kind)
-    };
-    Rulebook::of(&known, has_met, |ty, value| {
-        Codec { rules, viewpoint: Some(viewpoint) }.encode(world, ty, value)
-    })
-}
-
 impl Rulebook {
-    fn of(
-        program: &KnownProgram,
-        has_met: impl Fn(KindId) -> bool,
-        encode: impl Fn(&Type, i64) -> Value,
-    ) -> Self {
+    pub fn of(state: &KnownState<'_>) -> Self {
+        let program = &*state.program();
         let known = (0..program.rules.len()).map(RuleId::new).filter(|&id| program.knows(id));
         let mut rules: Vec<&Rule> = known.map(|id| &program[id]).filter(|it| matters(it)).collect();
         rules.sort_by_key(|rule| rule.span);
@@ -103,9 +49,10 @@ impl Rulebook {
         };
         let has_card = |&id: &KindId| {
             let kind = &program[id];
+            // What starts out of sight may be meant as a surprise.
             kind.class == KindClass::Unit
                 && program.knows(kind.rule)
-                && (!kind.starts_hidden || has_met(id))
+                && (!kind.starts_hidden || state.is_referee() || state.has_met(id))
         };
         let kinds = (0..program.kinds.len()).map(KindId::new).filter(has_card);
         Self {
@@ -113,7 +60,7 @@ impl Rulebook {
             story: program.story.clone(),
             briefs: program.briefs.iter().map(|it| with_options(program, &it.text)).collect(),
             rules: rules.into_iter().map(view).collect(),
-            kinds: kinds.map(|id| card(program, &program[id], &encode)).collect(),
+            kinds: kinds.map(|id| card(state, program, &program[id])).collect(),
         }
     }
 }
@@ -133,15 +80,15 @@ fn with_options(program: &KnownProgram, text: &str) -> String {
     })
 }
 
-fn card(program: &KnownProgram, kind: &Kind, encode: &dyn Fn(&Type, i64) -> Value) -> KindCard {
+fn card(state: &KnownState<'_>, program: &KnownProgram, kind: &Kind) -> KindCard {
     let entry = |(field, start): &(FieldId, Expr)| {
         let (field, options) = (&program[*field], program.option_values());
         let value = match field.ty.element() {
             Some(element) => {
                 let items = program.constant_list(start, options)?;
-                items.into_iter().map(|item| encode(element, item)).collect()
+                items.into_iter().map(|item| state.encode(element, item)).collect()
             }
-            None => encode(&field.ty, program.constant(start, options)?),
+            None => state.encode(&field.ty, program.constant(start, options)?),
         };
         Some((program.name(field.rule).to_owned(), value))
     };

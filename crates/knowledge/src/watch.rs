@@ -73,7 +73,7 @@ impl Moment<'_> {
             }
             IsKind { family, value, kind } => {
                 family == Family::Unit
-                    && self.unit(value).is_some_and(|unit| self.could_be(self.seat, unit, kind))
+                    && self.unit(value).is_some_and(|unit| self.could_be(unit, kind))
             }
             LoadUnit { unit, field, .. } => self.hides_field(field, unit),
             SideOf { unit }
@@ -272,23 +272,16 @@ impl Moment<'_> {
             world.numbering(viewpoint).roster.iter().map(|&id| &world.units[id as usize]);
         let is_doubtful = |unit: &Unit| {
             side.is_none_or(|side| side == i64::from(unit.side))
-                && kind.map_or(by_identity && !viewpoint.knows(unit), |kind| {
-                    self.could_be(viewpoint, unit, kind)
-                })
+                && kind
+                    .map_or(by_identity && !viewpoint.knows(unit), |kind| self.could_be(unit, kind))
         };
         side.is_none_or(|side| bit(side) & viewpoint.mask == 0)
             && (self.can_hide || seen.any(is_doubtful))
     }
 
-    /// Whether the seat cannot tell if a unit is of a kind.
-    fn could_be(&self, viewpoint: Viewpoint, unit: &Unit, kind: KindId) -> bool {
-        let (program, mask) = (&self.rules.program, viewpoint.kind_of(self.rules, unit));
-        let lookalikes = program.kinds.iter().filter(|other| {
-            !viewpoint.sees(unit) || other.mask.map_or(NONE, |mask| mask.0.into()) == mask
-        });
-        let mut answers = lookalikes.map(|other| other.lineage.contains(&kind));
-        !viewpoint.knows(unit)
-            && answers.next().is_some_and(|first| answers.any(|other| other != first))
+    fn could_be(&self, unit: &Unit, kind: KindId) -> bool {
+        Observer { rules: self.rules, world: self.world, viewpoint: self.seat }
+            .cannot_tell(unit, kind)
     }
 
     /// Whether a way across the map could depend on a secret.

@@ -6,6 +6,7 @@ use scn_bytecode::fault::{Fault, illegal};
 use scn_bytecode::instr::{Control, FRAME, Instr, Packet, SINK};
 use scn_bytecode::show_plain;
 
+use crate::events::Inspector;
 use crate::runtime::Runtime;
 use crate::state::{Chance, Namer, Pending, STEP_BUDGET, Thread, Throw, Viewpoint};
 
@@ -32,15 +33,16 @@ impl Evaluation {
         let mut thread = Thread::default();
         thread.enter(game.rules.code.entries.functions[function.index()], [], Viewpoint::default());
         let result = game.rules.program[function].result.clone();
-        Self::of_thread(game, thread, result)
+        Self::of_thread(game, thread, result, None)
     }
 
     pub fn of_thread(
         game: &mut Runtime,
         thread: Thread,
         result: Type,
+        inspector: Option<&mut (dyn Inspector + 'static)>,
     ) -> Result<(Self, Progress), Fault> {
-        Self { result, thread }.run(game, &mut 0)
+        Self { result, thread }.run(game, &mut 0, inspector)
     }
 
     /// Goes on from a total, or from the index of an outcome. The steps taken are added to `steps`.
@@ -49,6 +51,7 @@ impl Evaluation {
         game: &mut Runtime,
         outcome: i64,
         steps: &mut u64,
+        inspector: Option<&mut (dyn Inspector + 'static)>,
     ) -> Result<(Self, Progress), Fault> {
         let mut next = self.clone();
         let Thread { stack, context } = &mut next.thread;
@@ -61,11 +64,16 @@ impl Evaluation {
         } else {
             context.answer = Some(outcome);
         }
-        next.run(game, steps)
+        next.run(game, steps, inspector)
     }
 
-    fn run(mut self, game: &mut Runtime, steps: &mut u64) -> Result<(Self, Progress), Fault> {
-        let result = game.run_aside(&mut self.thread)?;
+    fn run(
+        mut self,
+        game: &mut Runtime,
+        steps: &mut u64,
+        inspector: Option<&mut (dyn Inspector + 'static)>,
+    ) -> Result<(Self, Progress), Fault> {
+        let result = game.run_inspected(&mut self.thread, inspector)?;
         let context = &self.thread.context;
         let progress = match (result, context.pending) {
             (Some(value), _) => self.done(game, value),

@@ -9,7 +9,7 @@ use scn_bytecode::sides::{REFEREE, Reader};
 use scn_ir::*;
 
 use crate::events::{Inspector, Listener};
-use crate::interpreter::{Caches, Log, Machine, call_builtin, locate, no_action};
+use crate::interpreter::{Caches, Log, Machine, locate, no_action};
 use crate::outcome::Outcome;
 use crate::random::Luck;
 use crate::state::*;
@@ -154,11 +154,19 @@ impl Runtime {
 
     /// Runs another thread against this game's world, unheard and uncounted.
     #[inline]
-    pub fn run_aside(
+    pub fn run_aside(&mut self, thread: &mut Thread) -> Result<Option<i64>, Fault> {
+        self.run_inspected(thread, None)
+    }
+
+    /// Like [`Runtime::run_aside`], and shows each instruction to an inspector.
+    #[inline]
+    pub fn run_inspected(
         &mut self,
         Thread { stack, context }: &mut Thread,
+        inspector: Option<&mut (dyn Inspector + 'static)>,
     ) -> Result<Option<i64>, Fault> {
-        Machine::new(&self.rules, &mut self.state.world, context, &mut self.caches).run(stack)
+        let machine = Machine::new(&self.rules, &mut self.state.world, context, &mut self.caches);
+        Machine { inspector, ..machine }.run(stack)
     }
 
     /// Runs a test's script against this game's world, as a part of the game.
@@ -169,19 +177,6 @@ impl Runtime {
     ) -> Result<(), Fault> {
         let machine = Machine::new(&self.rules, &mut self.state.world, context, &mut self.caches);
         Machine { log: Log { listener, fired: &mut self.fired }, ..machine }.run(stack).map(drop)
-    }
-
-    /// What a built-in function that takes and gives no list comes to, from one viewpoint.
-    pub fn call_builtin(
-        &mut self,
-        builtin: Builtin,
-        arguments: [i64; 3],
-        viewpoint: Viewpoint,
-    ) -> Result<i64, Fault> {
-        let mut context = Context { viewpoint, fuel: STEP_BUDGET, ..Context::default() };
-        let mut machine =
-            Machine::new(&self.rules, &mut self.state.world, &mut context, &mut self.caches);
-        call_builtin(&mut machine.env, builtin, arguments)
     }
 
     /// Goes back or forward to a state of a game with the same rules. Nothing fires.

@@ -7,10 +7,11 @@ use xxhash_rust::xxh64::xxh64;
 use scn_bytecode::Rules;
 use scn_bytecode::sides::{Mask, REFEREE, Reader};
 use scn_ir::SideId;
-use scn_knowledge::decision::choice;
+use scn_knowledge::decision::{self, choice};
+use scn_knowledge::gate::{KnownDecision, KnownState};
 use scn_knowledge::narration::{Tone, narrate};
 use scn_knowledge::observation::{Sighting, sighting};
-use scn_machine::state::{Chance, Context, Namer, Pending, World};
+use scn_machine::state::{Asked, Chance, Context, Pending, World};
 use scn_machine::{Event, Listener, Outcome, Runtime};
 
 use crate::checkpoint::Checkpoint;
@@ -206,11 +207,17 @@ impl Listener for Journal {
         let words = |reader: Reader| {
             let viewpoint = world.viewpoint(reader);
             let hears = readers & reader.bit() != 0 && viewpoint.mask & (audience | REFEREE) != 0;
-            hears
-                .then(|| {
-                    narrate(&Namer::new(rules, world, viewpoint, &context.lists), context, event)
-                })
-                .flatten()
+            hears.then_some(())?;
+            match *event {
+                Event::Ordered { question, option } => {
+                    let asked = Asked { rules, world, context, question };
+                    decision::narrate(&KnownDecision::seen_from(asked, viewpoint), option)
+                }
+                _ => {
+                    let state = KnownState::new(rules, world, viewpoint, &context.lists);
+                    narrate(&state, &context.throw, event)
+                }
+            }
         };
         let text = self.keeps_lines().then(|| words(Reader::Referee)).flatten();
         let mut entry = text.map(|text| Entry {
@@ -246,9 +253,10 @@ impl Listener for Journal {
 
 fn line_for(game: &Runtime, index: usize) -> Line {
     match (game.asked(), game.state.thread.context.pending) {
-        (Some(asked), _) => {
-            Line::Choice { side: asked.side_name().to_owned(), choice: choice(asked, index) }
-        }
+        (Some(asked), _) => Line::Choice {
+            side: asked.side_name().to_owned(),
+            choice: choice(&KnownDecision::own(asked), index),
+        },
         (_, Pending::Chance(Chance::Die { pool })) => {
             Line::Die(game.rules.code.pools[pool as usize].die.face(index))
         }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use scn_engine::{Reader, Rules, View, allowed_values};
-use scn_ir::{GameOption, Program, SideId, Type};
+use scn_engine::{Reader, Rules, View, allowed_values, show_plain};
+use scn_ir::{Clearance, GameOption, KnownProgram, SideId, Type};
 use scn_playtest::Lineup;
 use scn_umpire::SeatPlanner;
 use scn_umpire::{Seating, Umpire};
@@ -53,19 +53,21 @@ struct BotEntry {
 }
 
 pub fn describe(rules: &Arc<Rules>) -> Description {
-    let (program, planner) = (&rules.program, SeatPlanner::new(rules));
-    let options = program.options.iter().zip(rules.settings());
+    let (program, planner) = (&*rules.known_to(Clearance::default()), SeatPlanner::new(rules));
+    let options = program.options.iter().zip(program.option_values());
+    let options = options.filter(|(option, _)| program.knows(option.rule));
     Description {
         title: program.title.clone(),
         story: program.story.clone(),
-        options: options.map(|(own, (_, value))| option(program, own, value)).collect(),
+        options: options.map(|(own, &value)| option(program, own, value)).collect(),
         seats: rules.players().map(|own| seat(program, own, planner.side_of(own))).collect(),
         picture: empty_map(rules).map(|view| scn_render::svg::draw(&view, &program.title)),
     }
 }
 
-fn option(program: &Program, option: &GameOption, value: String) -> OptionEntry {
-    let maps = program.maps.iter().map(|map| program.name(map.rule));
+fn option(program: &KnownProgram, option: &GameOption, value: i64) -> OptionEntry {
+    let maps =
+        program.maps.iter().filter(|it| program.knows(it.rule)).map(|it| program.name(it.rule));
     let sides = program.sides.iter().map(|side| program.name(side.rule));
     let kinds = program.kinds.iter().map(|kind| program.name(kind.rule));
     let (word, values): (_, Option<Vec<&str>>) = match &option.ty {
@@ -91,13 +93,13 @@ fn option(program: &Program, option: &GameOption, value: String) -> OptionEntry 
         name: program.name(option.rule).to_owned(),
         doc: program[option.rule].doc.clone(),
         ty: word,
-        value,
+        value: show_plain(program, &option.ty, value),
         values: values.map(|all| all.into_iter().map(String::from).collect()),
         range,
     }
 }
 
-fn seat(program: &Program, seat: SideId, side: SideId) -> SeatEntry {
+fn seat(program: &KnownProgram, seat: SideId, side: SideId) -> SeatEntry {
     let own = program.doctrines.iter().filter(|doctrine| doctrine.sides.contains(&side));
     let mut bots: Vec<(&str, &str)> = own.map(|own| (&*own.name, &*own.doc)).collect();
     if bots.len() > 1 {

@@ -63,7 +63,12 @@ pub struct Preview {
 pub struct RollPreview {
     pub name: String,
     pub doc: String,
+    /// Empty if the odds rest on a secret.
     pub outcomes: Vec<Chance>,
+    /// What the odds rest on that the seat does not know.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub secrets: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
@@ -123,7 +128,9 @@ impl Umpire {
         let foresight = rehearsal.of(&self.game, option);
         self.game.rewind(&state, &progress);
         let roll = foresight.roll.and_then(|roll| {
-            let outcomes = odds::at_a_glance(&mut rehearsal.game, roll.start).ok()?.outcomes;
+            let odds = odds::at_a_glance(&mut rehearsal.game, roll.start, &mut rehearsal.unknowns);
+            let secrets = Some(rehearsal.unknowns.names().to_vec()).filter(|it| !it.is_empty());
+            let outcomes = if secrets.is_none() { odds.ok()?.outcomes } else { Vec::new() };
             let chance = |outcome: odds::Outcome| Chance {
                 value: match outcome.value.as_str() {
                     "true" => "yes".to_owned(),
@@ -134,13 +141,13 @@ impl Umpire {
                 percent: 100.0 * outcome.chance.to_f64().unwrap_or(0.0),
             };
             let outcomes = outcomes.into_iter().map(chance).collect();
-            Some(RollPreview { name: roll.name, doc: roll.doc, outcomes })
+            Some(RollPreview { name: roll.name, doc: roll.doc, outcomes, secrets })
         });
         Ok(Preview { walks: foresight.walks, shifts: foresight.shifts, roll })
     }
 
-    /// Whether each of some cells, or points on a table, is in sight from one.
-    pub fn sees(&mut self, who: Who, from: &Value, to: &[Value]) -> Result<Vec<bool>, Refusal> {
+    /// Whether each of some cells, points on a table or units is in sight from one.
+    pub fn sees(&self, who: Who, from: &Value, to: &[Value]) -> Result<Vec<bool>, Refusal> {
         Ok(self.game.sees(self.reader(who), from, to)?)
     }
 

@@ -7,7 +7,8 @@ mod layout;
 pub use board::{Board, MAX_UNITS};
 pub use layout::{FieldLayout, StateLayout};
 
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use scn_diagnostic::Code;
 use scn_ir::*;
@@ -34,6 +35,8 @@ pub struct Rules {
     playing: Mask,
     /// By side: the seat that it starts with.
     pub first_players: Vec<u8>,
+    /// The program as the latest few readers knew it. Making one means copying the program.
+    known: Mutex<VecDeque<Arc<KnownProgram>>>,
 }
 
 impl Rules {
@@ -88,6 +91,7 @@ impl Rules {
             seated,
             playing,
             first_players,
+            known: Mutex::default(),
         })
     }
 
@@ -95,6 +99,18 @@ impl Rules {
     pub fn is_a(&self, kind: i64, ancestor: KindId) -> bool {
         let row = (kind as usize).wrapping_mul(self.program.kinds.len());
         kind >= 0 && self.kinship.get(row.wrapping_add(ancestor.index())) == Some(&true)
+    }
+
+    /// What a reader with this clearance may know of the program.
+    pub fn known_to(&self, clearance: Clearance) -> Arc<KnownProgram> {
+        let mut kept = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = kept.iter().position(|known| *known.clearance() == clearance);
+        let known = (found.and_then(|index| kept.remove(index)))
+            .unwrap_or_else(|| Arc::new(self.program.known_to(clearance, &self.options)));
+        kept.push_front(known.clone());
+        // Enough for every seat, the spectators and the referee.
+        kept.truncate(self.program.sides.len() + 2);
+        known
     }
 
     /// The sides and seats that take part under these options.

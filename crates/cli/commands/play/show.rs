@@ -197,6 +197,10 @@ pub fn preview(out: &mut Output, preview: &Preview, view: &View) {
     };
     out.styled(Style::Bold, format!("  The odds of \"{}\"", roll.name));
     roll.doc.lines().for_each(|line| out.styled(Style::Dim, format!("  {line}")));
+    if let Some(secrets) = &roll.secrets {
+        let secrets = scn_diagnostic::join_and(secrets);
+        return out.line(format!("  They rest on what you do not know: {secrets}."));
+    }
     let rows = roll.outcomes.iter().map(|chance| {
         let percent = format!("{:.1}%", chance.percent);
         vec![format!("  {}", chance.value), percent, bar(chance.percent / 100.0, 30)]

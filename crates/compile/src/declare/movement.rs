@@ -20,9 +20,10 @@ const MET: LocalId = LocalId(2);
 pub fn define_movements(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     for (index, (entry, _)) in each!(entries, Movement).enumerate() {
         let mut costs = Vec::new();
-        for (_, part) in each!(entry.parts(), Movement) {
+        for (written, part) in each!(entry.parts(), Movement) {
+            let secret = written.secret.filter(|_| written.secret != entry.secret);
             ExprChecker::in_rule(draft, Purpose::Condition, entry.secret, &[], |exprs| {
-                movement_part(exprs, part, index, &mut costs).ok();
+                movement_part(exprs, part, secret, index, &mut costs).ok();
             });
         }
         draft.program.movements[index].cost =
@@ -36,6 +37,7 @@ pub fn define_movements(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
                         triggers::bind_narrowed(exprs, obstacle, Some(&Type::Place.into())).ok()?;
                     all_of(is_kind.into_iter().chain([exprs.condition(blocked).ok()?]))
                 });
+            let blocker = blocker.map(|blocker| if_known(draft, entry.secret, blocker, 0));
             draft.program.sight_blockers.extend(blocker);
         }
     }
@@ -44,6 +46,7 @@ pub fn define_movements(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
 fn movement_part(
     exprs: &mut ExprChecker<'_, '_>,
     part: &ast::Movement,
+    secret: Option<SecretId>,
     index: usize,
     costs: &mut Vec<Expr>,
 ) -> Checked<()> {
@@ -68,7 +71,8 @@ fn movement_part(
     }
     exprs.scope.next_local = MET.0 + 1;
     let cost_type = if exprs.draft.is_table { Type::Fraction } else { Type::Int }.into();
-    costs.extend(part.costs.iter().filter_map(|cost| exprs.expr_as(cost, &cost_type).ok()));
+    let own_costs: Vec<_> =
+        part.costs.iter().filter_map(|cost| exprs.expr_as(cost, &cost_type).ok()).collect();
     let tolls: Vec<_> = part.tolls.iter().filter_map(|toll| check_toll(exprs, toll).ok()).collect();
     let blocked: Vec<_> =
         part.blocked.iter().filter_map(|when| exprs.condition(when).ok()).collect();
@@ -77,11 +81,29 @@ fn movement_part(
         .iter()
         .filter_map(|(met, when)| check_stop(exprs, met.as_ref(), when).ok())
         .collect();
+    let free = if exprs.draft.is_table { Fraction::new(1, 1).map_or(0, Fraction::pack) } else { 0 };
+    costs.extend(own_costs.into_iter().map(|cost| if_known(exprs.draft, secret, cost, free)));
+    let [tolls, blocked, stops] = [tolls, blocked, stops].map(|lines| {
+        Vec::from_iter(lines.into_iter().map(|it| if_known(exprs.draft, secret, it, 0)))
+    });
     let movement = &mut exprs.draft.program.movements[index];
     movement.tolls.extend(tolls);
     movement.blocked.extend(blocked);
     movement.stops.extend(stops);
     Ok(())
+}
+
+/// A line that stands in a secret gives `otherwise` to a seat that does not know the secret, so
+/// that it does not show in what that seat sees or is offered.
+fn if_known(draft: &Draft<'_>, secret: Option<SecretId>, line: Expr, otherwise: i64) -> Expr {
+    let Some(secret) = secret.filter(|_| draft.program.edition > Edition::FIRST) else {
+        return line;
+    };
+    let (ty, span) = (line.ty.clone(), line.span);
+    let is_known =
+        Expr::new(Op::Builtin(Builtin::KnowsSecret(secret), Vec::new()), Type::Bool, span);
+    let otherwise = Expr::new(Op::Const(otherwise), ty.clone(), span);
+    Expr::new(Op::If(Box::new([is_known, line, otherwise])), ty, span)
 }
 
 fn check_toll(exprs: &mut ExprChecker<'_, '_>, toll: &ast::Expr) -> Checked<Expr> {

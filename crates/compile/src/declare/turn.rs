@@ -46,7 +46,7 @@ pub fn define_turn(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         if !entry.doc.is_empty() {
             draft.rule(
                 RuleClass::Setup,
-                &Name { text: "Set-up".to_owned(), span: entry.declaration.span },
+                &Name { text: "Set-up".to_owned(), span: entry.declaration.extent },
                 entry,
             );
         }

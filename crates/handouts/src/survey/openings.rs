@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use scn_engine::{Game, Journal, Line, Reader, Rules, UnitView};
+use scn_engine::{Game, Journal, KnownMap, Line, Reader, Rules, UnitView};
 use scn_ir::{KindId, KnownProgram, SideId};
 use scn_playtest::{Lineup, Match};
 
@@ -32,7 +32,10 @@ impl Openings {
 
     /// The kinds that these sides start with in any of the games.
     pub fn kinds_of(&self, sides: &[SideId]) -> BTreeSet<KindId> {
-        self.0.iter().flat_map(|game| sides.iter().flat_map(|&side| game.kinds_of(side))).collect()
+        self.0
+            .iter()
+            .flat_map(|game| sides.iter().flat_map(|&side| game.state().world.kinds_of(side)))
+            .collect()
     }
 
     /// Each force as a reader sees it: the referee, the player of a side, or else a spectator.
@@ -42,7 +45,7 @@ impl Openings {
             Some(side) => player_of(game, side),
             None => Reader::Spectator,
         };
-        let mut games: Vec<_> = self.0.iter().map(|game| game.view(reader(game)).units).collect();
+        let mut games: Vec<_> = self.0.iter().map(|game| game.units(reader(game))).collect();
         games.iter_mut().for_each(|units| units.retain(|unit| is_of_known_kind(known, unit)));
         let mut forces = BTreeMap::new();
         let mut counted = Vec::new();
@@ -66,8 +69,11 @@ impl Openings {
 
     /// The units that everyone sees start on the same spot of this map in every game.
     pub fn placed_on(&self, known: &KnownProgram, map_title: &str) -> Vec<UnitView> {
-        let views: Vec<_> = self.0.iter().map(|game| game.view(Reader::Spectator)).collect();
-        let is_on_map = views.iter().all(|it| it.map.iter().any(|map| map.title == map_title));
+        let views: Vec<_> = self.0.iter().map(|game| game.units(Reader::Spectator)).collect();
+        let is_on_map = self.0.iter().all(|game| {
+            KnownMap::of(&game.known_state(Reader::Spectator))
+                .is_some_and(|it| it.title() == map_title)
+        });
         let Some(first) = views.first().filter(|_| is_on_map) else { return Vec::new() };
         let is_fixed = |unit: &&UnitView| {
             let is_same = |it: &UnitView| {
@@ -76,9 +82,9 @@ impl Openings {
             };
             (unit.place.is_some() || unit.base.is_some())
                 && is_of_known_kind(known, unit)
-                && views.iter().all(|view| view.units.iter().any(is_same))
+                && views.iter().all(|units| units.iter().any(is_same))
         };
-        first.units.iter().filter(is_fixed).cloned().collect()
+        first.iter().filter(is_fixed).cloned().collect()
     }
 }
 

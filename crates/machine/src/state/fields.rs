@@ -66,6 +66,24 @@ impl World {
         Ok(rules.layout.kind_value(kind, id))
     }
 
+    /// Puts in place of a stored value the stand-in that is read from a viewpoint.
+    pub fn forget(
+        &mut self,
+        rules: &Rules,
+        viewpoint: Viewpoint,
+        id: FieldId,
+        owner: i64,
+    ) -> Result<(), Fault> {
+        let Some(cell) = self.cell(rules, id, owner)? else { return Ok(()) };
+        let (field, stand_in) =
+            (&rules.layout.fields[id.index()], self.stand_in(rules, viewpoint, id, owner)?);
+        match field.is_list {
+            true => self.store.set_list(cell, rules.layout.start_list(stand_in)),
+            false => self.store.cells[cell] = stand_in,
+        }
+        Ok(())
+    }
+
     /// A field that is not a list, without its modifiers.
     pub fn read(
         &self,

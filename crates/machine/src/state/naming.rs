@@ -12,11 +12,11 @@ use super::world::World;
 
 #[derive(Clone, Copy)]
 pub struct Namer<'a> {
-    pub rules: &'a Rules,
-    pub world: &'a World,
-    pub viewpoint: Viewpoint,
+    rules: &'a Rules,
+    world: &'a World,
+    viewpoint: Viewpoint,
     /// Where the values that are lists are kept.
-    pub lists: &'a Lists,
+    lists: &'a Lists,
 }
 
 impl<'a> Namer<'a> {
@@ -101,26 +101,34 @@ impl<'a> Namer<'a> {
         join_and(sides.map(|side| &self.rules.program[side].title))
     }
 
+    /// Such as "Red's gold".
+    pub fn field_name(&self, id: FieldId, owner: i64) -> String {
+        let field = &self.rules.program[id];
+        if !self.world.knows_rule(self.rules, self.viewpoint, field.rule) {
+            return "a secret rule".to_owned();
+        }
+        let name = self.rules.program.name(field.rule).replace('_', " ");
+        match field.owner {
+            Owner::Side => format!("{}'s {name}", self.show(&Type::Side, owner)),
+            Owner::Unit => format!("{}'s {name}", self.unit(owner)),
+            Owner::Place => format!("{}'s {name}", self.show(&Type::Place, owner)),
+            Owner::Game | Owner::Doctrine => name,
+        }
+    }
+
     /// A field's name and value, if the reader knows it.
     pub fn field(&self, id: FieldId, owner: i64) -> Option<(String, String)> {
         let (rules, world, field) = (self.rules, self.world, &self.rules.program[id]);
         if !world.knows_field(rules, self.viewpoint, id, owner).ok()? {
             return None;
         }
-        let name = rules.program.name(field.rule).replace('_', " ");
-        let name = match field.owner {
-            Owner::Side => format!("{}'s {name}", self.show(&Type::Side, owner)),
-            Owner::Unit => format!("{}'s {name}", self.unit(owner)),
-            Owner::Place => format!("{}'s {name}", self.show(&Type::Place, owner)),
-            Owner::Game | Owner::Doctrine => name,
-        };
         let value = match field.ty.element() {
             Some(element) => {
                 self.list(element, world.read_list(rules, self.viewpoint, id, owner).ok()?)
             }
             None => self.show(&field.ty, world.read(rules, self.viewpoint, id, owner).ok()?),
         };
-        Some((name, value))
+        Some((self.field_name(id, owner), value))
     }
 }
 

@@ -94,6 +94,17 @@ impl<'a> Observer<'a> {
         kind.unwrap_or(NONE)
     }
 
+    /// Whether the one who is looking cannot tell if a unit is of a kind.
+    pub fn cannot_tell(&self, unit: &Unit, kind: KindId) -> bool {
+        let (viewpoint, mask) = (self.viewpoint, self.viewpoint.kind_of(self.rules, unit));
+        let lookalikes = self.rules.program.kinds.iter().filter(|other| {
+            !viewpoint.sees(unit) || other.mask.map_or(NONE, |mask| mask.0.into()) == mask
+        });
+        let mut answers = lookalikes.map(|other| other.lineage.contains(&kind));
+        !viewpoint.knows(unit)
+            && answers.next().is_some_and(|first| answers.any(|other| other != first))
+    }
+
     /// A field of a unit that is not secret in itself.
     #[inline(always)]
     pub fn unit_field(&self, id: i64, offset: Option<u16>, field: FieldId) -> Result<i64, Fault> {

@@ -22,6 +22,11 @@ impl World {
         self.units.get_mut(unit as usize).ok_or_else(|| nothing_there("a unit"))
     }
 
+    /// The kinds of a side's units, with those that have been removed.
+    pub fn kinds_of(&self, side: SideId) -> impl Iterator<Item = KindId> {
+        self.units.iter().filter(move |unit| unit.side == side.0 as i32).map(|unit| unit.kind)
+    }
+
     pub fn is_in_play(&self, unit: i64) -> bool {
         self.units.get(unit as usize).is_some_and(|unit| unit.life != Life::Removed)
     }

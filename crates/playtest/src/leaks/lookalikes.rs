@@ -9,7 +9,7 @@ use scn_diagnostic::join_and;
 use scn_engine::{Fault, Game, Journal, Reader, Rules, Stream, UnitView, View, Visibility};
 use scn_ir::SideId;
 
-use super::{Findings, Leak};
+use super::findings::{Findings, Leak};
 use crate::sampler::sample;
 
 /// Worlds are dear late in a game, and a missing shuffle shows the first time that its rule runs.

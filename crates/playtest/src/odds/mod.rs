@@ -14,7 +14,7 @@ use num_integer::Integer as _;
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
 use scn_diagnostic::join_and;
-use scn_engine::{Evaluation, Fault, Game, Journal, Progress, Rules, Runtime};
+use scn_engine::{Evaluation, Fault, Game, Inspector, Journal, Progress, Rules, Runtime};
 use scn_ir::{Effects, FunctionId, Pool};
 
 use self::pool::Weights;
@@ -69,7 +69,7 @@ type Value = (Option<BigRational>, i64, String);
 pub fn of(rules: Arc<Rules>, function: FunctionId) -> Result<Odds, Fault> {
     let mut game = Runtime::new(rules);
     let start = Evaluation::start(&mut game, function)?;
-    follow(&mut game, start, Work(0))
+    follow(&mut game, start, Work(0), None)
 }
 
 /// The seed of the game whose set-up [`after_setup`] uses.
@@ -90,7 +90,7 @@ pub fn after_setup(rules: Arc<Rules>, function: FunctionId) -> Result<(Odds, Vec
     }
     let assumed = assumptions::of(&game, function);
     let start = Evaluation::start(&mut game, function)?;
-    Ok((follow(&mut game, start, Work(0))?, assumed))
+    Ok((follow(&mut game, start, Work(0), None)?, assumed))
 }
 
 /// What [`after_setup`] has assumed, as a sentence.
@@ -99,15 +99,21 @@ pub fn assuming(assumed: &[String]) -> Option<String> {
     Some(format!("This assumes {list}, as when set-up ends with seed {SETUP_SEED}."))
 }
 
-/// The odds of a roll that has begun, unless they would keep a player waiting.
-pub fn at_a_glance(game: &mut Runtime, start: (Evaluation, Progress)) -> Result<Odds, Fault> {
-    follow(game, start, Work(MAX_WORK - MAX_WORK / 50))
+/// The odds of a roll that has begun, unless they would keep a player waiting. The inspector
+/// is shown every branch.
+pub fn at_a_glance(
+    game: &mut Runtime,
+    start: (Evaluation, Progress),
+    inspector: &mut (dyn Inspector + 'static),
+) -> Result<Odds, Fault> {
+    follow(game, start, Work(MAX_WORK - MAX_WORK / 50), Some(inspector))
 }
 
 fn follow(
     game: &mut Runtime,
     start: (Evaluation, Progress),
     mut work: Work,
+    mut inspector: Option<&mut (dyn Inspector + 'static)>,
 ) -> Result<Odds, Fault> {
     let mut throws = Throws::default();
     let mut results: BTreeMap<Value, BigRational> = BTreeMap::new();
@@ -138,7 +144,8 @@ fn follow(
             work.spend(next.of.len() as u64 * (BRANCH_WORK + words(&weight) * words(&next.total)))?;
             for (&outcome, share) in &next.of {
                 let mut steps = 0;
-                let branch = evaluation.after(game, outcome, &mut steps)?;
+                let branch =
+                    evaluation.after(game, outcome, &mut steps, inspector.as_deref_mut())?;
                 work.spend(steps * STEP_WORK + branch.0.size())?;
                 branches.add(branch, &weight * share)?;
             }

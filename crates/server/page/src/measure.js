@@ -19,7 +19,7 @@ import { change, game, redraw, shown, ui } from "./state.js";
 import { counted, same } from "./words.js";
 
 /** @import { Hit } from "./board.js" */
-/** @typedef {{ position: Value, radius: number }} End a ruler runs from the edge of a base */
+/** @typedef {{ position: Value, radius: number, handle?: number }} End a ruler runs from the edge of a base */
 
 /** About how many spots of a table are tested for sight, and how many go in one request. */
 const [SAMPLES, BATCH] = [3600, 900];
@@ -45,8 +45,11 @@ export function toggleTool(tool) {
 /** @param {Pick<Hit, "unit" | "position">} hit @returns {End | null} */
 function endAt({ unit, position }) {
   const end = { position: unit ? positionOf(unit) : position, radius: unit?.base?.radius ?? 0 };
-  return end.position === null ? null : end;
+  return end.position === null ? null : { ...end, handle: ui.replay ? undefined : unit?.handle };
 }
+
+/** A unit is named as such, since the rules may let it see less than its spot does. @param {End} end */
+const asSighted = ({ handle, position }) => handle ?? position;
 
 /** @param {Hit} hit */
 export function measureFrom(hit) {
@@ -72,8 +75,8 @@ async function checkSight() {
   isAsking = true;
   const seen = await request("query", {
     ask: "sees",
-    from: from.position,
-    to: [to.position],
+    from: asSighted(from),
+    to: [asSighted(to)],
   }).catch(reasonOf);
   isAsking = false;
   if (to !== ruler.to) return checkSight();
@@ -136,19 +139,19 @@ function samples() {
 
 /** @param {Pick<Hit, "unit" | "position">} hit */
 export async function sightFrom(hit) {
-  const [from, spots] = [endAt(hit)?.position, samples()];
-  if (from === undefined) return;
+  const [from, spots] = [endAt(hit), samples()];
+  if (!from) return;
   let shade = "";
   for (let start = 0; start < spots.length; start += BATCH) {
     const batch = spots.slice(start, start + BATCH);
     const seen = await request("query", {
       ask: "sees",
-      from,
+      from: asSighted(from),
       to: batch.map(({ position }) => position),
     });
     shade += batch.map(({ shape }, index) => (seen[index] ? "" : shape)).join("");
   }
-  sight = { from, shade };
+  sight = { from: from.position, shade };
   redraw();
 }
 

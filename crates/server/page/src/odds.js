@@ -34,6 +34,7 @@ export function forecast(preview) {
         "div.odds",
         {},
         h("p", {}, h("b", {}, `Odds of the first roll (${roll.name}). `), firstSentence(roll.doc)),
+        roll.secrets && h("p", {}, `They rest on what you do not know: ${roll.secrets.join(", ")}.`),
         isSpread(roll) ? columns(roll) : rows(roll),
       ),
   ];
@@ -97,11 +98,12 @@ function columns({ outcomes }) {
 export function forecastInBrief(preview) {
   const shifts =
     preview?.shifts.map(({ name, from, to }) => `${ownName(name)} ${from} → ${to}`) ?? [];
-  const { name, outcomes = [] } = preview?.roll ?? {};
+  const { name, outcomes = [], secrets } = preview?.roll ?? {};
   const isEven = outcomes.length > 2 && outcomes.every(({ p }) => p === outcomes[0].p);
   const chances = isEven
     ? `${outcomes.map(({ value }) => value).join(", ")} (${rounded(outcomes[0].percent)} each)`
     : outcomes.map(({ value, percent }) => `${value} (${rounded(percent)})`).join(", ");
+  if (secrets) return [...shifts, `${name}: the odds rest on a secret`].join(" · ");
   return [
     ...shifts,
     ...(name ? [outcomes.length > MOST_IN_BRIEF ? `rolls ${name}` : `${name}: ${chances}`] : []),

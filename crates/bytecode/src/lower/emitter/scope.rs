@@ -80,7 +80,12 @@ impl<'a> Emitter<'a> {
 
     /// Lowers `inner` so that only those who know of `rule` hear of it.
     pub fn among_knowers(&mut self, rule: RuleId, inner: impl FnOnce(&mut Self)) {
-        let Some(secret) = self.program[rule].secret else { return inner(self) };
+        self.within_secret(self.program[rule].secret, inner);
+    }
+
+    /// Lowers `inner` so that only those who know a secret hear of it.
+    pub fn within_secret(&mut self, secret: Option<SecretId>, inner: impl FnOnce(&mut Self)) {
+        let Some(secret) = secret else { return inner(self) };
         let narrow = |this: &mut Self| {
             let mask = this.asm.compute(Read::Knowers { secret });
             this.asm.emit(Change::NarrowAudience { mask });
@@ -89,7 +94,7 @@ impl<'a> Emitter<'a> {
             // A preview leaves out the rules that its seat does not know.
             this.skipping(|this, in_play| {
                 this.asm.jump_on(Control::IsPreview, false, in_play);
-                this.jump_unless_known(rule, unknown);
+                this.jump_unless_let_in(secret, unknown);
             });
             this.in_manner(narrow, inner);
         });
@@ -98,9 +103,20 @@ impl<'a> Emitter<'a> {
     /// Jumps if the one who is looking does not know of `rule`.
     pub fn jump_unless_known(&mut self, rule: RuleId, to: Pc) {
         if let Some(secret) = self.program[rule].secret {
-            let builtin = Builtin::KnowsSecret(secret);
-            self.asm.jump_on(Read::Builtin { builtin, args: [0; 3] }, false, to);
+            self.jump_unless_let_in(secret, to);
         }
+    }
+
+    /// Jumps if the one who is looking does not know a secret.
+    pub fn jump_unless_let_in(&mut self, secret: SecretId, to: Pc) {
+        let builtin = Builtin::KnowsSecret(secret);
+        self.asm.jump_on(Read::Builtin { builtin, args: [0; 3] }, false, to);
+    }
+
+    /// The secret that a part of a rule stands in. In a stored game of the first edition, only whole
+    /// rules are kept secret.
+    pub fn secret_at(&self, span: Span) -> Option<SecretId> {
+        self.program.secret_at(span).filter(|_| self.program.edition > Edition::FIRST)
     }
 
     /// Lowers `inner` to read the game as the seat of the side in `side` knows it.

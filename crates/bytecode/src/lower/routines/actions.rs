@@ -251,5 +251,5 @@ fn action_body<'a>(out: &mut Emitter<'a>, action: &'a Action) {
             lets.for_each(|(local, value)| out.bind(local, value))
         });
     }
-    statements::block(out, &action.body);
+    statements::extended_body(out, action.rule, &action.body);
 }

@@ -22,17 +22,18 @@ pub fn function<'a>(out: &mut Emitter<'a>, id: FunctionId) {
         let src = out.value(value);
         out.return_register(src);
     };
-    // Whoever does not know of a roll is not shown its dice.
+    // Whoever does not know of a roll or a procedure is not shown its dice, nor told what it says.
     let body = |out: &mut Emitter<'a>| match &function.body {
         FunctionBody::Value(value) => give(out, value),
         FunctionBody::Block(block) => statements::block(out, block),
         FunctionBody::Table(table) => out.table(table, true, |out, row| give(out, &row.result)),
     };
-    if rule.class == RuleClass::Definition {
-        body(out)
-    } else {
-        out.among_knowers(function.rule, body)
-    }
+    let secret = match function.body {
+        _ if rule.class != RuleClass::Definition => rule.secret,
+        FunctionBody::Block(_) => out.secret_at(rule.span),
+        _ => None,
+    };
+    out.within_secret(secret, body);
     out.return_const(function.result.blank());
 }
 

@@ -27,7 +27,9 @@ pub fn lower(out: &mut Emitter<'_>, routine: Routine) {
         Routine::TurnBody => flow::turn_body(out),
         Routine::Phase(id) => flow::phase(out, id),
         Routine::PhaseBody(id) => {
-            statements::body(out, out.program[id].parameters.len(), &out.program[id].body)
+            let phase = &out.program[id];
+            out.numbered_parameters(phase.parameters.len());
+            statements::extended_body(out, phase.rule, &phase.body)
         }
         Routine::CheckEndings => flow::check_endings(out),
         Routine::Finish => flow::finish(out),

@@ -6,6 +6,8 @@ pub mod moving;
 pub mod telling;
 mod testing;
 
+use std::collections::BTreeSet;
+
 use scn_ir::*;
 
 use crate::instr::*;
@@ -18,10 +20,21 @@ pub fn body<'a>(out: &mut Emitter<'a>, parameters: usize, statements: &'a [Stmt]
     block(out, statements);
 }
 
+/// The body of a rule. What an extension in a secret has added is heard only by those who know it.
+pub fn extended_body<'a>(out: &mut Emitter<'a>, rule: RuleId, statements: &'a [Stmt]) {
+    let program = out.program;
+    let is_same_part = |a: &Stmt, b: &Stmt| program.secret_at(a.span) == program.secret_at(b.span);
+    for part in statements.chunk_by(is_same_part) {
+        let secret = out.secret_at(part[0].span).filter(|&it| program[rule].secret != Some(it));
+        out.within_secret(secret, |out| block(out, part));
+    }
+}
+
 pub fn block<'a>(out: &mut Emitter<'a>, block: &'a [Stmt]) {
     let mut bound = Vec::new();
     out.scoped(|out| {
         for stmt in block {
+            end_preview_at_secrets(out, stmt);
             match &stmt.act {
                 Act::Let(local, value) if !out.scope.locals.contains_key(local) => {
                     out.bind(*local, value);
@@ -275,4 +288,40 @@ fn ends_preview(act: &Act) -> bool {
             | Act::Acts { .. }
             | Act::Play(_)
     )
+}
+
+/// A value that a secret definition or option gives would tell a preview what that is.
+fn end_preview_at_secrets(out: &mut Emitter<'_>, stmt: &Stmt) {
+    let program = out.program;
+    if program.secrets.is_empty() {
+        return;
+    }
+    let (mut secrets, mut called, mut unread) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+    stmt.walk(&mut |node| unread.push(node));
+    while let Some(node) = unread.pop() {
+        match node {
+            Node::Expr(Expr { op: Op::Option(id), .. }) => {
+                secrets.extend(program[program[*id].rule].secret)
+            }
+            Node::Expr(Expr { op: Op::Call(id, _), ty, .. })
+                if *ty != Type::Nothing && called.insert(id) =>
+            {
+                secrets.extend(program[program[*id].rule].secret);
+                program[*id].walk(&mut |node| unread.push(node));
+            }
+            _ => {}
+        }
+    }
+    // A preview that has come this far knows the secret that the statement itself stands in.
+    secrets.retain(|&secret| program.secret_at(stmt.span) != Some(secret));
+    for secret in secrets {
+        out.skipping(|out, go_on| {
+            out.asm.jump_on(Control::IsPreview, false, go_on);
+            out.skipping(|out, unknown| {
+                out.jump_unless_let_in(secret, unknown);
+                out.asm.jump(go_on);
+            });
+            out.asm.emit(Control::EndPreview);
+        });
+    }
 }

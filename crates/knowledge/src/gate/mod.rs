@@ -1,0 +1,13 @@
+//! The game as one reader knows it.
+//!
+//! Views, logs, the rulebook and previews are handed a [`KnownState`], and through it the reader's
+//! [`KnownProgram`](scn_ir::KnownProgram). Its fields are private, so that code outside this folder
+//! cannot reach the world or the rules behind it. Each method here decides what its reader may know.
+
+mod decision;
+mod map;
+mod state;
+
+pub use self::decision::{KnownDecision, KnownOption, Order, is_witnessed};
+pub use self::map::{KnownMap, KnownPlace};
+pub use self::state::{Appearance, KnownSide, KnownState, KnownUnit};

@@ -1,0 +1,44 @@
+//! All that a seat is given, and where two such screens differ.
+
+use scn_engine::{Game, Reader, Tone};
+use scn_ir::SideId;
+use serde_json::{Value, json};
+
+pub fn shown(game: &Game, seat: SideId) -> Vec<(&'static str, Value)> {
+    let reader = Reader::Seat(seat);
+    // The end of a game makes known how everyone scored.
+    let is_compared = |tone: Tone| tone != Tone::Points || game.outcome().is_none();
+    let entries = game.journal().entries().filter(|entry| is_compared(entry.tone));
+    let log: Vec<&str> = entries.filter_map(|it| it.text_for(game.seat_name(reader))).collect();
+    vec![
+        ("log", json!(log)),
+        ("view", json!(game.view(reader))),
+        ("rulebook", json!(game.rulebook(reader))),
+    ]
+}
+
+/// The first difference between what two games show, in words.
+pub fn difference(real: &[(&str, Value)], twin: &[(&str, Value)]) -> Option<String> {
+    let ((part, real), (_, twin)) = real.iter().zip(twin).find(|(real, twin)| real != twin)?;
+    let mut path = Vec::new();
+    let [real, twin] = first_difference(real, twin, &mut path);
+    let place = if path.is_empty() { String::new() } else { format!(" ({})", path.join(", ")) };
+    Some(format!(
+        "its {part}{place} has {real} in one game and {twin} in another that should look the same"
+    ))
+}
+
+/// Where two unequal values first differ, as the names that lead there, and what each has there.
+fn first_difference(a: &Value, b: &Value, path: &mut Vec<String>) -> [String; 2] {
+    let keys = [a, b].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
+    if let Some(key) = keys.into_iter().find(|&key| a[key] != b[key]) {
+        path.extend((key != "fields").then(|| key.clone()));
+        return first_difference(&a[key], &b[key], path);
+    }
+    if let (Value::Array(these), Value::Array(those)) = (a, b) {
+        let at = these.iter().zip(those).take_while(|(this, that)| this == that).count();
+        path.extend(a[at]["name"].as_str().or(b[at]["name"].as_str()).map(String::from));
+        return first_difference(&a[at], &b[at], path);
+    }
+    [a, b].map(|value| if value.is_null() { "nothing".to_owned() } else { value.to_string() })
+}
