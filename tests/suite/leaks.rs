@@ -138,3 +138,37 @@ fn a_doc_comment_is_caught() {
 fn the_name_of_a_secret_is_caught() {
     assert_caught("The cups go round.", "Mind the marked deck.", "marked deck");
 }
+
+#[test]
+fn a_pause_is_caught_unless_the_side_is_asked_regardless() {
+    let sly = "Hider may act }\nphase pointing { Seeker acts }\n\
+               action \"Palm\" by Hider secretly { requires code > 3";
+    let source = edited(&read("tests/leaks/sound.scn"), "Seeker acts", sly);
+    let source = edited(&source, "turn { guessing }", "turn { guessing, pointing }");
+    let source = edited(&source, "action \"Point\"", "action \"Point\" by Seeker");
+    let leaks = findings(&compile(&source), 100).leaks;
+    assert!(
+        leaks.iter().any(|it| it.what.contains("wait for Hider in \"Guessing\"")),
+        "{leaks:#?}"
+    );
+
+    let found = findings(&compile(&edited(&source, "may act", "may act regardless")), 100);
+    assert!(found.leaks.is_empty() && found.comparisons > 0, "{found:#?}");
+}
+
+#[test]
+fn the_thief_raid_leaks_if_it_does_not_wait_for_a_decoy() {
+    let waits = [("it)) regardless", "it))", "Raid"), ("with b regardless", "with b", "Combat")];
+    for (with, without, phase) in waits {
+        let mut sources = scenario("thief").program.sources.clone();
+        sources[0].text = edited(&sources[0].text, with, without);
+        let request = Request { entry: Some(&sources[0].name), ..Request::default() };
+        let (program, _) = scn::internal::compile(request, &sources).unwrap();
+        let rules = scn::internal::rules_with(Arc::new(program), []).unwrap();
+        let finds_it = |seed| {
+            let leaks = hunt(&lineup(&rules, "doctrine"), seed, 40).or_explain(&rules).leaks;
+            leaks.iter().any(|leak| leak.what.contains(&format!("in \"{phase}\"")))
+        };
+        assert!((0..30).any(finds_it), "{phase}");
+    }
+}

@@ -185,6 +185,8 @@ pub enum Act {
         side: Expr,
         how: Acting,
         with: Option<Expr>,
+        /// The side is asked even if all that it can do is pass.
+        regardless: bool,
     },
     Say {
         to: Option<Expr>,

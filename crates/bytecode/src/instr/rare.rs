@@ -151,7 +151,7 @@ pub enum Control {
     /// Begins the options of an interrupt for the side in `args`, with the event's values after it.
     /// Gives false if that side does not see the event.
     BeginInterrupt { action: ActionId, args: Reg, count: u8 },
-    /// Notes that a person could name a value that no option lists.
+    /// Has the side asked even if no option is listed, as when a person could name another value.
     OpenPick,
     /// Gives false, with no answer, if the question is to be put again after a ruling.
     Ask { question: QuestionId, side: Reg, subject: Reg, answers: Reg, answer: Reg },

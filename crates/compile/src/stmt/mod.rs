@@ -127,7 +127,7 @@ impl<'a> StmtChecker<'_, 'a> {
             }
             StmtKind::Secretly { to, body } => self.secretly(to.as_deref(), body, span),
             StmtKind::Quietly(body) => Ok(Act::Quietly(self.block(body))),
-            StmtKind::Acts { side, how, with } => {
+            StmtKind::Acts { side, how, with, regardless } => {
                 let side = self.exprs().expr_as(side, Type::Side);
                 let with = self.exprs().optional(with.as_ref(), Type::Unit);
                 let how = match how {
@@ -135,7 +135,7 @@ impl<'a> StmtChecker<'_, 'a> {
                     ast::Acting::May => Acting::May,
                     ast::Acting::Repeatedly => Acting::Repeatedly,
                 };
-                Ok(Act::Acts { side: side?, how, with: with? })
+                Ok(Act::Acts { side: side?, how, with: with?, regardless: *regardless })
             }
             StmtKind::Say { to, text } => self.say(to.as_deref(), text),
             StmtKind::Raise(call) => self.raise(call),

@@ -24,7 +24,7 @@ impl Words<'_> {
             Act::Stop => "stop repeating".to_owned(),
             Act::Return(None) => "stop here".to_owned(),
             Act::Return(Some(result)) => format!("the result is {}", value(result)),
-            Act::Acts { side, how, with } => {
+            Act::Acts { side, how, with, .. } => {
                 let verb = match how {
                     Acting::Must => "must take an action",
                     Acting::May => "may take an action",

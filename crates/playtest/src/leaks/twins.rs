@@ -199,7 +199,8 @@ impl<'a> Twins<'a> {
         let (wait, _) =
             both.find(|(wait, others)| others.iter().all(|it| it.screen != wait.screen))?;
         Some(format!(
-            "it sees the game wait for {} in one game and not in another that should look the same",
+            "it sees the game wait for {} in one game and not in another that should look the \
+             same; ask in both, as `may act regardless` does",
             wait.moment
         ))
     }

@@ -70,6 +70,8 @@ pub enum StmtKind {
         side: Expr,
         how: Acting,
         with: Option<Expr>,
+        /// The side is asked even if all that it can do is pass.
+        regardless: bool,
     },
     Say {
         to: Option<Vec<Expr>>,

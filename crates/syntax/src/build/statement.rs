@@ -147,7 +147,13 @@ impl Builder {
             } else {
                 Acting::May
             };
-            return StmtKind::Acts { side: first, how, with: self.after(&mut acts, Rule::k_with) };
+            let with = self.after(&mut acts, Rule::k_with);
+            return StmtKind::Acts {
+                side: first,
+                how,
+                with,
+                regardless: acts.has(Rule::k_regardless),
+            };
         }
         parts.has(Rule::k_does);
         match self.answer(parts) {

@@ -11,7 +11,13 @@ use crate::lower::statements::course;
 /// With up to so many actions to choose from, each is called by name, so that it can be inlined.
 const FEW_ACTIONS: usize = 4;
 
-pub fn acts<'a>(out: &mut Emitter<'a>, side: &'a Expr, how: Acting, with: Option<&'a Expr>) {
+pub fn acts<'a>(
+    out: &mut Emitter<'a>,
+    side: &'a Expr,
+    how: Acting,
+    with: Option<&'a Expr>,
+    regardless: bool,
+) {
     let side = out.arguments([side]);
     let subject = match with {
         Some(unit) => out.arguments([unit]),
@@ -24,6 +30,9 @@ pub fn acts<'a>(out: &mut Emitter<'a>, side: &'a Expr, how: Acting, with: Option
             out.asm.jump_if_removed(subject, done);
         }
         out.asm.emit(Instr::BeginOptions);
+        if regardless {
+            out.asm.emit(Control::OpenPick);
+        }
         out.scoped(|out| {
             out.looking_as(side, |out| {
                 out.asm.run(Routine::Offers(with.is_some()), [side, subject])

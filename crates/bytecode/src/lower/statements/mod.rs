@@ -98,7 +98,9 @@ fn statement<'a>(out: &mut Emitter<'a>, act: &'a Act) {
         Act::Quietly(body) => {
             out.in_manner(|out| out.asm.emit(Change::SetQuiet(true)), |out| block(out, body))
         }
-        Act::Acts { side, how, with } => deciding::acts(out, side, *how, with.as_ref()),
+        Act::Acts { side, how, with, regardless } => {
+            deciding::acts(out, side, *how, with.as_ref(), *regardless)
+        }
         Act::Say { to, parts } => telling::say(out, to.as_ref(), parts),
         Act::Raise(event, arguments) => {
             let args = out.arguments(arguments);
