@@ -1,6 +1,6 @@
 //! What must hold on an open table at every step of real games.
 
-use scn_engine::{BaseView, Game, Journal, Reader, ShapeView, View};
+use scn_engine::{BaseView, Game, Journal, Reader, ShapeView, View, Visibility};
 use scn_playtest::Match;
 
 use crate::support::*;
@@ -32,6 +32,7 @@ fn check(view: &View, name: &str) {
     let map = view.map.as_ref().unwrap();
     let (width, depth) = map.table.unwrap();
     let bases: Vec<(&str, &BaseView)> = (view.units.iter())
+        .filter(|unit| unit.visibility != Visibility::Hidden)
         .filter_map(|unit| Some((unit.name.as_str(), unit.base.as_ref()?)))
         .filter(|(_, base)| base.radius > 0.0)
         .collect();

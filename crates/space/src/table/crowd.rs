@@ -51,6 +51,18 @@ const STRIPS: usize = 128;
 #[derive(Clone, Copy, Debug)]
 struct Block([[u64; STRIPS + 1]; 2]);
 
+/// The bases that do not stand in a figure's way. Usually that is only its own, given by its id.
+pub trait Ignored: Copy {
+    fn has(self, id: u32) -> bool;
+}
+
+impl Ignored for u32 {
+    #[inline]
+    fn has(self, id: u32) -> bool {
+        self == id
+    }
+}
+
 impl Crowd {
     /// The highest id that a base can have.
     pub const MAX_ID: u32 = u16::MAX as u32 - 1;
@@ -123,9 +135,9 @@ impl Crowd {
         });
     }
 
-    /// Whether a base at `point` would overlap one on the same level, other than `ignoring`.
+    /// Whether a base at `point` would overlap one on the same level, other than those ignored.
     /// Bases that just touch do not overlap.
-    pub fn overlaps(&self, point: Point, Length(radius): Length, ignoring: u32) -> bool {
+    pub fn overlaps(&self, point: Point, Length(radius): Length, ignoring: impl Ignored) -> bool {
         self.overlapped(point, legal(radius), ignoring).is_some()
     }
 
@@ -155,11 +167,16 @@ impl Crowd {
     }
 
     /// The lowest id of those that a base at `point` would overlap.
-    pub(super) fn overlapped(&self, point: Point, radius: i64, ignoring: u32) -> Option<u32> {
+    pub(super) fn overlapped(
+        &self,
+        point: Point,
+        radius: i64,
+        ignoring: impl Ignored,
+    ) -> Option<u32> {
         let (flat, mut lowest) = (Vector::from(point), u32::MAX);
         self.each_near(Segment::new(flat, flat), radius, |id, base| {
             let close = (flat - base.centre).shorter_than(radius + i64::from(base.radius));
-            if close && base.level == point.level && id != ignoring {
+            if close && base.level == point.level && !ignoring.has(id) {
                 lowest = lowest.min(id);
             }
         });

@@ -24,7 +24,7 @@ mod terrain;
 mod vector;
 
 pub use angle::{ahead, bearing, in_arc};
-pub use crowd::{CONTACT, Crowd, MAX_RADIUS, gap};
+pub use crowd::{CONTACT, Crowd, Ignored, MAX_RADIUS, gap};
 pub use error::{Flaw, LayoutError};
 pub use feature::{Feature, Role};
 pub use measures::{Degrees, INCH, Length};

@@ -235,7 +235,10 @@ pub fn cross(out: &mut Emitter<'_>, id: MovementId, site: Site) {
                 find_walker(out, unit, here, done);
                 out.asm.jump_if_compared(here, Comparison::NotEqual, next, interrupted);
             });
-            out.asm.jump(done);
+            // A hidden figure may have come into view on the spot where the way ends.
+            if !out.rules.analysis.conceals_units() || out.program.edition == Edition::FIRST {
+                out.asm.jump(done);
+            }
         });
         out.asm.emit_into(here, Read::Room { spot: here, unit, movement: Some(id) });
         out.asm.emit(Change::Relocate { unit, to: here });

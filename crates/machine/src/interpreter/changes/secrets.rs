@@ -3,10 +3,12 @@
 use scn_bytecode::fault::{Fault, nothing_there};
 use scn_bytecode::sides::{EVERYONE, Mask, bit};
 use scn_ir::*;
+use scn_space::table::Point;
 
 use crate::events::Event;
 use crate::interpreter::env::Env;
 use crate::interpreter::log::Log;
+use crate::interpreter::queries::table::room_for;
 use crate::state::{Life, Visibility};
 
 pub fn is_news(env: &Env<'_>, unit: i64, to: Mask) -> bool {
@@ -26,12 +28,14 @@ pub fn update_numberings(env: &mut Env<'_>, unit: i64) {
 pub fn reveal_unit(env: &mut Env<'_>, log: &mut Log<'_>, id: i64, to: Mask) -> Result<(), Fault> {
     log.end_walk(env);
     let unit = env.world.unit_mut(id)?;
-    let before = *unit;
+    let mut before = *unit;
     if to == EVERYONE {
         unit.set_visibility(Visibility::Public);
     }
     (unit.seen, unit.known) = (unit.seen | to, unit.known | to);
     update_numberings(env, id);
+    make_room(env, id, before.visibility)?;
+    before.at = env.world.unit(id)?.at;
     // When all learn of a unit, its owner learns that it has been found.
     log.disclose(if to == EVERYONE { to } else { to & !before.known });
     log.tell(env, to, Event::UnitRevealed { unit: id, before, to });
@@ -50,6 +54,22 @@ pub fn conceal(env: &mut Env<'_>, log: &mut Log<'_>, id: i64, wholly: bool) -> R
     }
     env.world.unit_mut(id)?.set_visibility(visibility);
     update_numberings(env, id);
+    make_room(env, id, before.visibility)
+}
+
+/// Others may have come to stand on a figure while it was hidden. It comes into view beside them.
+fn make_room(env: &mut Env<'_>, id: i64, was: Visibility) -> Result<(), Fault> {
+    let (program, unit) = (&env.rules.program, *env.world.unit(id)?);
+    let comes_into_view = was == Visibility::Hidden && unit.visibility != was;
+    if !comes_into_view || !program.is_on_table() || program.edition == Edition::FIRST {
+        return Ok(());
+    }
+    let is_covered = |at| env.world.crowds[0].overlaps(at, unit.radius.into(), id as u32);
+    if Point::unpack(unit.at).is_some_and(is_covered) {
+        // With no room anywhere near, it is better left where it is than the game stopped.
+        let at = room_for(env, program.first_movement(), id, unit.at).unwrap_or(unit.at);
+        env.world.relocate(id, at)?;
+    }
     Ok(())
 }
 

@@ -1,15 +1,15 @@
 //! Moving and seeing across an open table, by the scenario's rules for its terrain.
 
+use scn_bytecode::Rules;
 use scn_bytecode::fault::{Fault, fault, nothing_there};
 use scn_bytecode::sides::Mask;
 use scn_diagnostic::Code;
 use scn_ir::*;
-use scn_space::table::{Going, Length, Point, ProfileId, Router, Table, distance, toward};
+use scn_space::table::{Going, Ignored, Length, Point, ProfileId, Router, Table, distance, toward};
 
 use crate::interpreter::caches::TableCaches;
 use crate::interpreter::env::Env;
-use crate::state::CLEAR_OF_LINE;
-use crate::state::{FAR, Unit};
+use crate::state::{CLEAR_OF_LINE, FAR, Unit, Visibility, World};
 
 /// The longest step of a move, between which handlers can interrupt it.
 const STEP: i64 = 2 * INCH;
@@ -140,6 +140,34 @@ pub fn ask_router(
     })
 }
 
+/// The bases that a figure takes no heed of: its own, and the hidden ones, which would give
+/// themselves away by pushing it aside. The hidden figures of one side do keep clear of each other.
+#[derive(Clone, Copy)]
+struct Unheeded<'a> {
+    mover: u32,
+    /// Empty in a stored game of the first edition, where every base takes room.
+    units: &'a [Unit],
+}
+
+impl<'a> Unheeded<'a> {
+    fn by(rules: &Rules, world: &'a World, mover: i64) -> Self {
+        let units = if rules.program.edition > Edition::FIRST { &world.units[..] } else { &[] };
+        Self { mover: mover as u32, units }
+    }
+}
+
+impl Ignored for Unheeded<'_> {
+    #[inline]
+    fn has(self, id: u32) -> bool {
+        let hidden_side = |id: u32| {
+            let unit = self.units.get(id as usize)?;
+            (unit.visibility == Visibility::Hidden).then_some(unit.side)
+        };
+        id == self.mover
+            || hidden_side(id).is_some_and(|side| hidden_side(self.mover) != Some(side))
+    }
+}
+
 /// The nearest point to `spot` where a unit's base overlaps no other and no wall.
 #[inline(never)]
 pub fn room_for(
@@ -155,8 +183,14 @@ pub fn room_for(
     };
     let (table, (profile, _)) = (env.table()?, terrain_profile(env, movement, id)?);
     let router = &env.caches.table.routers[env.world.map as usize];
-    let room =
-        router.free_spot(table, profile, &env.world.crowds[0], id as u32, spot, Length(ELBOW_ROOM));
+    let room = router.free_spot(
+        table,
+        profile,
+        &env.world.crowds[0],
+        Unheeded::by(env.rules, env.world, id),
+        spot,
+        Length(ELBOW_ROOM),
+    );
     room.map(Point::pack).ok_or_else(|| {
         fault(
             Code::NothingThere,
@@ -221,7 +255,7 @@ fn goal_point(
                         table,
                         profile,
                         &env.world.crowds[0],
-                        id as u32,
+                        Unheeded::by(env.rules, env.world, id),
                         from,
                         at,
                         other.radius.into(),
@@ -243,7 +277,7 @@ fn goal_point(
                         !env.world.crowds[0].overlaps(
                             spot.on(feature.level),
                             Length(radius),
-                            id as u32,
+                            Unheeded::by(env.rules, env.world, id),
                         )
                     };
                     inward.into_iter().find(is_free).unwrap_or(centre)
@@ -309,6 +343,7 @@ fn end_with_room(
     steps: &mut Vec<Point>,
 ) -> Result<(), Fault> {
     let (table, crowd) = (env.table()?, &env.world.crowds[0]);
+    let unheeded = Unheeded::by(env.rules, env.world, id);
     let router = &mut env.caches.table.routers[env.world.map as usize];
     let step = if env.rules.code.entries.watches_moves { STEP } else { FAR };
     let mut whole = allowance;
@@ -318,14 +353,14 @@ fn end_with_room(
         whole = if shortfall == 0 { spent.0 } else { whole };
         let Some(&end) = steps
             .last()
-            .filter(|&&end| unit.radius > 0 && crowd.overlaps(end, unit.radius.into(), id as u32))
+            .filter(|&&end| unit.radius > 0 && crowd.overlaps(end, unit.radius.into(), unheeded))
         else {
             return Ok(());
         };
         // A sidestep must not carry a figure past the one that stopped it.
         let spare =
             if is_stopped { shortfall.max(INCH) } else { 4 * INCH }.min(allowance - spent.0);
-        let aside = router.free_spot(table, profile, crowd, id as u32, end, Length(spare));
+        let aside = router.free_spot(table, profile, crowd, unheeded, end, Length(spare));
         if let Some(aside) = aside.filter(|&aside| {
             router
                 .path_cost(table, profile, &[end, aside])

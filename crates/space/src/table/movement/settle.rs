@@ -5,11 +5,11 @@ use super::walker::Walker;
 use crate::table::angle::{TURN, heading, turned};
 use crate::table::crowd::HAIR;
 use crate::table::vector::{FAR, Vector};
-use crate::table::{CONTACT, Crowd, Length, MAX_RADIUS, Point, Table, distance};
+use crate::table::{CONTACT, Crowd, Ignored, Length, MAX_RADIUS, Point, Table, distance};
 
 impl Router {
     /// About the closest spot to `near`, on its level and at most `max_distance` away, where the
-    /// base [can stand](Self::can_stand), overlaps no base but `id`'s own, and has no blocked
+    /// base [can stand](Self::can_stand), overlaps no base but those ignored, and has no blocked
     /// feature between it and `near`.
     ///
     /// It is `near` itself if that is free. Otherwise spots are tried in rings, half a radius apart
@@ -19,12 +19,12 @@ impl Router {
         table: &Table,
         profile: ProfileId,
         crowd: &Crowd,
-        id: u32,
+        ignored: impl Ignored,
         near: Point,
         Length(max_distance): Length,
     ) -> Option<Point> {
         let walker = self.walker(table, profile)?;
-        let mut free_space = FreeSpace { walker, crowd, id, anchor: near, last_in_way: None };
+        let mut free_space = FreeSpace { walker, crowd, ignored, anchor: near, last_in_way: None };
         if free_space.has_space_at(near) {
             return Some(near);
         }
@@ -48,7 +48,7 @@ impl Router {
     }
 
     /// The spot nearest to `from`, to within five degrees round the target, where the base touches
-    /// the target's on its level, [can stand](Self::can_stand), overlaps no base but `id`'s own,
+    /// the target's on its level, [can stand](Self::can_stand), overlaps no base but those ignored,
     /// and has no blocked feature between it and the target.
     ///
     /// It is `from` itself if that is such a spot. Whether the base can get there is not checked.
@@ -58,7 +58,7 @@ impl Router {
         table: &Table,
         profile: ProfileId,
         crowd: &Crowd,
-        id: u32,
+        ignored: impl Ignored,
         from: Point,
         target_point: Point,
         Length(target_radius): Length,
@@ -66,7 +66,7 @@ impl Router {
         const STEP: i64 = TURN / 72;
         let walker = self.walker(table, profile)?;
         let mut free_space =
-            FreeSpace { walker, crowd, id, anchor: target_point, last_in_way: None };
+            FreeSpace { walker, crowd, ignored, anchor: target_point, last_in_way: None };
         let touching = walker.profile.radius + target_radius.clamp(0, MAX_RADIUS);
         let is_touching = (touching..=touching + CONTACT).contains(&distance(from, target_point).0);
         if is_touching && from.level == target_point.level && free_space.has_space_at(from) {
@@ -82,23 +82,23 @@ impl Router {
 }
 
 /// Tests spots round an anchor for one figure.
-struct FreeSpace<'a> {
+struct FreeSpace<'a, I> {
     walker: Walker<'a>,
     crowd: &'a Crowd,
-    id: u32,
+    ignored: I,
     anchor: Point,
     /// The base that covered the last spot, and is likely to cover the next: its centre, and how
     /// far from that the figure must keep.
     last_in_way: Option<(Vector, i64)>,
 }
 
-impl FreeSpace<'_> {
+impl<I: Ignored> FreeSpace<'_, I> {
     fn has_space_at(&mut self, spot: Point) -> bool {
         let (flat, radius) = (Vector::from(spot), self.walker.profile.radius);
         if self.last_in_way.is_some_and(|(centre, apart)| (flat - centre).shorter_than(apart)) {
             return false;
         }
-        let in_way = self.crowd.overlapped(spot, radius, self.id);
+        let in_way = self.crowd.overlapped(spot, radius, self.ignored);
         if let Some((centre, size)) = in_way.and_then(|id| self.crowd.get(id)) {
             self.last_in_way = Some((centre.into(), size.0 + radius));
             return false;
