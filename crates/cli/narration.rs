@@ -1,6 +1,7 @@
 //! Tells a game from its record, as one reader saw it.
 
-use scn_engine::{Game, Line, Reader, Record, Tone, View};
+use scn_engine::{Game, Line, Reader, Record, Rules, Tone, View};
+use scn_ir::TextPart;
 
 use crate::output::{Output, Style};
 
@@ -29,7 +30,7 @@ pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, ever
         if let Some(entry) = line.entry()
             && let Some(text) = entry.text_for(game.seat_name(reader))
         {
-            narrator.tell(out, entry.tone, text);
+            narrator.tell(out, game.rules(), entry.tone, text);
         }
     }
 }
@@ -52,7 +53,7 @@ impl Narrator {
         Self { heading: None }
     }
 
-    pub fn tell(&mut self, out: &mut Output, tone: Tone, text: &str) {
+    pub fn tell(&mut self, out: &mut Output, rules: &Rules, tone: Tone, text: &str) {
         match tone {
             Tone::Turn | Tone::End => {
                 out.styled(Style::Bold, format!("\n{text}"));
@@ -75,16 +76,20 @@ impl Narrator {
                     Tone::Points => Style::Good,
                     _ => Style::Plain,
                 };
-                out.styled(style, format!("{indent}{}", capitalised(text, tone)));
+                out.styled(style, format!("{indent}{}", capitalised(rules, text, tone)));
             }
         }
     }
 }
 
-/// A line often starts with a name that has a small letter. Dice keep their spelling.
-fn capitalised(text: &str, tone: Tone) -> String {
+/// A line often starts with a name that has a small letter. Dice keep their spelling, and so do
+/// an author's own words.
+fn capitalised(rules: &Rules, text: &str, tone: Tone) -> String {
+    let opens_it = |message: &Vec<TextPart>| matches!(message.first(), Some(TextPart::Words(words)) if !words.is_empty() && text.starts_with(words));
+    let is_spelt_so =
+        || tone == Tone::Dice || tone == Tone::Story && rules.code.messages.iter().any(opens_it);
     let mut chars = text.chars();
-    match chars.next().filter(|_| tone != Tone::Dice) {
+    match chars.next().filter(|first| first.is_lowercase() && !is_spelt_so()) {
         Some(first) => first.to_uppercase().chain(chars).collect(),
         None => text.to_owned(),
     }

@@ -228,3 +228,16 @@ fn new_refuses_a_name_that_windows_cannot_have() {
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn narration_keeps_an_authors_first_word_as_it_was_typed() {
+    let source = r#"scenario "Spelling"
+        side Red
+        unit Man "man"
+        setup { let man = create Man for Red; say "d6 wounds {man}"; say "{man} falls" }
+        turn { go }
+        phase go { nothing }
+        victory { ending "Dusk" after 1 turns drawn }"#;
+    let told = Folder::new().with("s.scn", source).run("run s.scn").succeeds().stdout;
+    assert!(told.contains("d6 wounds man #1") && told.contains("Man #1 falls"), "{told}");
+}

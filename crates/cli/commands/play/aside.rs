@@ -114,7 +114,14 @@ impl TerminalGame<'_> {
         let mut turns = (0..log.len()).filter(|&index| log[index].tone == Tone::Turn);
         let start = turns.nth_back(1).filter(|_| !is_whole).unwrap_or(0);
         let mut narrator = Narrator::default();
-        log[start..].iter().for_each(|line| narrator.tell(self.console.out, line.tone, &line.text));
+        for line in &log[start..] {
+            narrator.tell(
+                self.console.out,
+                self.session.umpire.game().rules(),
+                line.tone,
+                &line.text,
+            );
+        }
     }
 
     fn save_in(&mut self, name: &str) {
