@@ -68,6 +68,8 @@ export async function clickSomething(page, roll) {
     await idle(page);
     return found;
   };
+  // A player is briefed again on learning their side.
+  if (await page.locator("#dialog[open]").count()) return press(page, "Take your seat");
   if (await button(".verdict .primary:enabled")) return;
   if (await page.locator(".draft .refusal").count()) return giveUp(page);
   const mark = await any(".halo.ready, #over .target, #over .point, #under .legal");
