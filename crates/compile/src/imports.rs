@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use scn_diagnostic::{Code, Diagnostic, Source, Span};
 use scn_ir::Edition;
 use scn_syntax::MAX_FILE_SIZE;
-use scn_syntax::ast::{Declaration, DeclarationKind, Name};
+use scn_syntax::ast::{Declaration, DeclarationKind, Mode, Name};
 
 use crate::file_names::{TEST_SUFFIX, source_stem, spelt_as_listed, test_stem};
 use crate::loader::{Loader, MAX_FILES, cannot_read, folder_of, no_file};
@@ -148,6 +148,14 @@ impl Importer<'_> {
         }
         self.reading.push(file);
         for declaration in tree.declarations {
+            let is_use = matches!(declaration.kind, DeclarationKind::Use { .. });
+            if is_use && declaration.mode != Mode::New && self.edition > Edition::FIRST {
+                let error =
+                    Diagnostic::error(Code::Misplaced, "a `use` cannot be overridden or extended");
+                let hint =
+                    "write `use` by itself, and `override` the declarations that should change";
+                self.loaded.diagnostics.push(error.at(declaration.span).hint(hint));
+            }
             match &declaration.kind {
                 DeclarationKind::Use { .. } if self.loaded.diagnostics.len() >= MAX_ERRORS => {
                     self.loaded.is_whole = false;

@@ -45,7 +45,12 @@ pub struct Symbols<'a> {
     pub prompts: HashSet<String>,
     /// Each `cancel name`, to check once all timers are known.
     pub cancelled_timers: Vec<Name>,
+    /// Each call that gives a procedure modified values, to check once all bodies are known.
+    pub handed_reads: Vec<(FunctionId, Vec<Argument>)>,
 }
+
+/// A value in a call, and the reads of modified fields that go into it.
+pub type Argument = (Expr, Vec<ModifiedRead>);
 
 /// Variables, and the fields of sides, units and places.
 #[derive(Default)]

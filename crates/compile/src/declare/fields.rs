@@ -142,6 +142,20 @@ fn define_track(draft: &mut Draft<'_>, track: &ast::Track) -> Checked<()> {
     let int = Type::Int.into();
     let (low, high) =
         (constants::constant(draft, low, &int), constants::constant(draft, high, &int));
+    let options = draft.program.default_options();
+    let value = |expr: Option<&Expr>| draft.program.constant(expr?, &options);
+    let values =
+        [low.as_ref().ok(), draft.program[id].default.as_ref(), high.as_ref().ok()].map(value);
+    if let [Some(low), Some(start), Some(high)] = values
+        && !(low..=high).contains(&start)
+    {
+        let error = Diagnostic::error(
+            Code::Misplaced,
+            format!("this track would start at {start}, which is not in {low}..{high}"),
+        );
+        let hint = "write the lower end first, and start it within them";
+        draft.errors.report_new(error.at(track.range.span).hint(hint));
+    }
     let event = draft.lookup().event_named(&track.name)?;
     draft.program.fields[id.index()].track = Some(Track { low: low?, high: high?, event });
     Ok(())

@@ -1,13 +1,13 @@
 //! Maps and their legends.
 
-use scn_diagnostic::Code;
+use scn_diagnostic::{Code, Diagnostic};
 use scn_ir::*;
 use scn_syntax::ast::{self, Member, Name};
 
 use super::{areas, fields, grids, open_table};
 use crate::draft::Draft;
 use crate::entries::Entry;
-use crate::errors::Checked;
+use crate::errors::{Checked, Errors};
 use crate::lookup::Lookup;
 use crate::symbols::Global;
 
@@ -125,4 +125,26 @@ fn by_piece(legend: &[LegendEntry], entries: &[usize]) -> Vec<LegendEntry> {
         LegendEntry { name: legend[index].name.filter(|_| is_first), ..legend[index].clone() }
     };
     entries.iter().enumerate().map(entry).collect()
+}
+
+/// Refuses the questions that this scenario's maps could only give a chance answer to.
+pub fn refuse_idle_questions(program: &Program, errors: &Errors) {
+    let is_areas = |map: &Map| matches!(&map.layout, Layout::Grid(grid) if grid.links.is_some());
+    let has_only_areas = !program.maps.is_empty() && program.maps.iter().all(is_areas);
+    if !has_only_areas && !program.is_on_table() {
+        return;
+    }
+    program.walk(&mut |node| {
+        let Node::Expr(Expr { op: Op::Builtin(builtin, _), span, .. }) = node else { return };
+        let (message, hint) = match builtin {
+            Builtin::Neighbour => {
+                ("a map of areas has no directions", "use `neighbours(...)`, or name the area")
+            }
+            Builtin::Hexsides if !has_only_areas => {
+                ("an open table has no hexsides", "select its walls by their terrain")
+            }
+            _ => return,
+        };
+        errors.report_new(Diagnostic::error(Code::Misplaced, message).at(*span).hint(hint));
+    });
 }

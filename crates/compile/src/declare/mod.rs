@@ -2,6 +2,7 @@
 //! `define_` pass, which runs after all of those, checks values and code.
 
 use crate::draft::Draft;
+use crate::expr::write_back;
 use crate::symbols::Global;
 
 /// The entries of one sort, each with its syntax.
@@ -90,6 +91,8 @@ pub fn check_all<'a>(
     events::check_cancelled_timers(draft);
     if draft.errors.is_empty() && draft.errors.is_all_read() {
         movement::check_travel(&draft.program, draft.errors);
+        maps::refuse_idle_questions(&draft.program, draft.errors);
+        write_back::check_calls(draft);
     }
     is_scenario
 }

@@ -79,7 +79,9 @@ impl ExprChecker<'_, '_> {
         let signature = self.draft.symbols.functions[id.index()].signature.clone();
         let (arguments, result) =
             (self.arguments(name, &signature, written), self.called(id, span));
-        Ok(Typed::new(Op::Call(id, arguments?), result?, span))
+        let arguments = arguments?;
+        write_back::note_call(self, id, &arguments);
+        Ok(Typed::new(Op::Call(id, arguments), result?, span))
     }
 
     pub fn arguments(

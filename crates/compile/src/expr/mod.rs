@@ -227,13 +227,24 @@ impl<'a> ExprChecker<'_, 'a> {
         Ok(Typed::new(Op::Const(self.draft.intern(text).into()), Type::Text, span))
     }
 
-    /// Two values that must have one type. Each helps to settle what the other means.
+    /// Two values that must have one type.
     pub fn alike(
         &mut self,
         a: &ast::Expr,
         b: &ast::Expr,
         want: Option<&Ty>,
     ) -> Checked<([Expr; 2], Ty)> {
+        let ([a, b], ty) = self.side_by_side(a, b, want)?;
+        Ok(([self.types().convert(a, &ty)?, self.types().convert(b, &ty)?], ty))
+    }
+
+    /// Two values, each of which helps to settle what the other means, and the type for both.
+    pub fn side_by_side(
+        &mut self,
+        a: &ast::Expr,
+        b: &ast::Expr,
+        want: Option<&Ty>,
+    ) -> Checked<([Typed; 2], Ty)> {
         let swapped = want.is_none() && self.leans_on_context(a) && !self.leans_on_context(b);
         let (lead, other) = if swapped { (b, a) } else { (a, b) };
         let lead = self.expr(lead, want);
@@ -244,7 +255,6 @@ impl<'a> ExprChecker<'_, 'a> {
             want.cloned().or(lead.as_ref().ok().map(|lead| Ty::from(lead.expr.ty.clone())));
         let (other, lead) = (self.expr(other, context.as_ref())?, lead?);
         let ty = self.types().common_type(&lead, &other);
-        let (lead, other) = (self.types().convert(lead, &ty)?, self.types().convert(other, &ty)?);
         Ok((if swapped { [other, lead] } else { [lead, other] }, ty))
     }
 

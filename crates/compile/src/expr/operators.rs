@@ -37,8 +37,14 @@ impl ExprChecker<'_, '_> {
                         ("comparisons cannot be chained", "write `a < b and b < c`");
                     return self.errors.refuse(Code::WrongType, span, message, hint);
                 }
-                let (pair, ty) = self.alike(left, right, None)?;
+                let ([mut a, mut b], ty) = self.side_by_side(left, right, None)?;
                 let comparison = comparison(written);
+                match comparison {
+                    Comparison::LessOrEqual => self.roll_under(&a, &mut b),
+                    Comparison::GreaterOrEqual => self.roll_under(&b, &mut a),
+                    _ => {}
+                }
+                let pair = [self.types().convert(a, &ty)?, self.types().convert(b, &ty)?];
                 if !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
                     && !is_ordered(&ty.base)
                 {
@@ -62,19 +68,7 @@ impl ExprChecker<'_, '_> {
                 );
                 if ty.base == Type::Target && !may_be_empty {
                     let [target, fallback] = pair;
-                    let mut selection = self.selection_over(Expr::new(
-                        Op::List(vec![target]),
-                        Type::Target.list(),
-                        span,
-                    ));
-                    let each = Expr::new(Op::Local(selection.binder), Type::Target, span);
-                    selection.filter =
-                        Some(compare(Comparison::Less, each, int(OUT_OF_REACH, span)));
-                    let list =
-                        Expr::new(Op::Select(Box::new(selection)), Type::Target.list(), span);
-                    let first =
-                        Expr::new(Op::Reduce(Reduction::First, Box::new(list)), Type::Target, span);
-                    return Ok(Typed::new(Op::Otherwise(Box::new([first, fallback])), ty, span));
+                    return Ok(Typed { expr: self.target_otherwise(target, fallback), kind: None });
                 }
                 if !ty.base.is_optional() && !may_be_empty {
                     let hint = "`otherwise` follows something that can be none, or `first`, `min` or `max` of a list that can be empty";
@@ -88,6 +82,28 @@ impl ExprChecker<'_, '_> {
                 let right = self.operand(left.as_ref().ok(), right);
                 arithmetic::apply(self.types(), operator, left?, right?)
             }
+        }
+    }
+
+    /// `target otherwise fallback`. A list of one lets it be worked out only once.
+    fn target_otherwise(&mut self, target: Expr, fallback: Expr) -> Expr {
+        let span = target.span;
+        let one = |op| Expr::new(op, Type::Target, span);
+        let many = |op| Expr::new(op, Type::Target.list(), span);
+        let mut selection = self.selection_over(many(Op::List(vec![target])));
+        let each = one(Op::Local(selection.binder));
+        selection.filter = Some(compare(Comparison::Less, each, int(OUT_OF_REACH, span)));
+        let first =
+            one(Op::Reduce(Reduction::First, Box::new(many(Op::Select(Box::new(selection))))));
+        one(Op::Otherwise(Box::new([first, fallback])))
+    }
+
+    /// In `throw <= target`, a missing target must fail as it does in `throw >= target`.
+    fn roll_under(&mut self, throw: &Typed, target: &mut Typed) {
+        let varies = |value: &Typed| !matches!(value.expr.op, Op::Const(_));
+        if throw.is(&Type::Int) && target.is(&Type::Target) && varies(throw) && varies(target) {
+            let never = Expr::new(Op::Const(-NO_TARGET), Type::Target, target.expr.span);
+            target.expr = self.target_otherwise(target.expr.clone(), never);
         }
     }
 

@@ -6,6 +6,7 @@ use scn_ir::*;
 use scn_syntax::ast;
 
 use super::ExprChecker;
+use crate::draft::Draft;
 use crate::errors::Checked;
 use crate::types::{ModifiedRead, Typed};
 
@@ -92,13 +93,67 @@ pub fn follow(exprs: &mut ExprChecker<'_, '_>, local: LocalId, value: &Expr) {
 
 /// Refuses `slot = value` if the value holds the slot's own modifiers.
 pub fn check(exprs: &ExprChecker<'_, '_>, slot: &Slot, value: &Expr, target: Span) {
-    let (program, sources) = (&exprs.draft.program, exprs.draft.sources);
-    let is_own = |read: &ModifiedRead| {
-        read.field == slot.field
-            && slot.of.as_ref().is_some_and(|unit| is_same(exprs, unit, &read.unit))
+    if let Some(unit) = &slot.of {
+        refuse_own(exprs.draft, &reads_in(exprs, value), (slot.field, unit), target);
+    }
+}
+
+/// Notes a call of a procedure that is given modified values. Its body may not be known yet.
+pub fn note_call(exprs: &mut ExprChecker<'_, '_>, function: FunctionId, arguments: &[Expr]) {
+    let reads: Vec<_> = arguments.iter().map(|argument| reads_in(exprs, argument)).collect();
+    if exprs.draft.symbols.is_procedure(function) && reads.iter().any(|reads| !reads.is_empty()) {
+        exprs
+            .draft
+            .symbols
+            .handed_reads
+            .push((function, arguments.iter().cloned().zip(reads).collect()));
+    }
+}
+
+/// Refuses the calls whose procedure stores such a value back in the unit that it was read from.
+pub fn check_calls(draft: &Draft<'_>) {
+    for (function, arguments) in &draft.symbols.handed_reads {
+        let given = |expr: &Expr| match expr.op {
+            Op::Local(local) => arguments.get(local.0 as usize),
+            _ => None,
+        };
+        draft.program[*function].walk(&mut |node| {
+            if let Node::Stmt(Stmt { act: Act::Set(Slot { field, of: Some(unit) }, value), span }) =
+                node
+                && let Some((unit, _)) = given(unit)
+                && !terms(value).iter().any(|term| matches!(term.op, Op::Unmodified(_)))
+                && let Some((_, reads)) =
+                    terms(value).into_iter().filter_map(given).find(|it| !it.1.is_empty())
+            {
+                refuse_own(draft, reads, (*field, unit), *span);
+            }
+        });
+    }
+}
+
+/// The parts of a sum.
+fn terms(value: &Expr) -> Vec<&Expr> {
+    match &value.op {
+        Op::Math(_, two) => two.iter().flat_map(terms).collect(),
+        Op::If(three) => three[1..].iter().flat_map(terms).collect(),
+        _ => vec![value],
+    }
+}
+
+fn refuse_own(
+    draft: &Draft<'_>,
+    reads: &[ModifiedRead],
+    (field, unit): (FieldId, &Expr),
+    target: Span,
+) {
+    let (program, sources) = (&draft.program, draft.sources);
+    let is_own = |read: &&ModifiedRead| match (&read.unit.op, &unit.op) {
+        _ if read.field != field => false,
+        (Op::Local(a), Op::Local(b)) => a == b,
+        _ => sources.text(read.unit.span) == sources.text(unit.span),
     };
-    let Some(read) = reads_in(exprs, value).into_iter().find(is_own) else { return };
-    let (name, written) = (program.name(program[slot.field].rule), sources.text(read.span));
+    let Some(read) = reads.iter().find(is_own) else { return };
+    let (name, written) = (program.name(program[field].rule), sources.text(read.span));
     let message = format!(
         "this would store what modifiers have made of `{name}`, and they would apply again"
     );
@@ -109,12 +164,5 @@ pub fn check(exprs: &ExprChecker<'_, '_>, slot: &Slot, value: &Expr, target: Spa
             "to leave the modifiers out, write `unmodified({written})`, or use `+=` or `-=`"
         ))
         .hint(format!("to keep for good what they add now, write `modified({written})`"));
-    exprs.errors.report_new(error.fix(read.span, format!("unmodified({written})")));
-}
-
-fn is_same(exprs: &ExprChecker<'_, '_>, a: &Expr, b: &Expr) -> bool {
-    match (&a.op, &b.op) {
-        (Op::Local(a), Op::Local(b)) => a == b,
-        _ => exprs.draft.sources.text(a.span) == exprs.draft.sources.text(b.span),
-    }
+    draft.errors.report_new(error.fix(read.span, format!("unmodified({written})")));
 }
