@@ -97,6 +97,8 @@ pub struct Ground {
 pub struct CostField {
     /// By cell: the cost of getting to the goal.
     pub costs: Vec<u32>,
+    /// By cell: the first step of its way that something in play could bar. Empty if nothing could.
+    pub doubts: Vec<Option<[Cell; 2]>>,
     /// What finding them took of the budget, and the last game that was charged for it.
     pub steps: i64,
     pub paid_in: u64,

@@ -2,7 +2,7 @@
 
 use scn_bytecode::Board;
 use scn_bytecode::fault::{Fault, fault, nothing_there};
-use scn_bytecode::instr::{Gate, MovementEntries};
+use scn_bytecode::instr::{Gate, MovementEntries, Pc};
 use scn_diagnostic::Code;
 use scn_ir::*;
 use scn_space::grid::{Cell, Obstacle};
@@ -28,6 +28,8 @@ struct Mover<'m, 'a> {
     stops: bool,
     /// Searching from the goal, as if there were no other units.
     backwards: bool,
+    /// What else such a search must heed.
+    barrier: Option<Pc>,
 }
 
 pub fn sees_between(env: &mut Env<'_>, a: i64, b: i64) -> Result<bool, Fault> {
@@ -95,40 +97,65 @@ pub fn grid_way(env: &mut Env<'_>, movement: MovementId, values: [i64; 3]) -> Re
     })
 }
 
+/// What the cheapest way costs. A way over the fixed ground is remembered, and serves for as long as
+/// nothing that changes in play bars one of its steps.
 #[inline(never)]
 pub fn travel(
     env: &mut Env<'_>,
     movement: MovementId,
     [unit, from, goal]: [i64; 3],
 ) -> Result<u32, Fault> {
-    let board = env.board()?;
+    let (board, rule) = (env.board()?, &env.rules.code.entries.movements[movement.index()]);
     let (from, goal) = (board.hex_or_square(from)?, board.hex_or_square(goal)?);
+    if rule.is_fixed
+        && let Some(cost) = remembered_travel(env, movement, unit, from, goal)?
+    {
+        return Ok(cost);
+    }
+    with_mover(env, board, movement, unit, |mover, search| {
+        (mover.backwards, mover.barrier) = (true, rule.barrier);
+        search.run(&board.grid, goal, NO_WAY, None, mover)?;
+        Ok(search.cost(from).unwrap_or(NO_WAY))
+    })
+}
+
+/// None if the remembered way is barred just now.
+fn remembered_travel(
+    env: &mut Env<'_>,
+    movement: MovementId,
+    unit: i64,
+    from: Cell,
+    goal: Cell,
+) -> Result<Option<u32>, Fault> {
+    let (board, rule) = (env.board()?, &env.rules.code.entries.movements[movement.index()]);
     let (key, game) = (ground_key(env, movement, unit)?, env.caches.grid.game);
-    let known = env.caches.grid.grounds.get_mut(&key).and_then(|it| it.fields.get_mut(&goal));
-    if let Some(field) = known {
-        let cost = field.costs[from as usize];
+    let (mut here, mut cost) = (from, None);
+    loop {
+        let known = env.caches.grid.grounds.get_mut(&key).and_then(|it| it.fields.get_mut(&goal));
+        let Some(field) = known else {
+            env.caches.grid.remember(board.grid.cell_count());
+            with_mover(env, board, movement, unit, |mover, search| {
+                mover.survey(search, goal, game)
+            })?;
+            continue;
+        };
+        let whole = *cost.get_or_insert(field.costs[from as usize]);
+        let doubt = field.doubts.get(here as usize).copied().flatten();
         // Each game pays for the search once, so that an earlier game leaves it no more steps.
         if std::mem::replace(&mut field.paid_in, game) != game {
             let (steps, cells) = (field.steps, field.costs.len());
             env.caches.grid.remember(cells);
             env.spend(steps)?;
         }
-        return Ok(cost);
-    }
-    if env.rules.code.entries.movements[movement.index()].has_fixed_travel {
-        env.caches.grid.remember(board.grid.cell_count());
-    }
-    with_mover(env, board, movement, unit, |mover, search| {
-        mover.backwards = true;
-        search.run(&board.grid, goal, NO_WAY, None, mover)?;
-        let cost = |cell| search.cost(cell).unwrap_or(NO_WAY);
-        if mover.rule.has_fixed_travel {
-            let costs = (0..board.grid.cell_count() as Cell).map(cost).collect();
-            let field = CostField { costs, steps: steps_for(search), paid_in: game };
-            mover.ground.fields.insert(goal, field);
+        let Some(([left, entered], barrier)) = doubt.zip(rule.barrier) else {
+            return Ok(Some(whole));
+        };
+        let step = [unit, left.into(), entered.into()];
+        if env.with_helper(|env, helper| env.consult(&mut helper.thread, barrier, step))? != 0 {
+            return Ok(None);
         }
-        Ok(cost(from))
-    })
+        here = entered;
+    }
 }
 
 fn start_of(env: &Env<'_>, board: &Board, unit: i64) -> Result<Cell, Fault> {
@@ -172,6 +199,7 @@ fn with_mover<'a, T>(
             slot: 0,
             stops: false,
             backwards: false,
+            barrier: None,
         };
         let result = ask(&mut mover, search);
         env.spend(steps_for(search)).and(result)
@@ -188,19 +216,48 @@ fn steps_for(search: &Search) -> i64 {
 impl Mover<'_, '_> {
     /// For the step last priced.
     #[inline]
-    fn could_be_hindered(&mut self, from: Cell, to: Cell) -> bool {
-        let Some(routine) = self.rule.gate else { return true };
-        let gate = *self.ground.gates[self.slot].get_or_insert_with(|| {
+    fn gate(&mut self, from: Cell, to: Cell) -> Gate {
+        let Some(routine) = self.rule.gate else { return Gate::Always };
+        *self.ground.gates[self.slot].get_or_insert_with(|| {
             let arguments = [self.unit, from.into(), to.into()];
             // A fault is left for `traffic` to meet, or not.
             let answer = self.env.consult(self.thread, routine, arguments).ok();
             answer.and_then(|it| Gate::ALL.get(it as usize).copied()).unwrap_or(Gate::Always)
-        });
-        match gate {
+        })
+    }
+
+    #[inline]
+    fn could_be_hindered(&mut self, from: Cell, to: Cell) -> bool {
+        match self.gate(from, to) {
             Gate::Never => false,
             Gate::IfOccupied => self.env.world.units_at(to.into()).next().is_some(),
             Gate::Always => true,
         }
+    }
+
+    /// Remembers the cheapest way to a goal from every cell, over what never changes.
+    fn survey(&mut self, search: &mut Search, goal: Cell, game: u64) -> Result<(), Fault> {
+        let (grid, is_settled) = (&self.board.grid, self.rule.has_fixed_travel);
+        (self.backwards, self.barrier) = (true, self.rule.barrier.filter(|_| is_settled));
+        search.run(grid, goal, NO_WAY, None, self)?;
+        let cost = |cell| search.cost(cell).unwrap_or(NO_WAY);
+        let costs: Vec<u32> = (0..grid.cell_count() as Cell).map(cost).collect();
+        let mut doubts = Vec::new();
+        if !is_settled {
+            doubts.resize(costs.len(), None);
+            let mut outward = search.reached().to_vec();
+            outward.sort_by_key(|&cell| costs[cell as usize]);
+            for cell in outward.into_iter().filter(|&cell| cell != goal) {
+                let next = search.way_back(cell).nth(1).map_or(goal, |(next, _)| next);
+                self.slot = 8 * cell as usize + grid.direction(cell, next).unwrap_or(0);
+                let could_be_barred = self.gate(cell, next) == Gate::Always;
+                doubts[cell as usize] =
+                    if could_be_barred { Some([cell, next]) } else { doubts[next as usize] };
+            }
+        }
+        let field = CostField { costs, doubts, steps: steps_for(search), paid_in: game };
+        self.ground.fields.insert(goal, field);
+        Ok(())
     }
 }
 
@@ -237,7 +294,9 @@ impl Steps for Mover<'_, '_> {
     #[inline]
     fn arrival(&mut self, from: Cell, to: Cell) -> Result<Arrival, Fault> {
         if self.backwards {
-            let Some(barrier) = self.rule.barrier else { return Ok(Arrival::GoesOn) };
+            let Some(barrier) = self.barrier.filter(|_| self.gate(to, from) == Gate::Always) else {
+                return Ok(Arrival::GoesOn);
+            };
             let is_barred =
                 self.env.consult(self.thread, barrier, [self.unit, to.into(), from.into()])? != 0;
             return Ok(if is_barred { Arrival::Blocked } else { Arrival::GoesOn });
