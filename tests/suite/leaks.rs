@@ -157,6 +157,11 @@ fn a_pause_is_caught_unless_the_side_is_asked_regardless() {
 }
 
 #[test]
+fn a_leak_after_the_last_decision_is_caught() {
+    assert_caught("Seeker acts", "Seeker acts; if turn == 3 { notice = code }", "notice");
+}
+
+#[test]
 fn the_thief_raid_leaks_if_it_does_not_wait_for_a_decoy() {
     let waits = [("it)) regardless", "it))", "Raid"), ("with b regardless", "with b", "Combat")];
     for (with, without, phase) in waits {

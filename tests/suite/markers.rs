@@ -114,3 +114,24 @@ fn a_secret_is_shown_to_a_seat_from_when_it_is_revealed() {
         |reader| json!(game.rulebook(reader)).to_string().contains("an extension of an action");
     assert!(knows(seat(game.rules(), "Red")) && !knows(Reader::Spectator));
 }
+
+#[test]
+fn a_seat_reads_a_secret_field_as_declared_and_not_as_its_kind_starts_it() {
+    let rules = "phase counting { say \"{as Red: (the Hoard).gold}, {as Blue: (the Hoard).gold}\" }\n\
+                 setup { play counting }";
+    let game = played(&lineup(&compile(&format!("{SOURCE}\n{rules}")), "random"), 1);
+    assert!(game.journal().entries().any(|entry| entry.text == "0, 71712"));
+}
+
+#[test]
+fn the_raiders_of_egypt_read_nothing_of_the_ambush() {
+    let rules = scenario("egypt-raid");
+    let rulebook = json!(after(rules, &[]).rulebook(seat(rules, "Sherden"))).to_string();
+    let pages = scn_handouts::pages(rules).unwrap();
+    let has_it = |text: &str| {
+        ["in the ruin", "at the ruin", "of the ruin"].iter().any(|it| text.contains(it))
+    };
+    let told = pages.iter().filter(|page| has_it(&page.html)).map(|page| page.file.as_str());
+    assert_eq!(Vec::from_iter(told), ["seat-dead.html", "referee.html"]);
+    assert!(!rulebook.contains("ruin"), "{rulebook}");
+}

@@ -146,7 +146,7 @@ impl Moment<'_> {
             UnitsNear { kind, side, .. }
             | FirstUnit { kind, side, .. }
             | Ring { kind, side, .. } => self.could_list(kind, side),
-            Way { .. } | Room { .. } => self.could_meet(),
+            Way { .. } | Room { .. } | IsCovered { .. } => self.could_meet(),
             Knowers { secret } => self.is_unknown_secret(secret),
             KindValue { .. }
             | Locate { .. }

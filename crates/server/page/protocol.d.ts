@@ -254,7 +254,15 @@ type Preview = { walks: Array<Walk>, shifts: Array<Shift>, roll: RollPreview | n
 
 type Role = "player" | "spectator" | "referee";
 
-type RollPreview = { name: string, doc: string, outcomes: Array<Chance>, };
+type RollPreview = { name: string, doc: string,
+/**
+ * Empty if the odds rest on a secret.
+ */
+outcomes: Array<Chance>,
+/**
+ * What the odds rest on that the seat does not know.
+ */
+secrets?: Array<string>, };
 
 type RuleClass = "option" | "side" | "kind" | "field" | "map" | "definition" | "roll" | "table" | "row" | "event" | "trigger" | "timer" | "modifier" | "movement" | "setup" | "phase" | "action" | "points" | "points_row" | "award" | "ending" | "grades" | "measure" | "turn" | "sight" | "winner";
 

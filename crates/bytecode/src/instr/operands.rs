@@ -135,6 +135,7 @@ impl Read {
             | LookBack { saved: a }
             | MaskOf { sides: a }
             | Fail { value: a, .. } => values([a], visit),
+            IsCovered { unit } => values([unit], visit),
             Room { spot: a, unit: b, .. } | Contains { item: a, list: b } | ListsEqual { a, b } => {
                 values([a, b], visit)
             }

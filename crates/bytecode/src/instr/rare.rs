@@ -31,6 +31,8 @@ pub enum Read {
     Way { args: [Reg; 3], movement: MovementId, site: Site },
     /// The nearest point to `spot` where the unit has room.
     Room { spot: Reg, unit: Reg, movement: Option<MovementId> },
+    /// Whether another base stands on the unit's.
+    IsCovered { unit: Reg },
     Length { list: Reg },
     Contains { item: Reg, list: Reg },
     ListsEqual { a: Reg, b: Reg },

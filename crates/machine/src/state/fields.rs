@@ -63,7 +63,14 @@ impl World {
             Owner::Place => self.board(rules)?.terrain[owner as usize].0.into(),
             _ => NONE,
         };
-        Ok(rules.layout.kind_value(kind, id))
+        // What an heir of the declaring kind starts a secret field at is a secret too.
+        let program = &rules.program;
+        let is_secret = program[id].secret_to.is_some() && program.edition > Edition::FIRST;
+        let lineage = program.kinds.get(kind as usize).filter(|_| is_secret).map(|it| &it.lineage);
+        let declares =
+            |kind: &&KindId| program[**kind].parts.iter().any(|it| it.fields.contains(&id));
+        let declarer = lineage.and_then(|lineage| lineage.iter().rfind(declares));
+        Ok(rules.layout.kind_value(declarer.map_or(kind, |it| it.0.into()), id))
     }
 
     /// Puts in place of a stored value the stand-in that is read from a viewpoint.

@@ -236,9 +236,10 @@ pub fn cross(out: &mut Emitter<'_>, id: MovementId, site: Site) {
                 out.asm.jump_if_compared(here, Comparison::NotEqual, next, interrupted);
             });
             // A hidden figure may have come into view on the spot where the way ends.
-            if !out.rules.analysis.conceals_units() || out.program.edition == Edition::FIRST {
-                out.asm.jump(done);
+            if out.rules.analysis.conceals_units() && out.program.edition > Edition::FIRST {
+                out.asm.jump_on(Read::IsCovered { unit }, true, interrupted);
             }
+            out.asm.jump(done);
         });
         out.asm.emit_into(here, Read::Room { spot: here, unit, movement: Some(id) });
         out.asm.emit(Change::Relocate { unit, to: here });

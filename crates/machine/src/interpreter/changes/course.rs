@@ -124,6 +124,5 @@ pub fn list_losers(env: &mut Env<'_>) -> Result<i64, Fault> {
 
 pub fn finish_game(env: &mut Env<'_>, log: &mut Log<'_>) {
     env.world.is_over = true;
-    log.disclose(EVERYONE);
     log.tell(env, EVERYONE, Event::Ended);
 }

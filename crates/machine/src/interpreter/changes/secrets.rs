@@ -3,12 +3,11 @@
 use scn_bytecode::fault::{Fault, nothing_there};
 use scn_bytecode::sides::{EVERYONE, Mask, bit};
 use scn_ir::*;
-use scn_space::table::Point;
 
 use crate::events::Event;
 use crate::interpreter::env::Env;
 use crate::interpreter::log::Log;
-use crate::interpreter::queries::table::room_for;
+use crate::interpreter::queries::table::{is_covered, room_for};
 use crate::state::{Life, Visibility};
 
 pub fn is_news(env: &Env<'_>, unit: i64, to: Mask) -> bool {
@@ -61,11 +60,7 @@ pub fn conceal(env: &mut Env<'_>, log: &mut Log<'_>, id: i64, wholly: bool) -> R
 fn make_room(env: &mut Env<'_>, id: i64, was: Visibility) -> Result<(), Fault> {
     let (program, unit) = (&env.rules.program, *env.world.unit(id)?);
     let comes_into_view = was == Visibility::Hidden && unit.visibility != was;
-    if !comes_into_view || !program.is_on_table() || program.edition == Edition::FIRST {
-        return Ok(());
-    }
-    let is_covered = |at| env.world.crowds[0].overlaps(at, unit.radius.into(), id as u32);
-    if Point::unpack(unit.at).is_some_and(is_covered) {
+    if comes_into_view && program.edition > Edition::FIRST && is_covered(env, id) {
         // With no room anywhere near, it is better left where it is than the game stopped.
         let at = room_for(env, program.first_movement(), id, unit.at).unwrap_or(unit.at);
         env.world.relocate(id, at)?;

@@ -85,6 +85,7 @@ pub fn run_read(env: &mut Env<'_>, read: &Read, r: &Registers<'_>) -> Result<i64
             table::steps_toward(env, movement, site, args.map(|a| r[a]))?
         }
         Read::Room { spot, unit, movement } => table::room_for(env, movement, r[unit], r[spot])?,
+        Read::IsCovered { unit } => table::is_covered(env, r[unit]).into(),
         Read::Phase => world.phase,
         Read::Length { list } => Lists::range(r[list]).len() as i64,
         Read::Contains { item, list } => lists.get(r[list]).contains(&r[item]).into(),

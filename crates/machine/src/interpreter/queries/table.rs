@@ -168,6 +168,15 @@ impl Ignored for Unheeded<'_> {
     }
 }
 
+/// Whether a unit's base overlaps one that it must keep clear of.
+pub fn is_covered(env: &Env<'_>, id: i64) -> bool {
+    let unheeded = Unheeded::by(env.rules, env.world, id);
+    let unit = env.world.unit(id).ok().filter(|unit| unit.radius > 0);
+    unit.zip(env.world.crowds.first()).is_some_and(|(unit, crowd)| {
+        Point::unpack(unit.at).is_some_and(|at| crowd.overlaps(at, unit.radius.into(), unheeded))
+    })
+}
+
 /// The nearest point to `spot` where a unit's base overlaps no other and no wall.
 #[inline(never)]
 pub fn room_for(
