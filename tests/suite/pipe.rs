@@ -132,7 +132,12 @@ fn each_request_does_what_it_says() {
     let sees = session.send("Blue", json!({ "ask": "sees", "from": "A1", "to": ["C1", "E1"] }));
     assert_eq!(sees["answer"], json!([true, false]));
     let strike = json!({ "ask": "preview", "choice": { "action": ["Strike", [2]] } });
-    assert_eq!(session.send("Red", strike)["answer"]["roll"]["outcomes"][1]["p"], "2/3");
+    assert_eq!(
+        session.send("Red", strike)["answer"]["roll"]["secrets"],
+        json!(["shape #2's armour"])
+    );
+    let pray = json!({ "ask": "preview", "choice": { "action": ["Pray", []] } });
+    assert_eq!(session.send("Red", pray)["answer"]["roll"]["outcomes"][1]["p"], "1/12");
     let next = |picks| json!({ "ask": "next_pick", "action": "Buy", "picks": picks });
     assert_eq!(session.send("Red", next([2]))["answer"], "ready");
     assert!(session.send("Red", next([9]))["answer"]["refused"].is_string());

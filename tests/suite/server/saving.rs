@@ -61,8 +61,9 @@ fn a_server_killed_at_random_moments_has_every_acknowledged_move() {
         // A kill seldom lands inside a write, so some lines are torn here, even inside a letter.
         if round % 2 == 1 {
             let line = r#"{"message":{"from":null,"to":[],"text":"ééééééééééééééé"}}"#.as_bytes();
-            let torn =
-                [folder.read("pig.game").as_bytes(), &line[..stream.below(line.len())]].concat();
+            let saved = folder.read("pig.game");
+            let whole = &saved[..saved.rfind('\n').unwrap() + 1];
+            let torn = [whole.as_bytes(), &line[..stream.below(line.len())]].concat();
             folder = folder.with("pig.game", torn);
         }
         server = serve_in(&folder, PIG);
