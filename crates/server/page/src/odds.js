@@ -34,7 +34,8 @@ export function forecast(preview) {
         "div.odds",
         {},
         h("p", {}, h("b", {}, `Odds of the first roll (${roll.name}). `), firstSentence(roll.doc)),
-        roll.secrets && h("p", {}, `They rest on what you do not know: ${roll.secrets.join(", ")}.`),
+        roll.secrets &&
+          h("p", {}, `They rest on what you do not know: ${roll.secrets.join(", ")}.`),
         isSpread(roll) ? columns(roll) : rows(roll),
       ),
   ];
