@@ -241,3 +241,18 @@ fn narration_keeps_an_authors_first_word_as_it_was_typed() {
     let told = Folder::new().with("s.scn", source).run("run s.scn").succeeds().stdout;
     assert!(told.contains("d6 wounds man #1") && told.contains("Man #1 falls"), "{told}");
 }
+
+#[test]
+fn a_secret_doctrine_is_named_only_to_those_who_know_of_it() {
+    let source = r#"scenario "Plans"
+        side Red, Blue
+        turn { go }
+        phase go { Blue acts }
+        action "Wait" { nothing }
+        secret plot to Blue { doctrine Pounce for Blue { prefer "Wait" by 1 } }
+        victory { ending "Dusk" after 1 turns drawn }"#;
+    let folder = Folder::new().with("s.scn", source);
+    let is_told =
+        |seat| folder.run(&format!("run s.scn --as {seat}")).succeeds().stdout.contains("Pounce");
+    assert_eq!(["Red", "Blue"].map(is_told), [false, true]);
+}

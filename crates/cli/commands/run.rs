@@ -6,7 +6,7 @@ use scn::internal::{error_about, error_in, read_text, reopen};
 use scn_diagnostic::Code;
 use scn_engine::{Game, Journal, Reader, Record, Seed};
 use scn_files::RecordFile;
-use scn_ir::SideRole;
+use scn_ir::{Clearance, SideRole};
 use scn_playtest::{Lineup, Match};
 use serde_json::json;
 
@@ -54,7 +54,9 @@ pub fn run(args: &Run, out: &mut Output) -> Result<(), Failure> {
     // A game that ends in a fault is told and saved as far as it went.
     let played = table.play(seed);
     let record = table.game.record(seed);
-    show(&record, &table.game, &args.narration_args, &format!(" {}.", bots(&lineup, seed)), out)?;
+    let known = table.game.known_state(reader(&table.game, args.narration_args.seat.as_deref())?);
+    let remark = format!(" {}.", bots(&lineup, seed, known.program().clearance()));
+    show(&record, &table.game, &args.narration_args, &remark, out)?;
     if let Some(path) = &args.save {
         save_record(path, &record.to_text(), out)?;
     }
@@ -99,15 +101,16 @@ pub fn replay(args: &Replay, out: &mut Output) -> Result<(), Failure> {
     )?)
 }
 
-fn bots(lineup: &Lineup, seed: Seed) -> String {
+fn bots(lineup: &Lineup, seed: Seed, clearance: &Clearance) -> String {
     let program = &lineup.rules().program;
     let sides = lineup.rules().parties().filter(|&side| program[side].role != SideRole::Seat);
     let bot = |side| {
-        format!(
-            "{}: {}",
-            program.side_name(side),
-            lineup.doctrine(side, seed.0).map_or("random", |id| &program[id].name)
-        )
+        let name = match lineup.doctrine(side, seed.0).map(|id| &program[id]) {
+            Some(doctrine) if clearance.admits(doctrine.secret) => &doctrine.name,
+            Some(_) => "a doctrine",
+            None => "random",
+        };
+        format!("{}: {name}", program.side_name(side))
     };
     sides.map(bot).collect::<Vec<_>>().join(", ")
 }
