@@ -19,6 +19,14 @@ impl Rules {
         Ok(Arc::new(rules))
     }
 
+    /// For a set-up or a roll that is run once, which takes less time than optimising would.
+    pub fn for_brief_use(program: Arc<Program>, options: Vec<i64>) -> Result<Arc<Self>, Fault> {
+        let mut rules = Self::laid_out(program, options)?;
+        rules.code = lower(&rules, Shortcuts::Taken)?;
+        rules.code.pad();
+        Ok(Arc::new(rules))
+    }
+
     /// The same rules with their code just as it is written, to test the optimiser against.
     pub fn unoptimised(&self) -> Result<Arc<Self>, Fault> {
         let mut rules = Self::laid_out(self.program.clone(), self.options.clone())?;

@@ -65,7 +65,7 @@ impl Budgets {
 
     pub fn check(&self, options: &[i64]) -> Option<Diagnostic> {
         let program = &self.setup;
-        let rules = Rules::new(program.clone(), options.to_vec()).ok()?;
+        let rules = Rules::for_brief_use(program.clone(), options.to_vec()).ok()?;
         let mut table =
             Match::new(&Lineup::new(rules.clone(), &["doctrine"]).ok()?, Journal::off());
         table.start(0).ok()?;

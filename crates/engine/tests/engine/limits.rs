@@ -1,4 +1,4 @@
-//! The budget of steps grows with the game, and still stops a runaway.
+//! Large games play as small ones do, and a runaway is still stopped.
 
 use scn_diagnostic::Code;
 use scn_engine::Journal;
@@ -32,4 +32,26 @@ fn a_loop_without_end_is_stopped_there_too() {
     let mut table =
         on_a_large_map("repeat 10 times { create Man for Red }\nwhile true { nothing }");
     assert_eq!(table.play(1).unwrap_err().code, Code::Runaway);
+}
+
+#[test]
+fn among_many_actions_each_phase_offers_its_own_in_the_order_written() {
+    let phases: Vec<String> = (0..45).map(|number| format!("step_{number}")).collect();
+    let mut source = format!("scenario \"Many\"\nside Red\nturn {{ {} }}\n", phases.join(", "));
+    source += "action \"First\" { nothing }\n";
+    for (phase, next) in phases.iter().zip(&phases[1..]) {
+        source += &format!("action \"From {phase}\" in {next}, {phase} {{ nothing }}\n");
+    }
+    source += "action \"Last\" { nothing }\nvictory { ending \"Dusk\" after 1 turns drawn }\n";
+    source.extend(phases.iter().map(|phase| format!("phase {phase} {{ Red acts }}\n")));
+    let mut game = after(&compile(&source), &[]);
+    for number in 0..45_usize {
+        let own = (number.saturating_sub(1)..=number.min(43)).map(|it| format!("From step_{it}"));
+        let expected: Vec<_> =
+            ["First".to_owned()].into_iter().chain(own).chain(["Last".to_owned()]).collect();
+        let offered: Vec<_> =
+            game.decision().unwrap().options.into_iter().map(|it| it.label).collect();
+        assert_eq!(offered, expected);
+        game.advance(0).unwrap();
+    }
 }

@@ -60,7 +60,7 @@ impl Answers {
             }
         }
         let Asking { copy, asked, .. } = asking;
-        let Ok(copy) = Rules::new(Arc::new(copy), rules.options.clone()) else {
+        let Ok(copy) = Rules::for_brief_use(Arc::new(copy), rules.options.clone()) else {
             return Self(BTreeMap::new());
         };
         let answer = |(about, function)| Some((about, odds::of(copy.clone(), function).ok()?));

@@ -70,7 +70,7 @@ impl Survey {
         // A game that has not begun has its first map laid out.
         let mut program = Program::clone(&self.rules.program);
         program.maps.swap(0, map.index());
-        let rules = Rules::new(Arc::new(program), self.rules.options.clone())?;
+        let rules = Rules::for_brief_use(Arc::new(program), self.rules.options.clone())?;
         Ok(View { units: Vec::new(), ..Game::new(rules, Journal::off()).view(Reader::Spectator) })
     }
 

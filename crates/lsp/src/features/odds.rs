@@ -99,7 +99,8 @@ fn work_out(file: &File, text: &str, in_scenario: bool) -> Option<Result<Found, 
     let (program, function) = compiled.program.zip(compiled.expression)?;
     let options = program.default_options();
     Some(
-        Rules::new(Arc::new(program), options).and_then(|rules| odds::after_setup(rules, function)),
+        Rules::for_brief_use(Arc::new(program), options)
+            .and_then(|rules| odds::after_setup(rules, function)),
     )
 }
 

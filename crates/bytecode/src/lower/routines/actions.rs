@@ -9,6 +9,9 @@ use crate::lower::routine::Routine;
 use crate::lower::statements;
 use crate::lower::statements::deciding;
 
+/// With more actions than this, a decision does not ask each whether it belongs to the phase.
+const MAX_TESTED_IN_TURN: usize = 32;
+
 const ACTOR_REGISTER: Reg = ACTOR.0 as Reg;
 const SUBJECT_REGISTER: Reg = SUBJECT.0 as Reg;
 
@@ -16,12 +19,51 @@ const SUBJECT_REGISTER: Reg = SUBJECT.0 as Reg;
 pub fn offers(out: &mut Emitter<'_>, with_subject: bool) {
     out.asm.registers(2);
     let phase = out.asm.compute(Read::Phase);
-    for &id in out.index.actions_on_offer(with_subject) {
-        out.skipping(|out, elsewhere| {
-            deciding::jump_unless_in_phase(out, &out.program[id], phase, elsewhere);
-            out.asm.run(Routine::Offer(id), [ACTOR_REGISTER, SUBJECT_REGISTER]);
-        });
+    let program = out.program;
+    let is_anywhere = |id: &ActionId| program[*id].phases.is_empty();
+    // The options keep the order of the source, so only neighbours are sorted by phase.
+    for run in
+        out.index.actions_on_offer(with_subject).chunk_by(|a, b| is_anywhere(a) == is_anywhere(b))
+    {
+        if run.len() > MAX_TESTED_IN_TURN && !is_anywhere(&run[0]) {
+            let mut by_phase: Vec<_> = run
+                .iter()
+                .flat_map(|&id| program[id].phases.iter().map(move |it| (it.0, id.0)))
+                .collect();
+            by_phase.sort_unstable();
+            by_phase.dedup();
+            let groups: Vec<_> = by_phase.chunk_by(|a, b| a.0 == b.0).collect();
+            offer_by_phase(out, phase, &groups);
+            continue;
+        }
+        for &id in run {
+            out.skipping(|out, elsewhere| {
+                deciding::jump_unless_in_phase(out, &program[id], phase, elsewhere);
+                out.asm.run(Routine::Offer(id), [ACTOR_REGISTER, SUBJECT_REGISTER]);
+            });
+        }
     }
+}
+
+/// Finds the current phase's group by halving. Each group pairs one phase with each of its actions.
+fn offer_by_phase(out: &mut Emitter<'_>, phase: Reg, groups: &[&[(u32, u32)]]) {
+    let (lower, upper) = groups.split_at(groups.len() / 2);
+    let first_upper = i64::from(upper[0][0].0);
+    out.skipping(|out, done| {
+        if lower.is_empty() {
+            out.asm.jump_if_const(phase, Comparison::NotEqual, first_upper, done);
+            for &(_, action) in upper[0] {
+                out.asm.run(Routine::Offer(ActionId(action)), [ACTOR_REGISTER, SUBJECT_REGISTER]);
+            }
+            return;
+        }
+        out.skipping(|out, is_upper| {
+            out.asm.jump_if_const(phase, Comparison::GreaterOrEqual, first_upper, is_upper);
+            offer_by_phase(out, phase, lower);
+            out.asm.jump(done);
+        });
+        offer_by_phase(out, phase, upper);
+    });
 }
 
 pub fn offer(out: &mut Emitter<'_>, id: ActionId) {
