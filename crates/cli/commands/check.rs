@@ -6,6 +6,8 @@ use scn::internal::parts;
 use scn_check::Request;
 use scn_compile::Compilation;
 use scn_diagnostic::{Diagnostic, Source, plural};
+use scn_engine::Rules;
+use scn_ir::Program;
 use serde_json::{Value, json};
 
 use crate::args::Settings;
@@ -73,9 +75,16 @@ fn examine(compilation: Compilation, args: &Check) -> (Vec<Diagnostic>, Vec<Sour
     };
     let Compilation { program, mut diagnostics, sources, .. } = compilation;
     // Some mistakes show only when the constants are worked out and the code is laid out.
-    if let Some(Err(error)) = program.map(|program| args.settings.apply(Arc::new(program))) {
-        found.retain(|it| parts(&error).0.iter().all(|fault| fault.labels != it.labels));
-        diagnostics.extend_from_slice(parts(&error).0);
+    let lower = |program: Program| {
+        let mut options = program.default_options();
+        for (option, value) in args.settings.parse(&program).ok()? {
+            options[option.index()] = value;
+        }
+        Rules::for_brief_use(Arc::new(program), options).err()
+    };
+    if let Some(fault) = program.and_then(lower) {
+        found.retain(|it| fault.labels != it.labels);
+        diagnostics.push(*fault);
     }
     diagnostics.append(&mut found);
     (diagnostics, sources)
