@@ -177,3 +177,17 @@ fn a_spectator_sees_what_all_see_and_other_views_wait_for_the_end() {
     }
     assert_eq!(umpire.moment(Who::Spectator, Who::Referee, 1).unwrap().view.units.len(), 3);
 }
+
+/// A watched file starts a new game with the same seed, and so with the same log.
+#[test]
+fn the_opening_ticket_of_the_game_before_is_refused() {
+    let [mut earlier, mut later] = [1, 2].map(|number| {
+        let mut umpire = start(include_str!("ambush.scn"), 1);
+        umpire.set_game_number(number);
+        umpire
+    });
+    let red = who(&earlier, "Red");
+    let pass = Command::Choose { ticket: earlier.scene(red).ticket, choice: Choice::Pass };
+    assert!(later.command(red, &pass).is_err());
+    earlier.command(red, &pass).unwrap();
+}
