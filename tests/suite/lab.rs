@@ -266,3 +266,19 @@ fn a_small_target_has_a_tolerance_as_small() {
     assert!(!is_reached("dust=0.01") && is_reached("dust=0.0205"));
     assert!(!is_reached("strength=4~10%") && is_reached("strength=4~25%"));
 }
+
+#[test]
+fn sim_and_run_say_how_many_decisions_search_made() {
+    let (folder, game) =
+        (range(), "classics/kuhn-poker --seed 1 --bot random --bot First=search:4");
+    let seats = &folder.run(&format!("sim {game} --games 5 --json")).succeeds().json()["seats"];
+    assert_eq!(seats["First"]["searched"], 1.0);
+    assert!(seats["Second"].get("searched").is_some_and(|share| share.is_null()));
+
+    let says = |command: &str| {
+        let text = folder.run(&format!("{command} {game}")).succeeds().stdout;
+        text.contains("Decisions made by search: 100% for First (")
+    };
+    assert!(says("sim --games 5") && says("run") && says("run --as First"));
+    assert!(!says("run --as Second"));
+}

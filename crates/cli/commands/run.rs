@@ -8,6 +8,7 @@ use scn_engine::{Game, Journal, Reader, Record, Seed};
 use scn_files::RecordFile;
 use scn_ir::{Clearance, SideRole};
 use scn_playtest::{Lineup, Match};
+use scn_report::words;
 use serde_json::json;
 
 use super::reader;
@@ -55,7 +56,8 @@ pub fn run(args: &Run, out: &mut Output) -> Result<(), Failure> {
     let played = table.play(seed);
     let record = table.game.record(seed);
     let known = table.game.known_state(reader(&table.game, args.narration_args.seat.as_deref())?);
-    let remark = format!(" {}.", bots(&lineup, seed, known.program().clearance()));
+    let mut remark = format!(" {}.", bots(&lineup, seed, known.program().clearance()));
+    remark.extend(searching(&table, known.program().clearance()).map(|it| format!("\n{it}")));
     show(&record, &table.game, &args.narration_args, &remark, out)?;
     if let Some(path) = &args.save {
         save_record(path, &record.to_text(), out)?;
@@ -110,9 +112,18 @@ fn bots(lineup: &Lineup, seed: Seed, clearance: &Clearance) -> String {
             Some(_) => "a doctrine",
             None => "random",
         };
-        format!("{}: {name}", program.side_name(side))
+        let search = lineup.search(side).map_or(String::new(), |search| format!("{search} from "));
+        format!("{}: {search}{name}", program.side_name(side))
     };
     sides.map(bot).collect::<Vec<_>>().join(", ")
+}
+
+/// How many decisions a seat has had is that seat's secret.
+fn searching(table: &Match, clearance: &Clearance) -> Option<String> {
+    let Match { game, bots, .. } = table;
+    let known =
+        bots.searched().filter(|(seat, _)| clearance.is_referee || clearance.sides.contains(seat));
+    words::searching(known.map(|(seat, it)| (game.rules().program.side_name(game.label(seat)), it)))
 }
 
 fn show(

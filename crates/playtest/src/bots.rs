@@ -3,6 +3,7 @@
 
 use scn_engine::{Fault, Game, Luck, Step, Stream, derive_seed};
 use scn_ir::SideId;
+use serde::{Deserialize, Serialize};
 
 use crate::doctrine_bots::DoctrineBots;
 use crate::lineup::{Lineup, side_seed};
@@ -13,12 +14,35 @@ pub struct Bots {
     doctrines: DoctrineBots,
     /// By side. Each starts from its doctrine's choice.
     searchers: Vec<Option<Box<Searcher>>>,
+    /// By seat. Empty if nobody searches.
+    searched: Vec<Searched>,
+}
+
+/// How many decisions were put to search, and how many of them it made. A doctrine made the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Searched {
+    pub asked: u64,
+    pub made: u64,
+}
+
+impl Searched {
+    /// None if nothing was put to search.
+    pub fn share(self) -> Option<f64> {
+        (self.asked > 0).then(|| self.made as f64 / self.asked as f64)
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.asked += other.asked;
+        self.made += other.made;
+    }
 }
 
 impl Bots {
     pub fn new(lineup: Lineup, seed: u64) -> Self {
         let searchers = lineup.searches.iter().map(|_| None).collect();
-        let mut bots = Self { doctrines: DoctrineBots::new(lineup, seed), searchers };
+        let seats = lineup.searches.iter().filter(|_| lineup.searches.iter().any(Option::is_some));
+        let searched = seats.map(|_| Searched::default()).collect();
+        let mut bots = Self { doctrines: DoctrineBots::new(lineup, seed), searchers, searched };
         bots.reset(seed);
         bots
     }
@@ -26,6 +50,7 @@ impl Bots {
     /// Makes ready for a new game.
     pub fn reset(&mut self, seed: u64) {
         self.doctrines.reset(seed);
+        self.searched.iter_mut().for_each(|seat| *seat = Searched::default());
         let lineup = self.doctrines.lineup();
         for (index, searcher) in self.searchers.iter_mut().enumerate() {
             if let Some(effort) = lineup.searches[index] {
@@ -33,6 +58,11 @@ impl Bots {
                 *searcher = Some(Box::new(Searcher::new(lineup.expected(), effort, seed)));
             }
         }
+    }
+
+    /// Each seat that has put a decision to search in this game.
+    pub fn searched(&self) -> impl Iterator<Item = (SideId, Searched)> {
+        (0..).map(SideId).zip(self.searched.iter().copied()).filter(|(_, seat)| seat.asked > 0)
     }
 
     /// Lets a game throw these dice and take the random bots' options for itself.
@@ -65,13 +95,11 @@ impl Bots {
             return Ok(choice);
         }
         let prior = player.map(|player| Prior { choice, player: player.portable(game) });
-        Ok(searcher
-            .decide(
-                game.observations(seat),
-                &self.doctrines.lineup().allowed(game),
-                prior,
-                plays_out,
-            )
-            .unwrap_or(choice))
+        let allowed = self.doctrines.lineup().allowed(game);
+        let found = searcher.decide(game.observations(seat), &allowed, prior, plays_out);
+        if plays_out {
+            self.searched[seat.index()].merge(Searched { asked: 1, made: found.is_some().into() });
+        }
+        Ok(found.unwrap_or(choice))
     }
 }

@@ -18,6 +18,6 @@ pub mod testing;
 pub mod tree;
 pub mod tune;
 
-pub use bots::Bots;
+pub use bots::{Bots, Searched};
 pub use lineup::Lineup;
 pub use play::{Match, dice_stream};

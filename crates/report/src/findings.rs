@@ -7,7 +7,7 @@ use scn_playtest::stats::Estimate;
 
 use crate::Results;
 use crate::study::SideEntry;
-use crate::words::{games, number, percent, rate};
+use crate::words::{self, games, number, percent, rate};
 
 /// A win rate this near an even share is called even.
 const EVEN: f64 = 0.05;
@@ -23,6 +23,7 @@ impl Results {
         if self.tally.finished() > 0 {
             all.extend(self.effect_of_forbidding());
             all.extend([Some(self.win_rates()), self.balance()].into_iter().flatten());
+            all.extend(self.searching());
             all.extend(self.plans().into_iter().take(3));
             all.push(self.length());
             all.extend(self.turn_limit());
@@ -43,6 +44,10 @@ impl Results {
             games(errors),
             first.message
         ))
+    }
+
+    fn searching(&self) -> Option<String> {
+        words::searching(self.players().map(|(side, seat)| (side.name.as_str(), seat.searched)))
     }
 
     fn effect_of_forbidding(&self) -> Vec<String> {

@@ -45,6 +45,7 @@ impl Results {
             "win_interval": [rate.low, rate.high],
             "mean_score": seat.score.mean(),
             "grades": seat.grades,
+            "searched": seat.searched.share(),
         });
         if let Some(change) = self.change(seat) {
             value["change"] = change.value.into();

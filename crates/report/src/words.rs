@@ -1,5 +1,7 @@
 //! Figures as a designer would say them.
 
+use scn_diagnostic::join_and;
+use scn_playtest::Searched;
 use scn_playtest::stats::Estimate;
 
 /// "71%". Only none and all are 0% and 100%.
@@ -33,6 +35,18 @@ pub fn count(number: u64) -> String {
 
 pub fn games(number: u64) -> String {
     format!("{} game{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// How much of each seat's play was really search. None if no decision was put to it.
+pub fn searching<'a>(seats: impl Iterator<Item = (&'a str, Searched)>) -> Option<String> {
+    let (mut shares, mut made_all) = (Vec::new(), true);
+    for (name, searched @ Searched { asked, made }) in seats {
+        let Some(share) = searched.share() else { continue };
+        shares.push(format!("{} for {name} ({} of {})", percent(share), count(made), count(asked)));
+        made_all &= made == asked;
+    }
+    let rest = if made_all { "" } else { " The bot that it starts from made the rest." };
+    (!shares.is_empty()).then(|| format!("Decisions made by search: {}.{rest}", join_and(shares)))
 }
 
 /// A word of a command line, quoted if a shell would need that.

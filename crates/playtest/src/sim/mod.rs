@@ -124,6 +124,9 @@ impl<'a> Worker<'a> {
         let is_tracked = number < TRACKED_GAMES && !batch.lineup.rules().boards.is_empty();
         let played = if is_tracked { tracker.follow(table, seed) } else { table.play(seed) };
         tally.add(batch.lineup, &table.game, number, seed, played.err());
+        for (seat, searched) in table.bots.searched() {
+            tally.seats[table.game.label(seat).index()].searched.merge(searched);
+        }
         if let Some(baseline) = baseline
             && baseline.play(seed).is_ok()
         {

@@ -8,8 +8,8 @@ use scn_ir::{Fraction, SideId};
 use serde::{Deserialize, Serialize};
 
 use super::Heat;
-use crate::Lineup;
 use crate::stats::{Estimate, Spread, Sum};
+use crate::{Lineup, Searched};
 
 /// How many faulty games are kept to be shown.
 const FAULTS_KEPT: usize = 3;
@@ -58,6 +58,7 @@ pub struct SeatTally {
     pub baseline_wins: u64,
     pub gained: u64,
     pub lost: u64,
+    pub searched: Searched,
 }
 
 /// One game in brief.
@@ -92,6 +93,7 @@ impl SeatTally {
         self.baseline_wins += other.baseline_wins;
         self.gained += other.gained;
         self.lost += other.lost;
+        self.searched.merge(other.searched);
         self.score.merge(&other.score);
         for (grade, count) in &other.grades {
             *self.grades.entry(grade.clone()).or_default() += count;
