@@ -1,15 +1,15 @@
 //! The threads that batches of games are played on.
 
 use scn_diagnostic::{Code, Diagnostic};
-use scn_playtest::sim::{BatchRunner, Tally, Threads};
+use scn_playtest::sim::{BatchRunner, Threads};
 
 use crate::error::{Error, error_in};
 
 struct Pool(rayon::ThreadPool);
 
 impl Threads for Pool {
-    fn broadcast(&self, work: &(dyn Fn() -> Tally + Sync)) -> Vec<Tally> {
-        self.0.broadcast(|_| work())
+    fn broadcast(&self, work: &(dyn Fn() + Sync)) {
+        self.0.broadcast(|_| work());
     }
 }
 

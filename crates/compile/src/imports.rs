@@ -57,6 +57,7 @@ pub fn load(
             }
             Err(error) => importer.fail(*error),
         }
+        loader.attached().into_iter().for_each(|source| importer.add(source));
         if with_tests {
             for name in tests_beside(entry, loader) {
                 importer.add_if_there(&name, false, None);

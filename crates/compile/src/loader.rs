@@ -23,6 +23,11 @@ pub trait Loader {
         Vec::new()
     }
 
+    /// Sources to read after the scenario, though it does not use them.
+    fn attached(&self) -> Vec<Source> {
+        Vec::new()
+    }
+
     /// Whether links lead from this name to a file that is in none of the folders.
     fn leads_outside(&self, _name: &str, _folders: &[String]) -> bool {
         false
@@ -38,6 +43,10 @@ impl Loader for Vec<Source> {
     fn list(&self, folder: &str) -> Vec<String> {
         let inside = self.iter().filter_map(|source| source.name.strip_prefix(folder));
         inside.filter(|name| !name.contains('/')).map(String::from).collect()
+    }
+
+    fn attached(&self) -> Vec<Source> {
+        self.iter().filter(|source| source.is_attached()).take(MAX_FILES).cloned().collect()
     }
 
     fn libraries(&self) -> Vec<String> {

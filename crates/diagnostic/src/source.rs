@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+const ATTACHED: &str = "<learned ";
+
 /// One file of a scenario or pack.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
@@ -39,6 +41,15 @@ impl Source {
             false => text.to_owned(),
         };
         Self { name: name.into(), text, from_library: false }
+    }
+
+    /// Bots that are added to a scenario, as the `number`th such source. Nothing has to `use` it.
+    pub fn attached(number: usize, text: &str) -> Self {
+        Self::new(format!("{ATTACHED}{number}>"), text)
+    }
+
+    pub fn is_attached(&self) -> bool {
+        self.name.starts_with(ATTACHED) && self.name.ends_with('>')
     }
 
     /// The text under `span`, or nothing if the span does not fit this file.

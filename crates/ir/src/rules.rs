@@ -1,6 +1,6 @@
 //! The declarations that say what happens.
 
-use scn_diagnostic::Span;
+use scn_diagnostic::{Source, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::*;
@@ -319,8 +319,23 @@ pub struct Doctrine {
     pub sides: Vec<SideId>,
     /// Itself, after everything that it inherits from.
     pub lineage: Vec<DoctrineId>,
+    /// Of its name.
+    pub span: Span,
+    /// It picks by lot, and a line that cannot be worked out counts for nothing. Its heirs do too.
+    pub is_learned: bool,
     pub plans: Vec<Plan>,
+    pub proposals: Vec<Proposal>,
     pub preferences: Vec<Preference>,
+}
+
+/// More values to try in an open pick, besides those that the action suggests.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Proposal {
+    pub action: ActionId,
+    /// The action's own local.
+    pub pick: LocalId,
+    /// A list. Its locals are the actor and the subject.
+    pub candidates: Expr,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -357,6 +372,11 @@ pub struct Test {
 }
 
 impl Program {
+    /// Whether a doctrine is in a source that was added to the scenario, and not one that it uses.
+    pub fn is_attached(&self, doctrine: DoctrineId) -> bool {
+        self.sources.get(self[doctrine].span.file as usize).is_some_and(Source::is_attached)
+    }
+
     /// The types of the values that go with an option on this topic.
     pub fn argument_types(&self, topic: Topic) -> impl Iterator<Item = &Type> {
         let (action, answer) = match topic {

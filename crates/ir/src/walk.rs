@@ -82,6 +82,7 @@ impl Program {
         for ending in &self.endings {
             w.exprs(ending.after_turns.iter().chain(&ending.when).chain(&ending.won_by));
         }
+        w.exprs(self.doctrines.iter().flat_map(|it| &it.proposals).map(|it| &it.candidates));
         for preference in self.doctrines.iter().flat_map(|doctrine| &doctrine.preferences) {
             w.exprs(preference.when.iter().chain([&preference.weight]));
         }

@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use scn_ir::{DoctrineId, NONE, Owner, Topic, Type};
+use scn_ir::{DoctrineId, INCH, NONE, Owner, Topic, Type};
 
 use scn_bytecode::Rules;
-use scn_bytecode::fault::{Fault, illegal};
+use scn_bytecode::fault::Fault;
 use scn_bytecode::instr::topic_index;
 
-use crate::interpreter::Machine;
-use crate::random::{Luck, Stream};
+use crate::appraisal::Appraisal;
+use crate::random::Stream;
 use crate::runtime::Runtime;
 use crate::state::{Store, Thread};
+
+/// With a learned doctrine, an option that weighs this much more is twice as likely.
+pub const DOUBLING: u64 = 10;
 
 /// One side's doctrine, with its private memory.
 #[derive(Clone, Debug)]
@@ -45,64 +48,57 @@ impl DoctrinePlayer {
         );
     }
 
-    /// The option with the greatest weight. `stream` breaks ties and throws the doctrine's dice.
+    /// The option that it takes, which can be one that it has added to those of the decision.
+    /// `stream` breaks ties, draws its lots and throws its dice.
     pub fn decide(&mut self, game: &mut Runtime, stream: &mut Stream) -> Result<usize, Fault> {
-        let asked = game.asked().ok_or_else(|| illegal("no decision is waiting"))?;
-        let (question, viewpoint) = (asked.question, asked.viewpoint());
-        let (side, subject) = (i64::from(question.side), question.subject);
-        // Plans and `prefer passing` know the subject as a unit.
-        let unit = asked.subject().filter(|(ty, _)| **ty == Type::Unit).map_or(NONE, |_| subject);
-
-        let Self { rules, thread: Thread { stack, context }, .. } = self;
+        let Self { rules, thread, weights, .. } = self;
         let entries = &rules.code.entries.doctrines[self.doctrine.index()];
+        let is_learned = rules.program[self.doctrine].is_learned;
+        let excuse = |fault: Fault| if is_learned { Ok(()) } else { Err(fault) };
         let is_new_turn = std::mem::replace(&mut self.planned, game.turn()) != game.turn();
-        let (world, options) = (&mut game.state.world, &game.state.thread.context.options);
-        let mut machine = Machine::new(rules, world, context, &mut game.caches);
-        machine.luck = Luck { dice: Some(stream), ..Luck::default() };
-        for plan in
-            entries.each_turn.filter(|_| is_new_turn).into_iter().chain(entries.each_decision)
+        let mut appraisal = Appraisal::new(game, thread, stream)?;
+        for &plan in entries.each_turn.iter().filter(|_| is_new_turn).chain(&entries.each_decision)
         {
-            machine.env.context.lists.clear();
-            machine.env.context.enter(stack, plan, [side, unit], viewpoint);
-            finish(&mut machine, stack)?;
+            appraisal.plan(plan).or_else(excuse)?;
+        }
+        for &proposal in &entries.proposals {
+            appraisal.propose(proposal).or_else(excuse)?;
         }
 
-        let (count, mut best, mut best_weight, mut ties) = (options.entries.len(), 0, i64::MIN, 0);
-        self.weights.clear();
-        let routine_for = |topic| entries.weights[topic_index(&rules.program, topic)];
+        let (count, mut best, mut best_weight, mut ties) = (appraisal.options(), 0, i64::MIN, 0);
+        weights.clear();
+        let routines_for = |topic| &entries.weights[topic_index(&rules.program, topic)];
         // The same draws as below. A question may have hundreds of answers that all weigh nothing.
-        if count > 1 && question.asked.is_some_and(|id| routine_for(Topic::Answer(id)).is_none()) {
-            self.weights.resize(count, 0);
+        if count > 1
+            && appraisal.question().is_some_and(|id| routines_for(Topic::Answer(id)).is_empty())
+        {
+            weights.resize(count, 0);
             return Ok((1..count)
-                .filter(|&index| stream.below(index + 1) == 0)
+                .filter(|&index| appraisal.draw(index + 1) == 0)
                 .fold(0, usize::max));
         }
-        machine.env.context.lists.items.clone_from(&options.lists.items);
-        for (index, option) in options.entries.iter().enumerate().take_while(|_| count > 1) {
-            let weight = match routine_for(option.topic) {
-                Some(routine) => {
-                    let values = options.get(index).map_or(&[][..], |(_, values)| values);
-                    machine.env.context.lists.items.truncate(options.lists.items.len());
-                    let values = values.iter().chain(&options.occasion).copied();
-                    machine.env.context.enter(
-                        stack,
-                        routine,
-                        [side, subject].into_iter().chain(values),
-                        viewpoint,
-                    );
-                    finish(&mut machine, stack)?
-                }
-                None => 0,
-            };
-            self.weights.push(weight);
+        for index in (0..count).take_while(|_| count > 1) {
+            let mut weight: i64 = 0;
+            for &routine in routines_for(appraisal.topic(index)) {
+                let line = appraisal.weigh(routine, index).or_else(|it| excuse(it).map(|()| 0))?;
+                weight = weight.saturating_add(line);
+            }
+            weights.push(weight);
             if weight > best_weight {
                 (best, best_weight, ties) = (index, weight, 1);
-            } else if weight == best_weight {
+            } else if weight == best_weight && !is_learned {
                 ties += 1;
-                if machine.luck.dice.as_mut().is_some_and(|stream| stream.below(ties) == 0) {
+                if appraisal.draw(ties) == 0 {
                     best = index;
                 }
             }
+        }
+        if is_learned && count > 1 {
+            let shares = weights.iter().map(|&weight| share(best_weight.abs_diff(weight)));
+            let mut lot =
+                appraisal.draw(shares.clone().sum::<u64>().min(u32::MAX.into()) as usize) as u64;
+            let is_drawn = |share: u64| lot.checked_sub(share).map(|rest| lot = rest).is_none();
+            best = shares.into_iter().position(is_drawn).unwrap_or(best);
         }
         Ok(best)
     }
@@ -150,7 +146,12 @@ impl DoctrinePlayer {
     }
 }
 
-#[inline]
-fn finish(machine: &mut Machine<'_>, stack: &mut Vec<i64>) -> Result<i64, Fault> {
-    machine.run(stack)?.ok_or_else(|| illegal("a doctrine cannot ask a player"))
+/// An option's share of a lot, by how much less it weighs than the heaviest. The shares of the
+/// most options that a decision can have add up to less than 2^32.
+fn share(behind: u64) -> u64 {
+    /// Two to the power of 15, less a tenth each time.
+    const SHARES: [u64; DOUBLING as usize] =
+        [32768, 30574, 28526, 26616, 24834, 23170, 21619, 20171, 18820, 17560];
+    let points = behind.saturating_add(INCH as u64 / 2) / INCH as u64;
+    SHARES[(points % DOUBLING) as usize] >> (points / DOUBLING).min(16)
 }

@@ -2,6 +2,7 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+mod appraisal;
 mod doctrine;
 mod evaluation;
 mod events;
@@ -12,7 +13,8 @@ mod runtime;
 mod scratch;
 pub mod state;
 
-pub use doctrine::DoctrinePlayer;
+pub use appraisal::Appraisal;
+pub use doctrine::{DOUBLING, DoctrinePlayer};
 pub use evaluation::{Evaluation, Progress};
 pub use events::{Event, Inspector, Listener};
 pub use outcome::{Outcome, Standing};

@@ -112,14 +112,15 @@ impl Entries {
             [&mut it.ground, &mut it.toll].into_iter().chain(&mut it.traffic).chain(&mut it.barrier)
         });
         let doctrines = self.doctrines.iter_mut().flat_map(|it| {
-            [&mut it.each_turn, &mut it.each_decision].into_iter().chain(&mut it.weights).flatten()
+            let plans = [&mut it.each_turn, &mut it.each_decision, &mut it.proposals];
+            plans.into_iter().chain(&mut it.weights).flatten()
         });
-        [&mut self.game, &mut self.turns, &mut self.finish, &mut self.sight]
-            .into_iter()
+        // The last are optimised first, so that many doctrines leave the game no slower.
+        doctrines
+            .chain([&mut self.game, &mut self.turns, &mut self.finish, &mut self.sight])
             .chain(self.timers.iter_mut().chain(&mut self.closures))
             .chain(self.actions.iter_mut().map(|action| &mut action.perform))
             .chain(movements)
-            .chain(doctrines)
     }
 }
 
@@ -164,12 +165,14 @@ impl Gate {
     pub const ALL: [Self; 3] = [Self::Never, Self::IfOccupied, Self::Always];
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct DoctrineEntries {
-    pub each_turn: Option<Pc>,
-    pub each_decision: Option<Pc>,
-    /// By `topic_index`.
-    pub weights: Vec<Option<Pc>>,
+    pub each_turn: Vec<Pc>,
+    pub each_decision: Vec<Pc>,
+    pub proposals: Vec<Pc>,
+    /// By `topic_index`: the routines whose results add up to an option's weight. A learned
+    /// doctrine has one for each line, so that each can fail by itself.
+    pub weights: Vec<Vec<Pc>>,
 }
 
 /// What `validate` gives for an action that is not this side's, this unit's or this phase's.

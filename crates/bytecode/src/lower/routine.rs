@@ -46,9 +46,11 @@ pub enum Routine {
     Offer(ActionId),
     Validate(ActionId),
     Perform(ActionId),
-    Plans(DoctrineId, bool),
     Plan(DoctrineId, usize),
+    Propose(DoctrineId, usize),
     Weigh(DoctrineId, Topic),
+    /// One `prefer` line.
+    Line(DoctrineId, usize),
     Ruling(RulingKind),
     Test(usize),
     Closure(usize),

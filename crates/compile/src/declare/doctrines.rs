@@ -36,6 +36,8 @@ pub fn define_doctrines(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         memories.push(memory.collect::<Vec<_>>());
     }
     let lineages = inheritance::lineages(draft.errors, &names, &parents);
+    let is_learned = |entry: &Entry<'_>| each!(entry.parts(), Doctrine).any(|it| it.1.is_learned);
+    let learned: Vec<bool> = each!(entries, Doctrine).map(|(entry, _)| is_learned(entry)).collect();
     for ((entry, syntax), lineage) in each!(entries, Doctrine).zip(lineages) {
         let memory: Vec<FieldId> =
             lineage.iter().flat_map(|&part| &memories[part]).copied().collect();
@@ -44,13 +46,19 @@ pub fn define_doctrines(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             doc: entry.doc.to_owned(),
             secret: entry.secret,
             sides: Vec::new(),
+            span: syntax.name.span,
+            is_learned: lineage.iter().any(|&part| learned[part]),
             lineage: lineage.into_iter().map(DoctrineId::new).collect(),
             plans: Vec::new(),
+            proposals: Vec::new(),
             preferences: Vec::new(),
         };
         for (_, part) in each!(entry.parts(), Doctrine) {
             doctrine.sides.extend(draft.lookup().named_sides(part.sides.iter().flatten()));
             doctrine.plans.extend(part.plans.iter().map(|plan| check_plan(draft, plan, &memory)));
+            doctrine.proposals.extend(
+                part.proposals.iter().filter_map(|it| check_proposal(draft, it, &memory).ok()),
+            );
             doctrine.preferences.extend(
                 part.preferences.iter().filter_map(|p| check_preference(draft, p, &memory).ok()),
             );
@@ -81,6 +89,35 @@ fn in_doctrine<T>(
 fn check_plan(draft: &mut Draft<'_>, plan: &ast::Plan, memory: &[FieldId]) -> Plan {
     let body = in_doctrine(draft, Vec::new(), Vec::new(), memory, |code| code.block(&plan.body));
     Plan { each_decision: plan.each_decision, body }
+}
+
+fn check_proposal(
+    draft: &mut Draft<'_>,
+    proposal: &ast::Proposal,
+    memory: &[FieldId],
+) -> Checked<Proposal> {
+    let action = draft.lookup().action_named(&proposal.action)?;
+    let (subject, picks, _) = draft.symbols.actions[action.index()].clone();
+    let names: Vec<String> = picks.iter().map(|(name, _)| name.clone()).collect();
+    let position = draft.lookup().find("pick", &proposal.pick, &names)?;
+    let ty = picks[position].1.clone().ok_or(Reported)?;
+    let pick = draft.program[action].picks().find(|it| it.parameter.name == proposal.pick.text);
+    let (pick, is_open) = pick.map(|pick| (pick.local, pick.valid.is_some())).ok_or(Reported)?;
+    let refusal = if !is_open {
+        Some(("this pick is from a list", "a bot tries all of that list, so this line can go"))
+    } else if draft.program[action].interrupts.is_some() || ty.base.is_list() {
+        let message = "`consider` is not for an interrupt, or for a pick of a list";
+        Some((message, "add the values to its `suggest`"))
+    } else {
+        None
+    };
+    if let Some((message, hint)) = refusal {
+        return Err(draft.errors.misplaced(proposal.pick.span, message, hint));
+    }
+    let candidates = in_doctrine(draft, subject, Vec::new(), memory, |code| {
+        code.exprs().expr_as(&proposal.from, ty.list())
+    })?;
+    Ok(Proposal { action, pick, candidates })
 }
 
 fn check_preference(

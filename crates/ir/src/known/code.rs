@@ -81,7 +81,7 @@ impl<'a> Censor<'a> {
         // Neither is a rule of the game, and both are written by someone who knows every secret.
         copy.tests.clear();
         for doctrine in &mut copy.doctrines {
-            (doctrine.plans, doctrine.preferences) = (Vec::new(), Vec::new());
+            (doctrine.plans, doctrine.proposals, doctrine.preferences) = Default::default();
         }
         self.timers(copy);
     }

@@ -51,7 +51,7 @@ fn just_these_fit() {
         (TOP, "use \"^\"", &["raid/units.scn"]),
         (DOCTRINE, "  prefer \"^\"", &["Attack", "Gloat?"]),
         (DOCTRINE, "  prefer \"Attack\" by foe.^", FIGHTER),
-        (DOCTRINE, "  ^", &["prefer", "remember", "plan"]),
+        (DOCTRINE, "  ^", &["prefer", "remember", "plan", "consider"]),
     ];
     for (anchor, line, expected) in cases {
         assert_eq!(labels(&mut editor, anchor, line), *expected, "{line}");

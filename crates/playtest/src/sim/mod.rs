@@ -6,8 +6,8 @@ mod tally;
 pub use heat::{Heat, SQUARE_INCHES, Trace};
 pub use tally::{Faulty, Sample, SeatTally, Tally};
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use scn_engine::{Journal, Seed, derive_seed};
 
@@ -47,16 +47,16 @@ impl<'a> Batch<'a> {
 
 /// Whatever can run some work in several places at once. This crate starts no thread itself.
 pub trait Threads: Sync {
-    /// Calls `work` once on each thread, and gives what each call returned.
-    fn broadcast(&self, work: &(dyn Fn() -> Tally + Sync)) -> Vec<Tally>;
+    /// Calls `work` once on each thread, and waits for them all.
+    fn broadcast(&self, work: &(dyn Fn() + Sync));
 }
 
 /// Only the thread that asks for the batch.
 pub struct ThisThread;
 
 impl Threads for ThisThread {
-    fn broadcast(&self, work: &(dyn Fn() -> Tally + Sync)) -> Vec<Tally> {
-        vec![work()]
+    fn broadcast(&self, work: &(dyn Fn() + Sync)) {
+        work();
     }
 }
 
@@ -78,10 +78,20 @@ impl BatchRunner {
         self.stop.load(Ordering::Relaxed)
     }
 
+    /// Calls `work` once on each thread, and gives what the calls returned, in any order.
+    pub fn on_each_thread<T: Send>(&self, work: impl Fn() -> T + Sync) -> Vec<T> {
+        let results = Mutex::new(Vec::new());
+        self.threads.broadcast(&|| {
+            let result = work();
+            results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
+        });
+        results.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn play(&self, batch: Batch<'_>) -> Tally {
         let (games, next) = (batch.games(), AtomicU64::new(0));
         let stride = (games / 500).clamp(1, 1000);
-        let tallies = self.threads.broadcast(&|| {
+        let tallies = self.on_each_thread(|| {
             let mut worker = Worker::new(batch);
             loop {
                 let first = next.fetch_add(stride, Ordering::Relaxed);

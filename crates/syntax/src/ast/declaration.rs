@@ -303,12 +303,22 @@ pub struct Ending {
 
 #[derive(Clone, Debug)]
 pub struct Doctrine {
+    pub is_learned: bool,
     pub name: Name,
     pub parents: Vec<Name>,
     pub sides: Option<Vec<Expr>>,
     pub memory: Vec<Field>,
     pub plans: Vec<Plan>,
+    pub proposals: Vec<Proposal>,
     pub preferences: Vec<Preference>,
+}
+
+/// A `consider` line.
+#[derive(Clone, Debug)]
+pub struct Proposal {
+    pub action: Name,
+    pub pick: Name,
+    pub from: Expr,
 }
 
 #[derive(Clone, Debug)]

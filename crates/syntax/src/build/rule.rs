@@ -222,12 +222,16 @@ impl Builder {
     }
 
     pub(super) fn doctrine(&mut self, parts: &mut Parts<'_>) -> Doctrine {
+        // The first word has been read, so this one is left only after `learned`.
+        let is_learned = parts.has(Rule::k_doctrine);
         let mut doctrine = Doctrine {
+            is_learned,
             name: parts.name(),
             parents: parts.parents(),
             sides: self.values_after(parts, Rule::k_for),
             memory: Vec::new(),
             plans: Vec::new(),
+            proposals: Vec::new(),
             preferences: Vec::new(),
         };
         loop {
@@ -243,6 +247,11 @@ impl Builder {
                     parts.has(Rule::k_turn);
                     doctrine.plans.push(Plan { each_decision, body: self.block(parts), span });
                 }
+                Rule::proposal => doctrine.proposals.push(Proposal {
+                    action: parts.name(),
+                    pick: parts.skip().name(),
+                    from: self.expr(parts.skip()),
+                }),
                 _ => doctrine.preferences.push(Preference {
                     subject: (!parts.has(Rule::k_passing)).then(|| parts.name()),
                     by: self.expr(parts.skip()),

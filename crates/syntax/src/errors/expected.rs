@@ -47,6 +47,7 @@ const DECLARATION_WORDS: &[&str] = &[
     "measure",
     "secret",
     "doctrine",
+    "learned",
     "test",
     "override",
     "extend",

@@ -71,7 +71,23 @@ pub fn offer(out: &mut Emitter<'_>, id: ActionId) {
     out.numbered_parameters(2);
     out.skipping(|out, done| {
         jump_unless_theirs(out, action, done);
-        offer_clauses(out, id, &action.offer, done);
+        offer_clauses(out, id, &action.offer, None, done);
+    });
+}
+
+/// Takes the actor and the subject, and offers the action with a doctrine's values for one pick.
+pub fn propose<'a>(out: &mut Emitter<'a>, proposal: &'a Proposal) {
+    let action = &out.program[proposal.action];
+    out.numbered_parameters(2);
+    out.skipping(|out, done| {
+        let without =
+            if action.subject.is_some() { Comparison::Equal } else { Comparison::NotEqual };
+        out.asm.jump_if_const(SUBJECT_REGISTER, without, NONE, done);
+        let phase = out.asm.compute(Read::Phase);
+        deciding::jump_unless_in_phase(out, action, phase, done);
+        jump_unless_theirs(out, action, done);
+        let values = out.value(&proposal.candidates);
+        offer_clauses(out, proposal.action, &action.offer, Some((proposal.pick, values)), done);
     });
 }
 
@@ -98,11 +114,31 @@ fn jump_unless_among<'a>(out: &mut Emitter<'a>, item: Reg, list: &'a Expr, to: P
 }
 
 /// Each pick is a loop around the clauses after it. `refused` goes on to the next candidate.
-fn offer_clauses<'a>(out: &mut Emitter<'a>, id: ActionId, clauses: &'a [Clause], refused: Pc) {
+/// `proposed` is a pick, and a list to take the place of its suggestions.
+fn offer_clauses<'a>(
+    out: &mut Emitter<'a>,
+    id: ActionId,
+    clauses: &'a [Clause],
+    proposed: Option<(LocalId, Reg)>,
+    refused: Pc,
+) {
     for (index, clause) in clauses.iter().enumerate() {
         match clause {
             Clause::Let(local, value) => out.bind(*local, value),
             Clause::Requires { condition, .. } => out.branch(condition, false, refused),
+            Clause::Pick(pick)
+                if let Some((_, values)) = proposed.filter(|it| it.0 == pick.local) =>
+            {
+                let cursor = out.asm.row_of([values]);
+                return out.for_each_in(cursor, &mut |out, item, next| {
+                    out.scope.locals.insert(pick.local, item);
+                    if pick.parameter.ty.is_optional() {
+                        out.asm.jump_if_const(item, Comparison::Equal, NONE, next);
+                    }
+                    check_pick(out, pick, next);
+                    offer_clauses(out, id, &clauses[index + 1..], None, next);
+                });
+            }
             Clause::Pick(pick) if index + 1 == clauses.len() && offer_each(out, id, pick) => {
                 return;
             }
@@ -113,7 +149,7 @@ fn offer_clauses<'a>(out: &mut Emitter<'a>, id: ActionId, clauses: &'a [Clause],
                 return out.for_each(&pick.candidates, &mut |out, item, next| {
                     out.scope.locals.insert(pick.local, item);
                     out.jump_unless(pick.valid.as_ref(), next);
-                    offer_clauses(out, id, &clauses[index + 1..], next);
+                    offer_clauses(out, id, &clauses[index + 1..], proposed, next);
                 });
             }
         }

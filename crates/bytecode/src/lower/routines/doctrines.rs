@@ -12,29 +12,46 @@ pub fn doctrine_entries(
     id: DoctrineId,
     at: fn(&mut Assembler, Routine) -> Pc,
 ) -> DoctrineEntries {
-    let program = out.program;
-    let mut weights = vec![None; 1 + program.actions.len() + program.questions.len()];
-    for preference in preferences(program, id) {
-        weights[topic_index(program, preference.topic)] =
-            Some(at(&mut out.asm, Routine::Weigh(id, preference.topic)));
+    let (program, mut entries) = (out.program, DoctrineEntries::default());
+    let is_learned = program[id].is_learned;
+    entries.weights = vec![Vec::new(); 1 + program.actions.len() + program.questions.len()];
+    for &part in &program[id].lineage {
+        for (index, plan) in program[part].plans.iter().enumerate() {
+            let plans = if plan.each_decision {
+                &mut entries.each_decision
+            } else {
+                &mut entries.each_turn
+            };
+            plans.push(at(&mut out.asm, Routine::Plan(part, index)));
+        }
+        for index in 0..program[part].proposals.len() {
+            entries.proposals.push(at(&mut out.asm, Routine::Propose(part, index)));
+        }
+        for (index, &Preference { topic, .. }) in program[part].preferences.iter().enumerate() {
+            let routines = &mut entries.weights[topic_index(program, topic)];
+            if is_learned {
+                routines.push(at(&mut out.asm, Routine::Line(part, index)));
+            } else if routines.is_empty() {
+                routines.push(at(&mut out.asm, Routine::Weigh(id, topic)));
+            }
+        }
     }
-    let mut plans = |each| {
-        (!plans_of(program, id, each).is_empty())
-            .then(|| at(&mut out.asm, Routine::Plans(id, each)))
-    };
-    DoctrineEntries { each_turn: plans(false), each_decision: plans(true), weights }
-}
-
-/// Takes the actor and the subject.
-pub fn plans(out: &mut Emitter<'_>, id: DoctrineId, each_decision: bool) {
-    let (actor, subject) = (out.asm.register(), out.asm.register());
-    for plan in plans_of(out.program, id, each_decision) {
-        out.asm.run(plan, [actor, subject]);
-    }
+    entries
 }
 
 /// Takes the actor, the subject and the option's values, and gives the sum of the weights.
 pub fn weigh(out: &mut Emitter<'_>, id: DoctrineId, topic: Topic) {
+    let program = out.program;
+    let preferences = program[id].lineage.iter().flat_map(|&part| &program[part].preferences);
+    add_up(out, topic, preferences.filter(|preference| preference.topic == topic));
+}
+
+/// The same, for one line.
+pub fn line<'a>(out: &mut Emitter<'a>, preference: &'a Preference) {
+    add_up(out, preference.topic, [preference].into_iter());
+}
+
+fn add_up<'a>(out: &mut Emitter<'a>, topic: Topic, lines: impl Iterator<Item = &'a Preference>) {
     let program = out.program;
     let occasion = match topic {
         Topic::Action(action) => program[action].interrupts,
@@ -43,7 +60,7 @@ pub fn weigh(out: &mut Emitter<'_>, id: DoctrineId, topic: Topic) {
     let occasion = occasion.map_or(0, |event| program[event].parameters.len());
     out.numbered_parameters(2 + program.argument_types(topic).count() + occasion);
     let total = out.asm.constant_into(0);
-    for preference in preferences(out.program, id).filter(|preference| preference.topic == topic) {
+    for preference in lines {
         out.at(preference.weight.span, |out| {
             out.skipping(|out, skip| {
                 out.jump_unless(preference.when.as_ref(), skip);
@@ -53,18 +70,4 @@ pub fn weigh(out: &mut Emitter<'_>, id: DoctrineId, topic: Topic) {
         });
     }
     out.return_register(total);
-}
-
-fn plans_of(program: &Program, id: DoctrineId, each_decision: bool) -> Vec<Routine> {
-    let plans = program[id].lineage.iter().flat_map(|&part| {
-        let plans = program[part].plans.iter().enumerate();
-        plans
-            .filter(|(_, plan)| plan.each_decision == each_decision)
-            .map(move |(index, _)| Routine::Plan(part, index))
-    });
-    plans.collect()
-}
-
-fn preferences(program: &Program, id: DoctrineId) -> impl Iterator<Item = &Preference> {
-    program[id].lineage.iter().flat_map(move |&part| &program[part].preferences)
 }
