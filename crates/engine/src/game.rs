@@ -41,7 +41,10 @@ impl DerefMut for Game {
 impl Game {
     /// A game before its set-up, with nothing running. [`Game::start`] starts it.
     pub fn new(rules: Arc<Rules>, journal: Journal) -> Self {
-        Self { runtime: Runtime::new(rules), journal, watch: None }
+        let runtime = Runtime::new(rules);
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        let runtime = scn_native::accelerated(runtime);
+        Self { runtime, journal, watch: None }
     }
 
     /// Starts afresh, reusing this value's memory, and runs to the first step.

@@ -12,10 +12,12 @@ macro_rules! ids {
             pub struct $id(pub u32);
 
             impl $id {
+                #[inline]
                 pub fn new(index: usize) -> Self {
                     Self(index as u32)
                 }
 
+                #[inline]
                 pub fn index(self) -> usize {
                     self.0 as usize
                 }
@@ -24,6 +26,7 @@ macro_rules! ids {
             impl std::ops::Index<$id> for Program {
                 type Output = $item;
 
+                #[inline]
                 fn index(&self, id: $id) -> &$item {
                     &self.$table[id.index()]
                 }

@@ -357,6 +357,8 @@ pub struct Preference {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+// Machine code writes these, so their layout is fixed.
+#[repr(u32)]
 pub enum Topic {
     Pass,
     Action(ActionId),

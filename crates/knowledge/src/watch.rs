@@ -65,33 +65,19 @@ impl Moment<'_> {
             Units { kind, side, .. } | Roster { kind, side } | CountUnits { kind, side } => {
                 self.could_list(kind, side)
             }
-            Occupant { .. } => self.could_list(None, None),
-            OccupantOf { side, .. } => self.could_list(None, Some(side)),
-            OccupantToward { side, .. } => self.could_list(None, side),
-            OfferEach { occupied, .. } | OfferConstants { occupied, .. } => {
-                occupied.is_some() && self.could_list(None, None)
-            }
+            Occupant { kind, side, .. } => self.could_list(kind, side),
             IsKind { family, value, kind } => {
                 family == Family::Unit
                     && self.unit(value).is_some_and(|unit| self.could_be(unit, kind))
             }
             LoadUnit { unit, field, .. } => self.hides_field(field, unit),
-            SideOf { unit }
-            | PlaceOf { unit }
-            | IsRemoved { unit }
-            | Beside { unit, .. }
-            | DistanceFrom { unit, .. } => self.is_unseen(unit),
+            SideOf { unit } | PlaceOf { unit } | IsRemoved { unit } => self.is_unseen(unit),
             Gap { a, b, sites, .. } => {
                 sites.0 == Site::Unit && self.is_unseen(a)
                     || sites.1 == Site::Unit && self.is_unseen(b)
             }
             // These read only what is public.
-            LoadCell { .. }
-            | LoadRow { .. }
-            | LoadGround { .. }
-            | CellPlus { .. }
-            | CellPlusConst { .. }
-            | CanEnd => false,
+            LoadCell { .. } | LoadRow { .. } | LoadGround { .. } | CanEnd => false,
             Distance { .. } | Neighbour { .. } | Toward { .. } | Column { .. } | Row { .. } => {
                 false
             }
@@ -111,11 +97,7 @@ impl Moment<'_> {
             | Tick
             | Next { .. }
             | Count { .. } => false,
-            StoreCell { .. }
-            | StoreRow { .. }
-            | SetCell { .. }
-            | AddToCell { .. }
-            | Recall { .. } => false,
+            StoreCell { .. } | StoreRow { .. } | SetCell { .. } | Recall { .. } => false,
             ListTop
             | Release { .. }
             | BeginList
@@ -126,6 +108,7 @@ impl Moment<'_> {
             BeginOptions | Offer { .. } | OfferBare { .. } | OfferPair { .. } | Decide { .. } => {
                 false
             }
+            OfferEach { .. } | OfferConstants { .. } => false,
             Throw { .. }
             | ThrowOne { .. }
             | Fire { .. }
@@ -151,7 +134,6 @@ impl Moment<'_> {
             KindValue { .. }
             | Locate { .. }
             | LastCell
-            | AllPlaces
             | PlacesOf { .. }
             | PlacesWhere { .. }
             | Phase => false,

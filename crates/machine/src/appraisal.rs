@@ -33,7 +33,8 @@ impl<'a> Appraisal<'a> {
         let (question, viewpoint) = (asked.question, asked.viewpoint());
         let unit = asked.subject().filter(|(ty, _)| **ty == Type::Unit).map_or(NONE, |it| it.1);
         let (world, options) = (&mut game.state.world, &mut game.state.thread.context.options);
-        let mut machine = Machine::new(&game.rules, world, context, &mut game.caches);
+        let mut machine =
+            Machine::new(&game.rules, world, context, &mut game.caches, &game.acceleration);
         machine.luck = Luck { dice: Some(stream), ..Luck::default() };
         Ok(Self { machine, stack, options, question, unit, viewpoint, has_lists: false })
     }

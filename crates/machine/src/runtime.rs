@@ -9,7 +9,7 @@ use scn_bytecode::sides::{REFEREE, Reader};
 use scn_ir::*;
 
 use crate::events::{Inspector, Listener};
-use crate::interpreter::{Caches, Log, Machine, locate, no_action};
+use crate::interpreter::{Acceleration, Caches, Log, Machine, locate, no_action};
 use crate::outcome::Outcome;
 use crate::random::Luck;
 use crate::state::*;
@@ -21,6 +21,7 @@ pub struct Runtime {
     /// Copied at the start of each game.
     start: World,
     pub(crate) caches: Caches,
+    pub acceleration: Option<Acceleration>,
     /// By rule: how often it has taken effect, in all the games played with this value.
     fired: Vec<u64>,
 }
@@ -74,6 +75,7 @@ impl Runtime {
             state,
             start,
             caches: Caches::default(),
+            acceleration: None,
         }
     }
 
@@ -126,7 +128,7 @@ impl Runtime {
                 log: Log { listener: attendants.listener.as_deref_mut(), fired: &mut self.fired },
                 luck: attendants.luck.reborrow(),
                 inspector: attendants.inspector.as_deref_mut(),
-                ..Machine::new(&self.rules, world, context, &mut self.caches)
+                ..Machine::new(&self.rules, world, context, &mut self.caches, &self.acceleration)
             }
             .run(stack)?;
             let has_rounds = rounds.are_running() || matches!(context.pending, Pending::Round(_));
@@ -165,7 +167,13 @@ impl Runtime {
         Thread { stack, context }: &mut Thread,
         inspector: Option<&mut (dyn Inspector + 'static)>,
     ) -> Result<Option<i64>, Fault> {
-        let machine = Machine::new(&self.rules, &mut self.state.world, context, &mut self.caches);
+        let machine = Machine::new(
+            &self.rules,
+            &mut self.state.world,
+            context,
+            &mut self.caches,
+            &self.acceleration,
+        );
         Machine { inspector, ..machine }.run(stack)
     }
 
@@ -175,7 +183,13 @@ impl Runtime {
         Thread { stack, context }: &mut Thread,
         listener: Option<&mut (dyn Listener + 'static)>,
     ) -> Result<(), Fault> {
-        let machine = Machine::new(&self.rules, &mut self.state.world, context, &mut self.caches);
+        let machine = Machine::new(
+            &self.rules,
+            &mut self.state.world,
+            context,
+            &mut self.caches,
+            &self.acceleration,
+        );
         Machine { log: Log { listener, fired: &mut self.fired }, ..machine }.run(stack).map(drop)
     }
 

@@ -30,7 +30,7 @@ impl Scratch {
     ) -> Option<i64> {
         self.thread.enter(routine, arguments, viewpoint);
         let Thread { stack, context } = &mut self.thread;
-        Machine::new(rules, &mut self.world, context, &mut self.caches).run(stack).ok()?
+        Machine::new(rules, &mut self.world, context, &mut self.caches, &None).run(stack).ok()?
     }
 
     /// What a built-in function that takes and gives no list comes to.
@@ -42,7 +42,8 @@ impl Scratch {
         viewpoint: Viewpoint,
     ) -> Result<i64, Fault> {
         let mut context = Context { viewpoint, fuel: STEP_BUDGET, ..Context::default() };
-        let mut machine = Machine::new(rules, &mut self.world, &mut context, &mut self.caches);
+        let mut machine =
+            Machine::new(rules, &mut self.world, &mut context, &mut self.caches, &None);
         call_builtin(&mut machine.env, builtin, arguments)
     }
 }

@@ -1,4 +1,5 @@
 //! Optimised code plays the same games as the code as it is written, read or unread, faults and all.
+//! A game that nobody reads runs as machine code, of which the interpreter is thus the reference.
 
 mod generated;
 
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use scn::internal::compile_file;
 use scn_compile::Request;
 use scn_engine::{Journal, Reader, Rules, Ruling, Step};
+use scn_native::compile_everything;
 use scn_playtest::sim::{Batch, BatchRunner};
 use scn_playtest::testing::Tester;
 use scn_playtest::{Lineup, Match};
@@ -43,6 +45,7 @@ fn assert_same_games(name: &str, rules: &Arc<Rules>, steps: usize) {
 fn every_bundled_scenario_gives_the_same_digests_and_records() {
     for (name, rules) in scenarios() {
         let variants = variants(rules);
+        compile_everything(&variants[0]);
         for variant in &variants {
             assert_same_games(name, variant, 4000 / variants.len());
         }
@@ -52,7 +55,9 @@ fn every_bundled_scenario_gives_the_same_digests_and_records() {
 #[test]
 fn the_examples_in_the_manual_do_too() {
     for (page, source) in crate::docs::examples() {
-        assert_same_games(&page.to_string_lossy(), &compile(&source), 1000);
+        let rules = compile(&source);
+        compile_everything(&rules);
+        assert_same_games(&page.to_string_lossy(), &rules, 1000);
     }
 }
 
@@ -81,6 +86,7 @@ fn generated_scenarios_end_or_fault_alike_however_they_are_run() {
         let options = program.default_options();
         let quick = Lineup::standard(Rules::new(program, options).unwrap()).unwrap();
         let plain = quick.unoptimised().unwrap();
+        compile_everything(quick.rules());
         // As in a batch, this one keeps its caches from game to game.
         let mut unread = Match::new(&quick, Journal::off());
         for seed in 0..6 {
@@ -241,6 +247,7 @@ fn a_search_skips_only_the_conditions_that_cannot_hold() {
             }}
             victory {{ ending "Dusk" after 5 turns drawn }}"#
         ));
+        compile_everything(&rules);
         assert_same_games(condition, &rules, 1000);
     }
 }

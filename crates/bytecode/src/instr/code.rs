@@ -1,5 +1,7 @@
 //! A lowered program: its instructions, the tables that they index, and the ways in.
 
+use std::ops::Range;
+
 use scn_diagnostic::Span;
 use scn_ir::*;
 
@@ -12,6 +14,8 @@ pub struct Code {
     pub source_map: SourceMap,
     /// Where each routine starts, in rising order.
     pub routines: Vec<Pc>,
+    /// Where each optimised copy starts, in rising order, and then where the last one ends.
+    pub optimised: Vec<Pc>,
     /// The lists that never change.
     pub constants: Vec<Vec<i64>>,
     pub pools: Vec<Pool>,
@@ -28,6 +32,12 @@ pub struct Code {
 }
 
 impl Code {
+    /// The packets of the optimised routine that `pc` is in, if it is in one.
+    pub fn optimised_at(&self, pc: Pc) -> Option<Range<Pc>> {
+        let next = self.optimised.partition_point(|&start| start <= pc);
+        Some(self.optimised[next.checked_sub(1)?]..*self.optimised.get(next)?)
+    }
+
     /// Makes the number of packets a power of two, as the main loop needs.
     pub fn pad(&mut self) {
         let filler = Packet::new(Instr::ReturnConst { value: 0 }, SINK, Exit::none(0));

@@ -91,29 +91,21 @@ pub enum Instr {
     /// A list without its first item.
     Rest { list: Reg },
     SetCell { cell: u32, value: i64 },
-    AddToCell { cell: u32, value: i64 },
-    CellPlus { a: Reg, cell: u32 },
-    CellPlusConst { cell: u32, value: i64 },
     /// A doctrine's memory of anything but a list or a unit that could be concealed.
     Recall { cell: u16 },
-    /// On a scenario's only map: the neighbour of a place, and of where a unit is.
+    /// The neighbour of a place on a scenario's only map.
     Toward { place: Reg, direction: u8 },
-    Beside { unit: Reg, direction: u8 },
-    DistanceFrom { unit: Reg, place: Reg },
     /// The first unit in a cell, or none.
-    Occupant { at: Reg },
-    OccupantOf { at: Reg, side: Reg },
-    /// Puts a neighbour in `next`, and gives its occupant. Off the map there is none.
-    OccupantToward { place: Reg, direction: u8, next: Reg, side: Option<Reg> },
+    Occupant { at: Reg, side: Option<Reg>, kind: Option<KindId> },
     /// `Units` from anywhere, remembered until some unit comes, goes or is seen anew.
     Roster { side: Option<Reg>, kind: Option<KindId> },
     CountUnits { side: Option<Reg>, kind: Option<KindId> },
     OfferBare { action: ActionId },
     /// With one value, `b` is `a`.
     OfferPair { a: Reg, b: Reg, count: u8, action: ActionId },
-    /// Offers each item of a list: all, or the places that hold a unit, or those that do not.
-    OfferEach { list: Reg, occupied: Option<bool>, action: ActionId },
-    OfferConstants { occupied: Option<bool>, list: u32, action: ActionId },
+    /// Offers each item of a list.
+    OfferEach { list: Reg, action: ActionId },
+    OfferConstants { list: u32, action: ActionId },
     /// One die that is read as it falls.
     ThrowOne { pool: u32, purpose: Option<RuleId> },
 
@@ -152,6 +144,20 @@ impl Instr {
                 | Instr::Perform { .. }
                 | Instr::Control(Raise { .. } | CallQueued { .. } | CallTimer { .. } | End { .. })
         )
+    }
+
+    /// If so, it may be run again when there is an answer.
+    pub fn may_wait(&self) -> bool {
+        use Control::*;
+        match self {
+            Instr::Control(control) => matches!(
+                control,
+                Draw { .. } | Stir { .. } | Ask { .. } | BeginRound | EndRound | JoinRounds
+            ),
+            _ => {
+                matches!(self, Instr::Decide { .. } | Instr::Throw { .. } | Instr::ThrowOne { .. })
+            }
+        }
     }
 
     /// The routine that it may run.

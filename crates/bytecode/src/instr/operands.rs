@@ -39,7 +39,7 @@ impl Instr {
         match self {
             Const { .. } | Tick | LoadCell { .. } | ListTop | BeginList | BeginOptions => {}
             Fire { .. } | BeginTurn | CanEnd | Constants { .. } | ReturnConst { .. } => {}
-            SetCell { .. } | AddToCell { .. } | CellPlusConst { .. } | Recall { .. } => {}
+            SetCell { .. } | Recall { .. } => {}
             OfferBare { .. } | OfferConstants { .. } | ThrowOne { .. } => {}
             Copy { src: a }
             | AddConst { a, .. }
@@ -59,10 +59,7 @@ impl Instr {
             | EndList { mark: a }
             | MathConst { a, .. }
             | Rest { list: a }
-            | Occupant { at: a }
-            | CellPlus { a, .. }
             | Toward { place: a, .. }
-            | Beside { unit: a, .. }
             | OfferEach { list: a, .. }
             | LeavePhase { saved: a } => values([a], visit),
             Add { a, b }
@@ -71,17 +68,14 @@ impl Instr {
             | StoreRow { src: a, owner: b, .. }
             | Gap { a, b, .. }
             | Distance { a, b }
-            | DistanceFrom { unit: a, place: b }
-            | OccupantOf { at: a, side: b }
             | OfferPair { a, b, .. }
             | Neighbour { place: a, direction: b } => values([a, b], visit),
             Create { kind, side, at } => values([kind, side, at], visit),
             Units { side, at, .. } => optional([side, at], visit),
             CountUnits { side, .. } | Roster { side, .. } => optional([side], visit),
-            OccupantToward { place, next, side, .. } => {
-                values([place], visit);
+            Occupant { at, side, .. } => {
+                values([at], visit);
                 optional([side], visit);
-                visit(Operand::Written(next));
             }
             Offer { args, count, .. } | EnterPhase { args, count, .. } => {
                 visit(Operand::Row(args, *count))
@@ -123,7 +117,7 @@ impl Read {
     fn operands(&mut self, visit: &mut impl FnMut(Operand<'_>)) {
         use Read::*;
         match self {
-            Locate { .. } | LastCell | AllPlaces | PlacesOf { .. } | Phase | Knowers { .. } => {}
+            Locate { .. } | LastCell | PlacesOf { .. } | Phase | Knowers { .. } => {}
             PlacesWhere { .. } => {}
             Field { owner: a, .. }
             | Known { owner: a, .. }
@@ -142,7 +136,7 @@ impl Read {
             Builtin { args, builtin } => {
                 args.iter_mut().take(builtin.arity()).for_each(|a| values([a], visit))
             }
-            FirstUnit { side, at, .. } => optional([side, at], visit),
+            FirstUnit { side, .. } => optional([side], visit),
             Ring { ring, centre, side, .. } => {
                 values([ring, centre], visit);
                 optional([side], visit);

@@ -32,6 +32,12 @@ impl Packet {
         Self { instr, dst, band, to }
     }
 
+    /// Where the packet at `pc` goes on after a routine that it has called.
+    #[inline]
+    pub fn comes_back_to(&self, pc: Pc) -> Pc {
+        if matches!(self.instr, Instr::Control(_)) { pc + 1 } else { self.to }
+    }
+
     /// Where the packet at `pc` can go on to: next, and by its exit.
     #[inline]
     pub fn successors(&self, pc: Pc) -> (Option<Pc>, Option<Exit>) {
@@ -73,6 +79,11 @@ impl Band {
     #[inline(always)]
     pub fn holds(self, value: i64) -> bool {
         value.wrapping_sub(self.first) as u64 <= self.more
+    }
+
+    /// Its first value and its last, which is the lesser if it wraps round.
+    pub fn ends(self) -> (i64, i64) {
+        (self.first, self.first.wrapping_add_unsigned(self.more))
     }
 
     /// All the other values, if there are any.

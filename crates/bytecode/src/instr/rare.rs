@@ -48,10 +48,9 @@ pub enum Read {
     Fail { value: Reg, why: Failure },
 
     // Each of the rest is a shortcut for a loop.
-    AllPlaces,
     /// The places of a terrain where a public flag is set, or where it is not.
     PlacesWhere { is_set: bool, offset: u16, terrain: KindId },
-    FirstUnit { side: Option<Reg>, at: Option<Reg>, kind: Option<KindId> },
+    FirstUnit { side: Option<Reg>, kind: Option<KindId> },
     /// The units in one of the rings round a centre, the nearest first. Each ring reaches twice as
     /// far as the one before, and the last holds all the rest.
     Ring { ring: Reg, centre: Reg, site: Site, side: Option<Reg>, kind: Option<KindId> },

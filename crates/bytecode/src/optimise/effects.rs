@@ -22,9 +22,7 @@ pub fn disturbs_endings(instr: &Instr) -> bool {
         Add { .. } | AddConst { .. } | MultiplyConst { .. } | Math { .. } => false,
         MathConst { .. } | Tick | Next { .. } | Count { .. } => false,
         LoadRow { .. } | LoadUnit { .. } | LoadGround { .. } | SideOf { .. } => false,
-        Units { .. } | CountUnits { .. } | Roster { .. } | Occupant { .. } | OccupantOf { .. } => {
-            false
-        }
+        Units { .. } | CountUnits { .. } | Roster { .. } | Occupant { .. } => false,
         Release { .. } | Push { .. } | EndList { .. } | LeavePhase { .. } => false,
         // After an ending, none is tested again.
         Control(control) => !matches!(control, self::Control::End { .. }),

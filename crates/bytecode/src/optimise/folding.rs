@@ -133,7 +133,6 @@ impl<'a> Folder<'a> {
             Read::PlacesOf { terrain } => {
                 only_board?.places_of(terrain).iter().map(|&place| place.into()).collect()
             }
-            Read::AllPlaces => (0..only_board?.listed_count() as i64).collect(),
             Read::LastCell => return Some(Known::Const(only_board?.listed_count() as i64 - 1)),
             _ => return None,
         };
@@ -213,14 +212,20 @@ impl<'a> Folder<'a> {
                 ReturnConst { value }
             }
             Units { kind, side, at: None } => Roster { kind, side },
+            Occupant { at, side, kind: Some(kind) } if self.rules.is_every_unit(kind) => {
+                Occupant { at, side, kind: None }
+            }
+            CountUnits { side, kind: Some(kind) } if self.rules.is_every_unit(kind) => {
+                CountUnits { side, kind: None }
+            }
             Offer { action, count: 0, .. } => OfferBare { action },
             Offer { action, args, count: count @ ..=2, has_lists: false } => {
                 OfferPair { action, a: args, b: args.wrapping_add(count - 1), count }
             }
-            OfferEach { list, action, occupied }
+            OfferEach { list, action }
                 if let Some(Known::Items { list, skipped: 0 }) = facts.value(list) =>
             {
-                OfferConstants { list, action, occupied }
+                OfferConstants { list, action }
             }
             Throw { count, pool, purpose, .. }
                 if of(count) == Some(1) && self.rules.code.pools[pool as usize].is_plain() =>

@@ -1,7 +1,8 @@
 //! Rewrites the bytecode so that it plays the same games, with the same faults, in fewer steps.
 //!
 //! Each routine is specialised to what is known at each point of it, with small callees inlined.
-//! What that leaves idle is then pruned, and neighbouring instructions are fused.
+//! What that leaves idle is then pruned, and each test is fused with the
+//! instruction whose value it tests.
 
 mod effects;
 mod facts;
@@ -55,11 +56,13 @@ pub fn optimise(rules: &Rules) -> Code {
 
         let first = code.packets.len();
         moved.insert(start, first as Pc);
+        code.optimised.push(first as Pc);
         link::append(&graph, &mut code);
         waiting.extend(
             code.packets[first..].iter_mut().filter_map(|it| it.instr.routine_mut().copied()),
         );
     }
+    code.optimised.push(code.packets.len() as Pc);
     let calls = code.packets[first_new..].iter_mut().filter_map(|it| it.instr.routine_mut());
     for routine in calls.chain(code.entries.of_play()) {
         *routine = moved.get(routine).copied().unwrap_or(*routine);

@@ -46,18 +46,6 @@ pub struct Board {
     titles: Vec<String>,
 }
 
-/// By cell, then by direction.
-#[derive(Clone, Copy, Default)]
-pub struct Neighbours<'a>(&'a [[i32; 8]]);
-
-impl Neighbours<'_> {
-    #[inline(always)]
-    pub fn of(self, place: i64, direction: usize) -> i64 {
-        let next = self.0.get(place as usize).and_then(|around| around.get(direction));
-        next.map_or(NONE, |&next| next.into())
-    }
-}
-
 impl Board {
     pub(super) fn new(
         map: &Map,
@@ -193,8 +181,9 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn neighbours(&self) -> Neighbours<'_> {
-        Neighbours(&self.neighbours)
+    pub fn neighbour(&self, place: i64, direction: usize) -> i64 {
+        let next = self.neighbours.get(place as usize).and_then(|around| around.get(direction));
+        next.map_or(NONE, |&next| next.into())
     }
 
     #[inline]

@@ -7,8 +7,9 @@ mod layout;
 pub use board::{Board, MAX_UNITS};
 pub use layout::{FieldLayout, StateLayout};
 
+use std::any::Any;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use scn_diagnostic::Code;
 use scn_ir::*;
@@ -27,6 +28,8 @@ pub struct Rules {
     pub boards: Vec<Board>,
     pub layout: StateLayout,
     pub code: instr::Code,
+    /// What a faster engine has made of the code, kept here for all the games under these rules.
+    pub translation: OnceLock<Arc<dyn Any + Send + Sync>>,
     /// By kind, then by ancestor.
     kinship: Vec<bool>,
     /// The sides and seats that take part.
@@ -86,6 +89,7 @@ impl Rules {
             boards,
             layout,
             code: Default::default(),
+            translation: OnceLock::new(),
             kinship,
             present,
             seated,
@@ -99,6 +103,12 @@ impl Rules {
     pub fn is_a(&self, kind: i64, ancestor: KindId) -> bool {
         let row = (kind as usize).wrapping_mul(self.program.kinds.len());
         kind >= 0 && self.kinship.get(row.wrapping_add(ancestor.index())) == Some(&true)
+    }
+
+    /// Whether every unit that there could be is of this kind, to whoever looks.
+    pub(crate) fn is_every_unit(&self, kind: KindId) -> bool {
+        let mut units = self.program.kinds.iter().filter(|it| it.class == KindClass::Unit);
+        !self.layout.conceals && units.all(|unit| unit.lineage.contains(&kind))
     }
 
     /// What a reader with this clearance may know of the program.

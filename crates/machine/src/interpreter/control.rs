@@ -15,13 +15,23 @@ use crate::state::{Junction, Life, Pending, Preview, Registers, Viewpoint};
 
 const MAX_QUEUED_VALUES: usize = 1_000_000;
 const GO_ON: Flow = Flow::Give(0);
+const WAIT: Flow = Flow::Leave(Transfer::Wait);
 
 /// What an instruction asks the main loop to do next.
 pub enum Flow {
     Give(i64),
+    Leave(Transfer),
+}
+
+/// Where a thread goes, other than on through its routine.
+pub enum Transfer {
     Call {
         to: Pc,
         args: Reg,
+    },
+    Return {
+        value: i64,
+        keeps_lists: bool,
     },
     /// The context's frames and position have been replaced.
     Unwound,
@@ -31,7 +41,20 @@ pub enum Flow {
     Finish(i64),
 }
 
-#[inline(never)]
+impl Flow {
+    #[inline(always)]
+    pub(super) fn call(to: Pc, args: Reg) -> Self {
+        Self::Leave(Transfer::Call { to, args })
+    }
+
+    /// Waits if there is no answer yet.
+    #[inline(always)]
+    pub(super) fn of_answer(answer: Option<i64>) -> Self {
+        answer.map_or(WAIT, Self::Give)
+    }
+}
+
+#[inline(always)]
 pub fn run_control(
     env: &mut Env<'_>,
     log: &mut Log<'_>,
@@ -43,7 +66,7 @@ pub fn run_control(
         Control::Raise { to, args, count } if env.context.is_handling => {
             enqueue(env, to, r.row(args, count))?
         }
-        Control::Raise { to, args, .. } => Flow::Call { to, args },
+        Control::Raise { to, args, .. } => Flow::call(to, args),
         Control::BeginHandling => {
             Flow::Give(std::mem::replace(&mut env.context.is_handling, true).into())
         }
@@ -62,18 +85,16 @@ pub fn run_control(
             env.world.ending = Some(ending);
             log.count(env.rules.program[ending].rule);
             if env.context.is_script {
-                Flow::Call { to: finish, args: SINK }
+                Flow::call(finish, SINK)
             } else {
                 unwind(env, log, 0, finish)
             }
         }
 
         Control::Draw { list, ty, .. } => {
-            chance::draw(env, log, luck, r[list], ty)?.map_or(Flow::Wait, Flow::Give)
+            Flow::of_answer(chance::draw(env, log, luck, r[list], ty)?)
         }
-        Control::Stir { cursor } => {
-            chance::stir(env, luck, &mut r[cursor])?.map_or(Flow::Wait, Flow::Give)
-        }
+        Control::Stir { cursor } => Flow::of_answer(chance::stir(env, luck, &mut r[cursor])?),
 
         Control::BeginRound => begin_round(env, log),
         Control::EndRound if env.context.rounds == 1 && !env.context.is_script => {
@@ -103,7 +124,7 @@ pub fn run_control(
             let Some(given) =
                 deciding::ask(env, log, luck, question, [r[side], r[subject], r[answers]])?
             else {
-                return Ok(Flow::Wait);
+                return Ok(WAIT);
             };
             r[answer] = given;
             Flow::Give(1)
@@ -127,7 +148,7 @@ pub fn run_control(
         Control::EndRoll { src }
             if env.context.preview == Preview::OfRoll && env.context.frames.is_empty() =>
         {
-            Flow::Finish(r[src])
+            Flow::Leave(Transfer::Finish(r[src]))
         }
         Control::EndPreview if env.context.preview != Preview::No => {
             wait_for(env, Pending::Nothing)
@@ -142,7 +163,7 @@ pub fn run_control(
 
 fn wait_for(env: &mut Env<'_>, pending: Pending) -> Flow {
     env.context.pending = pending;
-    Flow::Wait
+    WAIT
 }
 
 /// Only the outermost `simultaneously` of the game itself has a thread for each round.
@@ -187,7 +208,7 @@ fn dequeue(env: &mut Env<'_>, r: &mut Registers<'_>, args: Reg) -> Option<Flow> 
     let (routine, manner, causes, count) = (next()?, next()?, next()?, next()?);
     r.fill(args, context.queue.drain(..(count as usize).min(context.queue.len())));
     (context.manner, context.causes) = (Manner::unpack(manner), causes as u64);
-    Some(Flow::Call { to: routine as Pc, args })
+    Some(Flow::call(routine as Pc, args))
 }
 
 /// Timers that are due together fire in the order in which they were set.
@@ -196,7 +217,7 @@ fn call_timer(env: &mut Env<'_>, r: &mut Registers<'_>, args: Reg) -> Option<Flo
     let timer = env.world.timers.remove(index)?;
     r.fill(args, timer.captures);
     env.context.manner = Manner { audience: timer.audience, quiet: false };
-    Some(Flow::Call { to: env.rules.code.entries.timers[timer.timer.index()], args })
+    Some(Flow::call(env.rules.code.entries.timers[timer.timer.index()], args))
 }
 
 /// Abandons all but `depth` frames, and goes on at `to` in the routine that they had called.
@@ -212,5 +233,5 @@ fn unwind(env: &mut Env<'_>, log: &mut Log<'_>, depth: usize, to: Pc) -> Flow {
     for unit in env.world.units.iter_mut().filter(|unit| unit.life == Life::Doomed) {
         unit.life = Life::InPlay;
     }
-    Flow::Unwound
+    Flow::Leave(Transfer::Unwound)
 }

@@ -11,7 +11,7 @@ use crate::interpreter::log::Log;
 use crate::random::Luck;
 use crate::state::{Context, Pending, Question, Registers, STEP_BUDGET};
 
-const MAX_OPTIONS: usize = 100_000;
+pub const MAX_OPTIONS: usize = 100_000;
 
 pub enum Items {
     List(i64),
@@ -53,29 +53,13 @@ pub fn offer_pair(
 }
 
 #[inline(never)]
-pub fn offer_each(
-    env: &mut Env<'_>,
-    action: ActionId,
-    items: Items,
-    occupied: Option<bool>,
-) -> Result<(), Fault> {
-    let (rules, world, topic) = (env.rules, &*env.world, Topic::Action(action));
-    let Context { options, lists, viewpoint, .. } = &mut *env.context;
+pub fn offer_each(env: &mut Env<'_>, action: ActionId, items: Items) -> Result<(), Fault> {
+    let Context { options, lists, .. } = &mut *env.context;
     let items = match items {
         Items::List(list) => lists.get(list),
-        Items::Constants(list) => &rules.code.constants[list as usize],
+        Items::Constants(list) => &env.rules.code.constants[list as usize],
     };
-    match occupied {
-        None => options.push_each(topic, items),
-        // Where nothing is concealed, any unit in a cell will do.
-        Some(occupied) if !rules.layout.conceals => {
-            let is_occupied = world.occupancy(rules);
-            options.push_those(topic, items, |at| is_occupied(at) == occupied)
-        }
-        Some(occupied) => options.push_those(topic, items, |at| {
-            (world.occupant(rules, *viewpoint, None, at) != NONE) == occupied
-        }),
-    }
+    options.push_each(Topic::Action(action), items);
     check_room(env, 0)
 }
 

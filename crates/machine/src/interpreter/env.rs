@@ -22,15 +22,22 @@ const STEPS_PER_LOOK: i64 = 16;
 const MAX_EXTRA_STEPS: i64 = 495_000_000;
 
 /// Runs a thread to its end. Questions about the map use it for the rules of movement and sight.
-pub type RunCondition =
-    fn(&Rules, &mut World, &mut Caches, &mut Thread) -> Result<Option<i64>, Fault>;
+pub trait RunCondition {
+    fn run_condition(
+        &self,
+        rules: &Rules,
+        world: &mut World,
+        caches: &mut Caches,
+        thread: &mut Thread,
+    ) -> Result<Option<i64>, Fault>;
+}
 
 pub struct Env<'a> {
     pub rules: &'a Rules,
     pub world: &'a mut World,
     pub context: &'a mut Context,
     pub caches: &'a mut Caches,
-    pub run_condition: RunCondition,
+    pub runner: &'a dyn RunCondition,
 }
 
 impl<'a> Env<'a> {
@@ -116,7 +123,7 @@ impl<'a> Env<'a> {
         let viewpoint: Viewpoint = self.context.viewpoint;
         thread.enter(routine, arguments, viewpoint);
         thread.context.lists.clear();
-        let answer = (self.run_condition)(self.rules, self.world, self.caches, thread)?;
+        let answer = self.runner.run_condition(self.rules, self.world, self.caches, thread)?;
         answer.ok_or_else(|| nothing_there("a condition"))
     }
 }

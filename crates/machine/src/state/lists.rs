@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use scn_bytecode::fault::{Fault, runaway};
 
-const MAX_ITEMS: usize = 4_000_000;
+pub const MAX_ITEMS: usize = 4_000_000;
 
 #[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Lists {

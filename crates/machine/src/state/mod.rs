@@ -32,10 +32,10 @@ mod units;
 mod world;
 
 pub use asked::Asked;
-pub use lists::Lists;
+pub use lists::{Lists, MAX_ITEMS};
 pub use naming::{Namer, with_values};
 pub use observer::{CLEAR_OF_LINE, FAR, Observer, Outline};
-pub use options::Options;
+pub use options::{OptionEntry, Options};
 pub use registers::Registers;
 pub use rounds::{Rounds, State};
 pub use store::Store;
@@ -44,4 +44,5 @@ pub use thread::{
 };
 pub use throw::Throw;
 pub use unit::{Life, Unit, Viewpoint, Visibility};
+pub use units::END_OF_CHAIN;
 pub use world::{Credit, Numbering, Timer, World};

@@ -26,9 +26,9 @@ clone_in_place!(Options { entries, overflow, lists, is_open, interrupt, occasion
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct OptionEntry {
     pub topic: Topic,
-    count: usize,
+    pub count: usize,
     /// Its values or, if there are more than two, where they start in the overflow.
-    held: [i64; 2],
+    pub held: [i64; 2],
 }
 
 impl OptionEntry {
@@ -77,19 +77,6 @@ impl Options {
             count: 1,
             held: [it, 0],
         }));
-    }
-
-    #[inline(always)]
-    pub fn push_those(&mut self, topic: Topic, values: &[i64], keep: impl Fn(i64) -> bool) {
-        // Gathering the verdicts as bits leaves no branch that depends on each.
-        for values in values.chunks(u64::BITS as usize) {
-            let mut kept =
-                values.iter().rev().fold(0_u64, |bits, &it| bits << 1 | u64::from(keep(it)));
-            while let Some(&value) = values.get(kept.trailing_zeros() as usize) {
-                self.entries.push(OptionEntry { topic, count: 1, held: [value, 0] });
-                kept &= kept - 1;
-            }
-        }
     }
 
     /// Adds an option, with copies of those of its values that are among `lists`.

@@ -3,7 +3,8 @@
 use scn_bytecode::fault::{Fault, overflow};
 use scn_bytecode::instr::{FRAME, Reg};
 
-pub struct Registers<'s>(&'s mut [i64; FRAME]);
+#[repr(transparent)]
+pub struct Registers<'s>(pub &'s mut [i64; FRAME]);
 
 #[cold]
 fn grow(stack: &mut Vec<i64>, length: usize) {

@@ -23,7 +23,8 @@ pub struct Unit {
     pub known: Mask,
     pub visibility: Visibility,
     pub life: Life,
-    pub(super) next_here: u32,
+    /// The next unit in its cell.
+    pub next_here: u32,
 }
 
 /// What a unit's owner believes that others see. A reveal to only some sides leaves it alone.
@@ -36,6 +37,7 @@ pub enum Visibility {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[repr(u8)]
 pub enum Life {
     InPlay,
     /// Its `before removed` handlers are running.

@@ -10,7 +10,7 @@ use scn_space::table::{Crowd, MAX_RADIUS, Point};
 use super::unit::{Life, Unit, Viewpoint, Visibility};
 use super::world::World;
 
-const END_OF_CHAIN: u32 = u32::MAX;
+pub const END_OF_CHAIN: u32 = u32::MAX;
 
 impl World {
     #[inline]
@@ -147,28 +147,22 @@ impl World {
 
     /// Like [`World::first_unit`], and quick where a cell holds at most one.
     #[inline(always)]
-    pub fn occupant(&self, rules: &Rules, viewpoint: Viewpoint, side: Option<i64>, at: i64) -> i64 {
+    pub fn occupant(
+        &self,
+        rules: &Rules,
+        viewpoint: Viewpoint,
+        kind: Option<KindId>,
+        side: Option<i64>,
+        at: i64,
+    ) -> i64 {
         if let Some(&id) = self.occupants.get(at as usize) {
             let Some(unit) = self.units.get(id as usize) else { return NONE };
             if unit.next_here == END_OF_CHAIN {
-                let fits = viewpoint.sees(unit) && unit.matches(rules, viewpoint, None, side);
+                let fits = viewpoint.sees(unit) && unit.matches(rules, viewpoint, kind, side);
                 return if fits { id.into() } else { NONE };
             }
         }
-        self.first_unit(rules, viewpoint, None, side, Some(at))
-    }
-
-    /// A test of whether any unit at all is in a cell, or with none is off the map.
-    #[inline(always)]
-    pub fn occupancy(&self, rules: &Rules) -> impl Fn(i64) -> bool {
-        let occupants = self.occupants.as_slice();
-        move |at| match occupants.get(at as usize) {
-            Some(&first) => first != END_OF_CHAIN,
-            None => {
-                std::hint::cold_path();
-                self.first_unit(rules, Viewpoint::default(), None, None, Some(at)) != NONE
-            }
-        }
+        self.first_unit(rules, viewpoint, kind, side, Some(at))
     }
 
     /// Builds the index afresh for a board.

@@ -323,10 +323,9 @@ impl<'a> Emitter<'a> {
             _ => return false,
         }
         let [side, at] = [&units.side, &units.at].map(|it| it.as_ref().map(|it| self.value(it)));
-        let first = match (kind, at, side) {
-            (None, Some(at), None) => Instr::Occupant { at },
-            (None, Some(at), Some(side)) => Instr::OccupantOf { at, side },
-            _ => Read::FirstUnit { side, at, kind }.into(),
+        let first = match at {
+            Some(at) => Instr::Occupant { at, side, kind },
+            None => Read::FirstUnit { side, kind }.into(),
         };
         match how {
             Reduction::Count => self.asm.emit_into(dst, Instr::CountUnits { side, kind }),

@@ -168,53 +168,15 @@ fn offer_each<'a>(out: &mut Emitter<'a>, action: ActionId, pick: &'a Pick) -> bo
     let is_simple = pick.valid.is_none()
         && !pick.parameter.ty.is_list()
         && out.program[action].picks().count() == 1;
-    out.takes_shortcuts
-        && is_simple
-        && out.scoped(|out| {
-            let (list, mut occupied) = (out.asm.register(), None);
-            if let Op::Select(selection) = &pick.candidates.op {
-                occupied = places_to_sift(out, selection, list);
-                if occupied.is_none() {
-                    return false;
-                }
-            } else {
-                out.value_into(&pick.candidates, list);
-            }
-            out.asm.emit(Instr::OfferEach { list, occupied, action });
-            true
-        })
-}
-
-/// Lists the source of a selection of places that goes by whether they hold a unit, and gives
-/// which of the two it wants.
-fn places_to_sift<'a>(out: &mut Emitter<'a>, selection: &'a Selection, dst: Reg) -> Option<bool> {
-    let Selection { source, binder, filter, order: None, mapped: None } = selection else {
-        return None;
-    };
-    let occupied = occupancy(out, filter.as_ref()?, *binder)?;
-    match source {
-        Source::Places(None) => out.asm.emit_into(dst, Read::AllPlaces),
-        Source::Places(Some(terrain)) => {
-            out.asm.emit_into(dst, Read::PlacesOf { terrain: *terrain })
-        }
-        Source::List(list) => out.value_into(list, dst),
-        _ => return None,
+    // A selection is offered as it is gone through, and never built.
+    if !out.takes_shortcuts || !is_simple || matches!(pick.candidates.op, Op::Select(_)) {
+        return false;
     }
-    Some(occupied)
-}
-
-/// Whether a filter asks only for places with units, or only for those without.
-fn occupancy<'a>(out: &Emitter<'a>, filter: &'a Expr, binder: LocalId) -> Option<bool> {
-    match &filter.op {
-        Op::Not(inner) => occupancy(out, inner, binder).map(|occupied| !occupied),
-        Op::Reduce(Reduction::Any, list) => match out.bare_units(list)? {
-            UnitSource { kind: None, side: None, at: Some(at), .. } => {
-                (at.op == Op::Local(binder)).then_some(true)
-            }
-            _ => None,
-        },
-        _ => None,
-    }
+    out.scoped(|out| {
+        let list = out.value(&pick.candidates);
+        out.asm.emit(Instr::OfferEach { list, action });
+    });
+    true
 }
 
 fn order_parameters(out: &mut Emitter<'_>, action: &Action) {

@@ -18,7 +18,7 @@ use crate::state::{Life, Registers, Timer};
 
 const MAX_TIMERS: usize = 10_000;
 
-#[inline(never)]
+#[inline(always)]
 pub fn run_change(
     env: &mut Env<'_>,
     log: &mut Log<'_>,

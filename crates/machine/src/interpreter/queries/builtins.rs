@@ -72,7 +72,7 @@ pub fn call_builtin(
         Builtin::Column => i64::from(observer.position(a)?.0) + 1,
         Builtin::Row => i64::from(observer.position(a)?.1) + 1,
         Builtin::Distance => observer.distance(a, b)?,
-        Builtin::Neighbour => world.board(rules)?.neighbours().of(a, b as usize),
+        Builtin::Neighbour => world.board(rules)?.neighbour(a, b as usize),
         Builtin::Neighbours => {
             let board = world.board(rules)?;
             let around = board.grid.neighbours(board.hex_or_square(a)?);

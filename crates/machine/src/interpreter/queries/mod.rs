@@ -15,7 +15,7 @@ use scn_ir::*;
 use crate::interpreter::env::Env;
 use crate::state::{Context, Lists, Namer, Observer, Registers, Store, Viewpoint};
 
-#[inline(never)]
+#[inline(always)]
 pub fn run_read(env: &mut Env<'_>, read: &Read, r: &Registers<'_>) -> Result<i64, Fault> {
     let (rules, viewpoint) = (env.rules, env.context.viewpoint);
     let (world, lists) = (&*env.world, &mut env.context.lists);
@@ -44,15 +44,9 @@ pub fn run_read(env: &mut Env<'_>, read: &Read, r: &Registers<'_>) -> Result<i64
             rules.code.locations[location as usize].get(world.map as usize).copied().unwrap_or(NONE)
         }
         Read::LastCell => world.board(rules).map_or(0, Board::listed_count) as i64 - 1,
-        Read::AllPlaces => {
-            lists.add(0..world.board(rules).map_or(0, Board::listed_count) as i64)?
-        }
-        Read::FirstUnit { side, at, kind } => {
-            let first = world.first_unit(rules, viewpoint, kind, r.get(side), r.get(at));
-            let is_indexed = r.get(at).is_some_and(|at| at != NONE);
-            env.context.fuel -=
-                if is_indexed { 0 } else { world.numbering(viewpoint).roster.len() as i64 / 8 };
-            first
+        Read::FirstUnit { side, kind } => {
+            env.context.fuel -= world.numbering(viewpoint).roster.len() as i64 / 8;
+            world.first_unit(rules, viewpoint, kind, r.get(side), None)
         }
         Read::Ring { ring, centre, site, side, kind } => {
             selections::units_in_ring(env, kind, r.get(side), r[ring], (site, r[centre]))?

@@ -1,0 +1,106 @@
+//! Loops, temporary lists and the options of a decision.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::Value;
+use cranelift_codegen::ir::condcodes::IntCC;
+use scn_bytecode::instr::Reg;
+use scn_ir::{ActionId, Topic};
+use scn_machine::MAX_OPTIONS;
+use scn_machine::state::{Lists, MAX_ITEMS, OptionEntry};
+
+use super::course::{Course, Given};
+use crate::layout::{FUEL, Member, VecSlots, member};
+use crate::writer::{Operand, register};
+
+/// A constant list that is longer than this is copied by a helper.
+const MAX_WRITTEN_OUT: usize = 8;
+
+/// It has an effect, so it must come after the packet's other reasons to stop.
+pub fn spend_a_step(out: &mut Course<'_>) {
+    let is_spent = out.test(FUEL, IntCC::SignedLessThanOrEqual, 0_i64);
+    out.stop_if(is_spent);
+    out.increase(FUEL, -1);
+}
+
+pub fn count(out: &mut Course<'_>, counter: Reg, last: Reg) -> Given {
+    spend_a_step(out);
+    let is_done = out.test(counter, IntCC::SignedGreaterThanOrEqual, last);
+    out.give_if(is_done, 0);
+    out.increase(register(counter), 1);
+    Given::Const(1)
+}
+
+pub fn next(out: &mut Course<'_>, items: VecSlots, item: Reg, cursor: Reg) -> Given {
+    spend_a_step(out);
+    let length = length(out, cursor);
+    let is_empty = out.test(length, IntCC::Equal, 0_i64);
+    out.give_if(is_empty, 0);
+    let start = out.shift_right(cursor, 32_i64);
+    let is_dropped = out.is_outside(start, items.len);
+    out.give_if(is_dropped, 0);
+    let address = out.item(items, start);
+    let (first, rest) = (out.load(address, Member::word(0)), rest(out, cursor));
+    out.set(register(item), first);
+    out.set(register(cursor), rest);
+    Given::Const(1)
+}
+
+pub fn length(out: &mut Course<'_>, list: Reg) -> Value {
+    out.low_half(list)
+}
+
+pub fn rest(out: &mut Course<'_>, list: Reg) -> Value {
+    out.add(list, Lists::rest(0))
+}
+
+pub fn truncate(out: &mut Course<'_>, items: VecSlots, mark: impl Operand) {
+    let len = out.unsigned_min(items.len, mark);
+    out.set(items.len, len);
+}
+
+/// Adds an item that is still to be written, and gives its address.
+fn grow(out: &mut Course<'_>, vector: VecSlots) -> Value {
+    out.stop_if_outside(vector.len, vector.capacity);
+    let address = out.item(vector, vector.len);
+    out.increase(vector.len, 1);
+    address
+}
+
+pub fn push(out: &mut Course<'_>, vector: VecSlots, value: Reg) {
+    let address = grow(out, vector);
+    out.store(address, Member::word(0), value);
+}
+
+pub fn constants(out: &mut Course<'_>, items: VecSlots, values: &[i64]) -> Option<Given> {
+    let count = (values.len() <= MAX_WRITTEN_OUT).then_some(values.len() as i64)?;
+    let (start, end) = (out.get(items.len), out.add(items.len, count));
+    let room = out.unsigned_min(items.capacity, MAX_ITEMS as i64);
+    let overflows = out.test(end, IntCC::UnsignedGreaterThan, room);
+    out.stop_if(overflows);
+    let address = out.item(items, start);
+    for (index, &value) in values.iter().enumerate() {
+        out.store(address, Member::word(index), value);
+    }
+    out.set(items.len, end);
+    let start = out.shift_left(start, 32_i64);
+    Some(out.or(start, count).into())
+}
+
+pub fn offer(
+    out: &mut Course<'_>,
+    options: VecSlots,
+    action: ActionId,
+    held: [impl Operand; 2],
+    count: u8,
+) {
+    // SAFETY: a `repr(u32)` enum is its tag and then its field, and this one leaves no padding.
+    let topic: i64 = unsafe { std::mem::transmute(Topic::Action(action)) };
+    out.stop_if_outside(options.len, MAX_OPTIONS as i64);
+    let entry = grow(out, options);
+    out.store(entry, member!(OptionEntry, topic), topic);
+    out.store(entry, member!(OptionEntry, count), i64::from(count));
+    for (index, value) in held.into_iter().enumerate() {
+        out.store(entry, Member::word(index).shifted(offset_of!(OptionEntry, held)), value);
+    }
+}
