@@ -126,9 +126,12 @@ impl Moment<'_> {
             Known { field, owner } => {
                 self.running != Viewpoint::default() || self.hides_field(field, owner)
             }
-            UnitsNear { kind, side, .. }
-            | FirstUnit { kind, side, .. }
-            | Ring { kind, side, .. } => self.could_list(kind, side),
+            FirstUnit { kind, side, .. } => self.could_list(kind, side),
+            UnitsNear { kind, among, .. } | Ring { kind, among, .. } => {
+                self.could_list(kind, among.side())
+            }
+            // Its items were judged as they were listed.
+            KeepNearest { centre, sites, .. } => sites.1 == Site::Unit && self.is_unseen(centre),
             Way { .. } | Room { .. } | IsCovered { .. } => self.could_meet(),
             Knowers { secret } => self.is_unknown_secret(secret),
             KindValue { .. }

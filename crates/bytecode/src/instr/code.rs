@@ -102,6 +102,8 @@ pub struct Entries {
     pub sight: Pc,
     /// Whether `sight` depends only on the terrain and its fields.
     pub sight_is_settled: bool,
+    /// The fields of places that the rules of sight and movement read.
+    pub terrain_fields: Vec<FieldId>,
     /// Whether any handler waits for a unit to move.
     pub watches_moves: bool,
     pub functions: Vec<Pc>,

@@ -137,19 +137,21 @@ impl Read {
                 args.iter_mut().take(builtin.arity()).for_each(|a| values([a], visit))
             }
             FirstUnit { side, .. } => optional([side], visit),
-            Ring { ring, centre, side, .. } => {
+            Ring { ring, centre, among, .. } => {
                 values([ring, centre], visit);
-                optional([side], visit);
+                among.register().into_iter().for_each(|it| values([it], visit));
             }
+            KeepNearest { list, count, centre, .. } => values([list, count, centre], visit),
             Way { args, .. } => values(args.each_mut(), visit),
             KeepWithin { list, reach, centre } => values([list, reach, centre], visit),
             KeepOthers { list, unit } => {
                 values([list], visit);
                 optional([unit], visit);
             }
-            UnitsNear { side, reach, centre, .. } => {
+            UnitsNear { among, reach, centre, .. } => {
                 values([centre], visit);
-                optional([side, reach], visit);
+                optional([reach], visit);
+                among.register().into_iter().for_each(|it| values([it], visit));
             }
         }
     }

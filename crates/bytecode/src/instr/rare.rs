@@ -25,7 +25,7 @@ pub enum Read {
     Phase,
     /// The units on a table that are within `reach` of `centre`, or with none inside it.
     UnitsNear {
-        side: Option<Reg>, reach: Option<Reg>, centre: Reg, site: Site, kind: Option<KindId>,
+        among: Among, reach: Option<Reg>, centre: Reg, site: Site, kind: Option<KindId>,
     },
     /// The steps of a move. `args` holds the unit, the goal and the allowance.
     Way { args: [Reg; 3], movement: MovementId, site: Site },
@@ -53,7 +53,34 @@ pub enum Read {
     FirstUnit { side: Option<Reg>, kind: Option<KindId> },
     /// The units in one of the rings round a centre, the nearest first. Each ring reaches twice as
     /// far as the one before, and the last holds all the rest.
-    Ring { ring: Reg, centre: Reg, site: Site, side: Option<Reg>, kind: Option<KindId> },
+    Ring { ring: Reg, centre: Reg, site: Site, among: Among, kind: Option<KindId> },
+    /// Sorts a new list in place by distance from `centre`, and shortens it to `count` items.
+    /// `sites` says what the items are, and what the centre is.
+    KeepNearest { list: Reg, count: Reg, centre: Reg, sites: (Site, Site), gauge: Gauge },
+}
+
+/// The units that a search of the table looks among. The last two only spare a selection's
+/// condition the units that would fail its first term.
+#[derive(Clone, Copy, Debug)]
+pub enum Among {
+    All,
+    Side(Reg),
+    /// The register holds a unit.
+    OtherSidesThan(Reg),
+    Hidden,
+}
+
+impl Among {
+    pub fn side(self) -> Option<Reg> {
+        if let Self::Side(side) = self { Some(side) } else { None }
+    }
+
+    pub(super) fn register(&mut self) -> Option<&mut Reg> {
+        match self {
+            Self::Side(register) | Self::OtherSidesThan(register) => Some(register),
+            Self::All | Self::Hidden => None,
+        }
+    }
 }
 
 pub const LAST_RING: i64 = 6;

@@ -35,7 +35,7 @@ pub fn disturbs_endings(instr: &Instr) -> bool {
 pub fn rewrites_list(instr: &Instr) -> bool {
     matches!(
         instr,
-        Instr::Read(Read::KeepWithin { .. } | Read::KeepOthers { .. })
+        Instr::Read(Read::KeepWithin { .. } | Read::KeepOthers { .. } | Read::KeepNearest { .. })
             | Instr::Control(Control::Stir { .. })
     )
 }

@@ -1,20 +1,20 @@
 //! Memory that is reused and results that are remembered. None of it can change a game.
 
 use rustc_hash::FxHashMap;
-use scn_bytecode::Rules;
+
 use scn_bytecode::instr::Gate;
-use scn_bytecode::sides::Mask;
+
 use scn_ir::{KindId, MovementId};
 use scn_space::grid::Cell;
 use scn_space::search::Search;
 use scn_space::table::{Going, Length, Point, Router};
 
-use crate::state::{Thread, Viewpoint, World};
+use super::rosters::Rosters;
+use super::terrain_states::TerrainStates;
+use crate::state::Thread;
 
 /// The most cells of remembered distances before they are all forgotten.
 const MAX_REMEMBERED: usize = 4_000_000;
-/// The most selections remembered at once.
-const MAX_ROSTERS: usize = 48;
 
 #[derive(Debug, Default)]
 pub struct Caches {
@@ -107,66 +107,16 @@ pub struct CostField {
 /// What the terrain rules gave, and the paths found.
 #[derive(Debug, Default)]
 pub struct TableCaches {
-    /// Goes up whenever a place may have changed, which makes `goings` and `opaque` stale.
+    /// Goes up whenever a place may have changed, or who knows about one.
     pub edition: u64,
+    pub terrain: TerrainStates,
     /// By map.
     pub routers: Vec<Router>,
-    pub goings: FxHashMap<(MovementId, KindId, Mask), (u64, Vec<Going>)>,
-    pub opaque: FxHashMap<Mask, (u64, Vec<bool>)>,
+    pub goings: Vec<Going>,
     pub features: Vec<usize>,
     pub path: Vec<Point>,
     pub steps: Vec<Point>,
     pub contacts: Vec<(Length, u32)>,
-    /// Units, each after its distance and its handle.
-    pub ranked: Vec<(i64, u32, u32)>,
-}
-
-/// Selections by kind and side, as each reader last listed them.
-#[derive(Debug, Default)]
-pub struct Rosters {
-    keys: Vec<(Viewpoint, Option<KindId>, Option<i64>)>,
-    /// By key. Any further ones are kept for their memory.
-    lists: Vec<Vec<i64>>,
-}
-
-impl Rosters {
-    #[inline]
-    pub fn forget(&mut self) {
-        self.keys.clear();
-    }
-
-    pub fn strike(&mut self, unit: i64) {
-        for list in &mut self.lists[..self.keys.len()] {
-            if let Some(index) = list.iter().position(|&listed| listed == unit) {
-                list.remove(index);
-            }
-        }
-    }
-
-    #[inline]
-    pub fn get(
-        &mut self,
-        rules: &Rules,
-        world: &World,
-        viewpoint: Viewpoint,
-        kind: Option<KindId>,
-        side: Option<i64>,
-    ) -> &[i64] {
-        let key = (viewpoint, kind, side);
-        let index = self.keys.iter().position(|known| *known == key).unwrap_or_else(|| {
-            if self.keys.len() == MAX_ROSTERS {
-                self.forget();
-            }
-            let index = self.keys.len();
-            self.keys.push(key);
-            self.lists.resize(self.lists.len().max(index + 1), Vec::new());
-            let fits = |&&id: &&u32| world.units[id as usize].matches(rules, viewpoint, kind, side);
-            self.lists[index].clear();
-            self.lists[index].extend(
-                world.numbering(viewpoint).roster.iter().filter(fits).map(|&id| i64::from(id)),
-            );
-            index
-        });
-        &self.lists[index]
-    }
+    /// Items to sort, each after its key.
+    pub ranked: Vec<(u64, i64)>,
 }

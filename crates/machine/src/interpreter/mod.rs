@@ -13,6 +13,8 @@ mod frequent;
 mod log;
 mod machine;
 mod queries;
+mod rosters;
+mod terrain_states;
 mod trace;
 
 pub use caches::Caches;

@@ -13,6 +13,7 @@ use super::world::World;
 
 impl World {
     /// The cell of a field, if it is stored.
+    #[inline(always)]
     pub fn cell(&self, rules: &Rules, field: FieldId, owner: i64) -> Result<Option<usize>, Fault> {
         let layout = &rules.layout;
         let field = &layout.fields[field.index()];
@@ -28,6 +29,7 @@ impl World {
         Ok(field.offset.map(|offset| row + usize::from(offset)))
     }
 
+    #[inline]
     pub fn knows_field(
         &self,
         rules: &Rules,
@@ -117,6 +119,21 @@ impl World {
         })
     }
 
+    /// A field that is a list, with any units in it that the reader cannot name.
+    #[inline]
+    pub(crate) fn whole_list<'a>(
+        &'a self,
+        rules: &'a Rules,
+        viewpoint: Viewpoint,
+        id: FieldId,
+        owner: i64,
+    ) -> Result<&'a [i64], Fault> {
+        Ok(match self.cell(rules, id, owner)? {
+            Some(cell) if self.knows_field(rules, viewpoint, id, owner)? => self.store.list(cell),
+            _ => rules.layout.start_list(self.stand_in(rules, viewpoint, id, owner)?),
+        })
+    }
+
     pub fn read_list<'a>(
         &'a self,
         rules: &'a Rules,
@@ -124,10 +141,7 @@ impl World {
         id: FieldId,
         owner: i64,
     ) -> Result<impl Iterator<Item = i64>, Fault> {
-        let items = match self.cell(rules, id, owner)? {
-            Some(cell) if self.knows_field(rules, viewpoint, id, owner)? => self.store.list(cell),
-            _ => rules.layout.start_list(self.stand_in(rules, viewpoint, id, owner)?),
-        };
+        let items = self.whole_list(rules, viewpoint, id, owner)?;
         let holds_concealed = rules.layout.fields[id.index()].holds_concealed;
         Ok(items
             .iter()

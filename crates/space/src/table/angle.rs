@@ -10,16 +10,13 @@ pub fn bearing(a: Point, b: Point) -> Degrees {
     let way = Vector::from(b) - a.into();
     let (across, along) = (way.x.abs(), way.y.abs());
     // The nearest whole degree is the number of odd half-degrees that the direction has passed.
-    let (mut acute, mut at_most) = (0, 90);
-    while acute < at_most {
-        let middle = (acute + at_most) / 2;
-        let (sin, cos) = sin_cos(2 * middle + 1);
-        if across * cos > along * sin {
-            acute = middle + 1;
-        } else {
-            at_most = middle;
-        }
-    }
+    let has_passed = |degrees: i64| {
+        let (sin, cos) = sin_cos(2 * degrees + 1);
+        across * cos > along * sin
+    };
+    let slant = (across * SLANTS as i64).checked_div(across + along).unwrap_or(0);
+    let at_least = i64::from(LEAST_DEGREES[slant as usize]);
+    let acute = at_least + i64::from(at_least < 90 && has_passed(at_least));
     let eastern = if way.y > 0 { 180 - acute } else { acute };
     Degrees(if way.x < 0 { (360 - eastern) % 360 } else { eastern })
 }
@@ -65,19 +62,46 @@ pub(super) fn turned(vector: Vector, angle: i64) -> Vector {
     Vector::new((vector.x * cos - vector.y * sin) / ONE, (vector.x * sin + vector.y * cos) / ONE)
 }
 
-const ONE: i64 = 1 << 30;
+pub(super) const ONE: i64 = 1 << 30;
 const QUARTER: usize = TURN as usize / 4;
 
-fn sin_cos(angle: i64) -> (i64, i64) {
-    let angle = angle.rem_euclid(TURN) as usize;
-    let (sin, cos) = (SINES[angle % QUARTER], SINES[QUARTER - angle % QUARTER]);
-    match angle / QUARTER {
-        0 => (sin, cos),
-        1 => (cos, -sin),
-        2 => (-sin, -cos),
-        _ => (-cos, sin),
-    }
+/// In units of 1/[`ONE`].
+#[inline]
+pub(super) const fn sin_cos(angle: i64) -> (i64, i64) {
+    let [sin, cos] = CIRCLE[angle.rem_euclid(TURN) as usize];
+    (sin as i64, cos as i64)
 }
+
+/// The sine and cosine of each angle.
+static CIRCLE: [[i32; 2]; TURN as usize] = {
+    let mut circle = [[0; 2]; TURN as usize];
+    let mut angle = 0;
+    while angle < circle.len() {
+        let (sin, cos) = (SINES[angle % QUARTER] as i32, SINES[QUARTER - angle % QUARTER] as i32);
+        circle[angle] = [[sin, cos], [cos, -sin], [-sin, -cos], [-cos, sin]][angle / QUARTER];
+        angle += 1;
+    }
+    circle
+};
+
+/// A quarter turn is cut into so many slants that each is narrower than a degree.
+const SLANTS: usize = 256;
+
+/// By slant: the nearest whole degree to the direction where it begins.
+static LEAST_DEGREES: [u8; SLANTS + 1] = {
+    let mut least = [0; SLANTS + 1];
+    let (mut slant, mut degrees) = (0, 0);
+    while slant <= SLANTS {
+        let (sin, cos) = sin_cos(2 * degrees + 1);
+        if degrees < 90 && slant as i64 * cos > (SLANTS - slant) as i64 * sin {
+            degrees += 1;
+        } else {
+            least[slant] = degrees as u8;
+            slant += 1;
+        }
+    }
+    least
+};
 
 /// Sines of a quarter turn in units of 1/[`ONE`], rounded down, by Taylor's series.
 static SINES: [i64; QUARTER + 1] = {
@@ -98,3 +122,18 @@ static SINES: [i64; QUARTER + 1] = {
     }
     sines
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bearing_is_the_number_of_odd_half_degrees_passed() {
+        for (across, along) in (0..700).flat_map(|across| [0, 1, 97, 699].map(|it| (across, it))) {
+            let passed = (0..90).map(|degrees| sin_cos(2 * degrees + 1));
+            let passed = passed.filter(|(sin, cos)| across * cos > along * sin).count();
+            let found = bearing(Point::new(0, along), Point::new(across, 0));
+            assert_eq!(found, Degrees(passed as i64), "{across} east, {along} north");
+        }
+    }
+}

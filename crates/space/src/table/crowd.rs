@@ -1,5 +1,7 @@
 //! The spatial index of figures.
 
+use std::iter::repeat;
+
 use serde::{Deserialize, Serialize};
 
 use super::segment::Segment;
@@ -121,18 +123,55 @@ impl Crowd {
     }
 
     /// Visits each base, on any level, whose edge is at most `reach` from `point`, or that covers
-    /// it. A negative reach visits none.
+    /// it. A negative reach visits none. Only the ids whose bits are set in `among` count.
     #[inline]
-    pub fn within(&self, point: Point, Length(reach): Length, mut visit: impl FnMut(u32)) {
+    pub fn within(
+        &self,
+        point: Point,
+        Length(reach): Length,
+        among: &[u64],
+        mut visit: impl FnMut(u32),
+    ) {
         if reach < 0 {
             return;
         }
         let (point, reach) = (Vector::from(point), reach.min(FAR));
-        self.each_near(Segment::new(point, point), reach, |id, base| {
-            if (point - base.centre).square() <= (reach + i64::from(base.radius)).pow(2) {
-                visit(id);
-            }
-        });
+        let is_near =
+            |base: &Base| (point - base.centre).square() <= (reach + i64::from(base.radius)).pow(2);
+        self.each_near(
+            Segment::new(point, point),
+            reach,
+            among.iter().copied(),
+            is_near,
+            |id, _| visit(id),
+        );
+    }
+
+    /// Like [`within`](Self::within), for the upright box between two corners, and it may visit a
+    /// few more.
+    #[inline]
+    pub fn around(
+        &self,
+        (a, b): (Point, Point),
+        Length(reach): Length,
+        among: &[u64],
+        mut visit: impl FnMut(u32),
+    ) {
+        let (diagonal, reach) = (Segment::new(a, b), reach.clamp(0, FAR));
+        self.each_near(diagonal, reach, among.iter().copied(), |_| true, |id, _| visit(id));
+    }
+
+    /// Visits at least the bases, on any level, that a line passes through.
+    #[inline]
+    pub fn along(&self, from: Point, to: Point, among: &[u64], mut visit: impl FnMut(u32)) {
+        let line = Segment::new(from, to);
+        self.each_near(
+            line,
+            HAIR,
+            among.iter().copied(),
+            |base| base.is_beside(line, HAIR),
+            |id, _| visit(id),
+        );
     }
 
     /// Whether a base at `point` would overlap one on the same level, other than those ignored.
@@ -155,13 +194,15 @@ impl Crowd {
     ) {
         let (path, radius, mut course) = (Segment::new(from, to), legal(radius), None);
         found.clear();
-        self.each_near(path, radius + CONTACT, |id, base| {
-            if base.level == from.level {
-                found.extend(
-                    base.travel_to_touch(path, radius, &mut course)
-                        .map(|travel| (Length(travel), id)),
-                );
-            }
+        let could_touch = |base: &Base| {
+            (base.level == from.level)
+                & (path.way().dot(base.centre - path.start) > 0)
+                & base.is_beside(path, radius + CONTACT)
+        };
+        self.each_near(path, radius + CONTACT, repeat(u64::MAX), could_touch, |id, base| {
+            found.extend(
+                base.travel_to_touch(path, radius, &mut course).map(|travel| (Length(travel), id)),
+            );
         });
         found.sort_unstable();
     }
@@ -174,21 +215,51 @@ impl Crowd {
         ignoring: impl Ignored,
     ) -> Option<u32> {
         let (flat, mut lowest) = (Vector::from(point), u32::MAX);
-        self.each_near(Segment::new(flat, flat), radius, |id, base| {
-            let close = (flat - base.centre).shorter_than(radius + i64::from(base.radius));
-            if close && base.level == point.level && !ignoring.has(id) {
-                lowest = lowest.min(id);
+        let overlaps = |base: &Base| {
+            (flat - base.centre).shorter_than(radius + i64::from(base.radius))
+                & (base.level == point.level)
+        };
+        self.each_near(Segment::new(flat, flat), radius, repeat(u64::MAX), overlaps, |id, _| {
+            if id < lowest && !ignoring.has(id) {
+                lowest = id;
             }
         });
         (lowest != u32::MAX).then_some(lowest)
     }
 
-    /// Visits at least the bases whose edges are within `reach` of the segment, by rising id.
+    /// Visits at least the bases on a point's level whose edges are within `reach` of it, other than
+    /// those ignored. It gives each one's centre as seen from the point, and its radius.
+    #[inline]
+    pub(super) fn each_neighbour(
+        &self,
+        point: Point,
+        reach: i64,
+        ignoring: impl Ignored,
+        mut visit: impl FnMut(Vector, i64),
+    ) {
+        let flat = Vector::from(point);
+        self.each_near(
+            Segment::new(flat, flat),
+            reach,
+            repeat(u64::MAX),
+            |_| true,
+            |id, base| {
+                if base.level == point.level && !ignoring.has(id) {
+                    visit(base.centre - flat, base.radius.into());
+                }
+            },
+        );
+    }
+
+    /// Visits those that pass a test, by rising id, of at least the bases whose edges are within
+    /// `reach` of the box round the segment. `among` has a word of ids for each block.
     #[inline(always)]
     fn each_near(
         &self,
         Segment { start, end }: Segment,
         reach: i64,
+        among: impl Iterator<Item = u64>,
+        test: impl Fn(&Base) -> bool,
         mut visit: impl FnMut(u32, &Base),
     ) {
         let reach = reach + self.largest;
@@ -196,15 +267,14 @@ impl Crowd {
             self.grid.strips(Vector::new(start.x.min(end.x) - reach, start.y.min(end.y) - reach));
         let last =
             self.grid.strips(Vector::new(start.x.max(end.x) + reach, start.y.max(end.y) + reach));
-        for (index, Block(before)) in self.blocks.iter().enumerate() {
+        for (index, (Block(before), among)) in self.blocks.iter().zip(among).enumerate() {
             let between = |way: usize| before[way][last[way] + 1] ^ before[way][first[way]];
-            let mut ids = between(0) & between(1);
-            while ids != 0 {
-                let id = 64 * index + ids.trailing_zeros() as usize;
-                if let Some(Some(base)) = self.slots.get(id) {
-                    visit(id as u32, base);
-                }
-                ids &= ids - 1;
+            let base = |bit: u32| self.slots.get(64 * index + bit as usize)?.as_ref();
+            // Gathering the verdicts as bits leaves no branch that depends on each.
+            let passed = bits(between(0) & between(1) & among)
+                .fold(0, |passed, bit| passed | u64::from(base(bit).is_some_and(&test)) << bit);
+            for bit in bits(passed) {
+                base(bit).into_iter().for_each(|base| visit(64 * index as u32 + bit, base));
             }
         }
     }
@@ -218,9 +288,25 @@ impl Crowd {
     }
 }
 
+/// The positions of the bits that are set, from the lowest.
+#[inline(always)]
+fn bits(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(lowest)
+    })
+}
+
 impl Base {
-    /// How far a base of `radius` gets along `path` before it touches this one. `course` keeps
-    /// the path's direction and length once they have been needed.
+    /// False only if its edge is more than `reach` from the endless line through a segment.
+    #[inline]
+    fn is_beside(&self, line: Segment, reach: i64) -> bool {
+        line.side(self.centre).abs() <= (reach + i64::from(self.radius)) * line.way().rough_length()
+    }
+
+    /// How far a base of `radius` gets along `path`, which leads closer, before it touches this
+    /// one. `course` keeps the path's direction and length once they have been needed.
     #[inline]
     fn travel_to_touch(
         &self,
@@ -230,9 +316,7 @@ impl Base {
     ) -> Option<i64> {
         let (centre, touching) = (self.centre, radius + i64::from(self.radius));
         let offset = centre - path.start;
-        if path.way().dot(offset) <= 0 {
-            return None;
-        }
+
         if offset.square() <= (touching + CONTACT).pow(2) {
             return Some(0);
         }

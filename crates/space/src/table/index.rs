@@ -5,6 +5,7 @@
 //! that overlap a slab. A query intersects three slabs: east-west, north-south, and the thin one
 //! that runs most nearly along the segment.
 
+use super::INCH;
 use super::part::{Form, Part};
 use super::segment::Segment;
 use super::vector::Vector;
@@ -15,6 +16,8 @@ const FAN: usize = 2 * SLOPES as usize + 1;
 const EAST: usize = SLOPES as usize;
 const SOUTH: usize = FAN + EAST;
 const BUCKETS: usize = 256;
+/// The box round a segment that is narrower than this leaves little for a third slab to rule out.
+const NARROW: i64 = 4 * INCH;
 
 #[derive(Clone, Debug)]
 pub(super) struct Index {
@@ -57,14 +60,25 @@ impl Index {
     }
 
     /// Every part within `margin` of the segment, and a few more.
-    #[inline]
+    #[inline(always)]
     pub fn near(&self, segment: Segment, margin: i64) -> Nearby<'_> {
-        let slab = |number: usize| {
-            let (first, last) = self.axes[number].buckets(segment, margin);
+        let slab = |number: usize, (first, last): (usize, usize)| {
             let bitset = |bucket| (number * BUCKETS + bucket) * self.words;
             (bitset(last), bitset(first))
         };
-        Nearby { index: self, slabs: [slab(EAST), slab(SOUTH), slab(axis_across(segment.way()))] }
+        let upright = |number: usize, start: i64, end: i64| {
+            let (low, high) = (start.min(end) - margin, start.max(end) + margin);
+            slab(number, self.axes[number].buckets_between(SLOPES * low, SLOPES * high))
+        };
+        let (Segment { start, end }, way) = (segment, segment.way());
+        let (east, south) = (upright(EAST, start.x, end.x), upright(SOUTH, start.y, end.y));
+        let along = if way.x.abs().min(way.y.abs()) < NARROW {
+            east
+        } else {
+            let number = axis_across(way);
+            slab(number, self.axes[number].buckets(segment, margin))
+        };
+        Nearby { index: self, slabs: [east, south, along] }
     }
 }
 
@@ -128,10 +142,15 @@ impl Axis {
     }
 
     fn buckets(&self, segment: Segment, margin: i64) -> (usize, usize) {
-        let bucket = |at: i64| ((at - self.origin) >> self.shift).clamp(0, BUCKETS as i64 - 1);
         let (start, end) = (self.direction.dot(segment.start), self.direction.dot(segment.end));
         let margin = margin * self.stretch;
-        (bucket(start.min(end) - margin) as usize, bucket(start.max(end) + margin) as usize)
+        self.buckets_between(start.min(end) - margin, start.max(end) + margin)
+    }
+
+    #[inline]
+    fn buckets_between(&self, low: i64, high: i64) -> (usize, usize) {
+        let bucket = |at: i64| ((at - self.origin) >> self.shift).clamp(0, BUCKETS as i64 - 1);
+        (bucket(low) as usize, bucket(high) as usize)
     }
 
     fn buckets_of(&self, form: &Form) -> (usize, usize) {

@@ -28,7 +28,7 @@ pub use crowd::{CONTACT, Crowd, Ignored, MAX_RADIUS, gap};
 pub use error::{Flaw, LayoutError};
 pub use feature::{Feature, Role};
 pub use measures::{Degrees, INCH, Length};
-pub use movement::{CLIMB, Going, ProfileId, Router};
+pub use movement::{CLIMB, Going, ProfileId, Router, in_steps};
 pub use openings::walls_around;
 pub use point::{MAX_LEVEL, MAX_SIDE, Point, distance, toward};
 pub use shape::Shape;

@@ -35,8 +35,15 @@ impl Segment {
     }
 
     pub fn nearest(self, point: Vector) -> Vector {
-        let square = self.way().square();
-        self.at(self.way().dot(point - self.start).clamp(0, square), square)
+        let (way, Self { start, end }) = (self.way(), self);
+        if way.x == 0 || way.y == 0 {
+            return point.clamped(start.min(end), start.max(end));
+        }
+        match (way.dot(point - start), way.square()) {
+            (..=0, _) => start,
+            (along, square) if along >= square => end,
+            (along, square) => self.at(along, square),
+        }
     }
 
     pub fn holds(self, point: Vector) -> bool {
@@ -104,13 +111,11 @@ fn opposite(a: i64, b: i64) -> bool {
 pub(super) fn encloses(edges: impl IntoIterator<Item = Segment>, point: Vector) -> bool {
     let mut inside = false;
     for edge in edges {
-        let (start, end) = (edge.start.y, edge.end.y);
-        if start.min(end) <= point.y && point.y <= start.max(end) {
-            if edge.holds(point) {
-                return true;
-            }
-            inside ^= point.y < start.max(end) && (edge.side(point) > 0) == (end > start);
+        let (start, end, side) = (edge.start.y, edge.end.y, edge.side(point));
+        if side == 0 && edge.holds(point) {
+            return true;
         }
+        inside ^= ((start <= point.y) != (end <= point.y)) & ((side > 0) == (end > start));
     }
     inside
 }

@@ -33,6 +33,7 @@ impl Shape {
     pub fn contains(&self, point: Point) -> bool {
         let point = Vector::from(point);
         match *self {
+            _ if let Some((low, high)) = self.as_box() => point.clamped(low, high) == point,
             Self::Polygon(_) => encloses(self.edges(), point),
             Self::Circle { centre, radius } => (point - centre.into()).length() <= radius,
             Self::Line(_) => self.edges().any(|edge| edge.holds(point)),
@@ -43,6 +44,9 @@ impl Shape {
     ///
     /// That is `point` itself if the shape contains it. An area contains the result.
     pub fn nearest_point(&self, point: Point) -> Point {
+        if let Some((low, high)) = self.as_box() {
+            return Vector::from(point).clamped(low, high).on(point.level);
+        }
         if self.contains(point) {
             return point;
         }
@@ -149,6 +153,18 @@ impl Shape {
         }
     }
 
+    /// The north-west and south-east corners, if it is an upright rectangle, as most areas are.
+    #[inline]
+    fn as_box(&self) -> Option<(Vector, Vector)> {
+        let Self::Polygon(corners) = self else { return None };
+        let [a, b, c, d] = corners[..] else { return None };
+        let is_upright = |b: Point, d: Point| (b.x, b.y, d.x, d.y) == (c.x, a.y, a.x, c.y);
+        let corner = |pick: fn(i32, i32) -> i32| {
+            Point { x: pick(a.x, c.x), y: pick(a.y, c.y), level: 0 }.into()
+        };
+        (is_upright(b, d) || is_upright(d, b)).then(|| (corner(i32::min), corner(i32::max)))
+    }
+
     /// A circle has its centre as its only corner.
     pub(super) fn corners(&self) -> &[Point] {
         match self {
@@ -160,9 +176,10 @@ impl Shape {
     /// The straight sides in order, leaving out those of no length.
     pub(super) fn edges(&self) -> impl Iterator<Item = Segment> {
         let corners = self.corners();
-        let closing = corners.first().filter(|_| self.is_area());
-        let ends = corners.iter().skip(1).chain(closing);
-        let edges = corners.iter().zip(ends).map(|(&start, &end)| Segment::new(start, end));
+        let count = corners.len().saturating_sub(usize::from(!self.is_area()));
+        let edges = (0..count).map(|index| {
+            Segment::new(corners[index], *corners.get(index + 1).unwrap_or(&corners[0]))
+        });
         edges.filter(|edge| edge.start != edge.end)
     }
 

@@ -120,7 +120,7 @@ impl Table {
         out.dedup();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn near(&self, segment: Segment, margin: i64) -> Vicinity<'_> {
         Vicinity { parts: &self.parts, nearby: self.index.near(segment, margin) }
     }

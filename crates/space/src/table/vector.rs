@@ -47,6 +47,17 @@ impl Vector {
         self.square() < length * length
     }
 
+    /// The nearest position in the upright box between two corners.
+    pub fn clamped(self, low: Self, high: Self) -> Self {
+        Self::new(self.x.max(low.x).min(high.x), self.y.max(low.y).min(high.y))
+    }
+
+    /// At least the length and at most an eighth more, for less work.
+    pub fn rough_length(self) -> i64 {
+        let (x, y) = (self.x.abs(), self.y.abs());
+        x.max(y) + x.min(y) / 2 + 1
+    }
+
     /// A quarter turn anticlockwise, seen from above.
     pub fn left(self) -> Self {
         Self::new(self.y, -self.x)
@@ -80,6 +91,11 @@ pub(super) fn floor_root(square: i64) -> i64 {
 
 /// `value * numerator / denominator` without overflow, rounded toward zero.
 pub(super) fn share(value: i64, numerator: i64, denominator: i64) -> i64 {
+    // A division in 128 bits is several times slower.
+    if let Some(quotient) = value.checked_mul(numerator).and_then(|it| it.checked_div(denominator))
+    {
+        return quotient;
+    }
     let product = i128::from(value) * i128::from(numerator);
     product.checked_div(denominator.into()).unwrap_or(0) as i64
 }

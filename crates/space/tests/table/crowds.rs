@@ -12,11 +12,17 @@ fn empty() -> Crowd {
 }
 
 impl Figure {
-    fn free_spot(&self, crowd: &Crowd, id: u32, near: Point) -> Option<Point> {
+    fn free_spot(&mut self, crowd: &Crowd, id: u32, near: Point) -> Option<Point> {
         self.router.free_spot(&self.table, self.profile, crowd, id, near, Length::inches(12))
     }
 
-    fn contact_spot(&self, crowd: &Crowd, id: u32, from: Point, target: Point) -> Option<Point> {
+    fn contact_spot(
+        &mut self,
+        crowd: &Crowd,
+        id: u32,
+        from: Point,
+        target: Point,
+    ) -> Option<Point> {
         self.router.contact_spot(&self.table, self.profile, crowd, id, from, target, Length(BASE))
     }
 }
@@ -43,7 +49,7 @@ fn a_moving_base_stops_at_the_first_that_it_meets() {
 
 #[test]
 fn a_free_spot_is_just_clear_and_on_the_same_side_of_a_wall() {
-    let figure =
+    let mut figure =
         Figure::on(&Layout::default().with(line(&[(10.0, 0.0), (10.0, 48.0)]), Going::Blocked));
     let mut crowd = empty();
     crowd.put(0, at(5.0, 5.0), Length(BASE));
@@ -58,7 +64,7 @@ fn a_free_spot_is_just_clear_and_on_the_same_side_of_a_wall() {
 
 #[test]
 fn six_can_surround_one_but_none_reaches_through_a_wall() {
-    let figure =
+    let mut figure =
         Figure::on(&Layout::default().with(line(&[(10.0, 0.0), (10.0, 48.0)]), Going::Blocked));
     let (mut crowd, target) = (empty(), at(20.0, 20.0));
     crowd.put(0, target, Length(BASE));
@@ -104,7 +110,7 @@ proptest! {
             || plain.iter().map(|(&id, &(centre, size))| (distance(point, centre) - Length(size), id));
 
         let mut within = Vec::new();
-        crowd.within(point, Length(reach), |id| within.push(id));
+        crowd.within(point, Length(reach), &[u64::MAX; 8], |id| within.push(id));
         within.sort_unstable();
         let expected: Vec<u32> =
             edges().filter(|edge| edge.0 <= Length(reach)).map(|edge| edge.1).collect();
@@ -148,7 +154,7 @@ proptest! {
     fn settled_figures_never_overlap(
         piles in prop::collection::vec((point_on(72, 48), 1..30), 1..6),
     ) {
-        let figure = Figure::on(&town());
+        let mut figure = Figure::on(&town());
         let (mut crowd, mut placed) = (empty(), Vec::new());
         for near in piles.into_iter().flat_map(|(near, count)| (0..count).map(move |_| near)) {
             let id = placed.len() as u32;

@@ -96,7 +96,7 @@ proptest! {
         let mut crowd = Crowd::new(Length(m), Length(n));
         crowd.put(0, a, Length(m));
         crowd.put(u32::MAX, b, Length(n));
-        crowd.within(b, Length(n), |_| ());
+        crowd.within(b, Length(n), &[u64::MAX], |_| ());
         crowd.contacts(b, a, Length(radius), &mut Vec::new());
 
         let (mut router, mut path, mut steps) = (Router::new(), Vec::new(), Vec::new());

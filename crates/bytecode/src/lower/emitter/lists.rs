@@ -58,6 +58,8 @@ impl<'a> Emitter<'a> {
             this.jump_unless(selection.filter.as_ref(), next);
             body(this, item, next);
         };
+        let outer = self.scope.in_acting_selection;
+        self.scope.in_acting_selection = outer || self.acts(selection);
         self.scoped(|this| match &selection.source {
             Source::List(list)
                 if list.ty.element() == Some(&Type::Unit) && !matches!(list.op, Op::Select(_)) =>
@@ -80,14 +82,15 @@ impl<'a> Emitter<'a> {
             }
             source => {
                 let cursor = this.asm.register();
-                this.look_up(source, cursor);
+                this.look_up(source, this.narrowing(selection), cursor);
                 this.for_each_in(cursor, body);
             }
         });
+        self.scope.in_acting_selection = outer;
     }
 
     /// Lists a source that the state has an index for. False for any other.
-    fn look_up(&mut self, source: &'a Source, dst: Reg) -> bool {
+    fn look_up(&mut self, source: &'a Source, narrowing: Among, dst: Reg) -> bool {
         match source {
             Source::Places(Some(terrain)) => {
                 self.asm.emit_into(dst, Read::PlacesOf { terrain: *terrain })
@@ -111,7 +114,7 @@ impl<'a> Emitter<'a> {
                         dst,
                         Read::UnitsNear {
                             kind: units.kind,
-                            side,
+                            among: side.map_or(narrowing, Among::Side),
                             reach: within.map(|[reach, _]| reach),
                             centre,
                             site,
@@ -132,13 +135,16 @@ impl<'a> Emitter<'a> {
     pub fn build_list(&mut self, list: &'a Expr, dst: Reg) {
         if let Op::Select(selection) = &list.op
             && let Selection { source, filter: None, order: None, mapped: None, .. } = &**selection
-            && self.look_up(source, dst)
+            && self.look_up(source, Among::All, dst)
         {
             return;
         }
         if let Op::Select(selection) = &list.op
             && self.list_by_flag(selection, dst)
         {
+            return;
+        }
+        if self.sort_by_distance(list, None, dst) {
             return;
         }
         if let Some(items) = self.program.constant_list(list, &self.rules.options) {

@@ -2,6 +2,7 @@
 
 mod conditions;
 mod lists;
+mod narrowing;
 mod nearest;
 mod scope;
 mod values;
@@ -43,6 +44,8 @@ pub struct Scope {
     pub hands_back: u8,
     /// Whether this is part of a roll, which a preview does not stop inside.
     pub in_roll: bool,
+    /// Whether this is inside a selection that could change the game from one item to the next.
+    pub in_acting_selection: bool,
 }
 
 /// Lowers what is done with one item. It may jump to the label to go on to the next.

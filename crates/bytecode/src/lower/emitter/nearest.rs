@@ -7,12 +7,29 @@ use super::{Body, Emitter};
 use crate::instr::*;
 
 /// How many definitions deep a selection is followed.
-const MAX_DEPTH: usize = 8;
+pub(super) const MAX_DEPTH: usize = 8;
+
+/// A selection that is sorted by the distance of its items from one thing.
+struct DistanceOrder<'a> {
+    selection: &'a Selection,
+    centre: Reg,
+    /// What the items are, and what the centre is.
+    sites: (Site, Site),
+    gauge: Gauge,
+}
 
 impl<'a> Emitter<'a> {
     /// Lowers `first` of a selection sorted by distance, if it is one. Jumps if there is any.
     pub fn find_nearest(&mut self, list: &'a Expr, dst: Reg, found: Pc) -> bool {
-        let Some(centre) = self.centre_of(list) else { return false };
+        let Some(centre) = self.centre_of(list) else {
+            return self.sorting_by_distance(list).is_some()
+                && self.scoped(|this| {
+                    let (one, cursor) = (this.asm.constant_into(1), this.asm.register());
+                    this.sort_by_distance(list, Some(one), cursor);
+                    this.asm.jump_on(Instr::Next { item: dst, cursor }, true, found);
+                    true
+                });
+        };
         self.meet_faults_on_none(list);
         self.each_outward(list, centre, &mut |this, unit, _| {
             this.asm.copy(dst, unit);
@@ -23,7 +40,12 @@ impl<'a> Emitter<'a> {
 
     /// Lowers the first few of a selection sorted by distance, if it is one.
     pub fn take_nearest(&mut self, count: &'a Expr, list: &'a Expr, dst: Reg) -> bool {
-        let Some(centre) = self.centre_of(list) else { return false };
+        let Some(centre) = self.centre_of(list) else {
+            return self.sorting_by_distance(list).is_some() && {
+                let count = self.arguments([count]);
+                self.sort_by_distance(list, Some(count), dst)
+            };
+        };
         let (wanted, mark) = (self.arguments([count]), self.asm.compute(Instr::BeginList));
         self.meet_faults_on_none(list);
         self.skipping(|this, enough| {
@@ -36,6 +58,50 @@ impl<'a> Emitter<'a> {
         });
         self.asm.emit_into(dst, Instr::EndList { mark });
         true
+    }
+
+    /// Lists a selection that is sorted by distance, if it is one: all of it, or so many items.
+    pub fn sort_by_distance(&mut self, list: &'a Expr, count: Option<Reg>, dst: Reg) -> bool {
+        let Some(DistanceOrder { selection, centre, sites, gauge }) =
+            self.sorting_by_distance(list)
+        else {
+            return false;
+        };
+        self.at(list.span, |this| {
+            let (mark, list) = (this.asm.compute(Instr::BeginList), this.asm.register());
+            this.for_each_match(selection, &mut |this, src, _| this.asm.emit(Instr::Push { src }));
+            this.asm.emit_into(list, Instr::EndList { mark });
+            let count = count.unwrap_or_else(|| this.asm.constant_into(i64::MAX));
+            this.asm.emit_into(dst, Read::KeepNearest { list, count, centre, sites, gauge });
+        });
+        true
+    }
+
+    fn sorting_by_distance(&self, list: &'a Expr) -> Option<DistanceOrder<'a>> {
+        let Op::Select(selection) = &list.op else { return None };
+        let Op::Builtin(Builtin::Table(Geometry::Gap(one, other, gauge)), pair) =
+            &selection.order.as_ref()?.op
+        else {
+            return None;
+        };
+        let [Expr { op: Op::Local(a), .. }, Expr { op: Op::Local(b), .. }] = pair[..] else {
+            return None;
+        };
+        let (sites, centre) = match (a == selection.binder, b == selection.binder) {
+            (true, false) => ((*one, *other), b),
+            // Between two places, the order of the two can change the rounding.
+            (false, true) if (*one, *other) != (Site::Place, Site::Place) => ((*other, *one), a),
+            _ => return None,
+        };
+        let centre = *self.scope.locals.get(&centre)?;
+        let is_plain = selection.mapped.is_none()
+            && !self.rules.analysis.of_expr(self.program, list).intersects(Effects::ACTS);
+        (self.takes_shortcuts && is_plain).then_some(DistanceOrder {
+            selection,
+            centre,
+            sites,
+            gauge: *gauge,
+        })
     }
 
     /// Looking outward skips the condition for far units, and with it any fault. It can have one
@@ -66,22 +132,9 @@ impl<'a> Emitter<'a> {
 
     /// What a selection is sorted by the distance from, if it can be gone through in that order.
     fn centre_of(&self, list: &'a Expr) -> Option<(Site, Reg)> {
-        let Op::Select(selection) = &list.op else { return None };
-        let Op::Builtin(Builtin::Table(Geometry::Gap(one, other, Gauge::Exact)), pair) =
-            &selection.order.as_ref()?.op
-        else {
-            return None;
-        };
-        let [Expr { op: Op::Local(a), .. }, Expr { op: Op::Local(b), .. }] = pair[..] else {
-            return None;
-        };
-        let (site, centre) = match (a == selection.binder, b == selection.binder) {
-            (true, false) if *one == Site::Unit => (*other, b),
-            (false, true) if *other == Site::Unit => (*one, a),
-            _ => return None,
-        };
-        let applies = self.takes_shortcuts && site != Site::Place && self.sifts_units(selection, 0);
-        Some((site, *self.scope.locals.get(&centre)?)).filter(|_| applies)
+        let DistanceOrder { selection, centre, sites, gauge } = self.sorting_by_distance(list)?;
+        let applies = gauge == Gauge::Exact && sites.0 == Site::Unit && sites.1 != Site::Place;
+        (applies && self.sifts_units(selection, 0)).then_some((sites.1, centre))
     }
 
     /// Whether it is the units from anywhere, less those that fail some plain conditions.
@@ -126,7 +179,9 @@ impl<'a> Emitter<'a> {
                 };
                 match &selection.source {
                     Source::List(inner) => this.each_outward(inner, centre, body),
-                    Source::Units(units) => this.each_in_rings(units, centre, body),
+                    Source::Units(units) => {
+                        this.each_in_rings(units, this.narrowing(selection), centre, body)
+                    }
                     _ => {}
                 }
             }
@@ -152,19 +207,21 @@ impl<'a> Emitter<'a> {
     fn each_in_rings(
         &mut self,
         units: &'a UnitSource,
+        narrowing: Among,
         (site, centre): (Site, Reg),
         body: Body<'_, 'a>,
     ) {
-        let (kind, side) = (units.kind, units.side.as_ref().map(|side| self.value(side)));
+        let among = units.side.as_ref().map_or(narrowing, |side| Among::Side(self.value(side)));
         let (ring, last) = (self.asm.constant_into(-1), self.asm.constant_into(LAST_RING));
         self.counting(ring, last, &mut |this, ring, _| {
-            let cursor = this.asm.compute(Read::Ring { ring, centre, site, side, kind });
+            let cursor =
+                this.asm.compute(Read::Ring { ring, centre, site, among, kind: units.kind });
             this.for_each_in(cursor, body);
         });
     }
 }
 
-fn definition(program: &Program, id: FunctionId) -> Option<&Expr> {
+pub(super) fn definition(program: &Program, id: FunctionId) -> Option<&Expr> {
     let function = &program[id];
     let FunctionBody::Value(body) = &function.body else { return None };
     (program[function.rule].class == RuleClass::Definition).then_some(body)

@@ -87,6 +87,7 @@ pub fn entries(out: &mut Emitter<'_>, at: fn(&mut Assembler, Routine) -> Pc) -> 
         rulings: RulingKind::ALL.map(|kind| at(&mut out.asm, Routine::Ruling(kind))),
         sight: at(&mut out.asm, Routine::Sight),
         sight_is_settled: program.sight_blockers.iter().all(|blocker| is_fixed(out.rules, blocker)),
+        terrain_fields: movement::terrain_fields(out.rules),
         watches_moves: program
             .handlers
             .iter()

@@ -18,7 +18,35 @@ pub fn is_fixed(rules: &Rules, expr: &Expr) -> bool {
     let mut fixed = Effects::FIXED_READS;
     // What a table remembers is dropped whenever a place changes.
     fixed.set(Effects::READS_PLACE_FIELDS, rules.program.is_on_table());
-    !rules.analysis.of_expr(&rules.program, expr).reads_beyond(fixed)
+    // Through a place that holds a unit, it could tell two units of one kind apart.
+    let holds_units = |field: FieldId| {
+        let ty = &rules.program[field].ty;
+        *ty.element().unwrap_or(ty) == Type::Unit
+    };
+    !(rules.analysis.of_expr(&rules.program, expr).reads_beyond(fixed)
+        || rules.program.is_on_table() && place_fields(rules, expr).any(holds_units))
+}
+
+/// The fields of places that an expression reads, itself or through what it calls.
+fn place_fields(rules: &Rules, expr: &Expr) -> impl Iterator<Item = FieldId> {
+    let links = rules.analysis.links_of(&rules.program, expr);
+    links.into_iter().filter_map(|(link, _)| match link {
+        Link::Reads(field) if rules.program[field].owner == Owner::Place => Some(field),
+        _ => None,
+    })
+}
+
+pub fn terrain_fields(rules: &Rules) -> Vec<FieldId> {
+    let program = &rules.program;
+    let lines = program
+        .movements
+        .iter()
+        .flat_map(|it| it.blocked.iter().chain(&it.tolls).chain([&it.cost]));
+    let mut fields: Vec<_> =
+        lines.chain(&program.sight_blockers).flat_map(|line| place_fields(rules, line)).collect();
+    fields.sort_unstable_by_key(|field| field.0);
+    fields.dedup();
+    fields
 }
 
 pub fn has_fixed_ground(rules: &Rules, id: MovementId) -> bool {

@@ -51,7 +51,7 @@ pub fn run_change(
         Change::Erase { unit } => {
             log.tell_of_unit(env, r[unit], Event::Removed(r[unit]))?;
             env.world.erase(r[unit])?;
-            env.caches.rosters.strike(r[unit]);
+            env.caches.rosters.update(env.rules, env.world, r[unit]);
         }
 
         Change::IsNews { unit, to } => {
@@ -67,6 +67,7 @@ pub fn run_change(
             secrets::reveal_rules(env, log, secret, r[to] as Mask)
         }
         Change::HideRules { secret } => {
+            env.caches.table.edition += 1;
             env.world.knowers[secret.index()] =
                 mask_of(&env.rules.program[secret].known_to) | REFEREE;
         }

@@ -20,7 +20,7 @@ pub fn is_news(env: &Env<'_>, unit: i64, to: Mask) -> bool {
 /// Call after a unit's side has changed, or who sees or knows it.
 pub fn update_numberings(env: &mut Env<'_>, unit: i64) {
     env.world.update_numberings(unit as u32);
-    env.caches.rosters.forget();
+    env.caches.rosters.update(env.rules, env.world, unit);
 }
 
 /// After a reveal to only some sides, nobody else is told, not even the owner.

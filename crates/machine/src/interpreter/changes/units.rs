@@ -19,9 +19,9 @@ pub fn create(
     side: i64,
     mut at: i64,
 ) -> Result<i64, Fault> {
-    env.caches.rosters.forget();
     let is_table = !env.world.crowds.is_empty();
     let unit = env.world.create(env.rules, kind, side, if is_table { NONE } else { at })?;
+    env.caches.rosters.update(env.rules, env.world, unit);
     if is_table {
         at = table::room_for(env, env.rules.program.first_movement(), unit, at)?;
         env.world.relocate(unit, at)?;

@@ -8,7 +8,7 @@ use scn_space::table::{Degrees, Length, Point, ahead, bearing, in_arc, toward};
 
 use crate::interpreter::env::Env;
 use crate::interpreter::queries::grid;
-use crate::interpreter::queries::selections;
+use crate::interpreter::queries::nearby;
 use crate::interpreter::queries::table;
 use crate::state::{Life, Lists, Observer, Unit, Visibility};
 
@@ -133,7 +133,7 @@ fn geometry(env: &mut Env<'_>, operation: Geometry, [a, b, c]: [i64; 3]) -> Resu
             }
         }
         Geometry::Inside => {
-            Point::unpack(a).is_some_and(|point| selections::is_inside(table, point, b)).into()
+            Point::unpack(a).is_some_and(|point| nearby::is_inside(table, point, b)).into()
         }
         Geometry::Between => {
             found.clear();
@@ -151,7 +151,7 @@ fn geometry(env: &mut Env<'_>, operation: Geometry, [a, b, c]: [i64; 3]) -> Resu
             )?
         }
         Geometry::Gap(one, other, gauge) => env.observer().gap((one, a), (other, b), gauge),
-        Geometry::Along => selections::along(env, table::point(a)?, table::point(b)?)?,
+        Geometry::Along => nearby::along(env, table::point(a)?, table::point(b)?)?,
         Geometry::Sees => {
             both.map_or(Ok(false), |(a, b)| table::sees_across(env, table, a, b))?.into()
         }

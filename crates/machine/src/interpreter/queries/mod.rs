@@ -2,6 +2,7 @@
 
 pub mod builtins;
 mod grid;
+mod nearby;
 pub mod selections;
 pub mod table;
 
@@ -48,8 +49,12 @@ pub fn run_read(env: &mut Env<'_>, read: &Read, r: &Registers<'_>) -> Result<i64
             env.context.fuel -= world.numbering(viewpoint).roster.len() as i64 / 8;
             world.first_unit(rules, viewpoint, kind, r.get(side), None)
         }
-        Read::Ring { ring, centre, site, side, kind } => {
-            selections::units_in_ring(env, kind, r.get(side), r[ring], (site, r[centre]))?
+        Read::Ring { ring, centre, site, among, kind } => {
+            let members = nearby::members(env.observer(), among, r);
+            nearby::units_in_ring(env, kind, members, r[ring], (site, r[centre]))?
+        }
+        Read::KeepNearest { list, count, centre, sites, gauge } => {
+            nearby::keep_nearest(env, (sites.0, r[list]), (sites.1, r[centre]), r[count], gauge)
         }
         Read::PlacesOf { terrain } => {
             lists.add(world.board(rules)?.places_of(terrain).iter().map(|&place| place.into()))?
@@ -69,8 +74,9 @@ pub fn run_read(env: &mut Env<'_>, read: &Read, r: &Registers<'_>) -> Result<i64
             let other = r.get(unit);
             lists.retain(r[list], |item| Some(item) != other && world.is_in_play(item))
         }
-        Read::UnitsNear { kind, side, reach, centre, site } => {
-            selections::units_near(env, kind, r.get(side), r.get(reach), (site, r[centre]))?
+        Read::UnitsNear { kind, among, reach, centre, site } => {
+            let members = nearby::members(env.observer(), among, r);
+            nearby::units_near(env, kind, members, r.get(reach), (site, r[centre]))?
         }
         Read::Way { movement, args, .. } if world.crowds.is_empty() => {
             grid::grid_way(env, movement, args.map(|a| r[a]))?
@@ -136,7 +142,15 @@ fn read_field(env: &mut Env<'_>, id: FieldId, owner: i64) -> Result<i64, Fault> 
     }
     if field.owner != Owner::Doctrine {
         return match field.is_list {
-            true => lists.add(world.read_list(rules, *viewpoint, id, owner)?),
+            true => {
+                let list =
+                    lists.add(world.whole_list(rules, *viewpoint, id, owner)?.iter().copied())?;
+                Ok(if !field.holds_concealed {
+                    list
+                } else {
+                    lists.retain(list, |item| world.can_name(*viewpoint, item))
+                })
+            }
             false => world.read(rules, *viewpoint, id, owner),
         };
     }

@@ -2,13 +2,17 @@
 
 use scn_bytecode::Rules;
 use scn_bytecode::fault::{Fault, fault, nothing_there};
+use scn_bytecode::instr::MovementEntries;
 use scn_bytecode::sides::Mask;
 use scn_diagnostic::Code;
 use scn_ir::*;
-use scn_space::table::{Going, Ignored, Length, Point, ProfileId, Router, Table, distance, toward};
+use scn_space::table::{
+    Going, Ignored, Length, Point, ProfileId, Router, Table, distance, in_steps, toward,
+};
 
 use crate::interpreter::caches::TableCaches;
 use crate::interpreter::env::Env;
+use crate::interpreter::terrain_states::{Answers, Mover};
 use crate::state::{CLEAR_OF_LINE, FAR, Unit, Visibility, World};
 
 /// The longest step of a move, between which handlers can interrupt it.
@@ -25,16 +29,16 @@ fn terrain_mask(env: &Env<'_>) -> Mask {
     if env.rules.layout.has_secret_terrain { env.context.viewpoint.mask } else { 0 }
 }
 
+/// What has been found out about the terrain as it is now.
+#[inline]
+fn answers<'e>(env: &'e mut Env<'_>) -> &'e mut Answers {
+    let TableCaches { terrain, edition, .. } = &mut env.caches.table;
+    terrain.answers(env.rules, env.world, *edition)
+}
+
 pub fn sees_across(env: &mut Env<'_>, table: &Table, a: Point, b: Point) -> Result<bool, Fault> {
-    let (entries, key, edition) =
-        (&env.rules.code.entries, terrain_mask(env), env.caches.table.edition + 1);
-    if let Some((_, opaque)) = env
-        .caches
-        .table
-        .opaque
-        .get(&key)
-        .filter(|(made, _)| *made == edition && entries.sight_is_settled)
-    {
+    let (entries, mask) = (&env.rules.code.entries, terrain_mask(env));
+    if let Some((_, opaque)) = answers(env).opaque.iter().find(|(known, _)| *known == mask) {
         return Ok(table.sees(a, b, opaque));
     }
     let opaque: Vec<bool> = env.with_helper(|env, helper| {
@@ -44,7 +48,9 @@ pub fn sees_across(env: &mut Env<'_>, table: &Table, a: Point, b: Point) -> Resu
             .collect()
     })?;
     let sees = table.sees(a, b, &opaque);
-    env.caches.table.opaque.insert(key, (edition, opaque));
+    if entries.sight_is_settled {
+        answers(env).opaque.push((mask, opaque));
+    }
     Ok(sees)
 }
 
@@ -56,40 +62,47 @@ fn terrain_profile(
 ) -> Result<(ProfileId, Unit), Fault> {
     let (table, map) = (env.table()?, env.world.map as usize);
     let unit = *env.observer().seen_unit(id).ok_or_else(|| nothing_there("a unit"))?;
-    let mask = if env.context.viewpoint.knows(&unit) {
-        terrain_mask(env)
-    } else {
-        env.context.viewpoint.mask
-    };
-    let key = movement.map(|movement| (movement, unit.kind, mask));
-    if let Some(key) = key {
-        update_goings(env, key, id)?;
+    let is_known = env.context.viewpoint.knows(&unit);
+    let mask = if is_known { terrain_mask(env) } else { env.context.viewpoint.mask };
+    let mover = Mover { movement, kind: unit.kind, mask, is_known };
+    let known = answers(env).profiles.iter().find(|(other, _)| *other == mover).map(|it| it.1);
+    if let Some(profile) = known.filter(|&it| env.caches.table.routers[map].knows(table, it)) {
+        return Ok((profile, unit));
     }
-    let TableCaches { routers, goings, .. } = &mut env.caches.table;
+
+    let rule = movement.map(|movement| &env.rules.code.entries.movements[movement.index()]);
+    let mut goings = std::mem::take(&mut env.caches.table.goings);
+    goings.clear();
+    if let Some(rule) = rule {
+        list_goings(env, rule, id, &mut goings)?;
+    }
+    let routers = &mut env.caches.table.routers;
     routers.resize_with(routers.len().max(map + 1), Router::new);
-    let goings = key.and_then(|key| goings.get(&key)).map_or(&[][..], |(_, goings)| goings);
-    Ok((routers[map].profile(table, goings, unit.radius.into()), unit))
+    let profile = routers[map].profile(table, &goings, unit.radius.into());
+    env.caches.table.goings = goings;
+    if rule.is_none_or(|rule| rule.is_fixed) {
+        let profiles = &mut answers(env).profiles;
+        profiles.retain(|(other, _)| *other != mover);
+        profiles.push((mover, profile));
+    }
+    Ok((profile, unit))
 }
 
-fn update_goings(
+#[inline(never)]
+fn list_goings(
     env: &mut Env<'_>,
-    key: (MovementId, KindId, Mask),
+    rule: &MovementEntries,
     unit: i64,
+    goings: &mut Vec<Going>,
 ) -> Result<(), Fault> {
-    let (rule, edition) =
-        (&env.rules.code.entries.movements[key.0.index()], env.caches.table.edition + 1);
-    if rule.is_fixed && env.caches.table.goings.get(&key).is_some_and(|(made, _)| *made == edition)
-    {
-        return Ok(());
-    }
     let (board, table) = (env.world.board(env.rules)?, env.table()?);
-    let goings = env.with_helper(|env, helper| {
-        let going = |(place, feature): (usize, &scn_space::table::Feature)| {
+    env.with_helper(|env, helper| {
+        for (place, feature) in table.features().iter().enumerate() {
             let arguments = [unit, place as i64];
             let percent = env.consult(&mut helper.thread, rule.ground, arguments)?;
             let pays_toll =
                 !feature.shape.is_area() || feature.role == scn_space::table::Role::Stairs;
-            Ok(match percent {
+            goings.push(match percent {
                 ..0 if board.is_opening(place) => Going::Shut,
                 ..0 => Going::Blocked,
                 _ if pays_toll => match env.consult(&mut helper.thread, rule.toll, arguments)? {
@@ -98,12 +111,10 @@ fn update_goings(
                 },
                 100 => Going::Free,
                 _ => Going::Slow(percent.min(u32::MAX.into()) as u32),
-            })
-        };
-        table.features().iter().enumerate().map(going).collect()
-    })?;
-    env.caches.table.goings.insert(key, (edition, goings));
-    Ok(())
+            });
+        }
+        Ok(())
+    })
 }
 
 pub fn ask_router(
@@ -145,13 +156,17 @@ pub fn ask_router(
 #[derive(Clone, Copy)]
 struct Unheeded<'a> {
     mover: u32,
-    /// Empty in a stored game of the first edition, where every base takes room.
+    /// Empty if none can hide, and in a stored game of the first edition, where every base takes room.
     units: &'a [Unit],
 }
 
 impl<'a> Unheeded<'a> {
     fn by(rules: &Rules, world: &'a World, mover: i64) -> Self {
-        let units = if rules.program.edition > Edition::FIRST { &world.units[..] } else { &[] };
+        let units = if rules.layout.conceals && rules.program.edition > Edition::FIRST {
+            &world.units[..]
+        } else {
+            &[]
+        };
         Self { mover: mover as u32, units }
     }
 }
@@ -191,7 +206,7 @@ pub fn room_for(
         return Ok(spot);
     };
     let (table, (profile, _)) = (env.table()?, terrain_profile(env, movement, id)?);
-    let router = &env.caches.table.routers[env.world.map as usize];
+    let router = &mut env.caches.table.routers[env.world.map as usize];
     let room = router.free_spot(
         table,
         profile,
@@ -232,10 +247,18 @@ pub fn steps_toward(
         (std::mem::take(&mut env.caches.table.path), std::mem::take(&mut env.caches.table.steps));
     let router = &mut env.caches.table.routers[env.world.map as usize];
     router.approach(table, profile, from, goal, &mut path);
-    router.advance(table, profile, &path, Length(allowance.min(FAR)), Length(FAR), &mut steps);
+    let allowance = allowance.min(FAR);
+    let cost = router.advance(table, profile, &path, Length(allowance), Length(FAR), &mut steps);
     std::mem::swap(&mut path, &mut steps);
     let is_stopped = cut_at_contact(env, movement, id, &unit, &mut path)?;
-    end_with_room(env, profile, (id, &unit), &path, (allowance.min(FAR), is_stopped), &mut steps)?;
+    end_with_room(
+        env,
+        profile,
+        (id, &unit),
+        &path,
+        (allowance, (!is_stopped).then_some(cost)),
+        &mut steps,
+    )?;
     let way = env.context.lists.add(steps.iter().skip(1).map(|step| step.pack()));
     (env.caches.table.path, env.caches.table.steps) = (path, steps);
     way
@@ -243,7 +266,7 @@ pub fn steps_toward(
 
 /// The point to make for: touching a unit, just inside an area, or against a line.
 fn goal_point(
-    env: &Env<'_>,
+    env: &mut Env<'_>,
     profile: ProfileId,
     id: i64,
     unit: &Unit,
@@ -257,7 +280,7 @@ fn goal_point(
         Site::Unit => {
             let other = env.world.units.get(goal as usize).filter(|_| goal != id)?;
             let (at, router) =
-                (Point::unpack(other.at)?, &env.caches.table.routers[env.world.map as usize]);
+                (Point::unpack(other.at)?, &mut env.caches.table.routers[env.world.map as usize]);
             Some(
                 router
                     .contact_spot(
@@ -343,22 +366,30 @@ fn cut_at_contact(
 }
 
 /// Cuts a path into steps, giving up as little of it as will leave the figure room to stand.
+/// The path comes with its cost, unless another figure has cut it short.
 fn end_with_room(
     env: &mut Env<'_>,
     profile: ProfileId,
     (id, unit): (i64, &Unit),
     path: &[Point],
-    (allowance, is_stopped): (i64, bool),
+    (allowance, cost): (i64, Option<Length>),
     steps: &mut Vec<Point>,
 ) -> Result<(), Fault> {
     let (table, crowd) = (env.table()?, &env.world.crowds[0]);
     let unheeded = Unheeded::by(env.rules, env.world, id);
     let router = &mut env.caches.table.routers[env.world.map as usize];
     let step = if env.rules.code.entries.watches_moves { STEP } else { FAR };
-    let mut whole = allowance;
+    let (mut whole, is_stopped) = (allowance, cost.is_none());
     for shortfall in SHORTFALLS {
-        let spent =
-            router.advance(table, profile, path, Length(whole - shortfall), Length(step), steps);
+        let spent = match cost.filter(|_| shortfall == 0) {
+            Some(cost) => {
+                in_steps(path, Length(step), steps);
+                cost
+            }
+            None => {
+                router.advance(table, profile, path, Length(whole - shortfall), Length(step), steps)
+            }
+        };
         whole = if shortfall == 0 { spent.0 } else { whole };
         let Some(&end) = steps
             .last()

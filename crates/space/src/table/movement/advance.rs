@@ -4,6 +4,7 @@ use super::price::{Meter, Roads};
 use super::router::{ProfileId, Router};
 use super::walker::{Walker, farthest};
 use crate::table::segment::Segment;
+use crate::table::vector::FAR;
 use crate::table::{INCH, Length, Point, Table, distance, toward};
 
 impl Router {
@@ -29,7 +30,7 @@ impl Router {
         for leg in path.windows(2) {
             let (from, to, left) = (leg[0], leg[1], allowance.max(0) - spent);
             let (end, cost) = afford(walker, from, to, left, &mut workspace.meter);
-            push_steps(from, end, max_step.max(INCH / 100), out);
+            push_steps(from, end, max_step, out);
             spent += cost;
             if end != to {
                 break;
@@ -37,6 +38,13 @@ impl Router {
         }
         Length(spent)
     }
+}
+
+/// Replaces `out` with the whole of `path`, cut into steps as [`Router::advance`] would.
+pub fn in_steps(path: &[Point], Length(max_step): Length, out: &mut Vec<Point>) {
+    out.clear();
+    out.extend(path.first());
+    path.windows(2).for_each(|leg| push_steps(leg[0], leg[1], max_step, out));
 }
 
 /// How far along one leg an allowance goes, and the cost of that.
@@ -65,9 +73,9 @@ fn afford(
 fn push_steps(from: Point, to: Point, max_step: i64, out: &mut Vec<Point>) {
     /// The most by which rounding its ends lengthens a step.
     const ROUNDING: i64 = 3;
-    let (leg, length) = (Segment::new(from, to), distance(from, to).0);
-    if length > max_step {
-        let steps = length / (max_step - ROUNDING) + 1;
+    let (leg, max_step) = (Segment::new(from, to), max_step.clamp(INCH / 100, FAR));
+    if leg.way().square() > max_step * max_step {
+        let steps = leg.way().length() / (max_step - ROUNDING) + 1;
         out.extend(
             (1..steps).map(|step| (leg.start + leg.way().scaled(step, steps)).on(from.level)),
         );

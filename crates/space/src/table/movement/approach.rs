@@ -32,10 +32,13 @@ impl Router {
     ) -> Option<i64> {
         out.clear();
         let (walker, workspace) = self.begin(table, profile)?;
-        let goal = if walker.can_stand(to) { to } else { beside(walker, from, to) };
-        if let Some(cost) = workspace.route(walker, from, goal, out) {
+        let standing = if walker.can_stand(to) { Some(to) } else { beside(walker, from, to) };
+        if let Some(cost) =
+            standing.and_then(|goal| workspace.route_to_spot(walker, from, goal, out))
+        {
             return Some(cost);
         }
+        let goal = standing.unwrap_or(to);
         if walker.profile.given.contains(&Going::Shut)
             && let Some(cost) = self.route_to_door(table, profile, from, goal, out)
         {
@@ -80,11 +83,11 @@ impl Router {
     }
 }
 
-/// A spot close to `to` where the base fits, or else `to`.
-fn beside(walker: Walker<'_>, from: Point, to: Point) -> Point {
+/// A spot close to `to` where the base fits.
+fn beside(walker: Walker<'_>, from: Point, to: Point) -> Option<Point> {
     // A goal that is on a wall or a door is taken to be on the figure's own side of it.
     let nudged = toward(to, from, Length(walker.profile.radius / 64));
-    walker.eased(nudged).unwrap_or(to)
+    walker.eased(nudged)
 }
 
 impl Workspace {

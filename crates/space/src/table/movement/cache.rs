@@ -32,6 +32,10 @@ impl<K: Copy + Eq + Hash, V: Default, const CAPACITY: usize> Cache<K, V, CAPACIT
         &mut self[slot]
     }
 
+    pub fn has(&self, key: K) -> bool {
+        self.slots.contains_key(&key)
+    }
+
     pub fn get(&self, slot: usize) -> Option<&V> {
         self.entries.get(slot).map(|(_, value)| value)
     }

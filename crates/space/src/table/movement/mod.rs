@@ -8,6 +8,8 @@
 mod advance;
 mod approach;
 mod cache;
+mod cover;
+mod fields;
 mod graph;
 mod layout;
 mod network;
@@ -22,5 +24,6 @@ mod settle;
 mod walker;
 mod waypoint;
 
+pub use advance::in_steps;
 pub use profile::{CLIMB, Going};
 pub use router::{ProfileId, Router};

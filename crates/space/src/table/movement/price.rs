@@ -60,7 +60,7 @@ impl Meter {
                 _ => {}
             }
         });
-        length + tolls + self.surcharge()
+        length + tolls + if self.stretches.is_empty() { 0 } else { self.surcharge() }
     }
 
     /// Whether decks and stairs are under the whole leg.

@@ -66,9 +66,17 @@ impl Workspace {
         out: &mut Vec<Point>,
     ) -> Option<i64> {
         out.clear();
-        if !walker.can_stand(to) {
-            return None;
-        }
+        if walker.can_stand(to) { self.route_to_spot(walker, from, to, out) } else { None }
+    }
+
+    /// The same, to where the base is known to fit, and with `out` empty.
+    pub fn route_to_spot(
+        &mut self,
+        walker: Walker<'_>,
+        from: Point,
+        to: Point,
+        out: &mut Vec<Point>,
+    ) -> Option<i64> {
         let straight = walker.leg(from, to, Roads::Ignored, &mut self.meter).ok();
         let cost = match straight {
             Some(cost) if cost == distance(from, to).0 || from.level != to.level => {

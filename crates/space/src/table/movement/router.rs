@@ -5,12 +5,14 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::cache::Cache;
+use super::cover::Cover;
+use super::fields::Fields;
 use super::graph::Graph;
 use super::network::Network;
 use super::price::Meter;
 use super::profile::{Going, Profile};
 use super::queue::Queue;
-use super::search::{Field, Search};
+use super::search::Search;
 use super::walker::Walker;
 use crate::table::{INCH, Length, MAX_RADIUS, Point, Table};
 
@@ -69,6 +71,12 @@ impl Router {
         }
     }
 
+    /// Whether an id has not lapsed.
+    #[inline]
+    pub fn knows(&self, table: &Table, profile: ProfileId) -> bool {
+        self.walker(table, profile).is_some()
+    }
+
     /// Whether the base fits at `point`: wholly on the table, clear of blocked features on its
     /// level, and with its centre on a deck or stairs if it is above the ground.
     pub fn can_stand(&self, table: &Table, profile: ProfileId, point: Point) -> bool {
@@ -109,10 +117,10 @@ pub(super) struct Workspace {
     networks: Cache<(u64, i64), Network, 8>,
     /// By profile.
     graphs: Cache<u64, Graph, 64>,
-    /// By profile and goal.
-    fields: Cache<(u64, Point), Field, 256>,
+    fields: Fields,
     queue: Queue,
     pub meter: Meter,
+    pub cover: Cover,
     /// Scratch space for a path, for goings, and for spots with their distances.
     pub path: Vec<Point>,
     pub goings: Vec<Going>,

@@ -40,11 +40,11 @@ impl Search<'_> {
             self.field.estimate(number, &self.network.waypoints[usize::from(number)], start)
         }) {
             let waypoint = self.network.waypoints[usize::from(number)];
-            let stage = self.field.labels[usize::from(number)].stage;
+            let stage = self.field.stages[usize::from(number)];
             if stage == Stage::Untried {
                 self.try_last_leg(number, &waypoint);
             }
-            let cost = self.field.labels[usize::from(number)].way.cost;
+            let cost = self.field.labels[usize::from(number)].cost();
             let actual = cost + at_least(waypoint.flat(), flat);
             if actual != estimate || cost == UNREACHED {
                 // Either the last leg was worse than hoped, or a cheaper entry has been taken.
@@ -71,20 +71,17 @@ impl Search<'_> {
     }
 
     fn settle(&mut self, number: u16, start: Vector) {
-        let Field { labels, bounds, .. } = self.field;
-        labels[usize::from(number)].stage = Stage::Settled;
-        let here = labels[usize::from(number)].way.cost;
+        let Field { labels, stages, bounds, .. } = self.field;
+        stages[usize::from(number)] = Stage::Settled;
+        let here = labels[usize::from(number)].cost();
         for link in self.graph.links(number, self.network, self.walker, self.meter) {
-            let (to, way) =
-                (usize::from(link.to), Way { cost: here + link.cost, first: Some(number) });
-            let label = &mut labels[to];
+            let (to, cost) = (usize::from(link.to), here + link.cost);
             // An untried waypoint is queued already, as if it had the best way there could be.
-            if way.cost < label.way.cost && label.stage == Stage::Open {
-                bounds[to] = rough(way.cost);
-                self.queue
-                    .push(way.cost + at_least(self.network.waypoints[to].flat(), start), link.to);
+            if (cost < labels[to].cost()) & (stages[to] == Stage::Open) {
+                bounds[to] = rough(cost);
+                self.queue.push(cost + at_least(self.network.waypoints[to].flat(), start), link.to);
             }
-            label.way = label.way.min(way);
+            labels[to] = labels[to].min(Label::new(cost, Some(number)));
         }
     }
 }
@@ -94,15 +91,27 @@ impl Search<'_> {
 pub(super) struct Field {
     goal: Point,
     labels: Vec<Label>,
+    stages: Vec<Stage>,
     /// Each waypoint's cost so far, or for an untried one its distance.
     bounds: Vec<Rough>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Label {
-    /// The cheapest way from this waypoint that has been found.
-    way: Way,
-    stage: Stage,
+/// The cheapest [`Way`] from a waypoint that has been found, in one word that sorts as ways do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Label(i64);
+
+impl Label {
+    fn new(cost: i64, first: Option<u16>) -> Self {
+        Self(cost.min(UNREACHED) << 16 | first.map_or(0, |first| i64::from(first) + 1))
+    }
+
+    fn cost(self) -> i64 {
+        self.0 >> 16
+    }
+
+    fn first(self) -> Option<u16> {
+        (self.0 as u16).checked_sub(1)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,33 +125,34 @@ enum Stage {
 
 impl Field {
     pub fn reset(&mut self, goal: Point, network: &Network, graph: &Graph) {
-        let way = Way { cost: UNREACHED, first: None };
         self.goal = goal;
         self.labels.clear();
-        self.labels.resize(network.waypoints.len(), Label { way, stage: Stage::Untried });
+        self.labels.resize(network.waypoints.len(), Label::new(UNREACHED, None));
+        self.stages.clear();
+        self.stages.resize(network.waypoints.len(), Stage::Untried);
         network.map.add_distances(&graph.barred, goal.into(), &mut self.bounds);
     }
 
     /// The waypoints from a settled one to the goal.
     pub fn chain(&self, first: u16) -> impl Iterator<Item = usize> {
-        let next = |&waypoint: &u16| self.labels[usize::from(waypoint)].way.first;
+        let next = |&waypoint: &u16| self.labels[usize::from(waypoint)].first();
         std::iter::successors(Some(first), next).map(usize::from)
     }
 
     /// The least that a path from `start` by this waypoint could cost, if it is worth a visit.
     #[inline]
     fn estimate(&mut self, number: u16, waypoint: &Waypoint, start: Point) -> Option<i64> {
-        let (Label { way, stage }, goal) = (self.labels[usize::from(number)], self.goal);
-        let bound = match stage {
+        let (cost, goal) = (self.labels[usize::from(number)].cost(), self.goal);
+        let bound = match self.stages[usize::from(number)] {
             Stage::Settled if !waypoint.suits(start.into(), start.level) => return None,
             Stage::Untried if waypoint.suits(goal.into(), goal.level) => {
                 (waypoint.flat() - goal.into()).length()
             }
             Stage::Untried => {
                 self.open(number, None);
-                way.cost
+                cost
             }
-            _ => way.cost,
+            _ => cost,
         };
         (bound < UNREACHED).then(|| bound + at_least(waypoint.flat(), start.into()))
     }
@@ -150,10 +160,10 @@ impl Field {
     /// Records the cost of a waypoint's leg to the goal, if it has one.
     fn open(&mut self, number: u16, last_leg: Option<i64>) {
         let label = &mut self.labels[usize::from(number)];
-        label.way = label.way.min(Way { cost: last_leg.unwrap_or(UNREACHED), first: None });
-        label.stage = Stage::Open;
-        let is_reached = label.way.cost < UNREACHED;
-        self.bounds[usize::from(number)] = if is_reached { rough(label.way.cost) } else { NEVER };
+        *label = Label::new(last_leg.unwrap_or(UNREACHED), None).min(*label);
+        self.stages[usize::from(number)] = Stage::Open;
+        let is_reached = label.cost() < UNREACHED;
+        self.bounds[usize::from(number)] = if is_reached { rough(label.cost()) } else { NEVER };
     }
 }
 

@@ -1,8 +1,9 @@
 //! Finding room for a base among other figures.
 
-use super::router::{ProfileId, Router};
+use super::cover::Spokes;
+use super::router::{ProfileId, Router, Workspace};
 use super::walker::Walker;
-use crate::table::angle::{TURN, heading, turned};
+use crate::table::angle::{heading, turned};
 use crate::table::crowd::HAIR;
 use crate::table::vector::{FAR, Vector};
 use crate::table::{CONTACT, Crowd, Ignored, Length, MAX_RADIUS, Point, Table, distance};
@@ -15,7 +16,7 @@ impl Router {
     /// It is `near` itself if that is free. Otherwise spots are tried in rings, half a radius apart
     /// at first and wider farther out, so a hole that the base only just fits may be missed.
     pub fn free_spot(
-        &self,
+        &mut self,
         table: &Table,
         profile: ProfileId,
         crowd: &Crowd,
@@ -23,24 +24,27 @@ impl Router {
         near: Point,
         Length(max_distance): Length,
     ) -> Option<Point> {
-        let walker = self.walker(table, profile)?;
+        let (walker, Workspace { cover, .. }) = self.begin(table, profile)?;
         let mut free_space = FreeSpace { walker, crowd, ignored, anchor: near, last_in_way: None };
         if free_space.has_space_at(near) {
             return Some(near);
         }
         let (radius, centre) = (walker.profile.radius, Vector::from(near));
-        let reach = max_distance.min(FAR);
+        let reach = Some(max_distance.min(FAR)).filter(|&reach| reach > 0)?;
         // Stepping just clear of what is in the way is exact, so it beats any farther ring.
         let aside = free_space.step_aside().filter(|&spot| distance(near, spot).0 <= reach);
         let aside = aside.filter(|&spot| free_space.has_space_at(spot));
         let reach = aside.map_or(reach, |spot| distance(near, spot).0 - 1);
-        let mut ring = 0;
+        let (mut ring, mut gathered) = (0, 0);
         while ring < reach {
             let step = if ring < 2 * radius { radius / 2 } else { radius.max(ring / 16) };
             ring = (ring + step + HAIR).min(reach);
-            let count = 6 * (ring / step).max(1);
-            let spot = |index| (centre + heading(index * TURN / count, ring)).on(near.level);
-            if let Some(spot) = (0..count).map(spot).find(|&spot| free_space.has_space_at(spot)) {
+            if ring > gathered {
+                gathered = (2 * ring).max(4 * radius).min(reach);
+                cover.gather(crowd, ignored, near, radius, gathered);
+            }
+            let try_spoke = |angle| free_space.try_spot(centre + heading(angle, ring));
+            if let Some(spot) = cover.find(Spokes::clockwise(ring / step), ring, try_spoke) {
                 return Some(spot);
             }
         }
@@ -54,7 +58,7 @@ impl Router {
     /// It is `from` itself if that is such a spot. Whether the base can get there is not checked.
     #[allow(clippy::too_many_arguments, reason = "each is a separate fact about the move")]
     pub fn contact_spot(
-        &self,
+        &mut self,
         table: &Table,
         profile: ProfileId,
         crowd: &Crowd,
@@ -63,8 +67,7 @@ impl Router {
         target_point: Point,
         Length(target_radius): Length,
     ) -> Option<Point> {
-        const STEP: i64 = TURN / 72;
-        let walker = self.walker(table, profile)?;
+        let (walker, Workspace { cover, .. }) = self.begin(table, profile)?;
         let mut free_space =
             FreeSpace { walker, crowd, ignored, anchor: target_point, last_in_way: None };
         let touching = walker.profile.radius + target_radius.clamp(0, MAX_RADIUS);
@@ -73,11 +76,13 @@ impl Router {
             return Some(from);
         }
         let centre = Vector::from(target_point);
-        let facing = away(centre, from.into(), touching + HAIR);
-        (1..=TURN / STEP)
-            .map(|index| if index % 2 == 0 { index / 2 } else { -index / 2 })
-            .map(|steps| (centre + turned(facing, steps * STEP)).on(target_point.level))
-            .find(|&spot| free_space.has_space_at(spot))
+        let (ring, facing) = (touching + HAIR, away(centre, from.into(), touching + HAIR));
+        free_space.try_spot(centre + facing).or_else(|| {
+            cover.gather(crowd, ignored, target_point, walker.profile.radius, ring);
+            cover.face(facing, ring);
+            let try_spoke = |angle| free_space.try_spot(centre + turned(facing, angle));
+            cover.find(Spokes::fanning_out(), ring, try_spoke)
+        })
     }
 }
 
@@ -87,23 +92,25 @@ struct FreeSpace<'a, I> {
     crowd: &'a Crowd,
     ignored: I,
     anchor: Point,
-    /// The base that covered the last spot, and is likely to cover the next: its centre, and how
-    /// far from that the figure must keep.
+    /// The base that covered the last spot: its centre, and how far from that the figure must keep.
     last_in_way: Option<(Vector, i64)>,
 }
 
 impl<I: Ignored> FreeSpace<'_, I> {
+    /// The spot on the anchor's level, if the figure has space there.
+    fn try_spot(&mut self, spot: Vector) -> Option<Point> {
+        Some(spot.on(self.anchor.level)).filter(|&spot| self.has_space_at(spot))
+    }
+
     fn has_space_at(&mut self, spot: Point) -> bool {
-        let (flat, radius) = (Vector::from(spot), self.walker.profile.radius);
-        if self.last_in_way.is_some_and(|(centre, apart)| (flat - centre).shorter_than(apart)) {
-            return false;
-        }
+        let radius = self.walker.profile.radius;
         let in_way = self.crowd.overlapped(spot, radius, self.ignored);
         if let Some((centre, size)) = in_way.and_then(|id| self.crowd.get(id)) {
             self.last_in_way = Some((centre.into(), size.0 + radius));
             return false;
         }
-        self.walker.can_stand(spot) && !self.walker.is_walled_off(self.anchor, spot)
+        self.walker.can_stand(spot)
+            && (spot == self.anchor || !self.walker.is_walled_off(self.anchor, spot))
     }
 
     /// The spot just clear of what covers the anchor, once the anchor has been tested.

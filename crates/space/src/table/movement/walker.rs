@@ -33,9 +33,13 @@ pub(super) enum Hindrance {
 
 impl<'a> Walker<'a> {
     pub fn can_stand(self, point: Point) -> bool {
+        self.is_borne(point) && self.obstacle_at(point).is_none()
+    }
+
+    /// Whether the base is wholly on the table, and above the ground has a floor under its centre.
+    fn is_borne(self, point: Point) -> bool {
         let on_floor = |part: &Part| part.form.is_within(SLACK, point.into());
         self.overhang(point) <= SLACK
-            && self.obstacle_at(point).is_none()
             && (point.level == 0 || self.find_floor(point, on_floor).is_some())
     }
 
@@ -74,7 +78,9 @@ impl<'a> Walker<'a> {
         for push in 0..PUSHES as i64 {
             let inside = |value: i32, side: i64| i64::from(value).min(side - radius).max(radius);
             point = Vector::new(inside(point.x, size.x), inside(point.y, size.y)).on(point.level);
-            let Some(obstacle) = self.obstacle_at(point) else { break };
+            let Some(obstacle) = self.obstacle_at(point) else {
+                return self.is_borne(point).then_some(point);
+            };
             // Pushing ever farther ends the shuttling between the two walls of a sharp corner.
             let (spot, outward) = obstacle.form.exit(point.into());
             point = (spot + outward.resized(radius + radius * (push / 2) / 16)).on(point.level);
@@ -202,8 +208,7 @@ fn stops(form: &Form, leg: Segment, clearance: i64) -> bool {
 fn edge_stops(edge: Segment, leg: Segment, clearance: i64) -> bool {
     let (first, second) = (leg.side(edge.start), leg.side(edge.end));
     // Most edges lie well to one side, which a rough overestimate of the leg's length shows.
-    let (x, y) = (leg.way().x.abs(), leg.way().y.abs());
-    let aside = clearance * (x.max(y) + x.min(y) / 2 + 1);
+    let aside = clearance * leg.way().rough_length();
     if first.min(second) > aside || first.max(second) < -aside {
         return false;
     }
