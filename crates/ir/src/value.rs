@@ -130,15 +130,18 @@ impl Fraction {
         })
     }
 
+    #[inline]
     pub fn pack(self) -> i64 {
         (i64::from(self.numerator) << 32) | i64::from(self.denominator)
     }
 
+    #[inline]
     pub fn unpack(value: i64) -> Self {
         Self { numerator: (value >> 32) as i32, denominator: (value as i32).max(1) }
     }
 
     /// The numerator, and the denominator, which is positive.
+    #[inline]
     pub fn parts(self) -> (i64, i64) {
         (self.numerator.into(), self.denominator.into())
     }

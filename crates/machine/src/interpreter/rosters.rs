@@ -73,10 +73,12 @@ pub struct Roster {
 }
 
 impl Roster {
+    #[inline]
     fn has(&self, unit: usize) -> bool {
         self.bits.get(unit / 64).is_some_and(|word| word >> (unit % 64) & 1 == 1)
     }
 
+    #[inline]
     fn flip(&mut self, unit: usize) {
         if self.bits.len() <= unit / 64 {
             self.bits.resize(unit / 64 + 1, 0);

@@ -151,6 +151,7 @@ impl World {
 
     /// A stored reference to a masked unit would let a seat follow it through a shuffle, so it
     /// reads as none.
+    #[inline]
     pub fn can_name(&self, viewpoint: Viewpoint, unit: i64) -> bool {
         self.units.get(unit as usize).is_some_and(|unit| viewpoint.knows(unit))
     }

@@ -20,6 +20,7 @@ impl Store {
         Self { cells: vec![0; cells], lists: Vec::new() }
     }
 
+    #[inline]
     pub fn list(&self, cell: usize) -> &[i64] {
         self.lists.get((self.cells[cell] as usize).wrapping_sub(1)).map_or(&[], Vec::as_slice)
     }

@@ -18,6 +18,7 @@ impl World {
         self.units.get(unit as usize).ok_or_else(|| nothing_there("a unit"))
     }
 
+    #[inline]
     pub fn unit_mut(&mut self, unit: i64) -> Result<&mut Unit, Fault> {
         self.units.get_mut(unit as usize).ok_or_else(|| nothing_there("a unit"))
     }
@@ -27,6 +28,7 @@ impl World {
         self.units.iter().filter(move |unit| unit.side == side.0 as i32).map(|unit| unit.kind)
     }
 
+    #[inline]
     pub fn is_in_play(&self, unit: i64) -> bool {
         self.units.get(unit as usize).is_some_and(|unit| unit.life != Life::Removed)
     }

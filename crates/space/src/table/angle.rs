@@ -52,11 +52,13 @@ pub fn in_arc(
 pub(super) const TURN: i64 = 720;
 
 /// A displacement of `length`, `angle` half-degrees clockwise from north.
+#[inline]
 pub(super) fn heading(angle: i64, length: i64) -> Vector {
     turned(Vector::new(0, -length), angle)
 }
 
 /// Turns clockwise by `angle` half-degrees.
+#[inline]
 pub(super) fn turned(vector: Vector, angle: i64) -> Vector {
     let (sin, cos) = sin_cos(angle);
     Vector::new((vector.x * cos - vector.y * sin) / ONE, (vector.x * sin + vector.y * cos) / ONE)

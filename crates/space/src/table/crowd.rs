@@ -118,6 +118,7 @@ impl Crowd {
     }
 
     /// The centre and radius of a base.
+    #[inline]
     pub fn get(&self, id: u32) -> Option<(Point, Length)> {
         self.slots.get(id as usize)?.map(|base| (base.centre.on(base.level), base.radius.into()))
     }
@@ -176,6 +177,7 @@ impl Crowd {
 
     /// Whether a base at `point` would overlap one on the same level, other than those ignored.
     /// Bases that just touch do not overlap.
+    #[inline]
     pub fn overlaps(&self, point: Point, Length(radius): Length, ignoring: impl Ignored) -> bool {
         self.overlapped(point, legal(radius), ignoring).is_some()
     }
@@ -332,6 +334,7 @@ impl Base {
     }
 }
 
+#[inline]
 fn legal(radius: i64) -> i64 {
     radius.clamp(0, MAX_RADIUS)
 }

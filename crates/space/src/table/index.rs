@@ -83,6 +83,7 @@ impl Index {
 }
 
 /// The axis that is most nearly square to `way`.
+#[inline]
 fn axis_across(way: Vector) -> usize {
     let steep = way.y.abs() >= way.x.abs();
     let (fan, minor, major) = if steep { (0, way.x, way.y) } else { (FAN, way.y, way.x) };
@@ -141,6 +142,7 @@ impl Axis {
         }
     }
 
+    #[inline]
     fn buckets(&self, segment: Segment, margin: i64) -> (usize, usize) {
         let (start, end) = (self.direction.dot(segment.start), self.direction.dot(segment.end));
         let margin = margin * self.stretch;

@@ -24,12 +24,14 @@ impl Length {
     pub const ZERO: Self = Self(0);
 
     /// So many whole inches.
+    #[inline]
     pub const fn inches(count: i64) -> Self {
         Self(count * INCH)
     }
 }
 
 impl From<i32> for Length {
+    #[inline]
     fn from(units: i32) -> Self {
         Self(units.into())
     }
@@ -38,6 +40,7 @@ impl From<i32> for Length {
 impl Add for Length {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0 + other.0)
     }
@@ -46,6 +49,7 @@ impl Add for Length {
 impl Sub for Length {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0 - other.0)
     }
@@ -54,6 +58,7 @@ impl Sub for Length {
 impl Mul<i64> for Length {
     type Output = Self;
 
+    #[inline]
     fn mul(self, times: i64) -> Self {
         Self(self.0 * times)
     }
@@ -62,6 +67,7 @@ impl Mul<i64> for Length {
 impl Div<i64> for Length {
     type Output = Self;
 
+    #[inline]
     fn div(self, parts: i64) -> Self {
         Self(self.0 / parts)
     }

@@ -33,6 +33,7 @@ impl Part {
 
 impl Form {
     /// Whether this is an area with `point` in it.
+    #[inline]
     pub fn surrounds(&self, point: Vector) -> bool {
         match self {
             Self::Edge(_) => false,
@@ -42,6 +43,7 @@ impl Form {
     }
 
     /// Whether `point` is inside, or less than `reach` away.
+    #[inline]
     pub fn is_within(&self, reach: i64, point: Vector) -> bool {
         match self {
             Self::Edge(edge) => edge.passes_within(reach, point),

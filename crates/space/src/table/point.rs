@@ -30,11 +30,13 @@ const COORDINATE_BITS: u32 = 29;
 
 impl Point {
     /// A point on the ground.
+    #[inline]
     pub fn new(x: i64, y: i64) -> Self {
         Vector::new(x, y).on(0)
     }
 
     /// The point straight above or below this one, on `level`.
+    #[inline]
     pub fn on(self, level: u8) -> Self {
         Self { level, ..self }
     }
@@ -57,12 +59,14 @@ impl Point {
     }
 
     /// The level as a member of a set of levels, which is empty above the highest.
+    #[inline]
     pub(super) fn level_bit(self) -> u8 {
         1u8.checked_shl(self.level.into()).unwrap_or(0)
     }
 }
 
 impl Vector {
+    #[inline]
     pub fn on(self, level: u8) -> Point {
         let narrow = |value: i64| value.clamp(-LIMIT, LIMIT) as i32;
         Point { x: narrow(self.x), y: narrow(self.y), level }

@@ -10,30 +10,36 @@ pub(super) struct Segment {
 }
 
 impl Segment {
+    #[inline]
     pub fn new(start: impl Into<Vector>, end: impl Into<Vector>) -> Self {
         Self { start: start.into(), end: end.into() }
     }
 
+    #[inline]
     pub fn way(self) -> Vector {
         self.end - self.start
     }
 
     /// The same for both directions, so that whatever is rounded along it is too.
+    #[inline]
     pub fn undirected(self) -> Self {
         Self::new(self.start.min(self.end), self.start.max(self.end))
     }
 
     /// The distance of `point` to the right of the endless line, times the segment's length.
+    #[inline]
     pub fn side(self, point: Vector) -> i64 {
         self.way().cross(point - self.start)
     }
 
     /// The spot that is `numerator / denominator` of the way along.
+    #[inline]
     pub fn at(self, numerator: i64, denominator: i64) -> Vector {
         let part = |whole| share(whole, numerator, denominator);
         self.start + Vector::new(part(self.way().x), part(self.way().y))
     }
 
+    #[inline]
     pub fn nearest(self, point: Vector) -> Vector {
         let (way, Self { start, end }) = (self.way(), self);
         if way.x == 0 || way.y == 0 {
@@ -46,11 +52,13 @@ impl Segment {
         }
     }
 
+    #[inline]
     pub fn holds(self, point: Vector) -> bool {
         self.side(point) == 0 && (self.start - point).dot(self.end - point) <= 0
     }
 
     /// Whether `point` is less than `reach` away.
+    #[inline]
     pub fn passes_within(self, reach: i64, point: Vector) -> bool {
         if let Some(end) = self.end_nearest(point) {
             return (point - end).shorter_than(reach);
@@ -62,6 +70,7 @@ impl Segment {
     /// Whether setting off from `point` along `way` brings one closer.
     ///
     /// Distance to a segment is convex, so a straight move that does not at first never does.
+    #[inline]
     pub fn is_approached(self, point: Vector, way: Vector) -> bool {
         match self.end_nearest(point) {
             Some(end) => way.dot(point - end) < 0,
@@ -70,6 +79,7 @@ impl Segment {
     }
 
     /// The end that is nearest to `point`, unless a spot between the ends is nearer.
+    #[inline]
     fn end_nearest(self, point: Vector) -> Option<Vector> {
         let along = self.way().dot(point - self.start);
         if along <= 0 {
@@ -80,6 +90,7 @@ impl Segment {
     }
 
     /// Whether `other` touches this segment anywhere but at this segment's own ends.
+    #[inline]
     pub fn is_cut_by(self, other: Self) -> bool {
         let (first, second) = (self.side(other.start), self.side(other.end));
         if first == 0 && second == 0 {
@@ -91,6 +102,7 @@ impl Segment {
     }
 
     /// Whether the two pass through each other, rather than just touch.
+    #[inline]
     pub fn crosses(self, other: Self) -> bool {
         opposite(self.side(other.start), self.side(other.end))
             && opposite(other.side(self.start), other.side(self.end))
@@ -98,16 +110,19 @@ impl Segment {
 
     /// Whether the ends of `other` are on different sides of the endless line. An end on the line
     /// counts as left of it, so a chain that passes over the line at a joint does so just once.
+    #[inline]
     pub fn separates(self, other: Self) -> bool {
         (self.side(other.start) > 0) != (self.side(other.end) > 0)
     }
 }
 
+#[inline]
 fn opposite(a: i64, b: i64) -> bool {
     (a < 0 && b > 0) || (a > 0 && b < 0)
 }
 
 /// Whether `point` is inside the polygon or on its outline.
+#[inline]
 pub(super) fn encloses(edges: impl IntoIterator<Item = Segment>, point: Vector) -> bool {
     let mut inside = false;
     for edge in edges {
@@ -121,6 +136,7 @@ pub(super) fn encloses(edges: impl IntoIterator<Item = Segment>, point: Vector) 
 }
 
 /// The spot on any of the edges that is nearest to `point`.
+#[inline]
 pub(super) fn nearest_on(
     edges: impl IntoIterator<Item = Segment>,
     point: Vector,

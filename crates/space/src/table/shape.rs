@@ -65,6 +65,7 @@ impl Shape {
     }
 
     /// How far `point` is from the shape: 0 inside it.
+    #[inline]
     pub fn distance_to(&self, point: Point) -> Length {
         distance(point, self.nearest_point(point))
     }
@@ -133,6 +134,7 @@ impl Shape {
     }
 
     /// Whether it is a polygon or a circle.
+    #[inline]
     pub fn is_area(&self) -> bool {
         !matches!(self, Self::Line(_))
     }
@@ -166,6 +168,7 @@ impl Shape {
     }
 
     /// A circle has its centre as its only corner.
+    #[inline]
     pub(super) fn corners(&self) -> &[Point] {
         match self {
             Self::Polygon(points) | Self::Line(points) => points,
@@ -174,6 +177,7 @@ impl Shape {
     }
 
     /// The straight sides in order, leaving out those of no length.
+    #[inline]
     pub(super) fn edges(&self) -> impl Iterator<Item = Segment> {
         let corners = self.corners();
         let count = corners.len().saturating_sub(usize::from(!self.is_area()));

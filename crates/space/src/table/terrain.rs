@@ -72,21 +72,25 @@ impl Table {
     }
 
     /// The length from west to east.
+    #[inline]
     pub fn width(&self) -> Length {
         Length(self.size.x)
     }
 
     /// The length from north to south.
+    #[inline]
     pub fn depth(&self) -> Length {
         Length(self.size.y)
     }
 
     /// The features, as they were given.
+    #[inline]
     pub fn features(&self) -> &[Feature] {
         &self.features
     }
 
     /// Whether `point` is on the table or its edge, whatever its level.
+    #[inline]
     pub fn contains(&self, point: Point) -> bool {
         (0..=self.size.x).contains(&point.x.into()) && (0..=self.size.y).contains(&point.y.into())
     }

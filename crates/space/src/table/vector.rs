@@ -18,19 +18,23 @@ pub(super) struct Vector {
 impl Vector {
     pub const ZERO: Self = Self::new(0, 0);
 
+    #[inline]
     pub const fn new(x: i64, y: i64) -> Self {
         Self { x, y }
     }
 
+    #[inline]
     pub fn dot(self, other: Self) -> i64 {
         self.x * other.x + self.y * other.y
     }
 
     /// Positive when `other` points to the right of `self`, seen from above.
+    #[inline]
     pub fn cross(self, other: Self) -> i64 {
         self.x * other.y - self.y * other.x
     }
 
+    #[inline]
     pub fn square(self) -> i64 {
         self.dot(self)
     }
@@ -43,27 +47,32 @@ impl Vector {
         root + i64::from(root * root < square)
     }
 
+    #[inline]
     pub fn shorter_than(self, length: i64) -> bool {
         self.square() < length * length
     }
 
     /// The nearest position in the upright box between two corners.
+    #[inline]
     pub fn clamped(self, low: Self, high: Self) -> Self {
         Self::new(self.x.max(low.x).min(high.x), self.y.max(low.y).min(high.y))
     }
 
     /// At least the length and at most an eighth more, for less work.
+    #[inline]
     pub fn rough_length(self) -> i64 {
         let (x, y) = (self.x.abs(), self.y.abs());
         x.max(y) + x.min(y) / 2 + 1
     }
 
     /// A quarter turn anticlockwise, seen from above.
+    #[inline]
     pub fn left(self) -> Self {
         Self::new(self.y, -self.x)
     }
 
     /// Rounds toward zero. Both terms of the ratio must be lengths, not products of lengths.
+    #[inline]
     pub fn scaled(self, numerator: i64, denominator: i64) -> Self {
         if denominator == 0 {
             return Self::ZERO;
@@ -72,6 +81,7 @@ impl Vector {
     }
 
     /// The same direction, at most three units short of `length` and never longer.
+    #[inline]
     pub fn resized(self, length: i64) -> Self {
         // A short vector's rounded length is too coarse to divide by.
         let spare_bits = (self.x.abs() | self.y.abs()).leading_zeros().saturating_sub(34);
@@ -90,6 +100,7 @@ pub(super) fn floor_root(square: i64) -> i64 {
 }
 
 /// `value * numerator / denominator` without overflow, rounded toward zero.
+#[inline]
 pub(super) fn share(value: i64, numerator: i64, denominator: i64) -> i64 {
     // A division in 128 bits is several times slower.
     if let Some(quotient) = value.checked_mul(numerator).and_then(|it| it.checked_div(denominator))
@@ -103,6 +114,7 @@ pub(super) fn share(value: i64, numerator: i64, denominator: i64) -> i64 {
 impl Add for Vector {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -111,6 +123,7 @@ impl Add for Vector {
 impl Sub for Vector {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -119,6 +132,7 @@ impl Sub for Vector {
 impl Neg for Vector {
     type Output = Self;
 
+    #[inline]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y)
     }

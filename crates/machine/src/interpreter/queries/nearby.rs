@@ -122,10 +122,13 @@ pub fn keep_nearest(
         Observer { rules: env.rules, world: env.world, viewpoint: env.context.viewpoint };
     let (centre, items) = (observer.outline(site, value), env.context.lists.get_mut(list));
     let count = items.len().min(count.max(0) as usize);
-    let ranks = items.iter().enumerate().map(|(index, &item)| {
-        let ends = observer.outline(item_site, item).zip(centre);
-        (rank(ends.map_or(FAR, |(a, b)| a.gap(b, gauge, observer.rules)), index), item)
-    });
+    let ranks = items.iter().enumerate().map(
+        #[inline(always)]
+        |(index, &item)| {
+            let ends = observer.outline(item_site, item).zip(centre);
+            (rank(ends.map_or(FAR, |(a, b)| a.gap(b, gauge, observer.rules)), index), item)
+        },
+    );
     if count == 1 {
         let least = ranks.map(|(rank, _)| rank).min().unwrap_or(0);
         items[0] = items[least as usize % (1 << TIE_BITS)];

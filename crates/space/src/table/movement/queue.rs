@@ -80,6 +80,7 @@ impl Queue {
     }
 }
 
+#[inline]
 fn entry(estimate: i64, waypoint: u16) -> Reverse<i64> {
     Reverse(estimate.min(UNREACHED) << 16 | i64::from(waypoint))
 }

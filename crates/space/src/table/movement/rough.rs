@@ -18,11 +18,13 @@ pub(super) const LANES: usize = 16;
 const SHIFT: u32 = 15;
 
 /// Capped so that adding a distance on the table cannot make it [`NEVER`].
+#[inline]
 pub(super) fn rough(length: i64) -> Rough {
     (length.clamp(0, MAX_SIDE) >> SHIFT) as Rough
 }
 
 /// The longest length that rounds to this one.
+#[inline]
 pub(super) fn longest(length: Rough) -> i64 {
     (i64::from(length) << SHIFT) + (1 << SHIFT) - 1
 }

@@ -92,6 +92,7 @@ impl Router {
         walker.slide(from, to, &mut workspace.meter)
     }
 
+    #[inline]
     pub(super) fn walker<'a>(&'a self, table: &'a Table, id: ProfileId) -> Option<Walker<'a>> {
         let profile = self.profiles.get(id.slot)?;
         let is_current = profile.serial == id.serial && profile.table == table.fingerprint;
@@ -99,6 +100,7 @@ impl Router {
     }
 
     /// What a query needs, unless the id has lapsed.
+    #[inline]
     pub(super) fn begin<'a>(
         &'a mut self,
         table: &'a Table,

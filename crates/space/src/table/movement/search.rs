@@ -101,14 +101,17 @@ pub(super) struct Field {
 struct Label(i64);
 
 impl Label {
+    #[inline]
     fn new(cost: i64, first: Option<u16>) -> Self {
         Self(cost.min(UNREACHED) << 16 | first.map_or(0, |first| i64::from(first) + 1))
     }
 
+    #[inline]
     fn cost(self) -> i64 {
         self.0 >> 16
     }
 
+    #[inline]
     fn first(self) -> Option<u16> {
         (self.0 as u16).checked_sub(1)
     }
@@ -158,6 +161,7 @@ impl Field {
     }
 
     /// Records the cost of a waypoint's leg to the goal, if it has one.
+    #[inline]
     fn open(&mut self, number: u16, last_leg: Option<i64>) {
         let label = &mut self.labels[usize::from(number)];
         *label = Label::new(last_leg.unwrap_or(UNREACHED), None).min(*label);
@@ -168,6 +172,7 @@ impl Field {
 }
 
 /// A distance rounded down. As legs round up, estimates never fall along a path.
+#[inline]
 fn at_least(a: Vector, b: Vector) -> i64 {
     floor_root((a - b).square())
 }

@@ -37,6 +37,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Whether the base is wholly on the table, and above the ground has a floor under its centre.
+    #[inline]
     fn is_borne(self, point: Point) -> bool {
         let on_floor = |part: &Part| part.form.is_within(SLACK, point.into());
         self.overhang(point) <= SLACK
@@ -106,16 +107,19 @@ impl<'a> Walker<'a> {
     }
 
     /// Whether a leg takes the base over the table's edge, or farther over than it was.
+    #[inline]
     pub fn leaves_table(self, from: Point, to: Point) -> bool {
         self.overhang(to) > self.overhang(from).max(SLACK)
     }
 
     /// How far the base sticks out over the table's edge.
+    #[inline]
     fn overhang(self, point: Point) -> i64 {
         let (Vector { x, y }, size) = (point.into(), self.table.size);
         self.profile.radius - x.min(y).min(size.x - x).min(size.y - y)
     }
 
+    #[inline]
     fn clearance(self) -> i64 {
         self.profile.radius - SLACK
     }
