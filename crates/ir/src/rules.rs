@@ -379,6 +379,11 @@ impl Program {
         self.sources.get(self[doctrine].span.file as usize).is_some_and(Source::is_attached)
     }
 
+    /// Its sources without those that were attached, which come last.
+    pub fn written_sources(&self) -> &[Source] {
+        &self.sources[..self.sources.iter().take_while(|source| !source.is_attached()).count()]
+    }
+
     /// The types of the values that go with an option on this topic.
     pub fn argument_types(&self, topic: Topic) -> impl Iterator<Item = &Type> {
         let (action, answer) = match topic {

@@ -65,6 +65,10 @@ impl Bots {
         (0..).map(SideId).zip(self.searched.iter().copied()).filter(|(_, seat)| seat.asked > 0)
     }
 
+    pub fn searches(&self, side: SideId) -> bool {
+        self.searchers[side.index()].is_some()
+    }
+
     /// Lets a game throw these dice and take the random bots' options for itself.
     #[inline]
     pub fn luck<'a>(&'a mut self, dice: &'a mut Stream) -> Luck<'a> {

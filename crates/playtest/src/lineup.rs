@@ -125,6 +125,11 @@ impl Lineup {
         Ok(Self { rules: self.rules.unoptimised()?, ..self.clone() })
     }
 
+    /// The same bots, under rules that differ only by sources attached to them.
+    pub fn moved_to(&self, rules: Arc<Rules>) -> Self {
+        Self { rules, ..self.clone() }
+    }
+
     /// The doctrines that a side draws from.
     pub fn doctrines(&self, side: SideId) -> &[DoctrineId] {
         &self.doctrines[side.index()]

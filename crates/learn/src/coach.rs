@@ -1,0 +1,345 @@
+//! Changes one school's policy by the evidence of each round: moves its weights, adds lines where
+//! what is left unexplained calls for them, and drops those that earn least.
+
+use std::collections::BTreeMap;
+
+use crate::algebra::{Solver, Symmetric, add_scaled, blend, dot};
+use crate::evidence::TopicEvidence;
+use crate::knob;
+use crate::policy::{Block, Condition, Line, Policy};
+use crate::probe::Book;
+use crate::trial::Start;
+use crate::weighing::Failure;
+
+/// What is kept with each round of what is known of the noise, and of other things.
+const NOISE_KEPT: f32 = 0.7;
+const KEPT: f32 = 0.92;
+/// The most that one round may change a topic's choices, as twice their divergence in nats.
+const LONGEST_STEP: f32 = 0.25;
+/// A new line is not dropped for so many rounds.
+const GRACE: u32 = 8;
+/// A topic with fewer decisions than this has not shown what its lines are worth.
+const FEW_DECISIONS: f32 = 40.0;
+const MOST_LINES: usize = 48;
+
+pub struct Coach<'a> {
+    pub book: &'a Book,
+    pub policy: Policy,
+    /// Those that new lines may be given.
+    pub conditions: Vec<Condition>,
+    /// By topic.
+    pub records: Vec<Record>,
+    /// By term: as [`TopicEvidence::pairs`] has them for each condition.
+    pairs: BTreeMap<usize, Vec<[f32; 2]>>,
+    games: f32,
+}
+
+/// What the rounds so far have shown of one topic. The sums fade.
+#[derive(Clone, Default)]
+pub struct Record {
+    pub all_decisions: f32,
+    pub decisions: f32,
+    pub taken: f32,
+    rounds: f32,
+    credit_squared: f32,
+    noise: Symmetric,
+    lines: Vec<LineRecord>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct LineRecord {
+    count: f32,
+    sum: f32,
+    squares: f32,
+    last_step: f32,
+    grace: u32,
+    /// The sum of its weights over the closing rounds.
+    closing: f32,
+}
+
+impl LineRecord {
+    fn mean(&self) -> f32 {
+        self.sum / self.count.max(1e-6)
+    }
+
+    fn spread(&self) -> f32 {
+        (self.squares / self.count.max(1e-6) - self.mean() * self.mean()).max(0.0).sqrt()
+    }
+}
+
+/// What a round's games say of the steps before them.
+#[derive(Clone, Copy, Default)]
+pub struct Review {
+    /// What the last step has gained a side in each game.
+    pub gain: f32,
+    /// How many standard errors speak for making all the weights larger.
+    pub boldness: f32,
+}
+
+impl<'a> Coach<'a> {
+    pub fn new(book: &'a Book, Start { policy, conditions }: Start) -> Self {
+        let record = |block: &Block| Record {
+            lines: vec![LineRecord::default(); block.lines.len()],
+            ..Record::default()
+        };
+        let records = policy.blocks.iter().map(record).collect();
+        Self { book, policy, conditions, records, pairs: BTreeMap::new(), games: 0.0 }
+    }
+
+    /// How often one side meets a topic in a game.
+    pub fn frequency(&self, topic: usize) -> f32 {
+        self.records[topic].decisions / (self.games * self.book.sides.len() as f32).max(1.0)
+    }
+
+    /// `pace` is about how far a weight moves for each standard error of evidence.
+    pub fn step(&mut self, topics: &[Option<TopicEvidence>], games: f32, pace: f32) -> Review {
+        let (mut gain, mut along, mut noise) = (0.0, 0.0, 0.0);
+        self.games = KEPT * self.games + games;
+        for ((block, record), evidence) in
+            self.policy.blocks.iter_mut().zip(&mut self.records).zip(topics)
+        {
+            record.decisions *= KEPT;
+            record.taken *= KEPT;
+            let Some(evidence) = evidence else { continue };
+            let weights: Vec<f32> = block.lines.iter().map(|line| line.weight).collect();
+            along += dot(&weights, &evidence.gradient);
+            noise += evidence.noise.measure(&weights);
+            gain += record
+                .lines
+                .iter()
+                .zip(&evidence.gradient)
+                .map(|(it, slope)| it.last_step * slope)
+                .sum::<f32>();
+            record.note(evidence);
+            record.step(block, evidence, pace);
+            let size = block.slots.len();
+            for (index, slot) in block.slots.iter().enumerate() {
+                let pairs = self
+                    .pairs
+                    .entry(slot.term)
+                    .or_insert_with(|| vec![[0.0; 2]; self.conditions.len() + 1]);
+                for (pair, row) in pairs.iter_mut().zip(evidence.pairs.chunks_exact(2 * size)) {
+                    *pair =
+                        [KEPT * pair[0] + row[index], KEPT * KEPT * pair[1] + row[size + index]];
+                }
+            }
+        }
+        Review {
+            gain: gain / (games * self.book.sides.len() as f32),
+            boldness: along / noise.max(1e-12).sqrt(),
+        }
+    }
+
+    pub fn scale(&mut self, factor: f32) {
+        self.policy
+            .blocks
+            .iter_mut()
+            .flat_map(|block| &mut block.lines)
+            .for_each(|line| line.weight *= factor);
+    }
+
+    /// Gives a topic a line with a condition, if the evidence for one stands out from the thousands
+    /// that are tried. Does so for the few topics with the best.
+    pub fn grow(&mut self, most: usize) {
+        let mut found: Vec<_> = (0..self.records.len())
+            .filter_map(|topic| Some((topic, self.best_pair(topic)?)))
+            .collect();
+        found.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
+        for (topic, (_, line)) in found.into_iter().take(most) {
+            let block = &mut self.policy.blocks[topic];
+            block.lines.push(line);
+            self.records[topic].lines.push(LineRecord { grace: GRACE, ..LineRecord::default() });
+            // The new line will explain some of what spoke for its like.
+            self.pairs.remove(&block.slots[line.slot].term);
+        }
+    }
+
+    /// By how many standard errors it stands out, and the line.
+    fn best_pair(&self, topic: usize) -> Option<(f32, Line)> {
+        let (block, mut best) = (&self.policy.blocks[topic], None::<(f32, Line)>);
+        for (slot, it) in block.slots.iter().enumerate().filter(|_| block.lines.len() < MOST_LINES)
+        {
+            let Some(([all, all_noise], pairs)) =
+                self.pairs.get(&it.term).and_then(|pairs| pairs.split_last())
+            else {
+                continue;
+            };
+            let weighs = |line: &Line| line.slot == slot && line.weight.abs() * it.scale > 0.5;
+            let needed = knob("GROW", 3.0)
+                + if slot == 0 || block.lines.iter().any(weighs) { 0.0 } else { 0.5 };
+            for (&condition, &[sum, noise]) in self.conditions.iter().zip(pairs) {
+                let share = noise / all_noise.max(1e-12);
+                let errors = (sum - share * all) / (noise * (1.0 - share)).max(1e-12).sqrt();
+                let is_alike = |line: &Line| {
+                    line.slot == slot
+                        && line.condition.is_some_and(|it| {
+                            (it.gauge, it.limit) == (condition.gauge, condition.limit)
+                        })
+                };
+                let excess = errors.abs() - needed;
+                if (0.01..0.99).contains(&share)
+                    && excess > best.map_or(0.0, |it| it.0)
+                    && self.policy.gauges.contains(&condition.gauge)
+                    && !block.lines.iter().any(is_alike)
+                {
+                    // The line is written for the rarer case.
+                    let is_above = share < 0.5;
+                    let weight = if (errors > 0.0) == is_above { 0.3 } else { -0.3 } / it.scale;
+                    best = Some((
+                        excess,
+                        Line { slot, condition: Some(Condition { is_above, ..condition }), weight },
+                    ));
+                }
+            }
+        }
+        best
+    }
+
+    /// By how much a line sways its topic, with more for a topic that comes up often.
+    pub fn earnings(&self, topic: usize, line: usize) -> f32 {
+        let sway = self.policy.blocks[topic].lines[line].weight.abs()
+            * self.records[topic].lines[line].spread();
+        sway * self.frequency(topic).sqrt().sqrt()
+    }
+
+    /// All but the first of each topic, as a topic and an index.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, usize)> {
+        let blocks = self.policy.blocks.iter().enumerate();
+        blocks.flat_map(|(topic, block)| (1..block.lines.len()).map(move |line| (topic, line)))
+    }
+
+    /// Keeps so many lines, besides any that have not had their chance yet unless `is_final`.
+    pub fn prune(&mut self, most: usize, is_final: bool) {
+        let is_tried = |&(topic, line): &(usize, usize)| {
+            let record = &self.records[topic];
+            is_final || record.all_decisions >= FEW_DECISIONS && record.lines[line].grace == 0
+        };
+        let mut lines: Vec<_> = self
+            .lines()
+            .filter(is_tried)
+            .map(|(topic, line)| (self.earnings(topic, line), topic, line))
+            .collect();
+        lines.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let worthy = lines.iter().take(most).take_while(|it| !is_final || it.0 > 0.08).count();
+        self.remove(lines[worthy..].iter().map(|&(_, topic, line)| (topic, line)).collect());
+    }
+
+    /// Drops what could often not be worked out.
+    pub fn forget(&mut self, failures: &BTreeMap<Failure, f32>, topics: &[Option<TopicEvidence>]) {
+        let often = 0.05 * topics.iter().flatten().map(|it| it.decisions).fold(0.0, f32::max);
+        let failed = |what: Failure| failures.get(&what).is_some_and(|&times| times > often);
+        // A plan that fails leaves the aims after it unfound.
+        let lost =
+            |aim: Option<usize>| aim.is_some_and(|aim| failures.contains_key(&Failure::Aim(aim)));
+        let is_lost =
+            |gauge: usize| failed(Failure::Gauge(gauge)) || lost(self.book.gauges[gauge].it.aim);
+        let is_broken = |&(topic, line): &(usize, usize)| {
+            let block = &self.policy.blocks[topic];
+            let (term, condition) =
+                (block.slots[block.lines[line].slot].term, block.lines[line].condition);
+            let is_often =
+                |times: &f32| topics[topic].as_ref().is_some_and(|it| *times > 0.05 * it.decisions);
+            failures.get(&Failure::Term(term)).is_some_and(is_often)
+                || lost(self.book.terms[term].it.aim)
+                || condition.is_some_and(|it| is_lost(it.gauge))
+        };
+        let broken = self.lines().filter(is_broken).collect();
+        self.policy.gauges.retain(|&gauge| !is_lost(gauge));
+        self.policy.proposals.retain(|&id| !failed(Failure::Proposal(id)));
+        self.remove(broken);
+    }
+
+    fn remove(&mut self, mut lines: Vec<(usize, usize)>) {
+        lines.sort_unstable();
+        for (topic, line) in lines.into_iter().rev() {
+            let (block, record) = (&mut self.policy.blocks[topic], &mut self.records[topic]);
+            // The topic as a whole stays as likely as it was.
+            block.lines[0].weight += block.lines[line].weight * record.lines.remove(line).mean();
+            block.remove(line);
+            record.noise.remove(line);
+        }
+    }
+
+    /// Counts the weights as they are toward those that [`Coach::settle`] gives.
+    pub fn count_closing(&mut self) {
+        for (block, record) in self.policy.blocks.iter().zip(&mut self.records) {
+            block
+                .lines
+                .iter()
+                .zip(&mut record.lines)
+                .for_each(|(line, it)| it.closing += line.weight);
+        }
+    }
+
+    /// Takes the mean of the closing rounds' weights. Where plans chase each other, that mixes them.
+    pub fn settle(&mut self, rounds: u32) {
+        for (block, record) in
+            self.policy.blocks.iter_mut().zip(&self.records).filter(|_| rounds > 0)
+        {
+            block
+                .lines
+                .iter_mut()
+                .zip(&record.lines)
+                .for_each(|(line, it)| line.weight = it.closing / rounds as f32);
+        }
+    }
+
+    /// A copy to prune and write out, while this one goes on learning.
+    pub fn copy(&self) -> Self {
+        let (policy, records) = (self.policy.clone(), self.records.clone());
+        Self { policy, records, conditions: Vec::new(), pairs: BTreeMap::new(), ..*self }
+    }
+}
+
+impl Record {
+    fn note(&mut self, evidence: &TopicEvidence) {
+        self.all_decisions += evidence.decisions;
+        self.decisions += evidence.decisions;
+        self.taken += evidence.taken;
+        self.rounds = NOISE_KEPT * self.rounds + 1.0;
+        self.credit_squared = NOISE_KEPT * self.credit_squared + evidence.credit_squared;
+        self.noise.blend(NOISE_KEPT, &evidence.noise);
+        for (index, line) in self.lines.iter_mut().enumerate() {
+            let mut sums = [line.count, line.sum, line.squares];
+            blend(
+                &mut sums,
+                KEPT,
+                &[evidence.decisions, evidence.sums[index], evidence.squares[index]],
+            );
+            [line.count, line.sum, line.squares] = sums;
+            line.grace = line.grace.saturating_sub(1);
+        }
+    }
+
+    /// A step along the natural gradient, scaled by its own noise, so that a choice made once a game
+    /// learns as surely as one made a hundred times. Each weight is then drawn toward zero, where it
+    /// stays unless the games keep speaking for it.
+    fn step(&mut self, block: &mut Block, evidence: &TopicEvidence, pace: f32) {
+        let credit = self.credit_squared / self.rounds;
+        if credit < 1e-9 {
+            return;
+        }
+        let noise = |row, column| self.noise.at(row, column) / self.credit_squared;
+        let scale = |line: usize| block.slots[block.lines[line].slot].scale;
+        let (damping, shrink) = (knob("DAMP", 0.02), knob("L1", 0.15));
+        let damped = |line: usize| 1.1 * noise(line, line) + damping * scale(line) * scale(line);
+        let solver = Solver::new(block.lines.len(), |row, column| {
+            if row == column { damped(row) } else { noise(row, column) }
+        });
+        let mut step = vec![0.0; block.lines.len()];
+        add_scaled(&mut step, pace / credit.sqrt(), &solver.solve(&evidence.gradient));
+        let length = self.noise.measure(&step) / self.credit_squared;
+        let widest = (0..step.len()).map(|line| step[line].abs() * scale(line)).fold(0.0, f32::max);
+        let shortened = (LONGEST_STEP / length.max(1e-12)).sqrt().min(1.0 / widest.max(1.0));
+        let drags: Vec<f32> = (0..step.len())
+            .map(|it| if it == 0 { 0.0 } else { shrink * pace * noise(it, it).sqrt() / damped(it) })
+            .collect();
+        for (index, (line, record)) in block.lines.iter_mut().zip(&mut self.lines).enumerate() {
+            let moved = line.weight + shortened * step[index];
+            let weight = moved.signum() * (moved.abs() - drags[index]).max(0.0);
+            if weight.is_finite() {
+                record.last_step = weight - std::mem::replace(&mut line.weight, weight);
+            }
+        }
+    }
+}

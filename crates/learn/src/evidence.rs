@@ -1,0 +1,98 @@
+//! What some games say of a policy's lines.
+
+use std::collections::BTreeMap;
+
+use crate::algebra::{Symmetric, add_scaled};
+use crate::critic::Sample;
+use crate::policy::Block;
+use crate::weighing::Failure;
+use crate::work::Work;
+
+#[derive(Default)]
+pub struct Evidence {
+    pub games: f32,
+    pub work: Work,
+    pub steps: f32,
+    /// By school, then by topic.
+    pub topics: Vec<Vec<Option<TopicEvidence>>>,
+    /// By school.
+    pub failures: Vec<BTreeMap<Failure, f32>>,
+    pub samples: Vec<Sample>,
+    /// By milestone: the games that reached it.
+    pub milestones: Vec<f32>,
+    /// By side.
+    pub wins: Vec<f32>,
+    pub leads_squared: f32,
+}
+
+/// A line's *pull* in a decision is by how much the option taken had more of it than the others, as
+/// likely as they were. A decision's *credit* is by how much things then went better than expected.
+#[derive(Clone, Default)]
+pub struct TopicEvidence {
+    pub decisions: f32,
+    pub taken: f32,
+    pub credit_squared: f32,
+    /// By line: the sum of credit times pull.
+    pub gradient: Vec<f32>,
+    /// The sum of its squares and products.
+    pub noise: Symmetric,
+    /// By line: the sum of its values, and of their squares, for one option of each decision.
+    pub sums: Vec<f32>,
+    pub squares: Vec<f32>,
+    /// For each condition that could be given, and last for none: by slot the sum of credit times
+    /// pull, and then by slot that of its square.
+    pub pairs: Vec<f32>,
+}
+
+impl TopicEvidence {
+    pub fn new(block: &Block, conditions: usize) -> Self {
+        let zeros = vec![0.0; block.lines.len()];
+        let pairs =
+            vec![0.0; if conditions == 0 { 0 } else { (conditions + 1) * 2 * block.slots.len() }];
+        let noise = Symmetric::zero(zeros.len());
+        Self {
+            gradient: zeros.clone(),
+            noise,
+            sums: zeros.clone(),
+            squares: zeros,
+            pairs,
+            ..Self::default()
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.decisions += other.decisions;
+        self.taken += other.taken;
+        self.credit_squared += other.credit_squared;
+        self.noise.blend(1.0, &other.noise);
+        add_scaled(&mut self.gradient, 1.0, &other.gradient);
+        add_scaled(&mut self.sums, 1.0, &other.sums);
+        add_scaled(&mut self.squares, 1.0, &other.squares);
+        add_scaled(&mut self.pairs, 1.0, &other.pairs);
+    }
+}
+
+impl Evidence {
+    #[must_use]
+    pub fn merged(mut self, other: Self) -> Self {
+        self.games += other.games;
+        self.work += other.work;
+        self.steps += other.steps;
+        self.leads_squared += other.leads_squared;
+        add_scaled(&mut self.milestones, 1.0, &other.milestones);
+        add_scaled(&mut self.wins, 1.0, &other.wins);
+        self.samples.extend(other.samples);
+        for (own, more) in self.topics.iter_mut().flatten().zip(other.topics.into_iter().flatten())
+        {
+            match (own, more) {
+                (Some(own), Some(more)) => own.merge(&more),
+                (own @ None, more) => *own = more,
+                (Some(_), None) => {}
+            }
+        }
+        for (own, more) in self.failures.iter_mut().zip(other.failures) {
+            more.into_iter().for_each(|(failure, times)| *own.entry(failure).or_default() += times);
+        }
+        self
+    }
+}

@@ -1,0 +1,109 @@
+//! A round of games with the same policies, shared out among threads.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use scn_engine::{Journal, derive_seed};
+use scn_playtest::sim::BatchRunner;
+use scn_playtest::{Lineup, Match};
+
+use crate::critic::{Critic, Features};
+use crate::episode::practise;
+use crate::evidence::Evidence;
+use crate::policy::{Condition, Policy};
+use crate::probe::Probe;
+use crate::reward::Rewards;
+use crate::topics;
+use crate::weighing::Scales;
+
+/// The games are added up in so many parts, each by one thread, and the parts then in order. So the
+/// sums round in the same way on any number of threads.
+const PARTS: u64 = 16;
+
+pub struct Round<'a> {
+    pub probe: &'a Probe,
+    pub features: &'a Features,
+    pub critic: &'a Critic,
+    pub rewards: &'a Rewards,
+    /// By school.
+    pub policies: Vec<&'a Policy>,
+    /// By school: the conditions that new lines could have.
+    pub conditions: Vec<&'a [Condition]>,
+    /// By school, then by topic: how much of the rest of the game a decision is credited with.
+    pub shares: Vec<Vec<f32>>,
+    /// Earlier selves, each by school.
+    pub earlier: &'a [Vec<Policy>],
+    /// The share of games in which one side is an earlier self, and of sides that have a whim.
+    pub veterans: f32,
+    pub whims: f32,
+    /// The decisions of a usual game.
+    pub steps: f32,
+}
+
+/// Games that are not being played. They are kept for what they have found out about the map.
+pub struct Tables<'a> {
+    lineup: &'a Lineup,
+    idle: Mutex<Vec<Match>>,
+}
+
+impl<'a> Tables<'a> {
+    pub fn new(lineup: &'a Lineup) -> Self {
+        Self { lineup, idle: Mutex::default() }
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&mut Match) -> T) -> T {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let table = idle().pop();
+        let mut table = table.unwrap_or_else(|| Match::new(self.lineup, Journal::off()));
+        let result = work(&mut table);
+        idle().push(table);
+        result
+    }
+}
+
+impl Round<'_> {
+    /// None if the runner is stopped.
+    pub fn play(
+        &self,
+        runner: &BatchRunner,
+        tables: &Tables<'_>,
+        seed: u64,
+        games: u64,
+    ) -> Option<Evidence> {
+        let next = AtomicU64::new(0);
+        let take =
+            || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&part| part < PARTS.min(games));
+        let parts = runner.on_each_thread(|| {
+            tables.with(|table| {
+                let play = |part: u64| {
+                    let (mut evidence, mut scales) = (self.blank(), Scales::new(&self.probe.rules));
+                    for game in
+                        (part..games).step_by(PARTS as usize).take_while(|_| !runner.is_stopped())
+                    {
+                        practise(self, table, &mut scales, derive_seed(seed, game), &mut evidence);
+                    }
+                    (part, evidence)
+                };
+                std::iter::from_fn(take).map(play).collect::<Vec<_>>()
+            })
+        });
+        let mut parts: Vec<_> = parts.into_iter().flatten().collect();
+        parts.sort_by_key(|(part, _)| *part);
+        parts
+            .into_iter()
+            .map(|(_, evidence)| evidence)
+            .reduce(Evidence::merged)
+            .filter(|_| !runner.is_stopped())
+    }
+
+    fn blank(&self) -> Evidence {
+        let (program, schools) = (&self.probe.rules.program, self.policies.len());
+        Evidence {
+            topics: vec![vec![None; topics::count(program)]; schools],
+            failures: vec![Default::default(); schools],
+            milestones: vec![0.0; self.features.milestones.len()],
+            wins: vec![0.0; program.sides.len()],
+            ..Evidence::default()
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! The places and units that a side may want to be near.
+
+use std::collections::BTreeSet;
+
+use scn_ir::*;
+
+use super::readings::spaced;
+use super::setting::Setting;
+use super::{Aim, Landmark, best, unused_name};
+
+/// Before a trial has shown which are the same as others.
+const MOST_AIMS: usize = 22;
+
+/// A terrain with more places than this is the ground itself.
+const MOST_PLACES: usize = 40;
+
+pub fn propose(setting: &Setting<'_>) -> Vec<Aim> {
+    if setting.rules.boards.is_empty() {
+        return Vec::new();
+    }
+    let mut finder = Finder { setting, aims: Vec::new() };
+    finder.named_places();
+    finder.terrain();
+    finder.units();
+    finder.definitions();
+    let (mut aims, mut names) =
+        (best(finder.aims, MOST_AIMS, |aim| (aim.priority, &aim.thing)), Vec::new());
+    for aim in &mut aims {
+        let letters = aim.name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), " ");
+        let name = letters.split_whitespace().collect::<Vec<_>>().join("_");
+        aim.name = unused_name(setting.program, &name, &names);
+        names.push(aim.name.clone());
+    }
+    aims
+}
+
+struct Finder<'a> {
+    setting: &'a Setting<'a>,
+    aims: Vec<Aim>,
+}
+
+impl Finder<'_> {
+    /// `ty` is that of `value`: a site, or a list of them from which the nearest is taken.
+    fn add(&mut self, value: &str, ty: &Type, name: &str, words: String, priority: f32) {
+        let thing = if ty.is_list() { format!("nearest({value}, $)") } else { value.to_owned() };
+        let ty = ty.element().unwrap_or(ty).clone();
+        let spot = match (&ty, self.setting.is_on_table()) {
+            (Type::Point, _) | (Type::Place, false) => thing.clone(),
+            _ => format!("{thing}.{}", self.setting.whereabouts()),
+        };
+        self.aims.push(Aim {
+            name: name.to_owned(),
+            ty,
+            thing,
+            spot,
+            words,
+            landmark: None,
+            priority,
+        });
+    }
+
+    fn mark(&mut self, landmark: Landmark) {
+        let is_on_table = self.setting.is_on_table();
+        if let Some(aim) = self.aims.last_mut() {
+            if is_on_table && matches!(landmark, Landmark::Named(_)) {
+                aim.spot = format!("closest({}, $)", aim.thing);
+            }
+            aim.landmark = Some(landmark);
+        }
+    }
+
+    fn named_places(&mut self) {
+        let Setting { program, mentions, rules, .. } = self.setting;
+        for (name, &weight) in
+            program.place_names.iter().zip(&mentions.places).filter(|it| *it.1 > 0.0)
+        {
+            let title = rules.boards.iter().find_map(|board| board.title(board.place_named(name)?));
+            let words = title.unwrap_or(name).to_owned();
+            self.add(name, &Type::Place, &format!("at {name}"), words, 1.25 * weight);
+            self.mark(Landmark::Named(name.clone()));
+        }
+        for (text, (ty, weight)) in mentions.sites.iter().filter(|(_, (_, weight))| *weight > 1.5) {
+            self.add(text, ty, &format!("at {text}"), format!("`{text}`"), 0.9 * weight);
+        }
+    }
+
+    fn terrain(&mut self) {
+        let setting = self.setting;
+        for (kind, &weight) in
+            (0..).map(KindId).zip(&setting.mentions.kinds).filter(|it| *it.1 > 0.0)
+        {
+            let boards = || setting.rules.boards.iter();
+            let is_ground = |board: &scn_bytecode::Board| {
+                board.places_of(kind).len() > MOST_PLACES.min(board.listed_count() / 2 + 1)
+            };
+            let heirs = setting
+                .terrains()
+                .into_iter()
+                .filter(|&it| setting.program.is_a(it, kind))
+                .collect();
+            let heirs: BTreeSet<KindId> = heirs;
+            if heirs.is_empty() {
+                continue;
+            }
+            let (name, title) = (setting.kind_name(kind), &setting.program[kind].title);
+            if !boards().any(is_ground) {
+                let words = format!("the nearest {title}");
+                self.add(name, &Type::Place.list(), &format!("near {name}"), words, 0.75 * weight);
+                self.mark(Landmark::Terrain(kind));
+            }
+            if boards().all(|board| board.places_of(kind).len() <= MOST_PLACES) {
+                self.filtered(kind, &heirs, Owner::Place, "", weight);
+            }
+        }
+    }
+
+    /// Things of a kind, by each field that play changes.
+    fn filtered(
+        &mut self,
+        kind: KindId,
+        heirs: &BTreeSet<KindId>,
+        owner: Owner,
+        only: &str,
+        weight: f32,
+    ) {
+        let setting = self.setting;
+        let (name, title) = (setting.kind_name(kind), &setting.program[kind].title);
+        let ty = if owner == Owner::Unit { Type::Unit } else { Type::Place }.list();
+        for (id, matters) in setting.fields_among(owner, heirs) {
+            let (field, is_written) = (
+                setting.program.name(setting.program[id].rule),
+                setting.rules.analysis.is_written(id),
+            );
+            let is_declared = setting.program[kind].values.iter().any(|(it, _)| *it == id);
+            let said = spaced(field);
+            let filters = match setting.program[id].ty {
+                _ if !is_written || !is_declared => continue,
+                Type::Bool => [
+                    (format!("not it.{field}"), format!("not {said}")),
+                    (format!("it.{field}"), said),
+                ],
+                Type::Side => [
+                    (format!("it.{field} != actor"), format!("whose {said} is another")),
+                    (format!("it.{field} == actor"), format!("whose {said} is its own side")),
+                ],
+                Type::Unit => [
+                    (format!("it.{field} is none"), format!("with no {said}")),
+                    (format!("it.{field} is not none"), format!("with a {said}")),
+                ],
+                _ => continue,
+            };
+            let sureness = if owner == Owner::Place { [0.5, 0.36] } else { [0.36, 0.3] };
+            for ((filter, said), share) in filters.into_iter().zip(sureness) {
+                let (set, words) =
+                    (format!("{name} where {only}{filter}"), format!("the nearest {title} {said}"));
+                self.add(
+                    &set,
+                    &ty,
+                    &format!("near {name} {said}"),
+                    words,
+                    share * (weight + matters),
+                );
+            }
+        }
+    }
+
+    fn units(&mut self) {
+        let setting = self.setting;
+        let (on_map, enemy) =
+            (format!("it.{} is not none", setting.whereabouts()), setting.is_enemy("it"));
+        let (list, survey) = (Type::Unit.list(), setting.survey);
+        let foreign: BTreeSet<KindId> =
+            setting.others().flat_map(|side| &survey.kinds[side.index()]).copied().collect();
+        if !foreign.is_empty() {
+            let words = "the nearest enemy".to_owned();
+            self.add(&format!("units where {enemy} and {on_map}"), &list, "near enemy", words, 4.5);
+        }
+        let friends = format!("units of actor where it != $ and {on_map}");
+        self.add(&friends, &list, "near friend", "the nearest friend".to_owned(), 2.0);
+        if setting.others().count() > 1 && setting.sides.len() == 1 {
+            for side in setting.others().filter(|side| !survey.kinds[side.index()].is_empty()) {
+                let (name, title) = (setting.program.side_name(side), &setting.program[side].title);
+                let words = format!("the nearest unit of {title}");
+                self.add(
+                    &format!("units of {name} where {on_map}"),
+                    &list,
+                    &format!("near {name}"),
+                    words,
+                    2.7,
+                );
+            }
+        }
+
+        let strays = survey.kinds.last().cloned().unwrap_or_default();
+        let groups = [
+            (&foreign, format!("{enemy} and "), "enemy ", 0.9),
+            (&strays, String::new(), "", 1.0),
+            (&setting.own_kinds, "it.side == actor and it != $ and ".to_owned(), "friendly ", 0.6),
+        ];
+        for (kinds, whose, adjective, share) in groups {
+            let mut parting = setting.kinds_parting(kinds);
+            let whole = kinds.first().filter(|_| kinds.len() == 1 && adjective.is_empty());
+            parting
+                .extend(whole.map(|&kind| (kind, setting.mentions.kinds[kind.index()].max(1.0))));
+            for (kind, weight) in parting.into_iter().filter(|(_, weight)| *weight > 0.0) {
+                let (name, title) = (setting.kind_name(kind), &setting.program[kind].title);
+                let (set, words) = (
+                    format!("{name} where {whose}{on_map}"),
+                    format!("the nearest {adjective}{title}"),
+                );
+                self.add(&set, &list, &format!("near {adjective}{name}"), words, share * weight);
+                if adjective.is_empty() {
+                    let heirs = kinds
+                        .iter()
+                        .copied()
+                        .filter(|&it| setting.program.is_a(it, kind))
+                        .collect();
+                    self.filtered(kind, &heirs, Owner::Unit, &format!("{on_map} and "), weight);
+                }
+            }
+        }
+    }
+
+    fn definitions(&mut self) {
+        for (name, function, weight) in self.setting.definitions() {
+            let argument = match &function.parameters[..] {
+                [] => "",
+                [Parameter { ty: Type::Unit, .. }] => "$",
+                [Parameter { ty: Type::Side, .. }] => "actor",
+                _ => continue,
+            };
+            let result = &function.result;
+            let item = result.element().unwrap_or(result);
+            if Site::of(item).is_some() {
+                let share = if *result == Type::Unit.list() { 0.7 } else { 0.95 };
+                let nearest = if result.is_list() { "the nearest of " } else { "" };
+                let words = format!("{nearest}`{name}`");
+                self.add(
+                    &format!("{name}({argument})"),
+                    result,
+                    &format!("to {name}"),
+                    words,
+                    share * weight,
+                );
+            }
+        }
+    }
+}
