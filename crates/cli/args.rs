@@ -5,12 +5,15 @@ use std::sync::Arc;
 use clap::{Args, Parser, Subcommand};
 use scn::internal::{program_of, rules_with};
 use scn::{Error, Scenario};
-use scn_engine::{Fault, Rules, Seed, parse_option};
-use scn_ir::{OptionId, Program};
-use scn_playtest::Lineup;
+use scn_engine::{Fault, Journal, Rules, Seed, parse_option};
+use scn_ir::{OptionId, Program, SideId};
+use scn_learn::Budget;
+use scn_playtest::{Lineup, Match};
+use scn_report::Invocation;
 
 use crate::commands::*;
 use crate::output::plain;
+use crate::progress::attach_lesson;
 
 /// Write a tabletop wargame scenario as text; check it, get exact odds, and playtest it.
 #[derive(Parser)]
@@ -58,7 +61,9 @@ pub enum Command {
     Print(print::Print),
     /// Count the positions of a small game
     Tree(tree::Tree),
-    /// Play many games, and report who wins
+    /// Let bots teach themselves a scenario, and say what good play looks like
+    Learn(lab::learn::Learn),
+    /// Play many games, and say whether the scenario is fair
     Sim(lab::sim::Sim),
     /// Join the shards of a batch that was spread over machines
     Merge(lab::sim::Merge),
@@ -86,16 +91,40 @@ pub struct Start {
     pub seed: Option<Seed>,
     #[command(flatten)]
     pub settings: Settings,
-    /// Who plays: random, doctrine, a doctrine's name or search[:PLAYOUTS]; for one seat or for all
+    /// Who plays: learned, random, doctrine, a doctrine's name or search[:PLAYOUTS]; for one seat or for all
     #[arg(long = "bot", value_name = "[SEAT=]KIND")]
     pub bots: Vec<String>,
+    #[command(flatten)]
+    pub learning: Learning,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Learning {
+    /// How much bots may learn, where 1 is about a second of one core [default: a few for one game, about 70 for many]
+    #[arg(long, value_name = "N", env = "SCN_BUDGET", value_parser = budget)]
+    budget: Option<f64>,
+}
+
+impl Learning {
+    pub fn for_game(self) -> Budget {
+        self.budget.map_or(Budget::GAME, Budget::of)
+    }
+
+    pub fn for_verdict(self) -> Budget {
+        self.budget.map_or(Budget::VERDICT, Budget::of)
+    }
+}
+
+fn budget(text: &str) -> Result<f64, &'static str> {
+    let units = text.trim().parse().ok().filter(|units| (0.01..=1_000_000.0).contains(units));
+    units.ok_or("write a number from 0.01 to 1000000, as in 200")
 }
 
 /// What the commands take in which only bots play.
 #[derive(Args)]
 pub struct Headless {
     #[command(flatten)]
-    start: Start,
+    pub start: Start,
     /// Keep a seat's bot from an action
     #[arg(long, value_name = "SEAT=ACTION", value_parser = seat_and_action)]
     forbid: Vec<(String, String)>,
@@ -134,7 +163,22 @@ impl Settings {
 }
 
 impl Start {
-    /// The bots and the seed.
+    /// Gives the bots a lesson, if one that needs it has a decision to make in the game with this
+    /// seed, by the end of so many turns.
+    pub fn teach(&self, lineup: Lineup, seed: Seed, turns: i64) -> Result<Lineup, Error> {
+        let pupils: Vec<SideId> = lineup.untaught().collect();
+        // A bot that searches imagines every side's play, whether or not it comes to that.
+        let is_needed = || {
+            lineup.has_search()
+                || !Match::new(&lineup, Journal::off()).deciders(seed, turns, &pupils).is_empty()
+        };
+        if pupils.is_empty() || !is_needed() {
+            return Ok(lineup);
+        }
+        Ok(lineup.after_lesson(attach_lesson(lineup.rules(), self.learning.for_game())?))
+    }
+
+    /// The bots, before any lesson, and the seed.
     pub fn prepare(&self) -> Result<(Lineup, Seed), Error> {
         let lineup = Lineup::new(self.settings.open(&self.scenario)?, &self.bots).map_err(plain)?;
         // A seed that is made up here is short enough to type again, and so to guess. It is only
@@ -144,7 +188,7 @@ impl Start {
 }
 
 impl Headless {
-    /// The bots and the seed.
+    /// The bots, before any lesson, and the seed.
     pub fn prepare(&self) -> Result<(Lineup, Seed), Error> {
         let (unrestricted, seed) = self.start.prepare()?;
         let lineup = self.lineup(unrestricted.rules().clone());
@@ -161,13 +205,13 @@ impl Headless {
         Ok(lineup)
     }
 
-    /// The words that would start the same games, but for the seed.
-    pub fn arguments(&self) -> Vec<String> {
+    pub fn invocation(&self) -> Invocation {
         let joined = |(name, value): &(String, String)| format!("{name}={value}");
-        let flags = (self.start.settings.values.iter().map(|it| ("--set", joined(it))))
-            .chain(self.start.bots.iter().map(|bot| ("--bot", bot.clone())))
-            .chain(self.forbid.iter().map(|it| ("--forbid", joined(it))));
-        let words = flags.flat_map(|(flag, value)| [flag.to_owned(), value]);
-        [self.start.scenario.clone()].into_iter().chain(words).collect()
+        Invocation {
+            scenario: self.start.scenario.clone(),
+            settings: self.start.settings.values.iter().map(joined).collect(),
+            bots: self.start.bots.clone(),
+            forbidden: self.forbid.iter().map(joined).collect(),
+        }
     }
 }

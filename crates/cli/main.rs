@@ -6,6 +6,7 @@ mod args;
 mod commands;
 mod narration;
 mod output;
+mod progress;
 mod roots;
 
 use std::process::ExitCode;
@@ -46,6 +47,7 @@ fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
         Command::Draw(args) => commands::draw::run(&args, out),
         Command::Print(args) => commands::print::run(&args, out),
         Command::Tree(args) => commands::tree::run(&args, out),
+        Command::Learn(args) => commands::lab::learn::run(&args, out),
         Command::Sim(args) => commands::lab::sim::run(&args, out),
         Command::Merge(args) => commands::lab::sim::merge(&args, out),
         Command::Matchups(args) => commands::lab::matchups::run(&args, out),

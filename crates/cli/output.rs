@@ -9,6 +9,8 @@ use scn::internal::{error_about, error_in, parts};
 use scn_diagnostic::{Code, Diagnostic, Source, printable, render_all};
 use unicode_width::UnicodeWidthStr as _;
 
+const LINE_WIDTH: usize = 80;
+
 /// Why a command did not succeed.
 pub enum Failure {
     /// The input or a test is at fault, and that has been said.
@@ -70,6 +72,22 @@ impl Output {
             Some(code) => self.write(format_args!("\x1b[{code}m{text}\x1b[0m")),
             None => self.write(format_args!("{text}")),
         }
+    }
+
+    /// Writes an item of a list, broken between words. What is in backticks stays on one line.
+    pub fn item(&mut self, sign: char, text: &str) {
+        let (mut line, mut is_quoted) = (format!("  {sign}"), false);
+        let words = text.split(|c| {
+            is_quoted ^= c == '`';
+            c == ' ' && !is_quoted
+        });
+        for (index, word) in words.enumerate() {
+            if index > 0 && line.width() + 1 + word.width() > LINE_WIDTH {
+                self.line(std::mem::replace(&mut line, "   ".to_owned()));
+            }
+            line = format!("{line} {word}");
+        }
+        self.line(line);
     }
 
     /// Writes rows with their columns lined up. Those listed in `right` are set to the right.

@@ -1,5 +1,5 @@
 //! Embeds `scenarios/` in the library, so that an installed `scn` needs no files beside it, and
-//! names this build, so that it can tell its own compiled files from others.
+//! names this build, so that it can tell its own compiled files and lessons from others.
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
@@ -20,6 +20,18 @@ const COMPILER: [&str; 6] = [
     "crates/syntax/src",
 ];
 
+/// All else that decides what bots learn and how their games go.
+const PLAY: [&str; 8] = [
+    "crates/bytecode/src",
+    "crates/engine/src",
+    "crates/facade/teaching",
+    "crates/knowledge/src",
+    "crates/learn/src",
+    "crates/machine/src",
+    "crates/playtest/src",
+    "crates/report/src",
+];
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut table = String::from("&[\n");
     for file in watched_files("scenarios")? {
@@ -31,14 +43,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     fs::write(Path::new(&env::var("OUT_DIR")?).join("bundled.rs"), table + "]\n")?;
 
-    let mut digest = 0;
-    for folder in COMPILER.into_iter().filter(|folder| Path::new(folder).is_dir()) {
+    let (version, compiler) = (env::var("CARGO_PKG_VERSION")?, digest(&COMPILER, 0)?);
+    println!("cargo::rustc-env=SCN_BUILD={version}+{compiler:016x}");
+    println!("cargo::rustc-env=SCN_PLAY_BUILD={version}+{:016x}", digest(&PLAY, compiler)?);
+    Ok(())
+}
+
+fn digest(folders: &[&str], mut digest: u64) -> io::Result<u64> {
+    for folder in folders.iter().filter(|folder| Path::new(folder).is_dir()) {
         for file in watched_files(folder)? {
             digest = xxh64(&fs::read(file)?, digest);
         }
     }
-    println!("cargo::rustc-env=SCN_BUILD={}+{digest:016x}", env::var("CARGO_PKG_VERSION")?);
-    Ok(())
+    Ok(digest)
 }
 
 /// The files in a folder and below it, in order. A change to any runs this script again.

@@ -3,12 +3,15 @@ use std::sync::Arc;
 use scn_diagnostic::Code;
 use scn_engine::{Decision, Fault, Header, Journal, Reader, Record, Rules};
 use scn_ir::{SideId, SideRole};
+use scn_learn::Budget;
 use scn_umpire::{SeatPlanner, Seating, Umpire};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::compiling::{compile_stored, rules_with};
 use crate::error::{Error, error_about, error_in};
+use crate::teaching::Teacher;
+use crate::threads::batch_runner;
 
 /// A game in progress. It is always waiting for a decision, or over.
 ///
@@ -81,10 +84,16 @@ impl Game {
     }
 
     /// Lets a bot make a seat's decisions from now on. `kind` is as `--bot` takes it, such as
-    /// `doctrine` or `random`. A saved game does not keep its bots.
+    /// `learned`, `doctrine` or `random`. A side with no doctrine learns unless it is to play at
+    /// random, which takes a few seconds the first time and is then kept in the user's cache. A
+    /// saved game keeps what was learned, but not which seats the bots had.
     pub fn give_to_bot(&mut self, seat: &str, kind: &str) -> Result<(), Error> {
         let bots = [&self.bots[..], &[format!("{seat}={kind}")]].concat();
-        let seating = seating(self.umpire.game().rules(), &bots)?;
+        let rules = self.umpire.game().rules();
+        let seating = seating(rules, &bots)?.taught(|rules| {
+            let taught = Teacher::new(batch_runner(0)?).attach(rules, Budget::GAME);
+            taught.map_err(|fault| error_in(&rules.program.sources, [*fault]))
+        })?;
         (self.umpire, self.bots) = (resume(seating, &self.umpire.record())?.0, bots);
         self.play_on()
     }

@@ -26,6 +26,7 @@ mod error;
 mod files;
 mod game;
 mod scenario;
+mod teaching;
 mod threads;
 
 pub use error::Error;
@@ -45,5 +46,6 @@ pub mod internal {
     pub use crate::files::{Files, bundled, locate, read_encoded, read_text};
     pub use crate::game::{reopen, resume, rules_of, stopped};
     pub use crate::scenario::program_of;
+    pub use crate::teaching::{Examiner, Task, Taught, Teacher, played_by, summary_of};
     pub use crate::threads::batch_runner;
 }

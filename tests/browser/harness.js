@@ -46,6 +46,7 @@ export async function serve(t, ...args) {
   const port = args.includes("--port") ? [] : ["--port", "0"];
   const server = spawn(SCN, ["serve", ...args, ...port, "--json"], {
     cwd: ROOT,
+    env: { ...process.env, SCN_CACHE: scratch(t), SCN_BUDGET: "0.05" },
     stdio: ["ignore", "pipe", "pipe"],
   });
   let complaints = "";

@@ -142,7 +142,7 @@ test("a standing pass answers an interrupt, and a turn can be passed or handed o
   await blue.getByRole("button", { name: "Ask me again" }).waitFor();
   await press(page, "Pass with all");
   await blue.locator(".halo.ready").first().waitFor();
-  await press(blue, "Let my doctrine finish this turn");
+  await press(blue, "Let a bot finish this turn");
   await page.locator("body.asked").waitFor();
   assert.equal(await turnOf(page), 2);
 });

@@ -95,9 +95,10 @@ fn the_page_stands_alone_keeps_text_as_text_and_its_commands_show_their_games() 
             game["winners"] == json!(["Blue"]),
             "{summary}"
         );
-        assert!(
-            summary.contains(&format!("scores {} to", game["scores"]["Red"].as_str().unwrap()))
-        );
+        assert!(summary.contains(&format!(
+            "scores of {} for &lt;i&gt;Red",
+            game["scores"]["Red"].as_str().unwrap()
+        )));
     }
     assert!(folder.run("sim archery.scn --report nowhere/out.html").exits(1).stdout.is_empty());
 }
@@ -131,7 +132,7 @@ fn matchups_find_the_dominant_plans() {
         even.succeeds().json()["matchups"][0]["dominant"],
         json!({ "Red": null, "Blue": null })
     );
-    assert!(folder.run("matchups classics/pig").exits(1).stderr.contains("two sides"));
+    assert!(folder.run("matchups classics/pig --bot random").exits(1).stderr.contains("two sides"));
 }
 
 #[test]
@@ -167,6 +168,55 @@ fn a_sweep_is_a_sim_for_each_setting() {
             "{vary}"
         );
     }
+}
+
+#[test]
+fn the_page_of_a_sweep_is_in_order_and_to_scale_and_names_the_best_setting() {
+    let rain = "ending \"Rain\" when any(Butt at C1) drawn\n  ending \"Done\"";
+    let drawn = edited(&read("tests/lab/archery.scn"), "ending \"Done\"", rain);
+    let folder = Folder::new().with("a.scn", drawn);
+    let sweep = "sweep a.scn --bot Careful --seed 1 --set windy=true --vary needed=12,8,2,3";
+    folder.run(&format!("{sweep} --report out.html")).succeeds();
+    let page = folder.read("out.html");
+    for words in
+        ["setting is <code>--set needed=8", "<code>windy=true", "Nobody</li>", "<th>nobody"]
+    {
+        assert!(page.contains(words), "{words}");
+    }
+    let points = page.split("points=\"").nth(1).unwrap().split('"').next().unwrap();
+    let across = points.split_whitespace().map(|point| point.split(',').next().unwrap());
+    assert_eq!(Vec::from_iter(across), ["56", "94", "284", "436"]);
+    assert!(!folder.run(&format!("{sweep} --bot random")).succeeds().stdout.contains("most even"));
+}
+
+#[test]
+fn the_typical_game_has_the_usual_ending_though_its_winners_vary() {
+    const RACE: &str = r#"
+scenario "Race"
+side A, B, C
+var die: int
+turn { race }
+phase race { die = d4 }
+victory {
+  ending "Rain" when die == 4 drawn
+  ending "Home" after 1 turns won by if die == 1 then A else if die == 2 then B else C
+}
+"#;
+    let folder = Folder::new().with("race.scn", RACE);
+    for seed in 1..=8 {
+        let sim = folder.run(&format!("sim race.scn --bot random --seed {seed} --json")).json();
+        let run = format!("run race.scn --seed {} --json", sim["example_seeds"]["typical"]);
+        assert_eq!(folder.run(&run).succeeds().json()["ending"], "Home");
+    }
+}
+
+#[test]
+fn json_has_the_rates_by_doctrine_and_the_sources_of_points() {
+    let sim = range().run("sim archery.scn --bot Still --seed 1 --games 4000 --json").json();
+    let red = &sim["seats"]["Red"];
+    assert!(covers(&red["doctrines"]["Careful"]["win_interval"], 10.0 / 36.0));
+    assert!(covers(&red["doctrines"]["Hasty"]["win_interval"], 1.0 / 36.0));
+    assert_eq!(red["points"], json!({ "Hits": red["mean_score"] }));
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod facade;
 mod format;
 mod lab;
 mod leaks;
+mod learning;
 mod limits;
 mod lsp;
 mod markers;

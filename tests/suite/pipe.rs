@@ -128,7 +128,7 @@ fn sessions_on_every_kind_of_map_fit_the_schema() {
 #[test]
 fn each_request_does_what_it_says() {
     let folder = ambush();
-    let mut session = Session::start(&folder, "a.scn --seed 1");
+    let mut session = Session::start(&folder, "a.scn --seed 1 --as Red --as Blue --bot random");
     let sees = session.send("Blue", json!({ "ask": "sees", "from": "A1", "to": ["C1", "E1"] }));
     assert_eq!(sees["answer"], json!([true, false]));
     let strike = json!({ "ask": "preview", "choice": { "action": ["Strike", [2]] } });
@@ -259,7 +259,10 @@ fn a_seed_for_people_cannot_be_guessed_and_every_number_survives_javascript() {
         let largest = seeds.iter().map(|seed| seed.as_u64().unwrap()).max().unwrap();
         assert!((1 << 32..1 << 53).contains(&largest), "{seeds:?}");
     }
-    assert_eq!(seed_of("run a.scn --seed 9007199254740993", "big"), "9007199254740993");
+    assert_eq!(
+        seed_of("run a.scn --bot random --seed 9007199254740993", "big"),
+        "9007199254740993"
+    );
     let session = Session::start(&folder, "a.scn");
     assert_eq!(session.scenes["Red"]["view"]["sides"][0]["fields"]["purse"], "90071992547409931");
 }

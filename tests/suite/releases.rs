@@ -68,7 +68,11 @@ fn a_stored_compiled_file_loads_whole_and_plays_its_game() {
         let header = Record::parse(&read(file.with_extension("game"))).unwrap().header;
         assert!((program.edition, program.sources) == (header.edition, header.sources));
         let result =
-            scn(&["run", &file.to_string_lossy(), "--seed", "1", "--json"]).succeeds().json();
+            command(ROOT.as_ref(), &["run", &file.to_string_lossy(), "--seed", "1", "--json"])
+                .args(["--bot", "random", "--bot", "doctrine"])
+                .output()
+                .unwrap();
+        let result = Run::from(result).succeeds().json();
         let stored = lines(&file.with_extension("game")).pop().unwrap();
         assert_eq!(result["digest"], stored["result"]["digest"], "{}", file.display());
     }

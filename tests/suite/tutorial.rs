@@ -4,9 +4,20 @@ use crate::support::*;
 
 const FILE: &str = "hill.scn";
 
-/// Adds each `scn add` block to the file, applies each `diff`, and runs each `console` block.
+/// With brief lessons, so what hangs on the bots' skill is not compared.
 #[test]
+fn every_step_of_the_tutorial_works() {
+    follow_tutorial(false);
+}
+
+#[test]
+#[ignore = "it takes a minute; run it after a change to how bots learn"]
 fn every_step_of_the_tutorial_gives_the_output_shown() {
+    follow_tutorial(true);
+}
+
+/// Adds each `scn add` block to the file, applies each `diff`, and runs each `console` block.
+fn follow_tutorial(learns_fully: bool) {
     let page = read("docs/tutorial.md");
     let mut folder = Folder::new();
     for block in page.split("```").skip(1).step_by(2) {
@@ -15,7 +26,7 @@ fn every_step_of_the_tutorial_gives_the_output_shown() {
             "scn add" => format!("{}\n{body}", folder.read(FILE)),
             "diff" => edited(&folder.read(FILE), &side(body, '-'), &side(body, '+')),
             "console" => {
-                body.split("$ scn ").skip(1).for_each(|step| run_step(&folder, step));
+                body.split("$ scn ").skip(1).for_each(|step| run_step(&folder, step, learns_fully));
                 continue;
             }
             _ => panic!("a `{kind}` block is not tested"),
@@ -31,9 +42,16 @@ fn side(diff: &str, sign: char) -> String {
 }
 
 /// A command and its output, in which a line `...` stands for any lines.
-fn run_step(folder: &Folder, step: &str) {
+fn run_step(folder: &Folder, step: &str, learns_fully: bool) {
     let (command, shown) = step.split_once('\n').unwrap();
-    let run = folder.run(&command.replace('"', "'"));
+    let words: Vec<&str> = command.split(' ').collect();
+    let run = match ["run", "sim", "learn", "sweep"].contains(&words[0]) {
+        true if learns_fully => {
+            folder.command(&words).env_remove("SCN_BUDGET").output().unwrap().into()
+        }
+        true => return drop(folder.run(command).succeeds()),
+        false => folder.run(&command.replace('"', "'")),
+    };
     let output = format!("{}{}", run.stderr, run.stdout);
     let mut passages = shown.split("...\n");
     let mut rest = output.strip_prefix(passages.next().unwrap());

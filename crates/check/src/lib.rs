@@ -13,20 +13,31 @@ mod settings;
 mod survey;
 mod values;
 
+use std::sync::Arc;
+
 use scn_compile::Compilation;
 use scn_diagnostic::Diagnostic;
+use scn_engine::Rules;
 use scn_ir::OptionId;
 
 use crate::allow::Allowances;
 use crate::scenario::Scenario;
 use crate::settings::Switches;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
     /// Options that have only this value.
     pub fixed: &'a [(OptionId, i64)],
     /// How many games to play as well.
     pub games: u64,
+    /// With it, bots that have taught themselves play some of those games where doctrines are lacking.
+    pub teacher: Option<&'a dyn Teacher>,
+}
+
+/// Gives bots their lessons.
+pub trait Teacher {
+    /// The same rules with a lesson attached, and the flag by which `scn run` has that lesson.
+    fn attach(&self, rules: &Arc<Rules>) -> Option<(Arc<Rules>, String)>;
 }
 
 /// What the design checks find, in source order. Nothing unless there is a program.
@@ -41,7 +52,7 @@ pub fn check_with(compilation: &Compilation, request: Request<'_>) -> Vec<Diagno
     let switches = Switches::new(program, request.fixed);
     let mut allowances = Allowances::read(&program.sources);
     let mut findings = holes::find(&scenario, &switches, &mut allowances);
-    let mut faults = play::faults(&scenario, &switches, request.games);
+    let mut faults = play::faults(&scenario, &switches, request);
     faults.retain(|fault| !allowances.allows(fault));
     // With an option fixed, an allow may be meant for another of its values.
     findings.extend(allowances.mistakes(|span| scenario.owns(span) && request.fixed.is_empty()));

@@ -12,6 +12,7 @@ use scn_playtest::{Lineup, Match};
 use crate::rivals::Rivals;
 use crate::scenario::Scenario;
 use crate::settings::Switches;
+use crate::{Request, Teacher};
 
 /// How many look-alikes of each game are tried against each seat.
 const TWINS: usize = 4;
@@ -19,21 +20,31 @@ const TWINS: usize = 4;
 /// One setting of the switches with one kind of bot.
 struct Trial {
     lineup: Lineup,
-    /// What `scn run` needs besides the seed.
+    /// What `scn run` needs besides the seed: for the bots, and for the setting.
+    bots: String,
     flags: String,
+    /// Whether its rules have the probes for endings that tie.
+    is_probed: bool,
     /// A game that never ends takes long to give up on, so one is enough.
     has_run_away: bool,
 }
 
 /// Each different fault and leak in so many games, which take the settings in turn.
-pub fn faults(scenario: &Scenario<'_>, switches: &Switches<'_>, games: u64) -> Vec<Diagnostic> {
-    let program = scenario.program;
+pub fn faults(
+    scenario: &Scenario<'_>,
+    switches: &Switches<'_>,
+    request: Request<'_>,
+) -> Vec<Diagnostic> {
+    let (program, games) = (scenario.program, request.games);
     if games == 0 || program.turn.is_empty() || program.endings.is_empty() {
         return Vec::new();
     }
     let mut probed = program.clone();
     let rivals = Rivals::add_to(&mut probed, &scenario.analysis);
     let (mut trials, mut found) = trials(&Arc::new(probed), switches, games);
+    let learned = request.teacher.and_then(|it| learned_trial(program, trials.first()?, it));
+    // It comes second, so that even a few games include it.
+    trials.splice(trials.len().min(1)..trials.len().min(1), learned);
     let (mut seen, mut leaked) = (FxHashSet::default(), FxHashSet::default());
     let (count, has_secrets) = (trials.len() as u64, scenario.analysis.has_secrets());
     for seed in (0..games).take_while(|_| count > 0) {
@@ -41,11 +52,11 @@ pub fn faults(scenario: &Scenario<'_>, switches: &Switches<'_>, games: u64) -> V
         if trial.has_run_away {
             continue;
         }
-        let command = format!("`scn run {} --seed {seed}{}`", file_of(program), trial.flags);
+        let command =
+            format!("`scn run {} --seed {seed}{}{}`", file_of(program), trial.bots, trial.flags);
         match play(&trial.lineup, seed, has_secrets, &command) {
             Ok((mut game, leaks)) => {
-                let tie = rivals
-                    .check(&mut game)
+                let tie = (trial.is_probed.then(|| rivals.check(&mut game)).flatten())
                     .filter(|it| it.span().is_some_and(|span| scenario.owns(span)));
                 let tie =
                     tie.filter(|it| seen.insert((it.code, it.span(), Some(it.message.clone()))));
@@ -71,17 +82,27 @@ fn trials(
     switches: &Switches<'_>,
     games: u64,
 ) -> (Vec<Trial>, Vec<Diagnostic>) {
-    let bots = if program.doctrines.is_empty() { &["random"][..] } else { &["random", "doctrine"] };
+    // A side with no doctrine plays at random in both.
+    let bots = [&["random"][..], &["random", "doctrine"]];
+    let bots = &bots[..if program.doctrines.is_empty() { 1 } else { 2 }];
     let (mut trials, mut faults) = (Vec::new(), Vec::<Diagnostic>::new());
     for setting in switches.settings().into_iter().take(games as usize) {
         let changed = switches.changed(&setting).into_iter();
         let flags: String =
             changed.map(|it| format!(" --set {}", switches.written(&setting, it))).collect();
         let prepared = Rules::new(program.clone(), setting).and_then(|rules| {
-            let trial = |bot: &&str| {
-                let (lineup, flags) =
-                    (Lineup::new(rules.clone(), &[bot])?, format!(" --bot {bot}{flags}"));
-                Ok(Trial { lineup, flags, has_run_away: false })
+            let trial = |bots: &&[&str]| {
+                let lineup = Lineup::new(rules.clone(), bots)?;
+                let is_mixed = Lineup::standard(rules.clone())?.untaught().next().is_some();
+                let named = if is_mixed { bots } else { &bots[bots.len() - 1..] };
+                let bots = format!(" --bot {}", named.join(" --bot "));
+                Ok(Trial {
+                    lineup,
+                    bots,
+                    flags: flags.clone(),
+                    is_probed: true,
+                    has_run_away: false,
+                })
             };
             bots.iter().map(trial).collect::<Result<Vec<_>, Fault>>()
         });
@@ -94,6 +115,15 @@ fn trials(
         }
     }
     (trials, faults)
+}
+
+/// The usual bots under the setting of another trial, if any of them learns.
+fn learned_trial(program: &Program, like: &Trial, teacher: &dyn Teacher) -> Option<Trial> {
+    Lineup::standard(like.lineup.rules().clone()).ok()?.untaught().next()?;
+    let rules = Rules::new(Arc::new(program.clone()), like.lineup.rules().options.clone()).ok()?;
+    let (rules, flag) = teacher.attach(&rules)?;
+    let (lineup, bots) = (Lineup::standard(rules).ok()?, format!(" {flag}"));
+    Some(Trial { lineup, bots, flags: like.flags.clone(), is_probed: false, has_run_away: false })
 }
 
 fn play(

@@ -21,7 +21,10 @@ fn findings(case: &Case) -> String {
     let fixed =
         Vec::from_iter(flag("--set").map(|it| fixed(compiled.program.as_ref().unwrap(), it)));
     let games = flag("--play").map_or(0, |games| games.parse().unwrap());
-    let found = scn_check::check_with(&compiled, scn_check::Request { fixed: &fixed, games });
+    let found = scn_check::check_with(
+        &compiled,
+        scn_check::Request { fixed: &fixed, games, teacher: None },
+    );
     render_all(&[compiled.diagnostics, found].concat(), &compiled.sources, false)
 }
 

@@ -10,8 +10,9 @@ use scn_engine::Rules;
 use scn_ir::Program;
 use serde_json::{Value, json};
 
-use crate::args::Settings;
+use crate::args::{Learning, Settings};
 use crate::output::{Failure, Output, Style};
+use crate::progress::attach_lesson;
 use crate::roots::compile_all;
 
 #[derive(Args)]
@@ -27,6 +28,8 @@ pub struct Check {
     pub play: u64,
     #[command(flatten)]
     pub settings: Settings,
+    #[command(flatten)]
+    pub learning: Learning,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
@@ -64,12 +67,23 @@ pub fn run(args: &Check, out: &mut Output) -> Result<(), Failure> {
     if fails { Err(Failure::Reported) } else { Ok(()) }
 }
 
+impl scn_check::Teacher for Learning {
+    /// The games at random show any fault that keeps a lesson from being given.
+    fn attach(&self, rules: &Arc<Rules>) -> Option<(Arc<Rules>, String)> {
+        let budget = self.for_game();
+        Some((attach_lesson(rules, budget).ok()?, format!("--budget {}", budget.units())))
+    }
+}
+
 fn examine(compilation: Compilation, args: &Check) -> (Vec<Diagnostic>, Vec<Source>) {
     let fixed = compilation.program.as_ref().map(|program| args.settings.parse(program));
     let mut found = match fixed.transpose() {
         Ok(fixed) => {
             let fixed = &fixed.unwrap_or_default();
-            scn_check::check_with(&compilation, Request { fixed, games: args.play })
+            scn_check::check_with(
+                &compilation,
+                Request { fixed, games: args.play, teacher: Some(&args.learning) },
+            )
         }
         Err(error) => return (parts(&error).0.to_vec(), compilation.sources),
     };

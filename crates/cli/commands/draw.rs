@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use scn::internal::{error_about, error_in};
 use scn_diagnostic::Code;
-use scn_engine::{Journal, Reader};
+use scn_engine::{Game, Journal, Reader};
 use scn_playtest::Match;
 
 use super::reader;
@@ -27,17 +27,18 @@ pub struct Draw {
 
 pub fn run(args: &Draw, out: &mut Output) -> Result<(), Failure> {
     let (lineup, seed) = args.start.prepare()?;
-    let program = &lineup.rules().program;
+    let program = lineup.rules().program.clone();
     if program.maps.is_empty() {
         let message = format!("{} has no map, so there is nothing to draw", program.title);
         return Err(error_about(Code::NothingThere, message).into());
     }
+    // A misspelt seat is reported before any time goes on learning or playing.
+    reader(&Game::new(lineup.rules().clone(), Journal::off()), args.seat.as_deref())?;
+    let lineup = args.start.teach(lineup, seed, args.turn.into())?;
     let mut table = Match::new(&lineup, Journal::full());
-    // A misspelt seat is reported before any time goes on playing.
-    reader(&table.game, args.seat.as_deref())?;
     let position = table.position_after(seed, args.turn).map_err(|fault| {
         let hint = format!("this happened in the game with `--seed {seed}`");
-        error_in(&program.sources, [fault.hint(hint)])
+        error_in(&lineup.rules().program.sources, [fault.hint(hint)])
     })?;
     let game = position.as_ref().unwrap_or(&table.game);
 

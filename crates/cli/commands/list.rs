@@ -69,7 +69,10 @@ fn describe(scenario: &str, out: &mut Output) -> Result<(), Error> {
             .map(|doctrine| first_sentence(&doctrine.doc))
     };
     let rows = lineup.describe().flat_map(|(side, bots)| {
-        bots.into_iter().map(move |bot| vec![format!("{side}={bot}"), doc(bot).unwrap_or_default()])
+        bots.into_iter().map(move |bot| {
+            let usual = || (bot == "learned").then(|| "Teaches itself from the rules.".to_owned());
+            vec![format!("{side}={bot}"), doc(bot).or_else(usual).unwrap_or_default()]
+        })
     });
     out.table(&rows.collect::<Vec<_>>(), &[]);
     Ok(())

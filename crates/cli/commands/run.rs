@@ -50,8 +50,13 @@ pub struct NarrationArgs {
 
 pub fn run(args: &Run, out: &mut Output) -> Result<(), Failure> {
     let (lineup, seed) = args.start.prepare()?;
+    // A misspelt seat is reported before any time goes on learning.
+    reader(
+        &Game::new(lineup.rules().clone(), Journal::off()),
+        args.narration_args.seat.as_deref(),
+    )?;
+    let lineup = args.start.start.teach(lineup, seed, i64::MAX)?;
     let mut table = Match::new(&lineup, Journal::full());
-    reader(&table.game, args.narration_args.seat.as_deref())?;
     // A game that ends in a fault is told and saved as far as it went.
     let played = table.play(seed);
     let record = table.game.record(seed);
@@ -108,6 +113,7 @@ fn bots(lineup: &Lineup, seed: Seed, clearance: &Clearance) -> String {
     let sides = lineup.rules().parties().filter(|&side| program[side].role != SideRole::Seat);
     let bot = |side| {
         let name = match lineup.doctrine(side, seed.0).map(|id| &program[id]) {
+            _ if lineup.learns(side) => "learned",
             Some(doctrine) if clearance.admits(doctrine.secret) => &doctrine.name,
             Some(_) => "a doctrine",
             None => "random",

@@ -11,10 +11,12 @@ use scn_diagnostic::{Code, Diagnostic};
 use scn_engine::{Fault, Record, Rules, Seed, parse_option};
 use scn_files::{RecordFile, is_record, read_record};
 use scn_ir::SideId;
-use scn_umpire::{SeatPlanner, Seating, Umpire};
+use scn_learn::Budget;
+use scn_umpire::{Command, Refusal, SeatPlanner, Seating, Umpire, Who};
 
 use crate::args::Start;
 use crate::output::{Output, plain, remark};
+use crate::progress::attach_lesson;
 
 /// The longest line of input, in bytes.
 pub const MAX_LINE: usize = 1 << 20;
@@ -34,6 +36,8 @@ pub struct SessionArgs {
 pub struct Session {
     pub umpire: Umpire,
     file: Option<RecordFile>,
+    /// For a bot that is first needed in mid-game.
+    budget: Budget,
 }
 
 impl SessionArgs {
@@ -44,6 +48,7 @@ impl SessionArgs {
         let file = self.save.as_deref().filter(|path| path.exists());
         let file = file.or(given.filter(|_| self.save.is_none()));
         let file = file.map(RecordFile::open).transpose().map_err(plain)?;
+        let budget = self.start.learning.for_game();
         let mut session = match (file.filter(|file| !file.text().is_empty()), given) {
             (Some(file), _) => {
                 let record = parse(file.text(), file.path())?;
@@ -51,17 +56,17 @@ impl SessionArgs {
                     self.check_scenario(file.path(), &*rules_of(&record)?, out)?;
                 }
                 let umpire = self.take_up(file.path(), &record, real_dice, out)?;
-                Session { umpire, file: Some(file) }
+                Session { umpire, file: Some(file), budget }
             }
             (None, Some(path)) => {
                 let record = parse(&read_record(path).map_err(plain)?, path)?;
-                Session { umpire: self.take_up(path, &record, real_dice, out)?, file: None }
+                Session { umpire: self.take_up(path, &record, real_dice, out)?, file: None, budget }
             }
             (None, None) => {
                 let rules = self.start.settings.open(&self.start.scenario)?;
                 let seed = self.start.seed.unwrap_or_else(|| Seed::from_random(rand::random()));
                 let umpire = Umpire::start(self.seating(&rules, real_dice)?, seed);
-                Session { umpire: umpire.map_err(plain)?, file: None }
+                Session { umpire: umpire.map_err(plain)?, file: None, budget }
             }
         };
         match self.save.as_ref().filter(|_| session.file.is_none()) {
@@ -118,7 +123,8 @@ impl SessionArgs {
         if named.title != saved.title {
             return Err(unwritable(path, format!("it holds a game of {}", saved.title)));
         }
-        if !named.sources.iter().map(|it| &it.text).eq(saved.sources.iter().map(|it| &it.text)) {
+        let [now, then] = [&named, saved].map(|it| it.written_sources().iter().map(|it| &it.text));
+        if !now.eq(then) {
             out.note("The scenario has changed. This game keeps the rules that it began with.");
         }
         Ok(())
@@ -128,7 +134,7 @@ impl SessionArgs {
         let seating = SeatPlanner::new(rules)
             .lineup(&self.start.bots)
             .and_then(|lineup| Ok(Seating { lineup, people: self.people(rules)?, real_dice }));
-        seating.map_err(plain)
+        seating.map_err(plain)?.taught(|rules| attach_lesson(rules, self.start.learning.for_game()))
     }
 
     fn people(&self, rules: &Arc<Rules>) -> Result<Vec<SideId>, Fault> {
@@ -155,6 +161,11 @@ impl SessionArgs {
 }
 
 impl Session {
+    pub fn command(&mut self, who: Who, command: &Command) -> Result<(), Refusal> {
+        self.umpire.prepare_deputy(who, command, |rules| attach_lesson(rules, self.budget))?;
+        self.umpire.command(who, command)
+    }
+
     pub fn path(&self) -> Option<&Path> {
         self.file.as_ref().map(RecordFile::path)
     }

@@ -5,6 +5,7 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod cache;
 mod contents;
 mod disk;
 mod names;
@@ -13,8 +14,11 @@ mod record_file;
 #[cfg(test)]
 mod tests;
 
+pub use cache::{Cache, cache_folder};
 pub use contents::is_record;
 pub use disk::write_cached_copy;
 pub use names::{links_path, unportable};
-pub use output::{check_output, create_sources, rewrite_source, write_links, write_output};
+pub use output::{
+    check_output, check_part, create_sources, rewrite_source, write_links, write_output, write_part,
+};
 pub use record_file::{RecordFile, read_record};

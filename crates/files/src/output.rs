@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use scn_diagnostic::{Code, Diagnostic};
+use xxhash_rust::xxh64::xxh64;
 
 use crate::contents::{Contents, is_record};
 use crate::disk::{self, Access};
@@ -38,6 +39,34 @@ fn refuse_to_lose(path: &Path, new: Contents) -> Written {
     };
     let error = unwritable(path, format!("it holds {held}"));
     Err(error.hint("choose another name, or move that file away").into())
+}
+
+/// Writes a source that a command has made. It replaces only one that was written in this way and
+/// has not been edited since, which its first line shows.
+pub fn write_part(path: &Path, text: &str) -> Written {
+    check_part(path)?;
+    let whole = format!("{}\n{text}", part_heading(text));
+    disk::replace(path, whole.as_bytes(), Access::Usual).map_err(|why| unwritable(path, why).into())
+}
+
+/// As [`check_output`], for [`write_part`].
+pub fn check_part(path: &Path) -> Written {
+    disk::check_writable(path).map_err(|why| unwritable(path, why))?;
+    let is_ours = |whole: String| {
+        let whole = whole.replace("\r\n", "\n");
+        whole.is_empty()
+            || whole.split_once('\n').is_some_and(|(top, text)| top == part_heading(text))
+    };
+    if path.is_file() && !std::fs::read_to_string(path).is_ok_and(is_ours) {
+        let error = unwritable(path, "it has been edited, or `scn learn` did not write it");
+        return Err(error.hint("choose another name, or move that file away").into());
+    }
+    Ok(())
+}
+
+fn part_heading(text: &str) -> String {
+    let digest = xxh64(text.as_bytes(), 0) as u32;
+    format!("// Written by `scn learn`, which will not replace it once you edit it. ({digest:08x})")
 }
 
 /// Replaces a source with a tidier form of itself.

@@ -136,3 +136,46 @@ fn names_that_windows_cannot_have_are_known() {
         assert_eq!(unportable(name), None, "{name}");
     }
 }
+
+#[test]
+fn a_cache_gives_back_only_what_is_whole_and_forgets_what_was_used_longest_ago() {
+    let (folder, stranger) = file_with("notes.txt", "x".repeat(50_000));
+    let cache = Cache::new(Some(folder.path().to_owned()), 2 * 4096);
+    let entries = || {
+        let paths = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+        paths.filter(|path| *path != stranger).collect::<Vec<_>>()
+    };
+    cache.put("a", "one\ntwo");
+    assert_eq!((cache.get("a").as_deref(), cache.get("b")), (Some("one\ntwo"), None));
+    let path = entries().remove(0);
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("two", "owt")).unwrap();
+    assert_eq!(cache.get("a"), None);
+
+    cache.put("a", "1");
+    cache.put("b", "2");
+    for path in entries() {
+        let file = fs::File::options().write(true).open(path).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    cache.get("a");
+    cache.put("c", "3");
+    assert_eq!(["a", "b", "c"].map(|key| cache.get(key).is_some()), [true, false, true]);
+    assert!(stranger.exists());
+
+    let nowhere = Cache::new(Some(stranger.join("below a file")), 4096);
+    nowhere.put("a", "1");
+    assert_eq!(nowhere.get("a"), None);
+}
+
+#[test]
+fn a_part_replaces_only_one_that_nobody_has_edited() {
+    let (folder, theirs) = file_with("mine.scn", "doctrine Mine {}\n");
+    assert!(write_part(&theirs, "doctrine A {}\n").is_err());
+    let path = folder.path().join("plans.scn");
+    write_part(&path, "doctrine A {}\n").unwrap();
+    write_part(&path, "doctrine B {}\n").unwrap();
+    let edited = fs::read_to_string(&path).unwrap().replace("doctrine B", "doctrine C");
+    fs::write(&path, &edited).unwrap();
+    assert!(write_part(&path, "doctrine D {}\n").is_err());
+    assert!(edited.ends_with("C {}\n") && fs::read_to_string(&path).unwrap() == edited);
+}

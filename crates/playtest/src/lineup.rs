@@ -19,6 +19,8 @@ enum Kind {
     /// One of the side's doctrines, drawn anew for each game.
     AnyDoctrine,
     Doctrine(DoctrineId),
+    /// What the side has taught itself by self-play.
+    Learned,
     /// Starts from the doctrine that would otherwise play.
     Search(Effort),
 }
@@ -31,69 +33,117 @@ pub struct Lineup {
     rules: Arc<Rules>,
     /// By side: the doctrines to draw from. With none, it plays at random.
     doctrines: Vec<Vec<DoctrineId>>,
+    /// By side: whether it plays what it has learned. That is at random until the rules have a
+    /// lesson attached.
+    learns: Vec<bool>,
     /// By side.
     pub(crate) searches: Vec<Option<Effort>>,
     forbidden: Vec<(SideId, ActionId)>,
+}
+
+/// What has been asked for one side so far.
+#[derive(Clone, Default)]
+struct Request {
+    /// Written ones.
+    doctrines: Vec<DoctrineId>,
+    /// Whether it learns, if that has been said.
+    learns: Option<bool>,
+    search: Option<Effort>,
+}
+
+impl Request {
+    fn follow(&mut self, doctrines: Vec<DoctrineId>) {
+        if !doctrines.is_empty() {
+            (self.doctrines, self.learns) = (doctrines, None);
+        }
+    }
+
+    fn drop_doctrines(&mut self, learns: bool) {
+        (self.doctrines, self.learns) = (Vec::new(), Some(learns));
+    }
 }
 
 impl Lineup {
     /// Reads requests of the form `KIND` or `SEAT=KIND`. One that names a seat comes first.
     pub fn new(rules: Arc<Rules>, requests: &[impl AsRef<str>]) -> Result<Self, Fault> {
         let program = &rules.program;
-        let own = |side: SideId| doctrines_for(program, side);
-        let mut doctrines: Vec<_> = (0..program.sides.len()).map(SideId::new).map(own).collect();
-        let mut searches = vec![None; doctrines.len()];
-        let requests = || requests.iter().map(|request| request.as_ref());
-
-        for request in requests().filter(|request| !request.contains('=')) {
-            let kind = parse_kind(program, request)?;
-            for side in rules.parties() {
-                match kind {
-                    // A side that nobody plays is part of the scenario, and keeps its doctrine.
-                    Kind::Random if program[side].role != SideRole::Unplayed => {
-                        doctrines[side.index()].clear()
-                    }
-                    Kind::Search(effort) if program[side].role != SideRole::Unplayed => {
-                        searches[side.index()] = Some(effort)
-                    }
-                    Kind::AnyDoctrine => doctrines[side.index()] = own(side),
-                    Kind::Doctrine(id) if program[id].sides.contains(&side) => {
-                        doctrines[side.index()] = vec![id]
-                    }
-                    _ => {}
-                }
-            }
-        }
-        for (seat, kind) in requests().filter_map(|request| request.split_once('=')) {
-            let side = rules.party_named(seat)?;
-            searches[side.index()] = None;
-            doctrines[side.index()] = match parse_kind(program, kind)? {
-                Kind::Search(effort) => {
-                    searches[side.index()] = Some(effort);
-                    Some(doctrines[side.index()].clone())
-                        .filter(|named| !named.is_empty())
-                        .unwrap_or_else(|| own(side))
-                }
-                Kind::Random => Vec::new(),
-                Kind::AnyDoctrine => own(side),
-                Kind::Doctrine(id) if program[id].sides.contains(&side) => vec![id],
-                Kind::Doctrine(_) => {
-                    let names = own(side).into_iter().map(|id| program[id].name.as_str());
-                    let error = Diagnostic::error(
-                        Code::UnknownName,
-                        format!("`{kind}` is not a doctrine for {seat}"),
-                    );
-                    return Err(error
-                        .hint(format!("it could be {}", join_or(names.chain(["random", "search"]))))
-                        .into());
-                }
-            };
-        }
-        Ok(Self { rules, doctrines, searches, forbidden: Vec::new() })
+        let sides = || (0..program.sides.len()).map(SideId::new);
+        let asked = read_requests(&rules, requests)?;
+        let wishes = |side: SideId| {
+            let Request { doctrines, learns, .. } = &asked[side.index()];
+            learns.unwrap_or(doctrines.is_empty() && program[side].role != SideRole::Unplayed)
+        };
+        // A bare seat only picks a side, which is worth learning only if all the sides learn too.
+        let all_learn =
+            rules.sides().all(|side| program[side].role == SideRole::Unplayed || wishes(side));
+        let learns = |side: SideId| {
+            let is_implied =
+                program[side].role == SideRole::Seat && asked[side.index()].learns.is_none();
+            rules.parties().any(|party| party == side) && wishes(side) && (all_learn || !is_implied)
+        };
+        let doctrines = |side: SideId| match learns(side) {
+            true => learned_doctrines(program, side),
+            false => asked[side.index()].doctrines.clone(),
+        };
+        Ok(Self {
+            doctrines: sides().map(doctrines).collect(),
+            learns: sides().map(learns).collect(),
+            searches: asked.iter().map(|request| request.search).collect(),
+            forbidden: Vec::new(),
+            rules,
+        })
     }
 
     pub fn standard(rules: Arc<Rules>) -> Result<Self, Fault> {
         Self::new(rules, &[""; 0])
+    }
+
+    /// Whether a side plays what it has taught itself.
+    pub fn learns(&self, side: SideId) -> bool {
+        self.learns[side.index()]
+    }
+
+    /// The sides that would play what they have learned, if the rules had a lesson attached.
+    pub fn untaught(&self) -> impl Iterator<Item = SideId> {
+        let program = &self.rules.program;
+        let has_lesson = program.written_sources().len() < program.sources.len();
+        self.rules.parties().filter(move |&side| self.learns(side) && !has_lesson)
+    }
+
+    /// The same bots under `rules`, which are these with the lesson that they wait for attached.
+    pub fn after_lesson(&self, rules: Arc<Rules>) -> Self {
+        self.taught(rules, &Vec::from_iter(self.untaught()))
+    }
+
+    /// The same bots under `rules`, which are these with one more lesson attached, but that the
+    /// `pupils` play that lesson.
+    pub fn taught(&self, rules: Arc<Rules>, pupils: &[SideId]) -> Self {
+        let mut taught = self.moved_to(rules);
+        for &side in pupils {
+            let mut doctrines = learned_doctrines(&taught.rules.program, side);
+            doctrines.retain(|id| id.index() >= self.rules.program.doctrines.len());
+            (taught.doctrines[side.index()], taught.learns[side.index()]) = (doctrines, true);
+        }
+        taught
+    }
+
+    /// The same bots, but that these sides play at random.
+    pub fn with_random(&self, sides: impl IntoIterator<Item = SideId>) -> Self {
+        let mut lineup = self.clone();
+        for side in sides.into_iter().map(SideId::index) {
+            (lineup.doctrines[side], lineup.learns[side]) = (Vec::new(), false);
+            lineup.searches[side] = None;
+        }
+        lineup
+    }
+
+    pub fn has_search(&self) -> bool {
+        self.searches.iter().any(Option::is_some)
+    }
+
+    /// The bots that the searching ones start from, and the others as they are.
+    pub fn without_search(&self) -> Self {
+        Self { searches: vec![None; self.searches.len()], ..self.clone() }
     }
 
     /// A side's bot then takes the action only where it has nothing else to choose.
@@ -162,7 +212,12 @@ impl Lineup {
         sides.map(move |side| {
             let names: Vec<&str> =
                 self.doctrines[side.index()].iter().map(|&id| program[id].name.as_str()).collect();
-            (program.side_name(side), if names.is_empty() { vec!["random"] } else { names })
+            let names = match names.is_empty() {
+                _ if self.learns(side) => vec!["learned"],
+                true => vec!["random"],
+                false => names,
+            };
+            (program.side_name(side), names)
         })
     }
 
@@ -177,15 +232,19 @@ impl Lineup {
     /// A journal that also keeps what these bots need. A side can change hands, so if any
     /// searches, that is what every seat observes.
     pub fn journal(&self, journal: Journal) -> Journal {
-        let seats = self.rules.seats().filter(|_| self.searches.iter().any(Option::is_some));
+        let seats = self.rules.seats().filter(|_| self.has_search());
         journal.observing(seats.fold(0, |mask, seat| mask | Reader::Seat(seat).bit()))
     }
 
     /// What a searching bot expects of everyone, whoever truly plays.
     pub(crate) fn expected(&self) -> Self {
         let sides = (0..self.doctrines.len()).map(SideId::new);
-        let doctrines = sides.map(|side| doctrines_for(&self.rules.program, side)).collect();
-        Self { doctrines, searches: vec![None; self.searches.len()], ..self.clone() }
+        let program = &self.rules.program;
+        let usual = |side: SideId| match written_doctrines(program, side) {
+            written if written.is_empty() || self.learns(side) => learned_doctrines(program, side),
+            written => written,
+        };
+        Self { doctrines: sides.map(usual).collect(), ..self.without_search() }
     }
 
     /// The doctrine that a side follows in the game with this seed.
@@ -196,9 +255,73 @@ impl Lineup {
     }
 }
 
-fn doctrines_for(program: &Program, side: SideId) -> Vec<DoctrineId> {
+/// By side.
+fn read_requests(rules: &Rules, requests: &[impl AsRef<str>]) -> Result<Vec<Request>, Fault> {
+    let program = &rules.program;
+    let own = |side: SideId| written_doctrines(program, side);
+    let usual = |index| Request { doctrines: own(SideId::new(index)), ..Request::default() };
+    let mut asked: Vec<Request> = (0..program.sides.len()).map(usual).collect();
+    let requests = || requests.iter().map(|request| request.as_ref());
+    // A side that nobody plays is part of the scenario, and keeps its doctrine.
+    let is_played = |side: SideId| program[side].role != SideRole::Unplayed;
+
+    for request in requests().filter(|request| !request.contains('=')) {
+        let kind = parse_kind(program, request)?;
+        for side in rules.parties() {
+            let asked = &mut asked[side.index()];
+            match kind {
+                Kind::Random if is_played(side) => asked.drop_doctrines(false),
+                Kind::Learned if is_played(side) => asked.drop_doctrines(true),
+                Kind::Search(effort) if is_played(side) => asked.search = Some(effort),
+                Kind::AnyDoctrine => asked.follow(own(side)),
+                Kind::Doctrine(id) if program[id].sides.contains(&side) => asked.follow(vec![id]),
+                _ => {}
+            }
+        }
+    }
+    for (seat, kind) in requests().filter_map(|request| request.split_once('=')) {
+        let side = rules.party_named(seat)?;
+        let asked = &mut asked[side.index()];
+        let refuse = |message: String| -> Fault {
+            let names = own(side).into_iter().map(|id| program[id].name.as_str());
+            let names = names.chain(is_played(side).then_some("learned"));
+            let hint = format!("it could be {}", join_or(names.chain(["random", "search"])));
+            Diagnostic::error(Code::UnknownName, message).hint(hint).into()
+        };
+        asked.search = None;
+        match parse_kind(program, kind)? {
+            Kind::Search(effort) => {
+                asked.search = Some(effort);
+                if asked.doctrines.is_empty() && asked.learns != Some(true) {
+                    asked.follow(own(side));
+                }
+            }
+            Kind::Random => asked.drop_doctrines(false),
+            Kind::Learned if is_played(side) => asked.drop_doctrines(true),
+            Kind::Learned => {
+                return Err(refuse(format!("{seat} does not play to win, so it cannot learn")));
+            }
+            Kind::AnyDoctrine => asked.follow(own(side)),
+            Kind::Doctrine(id) if program[id].sides.contains(&side) => asked.follow(vec![id]),
+            Kind::Doctrine(_) => {
+                return Err(refuse(format!("`{kind}` is not a doctrine for {seat}")));
+            }
+        }
+    }
+    Ok(asked)
+}
+
+fn written_doctrines(program: &Program, side: SideId) -> Vec<DoctrineId> {
+    doctrines_for(program, side).filter(|&id| !program.is_attached(id)).collect()
+}
+
+fn learned_doctrines(program: &Program, side: SideId) -> Vec<DoctrineId> {
+    doctrines_for(program, side).filter(|&id| program.is_attached(id)).collect()
+}
+
+fn doctrines_for(program: &Program, side: SideId) -> impl Iterator<Item = DoctrineId> {
     let all = (0..program.doctrines.len()).map(DoctrineId::new);
-    all.filter(|&id| program[id].sides.contains(&side)).collect()
+    all.filter(move |&id| program[id].sides.contains(&side))
 }
 
 fn parse_kind(program: &Program, name: &str) -> Result<Kind, Fault> {
@@ -213,6 +336,7 @@ fn parse_kind(program: &Program, name: &str) -> Result<Kind, Fault> {
         || program.doctrines.iter().enumerate().filter(|(_, doctrine)| !doctrine.sides.is_empty());
     match (name, playable().find(|(_, doctrine)| doctrine.name.eq_ignore_ascii_case(name))) {
         ("random", _) => Ok(Kind::Random),
+        ("learned", _) => Ok(Kind::Learned),
         ("search", _) => Ok(Kind::Search(Effort::Standard)),
         ("doctrine", _) => Ok(Kind::AnyDoctrine),
         (_, Some((index, _))) => Ok(Kind::Doctrine(DoctrineId::new(index))),
@@ -220,7 +344,7 @@ fn parse_kind(program: &Program, name: &str) -> Result<Kind, Fault> {
             let names = || {
                 playable()
                     .map(|(_, doctrine)| doctrine.name.as_str())
-                    .chain(["random", "doctrine", "search"])
+                    .chain(["learned", "random", "doctrine", "search"])
             };
             let error = Diagnostic::error(Code::UnknownName, format!("there is no bot `{name}`"));
             Err(error

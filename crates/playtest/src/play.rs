@@ -1,6 +1,7 @@
 //! A game with its dice and its bots.
 
 use scn_engine::{Fault, Game, Journal, Line, Seed, Step, Stream, derive_seed};
+use scn_ir::SideId;
 
 use crate::{Bots, Lineup};
 
@@ -74,6 +75,26 @@ impl Match {
             Some(position) => Ok(Some(position)),
             None => played.map(|()| None),
         }
+    }
+
+    /// Those of these sides that have something to decide in the game with this seed, by the end of
+    /// the set-up and so many turns. It plays no further than it must to tell.
+    pub fn deciders(&mut self, seed: Seed, turns: i64, sides: &[SideId]) -> Vec<SideId> {
+        let (mut found, mut played) = (Vec::new(), self.start(seed));
+        while played.is_ok() && self.game.turn() <= turns {
+            if let Step::Decision { side, .. } = self.game.step()
+                && sides.contains(&side)
+                && !found.contains(&side)
+            {
+                found.push(side);
+            }
+            if found.len() == sides.len() {
+                break;
+            }
+            let Ok(Some(index)) = self.choose() else { break };
+            played = self.game.advance(index);
+        }
+        found
     }
 
     /// Plays a whole game. A fault names the seed that shows it again.

@@ -54,11 +54,42 @@ impl OptionSpace {
     }
 
     pub fn rules(&self, setting: &[usize]) -> Result<Arc<Rules>, Fault> {
+        Rules::new(self.base.program.clone(), self.options(setting))
+    }
+
+    /// The values of all the options.
+    pub fn options(&self, setting: &[usize]) -> Vec<i64> {
         let mut options = self.base.options.clone();
         for (axis, &index) in self.axes.iter().zip(setting) {
             options[axis.option.index()] = axis.values[index];
         }
-        Rules::new(self.base.program.clone(), options)
+        options
+    }
+
+    /// Where a value of an axis lies on a scale, if it is a number or a length.
+    pub fn number(&self, axis: &Axis, value: i64) -> Option<f64> {
+        match self.base.program[axis.option].ty {
+            Type::Int | Type::Target | Type::Length => Some(value as f64),
+            Type::Fraction => {
+                let (above, below) = Fraction::unpack(value).parts();
+                Some(above as f64 / below as f64)
+            }
+            _ => None,
+        }
+    }
+
+    /// How unlike two lists of all the options' values are. The whole of an axis counts 1.
+    pub fn distance(&self, one: &[i64], other: &[i64]) -> f64 {
+        let along = |axis: &Axis| {
+            let [one, other] = [one, other].map(|options| options[axis.option.index()]);
+            let numbers = || axis.values.iter().filter_map(|&value| self.number(axis, value));
+            let span = numbers().fold(f64::MIN, f64::max) - numbers().fold(f64::MAX, f64::min);
+            match self.number(axis, one).zip(self.number(axis, other)) {
+                Some((one, other)) if span > 0.0 => (one - other).abs() / span,
+                _ => f64::from(one != other),
+            }
+        };
+        self.axes.iter().map(along).sum()
     }
 
     /// Each varied option's name and value, as `--set` takes them.

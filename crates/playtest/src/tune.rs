@@ -170,6 +170,11 @@ impl Tuner<'_> {
                     Ok(lineup) => {
                         trials.push(Trial { tally: Tally::new(lineup.rules()), setting, lineup })
                     }
+                    // A stop in the middle of a lesson says nothing against the setting.
+                    Err(fault) if self.runner.is_stopped() && trials.is_empty() => {
+                        return Err(fault);
+                    }
+                    Err(_) if self.runner.is_stopped() => break,
                     Err(fault) => unsound.push((setting, fault)),
                 }
             }

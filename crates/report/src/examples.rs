@@ -5,7 +5,7 @@ use scn_engine::Seed;
 use scn_playtest::sim::{Sample, game_seed};
 
 use crate::Results;
-use crate::words::{number, shell_word};
+use crate::words::number;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Example {
@@ -25,8 +25,11 @@ impl Results {
             samples.iter().filter(is_alike).count() as f64
         };
         let usual_length = self.tally.turns.quantile(0.5);
-        let typical =
-            least(samples.iter(), |it| (-alike(it), (it.turns as f64 - usual_length).abs()));
+        // The ending comes first, since the wins of the usual one may be split among many players.
+        let frequency = |sample: &Sample| self.tally.endings[sample.ending as usize];
+        let most = samples.iter().map(frequency).max();
+        let usual = samples.iter().filter(|sample| Some(frequency(sample)) == most);
+        let typical = least(usual, |it| (-alike(it), (it.turns as f64 - usual_length).abs()));
         // A game is close if one that went the other way had nearly its scores. Failing that, the
         // longest was the hardest fought.
         let margin = |one: &Sample| {
@@ -39,7 +42,10 @@ impl Results {
                 .reduce(f64::min)
                 .unwrap_or(lead(one).abs())
         };
-        let won = || samples.iter().filter(|sample| winners(sample).next().is_some());
+        let won = || {
+            let others = samples.iter().filter(|&sample| Some(sample) != typical);
+            others.filter(|sample| winners(sample).next().is_some())
+        };
         let close = least(won(), |it| (margin(it), -it.turns as f64));
         let lopsided = least(won(), |it| (-margin(it), it.turns as f64));
 
@@ -57,13 +63,7 @@ impl Results {
 
     fn example(&self, kind: &'static str, number: u64, summary: String) -> Example {
         let seed = game_seed(self.study.seed, number);
-        let words: Vec<String> = self.study.arguments.iter().map(|word| shell_word(word)).collect();
-        Example {
-            kind,
-            seed,
-            summary,
-            command: format!("scn run {} --seed {seed}", words.join(" ")),
-        }
+        Example { kind, seed, summary, command: self.study.run_command(seed) }
     }
 
     fn summary(&self, sample: &Sample) -> String {
@@ -72,10 +72,10 @@ impl Results {
             nobody if nobody.is_empty() => "a draw".to_owned(),
             names => format!("won by {names}"),
         };
-        let scores: Vec<String> =
-            sample.standings.iter().map(|&(_, score, _)| number(score)).collect();
+        let scores = (sample.standings.iter())
+            .map(|&(side, score, _)| format!("{} for {}", number(score), title(side)));
         let scores = match self.study.keeps_score {
-            true => format!(", scores {}", scores.join(" to ")),
+            true => format!(", with scores of {}", join_and(scores)),
             false => String::new(),
         };
         let (ending, turns) =

@@ -7,22 +7,17 @@ use scn_playtest::stats::Estimate;
 
 use crate::Results;
 use crate::study::SideEntry;
-use crate::words::{self, games, number, percent, rate};
-
-/// A win rate this near an even share is called even.
-const EVEN: f64 = 0.05;
+use crate::words::{self, games, percent, quoted_names, rate};
 
 /// The least difference between two doctrines, or share of games at the turn limit, worth a remark.
 const NOTABLE: f64 = 0.1;
-
-const NAMES_LISTED: usize = 6;
 
 impl Results {
     pub fn findings(&self) -> Vec<String> {
         let mut all = Vec::from_iter(self.faults());
         if self.tally.finished() > 0 {
             all.extend(self.effect_of_forbidding());
-            all.extend([Some(self.win_rates()), self.balance()].into_iter().flatten());
+            all.push(self.win_rates());
             all.extend(self.searching());
             all.extend(self.plans().into_iter().take(3));
             all.push(self.length());
@@ -91,30 +86,6 @@ impl Results {
         format!("Who wins: {}.", join_and(shares.chain(draws)))
     }
 
-    /// It compares the most and the least successful players.
-    fn balance(&self) -> Option<String> {
-        let (best, top) = self.players().max_by_key(|(_, seat)| seat.wins)?;
-        let (worst, bottom) = self.players().min_by_key(|(_, seat)| seat.wins)?;
-        let share = Estimate::rate(top.wins, top.wins + bottom.wins);
-        // Among several players, the best and the worst stand further apart by chance alone.
-        let doubt = (share.value - share.low) * if self.players().count() > 2 { 1.35 } else { 1.0 };
-        let (best, worst) = (&best.title, &worst.title);
-        Some(match () {
-            _ if self.players().count() < 2 => return None,
-            _ if top.wins == 0 => "Nobody won a single game.".to_owned(),
-            _ if bottom.wins == 0 && share.low > 0.5 => {
-                format!("It is one-sided: there was not one win for {worst}.")
-            }
-            _ if share.high <= 0.5 + EVEN => "It is even, as these bots play it.".to_owned(),
-            _ if share.value - doubt <= 0.5 => "It may be even; more games would tell.".to_owned(),
-            _ if share.value < 0.5 + 2.0 * EVEN => format!("It leans a little to {best}."),
-            _ => {
-                let odds = number((10.0 * top.wins as f64 / bottom.wins as f64).round() / 10.0);
-                format!("It favours {best}, with {odds} wins for each one for {worst}.")
-            }
-        })
-    }
-
     /// Where a side's fortunes hang on which doctrine it draws, the widest difference first.
     fn plans(&self) -> Vec<String> {
         let contrast = |(side, seat): (&SideEntry, &SeatTally)| {
@@ -174,23 +145,10 @@ impl Results {
     }
 
     fn unseen(&self) -> Vec<String> {
-        let is_forbidden =
-            |name: &str| self.study.forbidden.iter().any(|(_, action)| action == name);
         let sentence = |class: RuleClass, [one, many]: [&str; 2]| {
-            let unseen = self.rules().filter(|(rule, fired)| {
-                *fired == 0
-                    && rule.class == class
-                    && !rule.is_from_pack
-                    && !is_forbidden(&rule.name)
-            });
-            let mut names: Vec<String> =
-                unseen.map(|(rule, _)| format!("\"{}\"", rule.name)).collect();
-            names.dedup();
-            let (count, more) = (names.len(), names.len().saturating_sub(NAMES_LISTED));
-            names.truncate(NAMES_LISTED);
-            names.extend((more > 0).then(|| format!("{more} more")));
-            (count > 0)
-                .then(|| format!("{} {}.", join_and(names), if count == 1 { one } else { many }))
+            let names = self.never_fired(&[class]);
+            let verb = if names.len() == 1 { one } else { many };
+            (!names.is_empty()).then(|| format!("{} {verb}.", quoted_names(&names)))
         };
         let sentences = [
             sentence(RuleClass::Action, ["was never chosen", "were never chosen"]),

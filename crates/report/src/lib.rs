@@ -2,22 +2,29 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+mod checks;
 mod examples;
 mod findings;
 mod grades;
 mod json;
+mod lesson;
 pub mod page;
 mod shards;
 mod study;
 mod sweep;
+mod verdict;
 pub mod words;
 
+pub use checks::{Answer, Checks, Edge, Skill, Wins};
 pub use examples::Example;
 pub use grades::Thresholds;
+pub use lesson::{Lesson, Plan, Stage};
 pub use shards::{Merged, Shard, merge};
-pub use study::{RuleEntry, Study};
-pub use sweep::{Sweep, SweepRow};
+pub use study::{Invocation, RuleEntry, Study};
+pub use sweep::{Sweep, SweepRow, SweptValue};
+pub use verdict::{Reason, Trust, Verdict};
 
+use scn_ir::RuleClass;
 use scn_playtest::sim::{SeatTally, Tally};
 use scn_playtest::stats::Estimate;
 use serde::{Deserialize, Serialize};
@@ -29,6 +36,8 @@ use crate::study::SideEntry;
 pub struct Results {
     pub study: Study,
     pub tally: Tally,
+    /// None where they were not made.
+    pub checks: Option<Checks>,
 }
 
 impl Results {
@@ -48,6 +57,20 @@ impl Results {
     /// The rules whose firing is counted, each with its count.
     pub fn rules(&self) -> impl Iterator<Item = (&RuleEntry, u64)> {
         self.study.rules.iter().map(|rule| (rule, self.tally.fired[rule.id as usize]))
+    }
+
+    /// The names of the scenario's own rules of these classes that never came up, and were allowed to.
+    pub(crate) fn never_fired(&self, classes: &[RuleClass]) -> Vec<&str> {
+        let is_forbidden = |name: &str| self.study.forbidden.iter().any(|it| it.1 == name);
+        let unseen = self.rules().filter(|(rule, fired)| {
+            *fired == 0
+                && classes.contains(&rule.class)
+                && !rule.is_from_pack
+                && !is_forbidden(&rule.name)
+        });
+        let mut names: Vec<&str> = unseen.map(|(rule, _)| rule.name.as_str()).collect();
+        names.dedup();
+        names
     }
 
     /// What forbidding has done to a player's win rate, if anything is forbidden.

@@ -94,7 +94,8 @@ fn joined([mut earlier, later]: [Results; 2]) -> Results {
     maps.extend(later.study.maps);
     maps.sort_by_key(|map| map.id);
     maps.dedup_by_key(|map| map.id);
-    Results { tally: earlier.tally.merged(&later.tally), ..earlier }
+    let checks = earlier.checks.or(later.checks);
+    Results { study: earlier.study, tally: earlier.tally.merged(&later.tally), checks }
 }
 
 fn unpack(name: &str, text: &str) -> Result<(Shard, Results), Fault> {
@@ -127,6 +128,7 @@ fn difference(
         (one.sources != other.sources, "sources"),
         (one.options != other.options, "options"),
         (one.sides != other.sides || one.forbidden != other.forbidden, "bots"),
+        (one.lesson != other.lesson, "learned bots"),
         (one.seed != other.seed, "seeds"),
         (one.games != other.games, "numbers of games"),
         (first.of != second.of, "numbers of shards"),

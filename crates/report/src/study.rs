@@ -7,6 +7,9 @@ use scn_render::svg;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
+use crate::Lesson;
+use crate::words::shell_word;
+
 /// How many of a scenario's maps get heat maps: those played on most.
 pub const MAPS_SHOWN: usize = 2;
 
@@ -18,8 +21,9 @@ pub struct Study {
     pub seed: Seed,
     /// How many games were asked for, in all shards together.
     pub games: u64,
-    /// The words after `scn run` that play the same scenario, options and bots.
-    pub arguments: Vec<String>,
+    pub invocation: Invocation,
+    /// Of the bots that taught themselves, if any did.
+    pub lesson: Option<Lesson>,
     pub options: Vec<(String, String)>,
     /// Each side's name, and an action.
     pub forbidden: Vec<(String, String)>,
@@ -35,6 +39,24 @@ pub struct Study {
     pub maps: Vec<MapEntry>,
 }
 
+/// What the command line said, for the commands that a report suggests. Values are as the flags
+/// take them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Invocation {
+    pub scenario: String,
+    pub settings: Vec<String>,
+    pub bots: Vec<String>,
+    pub forbidden: Vec<String>,
+}
+
+/// What a side that people could play goes by, or starts its search from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Bot {
+    Random,
+    Written,
+    Learned,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SideEntry {
     pub name: String,
@@ -42,6 +64,8 @@ pub struct SideEntry {
     pub colour: String,
     /// The bots that may play it, or that its search starts from. A bare seat has none.
     pub bots: Vec<String>,
+    /// None unless people could play it, and it is in the game.
+    pub bot: Option<Bot>,
     pub search: Option<String>,
 }
 
@@ -80,13 +104,19 @@ pub struct MapEntry {
 
 impl Study {
     /// `tally` says which maps need pictures.
-    pub fn new(batch: &Batch<'_>, tally: &Tally, arguments: Vec<String>) -> Self {
+    pub fn new(
+        batch: &Batch<'_>,
+        tally: &Tally,
+        invocation: Invocation,
+        lesson: Option<Lesson>,
+    ) -> Self {
         let (lineup, rules) = (batch.lineup, batch.lineup.rules());
         let (program, game) = (&rules.program, Game::new(rules.clone(), Journal::off()));
         let names = |rules: &mut dyn Iterator<Item = RuleId>| -> Vec<String> {
             rules.map(|rule| program.name(rule).to_owned()).collect()
         };
-        let digest = program.sources.iter().fold(0, |all, it| xxh64(it.text.as_bytes(), all));
+        let digest =
+            program.written_sources().iter().fold(0, |all, it| xxh64(it.text.as_bytes(), all));
         let forbidden = lineup.forbidden().iter().map(|&(side, action)| {
             (program.side_name(side).to_owned(), program.name(program[action].rule).to_owned())
         });
@@ -95,7 +125,8 @@ impl Study {
             sources: format!("{digest:016x}"),
             seed: batch.seed,
             games: batch.end,
-            arguments,
+            invocation,
+            lesson,
             options: rules.settings().map(|(name, value)| (name.to_owned(), value)).collect(),
             forbidden: forbidden.collect(),
             sides: sides(batch, &game),
@@ -123,6 +154,71 @@ impl Study {
         let sentence = |(names, bots)| format!("{}: {bots}.", scn_diagnostic::join_and(names));
         groups.into_iter().map(sentence).collect::<Vec<_>>().join(" ")
     }
+
+    /// A warning, if a side that people could play picks its moves at random.
+    pub fn random_play(&self) -> Option<String> {
+        let is_random = |side: &&SideEntry| side.bot == Some(Bot::Random) && side.search.is_none();
+        let titles: Vec<_> = self.sides.iter().filter(is_random).map(|side| &side.title).collect();
+        (!titles.is_empty()).then(|| {
+            format!(
+                "Moves for {} were picked at random, which says nothing of balance. Leave \
+                 `--bot random` out, and the bots will play to win.",
+                scn_diagnostic::join_and(titles)
+            )
+        })
+    }
+
+    /// How far to trust the figures of many settings, none of which has been checked.
+    pub fn caveat(&self) -> String {
+        let is_written = self.sides.iter().any(|side| side.bot == Some(Bot::Written));
+        self.random_play().unwrap_or_else(|| match is_written {
+            true => "Written doctrines do not adapt to a setting. Before you keep one, let `scn sim \
+                     --challenge` give a verdict on it.",
+            false => "The bots had a short lesson for each setting. Before you keep one, let `scn \
+                      sim` give a verdict on it.",
+        }.to_owned())
+    }
+
+    /// The command that shows one of these games, with the very same bots.
+    pub(crate) fn run_command(&self, seed: Seed) -> String {
+        let Invocation { bots, forbidden, .. } = &self.invocation;
+        let learners = self.sides.iter().filter(|side| side.bot == Some(Bot::Learned));
+        let implied = learners.filter(|_| bots.is_empty()).map(|it| format!("{}=learned", it.name));
+        let budget = Vec::from_iter(self.lesson.as_ref().map(|lesson| lesson.budget.to_string()));
+        self.command(
+            "run",
+            &[
+                ("--bot", &implied.chain(bots.iter().cloned()).collect::<Vec<_>>()),
+                ("--budget", &budget),
+                ("--forbid", forbidden),
+                ("--seed", &[seed.to_string()]),
+            ],
+        )
+    }
+
+    /// The command that plays such games, and lets the learner try to overturn their result.
+    pub(crate) fn challenge_command(&self) -> String {
+        let Invocation { bots, forbidden, .. } = &self.invocation;
+        self.command("sim", &[("--bot", bots), ("--forbid", forbidden)]) + " --challenge"
+    }
+
+    /// The command that looks for a side's best answer to these bots.
+    pub(crate) fn answer_command(&self, side: &str) -> String {
+        let is_written = self.sides.iter().any(|side| side.bot == Some(Bot::Written));
+        let usual = [if is_written { "doctrine" } else { "learned" }.to_owned()];
+        let bots = if self.invocation.bots.is_empty() { &usual[..] } else { &self.invocation.bots };
+        self.command("learn", &[("--for", &[side.to_owned()]), ("--against", bots)])
+    }
+
+    /// Each flag is given once for each of its values.
+    fn command(&self, name: &str, flags: &[(&str, &[String])]) -> String {
+        let Invocation { scenario, settings, .. } = &self.invocation;
+        let mut command = format!("scn {name} {}", shell_word(scenario));
+        for (flag, values) in [("--set", &settings[..])].iter().chain(flags) {
+            command.extend(values.iter().map(|value| format!(" {flag} {}", shell_word(value))));
+        }
+        command
+    }
 }
 
 fn sides(batch: &Batch<'_>, game: &Game) -> Vec<SideEntry> {
@@ -132,7 +228,14 @@ fn sides(batch: &Batch<'_>, game: &Game) -> Vec<SideEntry> {
         let name = program.side_name(side);
         let bots = lineup.describe().find(|(known, _)| *known == name).map(|(_, bots)| bots);
         let livery = liveries.iter().find(|livery| livery.side == name);
+        let is_playing = bots.is_some() && program[side].role != SideRole::Unplayed;
+        let bot = match lineup.doctrines(side) {
+            _ if lineup.learns(side) => Bot::Learned,
+            [] => Bot::Random,
+            _ => Bot::Written,
+        };
         SideEntry {
+            bot: is_playing.then_some(bot),
             name: name.to_owned(),
             title: program[side].title.clone(),
             colour: livery.map_or("#5b6470", |livery| livery.colour).to_owned(),

@@ -1,17 +1,26 @@
 //! The results of many settings, side by side.
 
+use std::cmp::Ordering;
+
+use scn_diagnostic::join_and;
 use scn_engine::Seed;
 use scn_playtest::stats::Estimate;
 use serde_json::{Value, json};
 
 use crate::Results;
 use crate::json::object;
+use crate::words::{percent, shell_word};
 
 #[derive(Clone, Debug, Default)]
 pub struct Sweep {
     pub title: String,
     pub seed: Seed,
     pub bots: String,
+    /// How far to trust the figures.
+    pub caveat: String,
+    is_random: bool,
+    /// The options that do not vary, with their values.
+    pub fixed: Vec<(String, String)>,
     /// The names of the options that vary, of the players, and of the measures.
     pub options: Vec<String>,
     /// Each with a colour. Under some settings some of them may not take part.
@@ -20,9 +29,19 @@ pub struct Sweep {
     pub rows: Vec<SweepRow>,
 }
 
+/// One value of an option that varies.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SweptValue {
+    /// As `--set` takes it.
+    pub text: String,
+    /// Where it lies on a scale, if it is a number or a length.
+    pub number: Option<f64>,
+}
+
 #[derive(Clone, Debug)]
 pub struct SweepRow {
-    pub values: Vec<String>,
+    index: usize,
+    pub values: Vec<SweptValue>,
     pub games: u64,
     pub errors: u64,
     pub draws: u64,
@@ -36,16 +55,33 @@ impl SweepRow {
     pub fn seat(&self, name: &str) -> Option<(Estimate, f64)> {
         self.seats.iter().find(|seat| seat.0 == name).map(|&(_, rate, score)| (rate, score))
     }
+
+    pub fn draw_rate(&self) -> Estimate {
+        Estimate::rate(self.draws, self.games - self.errors)
+    }
+
+    /// How far the most successful player is ahead of the least, as a share of their wins. Adding a
+    /// little to each keeps a setting that nearly nobody wins from seeming even.
+    fn unevenness(&self) -> Option<f64> {
+        let rates = || self.seats.iter().map(|(_, rate, _)| rate.value);
+        let (most, least) = (rates().reduce(f64::max)?, rates().reduce(f64::min)?);
+        let is_sound = self.seats.len() > 1 && most > 0.0 && self.errors == 0;
+        is_sound.then(|| (most - least + 0.01) / (most + least + 0.01))
+    }
 }
 
 impl Sweep {
-    /// `setting` has the names and values of the options that vary.
-    pub fn add(&mut self, setting: Vec<(String, String)>, results: &Results) {
-        let Results { study, tally } = results;
+    /// `setting` has the names and values of the options that vary, and `index` is its place among
+    /// the settings as they were asked for.
+    pub fn add(&mut self, index: usize, setting: Vec<(String, SweptValue)>, results: &Results) {
+        let Results { study, tally, .. } = results;
         let values;
         (self.options, values) = setting.into_iter().unzip();
         (self.bots, self.seed) = (study.bots(), study.seed);
         (self.title, self.measures) = (study.title.clone(), study.measures.clone());
+        (self.caveat, self.is_random) = (study.caveat(), study.random_play().is_some());
+        self.fixed = study.options.clone();
+        self.fixed.retain(|(name, _)| !self.options.contains(name));
         let mut seats = Vec::new();
         for (side, seat) in results.players() {
             if self.players.iter().all(|(name, _)| *name != side.name) {
@@ -53,18 +89,61 @@ impl Sweep {
             }
             seats.push((side.name.clone(), seat.win_rate(), seat.score.mean()));
         }
-        self.rows.push(SweepRow {
-            values,
-            games: tally.games,
-            errors: tally.errors,
-            draws: tally.draws,
-            mean_turns: tally.turns.mean(),
-            seats,
-            measures: tally.measures.iter().map(|all| all.mean()).collect(),
-        });
+        let place = self.rows.partition_point(|row| row.index < index);
+        self.rows.insert(
+            place,
+            SweepRow {
+                index,
+                values,
+                games: tally.games,
+                errors: tally.errors,
+                draws: tally.draws,
+                mean_turns: tally.turns.mean(),
+                seats,
+                measures: tally.measures.iter().map(|all| all.mean()).collect(),
+            },
+        );
+    }
+
+    /// Numbers rise, and other values stay in the order in which they came.
+    pub fn sorted_rows(&self) -> Vec<&SweepRow> {
+        let place = |(axis, value): (usize, &SweptValue)| {
+            let first = || self.rows.iter().position(|row| row.values[axis] == *value);
+            value.number.unwrap_or_else(|| first().unwrap_or(0) as f64)
+        };
+        let key = |row: &SweepRow| row.values.iter().enumerate().map(place).collect::<Vec<f64>>();
+        let mut rows: Vec<_> = self.rows.iter().map(|row| (key(row), row)).collect();
+        rows.sort_by(|one, other| one.0.partial_cmp(&other.0).unwrap_or(Ordering::Equal));
+        rows.into_iter().map(|(_, row)| row).collect()
+    }
+
+    pub fn has_draws(&self) -> bool {
+        self.rows.iter().any(|row| row.draws > 0)
+    }
+
+    /// None for random play, which says nothing of balance.
+    pub fn most_even(&self) -> Option<&SweepRow> {
+        let rated = self.rows.iter().filter_map(|row| Some((row.unevenness()?, row)));
+        let best = rated.min_by(|one, other| one.0.total_cmp(&other.0));
+        best.filter(|_| !self.is_random).map(|(_, row)| row)
+    }
+
+    /// A sentence that names the best setting.
+    pub fn advice(&self) -> Option<String> {
+        let row = self.most_even()?;
+        let flag = |(name, value): (&String, &SweptValue)| {
+            format!("--set {}", shell_word(&format!("{name}={}", value.text)))
+        };
+        let flags: Vec<String> = self.options.iter().zip(&row.values).map(flag).collect();
+        let rates =
+            row.seats.iter().map(|(name, it, _)| format!("{} for {name}", percent(it.value)));
+        Some(format!("The most even setting is `{}`: {}.", flags.join(" "), join_and(rates)))
     }
 
     pub fn to_json(&self) -> Value {
+        let options = |row: &SweepRow| {
+            object(self.options.iter().zip(&row.values).map(|(name, it)| (&**name, json!(it.text))))
+        };
         let row = |row: &SweepRow| {
             let seats = row.seats.iter().map(|(name, rate, score)| {
                 let interval = [rate.low, rate.high];
@@ -72,7 +151,7 @@ impl Sweep {
             });
             let measures = self.measures.iter().zip(&row.measures);
             json!({
-                "options": object(self.options.iter().zip(&row.values).map(|(name, it)| (&**name, json!(it)))),
+                "options": options(row),
                 "games": row.games,
                 "errors": row.errors,
                 "draws": row.draws,
@@ -81,7 +160,11 @@ impl Sweep {
                 "measures": object(measures.map(|(name, mean)| (&**name, json!({ "mean": mean })))),
             })
         };
-        json!({ "seed": self.seed, "settings": Value::from_iter(self.rows.iter().map(row)) })
+        json!({
+            "seed": self.seed,
+            "settings": Value::from_iter(self.rows.iter().map(row)),
+            "most_even": self.most_even().map(options),
+        })
     }
 
     /// A file that a spreadsheet reads with every value as it is, and none as a formula.
@@ -95,7 +178,7 @@ impl Sweep {
             let numbers = [Some(row.mean_turns)].into_iter().chain(seats);
             let numbers = numbers.chain(row.measures.iter().copied().map(Some));
             let numbers = numbers.map(|number| number.map_or(String::new(), |it| it.to_string()));
-            row.values.iter().cloned().chain(counts).chain(numbers).collect()
+            row.values.iter().map(|value| value.text.clone()).chain(counts).chain(numbers).collect()
         };
         let mut writer =
             csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
@@ -147,7 +230,8 @@ mod tests {
     #[test]
     fn a_csv_file_keeps_every_value_as_text_under_a_name_of_its_own() {
         let row = |value: &str| SweepRow {
-            values: vec![value.to_owned()],
+            index: 0,
+            values: vec![SweptValue { text: value.to_owned(), number: None }],
             games: 2,
             errors: 0,
             draws: 1,

@@ -49,6 +49,13 @@ pub fn searching<'a>(seats: impl Iterator<Item = (&'a str, Searched)>) -> Option
     (!shares.is_empty()).then(|| format!("Decisions made by search: {}.{rest}", join_and(shares)))
 }
 
+/// The first few in quotes, and how many more there are.
+pub fn quoted_names(names: &[&str]) -> String {
+    const LISTED: usize = 6;
+    let more = (names.len() > LISTED).then(|| format!("{} more", names.len() - LISTED));
+    join_and(names.iter().take(LISTED).map(|name| format!("\"{name}\"")).chain(more))
+}
+
 /// A word of a command line, quoted if a shell would need that.
 pub fn shell_word(word: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "_-=./:,%+".contains(c);

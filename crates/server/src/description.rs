@@ -105,6 +105,7 @@ fn seat(program: &KnownProgram, seat: SideId, side: SideId) -> SeatEntry {
     if bots.len() > 1 {
         bots.insert(0, ("doctrine", "One of this side's doctrines, drawn in secret."));
     }
+    bots.push(("learned", "Teaches itself from the rules, which takes a few seconds at first."));
     bots.push(("search", "Tries out its moves in imagined games, and so takes a moment."));
     bots.push(("random", "Picks any legal move."));
     let entry = |(name, doc): (&str, &str)| BotEntry { name: name.to_owned(), doc: doc.to_owned() };

@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use crate::Problem;
 
-/// Scenario files, and the host's terminal.
+/// Scenario files, lessons for bots, and the host's terminal.
 pub trait Environment: Send + Sync {
     /// Those that the lobby offers.
     fn scenarios(&self) -> Vec<Listing>;
@@ -17,6 +17,9 @@ pub trait Environment: Send + Sync {
 
     /// The rules that a record was played under.
     fn rules_of(&self, record: &Record) -> Result<Arc<Rules>, Problem>;
+
+    /// The same rules, with what bots have taught themselves of them. It can take some seconds.
+    fn attach_lesson(&self, rules: &Arc<Rules>) -> Result<Arc<Rules>, Problem>;
 
     /// Says something to whoever started the server.
     fn tell(&self, news: &str);

@@ -192,15 +192,15 @@ fn event(fields: Fields) -> Utf8Bytes {
 
 #[cfg(test)]
 mod tests {
-    use scn_umpire::Command;
+    use scn_umpire::{Command, Seating};
 
     use super::*;
-    use crate::GameSetup;
 
     #[test]
     fn a_client_that_does_not_read_is_dropped_and_holds_nobody_up() {
-        let setup = GameSetup::new(scn_testing::scenario("classics/pig").clone(), &[], None);
-        let (mut umpire, mut feed) = (setup.unwrap().start().unwrap(), Feed::default());
+        let lineup = scn_testing::lineup(scn_testing::scenario("classics/pig"), "random");
+        let seating = Seating { lineup, people: Vec::new(), real_dice: false };
+        let (mut umpire, mut feed) = (Umpire::start(seating, 1).unwrap(), Feed::default());
         let notices = Notices { game: 1, problems: None };
         let [idle, mut keen] =
             [(); 2].map(|()| feed.join(&mut umpire, Who::Spectator, &notices).unwrap());

@@ -125,7 +125,7 @@ impl GameThread {
             (self.settings.environment.clone(), &saved);
         let rules = environment.rules_of(record)?;
         let bots = links_file.as_ref().map_or(&request.bots, |links_file| &links_file.bots);
-        let setup = GameSetup::new(rules.clone(), bots, Some(record.header.seed))?;
+        let setup = GameSetup::new(rules.clone(), bots, Some(record.header.seed), &*environment)?;
         let (umpire, divergence) = Umpire::resume(setup.seating.clone(), record)
             .map_err(|fault| Problem::within(*fault, &record.header.sources))?;
 

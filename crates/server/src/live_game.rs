@@ -95,6 +95,7 @@ impl LiveGame {
         let who = self.who(token.as_str())?;
         // A refusal's reason tells of the position too.
         self.save();
+        self.umpire.prepare_deputy(who, command, |rules| self.environment.attach_lesson(rules))?;
         self.umpire.command(who, command)?;
         self.bots_due.get_or_insert_with(Instant::now);
         // Shown as one change, a move does not betray that a bot or a standing pass let it by.
@@ -126,8 +127,7 @@ impl LiveGame {
 
     /// A person's move is not kept waiting for the reply of a bot that searches.
     fn has_slow_bots(&self) -> bool {
-        let lineup = &self.umpire.seating().lineup;
-        lineup.rules().parties().any(|side| lineup.search(side).is_some())
+        self.umpire.seating().lineup.has_search()
     }
 
     /// A game of bots alone waits for someone to watch it.

@@ -17,8 +17,14 @@ pub struct GameRequest {
 
 impl GameRequest {
     pub fn setup(&self, environment: &dyn Environment) -> Result<Option<GameSetup>, Problem> {
-        let setup =
-            |name| GameSetup::new(environment.open(name, &self.options)?, &self.bots, self.seed);
+        let setup = |name| {
+            GameSetup::new(
+                environment.open(name, &self.options)?,
+                &self.bots,
+                self.seed,
+                environment,
+            )
+        };
         self.scenario.as_deref().map(setup).transpose()
     }
 
@@ -65,7 +71,8 @@ impl GameRequest {
             Err(_) => "cannot be opened now",
             Ok(now) if now.title != saved.title => "is another scenario",
             Ok(now) => {
-                let texts = [&now, saved].map(|program| program.sources.iter().map(|s| &s.text));
+                let texts =
+                    [&now, saved].map(|program| program.written_sources().iter().map(|s| &s.text));
                 let [now, then] = texts;
                 if now.eq(then) {
                     return None;

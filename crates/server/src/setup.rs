@@ -5,8 +5,8 @@ use std::sync::Arc;
 use scn_engine::{Rules, Seed};
 use scn_umpire::{SeatPlanner, Seating, Umpire};
 
-use crate::Problem;
 use crate::links::Links;
+use crate::{Environment, Problem};
 
 /// A game that is ready to start.
 pub struct GameSetup {
@@ -19,14 +19,20 @@ pub struct GameSetup {
 impl GameSetup {
     /// `SEAT=KIND` gives a seat to a bot, and the others are people's. A bare `KIND` only says
     /// which kind the bots are. A seed that is made up cannot be guessed from the dice.
-    pub fn new(rules: Arc<Rules>, bots: &[String], seed: Option<Seed>) -> Result<Self, Problem> {
+    pub fn new(
+        rules: Arc<Rules>,
+        bots: &[String],
+        seed: Option<Seed>,
+        environment: &dyn Environment,
+    ) -> Result<Self, Problem> {
         let seed = seed
             .map_or_else(|| getrandom::u64().map(Seed::from_random), Ok)
             .map_err(Problem::cannot_serve)?;
         let planner = SeatPlanner::new(&rules);
         let (lineup, people) = (planner.lineup(bots)?, planner.people(bots)?);
+        let seating = Seating { lineup, people, real_dice: false };
         Ok(Self {
-            seating: Seating { lineup, people, real_dice: false },
+            seating: seating.taught(|rules| environment.attach_lesson(rules))?,
             bots: bots.to_vec(),
             seed,
         })

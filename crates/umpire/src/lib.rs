@@ -5,6 +5,7 @@
 
 mod chat;
 mod commands;
+mod deputies;
 mod history;
 mod instructions;
 mod log;
@@ -53,7 +54,7 @@ pub struct Umpire {
     dice: Stream,
     seating: Seating,
     bots: Bots,
-    /// The doctrines that people can hand a turn to.
+    /// The bots that people can hand a turn to.
     deputies: Bots,
     instructions: Instructions,
     history: History,

@@ -99,7 +99,7 @@ impl Umpire {
         std::mem::take(&mut self.unsaved.text)
     }
 
-    fn write_out(&mut self) {
+    pub(crate) fn write_out(&mut self) {
         let (lines, unsaved) = (self.game.journal().lines(), &mut self.unsaved);
         unsaved.text.extend(lines.iter().skip(unsaved.lines).map(Line::to_text));
         unsaved.lines = lines.len();

@@ -18,6 +18,21 @@ pub struct Seating {
     pub real_dice: bool,
 }
 
+impl Seating {
+    /// The same, with a lesson if a bot will play a side that needs one. `attach` gives some rules
+    /// with their lesson attached.
+    pub fn taught<E>(
+        self,
+        attach: impl FnOnce(&Arc<Rules>) -> Result<Arc<Rules>, E>,
+    ) -> Result<Self, E> {
+        let planner = SeatPlanner::new(self.lineup.rules());
+        if self.lineup.untaught().all(|side| planner.is_left_to(&self.people, side)) {
+            return Ok(self);
+        }
+        Ok(Self { lineup: self.lineup.after_lesson(attach(self.lineup.rules())?), ..self })
+    }
+}
+
 /// Someone at the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Who {
@@ -47,6 +62,17 @@ impl<'a> SeatPlanner<'a> {
     pub fn side_of(&self, seat: SideId) -> SideId {
         let is_its = |&side: &SideId| side != seat && self.game.seat_of(side) == seat;
         self.rules.parties().find(is_its).filter(|_| self.is_bare(seat)).unwrap_or(seat)
+    }
+
+    /// Whether no bot will play a side. Where players pick sides, a bot may come to have any that a
+    /// person has not asked for by name.
+    fn is_left_to(&self, people: &[SideId], side: SideId) -> bool {
+        let (side, seat) = (self.side_of(side), self.game.seat_of(side));
+        let has = |seat| people.iter().any(|&party| self.game.seat_of(party) == seat);
+        match self.is_bare(seat) {
+            true => people.contains(&side) || self.rules.players().all(has),
+            false => has(seat),
+        }
     }
 
     /// `requests` are as `--bot` takes them.

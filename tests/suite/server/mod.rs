@@ -19,9 +19,8 @@ fn serve_in(folder: &Folder, line: &str) -> Served {
 }
 
 fn serve(line: &str) -> Served {
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_scn"));
-    command.current_dir(ROOT).arg("serve").args(line.split_whitespace());
-    Served::start(command)
+    let words: Vec<&str> = ["serve"].into_iter().chain(line.split_whitespace()).collect();
+    Served::start(command(ROOT.as_ref(), &words))
 }
 
 fn options(state: &Value) -> &[Value] {

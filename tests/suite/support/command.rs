@@ -12,9 +12,12 @@ pub fn scn(arguments: &[&str]) -> Run {
     command(Path::new(super::ROOT), arguments).output().unwrap().into()
 }
 
-fn command(folder: &Path, arguments: &[&str]) -> Command {
+/// All tests share a cache that is not the user's, and bots learn only a little unless `--budget` says.
+pub fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_scn"));
     command.current_dir(folder).args(arguments);
+    command.env("SCN_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    command.env("SCN_BUDGET", "0.05");
     command
 }
 

@@ -2,7 +2,7 @@
 
 mod command;
 
-pub use command::{Folder, Run, scn};
+pub use command::{Folder, Run, command, scn};
 pub use scn_testing::*;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");

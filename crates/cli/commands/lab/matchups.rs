@@ -29,14 +29,21 @@ pub struct Matchups {
 
 pub fn run(args: &Matchups, out: &mut Output) -> Result<(), Failure> {
     let (lineup, seed) = args.batch_args.start.prepare()?;
-    let (program, pairs) = (&lineup.rules().program, pairs(&lineup, &args.between)?);
+    // A misspelt side is reported before any time goes on learning.
+    for name in &args.between {
+        lineup.rules().party_named(name).map_err(plain)?;
+    }
+    let progress = args.batch_args.progress()?;
+    let taught = args.batch_args.teach(lineup, &progress)?;
+    let lineup = &taught.lineup;
+    let (program, pairs) = (&lineup.rules().program, pairs(lineup, &args.between)?);
     let cells = |pair: &[SideId; 2]| {
         pair.iter().map(|&side| lineup.doctrines(side).len() as u64).product::<u64>()
     };
-    let progress =
-        args.batch_args.progress(args.games.saturating_mul(pairs.iter().map(cells).sum()))?;
-    let play =
-        |sides| Matchup::play(&progress.runner, Batch::new(&lineup, seed, args.games), sides);
+    progress.expect_games(args.games.saturating_mul(pairs.iter().map(cells).sum()));
+    let play = |sides| {
+        Matchup::play(&progress.teacher.runner, Batch::new(lineup, seed, args.games), sides)
+    };
     let matchups: Vec<Matchup> = pairs.into_iter().map(play).collect();
     let was_stopped = progress.end();
 
@@ -52,7 +59,7 @@ pub fn run(args: &Matchups, out: &mut Output) -> Result<(), Failure> {
         matchups
             .iter()
             .for_each(|matchup| (0..2).for_each(|side| print(program, matchup, side, out)));
-        if args.between.is_empty() && contenders(&lineup).len() > MOST_SIDES {
+        if args.between.is_empty() && contenders(lineup).len() > MOST_SIDES {
             out.line("\nThere are more sides: name any two with `--between`.");
         }
     }
@@ -62,7 +69,10 @@ pub fn run(args: &Matchups, out: &mut Output) -> Result<(), Failure> {
                 let doctrine = &program[matchup.doctrines[side][cell[side]]].name;
                 format!("--bot {}={doctrine}", program.side_name(matchup.sides[side]))
             });
-            faults(tally, &flags.join(" "))
+            let is_learned = matchup.sides.iter().any(|&side| lineup.learns(side));
+            let hint = "and the plans that `scn learn -o` writes";
+            let found = faults(tally, &flags.join(" ")).into_iter();
+            found.map(move |fault| if is_learned { fault.hint(hint) } else { fault })
         })
     });
     conclude(lineup.rules(), found.collect(), was_stopped)
@@ -74,7 +84,9 @@ fn pairs(lineup: &Lineup, named: &[String]) -> Result<Vec<[SideId; 2]>, Error> {
         error_in(&[], [Diagnostic::error(Code::Incomplete, message).hint(hint)])
     };
     if sides.len() < 2 {
-        let hint = "write a `doctrine NAME for SIDE { ... }` for each, or use `scn sim`".to_owned();
+        let hint =
+            "each must play to win, by doctrines that are written or learned; or use `scn sim`"
+                .to_owned();
         return Err(refuse("a matchup needs two sides that follow doctrines", hint));
     }
     if let [one, other, ..] = named {

@@ -1,5 +1,7 @@
 //! The commands that play many games.
 
+mod adapting;
+pub mod learn;
 pub mod matchups;
 pub mod sim;
 mod summary;
@@ -8,21 +10,21 @@ pub mod tune;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use clap::{Args, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
 use scn::Error;
-use scn::internal::{batch_runner, error_in};
+use scn::internal::{Taught, error_in};
 use scn_diagnostic::Diagnostic;
 use scn_engine::{Fault, Rules, Seed};
+use scn_learn::Budget;
 use scn_playtest::Lineup;
-use scn_playtest::sim::{BatchRunner, Tally};
+use scn_playtest::sim::Tally;
 use scn_playtest::sweep::OptionSpace;
 use scn_report::words::shell_word;
 
 use crate::args::Headless;
 use crate::output::{Failure, plain};
+use crate::progress::Progress;
 
 const MAX_GAMES: u64 = 1_000_000_000_000;
 
@@ -39,31 +41,19 @@ pub struct BatchArgs {
     pub json: bool,
 }
 
-/// Games being played under a progress bar, which Ctrl-C stops.
-struct Progress {
-    runner: BatchRunner,
-    bar: ProgressBar,
-}
-
 impl BatchArgs {
-    fn progress(&self, games: u64) -> Result<Progress, Error> {
-        let mut runner = batch_runner(self.threads.map_or(0, usize::from))?;
-        let stop = runner.stop.clone();
-        // Where no handler can be set, Ctrl-C simply ends the program, as a second one always does.
-        ctrlc::set_handler(move || {
-            if stop.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        })
-        .ok();
-        // indicatif draws nothing where standard error is not a terminal.
-        let style =
-            ProgressStyle::with_template("{bar:40} {human_pos}/{human_len} games, {eta} left");
-        let bar = ProgressBar::new(games)
-            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let shared = bar.clone();
-        runner.progress = Box::new(move |games| shared.inc(games));
-        Ok(Progress { runner, bar })
+    fn progress(&self) -> Result<Progress, Error> {
+        Ok(Progress::new(self.threads)?.catch_interrupt())
+    }
+
+    fn budget(&self) -> Budget {
+        self.start.start.learning.for_verdict()
+    }
+
+    /// Gives the bots the lesson that a verdict needs, if any of them learns.
+    fn teach(&self, lineup: Lineup, progress: &Progress) -> Result<Taught, Error> {
+        let rules = lineup.rules().clone();
+        progress.teacher.teach(lineup, self.budget(), None).map_err(within(&rules))
     }
 
     /// The options that vary, and the seed.
@@ -80,12 +70,15 @@ impl BatchArgs {
     }
 }
 
-impl Progress {
-    /// Takes the bar off the screen, and gives whether the games were cut short.
-    fn end(self) -> bool {
-        self.bar.finish_and_clear();
-        self.runner.is_stopped()
-    }
+/// Makes an error of a fault that may point into these rules.
+fn within(rules: &Rules) -> impl Fn(Fault) -> Error {
+    |fault| error_in(&rules.program.sources, [*fault])
+}
+
+/// What a game needs beside the user's own flags to have the same bots.
+fn budget_flag(taught: &Taught) -> String {
+    let flag = taught.lesson.as_ref().map(|_| format!("--budget {}", taught.budget.units()));
+    flag.unwrap_or_default()
 }
 
 fn set_flags(setting: &[(String, String)]) -> String {

@@ -1,12 +1,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
-use scn::internal::read_text;
+use scn::internal::{Examiner, read_text};
 use scn_diagnostic::{Code, Diagnostic, join_and};
 use scn_playtest::sim::Batch;
 use scn_report::{Merged, Results, Shard, Study, page, words};
 
-use super::{BatchArgs, MAX_GAMES, check_output, conclude, faults, plain, summary};
+use super::{
+    BatchArgs, MAX_GAMES, budget_flag, check_output, conclude, faults, plain, summary, within,
+};
 use crate::output::{Failure, Output, save};
 
 #[derive(Args)]
@@ -19,6 +21,9 @@ pub struct Sim {
     /// Also write the findings, charts and heat maps as a web page
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    /// Give the learner a whole budget to overturn the result, as written doctrines need for a firm verdict
+    #[arg(long)]
+    challenge: bool,
     /// Play only this part of the games, for `scn merge`
     #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed", requires = "json")]
     shard: Option<Shard>,
@@ -50,22 +55,30 @@ fn shard(text: &str) -> Result<Shard, String> {
 pub fn run(args: &Sim, out: &mut Output) -> Result<(), Failure> {
     let (lineup, seed) = args.batch_args.start.prepare()?;
     check_output(args.report.as_deref())?;
+    let progress = args.batch_args.progress()?;
+    let taught = args.batch_args.teach(lineup, &progress)?;
+    let lineup = &taught.lineup;
     let baseline = (!lineup.forbidden().is_empty()).then(|| lineup.unrestricted());
     let (first, step) = args.shard.map_or((0, 1), |shard| (shard.index - 1, shard.of));
     let batch =
-        Batch { baseline: baseline.as_ref(), first, step, ..Batch::new(&lineup, seed, args.games) };
-    let progress = args.batch_args.progress(batch.games())?;
-    let tally = progress.runner.play(batch);
+        Batch { baseline: baseline.as_ref(), first, step, ..Batch::new(lineup, seed, args.games) };
+    progress.expect_games(batch.games());
+    let tally = progress.teacher.runner.play(batch);
+    // The checks are the same for every shard, so only the first makes them.
+    let is_checked = !progress.end() && first == 0 && tally.finished() > 0;
+    let examiner = Examiner::new(&progress.teacher, &taught, args.games, args.challenge);
+    let checks = if is_checked { examiner.checks() } else { Ok(None) };
     let was_stopped = progress.end();
+    let checks = checks.or_else(|fault| if was_stopped { Ok(None) } else { Err(fault) });
 
-    let results =
-        Results { study: Study::new(&batch, &tally, args.batch_args.start.arguments()), tally };
+    let study = Study::new(&batch, &tally, args.batch_args.start.invocation(), taught.summary());
+    let results = Results { study, tally, checks: checks.map_err(within(lineup.rules()))? };
     match args.shard {
         Some(shard) => out.json(&shard.pack(&results)),
         None => show(&results, args.batch_args.json, out),
     }
     write_report(&results, args.report.as_deref())?;
-    conclude(lineup.rules(), faults(&results.tally, ""), was_stopped)
+    conclude(lineup.rules(), faults(&results.tally, &budget_flag(&taught)), was_stopped)
 }
 
 pub fn merge(args: &Merge, out: &mut Output) -> Result<(), Failure> {

@@ -1,16 +1,17 @@
 //! The short form of a report, for a terminal.
 
-use scn_report::{Results, words};
+use scn_report::{Results, Trust, Verdict, words};
 
 use crate::output::{Output, Style, bar, percent};
 
 pub const BAR_WIDTH: usize = 24;
 
 pub fn print(results: &Results, out: &mut Output) {
-    let Results { study, tally } = results;
+    let Results { study, tally, .. } = results;
     let games = scn_diagnostic::plural(tally.games as usize, "game");
     out.styled(Style::Bold, format!("{}: {games}, seed {}", study.title, study.seed));
     out.line(study.bots());
+    verdict(&results.verdict(), out);
     if tally.finished() > 0 {
         wins(results, out);
         course(results, out);
@@ -25,8 +26,25 @@ pub fn print(results: &Results, out: &mut Output) {
     for example in results.examples() {
         out.styled(
             Style::Dim,
-            format!("{:<15} {}", format!("A {} game:", example.kind), example.command),
+            format!("{:<16} {}", format!("A {} game:", example.kind), example.command),
         );
+    }
+}
+
+fn verdict(verdict: &Verdict, out: &mut Output) {
+    let style = match verdict.trust {
+        Trust::None => Style::Bad,
+        Trust::Tentative => Style::Bold,
+        Trust::Firm => Style::Good,
+    };
+    out.styled(style, format!("\n{}. {}", verdict.heading(), verdict.summary));
+    for reason in &verdict.reasons {
+        let sign = match reason.allows {
+            Trust::None => '!',
+            Trust::Tentative => '?',
+            Trust::Firm => '+',
+        };
+        out.item(sign, &reason.text);
     }
 }
 
@@ -57,7 +75,7 @@ fn wins(results: &Results, out: &mut Output) {
 }
 
 fn course(results: &Results, out: &mut Output) {
-    let Results { study, tally } = results;
+    let Results { study, tally, .. } = results;
     out.line("\nEndings:");
     let ending = |(name, count): (&str, u64)| {
         let share = results.per_game(count);

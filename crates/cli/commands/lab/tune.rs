@@ -9,13 +9,17 @@ use scn_ir::OptionId;
 use scn_playtest::sim::{Batch, Tally};
 use scn_playtest::sweep::OptionSpace;
 use scn_playtest::tune::{Target, Trial, Tuner, Tuning};
-use scn_report::{Results, Study, words};
+use scn_report::{Invocation, Results, Study, words};
 use serde_json::{Map, Value, json};
 
-use super::{BatchArgs, MAX_GAMES, conclude, faults, plain, set_flags, summary};
+use super::adapting::Adapter;
+use super::{BatchArgs, MAX_GAMES, conclude, plain, set_flags, summary};
 use crate::output::{Failure, Output, Style};
 
 const TRIALS_SHOWN: usize = 8;
+
+/// About how many settings a search of a large space tries.
+const USUAL_TRIALS: u64 = 50;
 
 #[derive(Args)]
 pub struct Tune {
@@ -36,16 +40,20 @@ pub fn run(args: &Tune, out: &mut Output) -> Result<(), Failure> {
     let (space, seed) = args.batch_args.space(&args.vary)?;
     let targets = args.target.iter().map(|request| Target::parse(&space.base, request));
     let targets = &targets.collect::<Result<Vec<_>, _>>().map_err(plain)?;
-    let progress = args.batch_args.progress(args.games)?;
+    let progress = args.batch_args.progress()?;
+    progress.expect_games(args.games);
+    let (teacher, budget) = (&progress.teacher, args.batch_args.budget());
+    let adapter = Adapter::new(teacher, &space, budget, space.size().min(USUAL_TRIALS));
     let checks = Checks::new(args.batch_args.start.scenario(), &space.base)?;
     let lineup = &|setting: &[usize]| {
         let lineup = args.batch_args.lineup(&space, setting)?;
-        checks.new_hole(lineup.rules()).map_or(Ok(lineup), |hole| {
-            Err(hole.hint(format!("with `{}`", set_flags(&space.words(setting)))).into())
-        })
+        if let Some(hole) = checks.new_hole(lineup.rules()) {
+            return Err(hole.hint(format!("with `{}`", set_flags(&space.words(setting)))).into());
+        }
+        Ok(adapter.teach(lineup)?.lineup)
     };
     let tuning =
-        Tuner { runner: &progress.runner, space: &space, targets, lineup, seed, games: args.games }
+        Tuner { runner: &teacher.runner, space: &space, targets, lineup, seed, games: args.games }
             .run();
     let was_stopped = progress.end();
     let tuning = tuning.map_err(|fault| error_in(&space.base.program.sources, [*fault]))?;
@@ -56,9 +64,9 @@ pub fn run(args: &Tune, out: &mut Output) -> Result<(), Failure> {
     } else {
         outcome.print(out)
     }
-    let flags = |trial: &Trial| set_flags(&space.words(&trial.setting));
-    let mut found = faults(&tuning.confirmation, &flags(&tuning.trials[0]));
-    found.extend(tuning.trials.iter().flat_map(|trial| faults(&trial.tally, &flags(trial))));
+    let faults = |trial: &Trial, tally| adapter.faults(&trial.setting, &trial.lineup, tally);
+    let mut found = faults(&tuning.trials[0], &tuning.confirmation);
+    found.extend(tuning.trials.iter().flat_map(|trial| faults(trial, &trial.tally)));
     conclude(&space.base, found, was_stopped)
 }
 
@@ -81,8 +89,10 @@ impl Checks {
 
     fn holes(&self, rules: &Rules) -> Vec<Diagnostic> {
         let fixed: Vec<_> = (0..).map(OptionId::new).zip(rules.options.iter().copied()).collect();
-        let mut found =
-            scn_check::check_with(&self.compilation, Request { fixed: &fixed, games: 0 });
+        let mut found = scn_check::check_with(
+            &self.compilation,
+            Request { fixed: &fixed, ..Request::default() },
+        );
         found.retain(|it| it.is_error() || Self::HOLES.contains(&it.code));
         found
     }
@@ -124,8 +134,9 @@ impl Outcome<'_> {
         out.styled(Style::Bold, heading);
         let batch = Batch::new(&trials[0].lineup, *confirming_seed, confirmation.games);
         let results = Results {
-            study: Study::new(&batch, &Tally::default(), Vec::new()),
+            study: Study::new(&batch, &Tally::default(), Invocation::default(), None),
             tally: confirmation.clone(),
+            checks: None,
         };
         out.line(results.study.bots());
 
@@ -152,7 +163,12 @@ impl Outcome<'_> {
         }
 
         out.line("");
+        let is_about_balance = self.targets.iter().any(Target::is_win_rate);
+        let is_random = results.study.random_play().is_some();
         match self.is_reached() {
+            true if is_about_balance && is_random => {
+                out.line(format!("Random play meets the target with {}", set_flags(&best)))
+            }
             true => out.styled(Style::Good, format!("Use {}", set_flags(&best))),
             false => out.styled(
                 Style::Bad,
@@ -175,6 +191,9 @@ impl Outcome<'_> {
         }
         if !self.is_reached() {
             out.line("Widen the ranges, vary another option, or allow more games.");
+        }
+        if is_about_balance {
+            out.line(results.study.caveat());
         }
         summary::thresholds(&results, out);
     }

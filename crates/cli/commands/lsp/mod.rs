@@ -2,8 +2,7 @@
 
 mod transport;
 
-use std::env;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path};
 
 use clap::Args;
 use scn::internal::{Files, error_about};
@@ -37,10 +36,7 @@ struct Disk {
 }
 
 fn copies_folder() -> Option<String> {
-    let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let cache = folder("XDG_CACHE_HOME").or_else(|| folder("LOCALAPPDATA"));
-    let cache = cache.or_else(|| Some(env::home_dir()?.join(".cache")))?;
-    let folder = cache.join("scn").join(env!("CARGO_PKG_VERSION"));
+    let folder = scn_files::cache_folder()?.join(env!("CARGO_PKG_VERSION"));
     Some(format!("{}/", folder.to_str()?.replace(MAIN_SEPARATOR, "/")))
 }
 
@@ -50,7 +46,7 @@ impl Host for Disk {
     }
 
     fn copy_of(&self, bundled: &str) -> Result<String, String> {
-        let folder = self.copies.as_ref().ok_or("there is no cache folder; set XDG_CACHE_HOME")?;
+        let folder = self.copies.as_ref().ok_or("there is no cache folder; set SCN_CACHE")?;
         let (path, text) = (bundled.replacen(BUNDLED, folder, 1), Files.read(bundled)?);
         if Files.read(&path).ok().flatten() != text {
             scn_files::write_cached_copy(Path::new(&path), &text.unwrap_or_default())

@@ -93,7 +93,7 @@ fn suggest_commands(file: &str, out: &mut Output) {
         ("run", "watch a game"),
         ("check", "find the mistakes, after each change"),
         ("test", "run its tests"),
-        ("sim", "see who wins a thousand games"),
+        ("sim", "find out whether it is fair"),
     ];
     out.line("");
     out.line("Open it in a text editor, and try:");

@@ -116,11 +116,11 @@ impl Connection {
         if id.is_some() && reply_to.id.is_none() {
             return Err("`id` must be a string or a whole number".to_owned());
         }
-        let (umpire, who) = (&mut self.session.umpire, feed.who);
+        let (session, who) = (&mut self.session, feed.who);
         let served = if request.contains_key("ask") {
-            umpire.query(who, &parse::<Query>(request, "ask", &QUERIES)?).map(Some)
+            session.umpire.query(who, &parse::<Query>(request, "ask", &QUERIES)?).map(Some)
         } else if request.contains_key("do") {
-            umpire.command(who, &parse::<Command>(request, "do", &COMMANDS)?).map(|()| None)
+            session.command(who, &parse::<Command>(request, "do", &COMMANDS)?).map(|()| None)
         } else {
             return Err("a request needs `do` or `ask`".to_owned());
         };

@@ -228,7 +228,7 @@ impl TerminalGame<'_> {
 
     /// Gives whether it was accepted, and otherwise says why not.
     fn command(&mut self, who: Who, command: &Command) -> bool {
-        let result = self.session.umpire.command(who, command);
+        let result = self.session.command(who, command);
         self.has_moved |= result.is_ok();
         result.inspect_err(|refusal| self.console.complain(&refusal.reason)).is_ok()
     }

@@ -8,9 +8,16 @@ use scn::{Error, Scenario};
 use scn_compile::Loader as _;
 use scn_diagnostic::printable;
 use scn_engine::{Record, Rules};
+use scn_learn::Budget;
 use scn_server::{Environment, Listing, Problem};
 
-pub struct Terminal;
+use crate::progress::attach_lesson;
+
+#[derive(Clone, Copy)]
+pub struct Terminal {
+    /// Of the bots' lessons.
+    pub budget: Budget,
+}
 
 impl Environment for Terminal {
     /// The working folder's come first. One with mistakes is listed, and opening it shows them.
@@ -34,6 +41,10 @@ impl Environment for Terminal {
 
     fn rules_of(&self, record: &Record) -> Result<Arc<Rules>, Problem> {
         rules_of(record).map_err(problem_of)
+    }
+
+    fn attach_lesson(&self, rules: &Arc<Rules>) -> Result<Arc<Rules>, Problem> {
+        attach_lesson(rules, self.budget).map_err(problem_of)
     }
 
     fn tell(&self, news: &str) {

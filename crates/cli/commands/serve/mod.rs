@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use self::environment::{Terminal, error_of};
 use self::watch::Watcher;
-use crate::args::Settings;
+use crate::args::{Learning, Settings};
 use crate::output::{Failure, Output, Style};
 
 const POLL: Duration = Duration::from_millis(150);
@@ -28,9 +28,11 @@ pub struct Serve {
     pub seed: Option<Seed>,
     #[command(flatten)]
     pub settings: Settings,
-    /// Give a seat to a bot: random, doctrine, a doctrine's name, or search. The others get links
+    /// Give a seat to a bot: learned, random, doctrine, a doctrine's name, or search. The others get links
     #[arg(long = "bot", value_name = "[SEAT=]KIND", requires = "scenario")]
     pub bots: Vec<String>,
+    #[command(flatten)]
+    pub learning: Learning,
     /// Keep every move in this file, and resume its game if it has one
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
@@ -58,14 +60,15 @@ pub fn run(args: &Serve, out: &mut Output) -> Result<(), Failure> {
         bots: args.bots.clone(),
         seed: args.seed,
     };
-    let mut watcher = args.watch.then(|| Watcher::new(&request)).transpose()?;
+    let terminal = Terminal { budget: args.learning.for_game() };
+    let mut watcher = args.watch.then(|| Watcher::new(&request, terminal)).transpose()?;
     let (url, save) = (args.url.clone(), args.save.clone());
     let config = Config { listen: args.listen, port: args.port, url, save, request };
-    let server = Server::start(config, Arc::new(Terminal)).map_err(error_of)?;
+    let server = Server::start(config, Arc::new(terminal)).map_err(error_of)?;
 
     let mut links = server.links();
     show(&links, args.json, out);
-    advise(args);
+    advise(args, terminal);
     while server.is_running() {
         if let Some(watcher) = &mut watcher {
             watcher.look(&server).map_err(error_of)?;
@@ -98,15 +101,15 @@ fn show(links: &Value, as_json: bool, out: &mut Output) {
     out.flush();
 }
 
-fn advise(args: &Serve) {
+fn advise(args: &Serve, terminal: Terminal) {
     if !args.listen.is_loopback() {
-        Terminal.tell(
+        terminal.tell(
             "warning: other computers can reach this server, and its traffic is not encrypted. \
              Whoever can read that traffic can take a seat, so use a network that you trust.",
         );
     }
     if !args.json {
-        Terminal.tell(match (&args.save, args.watch) {
+        terminal.tell(match (&args.save, args.watch) {
             (Some(_), _) => "Ctrl-C stops the server. The same command resumes the game.",
             (None, true) => "Saving the scenario starts the game again. Ctrl-C stops the server.",
             (None, false) => "Ctrl-C stops the server and ends the game. `--save FILE` keeps it.",

@@ -18,6 +18,7 @@ type Stamps = Vec<Option<(SystemTime, u64)>>;
 
 pub struct Watcher {
     request: GameRequest,
+    terminal: Terminal,
     /// Those of the game that is being played.
     sources: Vec<Source>,
     paths: BTreeSet<PathBuf>,
@@ -29,7 +30,7 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn new(request: &GameRequest) -> Result<Self, Error> {
+    pub fn new(request: &GameRequest, terminal: Terminal) -> Result<Self, Error> {
         let name = request.scenario.as_deref().unwrap_or_default();
         let entry = locate(name)?;
         if entry.starts_with(BUNDLED) {
@@ -39,9 +40,10 @@ impl Watcher {
             );
             return Err(error_about(Code::Unreadable, message));
         }
-        let rules = Terminal.open(name, &request.options).map_err(error_of)?;
+        let rules = terminal.open(name, &request.options).map_err(error_of)?;
         Ok(Self {
             request: request.clone(),
+            terminal,
             sources: rules.program.sources.clone(),
             paths: [entry.into()].into(),
             stamps: Vec::new(),
@@ -72,7 +74,7 @@ impl Watcher {
         };
         if report != self.report {
             let news = report.as_deref().unwrap_or("The scenario has no problems now.");
-            Terminal.tell(&format!("{news}{remark}"));
+            self.terminal.tell(&format!("{news}{remark}"));
             self.report = report;
             server.show_diagnostics(self.report.clone())?;
         }
@@ -90,13 +92,13 @@ impl Watcher {
 
     /// A save that changes nothing leaves the game as it is.
     fn reload(&mut self, server: &Server) -> Result<(), Problem> {
-        let Some(setup) = self.request.setup(&Terminal)? else { return Ok(()) };
-        let sources = setup.rules().program.sources.clone();
+        let Some(setup) = self.request.setup(&self.terminal)? else { return Ok(()) };
+        let sources = setup.rules().program.written_sources().to_vec();
         self.follow(&sources);
         if sources != self.sources {
             server.restart(setup)?;
             self.sources = sources;
-            Terminal.tell("The scenario has changed, and the game has started again.");
+            self.terminal.tell("The scenario has changed, and the game has started again.");
         }
         Ok(())
     }

@@ -4,20 +4,23 @@ use maud::{Markup, html};
 use scn_playtest::stats::Estimate;
 
 use super::charts::{Bar, NEUTRAL, bars, histogram};
-use super::{document, heat};
+use super::{document, heat, lesson, options, prose};
 use crate::words::{games, number, percent, rate};
-use crate::{Results, RuleEntry};
+use crate::{Results, RuleEntry, Trust, Verdict};
 
 pub fn report(results: &Results) -> String {
-    let Results { study, tally } = results;
+    let Results { study, tally, .. } = results;
     let of = if tally.games < study.games {
         format!(" of the {} asked for", study.games)
     } else {
         String::new()
     };
     let body = html! {
-        ul.findings { @for finding in results.findings() { li { (finding) } } }
+        (verdict(&results.verdict()))
         p.note { "Bots. " (study.bots()) }
+        @if let Some(it) = &study.lesson { (lesson::section(results, it)) }
+        h2 { "Findings" }
+        ul.findings { @for finding in results.findings() { li { (finding) } } }
         @if tally.finished() > 0 {
             (wins(results))
             (points(results))
@@ -26,10 +29,7 @@ pub fn report(results: &Results) -> String {
             (unseen(results))
         }
         (examples(results))
-        @if !study.options.is_empty() {
-            h2 { "Options in force" }
-            p { @for (name, value) in &study.options { code { (name) "=" (value) } "\u{2003}" } }
-        }
+        (options("Options in force", &study.options))
     };
     document(
         "Playtest report",
@@ -37,6 +37,21 @@ pub fn report(results: &Results) -> String {
         &format!("{}{of}, seed {}", games(tally.games), study.seed),
         body,
     )
+}
+
+fn verdict(verdict: &Verdict) -> Markup {
+    let class = |trust: Trust| match trust {
+        Trust::None => "none",
+        Trust::Tentative => "tentative",
+        Trust::Firm => "firm",
+    };
+    html! {
+        section.verdict.(class(verdict.trust)) {
+            p.kind { (verdict.heading()) }
+            p.summary { (verdict.summary) }
+            ul { @for reason in &verdict.reasons { li.(class(reason.allows)) { (prose(&reason.text)) } } }
+        }
+    }
 }
 
 fn rate_bar<'a>(label: &'a str, estimate: Estimate, colour: &'a str, is_minor: bool) -> Bar<'a> {
@@ -49,7 +64,7 @@ fn rate_bar<'a>(label: &'a str, estimate: Estimate, colour: &'a str, is_minor: b
 }
 
 fn wins(results: &Results) -> Markup {
-    let Results { study, tally } = results;
+    let Results { study, tally, .. } = results;
     let mut rows = Vec::new();
     for (side, seat) in results.players() {
         rows.push(rate_bar(&side.title, seat.win_rate(), &side.colour, false));
@@ -108,7 +123,7 @@ fn points(results: &Results) -> Markup {
 }
 
 fn course(results: &Results) -> Markup {
-    let Results { study, tally } = results;
+    let Results { study, tally, .. } = results;
     html! {
         h2 { "Length and endings" }
         div.panels.wide {

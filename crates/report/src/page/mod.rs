@@ -3,6 +3,8 @@
 mod batch;
 mod charts;
 mod heat;
+mod lesson;
+mod lines;
 mod sweep;
 
 pub use batch::report;
@@ -12,6 +14,20 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// Pictures come as markup, perhaps from a shard that someone else made, so nothing may run.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+
+/// A sentence in which backticks mark what is to be typed.
+fn prose(text: &str) -> Markup {
+    html! { @for (index, part) in text.split('`').enumerate() {
+        @if index % 2 == 1 { code { (part) } } @else { (part) }
+    } }
+}
+
+fn options(heading: &str, options: &[(String, String)]) -> Markup {
+    html! { @if !options.is_empty() {
+        h2 { (heading) }
+        p { @for (name, value) in options { code { (name) "=" (value) } "\u{2003}" } }
+    } }
+}
 
 fn document(kind: &str, title: &str, remark: &str, body: Markup) -> String {
     let page = html! {

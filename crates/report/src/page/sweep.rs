@@ -2,80 +2,70 @@
 
 use maud::{Markup, html};
 
-use super::document;
+use super::charts::NEUTRAL;
+use super::lines::{Line, Tick, chart};
+use super::{document, options, prose};
 use crate::words::{count, games, number, rate};
 use crate::{Sweep, SweepRow};
 
-/// So that lines differ by more than their colours.
-const DASHES: [&str; 4] = ["none", "7 4", "2 4", "10 3 2 3"];
-
 pub fn sweep(sweep: &Sweep) -> String {
-    let fixed = |row: &SweepRow| row.values.len().saturating_sub(1);
-    let charts =
-        sweep.rows.chunk_by(|one, other| one.values[..fixed(one)] == other.values[..fixed(one)]);
+    let rows = sweep.sorted_rows();
+    let fixed = sweep.options.len().saturating_sub(1);
+    let charts = rows.chunk_by(|one, other| one.values[..fixed] == other.values[..fixed]);
     let body = html! {
+        section.verdict {
+            @if let Some(sentence) = sweep.advice() { p.summary { (prose(&sentence)) } }
+            p { (prose(&sweep.caveat)) }
+        }
         p.note { "Bots. " (sweep.bots) }
         h2 { "Who wins" }
-        div.panels.wide { @for rows in charts { (chart(sweep, rows)) } }
+        div.panels.wide { @for rows in charts { (wins(sweep, rows)) } }
         h2 { "All figures" }
-        div.scroll { (table(sweep)) }
+        div.scroll { (table(sweep, &rows)) }
+        (options("The other options", &sweep.fixed))
     };
     let each = games(sweep.rows.first().map_or(0, |row| row.games));
     document("Sweep", &sweep.title, &format!("{each} for each setting, seed {}", sweep.seed), body)
 }
 
-fn chart(sweep: &Sweep, rows: &[SweepRow]) -> Markup {
+fn wins(sweep: &Sweep, rows: &[&SweepRow]) -> Markup {
     let Some((along, others)) = sweep.options.split_last() else { return html! {} };
-    let fixed =
-        others.iter().zip(&rows[0].values).map(|(name, value)| format!(", with {name}={value}"));
-    let caption = format!("By {along}{}", fixed.collect::<String>());
-    let x = |index: usize| number(40.0 + 330.0 * (index as f64 + 0.5) / rows.len() as f64);
-    let y = |share: f64| number(210.0 - 200.0 * share);
-    html! {
-        figure {
-            figcaption { (caption) }
-            svg.chart viewBox="0 0 460 234" role="img" aria-label=(caption) {
-                @for quarter in 0..=4 {
-                    @let share = f64::from(quarter) / 4.0;
-                    path d={ "M40 " (y(share)) "H370" } stroke=(if quarter == 2 { "#a9a18f" } else { "#e6dfcf" }) {}
-                    text x="34" y=(y(share)) dy="4" text-anchor="end" { (25 * quarter) "%" }
-                }
-                @for (index, row) in rows.iter().enumerate().step_by(rows.len().div_ceil(12)) {
-                    text x=(x(index)) y="228" text-anchor="middle" { (row.values[others.len()]) }
-                }
-                @for (number, (name, colour)) in sweep.players.iter().enumerate() {
-                    @let rates: Vec<_> = rows.iter().enumerate().filter_map(|(at, row)| Some((x(at), row.seat(name)?.0))).collect();
-                    @let (dashes, key) = (DASHES[number % DASHES.len()], 16 + 26 * number);
-                    g stroke=(colour) fill=(colour) {
-                        polyline fill="none" stroke-width="2" stroke-dasharray=(dashes)
-                            points={ @for (x, it) in &rates { (x) "," (y(it.value)) " " } } {}
-                        @for (x, it) in &rates {
-                            path d={ "M" (x) " " (y(it.low)) "V" (y(it.high)) } {}
-                            circle cx=(x) cy=(y(it.value)) r="2.5" { title { (name) ": " (rate(*it)) } }
-                        }
-                        path d={ "M380 " (key + 6) "h34" } stroke-width="2" stroke-dasharray=(dashes) {}
-                    }
-                    text x="380" y=(key) { (name) }
-                }
-            }
-        }
+    let fixed = (others.iter().zip(&rows[0].values))
+        .map(|(name, value)| format!(", with {name}={}", value.text));
+    let tick = |(index, row): (usize, &&SweepRow)| {
+        let value = &row.values[others.len()];
+        Tick { label: value.text.clone(), value: value.number.unwrap_or(index as f64) }
+    };
+    let ticks: Vec<Tick> = rows.iter().enumerate().map(tick).collect();
+    let mut lines = Vec::new();
+    for (name, colour) in &sweep.players {
+        let rates = rows.iter().map(|row| row.seat(name).map(|(rate, _)| rate));
+        lines.push(Line { name, colour, rates: rates.collect() });
     }
+    if sweep.has_draws() {
+        let rates = rows.iter().map(|row| Some(row.draw_rate()));
+        lines.push(Line { name: "Nobody", colour: NEUTRAL, rates: rates.collect() });
+    }
+    chart(&format!("By {along}{}", fixed.collect::<String>()), &ticks, &lines)
 }
 
-fn table(sweep: &Sweep) -> Markup {
+fn table(sweep: &Sweep, rows: &[&SweepRow]) -> Markup {
     let has_errors = sweep.rows.iter().any(|row| row.errors > 0);
+    let (has_draws, best) = (sweep.has_draws(), sweep.most_even().map(|row| &row.values));
     html! {
         table.ruled {
             tr {
                 @for name in &sweep.options { th { (name) } }
                 @for (name, _) in &sweep.players { th { (name) } }
+                @if has_draws { th { "nobody" } }
                 th { "turns" }
                 @for name in &sweep.measures { th { (name.replace('_', " ")) } }
                 @if has_errors { th { "errors" } }
             }
-            @for row in &sweep.rows { tr {
-                @for value in &row.values { td { (value) } }
+            @for row in rows { tr.best[best == Some(&row.values)] {
+                @for value in &row.values { td { (value.text) } }
                 @for (name, _) in &sweep.players { td { @if let Some((it, _)) = row.seat(name) { (rate(it)) } } }
+                @if has_draws { td { (rate(row.draw_rate())) } }
                 td { (number(row.mean_turns)) }
                 @for mean in &row.measures { td { (number(*mean)) } }
                 @if has_errors { td { (count(row.errors)) } }

@@ -23,6 +23,7 @@ const lobby = {
   links: null,
   /** @type {string | null} */
   refusal: null,
+  isStarting: false,
 };
 /** The address of each scenario's picture. @type {Map<string, string>} */
 const thumbnails = new Map();
@@ -56,6 +57,7 @@ function controls(setup) {
   return {
     refusal: lobby.refusal,
     isReplacing: Boolean(lobby.links),
+    isStarting: lobby.isStarting,
     setOption: (/** @type {string} */ name, /** @type {Value} */ value) =>
       attempt(async () => {
         options[name] = value;
@@ -63,7 +65,11 @@ function controls(setup) {
       }),
     start: (/** @type {() => Record<string, string>} */ bots) =>
       attempt(async () => {
-        lobby.links = await request("start", { scenario, options, bots: bots() });
+        lobby.isStarting = true;
+        paint();
+        lobby.links = await request("start", { scenario, options, bots: bots() }).finally(
+          () => (lobby.isStarting = false),
+        );
         location.hash = "";
       }),
     repaint: paint,

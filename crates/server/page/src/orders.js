@@ -183,7 +183,7 @@ function alwaysThere() {
         disabled: !game.can_undo,
         title: undoing,
       }),
-      button("link.last", "Let my doctrine finish this turn", once(delegate), {
+      button("link.last", "Let a bot finish this turn", once(delegate), {
         "data-key": "delegate",
         disabled: !game.decision,
       }),

@@ -9,6 +9,7 @@ import { capital, paragraphs, plain, spaced } from "./words.js";
  * @typedef {object} Controls
  * @property {string | null} refusal
  * @property {boolean} isReplacing
+ * @property {boolean} isStarting
  * @property {(name: string, value: Value) => void} setOption
  * @property {(bots: () => Record<string, string>) => void} start
  * @property {() => void} repaint
@@ -61,7 +62,11 @@ export function setupSheet(setup, controls) {
       h("h2.chapter", {}, "Seats"),
       h("div", {}, seats),
       h("div.start", {}, [
-        button("primary", "Start the game", () => controls.start(bots)),
+        button("primary", "Start the game", () => controls.start(bots), {
+          disabled: controls.isStarting,
+        }),
+        controls.isStarting &&
+          h("p.faint", { role: "status" }, "Starting. A bot that is learning needs a few seconds."),
         controls.isReplacing && h("p.faint", {}, "This ends the game that is running."),
         controls.refusal && h("p.refusal", { role: "alert" }, `${capital(controls.refusal)}.`),
       ]),

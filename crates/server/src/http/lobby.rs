@@ -87,7 +87,12 @@ pub async fn start(host: Host, body: Body) -> Reply {
     let request: LobbyRequest = read_json(body).await?;
     host.work(move |site| {
         let bots = as_text(&request.bots).map(|(seat, kind)| format!("{seat}={kind}"));
-        let setup = GameSetup::new(request.rules(site)?, &bots.collect::<Vec<_>>(), None);
+        let setup = GameSetup::new(
+            request.rules(site)?,
+            &bots.collect::<Vec<_>>(),
+            None,
+            &*site.environment,
+        );
         let begun =
             setup.and_then(|setup| site.handle.wait_for(move |thread| thread.begin(setup))?);
         begun.map(|()| current_game(site)).map_err(Refused::for_host)
