@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use scn_bytecode::Rules;
 use scn_bytecode::fault::Fault;
-use scn_bytecode::instr::Pc;
+use scn_bytecode::instr::{ASK_AGAIN, Pc};
 use scn_bytecode::sides::Reader;
 use scn_ir::EndingId;
 use scn_knowledge::open_picks::find_orders;
 use scn_knowledge::watch::Watch;
-use scn_machine::state::State;
+use scn_machine::state::{State, World};
 use scn_machine::{Attendants, Listener, Luck, Runtime};
 use scn_record::{Header, Journal, JournalProgress, Line, Record, Seed, Summary};
 
@@ -110,6 +110,18 @@ impl Game {
         };
         self.state.world.ending = Some(EndingId::new(ending));
         self.run_from(self.rules.code.entries.finish, &[]).map(|()| true)
+    }
+
+    /// Puts another world under the rules that are running, in a game that is only imagined. Any
+    /// decision that is waiting is put again, as after a ruling.
+    pub fn replace_world(&mut self, world: World) -> Result<(), Fault> {
+        *self.runtime.edit_world() = world;
+        if self.asked().is_none() {
+            return Ok(());
+        }
+        let context = &mut self.runtime.state.thread.context;
+        (context.answer, context.has_ruled) = (Some(ASK_AGAIN), context.rounds > 0);
+        self.run_with(Luck::default())
     }
 
     pub fn journal(&self) -> &Journal {

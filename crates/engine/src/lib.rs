@@ -19,14 +19,15 @@ pub use scn_bytecode::{Board, Rules, allowed_values, parse_option, parse_plain, 
 pub use scn_knowledge::decision::{Choice, Decision, Offer};
 pub use scn_knowledge::forms::{Candidate, Form, NextPick, PickForm};
 pub use scn_knowledge::gate::KnownMap;
+pub use scn_knowledge::mending;
 pub use scn_knowledge::narration::Tone;
-pub use scn_knowledge::observation::{Impression, Observations, Sighting};
+pub use scn_knowledge::observation::{Impression, Look, Moment, Observations, Situation, picture};
 pub use scn_knowledge::preview::{Foresight, Rehearsal, Roll, Shift, Walk};
 pub use scn_knowledge::rulebook::{KindCard, RuleView, Rulebook};
 pub use scn_knowledge::view::{
     BaseView, MapView, PieceView, PlaceView, ShapeView, SideView, UnitView, View,
 };
-pub use scn_machine::state::{State, Visibility};
+pub use scn_machine::state::{State, Visibility, World};
 pub use scn_machine::{
     DoctrinePlayer, Evaluation, Inspector, Luck, Outcome, Progress, Runtime, Standing, Step,
     Stream, derive_seed,

@@ -6,7 +6,7 @@ use scn_ir::SideId;
 use scn_knowledge::decision::{self, Choice, Decision};
 use scn_knowledge::forms::{self, Form, NextPick};
 use scn_knowledge::gate::{KnownDecision, KnownState};
-use scn_knowledge::observation::{self, Impression, Observations, Sighting};
+use scn_knowledge::observation::{self, Impression, Observations, Situation};
 use scn_knowledge::rulebook::Rulebook;
 use scn_knowledge::view::{self, UnitView, View};
 use scn_knowledge::{order, sight};
@@ -61,8 +61,8 @@ impl Game {
 
     /// The game's journal must be observing this seat.
     pub fn observations(&self, seat: SideId) -> Observations<'_> {
-        let (steps, now) = (self.journal.sightings(seat), self.impression(Reader::Seat(seat)));
-        Observations { seat, steps, now }
+        let now = Situation::now(self, Reader::Seat(seat), self.journal.digest(Reader::Seat(seat)));
+        Observations { seat, steps: self.journal.sightings(seat), now }
     }
 
     /// The log's part is 0 unless the journal follows that reader.
@@ -72,10 +72,6 @@ impl Game {
 
     pub fn appearance(&self, reader: Reader, index: usize) -> Option<u64> {
         observation::appearance(self, reader, index)
-    }
-
-    pub fn copy_order(&mut self, reader: Reader, seen: &Sighting) -> Option<usize> {
-        observation::copy_order(self, reader, seen)
     }
 
     /// Whether a rule has shown this reader a secret since the last time that this was asked. The

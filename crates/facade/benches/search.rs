@@ -1,6 +1,7 @@
-//! How strong the search bot is, and how long it thinks.
+//! How many of its decisions the search bot really makes, how strong it is, and how long it thinks.
 //!
-//! `cargo bench --bench search -- thief` runs only the trials whose names contain `thief`.
+//! `cargo bench --bench search -- thief` runs only the trials whose names contain `thief`. They are
+//! `classics`, `strength-SIDE`, `share-SCENARIO` and `thinking-SCENARIO`.
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
@@ -10,36 +11,52 @@ use std::time::{Duration, Instant};
 
 use scn::Scenario;
 use scn::internal::{bundled, program_of, rules_with};
-use scn_engine::{Journal, Rules, Step, Stream};
-use scn_playtest::sampler::Sampler;
+use scn_engine::{Journal, Rules, Step};
 use scn_playtest::sim::{Batch, BatchRunner};
 use scn_playtest::stats::Estimate;
-use scn_playtest::{Lineup, Match};
+use scn_playtest::{Bots, Lineup, Match, Searched};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-const CLASSIC_GAMES: u64 = 100;
+const CLASSIC_GAMES: u64 = 20;
 const RAIDS: u64 = 40;
-const RAID_BOT: &str = "search:200";
+const RAID_BOT: &str = "search:60";
 
-/// How many of a game's decisions are timed, spread evenly over it.
-const TIMED: usize = 6;
+/// Playouts take the time, and finding worlds is what can fail. With so few playouts the sides also
+/// stray far from their doctrines, which makes their secrets harder to guess.
+const HASTY_BOT: &str = "search:2";
+
+/// The least share of its decisions that search must make, in every seat.
+const LEAST_SHARE: f64 = 0.9;
+
+/// Games are played until they have this many decisions for each seat.
+const DECISIONS: u64 = 10;
+
+/// Which decisions of a game are timed.
+const TIMED: [usize; 2] = [1, 20];
 
 fn main() -> Outcome<()> {
     let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     let runner = scn::internal::batch_runner(0)?;
+    let named = |trial: &'static str| {
+        let (names, filter) = (bundled("scenario").map(|(name, _)| name), &filter);
+        names.filter(move |name| format!("{trial}-{name}").contains(filter))
+    };
+    let least = named("share").try_fold(1.0, |least, name| share(name).map(|it| it.min(least)))?;
+    named("thinking").try_for_each(thinking)?;
     if "classics".contains(&filter) {
         against_random(&runner, "classics/tic-tac-toe")?;
         against_random(&runner, "classics/connect-four")?;
     }
     for side in ["Thief", "Empire"] {
-        if format!("thief-{side}").contains(&filter) {
+        if format!("strength-{side}").contains(&filter) {
             against_its_doctrine(&runner, side)?;
         }
     }
-    if "thinking".contains(&filter) {
-        println!("{:<24}{:>24}{:>18}", "", "decisions with worlds", "longest, seconds");
-        bundled("scenario").try_for_each(|(name, _)| thinking(name))?;
+    if least < LEAST_SHARE {
+        return Err(
+            format!("in one seat search made only {:.0}% of its decisions", 100.0 * least).into()
+        );
     }
     Ok(())
 }
@@ -81,36 +98,49 @@ fn against_its_doctrine(runner: &BatchRunner, side: &str) -> Outcome<()> {
     Ok(())
 }
 
-/// Follows a game between doctrines from its first seat, and now and then asks the search bot.
+/// Has search play every seat, and gives the least share of a seat's decisions that it made.
+fn share(name: &str) -> Outcome<f64> {
+    let (rules, start) = (open(name)?, Instant::now());
+    let mut table = Match::new(&lineup(&rules, &[HASTY_BOT])?, Journal::off());
+    let mut seats: Vec<_> = rules.players().map(|seat| (seat, Searched::default())).collect();
+    for seed in 1..=DECISIONS {
+        table.play(seed).map_err(|fault| fault.message)?;
+        for (seat, total) in &mut seats {
+            table.bots.searched().filter(|it| it.0 == *seat).for_each(|it| total.merge(it.1));
+        }
+        if seats.iter().map(|(_, it)| it.asked).sum::<u64>() >= DECISIONS * seats.len() as u64 {
+            break;
+        }
+    }
+    let counts = seats.iter().map(|(seat, Searched { asked, made, .. })| {
+        format!("{} {made} of {asked}", rules.program.side_name(*seat))
+    });
+    let counts = counts.collect::<Vec<_>>().join(", ");
+    println!("{name}: search decided for {counts}, in {:.0} s", start.elapsed().as_secs_f64());
+    Ok(seats.iter().filter_map(|(_, it)| it.share()).fold(1.0, f64::min))
+}
+
+/// Follows a game between the usual bots, and now and then asks a search bot that is new to it.
 fn thinking(name: &str) -> Outcome<()> {
     let rules = open(name)?;
-    let (usual, searching) = (lineup(&rules, &[])?, lineup(&rules, &["search"])?);
-    let seat = rules.players().next().ok_or("nobody plays")?;
-    let mut table = Match::new(&usual, Journal::off());
-    table.play(1).map_err(|fault| fault.message)?;
-    let gap =
-        table.game.outcome().map_or(1, |outcome| outcome.decisions() as usize / TIMED / 3 + 1);
-
-    let mut table = Match::new(&usual, searching.journal(Journal::off()));
-    let (mut sampler, mut stream) = (Sampler::new(&usual, seat), Stream::new(1));
-    let (mut asked, mut answered, mut longest) = (0, 0, Duration::ZERO);
+    let searching = lineup(&rules, &["search"])?;
+    let mut table = Match::new(&lineup(&rules, &[])?, searching.journal(Journal::off()));
+    let (mut asked, mut longest) = (0, Duration::ZERO);
     table.start(1).map_err(|fault| fault.message)?;
     while let Some(index) = table.choose().map_err(|fault| fault.message)? {
-        if matches!(table.game.step(), Step::Decision { seat: asked, options: 2.., .. } if asked == seat)
+        if let Step::Decision { seat, options: 2.., .. } = table.game.step()
+            && rules.players().any(|player| player == seat)
             && !table.game.is_choosing_order()
         {
-            let worlds = sampler.update(table.game.observations(seat), 4, &mut stream, 20_000);
-            answered += usize::from(!worlds.is_empty());
-            if asked % gap == 0 && asked / gap < TIMED {
+            asked += 1;
+            if TIMED.contains(&asked) {
                 let start = Instant::now();
-                let mut bots = scn_playtest::Bots::new(searching.clone(), 1);
-                bots.decide(&mut table.game).map_err(|fault| fault.message)?;
+                Bots::new(searching.clone(), 1).decide(&mut table.game).map_err(|it| it.message)?;
                 longest = longest.max(start.elapsed());
             }
-            asked += 1;
         }
         table.game.advance(index).map_err(|fault| fault.message)?;
     }
-    println!("{name:<24}{:>24}{:>18.2}", format!("{answered} of {asked}"), longest.as_secs_f64());
+    println!("{name}: a decision took at most {:.2} s", longest.as_secs_f64());
     Ok(())
 }

@@ -1,19 +1,64 @@
-//! What a seat observes, as numbers that can be compared between games.
+//! What a seat observes of a game, in a form that means the same in any other game.
 //!
-//! Two games look the same to a seat if they agree, step by step, on the steps that it witnesses
-//! and on its view and log just before each.
+//! Two games look the same to a seat if they agree on each step that it witnesses, and on how things
+//! stood just before each.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use scn_ir::*;
 use serde_json::Value;
 
 use scn_bytecode::sides::{REFEREE, Reader};
 use scn_machine::Runtime;
-use scn_machine::state::{Asked, Chance, Lists, Pending, Viewpoint};
+use scn_machine::state::{Asked, Chance, Lists, Observer, Pending, Viewpoint};
 
 use crate::gate::{KnownDecision, is_witnessed};
 use crate::order::{add_order, decode_picks};
+use crate::picture::Picture;
+
+/// All that one seat has observed of a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Observations<'a> {
+    pub seat: SideId,
+    pub steps: &'a [Sighting],
+    pub now: Situation,
+}
+
+/// A step that a seat witnessed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sighting {
+    pub before: Situation,
+    pub taken: Look,
+}
+
+/// How things stand for a seat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Situation {
+    pub moment: Moment,
+    pub picture: Arc<Picture>,
+    /// A digest of all that it has read.
+    pub log: u64,
+}
+
+/// Where a game has got to, as one who witnesses its next step can tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Moment {
+    pub turn: i64,
+    phase: Option<PhaseId>,
+    pub decider: Option<SideId>,
+    /// A digest of what is asked or thrown. None if the seat is not told what the game waits for.
+    occasion: Option<u64>,
+}
+
+/// An option or outcome, as a seat sees it taken.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Look {
+    appearance: u64,
+    /// An order with an open pick, which another world may not list. Units go by the witness's
+    /// numbers.
+    order: Option<(ActionId, Vec<Value>)>,
+}
 
 /// Digests of a reader's log so far and of its view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,31 +67,101 @@ pub struct Impression {
     pub view: u64,
 }
 
-/// A step that a seat witnessed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sighting {
-    pub before: Impression,
-    pub look: u64,
-    /// An order with an open pick, which another world may not list. Units go by the witness's
-    /// numbers.
-    order: Option<(ActionId, Vec<Value>)>,
+impl Observations<'_> {
+    /// How things stood before the step with this index, or after the last how they stand now.
+    pub fn situation(&self, index: usize) -> &Situation {
+        self.steps.get(index).map_or(&self.now, |step| &step.before)
+    }
 }
 
-/// All that one seat has observed of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Observations<'a> {
-    pub seat: SideId,
-    pub steps: &'a [Sighting],
-    pub now: Impression,
+impl Sighting {
+    /// What a reader would see of the step with this index, if anything. `log` is the digest of
+    /// what it has read, and `last` the step that it saw before.
+    pub fn of(
+        game: &Runtime,
+        reader: Reader,
+        index: usize,
+        log: u64,
+        last: Option<&Self>,
+    ) -> Option<Self> {
+        let taken = Look::of(game, reader, index)?;
+        let picture = picture(game, reader, last.map(|last| &last.before.picture));
+        Some(Self { before: Situation { moment: Moment::of(game, reader), picture, log }, taken })
+    }
 }
 
-/// Adds an order that was seen in another world to the options here, if it is legal here.
-pub fn copy_order(game: &mut Runtime, reader: Reader, seen: &Sighting) -> Option<usize> {
-    let (action, written) = seen.order.as_ref()?;
-    let viewpoint = game.state.world.viewpoint(reader);
-    let (values, lists) = decode_picks(game, viewpoint, *action, written).ok()?;
-    let index = add_order(game, *action, &values, &lists).ok()?;
-    (appearance(game, reader, index) == Some(seen.look)).then_some(index)
+impl Situation {
+    /// Before any step is taken, a reader knows what the game waits for only if it is asked itself.
+    pub fn now(game: &Runtime, reader: Reader, log: u64) -> Self {
+        let (mut moment, viewpoint) =
+            (Moment::of(game, reader), game.state.world.viewpoint(reader));
+        if game.asked().is_none_or(|asked| viewpoint.mask >> asked.question.side & 1 == 0) {
+            (moment.decider, moment.occasion) = (None, None);
+        }
+        Self { moment, picture: picture(game, reader, None), log }
+    }
+}
+
+impl Moment {
+    pub fn of(game: &Runtime, reader: Reader) -> Self {
+        let (viewpoint, context) = (game.state.world.viewpoint(reader), &game.state.thread.context);
+        let (mut digest, asked) = (Digest::new(game, viewpoint), game.asked());
+        match (asked, context.pending) {
+            (Some(asked), _) => {
+                (asked.question.asked, context.options.interrupt).hash(&mut digest.hasher);
+                if let Some((ty, subject)) = asked.subject() {
+                    digest.value(ty, subject, &context.options.lists);
+                }
+            }
+            _ if viewpoint.mask & (context.manner.audience | REFEREE) == 0 => {}
+            (_, Pending::Chance(Chance::Die { pool })) => {
+                digest.number(game.rules.code.pools[pool as usize].die.sides() as i64)
+            }
+            _ => digest.number(NONE),
+        }
+        Self {
+            turn: game.turn(),
+            phase: KnownDecision::waiting_for(game, reader).1,
+            decider: asked.map(|asked| SideId(asked.question.side.into())),
+            occasion: Some(digest.finish()),
+        }
+    }
+
+    /// Whether a game at the `other` moment could be the one that was observed at this.
+    pub fn admits(self, other: Self) -> bool {
+        match self.occasion {
+            Some(_) => self == other,
+            None => (self.turn, self.phase) == (other.turn, other.phase),
+        }
+    }
+}
+
+impl Look {
+    /// None if the reader would not see it.
+    pub fn of(game: &Runtime, reader: Reader, index: usize) -> Option<Self> {
+        let appearance = appearance(game, reader, index)?;
+        let order = game.asked().and_then(|asked| open_order(asked, reader, index));
+        Some(Self { appearance, order })
+    }
+
+    /// The options or outcomes that look like this. A legal order that is not listed is added.
+    pub fn find(&self, game: &mut Runtime, reader: Reader) -> Vec<usize> {
+        let is_alike = |game: &_, index| appearance(game, reader, index) == Some(self.appearance);
+        let listed: Vec<_> = (0..game.step().branches()).filter(|&it| is_alike(game, it)).collect();
+        let Some((action, written)) = self.order.as_ref().filter(|_| listed.is_empty()) else {
+            return listed;
+        };
+        let viewpoint = game.state.world.viewpoint(reader);
+        let added = decode_picks(game, viewpoint, *action, written)
+            .and_then(|(values, lists)| add_order(game, *action, &values, &lists));
+        added.into_iter().filter(|&index| is_alike(game, index)).collect()
+    }
+}
+
+/// Gives `earlier` itself if the game looks just like it.
+pub fn picture(game: &Runtime, reader: Reader, earlier: Option<&Arc<Picture>>) -> Arc<Picture> {
+    let (rules, world) = (&*game.rules, &game.state.world);
+    Picture::of(Observer { rules, world, viewpoint: world.viewpoint(reader) }, earlier)
 }
 
 /// How taking this option or outcome would look to a reader, or none if it would not see it.
@@ -82,51 +197,17 @@ pub fn appearance(game: &Runtime, reader: Reader, index: usize) -> Option<u64> {
 
 /// `log` is the digest of what the reader has read.
 pub fn impression(game: &Runtime, reader: Reader, log: u64) -> Impression {
-    let (rules, world) = (&*game.rules, &game.state.world);
+    let (world, phase) = (&game.state.world, KnownDecision::waiting_for(game, reader).1);
     let viewpoint = world.viewpoint(reader);
     let mut digest = Digest::new(game, viewpoint);
-    (
-        world.turn,
-        KnownDecision::waiting_for(game, reader).1,
-        world.map,
-        &world.players,
-        world.is_over,
-    )
-        .hash(&mut digest.hasher);
-    world.knowers.iter().for_each(|knowers| digest.number((knowers & viewpoint.mask != 0).into()));
-    digest.fields(Owner::Game, 0..1);
-    digest.fields(Owner::Side, 0..world.players.len() as i64);
-    digest
-        .fields(Owner::Place, 0..world.board(rules).map_or(0, |board| board.place_count() as i64));
-    let roster = || world.numbering(viewpoint).roster.iter().map(|&id| i64::from(id));
-    digest.fields(Owner::Unit, roster());
-    for (id, unit) in roster().map(|id| (id, &world.units[id as usize])) {
-        (
-            world.handle(viewpoint, id),
-            viewpoint.kind_of(rules, unit),
-            unit.side,
-            unit.at,
-            unit.facing,
-            unit.visibility as u8,
-        )
-            .hash(&mut digest.hasher);
-    }
-    for side in rules.parties() {
-        digest.number(world.score(side.index(), viewpoint.mask).map_or(0, Fraction::pack));
-    }
+    (world.turn, phase, world.is_over).hash(&mut digest.hasher);
+    picture(game, reader, None).hash_view(&mut digest.hasher);
     if let Some(asked) = game.asked().filter(|asked| viewpoint.mask >> asked.question.side & 1 == 1)
     {
         (0..asked.context.options.entries.len())
             .for_each(|index| appearance(game, reader, index).hash(&mut digest.hasher));
     }
     Impression { log, view: digest.finish() }
-}
-
-/// What a reader would see of the step with this index, if anything. `log` is as for [`impression`].
-pub fn sighting(game: &Runtime, reader: Reader, index: usize, log: u64) -> Option<Sighting> {
-    let look = appearance(game, reader, index)?;
-    let order = game.asked().and_then(|asked| open_order(asked, reader, index));
-    Some(Sighting { before: impression(game, reader, log), look, order })
 }
 
 fn open_order(asked: Asked<'_>, reader: Reader, index: usize) -> Option<(ActionId, Vec<Value>)> {
@@ -185,51 +266,6 @@ impl<'a> Digest<'a> {
                 self.number(i64::MIN);
             }
             _ => self.number(value),
-        }
-    }
-
-    fn fields(&mut self, owner: Owner, owners: impl Iterator<Item = i64> + Clone) {
-        let (rules, world, viewpoint) = (&*self.game.rules, &self.game.state.world, self.viewpoint);
-        let no_lists = &Lists::default();
-        for (id, field, offset) in rules.layout.stored(owner) {
-            let ty = &rules.program[id].ty;
-            for one in owners.clone() {
-                let unit = world.units.get(one as usize).filter(|_| owner == Owner::Unit);
-                match ty.element() {
-                    None if field.is_plain() && unit.is_some_and(|unit| viewpoint.knows(unit)) => {
-                        let cell = rules.layout.units.row(one as usize) + offset;
-                        self.value(ty, world.store.cells[cell], no_lists)
-                    }
-                    // A stand-in says no more than the kind that the unit is taken for.
-                    None if field.is_plain() && unit.is_some() && !field.shown => {}
-                    None if owner == Owner::Place && field.is_plain() => {
-                        self.value(
-                            ty,
-                            world.store.cells[rules.layout.places.row(one as usize) + offset],
-                            no_lists,
-                        );
-                    }
-                    None => {
-                        self.value(ty, world.read(rules, viewpoint, id, one).unwrap_or(0), no_lists)
-                    }
-                    Some(element) => {
-                        world
-                            .read_list(rules, viewpoint, id, one)
-                            .into_iter()
-                            .flatten()
-                            .for_each(|item| self.value(element, item, no_lists));
-                        self.number(i64::MIN);
-                    }
-                }
-                if field.secret_to.is_some() {
-                    self.number(
-                        world
-                            .knows_field(rules, viewpoint, id, one)
-                            .is_ok_and(|known| known)
-                            .into(),
-                    );
-                }
-            }
         }
     }
 

@@ -108,6 +108,14 @@ impl DoctrinePlayer {
         &self.weights
     }
 
+    /// By option, for its last decision: numbers in proportion to how likely it was to take each.
+    pub fn shares(&self) -> impl Iterator<Item = u64> {
+        let is_learned = self.rules.program[self.doctrine].is_learned;
+        let best = self.weights.iter().copied().max().unwrap_or(0);
+        let behind = self.weights.iter().map(move |&weight| best.abs_diff(weight));
+        behind.map(move |behind| if is_learned { share(behind) } else { (behind == 0).into() })
+    }
+
     /// A copy that remembers units by the deciding seat's numbers, which hold in any world that
     /// looks the same to it.
     pub fn portable(&self, game: &Runtime) -> Self {

@@ -1,13 +1,13 @@
 //! The bots of one game. A bot gets the options and what its seat knows, and has its own random
 //! numbers, so nothing that it does can change the game's dice.
 
-use scn_engine::{Fault, Game, Luck, Step, Stream, derive_seed};
+use scn_engine::{Fault, Game, Look, Luck, Reader, Step, Stream, derive_seed};
 use scn_ir::SideId;
 use serde::{Deserialize, Serialize};
 
 use crate::doctrine_bots::DoctrineBots;
 use crate::lineup::{Lineup, side_seed};
-use crate::search::{Prior, Searcher};
+use crate::search::{Finding, Prior, Searcher};
 
 #[derive(Debug)]
 pub struct Bots {
@@ -23,6 +23,8 @@ pub struct Bots {
 pub struct Searched {
     pub asked: u64,
     pub made: u64,
+    /// For all of them, in the units of its budget.
+    pub work: u64,
 }
 
 impl Searched {
@@ -34,6 +36,7 @@ impl Searched {
     pub fn merge(&mut self, other: Self) {
         self.asked += other.asked;
         self.made += other.made;
+        self.work += other.work;
     }
 }
 
@@ -54,8 +57,9 @@ impl Bots {
         let lineup = self.doctrines.lineup();
         for (index, searcher) in self.searchers.iter_mut().enumerate() {
             if let Some(effort) = lineup.searches[index] {
-                let seed = derive_seed(side_seed(seed, SideId::new(index)), u64::MAX - 1);
-                *searcher = Some(Box::new(Searcher::new(lineup.expected(), effort, seed)));
+                let side = SideId::new(index);
+                let seed = derive_seed(side_seed(seed, side), u64::MAX - 1);
+                *searcher = Some(Box::new(Searcher::new(lineup.expected(), side, effort, seed)));
             }
         }
     }
@@ -91,18 +95,24 @@ impl Bots {
 
     #[inline]
     fn think(&mut self, game: &mut Game, plays_out: bool) -> Result<usize, Fault> {
-        let Step::Decision { seat, side, options } = game.step() else { return Ok(0) };
+        let Step::Decision { seat, side, .. } = game.step() else { return Ok(0) };
         let (choice, player) = (self.doctrines.decide(game)?, self.doctrines.player(side));
         let Some(searcher) = &mut self.searchers[side.index()] else { return Ok(choice) };
+        let allowed = self.doctrines.lineup().allowed(game);
         // The order of a side's units seldom repays the thought.
-        if options == 1 || (player.is_some() && game.is_choosing_order()) {
+        if allowed.len() == 1 || (player.is_some() && game.is_choosing_order()) {
             return Ok(choice);
         }
         let prior = player.map(|player| Prior { choice, player: player.portable(game) });
-        let allowed = self.doctrines.lineup().allowed(game);
-        let found = searcher.decide(game.observations(seat), &allowed, prior, plays_out);
+        let look = |option| Look::of(game, Reader::Seat(seat), option);
+        let Finding { choice: found, work } =
+            searcher.decide(&game.observations(seat), &allowed, look, prior, plays_out);
         if plays_out {
-            self.searched[seat.index()].merge(Searched { asked: 1, made: found.is_some().into() });
+            self.searched[seat.index()].merge(Searched {
+                asked: 1,
+                made: found.is_some().into(),
+                work,
+            });
         }
         Ok(found.unwrap_or(choice))
     }

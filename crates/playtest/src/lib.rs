@@ -17,7 +17,9 @@ pub mod sweep;
 pub mod testing;
 pub mod tree;
 pub mod tune;
+mod work;
 
 pub use bots::{Bots, Searched};
 pub use lineup::Lineup;
 pub use play::{Match, dice_stream};
+pub use search::MOST_WORK;

@@ -10,7 +10,7 @@ use scn_ir::SideId;
 use scn_knowledge::decision::{self, choice};
 use scn_knowledge::gate::{KnownDecision, KnownState};
 use scn_knowledge::narration::{Tone, narrate};
-use scn_knowledge::observation::{Sighting, sighting};
+use scn_knowledge::observation::Sighting;
 use scn_machine::state::{Asked, Chance, Context, Pending, World};
 use scn_machine::{Event, Listener, Outcome, Runtime};
 
@@ -93,6 +93,13 @@ impl Journal {
         self.digests.get(reader.bit().trailing_zeros() as usize).copied().unwrap_or(0)
     }
 
+    /// Goes on as if a reader had read what has this digest.
+    pub fn set_digest(&mut self, reader: Reader, digest: u64) {
+        if let Some(own) = self.digests.get_mut(reader.bit().trailing_zeros() as usize) {
+            *own = digest;
+        }
+    }
+
     pub fn progress(&self) -> JournalProgress {
         let sightings = self.sightings.iter().map(Vec::len).collect();
         JournalProgress { lines: self.lines.len(), digests: self.digests.clone(), sightings }
@@ -143,7 +150,8 @@ impl Journal {
         for seat in 0..self.sightings.len() {
             let reader = Reader::Seat(SideId::new(seat));
             if self.observers & reader.bit() != 0 {
-                let seen = sighting(game, reader, index, self.digest(reader));
+                let (log, last) = (self.digest(reader), self.sightings[seat].last());
+                let seen = Sighting::of(game, reader, index, log, last);
                 self.sightings[seat].extend(seen);
             }
         }

@@ -40,7 +40,7 @@ pub fn games(number: u64) -> String {
 /// How much of each seat's play was really search. None if no decision was put to it.
 pub fn searching<'a>(seats: impl Iterator<Item = (&'a str, Searched)>) -> Option<String> {
     let (mut shares, mut made_all) = (Vec::new(), true);
-    for (name, searched @ Searched { asked, made }) in seats {
+    for (name, searched @ Searched { asked, made, .. }) in seats {
         let Some(share) = searched.share() else { continue };
         shares.push(format!("{} for {name} ({} of {})", percent(share), count(made), count(asked)));
         made_all &= made == asked;

@@ -5,7 +5,7 @@ mod constants;
 mod layout;
 
 pub use board::{Board, MAX_UNITS};
-pub use layout::{FieldLayout, StateLayout};
+pub use layout::{FieldLayout, RowLayout, StateLayout};
 
 use std::any::Any;
 use std::collections::VecDeque;

@@ -28,7 +28,7 @@ pub struct Unit {
 }
 
 /// What a unit's owner believes that others see. A reveal to only some sides leaves it alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Visibility {
     Public,

@@ -10,7 +10,8 @@ use scn_engine::{Fault, Game, Journal, Reader, Rules, Stream, UnitView, View, Vi
 use scn_ir::SideId;
 
 use super::findings::{Findings, Leak};
-use crate::sampler::sample;
+use crate::Lineup;
+use crate::sampler::Sampler;
 
 /// Worlds are dear late in a game, and a missing shuffle shows the first time that its rule runs.
 const GROUPS_TRIED: usize = 2;
@@ -18,8 +19,8 @@ const GROUPS_TRIED: usize = 2;
 /// Two shuffled units come out the same way in all of these once in a million times.
 const WORLDS: usize = 20;
 
-/// For each world, in steps of play for each step of the game so far.
-const EFFORT: u64 = 100;
+/// The work that each world may take, for each step of the game so far.
+const EFFORT: u64 = 5000;
 
 /// Tries the first groups of units that look exactly alike, as a new one joins them.
 pub fn check(
@@ -35,6 +36,7 @@ pub fn check(
     let reader = Reader::Seat(seat);
     let mut game = Game::new(rules.clone(), Journal::off().observing(reader.bit()));
     game.start()?;
+    let at_random = Lineup::new(rules.clone(), &["random"])?;
     let (mut last_handle, mut tried) = (0, 0);
     for (steps, &index) in (1..).zip(course) {
         // Before an unseen step, a shuffle may be under way.
@@ -52,7 +54,7 @@ pub fn check(
                 continue;
             }
             let agreeing = (0..WORLDS)
-                .map_while(|_| sample(rules, game.observations(seat), stream, EFFORT * steps))
+                .map_while(|_| imagine(&at_random, &game, seat, stream, EFFORT * steps))
                 .inspect(|_| findings.comparisons += 1)
                 .take_while(|world| true_kinds(world, &group) == truth);
             if agreeing.count() == WORLDS {
@@ -68,6 +70,22 @@ pub fn check(
         game.advance(index)?;
     }
     Ok(())
+}
+
+/// A game that the seat cannot tell from this one. Each has a sampler of its own, so that none is a
+/// copy of another.
+fn imagine(
+    lineup: &Lineup,
+    game: &Game,
+    seat: SideId,
+    stream: &mut Stream,
+    budget: u64,
+) -> Option<Game> {
+    let mut sampler = Sampler::new(lineup, seat, 1);
+    let (worlds, _) = sampler.update(&game.observations(seat), stream, budget);
+    let mut imagined = Game::new(lineup.rules().clone(), Journal::off());
+    imagined.set_state(worlds.first().filter(|world| world.is_explained)?.state);
+    Some(imagined)
 }
 
 /// The units of which a seat sees only the mask.

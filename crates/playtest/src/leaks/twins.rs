@@ -62,7 +62,7 @@ impl<'a> Twins<'a> {
         steps: [usize; 2],
     ) -> Result<Self, Fault> {
         let [mut real, mut twin] = [(); 2].map(|()| Watched {
-            game: Game::new(lineup.rules().clone(), Journal::full()),
+            game: Game::new(lineup.rules().clone(), lineup.journal(Journal::full())),
             waits: Vec::new(),
         });
         real.game.start()?;

@@ -1,241 +1,205 @@
-//! A history is one way that a game could have gone: a guess for each step that a seat did not see.
+//! A history is one way that a game could have gone, kept abreast of what a seat observes.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use scn_engine::*;
-use scn_ir::SideId;
+use scn_engine::mending::Mention;
+use scn_engine::{Moment, Observations, State, Stream};
 
-use crate::Lineup;
+use super::explain::{Account, explain};
+use super::guess::{Lead, draw, fraction, names};
+use super::walk::{Outset, Walker};
+use super::weights::Credence;
 
-/// The fewest steps between two copies of the game.
-const SNAPSHOT_GAP: usize = 10;
+/// How many forks are kept from the start of a game, and how many in all.
+const FIRST_FORKS: usize = 8;
+const MAX_FORKS: usize = 32;
 
-/// How many observed steps lie behind, and how many unobserved ones since the last of them.
-pub type Position = (usize, usize);
+const MAX_LEADS: usize = 64;
+
+/// How often a history is played again after it had to be mended, and after it only had secrets planted.
+const RETRIES_IF_MENDED: u8 = 3;
+const RETRIES_IF_PLANTED: u8 = 1;
 
 #[derive(Clone, Debug)]
 pub struct History {
-    pub guesses: Vec<Guess>,
-    /// Where it is taken up again: its end, or if it has a conflict some way before that.
-    pub latest: Arc<Snapshot>,
-    pub conflict: Option<Conflict>,
-    /// Says which doctrine each side follows in it.
-    pub seed: u64,
+    pub head: Position,
+    /// The seed that says which doctrine each side follows in it.
+    pub plans: u64,
+    /// Where it could have gone another way, oldest first.
+    forks: Vec<Arc<Fork>>,
+    /// What has been wrong with it, for when it is played again.
+    leads: Vec<Lead>,
+    /// How many more times it is worth playing again.
+    pub retries: u8,
 }
 
-/// A step at which there was more than one way to go on.
+/// A game that looks as the true one did at an observation.
 #[derive(Clone, Debug)]
-pub struct Guess {
-    pub position: Position,
-    /// What was taken, as the referee sees it. So a guess survives a change in the other options.
-    look: u64,
-    /// Whether the only other way was most likely a pass, which is seldom the mistake.
-    pub is_slight: bool,
-    /// The last one before it.
-    pub snapshot: Arc<Snapshot>,
+pub struct Position {
+    pub state: Arc<State>,
+    /// The step that was seen to be taken from here, if this game can take it.
+    option: Option<usize>,
+    log: u64,
+    /// How many observed steps lie behind, that one included.
+    pub steps: usize,
+    pub credence: Credence,
+    /// How many lay behind when it last had to be mended.
+    pub mended_at: Option<usize>,
 }
 
 #[derive(Debug)]
-pub struct Snapshot {
+struct Fork {
     position: Position,
-    guesses: usize,
-    state: State,
-    journal: Journal,
+    /// What the guesses that followed it named.
+    mentions: Vec<Mention>,
 }
 
-/// Where a history stopped looking right, and what it looked like there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Conflict {
-    matched: usize,
-    /// The log is right, and only the view is wrong.
-    is_close: bool,
-    pub impression: Impression,
+pub enum Progress {
+    /// It looks as the game does now.
+    Abreast,
+    /// The work ran out first.
+    Behind,
+    /// It has ended, or gone past all that was observed.
+    Lost,
+}
+
+/// When to stop, by the walker's count of work.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub for_remedies: u64,
+    pub for_all: u64,
 }
 
 impl History {
-    pub fn state(&self) -> &State {
-        &self.latest.state
-    }
-
-    pub fn progress(&self) -> (usize, bool) {
-        self.conflict.map_or((usize::MAX, true), |conflict| (conflict.matched, conflict.is_close))
-    }
-}
-
-/// Plays histories, within a budget.
-#[derive(Debug)]
-pub struct HistoryBuilder {
-    game: Game,
-    reader: Reader,
-    priors: Option<Lineup>,
-    pub steps_left: u64,
-    /// The options that could have been taken: those that look right, and then the unseen ones.
-    ways: Vec<usize>,
-}
-
-impl HistoryBuilder {
-    pub fn new(rules: &Arc<Rules>, seat: SideId, priors: Option<Lineup>) -> Self {
-        let reader = Reader::Seat(seat);
-        let game = Game::new(rules.clone(), Journal::digests(reader.bit()));
-        Self { game, reader, priors, steps_left: 0, ways: Vec::new() }
-    }
-
-    pub fn into_game(mut self, history: &History) -> Game {
-        self.game.restore(&history.latest.state, &history.latest.journal);
-        self.game
-    }
-
-    /// A history that has not taken a step yet.
-    pub fn begin(&mut self, stream: &mut Stream) -> Option<History> {
-        self.steps_left = self.steps_left.checked_sub(1)?;
-        self.game.start().ok()?;
-        let latest = self.snapshot((0, 0), 0);
-        Some(History { guesses: Vec::new(), latest, conflict: None, seed: stream.seed() })
-    }
-
-    /// Plays a history on as far as it fits, and gives whether that is to the end.
-    pub fn extend(
-        &mut self,
-        history: &mut History,
-        observed: Observations<'_>,
-        stream: &mut Stream,
-    ) -> bool {
-        *history = self.replay(history, &history.latest, &[], observed, stream);
-        history.conflict.is_none()
-    }
-
-    /// Plays a history again from a snapshot, with other guesses at the `changed` positions.
-    pub fn replay(
-        &mut self,
-        old: &History,
-        from: &Arc<Snapshot>,
-        changed: &[Position],
-        observed: Observations<'_>,
-        stream: &mut Stream,
-    ) -> History {
-        let (kept, later) = old.guesses.split_at(from.guesses);
-        let earlier: FxHashMap<_, _> = later.iter().map(|it| (it.position, it.look)).collect();
-        let mut history = History {
-            guesses: kept.to_vec(),
-            latest: from.clone(),
-            conflict: None,
-            seed: old.seed,
+    /// None if the game cannot be started.
+    pub fn begin(walker: &mut Walker, stream: &mut Stream) -> Option<Self> {
+        walker.game.start().ok()?;
+        let head = Position {
+            state: Arc::new(walker.game.state().clone()),
+            option: None,
+            log: walker.game.journal().digest(walker.reader()),
+            steps: 0,
+            credence: Credence::default(),
+            mended_at: None,
         };
-        self.game.restore(&from.state, &from.journal);
-        let (mut position, mut since_snapshot, mut first_wrong) = (from.position, 0, None);
-        loop {
-            let seen = observed.steps.get(position.0);
-            let wanted = seen.map_or(observed.now, |seen| seen.before);
-            let impression = self.game.impression(self.reader);
-            if seen.is_none() && impression == wanted {
-                history.latest = self.snapshot(position, history.guesses.len());
-                return history;
-            }
-            let matching = self.find_ways(seen.filter(|_| impression == wanted));
-            let is_close = impression.log == wanted.log;
-            let conflict = Conflict { matched: position.0, is_close, impression };
-            // Passes are unseen, so a history can wander on past the place where it went wrong.
-            if first_wrong.is_none_or(|first: Conflict| is_close && !first.is_close) {
-                first_wrong = Some(conflict).filter(|_| is_close || self.looks_due(seen));
-            }
-            let mut index = self.ways.first().copied().filter(|_| self.steps_left > 0);
-            if index.is_some() && self.ways.len() > 1 {
-                if since_snapshot >= SNAPSHOT_GAP {
-                    (history.latest, since_snapshot) =
-                        (self.snapshot(position, history.guesses.len()), 0);
-                }
-                let is_slight = matching == 1 && self.ways.len() == 2;
-                let (before, is_changed) =
-                    (earlier.get(&position).copied(), changed.contains(&position));
-                let guess = self.guess(before, is_changed, is_slight, history.seed, stream);
-                let (look, snapshot) = (self.true_look(guess), history.latest.clone());
-                history.guesses.push(Guess { position, look, is_slight, snapshot });
-                index = Some(guess);
-            }
-            let Some(index) = index.filter(|&index| self.game.advance(index).is_ok()) else {
-                return History { conflict: first_wrong.or(Some(conflict)), ..history };
+        let forks = vec![Arc::new(Fork { position: head.clone(), mentions: Vec::new() })];
+        Some(Self { head, plans: stream.seed(), forks, leads: Vec::new(), retries: 0 })
+    }
+
+    pub fn catch_up(
+        &mut self,
+        walker: &mut Walker,
+        observed: &Observations<'_>,
+        stream: &mut Stream,
+        limits: Limits,
+    ) -> Progress {
+        let mut leads = self.leads.clone();
+        while walker.work < limits.for_all {
+            let Position { state, option, log, steps: goal, .. } = self.head.clone();
+            leads.retain(|lead| lead.step >= goal);
+            let (plans, seed) = (self.plans, stream.seed());
+            let outset = Outset { state, option, log, goal, plans, seed, leads };
+            let Some(mut account) = explain(walker, outset, observed, stream, limits.for_remedies)
+            else {
+                return Progress::Lost;
             };
-            (self.steps_left, since_snapshot) = (self.steps_left - 1, since_snapshot + 1);
-            (position, first_wrong) = match self.ways[..matching].contains(&index) {
-                true => ((position.0 + 1, 0), None),
-                false => ((position.0, position.1 + 1), first_wrong),
-            };
-        }
-    }
-
-    fn snapshot(&self, position: Position, guesses: usize) -> Arc<Snapshot> {
-        let (state, journal) = (self.game.state().clone(), self.game.journal().clone());
-        Arc::new(Snapshot { position, guesses, state, journal })
-    }
-
-    /// Fills `ways`, and gives how many of them look like the step that was seen.
-    fn find_ways(&mut self, seen: Option<&Sighting>) -> usize {
-        let (mut matching, wanted) = (0, seen.map(|seen| seen.look));
-        self.ways.clear();
-        for index in 0..self.game.step().branches() {
-            match self.game.appearance(self.reader, index) {
-                None => self.ways.push(index),
-                look if look == wanted => {
-                    self.ways.insert(matching, index);
-                    matching += 1;
-                }
-                Some(_) => {}
+            leads = std::mem::take(&mut account.stop.trail.leads);
+            self.remember(&mut account);
+            if let Some(progress) = self.accept(account, walker, observed, stream) {
+                return progress;
             }
         }
-        let unlisted = seen.filter(|_| matching == 0);
-        let Some(index) = unlisted.and_then(|seen| self.game.copy_order(self.reader, seen)) else {
-            return matching;
+        Progress::Behind
+    }
+
+    fn remember(&mut self, account: &mut Account) {
+        if account.stop.trail.has_guessed {
+            let mentions = std::mem::take(&mut account.stop.trail.mentions);
+            if self.forks.len() == MAX_FORKS {
+                self.forks.remove(FIRST_FORKS);
+            }
+            self.forks.push(Arc::new(Fork { position: self.head.clone(), mentions }));
+        }
+        let retries = match (account.stop.misfit, account.planted) {
+            (0, 0) => return,
+            (0, _) => RETRIES_IF_PLANTED,
+            _ => RETRIES_IF_MENDED,
         };
-        self.ways.insert(0, index);
-        1
+        self.retries = self.retries.max(retries);
+        account.leads.retain(|lead| !self.leads.contains(lead));
+        self.leads.append(&mut account.leads);
+        self.leads.drain(..self.leads.len().saturating_sub(MAX_LEADS));
     }
 
-    /// Whether the step that was seen is on offer, though the game may not look right.
-    fn looks_due(&self, seen: Option<&Sighting>) -> bool {
-        let mut options = 0..self.game.step().branches();
-        seen.is_some_and(|seen| {
-            options.any(|index| self.game.appearance(self.reader, index) == Some(seen.look))
-        })
-    }
-
-    fn true_look(&self, index: usize) -> u64 {
-        self.game.appearance(Reader::Referee, index).unwrap_or(0)
-    }
-
-    /// One of `ways`: as `before` if that is still a way, or if the guess `is_changed` any other.
-    fn guess(
+    /// Moves its head to where an account ends. Gives none if there is further to go.
+    fn accept(
         &mut self,
-        before: Option<u64>,
-        is_changed: bool,
-        is_slight: bool,
-        seed: u64,
+        Account { stop, planted, tries, .. }: Account,
+        walker: &mut Walker,
+        observed: &Observations<'_>,
         stream: &mut Stream,
-    ) -> usize {
-        let is_same = |index: &usize| before.is_some_and(|look| look == self.true_look(*index));
-        let (same, mut others): (Vec<usize>, Vec<usize>) =
-            self.ways.iter().copied().partition(is_same);
-        match same.first() {
-            Some(&index) if !is_changed || others.is_empty() => return index,
-            None if is_slight => return self.ways[0],
-            _ => {}
+    ) -> Option<Progress> {
+        let (wanted, seen) = (observed.situation(stop.goal), observed.steps.get(stop.goal));
+        let (reader, mut state, mut is_there) = (walker.reader(), stop.state, true);
+        walker.load(&state, wanted.log);
+        if let Some(world) = stop.mended {
+            if walker.game.replace_world(world).is_err() {
+                return Some(Progress::Lost);
+            }
+            wanted.moment.decider.map(|side| walker.game.attend(side));
+            is_there = wanted.moment.admits(Moment::of(&walker.game, reader));
         }
-        if stream.below(4) < if is_changed { 1 } else { 3 } {
-            self.keep_favourites(&mut others, seed, stream);
+        let (mut likelihood, mut option) = (stop.trail.likelihood - libm::log(tries as f64), None);
+        let ways = seen.filter(|_| is_there).map(|seen| seen.taken.find(&mut walker.game, reader));
+        state.clone_from(walker.game.state());
+        if let Some(ways) = ways.filter(|ways| !ways.is_empty()) {
+            let chances = walker.priors.chances(&mut walker.game, self.plans, stream);
+            let odds: Vec<f64> = ways.iter().map(|&way| chances[way]).collect();
+            likelihood += libm::log(odds.iter().sum());
+            option = Some(ways[draw(&odds, fraction(stream))]);
         }
-        others[stream.below(others.len())]
+        let head = &mut self.head;
+        head.credence.age(state.world.turn - head.state.world.turn);
+        head.credence.add(likelihood, stop.misfit, planted);
+        head.mended_at = (stop.misfit > 0).then_some(stop.goal).or(head.mended_at);
+        head.steps = stop.goal + usize::from(is_there && seen.is_some());
+        (head.state, head.option, head.log) = (Arc::new(state), option, wanted.log);
+        (is_there && seen.is_none()).then_some(Progress::Abreast)
     }
 
-    /// Keeps the options that the deciding side's doctrine, with no memory, likes best.
-    fn keep_favourites(&mut self, options: &mut Vec<usize>, seed: u64, stream: &mut Stream) {
-        let (Step::Decision { side, .. }, Some(priors)) = (self.game.step(), &self.priors) else {
-            return;
+    /// A copy from before the guess that its latest leads point to, or else before any guess if the
+    /// mistake has been no more than patched over.
+    pub fn before_mistake(&self, stream: &mut Stream) -> Option<Self> {
+        let latest = self.leads.last().map(|lead| lead.step);
+        let leads = || self.leads.iter().filter(|lead| Some(lead.step) == latest);
+        let is_blamed = |fork: &Arc<Fork>| {
+            let Fork { position, mentions } = &**fork;
+            leads().any(|lead @ Lead { clue, .. }| {
+                position.steps < lead.step
+                    && lead.reaches(position.state.world.turn)
+                    && (names(mentions, clue, &clue.imagined) || names(mentions, clue, &clue.unit))
+            })
         };
-        let Some(doctrine) = priors.doctrine(side, seed) else { return };
-        let mut player = DoctrinePlayer::new(priors.rules().clone(), doctrine);
-        if player.decide(&mut self.game, stream).is_ok() {
-            let best = options.iter().map(|&index| player.weights().get(index)).max();
-            options.retain(|&index| Some(player.weights().get(index)) == best);
+        let is_current = latest >= self.head.mended_at;
+        match self.forks.iter().rposition(is_blamed).filter(|_| is_current) {
+            Some(fork) => Some(self.taken_back_to(fork)),
+            None => self.head.mended_at.map(|step| self.before_some_guess(step, stream)),
         }
+    }
+
+    /// A copy from before a guess that came before this step, most often a recent one.
+    pub fn before_some_guess(&self, step: usize, stream: &mut Stream) -> Self {
+        let count = self.forks.partition_point(|fork| fork.position.steps <= step).max(1);
+        let back = match stream.below(4) {
+            0 => stream.below(count),
+            _ => stream.seed().trailing_zeros() as usize,
+        };
+        self.taken_back_to((count - 1).saturating_sub(back))
+    }
+
+    fn taken_back_to(&self, fork: usize) -> Self {
+        let (head, forks) = (self.forks[fork].position.clone(), self.forks[..fork.max(1)].to_vec());
+        Self { head, forks, retries: 0, ..self.clone() }
     }
 }

@@ -4,27 +4,32 @@
 //! playouts among some options by successive halving, each option with the same worlds and dice,
 //! and leaves its doctrine's choice only for one that does clearly better.
 
+mod budget;
 mod evaluation;
+mod halving;
 mod playout;
 mod tree;
 
-use scn_engine::{DoctrinePlayer, Observations, State, Stream};
+use scn_engine::{DoctrinePlayer, Look, Observations, Stream, derive_seed};
 use scn_ir::SideId;
 
+pub use self::budget::MOST_WORK;
 use self::playout::Lookahead;
 use crate::lineup::{Effort, Lineup};
-use crate::sampler::Sampler;
+use crate::sampler::{Sampler, draw, fraction};
 
-/// The game steps of a decision's playouts, unless their number is given.
-const STEPS: u64 = 50_000;
-
-/// The most game steps spent on finding worlds for one decision.
-const SAMPLING_STEPS: u64 = 20_000;
-
+/// The most worlds, and the fewest however few the playouts are.
 const WORLDS: usize = 24;
+const FEW_WORLDS: usize = 8;
 
-/// By how many standard errors an option must beat the doctrine's.
-const CONFIDENCE: f64 = 1.3;
+/// Where playouts cost next to nothing, more than this would tell no more.
+const MAX_PLAYOUTS: u64 = 4000;
+
+/// Finding worlds may take one part in so many of a decision's work.
+const SAMPLING_PARTS: u64 = 4;
+
+/// Steps of this size through the weights meet each world about as often as it deserves.
+const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
 
 /// What a side's doctrine would do.
 pub struct Prior {
@@ -36,54 +41,80 @@ pub struct Prior {
 /// One side's search in one game.
 #[derive(Debug)]
 pub struct Searcher {
+    side: SideId,
     effort: Effort,
     stream: Stream,
     /// The doctrines that it expects of every side.
     expected: Lineup,
+    /// The work for each decision, once it has had one.
+    budget: Option<u64>,
     /// For the seat that plays the side.
-    sampler: Option<(SideId, Sampler)>,
+    sampler: Option<Sampler>,
     lookahead: Lookahead,
 }
 
-/// An option, and what each of its playouts was worth.
-struct Arm {
-    option: usize,
-    results: Vec<f64>,
+/// What came of a decision that was put to search.
+pub struct Finding {
+    /// None if there was no world to try the options in, or no work left to.
+    pub choice: Option<usize>,
+    pub work: u64,
 }
 
 impl Searcher {
-    pub fn new(expected: Lineup, effort: Effort, seed: u64) -> Self {
-        let lookahead = Lookahead::new(&expected);
-        Self { effort, stream: Stream::new(seed), expected, sampler: None, lookahead }
+    pub fn new(expected: Lineup, side: SideId, effort: Effort, seed: u64) -> Self {
+        let (stream, lookahead) = (Stream::new(seed), Lookahead::new(&expected));
+        Self { side, effort, stream, expected, budget: None, sampler: None, lookahead }
     }
 
-    /// One of these options, or none if no world was found that fits what the seat has seen.
-    /// Playouts leave nothing behind, so unless it `plays_out` it stops before them.
+    /// Chooses among these options, which it knows only by their `look`. Playouts leave nothing
+    /// behind, so unless it `plays_out` it stops before them.
     pub fn decide(
         &mut self,
-        observed: Observations<'_>,
+        observed: &Observations<'_>,
         options: &[usize],
+        look: impl Fn(usize) -> Option<Look>,
         prior: Option<Prior>,
         plays_out: bool,
-    ) -> Option<usize> {
-        let Self { sampler, lookahead, stream, expected, effort } = self;
-        sampler.take_if(|(seat, _)| *seat != observed.seat);
-        let (_, sampler) =
-            sampler.get_or_insert_with(|| (observed.seat, Sampler::new(expected, observed.seat)));
-        let worlds = sampler.update(observed, WORLDS, stream, SAMPLING_STEPS);
-        let usual = prior.as_ref().map(|prior| prior.choice);
-        let ranked = ranked(options, prior.as_ref(), stream);
-        let (seed, player) = (stream.seed(), prior.map(|prior| prior.player));
-        let world = worlds.first().filter(|_| plays_out)?;
-        let length = lookahead.begin(observed.seat, player, world, ranked[0], seed);
-        let playouts = match *effort {
-            Effort::Standard => (STEPS / length.max(10)).max(16) as usize,
-            Effort::Playouts(count) => count as usize,
+    ) -> Finding {
+        let Self { side, effort, stream, expected, budget, sampler, lookahead } = self;
+        let (each, counting) = match *budget {
+            Some(each) => (each, 0),
+            None => budget::per_decision(expected, *side, stream.seed()),
         };
-        let width =
-            if usual.is_some() { (playouts / 30).clamp(2, 12) } else { (playouts / 4).max(2) };
-        let mut halving = SuccessiveHalving { lookahead, worlds: &worlds, seed, usual };
-        Some(halving.run(&ranked[..width.min(ranked.len())], playouts))
+        *budget = Some(each);
+        let (count, limit) = match *effort {
+            Effort::Standard => (WORLDS, each),
+            Effort::Playouts(count) => ((count as usize).clamp(FEW_WORLDS, WORLDS), u64::MAX),
+        };
+        sampler.take_if(|sampler| sampler.seat() != observed.seat);
+        let sampler = sampler.get_or_insert_with(|| Sampler::new(expected, observed.seat, count));
+        let (worlds, sampling) = sampler.update(observed, stream, each / SAMPLING_PARTS);
+        let ranked = ranked(options, prior.as_ref(), stream);
+        let (seed, offset, spent) = (stream.seed(), fraction(stream), counting + sampling);
+        if !plays_out {
+            return Finding { choice: None, work: spent };
+        }
+
+        let (is_usual, left) = (prior.is_some(), limit.saturating_sub(spent));
+        let looks: Vec<Look> = ranked.iter().map_while(|&option| look(option)).collect();
+        lookahead.begin(observed.seat, prior.map(|prior| prior.player), left);
+        let mut compare = || {
+            let first = worlds.iter().find_map(|world| lookahead.prepare(world, &looks[..1]))?;
+            let length = lookahead.find_horizon(&first, seed);
+            let playouts = match *effort {
+                Effort::Standard => (left / length.max(1)).min(MAX_PLAYOUTS) as usize,
+                Effort::Playouts(count) => count as usize,
+            };
+            let width = if is_usual { (playouts / 30).clamp(2, 12) } else { (playouts / 4).max(2) };
+            let looks = &looks[..width.min(looks.len())];
+            let prepare = |world| Some((lookahead.prepare(world, looks)?, world.weight));
+            let (starts, weights): (Vec<_>, Vec<_>) = worlds.iter().filter_map(prepare).unzip();
+            halving::best(looks.len(), is_usual, playouts, |arm, number| {
+                let world = draw(&weights, (offset + number as f64 * GOLDEN_STEP).fract());
+                lookahead.play(starts.get(world)?, arm, derive_seed(seed, number as u64))
+            })
+        };
+        Finding { choice: compare().map(|arm| ranked[arm]), work: spent + lookahead.work() }
     }
 }
 
@@ -101,61 +132,4 @@ fn ranked(options: &[usize], prior: Option<&Prior>, stream: &mut Stream) -> Vec<
         left.remove(if is_wild { stream.below(left.len()) } else { left.len() - 1 })
     };
     (0..options.len().min(64)).map(next).collect()
-}
-
-struct SuccessiveHalving<'a> {
-    lookahead: &'a mut Lookahead,
-    worlds: &'a [&'a State],
-    seed: u64,
-    usual: Option<usize>,
-}
-
-impl SuccessiveHalving<'_> {
-    fn run(&mut self, options: &[usize], playouts: usize) -> usize {
-        let mut arms: Vec<_> =
-            options.iter().map(|&option| Arm { option, results: Vec::new() }).collect();
-        let rounds = options.len().next_power_of_two().ilog2().max(1) as usize;
-        for _ in 0..rounds {
-            let each = (playouts / rounds / arms.len()).max(1);
-            for Arm { option, results } in &mut arms {
-                for number in results.len()..results.len() + each {
-                    let world = self.worlds[number % self.worlds.len()];
-                    let seed = scn_engine::derive_seed(self.seed, number as u64);
-                    results.push(self.lookahead.play(world, *option, seed));
-                }
-            }
-            arms.sort_by(|one, other| other.mean().total_cmp(&one.mean()));
-            let usual = arms.iter().position(|arm| Some(arm.option) == self.usual);
-            if usual.is_some_and(|usual| !arms.iter().any(|it| it.may_beat(&arms[usual]))) {
-                break;
-            }
-            let kept = arms.len().div_ceil(2).max(2);
-            if let Some(usual) = usual.filter(|&usual| usual >= kept) {
-                arms.swap(kept - 1, usual);
-            }
-            arms.truncate(kept);
-        }
-        match arms.iter().find(|arm| Some(arm.option) == self.usual) {
-            Some(usual) if arms[0].lead_over(usual, -CONFIDENCE) <= 0.0 => usual.option,
-            _ => arms[0].option,
-        }
-    }
-}
-
-impl Arm {
-    fn mean(&self) -> f64 {
-        self.results.iter().sum::<f64>() / self.results.len() as f64
-    }
-
-    fn may_beat(&self, other: &Self) -> bool {
-        self.lead_over(other, 1.0) > 0.0
-    }
-
-    /// The mean of the differences between paired playouts, plus so many standard errors.
-    fn lead_over(&self, other: &Self, errors: f64) -> f64 {
-        let (lead, count) = (self.mean() - other.mean(), self.results.len() as f64);
-        let pairs = self.results.iter().zip(&other.results);
-        let squares: f64 = pairs.map(|(own, other)| (own - other - lead).powi(2)).sum();
-        lead + errors * (squares / (count - 1.0).max(1.0) / count).sqrt()
-    }
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use scn_engine::{Game, Journal, Reader, Rules, Step, Stream};
+use scn_engine::{Game, Journal, Reader, Rules, Ruling, Step, Stream, View};
+use scn_playtest::leaks::hunt;
 use scn_playtest::sampler::Sampler;
 use scn_playtest::sim::{Batch, BatchRunner};
-use scn_playtest::{Bots, Lineup, Match};
+use scn_playtest::{Bots, Lineup, MOST_WORK, Match};
 
 use scn_testing::*;
 
@@ -82,40 +83,78 @@ fn two_games_that_a_seat_cannot_tell_apart_get_the_same_move() {
     assert!(compared >= 8, "only {compared} scenarios were compared");
 }
 
+/// The start of a game of random play, which no doctrine expects, with a ruling now and then.
 #[test]
 fn worlds_are_found_for_each_decision_and_give_the_seat_its_true_view() {
+    let (mut decisions, mut supplied) = (0, 0);
     for (name, rules) in scenarios() {
-        let (doctrines, searching) = (lineup(rules, "doctrine"), lineup(rules, "search"));
-        let mut game = observed(&searching, &[]).unwrap();
+        let expected = lineups(rules).pop().unwrap();
+        let journal = lineup(rules, "search").journal(Journal::off());
+        let mut table = Match::new(&lineup(rules, "random"), journal);
         let mut samplers: Vec<_> =
-            rules.players().map(|it| (it, Sampler::new(&doctrines, it))).collect();
+            rules.players().take(2).map(|it| Sampler::new(&expected, it, 2)).collect();
         let (mut world, mut stream) = (Game::new(rules.clone(), Journal::off()), Stream::new(1));
-        let (mut decisions, mut supplied) = (0, 0);
-        for index in course(&doctrines, 1).into_iter().take(OPENING) {
+        table.start(1).unwrap();
+        for step in 1..OPENING {
+            let units = table.game.units(Reader::Referee);
+            if let Some(unit) = units.get(stream.below(units.len())).filter(|_| step % 20 == 0) {
+                let unit = unit.handle;
+                let ruling = [Ruling::Remove { unit }, Ruling::Reveal { unit }];
+                table.game.rule(&ruling[stream.below(2)]).ok();
+            }
+            let game = &table.game;
             if let Step::Decision { seat, .. } = game.step()
-                && let Some((_, sampler)) = samplers.iter_mut().find(|(whose, _)| *whose == seat)
+                && let Some(sampler) = samplers.iter_mut().find(|it| it.seat() == seat)
             {
-                let view = game.view(Reader::Seat(seat));
-                let states = sampler.update(game.observations(seat), 2, &mut stream, 20_000);
-                decisions += 1;
-                supplied += usize::from(states.len() == 2);
-                for state in states {
-                    world.restore(state, &Journal::off());
-                    assert_eq!(world.view(Reader::Seat(seat)), view, "{name}");
+                let (worlds, _) = sampler.update(&game.observations(seat), &mut stream, 100_000);
+                (decisions, supplied) = (decisions + 1, supplied + usize::from(!worlds.is_empty()));
+                let view = |game: &Game| View { decision: None, ..game.view(Reader::Seat(seat)) };
+                for imagined in worlds {
+                    world.set_state(imagined.state);
+                    assert_eq!(view(&world), view(game), "{name}");
                 }
             }
-            game.advance(index).unwrap();
+            let Some(index) = table.choose().unwrap() else { break };
+            table.game.advance(index).unwrap();
         }
-        // With no world the bot does not search at all. In these two, hidden figures turn up at
-        // spots that cannot be guessed.
-        let percent = match name {
-            "egypt-raid" => 80,
-            "scouting-campaign" => 45,
-            _ => 100,
-        };
-        let is_enough = decisions > 0 && 100 * supplied >= percent * decisions;
-        assert!(is_enough, "{name}: worlds for {supplied} of {decisions} decisions");
     }
+    assert!(decisions > 500 && 100 * supplied >= 99 * decisions, "{supplied} of {decisions}");
+}
+
+#[test]
+fn the_leak_hunt_finds_that_search_moves_alike_in_twin_games() {
+    for rules in [
+        &compile(&read("tests/leaks/sound.scn")),
+        scenario("classics/kuhn-poker"),
+        scenario("thief"),
+    ] {
+        let found = hunt(&lineup(rules, "search:2"), 1, 1).or_explain(rules);
+        assert!(found.leaks.is_empty() && found.comparisons > 0, "{found:#?}");
+    }
+}
+
+/// Each decision has 400 options, and a game takes thousands of them.
+#[test]
+fn a_decision_keeps_to_its_budget_however_long_and_wide_the_game_is() {
+    let work = |turns: u32| {
+        let rules = compile(&format!(
+            r#"scenario "Counting"
+            side Odd, Even
+            var total: int
+            turn {{ counting }}
+            phase counting {{ for s in sides {{ for round in 1..50 {{ s acts }} }} }}
+            action "Add" {{ pick n from 1..400; total += n }}
+            victory {{ ending "Enough" after {turns} turns won by if total > 9999 then Odd else Even }}"#
+        ));
+        let lineup = Lineup::new(rules, &["random", "search"]).unwrap();
+        let (mut game, mut bots) = (observed(&lineup, &[]).unwrap(), Bots::new(lineup, 1));
+        bots.decide(&mut game).unwrap();
+        let (_, searched) = bots.searched().next().unwrap();
+        assert_eq!(searched.made, 1);
+        searched.work
+    };
+    let [short, long] = [1, 100].map(work);
+    assert!(short <= MOST_WORK && long < short, "{short} and {long}");
 }
 
 #[test]
@@ -129,8 +168,9 @@ fn a_world_follows_an_order_that_no_menu_lists() {
         game.advance(index).unwrap();
     }
     let blue = rules.party_named("Blue").unwrap();
-    let mut sampler = Sampler::new(&lineup(&rules, "random"), blue);
-    assert_eq!(sampler.update(game.observations(blue), 1, &mut Stream::new(1), 100).len(), 1);
+    let mut sampler = Sampler::new(&lineup(&rules, "random"), blue, 1);
+    let (worlds, _) = sampler.update(&game.observations(blue), &mut Stream::new(1), 10_000);
+    assert!(worlds[0].is_explained);
 }
 
 /// The wins of a searching seat and of its random opponent.
