@@ -48,6 +48,9 @@ bitflags::bitflags! {
         const FAILS = 1 << 20;
         /// Stops the game with a fault, but only if a value that it is given is none.
         const FAILS_ON_NONE = 1 << 21;
+
+        /// Reads a doctrine's memory. That counts as reading a field too.
+        const READS_MEMORY = 1 << 22;
     }
 }
 
@@ -60,6 +63,7 @@ impl Effects {
         .union(Self::READS_UNITS)
         .union(Self::READS_PLACE_FIELDS)
         .union(Self::READS_FIELDS)
+        .union(Self::READS_MEMORY)
         .union(Self::READS_COURSE)
         .union(Self::READS_SCORES)
         .union(Self::READS_KNOWLEDGE)

@@ -123,7 +123,13 @@ impl Fraction {
         if denominator == 0 || numerator == i64::MIN || denominator == i64::MIN {
             return None;
         }
-        let divisor = numerator.gcd(&denominator) * denominator.signum();
+        // The denominator is usually small, so one division leaves little to search for.
+        let common = match numerator % denominator {
+            0 => denominator.abs(),
+            1 | -1 => 1,
+            rest => rest.gcd(&denominator),
+        };
+        let divisor = common * denominator.signum();
         Some(Self {
             numerator: (numerator / divisor).try_into().ok()?,
             denominator: (denominator / divisor).try_into().ok()?,

@@ -108,6 +108,8 @@ impl Moment<'_> {
             BeginOptions | Offer { .. } | OfferBare { .. } | OfferPair { .. } | Decide { .. } => {
                 false
             }
+            // Under an inspector nothing is remembered, so it sees every read.
+            Recollect { .. } | Remember { .. } | ForgetAnswers => false,
             OfferEach { .. } | OfferConstants { .. } => false,
             Throw { .. }
             | ThrowOne { .. }

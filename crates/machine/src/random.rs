@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct Stream(Xoshiro256PlusPlus);
 
 impl Stream {
+    #[inline]
     pub fn new(seed: u64) -> Self {
         let mut bytes = [0; 32];
         for (index, word) in bytes.chunks_exact_mut(8).enumerate() {
@@ -37,6 +38,8 @@ pub struct Luck<'a> {
     pub streams: &'a mut [Stream],
     /// The sides that take their options at random, as bits.
     pub guessers: u32,
+    /// Whether it runs out when a turn begins, so that the game stops at that turn's first step.
+    pub ends_with_turn: bool,
 }
 
 impl Luck<'_> {
@@ -46,12 +49,14 @@ impl Luck<'_> {
         self.streams.get_mut(usize::from(side)).filter(|_| guesses)
     }
 
+    #[inline]
     pub(crate) fn reborrow(&mut self) -> Luck<'_> {
-        Luck { dice: self.dice.as_deref_mut(), streams: self.streams, guessers: self.guessers }
+        Luck { dice: self.dice.as_deref_mut(), streams: self.streams, ..*self }
     }
 }
 
 /// The `index`th of a family of unrelated seeds, by SplitMix64.
+#[inline]
 pub fn derive_seed(seed: u64, index: u64) -> u64 {
     let mix = |mut z: u64| {
         z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -82,7 +82,11 @@ impl Runtime {
     /// Makes ready to run a new game, in this value's memory.
     #[inline]
     pub fn enter_game(&mut self) {
+        // A game starts with no points, and copying an empty map would give up the ledger's memory.
+        let mut ledger = std::mem::take(&mut self.state.world.ledger);
+        ledger.clear();
         self.state.world.clone_from(&self.start);
+        self.state.world.ledger = ledger;
         self.enter(self.rules.code.entries.game, &[]);
     }
 
@@ -121,8 +125,12 @@ impl Runtime {
     /// Runs to the next step. After a fault the game is over, with no outcome.
     #[inline]
     pub fn run(&mut self, mut attendants: Attendants<'_>) -> Result<(), Fault> {
+        let turn = self.turn();
         loop {
             let State { world, thread: Thread { stack, context }, rounds } = &mut self.state;
+            if attendants.luck.ends_with_turn && world.turn != turn {
+                attendants.luck = Luck::default();
+            }
             context.pending = Pending::Nothing;
             Machine {
                 log: Log { listener: attendants.listener.as_deref_mut(), fired: &mut self.fired },

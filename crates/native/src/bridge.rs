@@ -93,6 +93,9 @@ pub fn helper_for(instr: &Instr) -> Helper {
     own_helpers!(instr;
         Instr::Math { .. },
         Instr::MathConst { .. },
+        Instr::Recollect { .. },
+        Instr::Remember { .. },
+        Instr::ForgetAnswers,
         Instr::StoreRow { .. },
         Instr::LoadUnit { .. },
         Instr::Gap { .. },

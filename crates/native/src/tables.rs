@@ -5,9 +5,20 @@ use std::collections::BTreeMap;
 use scn_bytecode::{Board, Rules};
 use scn_ir::{FieldId, KindId, NONE};
 
-/// Those by cell or by place are of the scenario's only map.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Table {
+    /// By kind.
+    IsKind(KindId),
+    IsMaskedAs(KindId),
+    KindValues(FieldId),
+    /// By action: the routine that carries it out.
+    Actions,
+    OfMap(MapTable),
+}
+
+/// There is one of these for each map.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MapTable {
     /// By cell, then by direction.
     Neighbours,
     /// By cell.
@@ -16,55 +27,61 @@ pub enum Table {
     /// By place.
     Ground(FieldId),
     IsTerrain(KindId),
-    /// By kind.
-    IsKind(KindId),
-    KindValues(FieldId),
-    IsMaskedAs(KindId),
-    /// By action: the routine that carries it out.
-    Actions,
 }
 
 /// A table stays where it is for as long as this lasts.
 #[derive(Default)]
-pub struct Tables(BTreeMap<Table, Vec<i64>>);
+pub struct Tables {
+    tables: BTreeMap<Table, Vec<i64>>,
+    of_maps: Vec<Vec<i64>>,
+}
 
 impl Tables {
+    /// For one of a map: the address and the length of each map's own, in turn.
     pub fn get(&mut self, rules: &Rules, table: Table) -> &[i64] {
-        self.0.entry(table).or_insert_with(|| fill(rules, table))
+        let kinds = rules.program.kinds.iter().zip(0..);
+        self.tables.entry(table).or_insert_with(|| match table {
+            Table::IsKind(ancestor) => {
+                kinds.map(|(_, id)| rules.is_a(id, ancestor).into()).collect()
+            }
+            Table::IsMaskedAs(ancestor) => {
+                let masks = kinds.map(|(kind, _)| kind.mask.map_or(NONE, |mask| mask.0.into()));
+                masks.map(|mask| rules.is_a(mask, ancestor).into()).collect()
+            }
+            Table::KindValues(field) => {
+                kinds.map(|(_, id)| rules.layout.kind_value(id, field)).collect()
+            }
+            Table::Actions => {
+                rules.code.entries.actions.iter().map(|action| action.perform.into()).collect()
+            }
+            Table::OfMap(table) => {
+                let first = self.of_maps.len();
+                self.of_maps.extend(rules.boards.iter().map(|board| of_map(rules, board, table)));
+                let extent = |items: &Vec<i64>| [address_of(items.as_ptr()), items.len() as i64];
+                self.of_maps[first..].iter().flat_map(extent).collect()
+            }
+        })
     }
 }
 
-fn fill(rules: &Rules, table: Table) -> Vec<i64> {
-    let on_map = |count: fn(&Board) -> usize, value: &dyn Fn(&Board, usize) -> i64| {
-        let all = |board| (0..count(board)).map(move |index| value(board, index));
-        rules.boards.first().into_iter().flat_map(all).collect()
-    };
-    let cells = |board: &Board| board.grid.cell_count();
-    let kinds = 0..rules.program.kinds.len() as i64;
+fn of_map(rules: &Rules, board: &Board, table: MapTable) -> Vec<i64> {
+    let (cells, places) = (0..board.grid.cell_count() as i64, 0..board.place_count() as i64);
+    let position = |cell: i64| board.grid.position(cell as u32);
     match table {
-        Table::Neighbours => on_map(|board| 8 * board.grid.cell_count(), &|board, index| {
-            board.neighbour(index as i64 / 8, index % 8)
-        }),
-        Table::Columns => {
-            on_map(cells, &|board, cell| i64::from(board.grid.position(cell as u32).0) + 1)
+        MapTable::Neighbours => {
+            cells.flat_map(|cell| (0..8).map(move |way| board.neighbour(cell, way))).collect()
         }
-        Table::Rows => {
-            on_map(cells, &|board, cell| i64::from(board.grid.position(cell as u32).1) + 1)
+        MapTable::Columns => cells.map(|cell| i64::from(position(cell).0) + 1).collect(),
+        MapTable::Rows => cells.map(|cell| i64::from(position(cell).1) + 1).collect(),
+        MapTable::Ground(field) => {
+            places.map(|it| board.value(it, field).unwrap_or(NONE)).collect()
         }
-        Table::Ground(field) => on_map(Board::place_count, &|board, place| {
-            board.value(place as i64, field).unwrap_or(NONE)
-        }),
-        Table::IsTerrain(kind) => on_map(Board::place_count, &|board, place| {
-            rules.is_a(board.terrain[place].0.into(), kind).into()
-        }),
-        Table::IsKind(ancestor) => kinds.map(|kind| rules.is_a(kind, ancestor).into()).collect(),
-        Table::KindValues(field) => kinds.map(|it| rules.layout.kind_value(it, field)).collect(),
-        Table::Actions => rules.code.entries.actions.iter().map(|it| it.perform.into()).collect(),
-        Table::IsMaskedAs(ancestor) => {
-            let masks = rules.program.kinds.iter().map(|kind| kind.mask);
-            masks
-                .map(|mask| mask.is_some_and(|it| rules.is_a(it.0.into(), ancestor)).into())
-                .collect()
+        MapTable::IsTerrain(kind) => {
+            board.terrain.iter().map(|own| rules.is_a(own.0.into(), kind).into()).collect()
         }
     }
+}
+
+pub fn address_of<T>(pointer: *const T) -> i64 {
+    pointer.expose_provenance() as i64
 }

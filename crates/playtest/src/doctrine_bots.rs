@@ -62,7 +62,12 @@ impl DoctrineBots {
     /// Lets a game throw these dice and take the random bots' options for itself.
     #[inline]
     pub fn luck<'a>(&'a mut self, dice: &'a mut Stream) -> Luck<'a> {
-        Luck { dice: Some(dice), streams: &mut self.streams, guessers: self.guessers }
+        Luck {
+            dice: Some(dice),
+            streams: &mut self.streams,
+            guessers: self.guessers,
+            ends_with_turn: false,
+        }
     }
 
     pub fn lineup(&self) -> &Lineup {

@@ -1,6 +1,6 @@
 //! A game with its dice and its bots.
 
-use scn_engine::{Fault, Game, Journal, Line, Seed, Step, Stream, derive_seed};
+use scn_engine::{Fault, Game, Journal, Line, Luck, Seed, Step, Stream, derive_seed};
 use scn_ir::SideId;
 
 use crate::{Bots, Lineup};
@@ -106,7 +106,7 @@ impl Match {
         self.with_seed(played, seed)
     }
 
-    /// Like [`Match::play`], and shows the game after every step.
+    /// Like [`Match::play`], and shows the game at the first step of each turn, and at some others.
     pub fn play_watched(
         &mut self,
         seed: impl Into<Seed>,
@@ -116,7 +116,10 @@ impl Match {
         let mut played = self.start(seed);
         while played.is_ok() && self.game.step() != Step::Over {
             watch(&self.game);
-            played = self.choose().and_then(|index| self.game.advance(index.unwrap_or(0)));
+            played = self.choose().and_then(|index| {
+                let luck = Luck { ends_with_turn: true, ..self.bots.luck(&mut self.dice) };
+                self.game.advance_with(index.unwrap_or(0), luck)
+            });
         }
         self.with_seed(played, seed)
     }

@@ -8,6 +8,8 @@ use super::registers::{Pc, Reg};
 /// What a decision gives after a referee's ruling, so that its options are worked out anew.
 pub const ASK_AGAIN: i64 = -2;
 
+pub const MAX_REMEMBERED_ARGUMENTS: usize = 3;
+
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
 #[rustfmt::skip]
@@ -30,6 +32,14 @@ pub enum Instr {
     Perform { action: Reg, args: Reg },
     /// The caller reads the first `hands_back` parameters, which may have been changed.
     Return { src: Reg, keeps_lists: bool, hands_back: u8 },
+
+    /// Puts in `answer` what a definition gave for these values, and gives none. If that is not
+    /// remembered, gives how many steps have been spent.
+    Recollect { args: Reg, count: u8, answer: Reg, function: FunctionId },
+    /// `began` is what `Recollect` gave.
+    Remember { args: Reg, count: u8, answer: Reg, began: Reg, function: FunctionId },
+    /// Follows a change to a field that some remembered definition reads.
+    ForgetAnswers,
 
     /// Spends a step of the budget. Every loop has one of these three at its head.
     Tick,

@@ -80,6 +80,15 @@ impl Instr {
             Offer { args, count, .. } | EnterPhase { args, count, .. } => {
                 visit(Operand::Row(args, *count))
             }
+            ForgetAnswers => {}
+            Recollect { args, count, answer, .. } => {
+                visit(Operand::Row(args, *count));
+                visit(Operand::Written(answer));
+            }
+            Remember { args, count, answer, began, .. } => {
+                visit(Operand::Row(args, *count));
+                values([answer, began], visit);
+            }
             Call { args, count, .. } => visit(Operand::Frame(args, *count)),
             Perform { action, args } => {
                 values([action], visit);

@@ -6,6 +6,7 @@
 mod assembler;
 mod emitter;
 mod index;
+mod remembered;
 mod routine;
 mod routines;
 mod statements;
@@ -15,6 +16,7 @@ use scn_diagnostic::Code as ErrorCode;
 use self::assembler::Assembler;
 use self::emitter::{Emitter, Scope};
 use self::index::Index;
+use self::remembered::Remembered;
 use crate::fault::{Fault, fault};
 use crate::instr::Code;
 use crate::rules::Rules;
@@ -31,6 +33,7 @@ pub fn lower(rules: &Rules, shortcuts: Shortcuts) -> Result<Code, Fault> {
         rules,
         program: &rules.program,
         index: &Index::new(&rules.program, &rules.options),
+        remembered: &Remembered::new(&rules.program, &rules.analysis),
         takes_shortcuts: shortcuts == Shortcuts::Taken,
         asm: Assembler::default(),
         scope: Scope::default(),

@@ -24,6 +24,7 @@ pub fn disturbs_endings(instr: &Instr) -> bool {
         LoadRow { .. } | LoadUnit { .. } | LoadGround { .. } | SideOf { .. } => false,
         Units { .. } | CountUnits { .. } | Roster { .. } | Occupant { .. } => false,
         Release { .. } | Push { .. } | EndList { .. } | LeavePhase { .. } => false,
+        Recollect { .. } | Remember { .. } | Toward { .. } | Neighbour { .. } => false,
         // After an ending, none is tested again.
         Control(control) => !matches!(control, self::Control::End { .. }),
         Read(read) => matches!(read, self::Read::LookAs { .. } | self::Read::LookBack { .. }),
@@ -47,6 +48,7 @@ pub fn makes_lists(instr: &Instr, picks_lists: bool, keeps_lists: impl Fn(Pc) ->
         Instr::Units { .. }
         | Instr::Roster { .. }
         | Instr::EndList { .. }
+        | Instr::Recollect { .. }
         | Instr::Constants { .. } => true,
         Instr::Call { to, .. } => keeps_lists(to),
         Instr::Decide { .. } => picks_lists,

@@ -70,7 +70,9 @@ pub fn of_entering(program: &Program, function: &Function) -> Effects {
 
 fn of_op(program: &Program, fields: &[FieldUse], op: &Op) -> (Effects, Option<Link>) {
     let read = |slot: &Slot| {
+        let is_memory = program[slot.field].owner == Owner::Doctrine;
         of_field(program, slot.field, fields[slot.field.index()])
+            | if is_memory { Effects::READS_MEMORY | Effects::READS_FIELDS } else { NO_EFFECTS }
             | slot.of.as_deref().map_or(NO_EFFECTS, needs)
     };
     let effects = match op {

@@ -9,6 +9,7 @@ use scn_space::grid::Cell;
 use scn_space::search::Search;
 use scn_space::table::{Going, Length, Point, Router};
 
+use super::answers::Answers;
 use super::rosters::Rosters;
 use super::terrain_states::TerrainStates;
 use crate::state::Thread;
@@ -18,6 +19,7 @@ const MAX_REMEMBERED: usize = 4_000_000;
 
 #[derive(Debug, Default)]
 pub struct Caches {
+    pub(super) answers: Answers,
     pub(super) grid: GridCaches,
     pub(super) table: TableCaches,
     pub(super) rosters: Rosters,
@@ -31,6 +33,7 @@ impl Caches {
     /// Call when the world has been replaced.
     #[inline]
     pub fn forget_world(&mut self) {
+        self.answers.forget();
         self.table.edition += 1;
         self.rosters.forget();
         self.grid.begin_game();

@@ -4,6 +4,7 @@ use scn_bytecode::fault::{Fault, nothing_there, overflow};
 use scn_bytecode::instr::*;
 use scn_ir::{Math, NONE, Site};
 
+use super::answers::{Call, steps_spent};
 use super::changes::{self, course, units};
 use super::control::{self, Flow, Transfer};
 use super::deciding::{self, Items};
@@ -56,6 +57,25 @@ pub fn run_instr(
         Instr::ReturnConst { value } => {
             return Ok(Flow::Leave(Transfer::Return { value, keeps_lists: false }));
         }
+
+        Instr::Recollect { function, args, count, answer } => {
+            let call = Call::new(function, r.row(args, count), env.context.viewpoint);
+            match env.caches.answers.recollect(call, env.context)? {
+                Some(value) => {
+                    r[answer] = value;
+                    NONE
+                }
+                None => steps_spent(env.context).max(0),
+            }
+        }
+        Instr::Remember { function, args, count, answer, began } => {
+            let call = Call::new(function, r.row(args, count), env.context.viewpoint);
+            let is_list = rules.program[function].result.is_list();
+            let list = is_list.then(|| env.context.lists.get(r[answer]));
+            let steps = steps_spent(env.context) - r[began];
+            effect!(env.caches.answers.remember(call, r[answer], list, steps))
+        }
+        Instr::ForgetAnswers => effect!(env.caches.answers.forget()),
 
         Instr::Tick => effect!(env.spend(1)?),
         Instr::Next { item, cursor } => {
@@ -159,7 +179,12 @@ pub fn run_instr(
 
         Instr::Fire { rule } => effect!(log.count(rule)),
         Instr::Create { kind, side, at } => units::create(env, log, r[kind], r[side], r[at])?,
-        Instr::BeginTurn => effect!(course::begin_turn(env, log)?),
+        Instr::BeginTurn => {
+            if luck.ends_with_turn {
+                *luck = Luck::default();
+            }
+            effect!(course::begin_turn(env, log)?)
+        }
         Instr::EnterPhase { phase, args, count } => {
             course::enter_phase(env, log, phase, r, args, count)
         }

@@ -138,6 +138,7 @@ impl<'a> Machine<'a> {
             let packet = &packets[pc & mask];
             if IS_INSPECTED && let Some(inspector) = &mut self.inspector {
                 inspector.inspect(&packet.instr, &r, self.env.observer());
+                self.env.caches.answers.forget();
             }
             let Self { env, log, luck, .. } = self;
             match frequent::run_instr(env, log, luck, &packet.instr, &mut r) {

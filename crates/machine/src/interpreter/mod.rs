@@ -3,6 +3,7 @@
 //! `machine` is the main loop, and `frequent` what it runs in line. The rarer instructions go to the
 //! other modules, each with only what it needs: `queries` get no log, so they cannot write in it.
 
+mod answers;
 mod caches;
 mod chance;
 mod changes;

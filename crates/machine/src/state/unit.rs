@@ -30,6 +30,7 @@ pub struct Unit {
 /// What a unit's owner believes that others see. A reveal to only some sides leaves it alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
+#[repr(u8)]
 pub enum Visibility {
     Public,
     Masked,

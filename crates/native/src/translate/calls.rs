@@ -9,10 +9,10 @@ use scn_machine::state::{Context, Frame};
 
 use super::course::{Course, Given};
 use super::lists;
-use super::surroundings::{Surroundings, address_of};
+use super::surroundings::Surroundings;
 use crate::bridge::{Bridge, Entry, RETURNED, RETURNED_A_LIST, helper_for};
 use crate::layout::{Base, VALUE, member, slot};
-use crate::tables::Table;
+use crate::tables::{Table, address_of};
 use crate::writer::Operand;
 
 #[derive(Clone, Copy)]

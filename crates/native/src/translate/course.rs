@@ -14,14 +14,20 @@ use crate::writer::{Known, Operand, Test, Writer, register};
 pub enum Given {
     Const(i64),
     Value(Value),
-    /// 1 or 0.
-    Truth(Test),
+    /// The first if the test holds, and otherwise the second.
+    Either(Test, i64, i64),
     /// -1, 0 or 1, as the first is less, the same or greater.
     Order(Value, Value),
 }
 
 /// What an instruction gives that is run only for its effect.
 pub const NOTHING: Given = Given::Const(0);
+
+impl From<Test> for Given {
+    fn from(test: Test) -> Self {
+        Self::Either(test, 1, 0)
+    }
+}
 
 impl From<Value> for Given {
     fn from(value: Value) -> Self {
@@ -105,7 +111,7 @@ impl<'a> Course<'a> {
         (self.known, self.is_open) = (known, true);
     }
 
-    fn jump(&mut self, to: Pc) {
+    pub fn jump(&mut self, to: Pc) {
         if std::mem::take(&mut self.is_open) {
             let block = self.label(to);
             self.builder.ins().jump(block, &[]);
@@ -189,25 +195,30 @@ impl<'a> Course<'a> {
 
     /// Keeps the packet's value, and takes its exit if that value says so.
     pub fn give(&mut self, given: Given) {
+        let to = self.packet().to;
+        match self.keep(given) {
+            Ok(test) => self.jump_if(test, to),
+            Err(true) => self.jump(to),
+            Err(false) => {}
+        }
+    }
+
+    /// Keeps the packet's value. Gives a test of whether it jumps, or else the answer itself.
+    pub fn keep(&mut self, given: Given) -> Result<Test, bool> {
         let &Packet { dst, band, to, .. } = self.packet();
         if dst != SINK {
             let value = self.number(given);
             self.set(register(dst), value);
         }
-        if to != self.pc + 1 {
-            match self.is_in(given, band) {
-                Ok(test) => self.jump_if(test, to),
-                Err(true) => self.jump(to),
-                Err(false) => {}
-            }
-        }
+        if to == self.pc + 1 { Err(false) } else { self.is_in(given, band) }
     }
 
     fn number(&mut self, given: Given) -> Value {
         match given {
             Given::Const(value) => self.get(value),
             Given::Value(value) => value,
-            Given::Truth(test) => self.truth(test),
+            Given::Either(test, 1, 0) => self.truth(test),
+            Given::Either(test, yes, no) => self.select(test, yes, no),
             Given::Order(a, b) => {
                 let is_more = self.truth(Test(IntCC::SignedGreaterThan, a, b));
                 let is_less = self.truth(Test(IntCC::SignedLessThan, a, b));
@@ -221,7 +232,7 @@ impl<'a> Course<'a> {
         let others = band.others().ok_or(true)?;
         Ok(match given {
             Given::Const(value) => return Err(band.holds(value)),
-            Given::Truth(test) => match (band.holds(0), band.holds(1)) {
+            Given::Either(test, yes, no) => match (band.holds(no), band.holds(yes)) {
                 (false, true) => test,
                 (true, false) => !test,
                 (always, _) => return Err(always),

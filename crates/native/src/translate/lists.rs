@@ -1,16 +1,12 @@
-//! Loops, temporary lists and the options of a decision.
-
-use std::mem::offset_of;
+//! Loops and temporary lists.
 
 use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 use scn_bytecode::instr::Reg;
-use scn_ir::{ActionId, Topic};
-use scn_machine::MAX_OPTIONS;
-use scn_machine::state::{Lists, MAX_ITEMS, OptionEntry};
+use scn_machine::state::{Lists, MAX_ITEMS};
 
 use super::course::{Course, Given};
-use crate::layout::{FUEL, Member, VecSlots, member};
+use crate::layout::{FUEL, Member, VecSlots};
 use crate::writer::{Operand, register};
 
 /// A constant list that is longer than this is copied by a helper.
@@ -59,19 +55,6 @@ pub fn truncate(out: &mut Course<'_>, items: VecSlots, mark: impl Operand) {
     out.set(items.len, len);
 }
 
-/// Adds an item that is still to be written, and gives its address.
-fn grow(out: &mut Course<'_>, vector: VecSlots) -> Value {
-    out.stop_if_outside(vector.len, vector.capacity);
-    let address = out.item(vector, vector.len);
-    out.increase(vector.len, 1);
-    address
-}
-
-pub fn push(out: &mut Course<'_>, vector: VecSlots, value: Reg) {
-    let address = grow(out, vector);
-    out.store(address, Member::word(0), value);
-}
-
 pub fn constants(out: &mut Course<'_>, items: VecSlots, values: &[i64]) -> Option<Given> {
     let count = (values.len() <= MAX_WRITTEN_OUT).then_some(values.len() as i64)?;
     let (start, end) = (out.get(items.len), out.add(items.len, count));
@@ -85,22 +68,4 @@ pub fn constants(out: &mut Course<'_>, items: VecSlots, values: &[i64]) -> Optio
     out.set(items.len, end);
     let start = out.shift_left(start, 32_i64);
     Some(out.or(start, count).into())
-}
-
-pub fn offer(
-    out: &mut Course<'_>,
-    options: VecSlots,
-    action: ActionId,
-    held: [impl Operand; 2],
-    count: u8,
-) {
-    // SAFETY: a `repr(u32)` enum is its tag and then its field, and this one leaves no padding.
-    let topic: i64 = unsafe { std::mem::transmute(Topic::Action(action)) };
-    out.stop_if_outside(options.len, MAX_OPTIONS as i64);
-    let entry = grow(out, options);
-    out.store(entry, member!(OptionEntry, topic), topic);
-    out.store(entry, member!(OptionEntry, count), i64::from(count));
-    for (index, value) in held.into_iter().enumerate() {
-        out.store(entry, Member::word(index).shifted(offset_of!(OptionEntry, held)), value);
-    }
 }

@@ -3,6 +3,7 @@
 //! The simplest instructions are written in line, and must do just what `scn_machine` does for
 //! them. Every other one is a call of the interpreter's own code.
 
+mod appending;
 mod arithmetic;
 mod calls;
 mod course;
@@ -21,15 +22,16 @@ use cranelift_frontend::FunctionBuilder;
 use scn_bytecode::instr::*;
 use scn_ir::{Builtin, Math, NONE, RuleId};
 use scn_machine::LOG_STEPS;
-use scn_machine::state::{Context, World};
+use scn_machine::state::{Context, Visibility, World};
 
+use self::appending::{Addition, Filtered};
 use self::calls::Signatures;
 use self::course::{Course, Given, NOTHING};
 pub use self::surroundings::Surroundings;
 use crate::bridge::Bridge;
 use crate::heat::Heat;
 use crate::layout::{FUEL, MASK, Member, member, slot};
-use crate::tables::Table;
+use crate::tables::{MapTable, Table};
 use crate::writer::{Known, Writer};
 
 /// Gives the packets at which the function can be entered, each with its index.
@@ -67,7 +69,9 @@ pub fn translate(
 
     for pc in routine {
         match out.begin(pc) {
-            true if heat.is_compiled[pc as usize] => packet(&mut out, &mut around, signatures),
+            true if heat.is_compiled[pc as usize] => {
+                packet(&mut out, &mut around, signatures, heat)
+            }
             true => out.leave(i64::from(pc)),
             false => {}
         }
@@ -100,16 +104,23 @@ fn ways_in(packets: &[Packet], routine: Range<Pc>, heat: &Heat) -> Vec<Pc> {
     ways
 }
 
-fn packet(out: &mut Course<'_>, around: &mut Surroundings<'_>, signatures: Signatures) {
-    let is_written = match out.packet().instr {
+fn packet(
+    out: &mut Course<'_>,
+    around: &mut Surroundings<'_>,
+    signatures: Signatures,
+    heat: &Heat,
+) {
+    let given = match out.packet().instr {
         Instr::Return { src, keeps_lists, .. } => return calls::give_back(out, src, keeps_lists),
         Instr::ReturnConst { value } => return calls::give_back(out, value, false),
-        _ => {
-            let given = calls::call(out, around, signatures).or_else(|| in_line(out, around));
-            given.map(|given| out.give(given)).is_some()
-        }
+        _ => calls::call(out, around, signatures).or_else(|| in_line(out, around)),
     };
-    if !is_written || out.begin_detour() {
+    match (given, Filtered::after(&around.rules.code.packets, out.pc, heat)) {
+        (Some(given), Some(filtered)) => filtered.give(out, &around.vectors, given),
+        (Some(given), None) => out.give(given),
+        (None, _) => {}
+    }
+    if given.is_none() || out.begin_detour() {
         let value = calls::helper(out, signatures);
         out.give(value.into());
     }
@@ -140,18 +151,12 @@ fn in_line(out: &mut Course<'_>, around: &mut Surroundings<'_>) -> Option<Given>
         Instr::ListTop => out.get(vectors.items.len).into(),
         Instr::Release { mark } => effect!(lists::truncate(out, vectors.items, mark)),
         Instr::BeginList => out.get(vectors.unfinished.len).into(),
-        Instr::Push { src } => effect!(lists::push(out, vectors.unfinished, src)),
         Instr::Rest { list } => lists::rest(out, list).into(),
         Instr::Constants { list } => {
             lists::constants(out, vectors.items, &around.rules.code.constants[list as usize])?
         }
         Instr::Read(Read::Length { list }) => lists::length(out, list).into(),
-        Instr::OfferBare { action } => {
-            effect!(lists::offer(out, vectors.options, action, [0_i64, 0], 0))
-        }
-        Instr::OfferPair { a, b, count, action } => {
-            effect!(lists::offer(out, vectors.options, action, [a, b], count))
-        }
+        instr if let Some(addition) = Addition::of(instr) => effect!(addition.make(out, &vectors)),
 
         Instr::LoadCell { cell } => out.load(vectors.cells.start, word(cell)).into(),
         Instr::StoreCell { src, cell } => effect!(out.store(vectors.cells.start, word(cell), src)),
@@ -176,37 +181,35 @@ fn in_line(out: &mut Course<'_>, around: &mut Surroundings<'_>) -> Option<Given>
             effect!(fields::write(out, around, field, owner, src)?)
         }
 
-        Instr::IsKind { family, value, kind } => units::is_kind(out, around, family, value, kind)?,
+        Instr::IsKind { family, value, kind } => units::is_kind(out, around, family, value, kind),
         Instr::IsRemoved { unit } => units::is_removed(out, around, unit),
         Instr::SideOf { unit } => units::side_of(out, around, unit),
         Instr::PlaceOf { unit } => units::place_of(out, around, unit),
         Instr::Occupant { at, side, kind } => units::occupant(out, around, at, side, kind),
 
-        Instr::LoadGround { place, field } if around.has_one_map() => {
-            around.look_up(out, Table::Ground(field), place).into()
+        Instr::LoadGround { place, field } => {
+            around.look_up(out, Table::OfMap(MapTable::Ground(field)), place).into()
         }
-        Instr::Column { place } if around.has_one_map() => {
-            around.look_up(out, Table::Columns, place).into()
+        Instr::Column { place } => {
+            around.look_up(out, Table::OfMap(MapTable::Columns), place).into()
         }
-        Instr::Row { place } if around.has_one_map() => {
-            around.look_up(out, Table::Rows, place).into()
-        }
+        Instr::Row { place } => around.look_up(out, Table::OfMap(MapTable::Rows), place).into(),
         Instr::Toward { place, direction } => {
-            let (start, len) = around.table(Table::Neighbours);
-            let is_off_map = out.is_outside(place, len / 8);
-            out.give_if(is_off_map, NONE);
-            let all = out.element(start, place, 64);
+            let all = around.neighbours(out, place);
             out.load(all, word(u32::from(direction % 8))).into()
         }
-        Instr::Neighbour { place, direction } if around.has_one_map() => {
-            let (start, len) = around.table(Table::Neighbours);
-            for (index, len) in [(place, len / 8), (direction, 8)] {
-                let is_outside = out.is_outside(index, len);
-                out.give_if(is_outside, NONE);
-            }
-            let all = out.element(start, place, 64);
+        Instr::Neighbour { place, direction } => {
+            let (all, is_no_way) =
+                (around.neighbours(out, place), out.is_outside(direction, 8_i64));
+            out.give_if(is_no_way, NONE);
             let one = out.element(all, direction, 8);
             out.load(one, word(0)).into()
+        }
+        Instr::Read(Read::Builtin { builtin: Builtin::IsHidden, args: [unit, ..] }) => {
+            units::has_visibility(out, around, unit, Visibility::Hidden)
+        }
+        Instr::Read(Read::Builtin { builtin: Builtin::IsMasked, args: [unit, ..] }) => {
+            units::has_visibility(out, around, unit, Visibility::Masked)
         }
 
         Instr::Fire { rule } => effect!(count_rule(out, rule)),
@@ -225,7 +228,7 @@ fn in_line(out: &mut Course<'_>, around: &mut Surroundings<'_>) -> Option<Given>
         Instr::Read(Read::Knowers { secret }) => fields::knowers(out, around, secret).into(),
         Instr::Read(Read::Builtin { builtin: Builtin::KnowsSecret(secret), .. }) => {
             let knowers = fields::knowers(out, around, secret);
-            Given::Truth(!out.share_no_bits(knowers, MASK))
+            Given::from(!out.share_no_bits(knowers, MASK))
         }
         Instr::Read(Read::LookBack { saved }) => {
             let numbering = out.shift_right(saved, 32_i64);

@@ -4,11 +4,14 @@ use std::sync::atomic::AtomicPtr;
 
 use cranelift_codegen::ir::Value;
 use scn_bytecode::Rules;
+use scn_bytecode::instr::Reg;
+use scn_ir::NONE;
+use scn_machine::state::World;
 
 use super::course::Course;
 use crate::bridge::Entry;
-use crate::layout::{Member, Vectors};
-use crate::tables::{Table, Tables};
+use crate::layout::{Member, Vectors, member, slot};
+use crate::tables::{MapTable, Table, Tables, address_of};
 use crate::writer::Operand;
 
 pub struct Surroundings<'a> {
@@ -24,15 +27,24 @@ impl Surroundings<'_> {
         self.rules.boards.len() == 1
     }
 
-    /// A table's address and its length.
-    pub fn table(&mut self, table: Table) -> (i64, i64) {
+    /// A table's address and its length. With no map in use, one of a map is left to the interpreter.
+    pub fn table(&mut self, out: &mut Course<'_>, table: Table) -> (Value, Value) {
         let items = self.tables.get(self.rules, table);
-        (address_of(items.as_ptr()), items.len() as i64)
+        let (start, len) = match (table, items) {
+            (Table::OfMap(_), &[start, len]) => (start, len),
+            (Table::OfMap(_), _) => {
+                out.stop_if_outside(slot!(World.map), self.rules.boards.len() as i64);
+                let extent = out.element(address_of(items.as_ptr()), slot!(World.map), 16);
+                return (out.load(extent, Member::word(0)), out.load(extent, Member::word(1)));
+            }
+            _ => (address_of(items.as_ptr()), items.len() as i64),
+        };
+        (out.get(start), out.get(len))
     }
 
     /// An index that is not in the table is left to the interpreter.
     pub fn look_up(&mut self, out: &mut Course<'_>, table: Table, index: impl Operand) -> Value {
-        let (start, len) = self.table(table);
+        let (start, len) = self.table(out, table);
         out.stop_if_outside(index, len);
         let address = out.element(start, index, 8);
         out.load(address, Member::word(0))
@@ -46,14 +58,22 @@ impl Surroundings<'_> {
         index: impl Operand,
         otherwise: i64,
     ) -> Value {
-        let (start, len) = self.table(table);
+        let (start, len) = self.table(out, table);
         let is_outside = out.is_outside(index, len);
         out.give_if(is_outside, otherwise);
         let address = out.element(start, index, 8);
         out.load(address, Member::word(0))
     }
-}
 
-pub fn address_of<T>(pointer: *const T) -> i64 {
-    pointer.expose_provenance() as i64
+    /// The address of a cell's neighbours. For what is no cell, the packet ends with none.
+    pub fn neighbours(&mut self, out: &mut Course<'_>, place: Reg) -> Value {
+        let (start, len) = self.table(out, Table::OfMap(MapTable::Neighbours));
+        let cells = match &self.rules.boards[..] {
+            [only] => out.get(only.grid.cell_count() as i64),
+            _ => out.shift_right(len, 3_i64),
+        };
+        let is_off_map = out.is_outside(place, cells);
+        out.give_if(is_off_map, NONE);
+        out.element(start, place, 64)
+    }
 }

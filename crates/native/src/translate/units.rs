@@ -4,12 +4,12 @@ use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 use scn_bytecode::instr::{Family, Reg, SINK};
 use scn_ir::{KindId, NONE};
-use scn_machine::state::{END_OF_CHAIN, Life, Unit};
+use scn_machine::state::{END_OF_CHAIN, Life, Unit, Visibility};
 
 use super::course::{Course, Given};
 use super::surroundings::Surroundings;
 use crate::layout::{MASK, Member, member};
-use crate::tables::Table;
+use crate::tables::{MapTable, Table};
 use crate::writer::{Operand, Test};
 
 /// A unit's address. What is no unit is left to the interpreter.
@@ -66,25 +66,36 @@ pub fn is_kind(
     family: Family,
     value: Reg,
     kind: KindId,
-) -> Option<Given> {
-    Some(Given::Value(match family {
+) -> Given {
+    Given::Value(match family {
         Family::Kind => around.look_up_or(out, Table::IsKind(kind), value, 0),
-        Family::Place if !around.has_one_map() => return None,
-        Family::Place => around.look_up_or(out, Table::IsTerrain(kind), value, 0),
+        Family::Place => around.look_up_or(out, Table::OfMap(MapTable::IsTerrain(kind)), value, 0),
         Family::Unit => {
             let unit = unit_or(out, around, value, 0);
             // Whoever knows what a unit is sees it too.
             give_if_unseen(out, around, unit, 0);
             looks_like(out, around, unit, kind)
         }
-    }))
+    })
 }
 
 pub fn is_removed(out: &mut Course<'_>, around: &Surroundings<'_>, id: Reg) -> Given {
     let unit = unit_or(out, around, id, 0);
     give_if_unseen(out, around, unit, 0);
     let life = out.load(unit, member!(Unit, life));
-    Given::Truth(out.test(life, IntCC::Equal, Life::Removed as i64))
+    Given::from(out.test(life, IntCC::Equal, Life::Removed as i64))
+}
+
+pub fn has_visibility(
+    out: &mut Course<'_>,
+    around: &Surroundings<'_>,
+    id: Reg,
+    visibility: Visibility,
+) -> Given {
+    let unit = unit_or(out, around, id, 0);
+    give_if_unseen(out, around, unit, 0);
+    let own = out.load(unit, member!(Unit, visibility));
+    out.test(own, IntCC::Equal, visibility as i64).into()
 }
 
 pub fn side_of(out: &mut Course<'_>, around: &Surroundings<'_>, id: Reg) -> Given {
@@ -119,8 +130,7 @@ pub fn occupant(
             .any(|it| it.ends() == (NONE, NONE));
     if takes_any && only_tests && !around.rules.layout.conceals {
         let is_empty = out.is_outside(id, around.vectors.units.len);
-        out.give_if(is_empty, NONE);
-        return Given::Const(0);
+        return Given::Either(is_empty, NONE, 0);
     }
     let unit = unit_or(out, around, id, NONE);
     let next = out.load(unit, member!(Unit, next_here));

@@ -12,6 +12,7 @@ use scn_ir::*;
 
 use super::assembler::Assembler;
 use super::index::Index;
+use super::remembered::Remembered;
 use crate::instr::{Pc, Reg};
 use crate::rules::Rules;
 
@@ -19,6 +20,7 @@ pub struct Emitter<'a> {
     pub rules: &'a Rules,
     pub program: &'a Program,
     pub index: &'a Index<'a>,
+    pub remembered: &'a Remembered,
     /// Whether common shapes get the instructions that do the work of a whole loop.
     pub takes_shortcuts: bool,
     pub asm: Assembler,

@@ -7,7 +7,7 @@ use scn_ir::*;
 
 use super::{Emitter, is_roll};
 use crate::instr::*;
-use crate::lower::assembler::intern;
+use crate::lower::assembler::{intern, nth};
 use crate::lower::routine::Routine;
 
 /// A definition of at most this many nodes is lowered in place of each call.
@@ -127,6 +127,9 @@ impl<'a> Emitter<'a> {
             ),
             Op::Otherwise(pair) => self.otherwise(&pair[0], &pair[1], dst),
             Op::Math(op, pair) => self.math(*op, &pair[0], &pair[1], dst),
+            Op::Call(function, arguments) if self.is_remembered(*function) => {
+                self.remembered_call(*function, arguments, dst)
+            }
             Op::Call(function, arguments) => {
                 if !self.inline(expr, |this, body| this.value_into(body, dst)) {
                     let args = self.arguments(arguments);
@@ -211,6 +214,9 @@ impl<'a> Emitter<'a> {
             }
             _ => Change::Field { src, field, owner }.into(),
         });
+        if self.remembered.rests_on(field) {
+            self.asm.emit(Instr::ForgetAnswers);
+        }
     }
 
     fn locate(&mut self, dst: Reg, name: &str) {
@@ -283,33 +289,65 @@ impl<'a> Emitter<'a> {
         self.asm.emit_into(dst, instr);
     }
 
+    pub fn is_remembered(&self, function: FunctionId) -> bool {
+        self.takes_shortcuts && self.remembered.has(function)
+    }
+
+    fn remembered_call(&mut self, function: FunctionId, arguments: &'a [Expr], dst: Reg) {
+        let (args, count) = (self.arguments(arguments), arguments.len() as u8);
+        let row = || (0..arguments.len()).map(|index| nth(args, index));
+        self.skipping(|this, known| {
+            let began = this.asm.compute(Instr::Recollect { function, args, count, answer: dst });
+            this.asm.exit(Band::of(Comparison::Equal, NONE), known);
+            match this.body_to_inline(function) {
+                Some(body) => this.with_arguments(row(), |this| this.value_into(body, dst)),
+                None => this.scoped(|this| {
+                    // The callee may change its parameters.
+                    let copies = this.asm.row_of(row());
+                    this.asm.call_into(Routine::Function(function), copies, dst);
+                }),
+            }
+            this.asm.emit(Instr::Remember { function, args, count, answer: dst, began });
+        });
+    }
+
     /// If `expr` calls a small definition, hands its body to `lower` with the parameters bound.
     pub fn inline(&mut self, expr: &'a Expr, lower: impl FnOnce(&mut Self, &'a Expr)) -> bool {
         let Op::Call(id, arguments) = &expr.op else { return false };
-        let function = &self.program[*id];
-        let FunctionBody::Value(body) = &function.body else { return false };
-        let mut size = 0;
-        body.walk(&mut |_| size += 1);
-        if size > INLINE_SIZE
-            || self.program[function.rule].class != RuleClass::Definition
-            || self.scope.inlined == INLINE_DEPTH
-            || self.asm.top > FRAME / 3
-        {
+        let Some(body) = self.body_to_inline(*id).filter(|_| !self.is_remembered(*id)) else {
             return false;
-        }
+        };
         self.scoped(|this| {
-            let bound = arguments
-                .iter()
-                .enumerate()
-                .map(|(index, value)| (LocalId(index as u32), this.value(value)));
-            let bound = bound.collect();
-            let outer = std::mem::replace(&mut this.scope.locals, bound);
-            this.scope.inlined += 1;
-            lower(this, body);
-            this.scope.inlined -= 1;
-            this.scope.locals = outer;
+            let values: Vec<Reg> = arguments.iter().map(|value| this.value(value)).collect();
+            this.with_arguments(values, |this| lower(this, body));
         });
         true
+    }
+
+    fn body_to_inline(&self, id: FunctionId) -> Option<&'a Expr> {
+        let function = &self.program[id];
+        let FunctionBody::Value(body) = &function.body else { return None };
+        let mut size = 0;
+        body.walk(&mut |_| size += 1);
+        let fits = size <= INLINE_SIZE
+            && self.program[function.rule].class == RuleClass::Definition
+            && self.scope.inlined < INLINE_DEPTH
+            && self.asm.top <= FRAME / 3;
+        fits.then_some(body)
+    }
+
+    /// Lowers a definition's body in place, with its parameters in these registers.
+    fn with_arguments(
+        &mut self,
+        registers: impl IntoIterator<Item = Reg>,
+        body: impl FnOnce(&mut Self),
+    ) {
+        let bound = (0..).map(LocalId).zip(registers).collect();
+        let outer = std::mem::replace(&mut self.scope.locals, bound);
+        self.scope.inlined += 1;
+        self.scoped(body);
+        self.scope.inlined -= 1;
+        self.scope.locals = outer;
     }
 
     /// Whether a preview stops before this: a named roll, or a sum or a test of dice.

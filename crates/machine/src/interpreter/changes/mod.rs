@@ -25,6 +25,9 @@ pub fn run_change(
     change: &Change,
     r: &Registers<'_>,
 ) -> Result<i64, Fault> {
+    if !leaves_answers(change) {
+        env.caches.answers.forget();
+    }
     let manner = &mut env.context.manner;
     match *change {
         Change::Field { src, field, owner } => write(env, field, r[owner], r[src])?,
@@ -120,6 +123,32 @@ pub fn run_change(
         Change::Finish => course::finish_game(env, log),
     }
     Ok(0)
+}
+
+/// Whether what remembered definitions gave still holds after it. Setting a field that one of them
+/// reads is followed by an instruction of its own.
+#[inline(always)]
+fn leaves_answers(change: &Change) -> bool {
+    use Change::*;
+    matches!(
+        change,
+        Field { .. }
+            | NoteTrack { .. }
+            | EndWalk
+            | IsNews { .. }
+            | Insiders { .. }
+            | Award { .. }
+            | SetTimer { .. }
+            | CancelTimer { .. }
+            | SpendOnce { .. }
+            | Trigger { .. }
+            | SaveManner
+            | RestoreManner { .. }
+            | SetAudience { .. }
+            | NarrowAudience { .. }
+            | SetQuiet(_)
+            | Say { .. }
+    )
 }
 
 fn say(env: &mut Env<'_>, log: &mut Log<'_>, message: u32, values: &[i64]) -> Result<(), Fault> {

@@ -64,6 +64,7 @@ fn make_room(env: &mut Env<'_>, id: i64, was: Visibility) -> Result<(), Fault> {
         // With no room anywhere near, it is better left where it is than the game stopped.
         let at = room_for(env, program.first_movement(), id, unit.at).unwrap_or(unit.at);
         env.world.relocate(id, at)?;
+        env.caches.answers.forget();
     }
     Ok(())
 }

@@ -19,12 +19,14 @@ pub fn create(
     side: i64,
     mut at: i64,
 ) -> Result<i64, Fault> {
+    env.caches.answers.forget();
     let is_table = !env.world.crowds.is_empty();
     let unit = env.world.create(env.rules, kind, side, if is_table { NONE } else { at })?;
     env.caches.rosters.update(env.rules, env.world, unit);
     if is_table {
         at = table::room_for(env, env.rules.program.first_movement(), unit, at)?;
         env.world.relocate(unit, at)?;
+        env.caches.answers.forget();
     }
     log.tell_of_unit(env, unit, Event::Created(unit))?;
     Ok(unit)
