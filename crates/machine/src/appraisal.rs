@@ -75,7 +75,12 @@ impl<'a> Appraisal<'a> {
         self.has_lists = false;
         let context = &mut *self.machine.env.context;
         context.lists.clear();
-        context.enter(self.stack, routine, [self.question.side.into(), self.unit], self.viewpoint);
+        context.enter(
+            self.stack,
+            routine,
+            [&[self.question.side.into(), self.unit]],
+            self.viewpoint,
+        );
         self.finish()
     }
 
@@ -105,7 +110,7 @@ impl<'a> Appraisal<'a> {
     }
 
     /// What a routine for an option's topic makes of it.
-    #[inline]
+    #[inline(always)]
     pub fn weigh(&mut self, routine: Pc, option: usize) -> Result<i64, Fault> {
         let (context, options) = (&mut *self.machine.env.context, &*self.options);
         if !std::mem::replace(&mut self.has_lists, true) {
@@ -113,14 +118,12 @@ impl<'a> Appraisal<'a> {
         }
         context.lists.items.truncate(options.lists.items.len());
         let values = options.get(option).map_or(&[][..], |(_, values)| values);
-        let values = values.iter().chain(&options.occasion).copied();
-        let arguments =
-            [self.question.side.into(), self.question.subject].into_iter().chain(values);
-        context.enter(self.stack, routine, arguments, self.viewpoint);
+        let about = [self.question.side.into(), self.question.subject];
+        context.enter(self.stack, routine, [&about, values, &options.occasion], self.viewpoint);
         self.finish()
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(&mut self) -> Result<i64, Fault> {
         self.machine.run(self.stack)?.ok_or_else(|| illegal("a doctrine cannot ask a player"))
     }

@@ -46,10 +46,18 @@ pub fn accelerated(mut runtime: Runtime) -> Runtime {
 
 /// Compiles all the optimised code of some rules for the games that are made after it, to test it.
 pub fn compile_everything(rules: &Arc<Rules>) {
+    compile_those(rules, || true);
+}
+
+/// Asks of each packet in turn whether to compile it. The others count as having run.
+pub(crate) fn compile_those(rules: &Arc<Rules>, mut is_wanted: impl FnMut() -> bool) {
     let Some(driver) = Driver::of(rules) else { return };
     let mut workshop = driver.workshop();
     for &[start, end] in rules.code.optimised.array_windows() {
-        workshop.heat.is_compiled[start as usize..end as usize].fill(true);
+        for pc in start as usize..end as usize {
+            workshop.heat.is_compiled[pc] |= is_wanted();
+            workshop.heat.add(pc, 1);
+        }
         workshop.compile(rules, start..end, &driver.entries);
     }
 }
@@ -96,7 +104,10 @@ impl Driver {
         let (rules, world) = (machine.env.rules, &machine.env.world);
         std::ptr::eq(rules, self.rules.as_ptr())
             && world.store.cells.len() >= rules.layout.units.base
-            && (world.map == 0 || rules.boards.len() != 1)
+            && match &rules.boards[..] {
+                [only] => world.map == 0 && world.occupants.len() == only.grid.cell_count(),
+                _ => true,
+            }
     }
 
     /// Takes in how often one game has run the packets of the routine at `pc`.
@@ -159,17 +170,18 @@ impl Accelerator for Driver {
                 (entry.routine)(&mut bridge, start.add(base as usize), world, context, entry.index)
             };
             let (pc, value) = (status as Pc, bridge.value);
-            let transfer = match (status, bridge.departure) {
+            let stop = match (status, bridge.departure) {
                 (RETURNED | RETURNED_A_LIST, _) => {
-                    Transfer::Return { value, keeps_lists: status == RETURNED_A_LIST }
+                    let keeps_lists = status == RETURNED_A_LIST;
+                    machine.follow(Transfer::Return { value, keeps_lists }, pc, stack)?
                 }
-                (_, Some(departure)) => departure.map_err(|fault| machine.blame(fault, pc))?,
+                (_, Some(departure)) => depart(machine, departure, pc, stack)?,
                 (_, None) => {
                     machine.env.context.pc = pc;
                     return Ok(Stop::Paused);
                 }
             };
-            match machine.follow(transfer, pc, stack)? {
+            match stop {
                 Stop::Paused => {}
                 stop => return Ok(stop),
             }
@@ -180,6 +192,17 @@ impl Accelerator for Driver {
         }
         Ok(Stop::Paused)
     }
+}
+
+#[inline(never)]
+fn depart(
+    machine: &mut Machine<'_>,
+    departure: Result<Transfer, Fault>,
+    pc: Pc,
+    stack: &mut Vec<i64>,
+) -> Result<Stop, Fault> {
+    let transfer = departure.map_err(|fault| machine.blame(fault, pc))?;
+    machine.follow(transfer, pc, stack)
 }
 
 impl fmt::Debug for Driver {

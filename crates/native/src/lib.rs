@@ -12,6 +12,8 @@ mod driver;
 mod heat;
 mod layout;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod translate;
 mod writer;
 

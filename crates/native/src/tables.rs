@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use scn_bytecode::{Board, Rules};
 use scn_ir::{FieldId, KindId, NONE};
 
+pub const AXES_WIDTH: i64 = 4;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Table {
     /// By kind.
@@ -21,6 +23,8 @@ pub enum Table {
 pub enum MapTable {
     /// By cell, then by direction.
     Neighbours,
+    /// By cell: its three axes, padded to `AXES_WIDTH`.
+    Axes,
     /// By cell.
     Columns,
     Rows,
@@ -70,6 +74,10 @@ fn of_map(rules: &Rules, board: &Board, table: MapTable) -> Vec<i64> {
     match table {
         MapTable::Neighbours => {
             cells.flat_map(|cell| (0..8).map(move |way| board.neighbour(cell, way))).collect()
+        }
+        MapTable::Axes => {
+            let axes = cells.map(|cell| board.grid.axes(cell as u32));
+            axes.flat_map(|[a, b, c]| [a, b, c, 0]).map(i64::from).collect()
         }
         MapTable::Columns => cells.map(|cell| i64::from(position(cell).0) + 1).collect(),
         MapTable::Rows => cells.map(|cell| i64::from(position(cell).1) + 1).collect(),

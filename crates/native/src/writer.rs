@@ -1,12 +1,13 @@
 //! Writes Cranelift's instructions: reads and writes of the state, and tests.
 //!
 //! Every write goes to memory at once, so the code can stop anywhere. The last few values read or
-//! written are used again for as long as every way to a point agrees on them.
+//! written are used again for as long as every way to a point agrees on them. In a tight loop, all
+//! that it uses is read once, on the way in.
 
 use cranelift_codegen::ir::condcodes::{CondCode as _, IntCC};
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder as _, MemFlagsData, Value};
-use cranelift_frontend::FunctionBuilder;
+use cranelift_frontend::{FunctionBuilder, Variable};
 use scn_bytecode::instr::Reg;
 
 use crate::layout::{Base, Member, Slot, VecSlots};
@@ -23,6 +24,10 @@ pub struct Writer<'a> {
     /// By `Base`.
     pub bases: [Value; 4],
     pub known: Known,
+    /// By tight loop: the slots that it uses.
+    pub held: Vec<Vec<(Slot, Variable)>>,
+    /// The one that is being written.
+    pub tight_loop: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +52,9 @@ impl Operand for i64 {
 
 impl Operand for Slot {
     fn value(self, writer: &mut Writer<'_>) -> Value {
+        if let Some(variable) = writer.variable(self) {
+            return writer.builder.use_var(variable);
+        }
         let found = writer.known.iter().find(|(slot, _)| *slot == self).map(|&(_, value)| value);
         let value = found.unwrap_or_else(|| writer.load(writer.bases[self.0 as usize], self.1));
         writer.remember(self, value);
@@ -106,10 +114,32 @@ impl Writer<'_> {
     pub fn set(&mut self, slot: Slot, value: impl Operand) {
         let value = value.value(self);
         self.store(self.bases[slot.0 as usize], slot.1, value);
-        match slot.1.ty {
-            I64 => self.remember(slot, value),
-            _ => self.known.retain(|&(known, _)| known != slot),
+        match (self.variable(slot), slot.1.ty) {
+            (Some(variable), I64) => self.builder.def_var(variable, value),
+            (Some(variable), _) => self.fetch(slot, variable),
+            (None, I64) => self.remember(slot, value),
+            (None, _) => self.known.retain(|&(known, _)| known != slot),
         }
+    }
+
+    /// What stands for a slot, if this is in a tight loop.
+    fn variable(&mut self, slot: Slot) -> Option<Variable> {
+        let held = &mut self.held[self.tight_loop?];
+        let index = held.iter().position(|&(known, _)| known == slot).unwrap_or_else(|| {
+            held.push((slot, self.builder.declare_var(I64)));
+            held.len() - 1
+        });
+        Some(held[index].1)
+    }
+
+    fn fetch(&mut self, slot: Slot, variable: Variable) {
+        let value = self.load(self.bases[slot.0 as usize], slot.1);
+        self.builder.def_var(variable, value);
+    }
+
+    /// Reads all that a tight loop uses. That must have been written.
+    pub fn enter_tight_loop(&mut self, index: usize) {
+        self.held[index].clone().into_iter().for_each(|(slot, it)| self.fetch(slot, it));
     }
 
     pub fn increase(&mut self, slot: Slot, by: i64) {
@@ -201,6 +231,7 @@ impl Writer<'_> {
             if is_likely { (!test, [onward, to]) } else { (test, [to, onward]) };
         let flag = self.builder.ins().icmp(how, a, b);
         self.builder.ins().brif(flag, blocks[0], &[], blocks[1], &[]);
+        self.builder.seal_block(onward);
         self.builder.switch_to_block(onward);
     }
 
@@ -208,6 +239,7 @@ impl Writer<'_> {
     pub fn branch_on_flag(&mut self, flag: Value, to: Block) {
         let onward = self.builder.create_block();
         self.builder.ins().brif(flag, to, &[], onward, &[]);
+        self.builder.seal_block(onward);
         self.builder.switch_to_block(onward);
     }
 }

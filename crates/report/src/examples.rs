@@ -19,10 +19,12 @@ pub struct Example {
 impl Results {
     pub fn examples(&self) -> Vec<Example> {
         let samples = &self.tally.samples;
+        // Each game is compared with every other, so what they are compared by is worked out once.
+        let all: Vec<_> =
+            samples.iter().map(|it| (it.ending, winning_sides(it), lead(it))).collect();
         let alike = |one: &Sample| {
-            let is_alike =
-                |other: &&Sample| other.ending == one.ending && winners(other).eq(winners(one));
-            samples.iter().filter(is_alike).count() as f64
+            let outcome = (one.ending, winning_sides(one));
+            all.iter().filter(|&&(ending, winners, _)| (ending, winners) == outcome).count() as f64
         };
         let usual_length = self.tally.turns.quantile(0.5);
         // The ending comes first, since the wins of the usual one may be split among many players.
@@ -36,11 +38,12 @@ impl Results {
             if one.standings.len() > 2 {
                 return lead(one);
             }
-            let others = samples.iter().filter(|other| !winners(other).eq(winners(one)));
+            let (own_winners, own_lead) = (winning_sides(one), lead(one));
+            let others = all.iter().filter(|&&(_, winners, _)| winners != own_winners);
             others
-                .map(|other| (lead(one) - lead(other)).abs())
+                .map(|(.., lead)| (own_lead - lead).abs())
                 .reduce(f64::min)
-                .unwrap_or(lead(one).abs())
+                .unwrap_or(own_lead.abs())
         };
         let won = || {
             let others = samples.iter().filter(|&sample| Some(sample) != typical);
@@ -86,6 +89,11 @@ impl Results {
 
 fn winners(sample: &Sample) -> impl Iterator<Item = u32> {
     sample.standings.iter().filter(|(.., won)| *won).map(|&(side, ..)| side)
+}
+
+/// As bits.
+fn winning_sides(sample: &Sample) -> u32 {
+    winners(sample).fold(0, |bits, side| bits | 1 << side)
 }
 
 /// How far the first player is ahead of the best of the others; among many, how far anyone is.

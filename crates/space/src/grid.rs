@@ -93,6 +93,7 @@ impl Grid {
         grid
     }
 
+    #[inline]
     pub fn is_areas(&self) -> bool {
         !self.hops.is_empty()
     }
@@ -101,6 +102,7 @@ impl Grid {
         self.hexes
     }
 
+    #[inline]
     pub fn cell_count(&self) -> usize {
         self.centres.len()
     }
@@ -123,6 +125,7 @@ impl Grid {
     }
 
     /// Column and row, from 0.
+    #[inline]
     pub fn position(&self, cell: Cell) -> (i32, i32) {
         let (x, y) = self.centres[cell as usize];
         (if self.hexes { x / 2 } else { x }, y)
@@ -147,7 +150,10 @@ impl Grid {
 
     #[inline]
     pub fn direction(&self, from: Cell, to: Cell) -> Option<usize> {
-        self.neighbours.get(from as usize)?.iter().position(|&next| next == to && exists(&to))
+        // Which one it is would be hard to predict, so all are compared.
+        let around = self.neighbours.get(from as usize).filter(|_| exists(&to))?;
+        let matches = around.iter().rfold(0_u32, |bits, &next| bits << 1 | u32::from(next == to));
+        (matches != 0).then(|| matches.trailing_zeros() as usize)
     }
 
     /// The number of steps between two cells, as if the grid had no holes.
@@ -159,6 +165,12 @@ impl Grid {
         let ((ax, ay), (bx, by)) = (self.centres[a as usize], self.centres[b as usize]);
         let (dx, dy) = (ax.abs_diff(bx), ay.abs_diff(by));
         if self.hexes { dy + dx.saturating_sub(dy) / 2 } else { dx.max(dy) }
+    }
+
+    /// On hexes and squares, the distance between two cells is the most that one of these differs.
+    pub fn axes(&self, cell: Cell) -> [i32; 3] {
+        let (x, y) = self.centres[cell as usize];
+        if self.hexes { [(x - y) / 2, y, (x + y) / 2] } else { [x, y, 0] }
     }
 
     /// The cells of the outermost row or column on a side; for a diagonal, the corner.

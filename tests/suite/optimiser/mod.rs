@@ -2,6 +2,7 @@
 //! A game that nobody reads runs as machine code, of which the interpreter is thus the reference.
 
 mod generated;
+mod remembered;
 mod tables;
 
 use std::collections::BTreeSet;

@@ -98,6 +98,10 @@ impl<'a> Folder<'a> {
                 let Known::Items { list, skipped } = facts.value(list)? else { return None };
                 self.items(list)[skipped..].contains(&of(item)?).into()
             }
+            Instr::Read(Read::Length { list }) => {
+                let Known::Items { list, skipped } = facts.value(list)? else { return None };
+                (self.items(list).len() - skipped) as i64
+            }
             Instr::Read(read) => return self.timeless(read, facts),
             _ => return None,
         }))
@@ -132,6 +136,9 @@ impl<'a> Folder<'a> {
             }
             Read::PlacesOf { terrain } => {
                 only_board?.places_of(terrain).iter().map(|&place| place.into()).collect()
+            }
+            Read::Builtin { builtin: Builtin::Edge, args: [side, ..] } => {
+                only_board?.edge(facts.constant(side)?).iter().map(|&cell| cell.into()).collect()
             }
             Read::LastCell => return Some(Known::Const(only_board?.listed_count() as i64 - 1)),
             _ => return None,

@@ -8,8 +8,8 @@ use super::registers::{Access, RegisterSet};
 pub struct Liveness(Vec<RegisterSet>);
 
 impl Liveness {
-    pub fn of(graph: &Graph) -> Self {
-        let accesses: Vec<Access> = graph.iter().map(Access::of).collect();
+    /// `accesses` is by node.
+    pub fn of(graph: &Graph, accesses: &[Access]) -> Self {
         let mut is_loop_head = vec![false; graph.len()];
         for (id, node) in graph.iter().enumerate() {
             node.successors().for_each(|next| is_loop_head[next] |= next <= id);

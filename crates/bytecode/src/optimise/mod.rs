@@ -44,14 +44,9 @@ pub fn optimise(rules: &Rules) -> Code {
         let calls = &mut code.source_map.calls;
         let mut graph =
             specialise::specialise(start, &routines, &mut folder, calls, &mut effort_left);
-        // The marks that one round drops would hide outer ones from it.
-        for _ in 0..2 {
-            pruning::drop_unused(&mut graph);
-            pruning::drop_releases(&mut graph, |instr| {
-                effects::makes_lists(instr, picks_lists, |to| routines.at(to).keeps_lists)
-            });
-        }
-        let live = pruning::drop_unused(&mut graph);
+        let live = pruning::prune(&mut graph, |instr| {
+            effects::makes_lists(instr, picks_lists, |to| routines.at(to).keeps_lists)
+        });
         fusing::fuse(&mut graph, &live);
 
         let first = code.packets.len();

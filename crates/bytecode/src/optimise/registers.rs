@@ -1,69 +1,77 @@
 //! Sets of registers, and those that an instruction reads and writes.
 
+use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, Sub};
 
 use super::graph::Node;
 use crate::instr::{Operand, Reg};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct RegisterSet([u128; 2]);
+pub struct RegisterSet([u64; 4]);
 
 impl RegisterSet {
-    pub const ALL: Self = Self([u128::MAX; 2]);
+    pub const ALL: Self = Self([u64::MAX; 4]);
 
+    #[inline]
     pub fn only(register: Reg) -> Self {
-        let bit = 1 << (register % 128);
-        Self(if register < 128 { [bit, 0] } else { [0, bit] })
+        let (word, bit) = (usize::from(register / 64), 1 << (register % 64));
+        Self(from_fn(|index| if index == word { bit } else { 0 }))
     }
 
+    #[inline]
     pub fn from(first: Reg) -> Self {
-        let bits = u128::MAX << (first % 128);
-        Self(if first < 128 { [bits, u128::MAX] } else { [0, bits] })
+        let skipped = |index: usize| u32::from(first).saturating_sub(64 * index as u32);
+        Self(from_fn(|index| u64::MAX.unbounded_shl(skipped(index))))
     }
 
+    #[inline]
     fn row(first: Reg, count: u8) -> Self {
         Self::from(first) - Self::from(first.saturating_add(count))
     }
 
     /// The same registers of a frame that starts at `base`.
     pub fn shifted(self, base: Reg) -> Self {
-        let ([low, high], by) = (self.0, u32::from(base));
-        Self(match by.checked_sub(128) {
-            Some(more) => [0, low << more],
-            None => [low << by, high << by | low.unbounded_shr(128 - by)],
-        })
+        let (words, bits) = (usize::from(base / 64), u32::from(base % 64));
+        let before = |index: usize, by: usize| index.checked_sub(by).map_or(0, |it| self.0[it]);
+        Self(from_fn(|index| {
+            before(index, words) << bits | before(index, words + 1).unbounded_shr(64 - bits)
+        }))
     }
 
+    #[inline]
     pub fn contains(self, register: Reg) -> bool {
-        self.0[usize::from(register / 128)] >> (register % 128) & 1 == 1
+        self.0[usize::from(register / 64)] >> (register % 64) & 1 == 1
     }
 }
 
 impl BitOr for RegisterSet {
     type Output = Self;
 
+    #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+        Self(from_fn(|index| self.0[index] | other.0[index]))
     }
 }
 
 impl BitAnd for RegisterSet {
     type Output = Self;
 
+    #[inline]
     fn bitand(self, other: Self) -> Self {
-        Self([self.0[0] & other.0[0], self.0[1] & other.0[1]])
+        Self(from_fn(|index| self.0[index] & other.0[index]))
     }
 }
 
 impl Sub for RegisterSet {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
-        Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]])
+        Self(from_fn(|index| self.0[index] & !other.0[index]))
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Access {
     pub reads: RegisterSet,
     pub writes: RegisterSet,

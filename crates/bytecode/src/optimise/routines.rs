@@ -97,14 +97,15 @@ impl<'a> Routines<'a> {
                 loops[outer].1 = loops[outer].1.max(loops[inner].1);
             }
         }
+        let accesses: Vec<Access> = graph.iter().map(Access::of).collect();
         let measure = |(head, end): (usize, usize)| {
-            let writes = graph[head..end].iter().map(|node| Access::of(node).writes);
+            let writes = accesses[head..end].iter().map(|access| access.writes);
             let writes = writes.fold(RegisterSet::default(), |all, more| all | more);
             (head as NodeId, Loop { end: end as NodeId, writes })
         };
         let has = |test: fn(&Instr) -> bool| graph.iter().any(|node| test(&node.instr));
         Routine {
-            live: Liveness::of(&graph),
+            live: Liveness::of(&graph, &accesses),
             is_target,
             loops: loops.into_iter().map(measure).collect(),
             top,

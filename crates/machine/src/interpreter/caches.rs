@@ -1,5 +1,7 @@
 //! Memory that is reused and results that are remembered. None of it can change a game.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use scn_bytecode::instr::Gate;
@@ -16,6 +18,9 @@ use crate::state::Thread;
 
 /// The most cells of remembered distances before they are all forgotten.
 const MAX_REMEMBERED: usize = 4_000_000;
+/// Past either of these, no more reaches are remembered.
+const MAX_REACHES: usize = 20_000;
+const MAX_REACH_STEPS: usize = 500_000;
 
 #[derive(Debug, Default)]
 pub struct Caches {
@@ -49,7 +54,9 @@ pub struct Helper {
 
 #[derive(Debug, Default)]
 pub struct GridCaches {
-    pub grounds: FxHashMap<GroundKey, Ground>,
+    /// Each is taken out while a search uses it.
+    pub grounds: FxHashMap<GroundKey, Option<Box<Ground>>>,
+    pub reaches: Reaches,
     /// Goes up with each new world.
     pub game: u64,
     /// How many cells of distances this game has paid for, and how many earlier games have.
@@ -82,6 +89,45 @@ impl GridCaches {
     }
 }
 
+/// What searches for a unit's reach found when nothing in play hindered them.
+#[derive(Debug, Default)]
+pub struct Reaches {
+    /// By ground, start and allowance.
+    pub known: FxHashMap<(GroundKey, Cell, u32), Reach>,
+    /// What those point into. Neither is ever shortened.
+    pub cells: Vec<Cell>,
+    pub doubts: Vec<Doubt>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reach {
+    pub cells: Range<usize>,
+    /// In the order in which the search met them.
+    pub doubts: Range<usize>,
+}
+
+/// A step that something in play could hinder.
+#[derive(Clone, Copy, Debug)]
+pub struct Doubt {
+    pub from: Cell,
+    pub to: Cell,
+    pub gate: Gate,
+}
+
+impl Reaches {
+    pub fn has_room(&self) -> bool {
+        self.known.len() < MAX_REACHES && self.doubts.len() + self.cells.len() < MAX_REACH_STEPS
+    }
+
+    pub fn add(&mut self, key: (GroundKey, Cell, u32), cells: &[i64], doubts: &[Doubt]) {
+        let (first_cell, first_doubt) = (self.cells.len(), self.doubts.len());
+        self.cells.extend(cells.iter().map(|&cell| cell as Cell));
+        self.doubts.extend(doubts);
+        let (cells, doubts) = (first_cell..self.cells.len(), first_doubt..self.doubts.len());
+        self.known.insert(key, Reach { cells, doubts });
+    }
+}
+
 /// A movement, a map, a kind, and whether the kind is known to the one who is looking.
 pub type GroundKey = (MovementId, i64, KindId, bool);
 
@@ -93,7 +139,7 @@ pub struct Ground {
     /// In the same order: what its `gate` routine gave.
     pub gates: Vec<Option<Gate>>,
     /// By goal.
-    pub fields: FxHashMap<Cell, CostField>,
+    pub fields: Vec<Option<Box<CostField>>>,
 }
 
 #[derive(Debug)]

@@ -38,7 +38,7 @@ impl Log<'_> {
     }
 
     /// Tells everyone who sees a unit what has become of it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn tell_of_unit(
         &mut self,
         env: &mut Env<'_>,

@@ -80,33 +80,36 @@ impl<'a> Machine<'a> {
 
     /// Runs until the thread must wait, which `context.pending` then says, or until its routine
     /// returns, which gives the result.
-    #[inline]
+    #[inline(always)]
     pub fn run(&mut self, stack: &mut Vec<i64>) -> Result<Option<i64>, Fault> {
-        let stop = match self.acceleration {
-            _ if self.inspector.is_some() => self.execute::<true, false>(stack, &[]),
-            Some(acceleration) if !self.log.is_read() => self.alternate(stack, acceleration),
-            _ => self.execute::<false, false>(stack, &[]),
-        };
-        stop.map(|stop| if let Stop::Finished(value) = stop { Some(value) } else { None })
+        let acceleration =
+            self.acceleration.filter(|_| self.inspector.is_none() && !self.log.is_read());
+        loop {
+            let mut stop = Stop::Paused;
+            if let Some(Acceleration { accelerator, countdowns }) = acceleration
+                && countdowns[self.env.context.pc as usize].load(Relaxed) == 0
+            {
+                stop = accelerator.take_over(self, stack, countdowns)?;
+            }
+            if let Stop::Paused = stop {
+                stop = match acceleration {
+                    Some(it) => self.execute::<false, true>(stack, &it.countdowns)?,
+                    None => self.interpret(stack)?,
+                };
+            }
+            match stop {
+                Stop::Finished(value) => return Ok(Some(value)),
+                Stop::Waiting => return Ok(None),
+                Stop::Paused => {}
+            }
+        }
     }
 
-    #[inline]
-    fn alternate(
-        &mut self,
-        stack: &mut Vec<i64>,
-        Acceleration { accelerator, countdowns }: &Acceleration,
-    ) -> Result<Stop, Fault> {
-        loop {
-            if countdowns[self.env.context.pc as usize].load(Relaxed) == 0 {
-                match accelerator.take_over(self, stack, countdowns)? {
-                    Stop::Paused => {}
-                    stop => return Ok(stop),
-                }
-            }
-            match self.execute::<false, true>(stack, countdowns)? {
-                Stop::Paused => {}
-                stop => return Ok(stop),
-            }
+    #[inline(never)]
+    fn interpret(&mut self, stack: &mut Vec<i64>) -> Result<Stop, Fault> {
+        match self.inspector {
+            Some(_) => self.execute::<true, false>(stack, &[]),
+            None => self.execute::<false, false>(stack, &[]),
         }
     }
 

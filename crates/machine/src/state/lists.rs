@@ -99,6 +99,7 @@ impl Lists {
     }
 
     /// Makes a list of the unfinished items from `mark` on.
+    #[inline]
     pub fn finish(&mut self, mark: usize) -> Result<i64, Fault> {
         let start = self.items.len();
         self.items.extend(self.unfinished.get(mark..).unwrap_or_default().iter().copied());

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use scn_ir::{QuestionId, RuleId};
 use serde::{Deserialize, Serialize};
 
-use scn_bytecode::instr::{Pc, Reg};
+use scn_bytecode::instr::{FRAME, Pc, Reg};
 use scn_bytecode::sides::Manner;
 
 use super::lists::Lists;
@@ -164,20 +164,22 @@ pub enum Chance {
 }
 
 impl Context {
-    /// Makes ready to run a routine from its start.
-    #[inline]
-    pub fn enter(
+    /// Makes ready to run a routine from its start. Its arguments are the values of the rows in turn.
+    #[inline(always)]
+    pub fn enter<const ROWS: usize>(
         &mut self,
         stack: &mut Vec<i64>,
         routine: Pc,
-        arguments: impl IntoIterator<Item = i64>,
+        arguments: [&[i64]; ROWS],
         viewpoint: Viewpoint,
     ) {
         if let Ok(mut registers) = Registers::at(stack, 0) {
             let mut next: Reg = 0;
-            arguments
-                .into_iter()
-                .for_each(|value| (registers[next], next) = (value, next.saturating_add(1)));
+            for row in arguments {
+                for &value in row {
+                    (registers[next], next) = (value, next.saturating_add(1));
+                }
+            }
         }
         (self.pc, self.base, self.viewpoint, self.fuel) = (routine, 0, viewpoint, STEP_BUDGET);
         self.frames.clear();
@@ -193,7 +195,8 @@ impl Thread {
         arguments: impl IntoIterator<Item = i64>,
         viewpoint: Viewpoint,
     ) {
-        self.context.enter(&mut self.stack, routine, arguments, viewpoint);
+        self.context.enter(&mut self.stack, routine, [], viewpoint);
+        self.stack.iter_mut().zip(arguments).take(FRAME).for_each(|(register, it)| *register = it);
     }
 
     /// Forgets whatever was running.

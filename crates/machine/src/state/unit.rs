@@ -61,10 +61,21 @@ impl Unit {
     }
 
     pub fn set_visibility(&mut self, visibility: Visibility) {
-        let insiders = REFEREE | bit(self.side.into());
         self.visibility = visibility;
-        self.known = if visibility == Visibility::Public { EVERYONE } else { insiders };
-        self.seen = if visibility == Visibility::Hidden { insiders } else { EVERYONE };
+        (self.seen, self.known) = visibility.seen_and_known(self.side.into());
+    }
+}
+
+impl Visibility {
+    /// Who knows that a unit of this side is there, and who knows what it is.
+    #[inline]
+    pub(super) fn seen_and_known(self, side: i64) -> (Mask, Mask) {
+        let insiders = REFEREE | bit(side);
+        match self {
+            Self::Public => (EVERYONE, EVERYONE),
+            Self::Masked => (EVERYONE, insiders),
+            Self::Hidden => (insiders, insiders),
+        }
     }
 }
 

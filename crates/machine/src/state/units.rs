@@ -33,7 +33,7 @@ impl World {
         self.units.get(unit as usize).is_some_and(|unit| unit.life != Life::Removed)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn create(&mut self, rules: &Rules, kind: i64, side: i64, at: i64) -> Result<i64, Fault> {
         let class =
             rules.program.kinds.get(kind as usize).filter(|kind| kind.class == KindClass::Unit);
@@ -43,23 +43,24 @@ impl World {
         }
         self.check_footing(at)?;
         let side = if side == NONE { NONE } else { self.side(side)? as i64 };
-        let mut unit = Unit {
+        let visibility = match class.mask {
+            _ if class.starts_hidden => Visibility::Hidden,
+            Some(_) => Visibility::Masked,
+            None => Visibility::Public,
+        };
+        let (seen, known) = visibility.seen_and_known(side);
+        let unit = Unit {
             at,
             radius: (rules.layout.bases[kind as usize] / 2).clamp(0, MAX_RADIUS) as i32,
             facing: 0,
             kind: KindId::new(kind as usize),
             side: side as i32,
-            seen: 0,
-            known: 0,
-            visibility: Visibility::Public,
+            seen,
+            known,
+            visibility,
             life: Life::InPlay,
             next_here: END_OF_CHAIN,
         };
-        unit.set_visibility(match class.mask {
-            _ if class.starts_hidden => Visibility::Hidden,
-            Some(_) => Visibility::Masked,
-            None => Visibility::Public,
-        });
         let (id, layout) = (self.units.len(), &rules.layout);
         self.units.push(unit);
         if layout.units.stride > 0 {

@@ -234,6 +234,7 @@ impl World {
     }
 
     /// A side's name would be ambiguous for a seat that has changed sides, so it goes by its own.
+    #[inline]
     pub fn goes_by(&self, seat: SideId) -> SideId {
         let label = self.labels[seat.index()];
         if self.stakes[seat.index()] == label { SideId(label.into()) } else { seat }
@@ -268,26 +269,29 @@ impl World {
         let stake = usize::from(self.stakes[seat]);
         self.total(mask, |credit| match credit.kept_by {
             Some(keeper) => keeper.index() == seat,
-            None => [seat, stake].contains(&credit.side.index()),
+            None => credit.side.index() == seat || credit.side.index() == stake,
         })
     }
 
     #[inline]
     fn total(&self, mask: Mask, counts: impl Fn(&Credit) -> bool) -> Option<Fraction> {
-        let known = |(credit, _): &(&Credit, _)| {
-            counts(credit) && (self.is_over || credit.audience & mask != 0)
-        };
-        let mut credits = self.ledger.iter().filter(known);
-        credits
-            .try_fold(Fraction::ZERO, |sum, (_, &points)| sum.checked_add(Fraction::unpack(points)))
+        let mut sum = Fraction::ZERO;
+        for (credit, &points) in &self.ledger {
+            if counts(credit) && (self.is_over || credit.audience & mask != 0) {
+                sum = sum.checked_add(Fraction::unpack(points))?;
+            }
+        }
+        Some(sum)
     }
 
     /// The title of a side's grade, as a text.
+    #[inline]
     pub fn grade(&self, side: i64) -> i64 {
         let grade = self.grades.iter().rfind(|(graded, _)| i64::from(graded.0) == side);
         grade.map_or(NONE, |(_, grade)| grade.title.into())
     }
 
+    #[inline]
     pub fn has_won(&self, seat: usize) -> bool {
         self.winners & (1 << seat | 1 << self.stakes[seat]) != 0
     }

@@ -15,9 +15,6 @@ use crate::heat::Heat;
 use crate::layout::{Member, VecSlots, Vectors, member};
 use crate::writer::Operand;
 
-/// A test is hard to predict if at least one time in so many it goes each way.
-const MAX_ODDS: u64 = 12;
-
 #[derive(Clone, Copy)]
 pub enum Addition {
     Item(Reg),
@@ -90,16 +87,16 @@ impl Addition {
 }
 
 impl Filtered {
-    pub fn after(packets: &[Packet], pc: Pc, heat: &Heat) -> Option<Self> {
-        let test = Some(&packets[pc as usize]).filter(|it| only_reads(&it.instr))?;
+    pub fn after(out: &Course<'_>, packets: &[Packet], heat: &Heat) -> Option<Self> {
+        let pc = out.pc;
+        let test =
+            Some(out.packet()).filter(|it| only_reads(&it.instr) && out.is_hard_to_predict())?;
         let (Some(next), Some(exit)) = test.successors(pc) else { return None };
-        let runs = |pc: Pc| u64::from(heat.runs()[pc as usize]);
         [(next, exit.to), (exit.to, next)].into_iter().find_map(|(way, onward)| {
             let packet = &packets[way as usize];
             let fits = heat.is_compiled[way as usize]
                 && packet.dst == SINK
-                && packet.successors(way) == (Some(onward), None)
-                && MAX_ODDS * runs(way).min(runs(pc).saturating_sub(runs(way))) >= runs(pc);
+                && packet.successors(way) == (Some(onward), None);
             let addition = Addition::of(packet.instr).filter(|_| fits)?;
             Some(Self { addition, is_by_exit: way == exit.to, onward })
         })
@@ -118,13 +115,13 @@ impl Filtered {
 }
 
 /// If so, the interpreter can run it again after its value has been worked out.
-fn only_reads(instr: &Instr) -> bool {
+pub fn only_reads(instr: &Instr) -> bool {
     use Instr::*;
     match instr {
         Copy { .. } | Compare { .. } | Math { .. } | MathConst { .. } | IsKind { .. } => true,
         IsRemoved { .. } | LoadCell { .. } | LoadRow { .. } | LoadUnit { .. } => true,
         LoadGround { .. } | SideOf { .. } | PlaceOf { .. } | Occupant { .. } => true,
-        Toward { .. } | Neighbour { .. } | Column { .. } | Row { .. } => true,
+        Toward { .. } | Neighbour { .. } | Column { .. } | Row { .. } | Distance { .. } => true,
         _ => matches!(instr, Read(self::Read::Field { .. })),
     }
 }

@@ -30,13 +30,13 @@ pub fn helper(out: &mut Course<'_>, signatures: Signatures) -> Value {
     let value = call_code(out, signatures.helper, code, &arguments);
     let must_stop = out.test(slot!(Bridge.must_stop), IntCC::NotEqual, 0_i64);
     out.stop_if(must_stop);
-    out.known.clear();
+    out.forget();
     value
 }
 
 fn call_code(out: &mut Course<'_>, signature: SigRef, code: Value, arguments: &[Value]) -> Value {
     let call = out.builder.ins().call_indirect(signature, code, arguments);
-    out.known.clear();
+    out.forget();
     out.builder.inst_results(call)[0]
 }
 
@@ -106,7 +106,7 @@ fn call_routine(
     let depth = out.get(frames.len);
     out.stop_if_outside(depth, frames.capacity);
     out.stop_if_outside(depth, MAX_FRAMES as i64);
-    lists::spend_a_step(out);
+    lists::spend(out, 1);
 
     let (frame, base) = (out.item(frames, depth), out.get(slot!(Context.base)));
     let (back, result, list_mark) = (out.pc + 1, out.packet().dst, out.get(items.len));
@@ -119,11 +119,16 @@ fn call_routine(
     let (code, at_start) = (out.load(entry, member!(Entry, routine)), out.get(0_i64));
     let status =
         call_code(out, signatures.routine, code, &[bridge, registers, world, context, at_start]);
+    // Whatever drops frames stops the code, so a callee that returns has left its frame on top.
     let has_stopped = out.test(status, IntCC::SignedGreaterThanOrEqual, 0_i64);
     out.when(has_stopped, true, |out| out.leave(status));
+    // Reading the frame back is cheaper than keeping its values across the call.
+    let depth = out.subtract(frames.len, 1_i64);
     out.set(frames.len, depth);
-    out.set(slot!(Context.base), base);
+    out.increase(slot!(Context.base), -i64::from(args));
     if !keeps_lists {
+        let frame = out.item(frames, depth);
+        let list_mark = out.load(frame, member!(Frame, list_mark));
         lists::truncate(out, items, list_mark);
     }
     out.get(VALUE)

@@ -1,5 +1,6 @@
 //! The ways from packet to packet, and back to the interpreter.
 
+use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut, Range};
 
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -8,6 +9,9 @@ use scn_bytecode::instr::{Band, Packet, Pc, SINK};
 use scn_ir::Comparison;
 
 use crate::writer::{Known, Operand, Test, Writer, register};
+
+/// A test is hard to predict if at least one time in so many it goes each way.
+const MAX_ODDS: u64 = 12;
 
 /// An instruction's value, in the form that is cheapest to jump on.
 #[derive(Clone, Copy)]
@@ -45,6 +49,9 @@ pub struct Course<'a> {
     first: Pc,
     /// By packet, from the first: its block if anything jumps to it, and what all those ways know.
     labels: Vec<Option<(Block, Known)>>,
+    tight_loops: Vec<Range<Pc>>,
+    /// The blocks through which packets in tight loops are reached from outside.
+    gates: BTreeMap<Pc, Block>,
     /// Whether the block being written still has to be ended.
     is_open: bool,
     /// The blocks that hand a packet to the interpreter.
@@ -69,14 +76,26 @@ impl DerefMut for Course<'_> {
 
 impl<'a> Course<'a> {
     pub fn new(
-        writer: Writer<'a>,
+        mut writer: Writer<'a>,
         packets: &'a [Packet],
         runs: &'a [u32],
         routine: Range<Pc>,
+        tight_loops: Vec<Range<Pc>>,
     ) -> Self {
-        let (pc, labels) = (routine.start, vec![None; routine.len()]);
-        let (stops, detour) = (Vec::new(), None);
-        Self { writer, packets, runs, pc, first: pc, labels, is_open: false, stops, detour }
+        writer.held.resize(tight_loops.len(), Vec::new());
+        Self {
+            writer,
+            packets,
+            runs,
+            pc: routine.start,
+            first: routine.start,
+            labels: vec![None; routine.len()],
+            tight_loops,
+            gates: BTreeMap::new(),
+            is_open: false,
+            stops: Vec::new(),
+            detour: None,
+        }
     }
 
     pub fn packet(&self) -> &'a Packet {
@@ -86,24 +105,40 @@ impl<'a> Course<'a> {
     /// The block of a packet, for a jump from here. One that is jumped back to must have been
     /// asked for before anything was known.
     pub fn label(&mut self, pc: Pc) -> Block {
+        let tight_loop = self.tight_loop_at(pc);
+        let is_way_in = tight_loop.is_some() && tight_loop != self.tight_loop;
         let Writer { builder, known, .. } = &mut self.writer;
         let label = &mut self.labels[(pc - self.first) as usize];
         let (block, agreed) = label.get_or_insert_with(|| (builder.create_block(), known.clone()));
-        agreed.retain(|fact| known.contains(fact));
-        *block
+        agreed.retain(|fact| known.contains(fact) && !is_way_in);
+        match is_way_in {
+            true => *self.gates.entry(pc).or_insert_with(|| builder.create_block()),
+            false => *block,
+        }
+    }
+
+    fn tight_loop_at(&self, pc: Pc) -> Option<usize> {
+        let index = self.tight_loops.partition_point(|body| body.end <= pc);
+        self.tight_loops.get(index)?.contains(&pc).then_some(index)
     }
 
     /// Moves on to a packet. Gives false if nothing leads there.
     pub fn begin(&mut self, pc: Pc) -> bool {
-        self.pc = pc;
-        let index = (pc - self.first) as usize;
-        if self.labels[index].is_some() {
+        let (index, tight_loop) = ((pc - self.first) as usize, self.tight_loop_at(pc));
+        if self.labels[index].is_some() || tight_loop != self.tight_loop {
             self.jump(pc);
         }
+        (self.pc, self.writer.tight_loop) = (pc, tight_loop);
         if let Some((block, known)) = self.labels[index].clone() {
             self.open(block, known);
         }
         self.is_open
+    }
+
+    /// For when other code has run. That leaves a tight loop, which is then entered anew.
+    pub fn forget(&mut self) {
+        self.known.clear();
+        self.tight_loop = None;
     }
 
     fn open(&mut self, block: Block, known: Known) {
@@ -134,6 +169,7 @@ impl<'a> Course<'a> {
         if is_rare {
             self.builder.set_cold_block(aside);
         }
+        [aside, onward].into_iter().for_each(|block| self.builder.seal_block(block));
         self.open(aside, known.clone());
         way(self);
         self.jump(self.pc + 1);
@@ -174,6 +210,7 @@ impl<'a> Course<'a> {
         self.jump(self.pc + 1);
         self.builder.set_cold_block(block);
         self.open(block, Known::new());
+        self.forget();
         true
     }
 
@@ -186,9 +223,19 @@ impl<'a> Course<'a> {
         self.jump_if(test, if packet.band.holds(value) { packet.to } else { self.pc + 1 });
     }
 
+    fn runs(&self, pc: Pc) -> u64 {
+        self.runs.get(pc as usize).map_or(0, |&runs| runs.into())
+    }
+
+    /// Whether this packet has often gone each way, as far as the runs of its successors show.
+    pub fn is_hard_to_predict(&self) -> bool {
+        let (all, rarer) =
+            (self.runs(self.pc), self.runs(self.pc + 1).min(self.runs(self.packet().to)));
+        MAX_ODDS * rarer.min(all.saturating_sub(rarer)) >= all
+    }
+
     fn jump_if(&mut self, test: Test, to: Pc) {
-        let runs = |pc: Pc| self.runs.get(pc as usize).map_or(0, |&runs| u64::from(runs));
-        let is_likely = to != self.pc + 1 && 2 * runs(self.pc + 1) < runs(self.pc);
+        let is_likely = to != self.pc + 1 && 2 * self.runs(self.pc + 1) < self.runs(self.pc);
         let block = self.label(to);
         self.branch(test, block, is_likely);
     }
@@ -257,6 +304,13 @@ impl<'a> Course<'a> {
     }
 
     pub fn finish(mut self) -> Writer<'a> {
+        self.forget();
+        for (pc, gate) in std::mem::take(&mut self.gates) {
+            self.open(gate, Known::new());
+            self.tight_loop = self.tight_loop_at(pc);
+            self.tight_loop.into_iter().for_each(|index| self.enter_tight_loop(index));
+            self.jump(pc);
+        }
         for (pc, block) in std::mem::take(&mut self.stops) {
             self.open(block, Known::new());
             self.leave(i64::from(pc));

@@ -10,7 +10,7 @@ use super::course::{Course, Given};
 use super::surroundings::Surroundings;
 use super::units;
 use crate::layout::{MASK, Member, member};
-use crate::tables::Table;
+use crate::tables::{MapTable, Table};
 
 /// An address, and from there a cell of a side's or a place's row.
 pub fn row_cell(
@@ -68,9 +68,13 @@ pub fn read(
     owner: Reg,
 ) -> Option<Given> {
     let field = &around.rules.layout.fields[id.index()];
-    let is_on_some_map = field.owner == Owner::Place && !around.has_one_map();
-    if field.is_list || is_on_some_map || field.offset.is_none() && field.owner != Owner::Unit {
+    if field.is_list || field.offset.is_none() && field.owner != Owner::Unit {
         return None;
+    }
+    if field.owner == Owner::Place && around.rules.boards.len() != 1 {
+        // There are rows for the places of the largest map.
+        let (_, places) = around.table(out, Table::OfMap(MapTable::Ground(id)));
+        out.stop_if_outside(owner, places);
     }
     let is_memory = field.owner == Owner::Doctrine;
     if let Some(secret) = field.secret_rules.filter(|_| !is_memory) {

@@ -13,14 +13,14 @@ use crate::writer::{Operand, register};
 const MAX_WRITTEN_OUT: usize = 8;
 
 /// It has an effect, so it must come after the packet's other reasons to stop.
-pub fn spend_a_step(out: &mut Course<'_>) {
-    let is_spent = out.test(FUEL, IntCC::SignedLessThanOrEqual, 0_i64);
+pub fn spend(out: &mut Course<'_>, steps: i64) {
+    let is_spent = out.test(FUEL, IntCC::SignedLessThan, steps);
     out.stop_if(is_spent);
-    out.increase(FUEL, -1);
+    out.increase(FUEL, -steps);
 }
 
 pub fn count(out: &mut Course<'_>, counter: Reg, last: Reg) -> Given {
-    spend_a_step(out);
+    spend(out, 1);
     let is_done = out.test(counter, IntCC::SignedGreaterThanOrEqual, last);
     out.give_if(is_done, 0);
     out.increase(register(counter), 1);
@@ -28,7 +28,7 @@ pub fn count(out: &mut Course<'_>, counter: Reg, last: Reg) -> Given {
 }
 
 pub fn next(out: &mut Course<'_>, items: VecSlots, item: Reg, cursor: Reg) -> Given {
-    spend_a_step(out);
+    spend(out, 1);
     let length = length(out, cursor);
     let is_empty = out.test(length, IntCC::Equal, 0_i64);
     out.give_if(is_empty, 0);

@@ -10,6 +10,7 @@ mod course;
 mod fields;
 mod lists;
 mod surroundings;
+mod tight_loops;
 mod units;
 
 use std::ops::Range;
@@ -31,7 +32,7 @@ pub use self::surroundings::Surroundings;
 use crate::bridge::Bridge;
 use crate::heat::Heat;
 use crate::layout::{FUEL, MASK, Member, member, slot};
-use crate::tables::{MapTable, Table};
+use crate::tables::{AXES_WIDTH, MapTable, Table};
 use crate::writer::{Known, Writer};
 
 /// Gives the packets at which the function can be entered, each with its index.
@@ -55,9 +56,10 @@ pub fn translate(
     builder.switch_to_block(first_block);
     let [bases @ .., index] = [0, 1, 2, 3, 4].map(|it| builder.block_params(first_block)[it]);
 
-    let (packets, writer) =
-        (&around.rules.code.packets[..], Writer { builder, bases, known: Known::new() });
-    let mut out = Course::new(writer, packets, heat.runs(), routine.clone());
+    let writer = Writer { builder, bases, known: Known::new(), held: Vec::new(), tight_loop: None };
+    let packets = &around.rules.code.packets[..];
+    let tight_loops = tight_loops::tight_loops(packets, routine.clone(), heat);
+    let mut out = Course::new(writer, packets, heat.runs(), routine.clone(), tight_loops);
     let ways_in = ways_in(packets, routine.clone(), heat);
     let blocks: Vec<_> = ways_in.iter().map(|&pc| out.label(pc)).collect();
     let is_at_start = out.test(index, IntCC::Equal, 0_i64);
@@ -115,7 +117,7 @@ fn packet(
         Instr::ReturnConst { value } => return calls::give_back(out, value, false),
         _ => calls::call(out, around, signatures).or_else(|| in_line(out, around)),
     };
-    match (given, Filtered::after(&around.rules.code.packets, out.pc, heat)) {
+    match (given, Filtered::after(out, &around.rules.code.packets, heat)) {
         (Some(given), Some(filtered)) => filtered.give(out, &around.vectors, given),
         (Some(given), None) => out.give(given),
         (None, _) => {}
@@ -145,7 +147,7 @@ fn in_line(out: &mut Course<'_>, around: &mut Surroundings<'_>) -> Option<Given>
         Instr::MathConst { op, a, value } => arithmetic::math(out, op, a, value)?,
         Instr::Compare { a, b } => Given::Order(out.get(a), out.get(b)),
 
-        Instr::Tick => effect!(lists::spend_a_step(out)),
+        Instr::Tick => effect!(lists::spend(out, 1)),
         Instr::Next { item, cursor } => lists::next(out, vectors.items, item, cursor),
         Instr::Count { counter, last } => lists::count(out, counter, last),
         Instr::ListTop => out.get(vectors.items.len).into(),
@@ -177,6 +179,11 @@ fn in_line(out: &mut Course<'_>, around: &mut Surroundings<'_>) -> Option<Given>
         }
         Instr::LoadUnit { unit, field, .. } => fields::read(out, around, field, unit)?,
         Instr::Read(Read::Field { field, owner }) => fields::read(out, around, field, owner)?,
+        Instr::Read(Read::KindValue { kind, field })
+            if !around.rules.layout.fields[field.index()].is_list =>
+        {
+            around.look_up(out, Table::KindValues(field), kind).into()
+        }
         Instr::Change(Change::Field { src, field, owner }) => {
             effect!(fields::write(out, around, field, owner, src)?)
         }
@@ -194,6 +201,7 @@ fn in_line(out: &mut Course<'_>, around: &mut Surroundings<'_>) -> Option<Given>
             around.look_up(out, Table::OfMap(MapTable::Columns), place).into()
         }
         Instr::Row { place } => around.look_up(out, Table::OfMap(MapTable::Rows), place).into(),
+        Instr::Distance { a, b } => distance(out, around, a, b)?,
         Instr::Toward { place, direction } => {
             let all = around.neighbours(out, place);
             out.load(all, word(u32::from(direction % 8))).into()
@@ -235,6 +243,13 @@ fn in_line(out: &mut Course<'_>, around: &mut Surroundings<'_>) -> Option<Given>
             out.set(MASK, saved);
             effect!(out.set(slot!(Context.viewpoint.numbering), numbering))
         }
+        // Machine code runs only where nobody reads the log.
+        Instr::Change(Change::Say { .. } | Change::NoteTrack { .. }) => {
+            lists::spend(out, LOG_STEPS);
+            let length = out.add(slot!(Context.length), 1_i64);
+            let length = out.subtract(length, slot!(Context.manner.quiet));
+            effect!(out.set(slot!(Context.length), length))
+        }
         Instr::Change(Change::SaveManner) => {
             let quiet = out.shift_left(slot!(Context.manner.quiet), 32_i64);
             out.or(slot!(Context.manner.audience), quiet).into()
@@ -255,6 +270,25 @@ fn in_line(out: &mut Course<'_>, around: &mut Surroundings<'_>) -> Option<Given>
         }
         _ => return None,
     })
+}
+
+/// None where some map is of areas, whose distances are not worked out from axes.
+fn distance(out: &mut Course<'_>, around: &mut Surroundings<'_>, a: Reg, b: Reg) -> Option<Given> {
+    if around.rules.boards.iter().any(|board| board.grid.is_areas()) {
+        return None;
+    }
+    let (start, cells) = around.by_cell(out, MapTable::Axes, AXES_WIDTH);
+    let [a, b] = [a, b].map(|cell| {
+        out.stop_if_outside(cell, cells);
+        out.element(start, cell, 8 * AXES_WIDTH)
+    });
+    let [first, second, third] = [0, 1, 2].map(|axis| {
+        let (a, b) = (out.load(a, word(axis)), out.load(b, word(axis)));
+        let apart = out.subtract(a, b);
+        out.builder.ins().iabs(apart)
+    });
+    let furthest = out.max(first, second);
+    Some(out.max(furthest, third).into())
 }
 
 fn count_rule(out: &mut Course<'_>, rule: RuleId) {

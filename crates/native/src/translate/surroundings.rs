@@ -23,10 +23,6 @@ pub struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
-    pub fn has_one_map(&self) -> bool {
-        self.rules.boards.len() == 1
-    }
-
     /// A table's address and its length. With no map in use, one of a map is left to the interpreter.
     pub fn table(&mut self, out: &mut Course<'_>, table: Table) -> (Value, Value) {
         let items = self.tables.get(self.rules, table);
@@ -65,13 +61,19 @@ impl Surroundings<'_> {
         out.load(address, Member::word(0))
     }
 
-    /// The address of a cell's neighbours. For what is no cell, the packet ends with none.
-    pub fn neighbours(&mut self, out: &mut Course<'_>, place: Reg) -> Value {
-        let (start, len) = self.table(out, Table::OfMap(MapTable::Neighbours));
+    /// The address of a table with `width` values for each cell, and how many cells there are.
+    pub fn by_cell(&mut self, out: &mut Course<'_>, table: MapTable, width: i64) -> (Value, Value) {
+        let (start, len) = self.table(out, Table::OfMap(table));
         let cells = match &self.rules.boards[..] {
             [only] => out.get(only.grid.cell_count() as i64),
-            _ => out.shift_right(len, 3_i64),
+            _ => out.shift_right(len, i64::from(width.ilog2())),
         };
+        (start, cells)
+    }
+
+    /// The address of a cell's neighbours. For what is no cell, the packet ends with none.
+    pub fn neighbours(&mut self, out: &mut Course<'_>, place: Reg) -> Value {
+        let (start, cells) = self.by_cell(out, MapTable::Neighbours, 8);
         let is_off_map = out.is_outside(place, cells);
         out.give_if(is_off_map, NONE);
         out.element(start, place, 64)

@@ -2,6 +2,7 @@
 
 use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
+use scn_bytecode::MAX_UNITS;
 use scn_bytecode::instr::{Family, Reg, SINK};
 use scn_ir::{KindId, NONE};
 use scn_machine::state::{END_OF_CHAIN, Life, Unit, Visibility};
@@ -118,7 +119,10 @@ pub fn occupant(
     kind: Option<KindId>,
 ) -> Given {
     let occupants = around.vectors.occupants;
-    let is_off_map = out.is_outside(at, occupants.len);
+    let is_off_map = match &around.rules.boards[..] {
+        [only] => out.is_outside(at, only.grid.cell_count() as i64),
+        _ => out.is_outside(at, occupants.len),
+    };
     out.detour_if(is_off_map);
     let address = out.item(occupants, at);
     let id = out.load(address, Member::HALF_WORD);
@@ -129,8 +133,13 @@ pub fn occupant(
             .flatten()
             .any(|it| it.ends() == (NONE, NONE));
     if takes_any && only_tests && !around.rules.layout.conceals {
-        let is_empty = out.is_outside(id, around.vectors.units.len);
+        let is_empty = out.test(id, IntCC::UnsignedGreaterThan, MAX_UNITS as i64);
         return Given::Either(is_empty, NONE, 0);
+    }
+    if let (Some(side), None, false) = (side, kind, around.rules.layout.conceals)
+        && out.is_hard_to_predict()
+    {
+        return of_side(out, around, id, side);
     }
     let unit = unit_or(out, around, id, NONE);
     let next = out.load(unit, member!(Unit, next_here));
@@ -149,4 +158,21 @@ pub fn occupant(
     }
     // Any unit takes the same way as the first.
     if only_tests { Given::Const(0) } else { id.into() }
+}
+
+/// The unit with this id if there is one and it is of a side, with no branch on either.
+fn of_side(out: &mut Course<'_>, around: &Surroundings<'_>, id: Value, side: Reg) -> Given {
+    let units = around.vectors.units;
+    let has_none = out.is_outside(0_i64, units.len);
+    out.give_if(has_none, NONE);
+    let is_empty = out.is_outside(id, units.len);
+    let readable = out.select(is_empty, 0_i64, id);
+    let unit = out.item(units, readable);
+    let next = out.load(unit, member!(Unit, next_here));
+    let next = out.select(is_empty, i64::from(END_OF_CHAIN), next);
+    let is_shared = out.test(next, IntCC::NotEqual, i64::from(END_OF_CHAIN));
+    out.detour_if(is_shared);
+    let own = out.load_signed(unit, member!(Unit, side));
+    let (fits, found) = (out.test(own, IntCC::Equal, side), out.select(is_empty, NONE, id));
+    out.select(fits, found, NONE).into()
 }

@@ -6,6 +6,9 @@ use super::{Body, Emitter};
 use crate::instr::*;
 use crate::rules::FieldLayout;
 
+/// A loop over fewer places than this may be written out by the optimiser.
+const MIN_RUN: usize = 32;
+
 impl<'a> Emitter<'a> {
     /// Lowers a loop over the items of a list.
     pub fn for_each(&mut self, list: &'a Expr, body: Body<'_, 'a>) {
@@ -80,6 +83,11 @@ impl<'a> Emitter<'a> {
                 this.asm.emit_into(last, Read::LastCell);
                 this.counting(counter, last, body);
             }
+            &Source::Places(Some(terrain)) if let Some((first, last)) = this.run_of(terrain) => {
+                let (counter, last) =
+                    (this.asm.constant_into(first - 1), this.asm.constant_into(last));
+                this.counting(counter, last, body);
+            }
             source => {
                 let cursor = this.asm.register();
                 this.look_up(source, this.narrowing(selection), cursor);
@@ -87,6 +95,14 @@ impl<'a> Emitter<'a> {
             }
         });
         self.scope.in_acting_selection = outer;
+    }
+
+    /// The first and last places of a terrain, if it has many and they are all those in between.
+    fn run_of(&self, terrain: KindId) -> Option<(i64, i64)> {
+        let [board] = &self.rules.boards[..] else { return None };
+        let places @ &[first, .., last] = board.places_of(terrain) else { return None };
+        let is_run = places.len() >= MIN_RUN && (last - first) as usize + 1 == places.len();
+        (self.takes_shortcuts && is_run).then_some((first.into(), last.into()))
     }
 
     /// Lists a source that the state has an index for. False for any other.
@@ -198,7 +214,8 @@ impl<'a> Emitter<'a> {
         let ty = list.ty.element().unwrap_or(&Type::Nothing);
         let is_listed = match &list.op {
             Op::Select(s) => {
-                s.filter.is_none() && s.mapped.is_none() && matches!(s.source, Source::Units(_))
+                let is_indexed = matches!(s.source, Source::Units(_) | Source::Places(Some(_)));
+                s.filter.is_none() && s.mapped.is_none() && is_indexed
             }
             _ => true,
         };

@@ -13,6 +13,7 @@ use crate::state::{Credit, Registers, STEP_BUDGET};
 
 const MAX_TURNS: i64 = 10_000;
 
+#[inline]
 pub fn begin_turn(env: &mut Env<'_>, log: &mut Log<'_>) -> Result<(), Fault> {
     if env.world.turn >= MAX_TURNS {
         let hint = "give it a turn limit, as in: ending \"Nightfall\" after 20 turns";

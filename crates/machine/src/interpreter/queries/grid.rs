@@ -1,5 +1,7 @@
 //! Sight and paths on a grid, by the scenario's rules for its terrain.
 
+use std::ops::Range;
+
 use scn_bytecode::Board;
 use scn_bytecode::fault::{Fault, fault, nothing_there};
 use scn_bytecode::instr::{Gate, MovementEntries, Pc};
@@ -8,9 +10,9 @@ use scn_ir::*;
 use scn_space::grid::{Cell, Obstacle};
 use scn_space::search::{Arrival, Search, Steps};
 
-use crate::interpreter::caches::{CostField, Ground, GroundKey, Helper};
+use crate::interpreter::caches::{CostField, Doubt, Ground, GroundKey, Helper, Reach};
 use crate::interpreter::env::Env;
-use crate::state::Thread;
+use crate::state::{Thread, World};
 
 /// What `travel` gives where there is no way.
 const NO_WAY: u32 = 1_000_000;
@@ -30,6 +32,8 @@ struct Mover<'m, 'a> {
     backwards: bool,
     /// What else such a search must heed.
     barrier: Option<Pc>,
+    /// If they are being noted: the doubtful steps so far, until one is hindered.
+    doubts: Option<Vec<Doubt>>,
 }
 
 pub fn sees_between(env: &mut Env<'_>, a: i64, b: i64) -> Result<bool, Fault> {
@@ -57,13 +61,58 @@ pub fn cells_in_reach(
     let board = env.board()?;
     let (start, allowance) =
         (start_of(env, board, unit)?, allowance.clamp(0, NO_WAY.into()) as u32);
+    let rule = &env.rules.code.entries.movements[movement.index()];
+    let key = (ground_key(env, movement, unit)?, start, allowance);
+    let known = env.caches.grid.reaches.known.get(&key).cloned();
+    if let Some(Reach { cells, doubts }) = known.clone()
+        && is_unhindered(env, rule, unit, doubts)?
+    {
+        env.spend(steps_for(cells.len()))?;
+        let cells = &env.caches.grid.reaches.cells[cells];
+        return env.context.lists.add(cells.iter().map(|&cell| cell.into()));
+    }
+    let is_new = rule.is_fixed && known.is_none() && env.caches.grid.reaches.has_room();
     with_mover(env, board, movement, unit, |mover, search| {
+        mover.doubts = is_new.then(Vec::new);
         search.run(&board.grid, start, allowance, None, mover)?;
         let lists = &mut mover.env.context.lists;
         let reached = lists.add(search.reached().iter().map(|&cell| cell.into()))?;
         lists.get_mut(reached).sort_unstable();
+        if let Some(doubts) = &mover.doubts {
+            mover.env.caches.grid.reaches.add(key, lists.get(reached), doubts);
+        }
         Ok(reached)
     })
+}
+
+/// Asks about the doubtful steps of a remembered reach, just as a new search would.
+fn is_unhindered(
+    env: &mut Env<'_>,
+    rule: &MovementEntries,
+    unit: i64,
+    doubts: Range<usize>,
+) -> Result<bool, Fault> {
+    env.with_helper(|env, helper| {
+        let Some(traffic) = rule.traffic else { return Ok(true) };
+        for index in doubts {
+            let Doubt { from, to, gate } = env.caches.grid.reaches.doubts[index];
+            if could_hinder(gate, env.world, to)
+                && env.consult(&mut helper.thread, traffic, [unit, from.into(), to.into()])? != 0
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    })
+}
+
+#[inline(always)]
+fn could_hinder(gate: Gate, world: &World, to: Cell) -> bool {
+    match gate {
+        Gate::Never => false,
+        Gate::IfOccupied => world.units_at(to.into()).next().is_some(),
+        Gate::Always => true,
+    }
 }
 
 /// As much of the cheapest way to a goal as an allowance pays for; none if there is no way.
@@ -131,7 +180,8 @@ fn remembered_travel(
     let (key, game) = (ground_key(env, movement, unit)?, env.caches.grid.game);
     let (mut here, mut cost) = (from, None);
     loop {
-        let known = env.caches.grid.grounds.get_mut(&key).and_then(|it| it.fields.get_mut(&goal));
+        let ground = env.caches.grid.grounds.get_mut(&key).and_then(Option::as_mut);
+        let known = ground.and_then(|it| it.fields.get_mut(goal as usize)?.as_mut());
         let Some(field) = known else {
             env.caches.grid.remember(board.grid.cell_count());
             with_mover(env, board, movement, unit, |mover, search| {
@@ -163,6 +213,7 @@ fn start_of(env: &Env<'_>, board: &Board, unit: i64) -> Result<Cell, Fault> {
     unit.and_then(|unit| board.cell(unit.at)).ok_or_else(|| nothing_there("a unit on the map"))
 }
 
+#[inline]
 fn ground_key(env: &Env<'_>, movement: MovementId, unit: i64) -> Result<GroundKey, Fault> {
     let unit = env.world.unit(unit)?;
     let viewpoint = env.context.viewpoint;
@@ -181,7 +232,8 @@ fn with_mover<'a, T>(
 ) -> Result<T, Fault> {
     let (key, rule) =
         (ground_key(env, movement, unit)?, &env.rules.code.entries.movements[movement.index()]);
-    let mut ground = std::mem::take(env.caches.grid.grounds.entry(key).or_default());
+    let kept = env.caches.grid.grounds.get_mut(&key).and_then(Option::take);
+    let mut ground = kept.unwrap_or_default();
     if rule.is_fixed {
         ground.steps.resize(8 * board.grid.cell_count(), 0);
     }
@@ -200,39 +252,43 @@ fn with_mover<'a, T>(
             stops: false,
             backwards: false,
             barrier: None,
+            doubts: None,
         };
         let result = ask(&mut mover, search);
-        env.spend(steps_for(search)).and(result)
+        env.spend(steps_for(search.reached().len())).and(result)
     });
-    env.caches.grid.grounds.insert(key, ground);
+    env.caches.grid.grounds.insert(key, Some(ground));
     result
 }
 
 /// What a search costs of the budget.
-fn steps_for(search: &Search) -> i64 {
-    search.reached().len() as i64 / 8
+fn steps_for(cells_reached: usize) -> i64 {
+    cells_reached as i64 / 8
 }
 
 impl Mover<'_, '_> {
     /// For the step last priced.
-    #[inline]
+    #[inline(always)]
     fn gate(&mut self, from: Cell, to: Cell) -> Gate {
         let Some(routine) = self.rule.gate else { return Gate::Always };
-        *self.ground.gates[self.slot].get_or_insert_with(|| {
-            let arguments = [self.unit, from.into(), to.into()];
-            // A fault is left for `traffic` to meet, or not.
-            let answer = self.env.consult(self.thread, routine, arguments).ok();
-            answer.and_then(|it| Gate::ALL.get(it as usize).copied()).unwrap_or(Gate::Always)
-        })
+        self.ground.gates[self.slot].unwrap_or_else(|| self.ask_gate(routine, from, to))
+    }
+
+    #[cold]
+    fn ask_gate(&mut self, routine: Pc, from: Cell, to: Cell) -> Gate {
+        // A fault is left for `traffic` to meet, or not.
+        let answer = self.env.consult(self.thread, routine, [self.unit, from.into(), to.into()]);
+        let gate = answer.ok().and_then(|it| Gate::ALL.get(it as usize).copied());
+        *self.ground.gates[self.slot].insert(gate.unwrap_or(Gate::Always))
     }
 
     #[inline]
     fn could_be_hindered(&mut self, from: Cell, to: Cell) -> bool {
-        match self.gate(from, to) {
-            Gate::Never => false,
-            Gate::IfOccupied => self.env.world.units_at(to.into()).next().is_some(),
-            Gate::Always => true,
+        let gate = self.gate(from, to);
+        if let Some(doubts) = self.doubts.as_mut().filter(|_| gate != Gate::Never) {
+            doubts.push(Doubt { from, to, gate });
         }
+        could_hinder(gate, self.env.world, to)
     }
 
     /// Remembers the cheapest way to a goal from every cell, over what never changes.
@@ -255,8 +311,10 @@ impl Mover<'_, '_> {
                     if could_be_barred { Some([cell, next]) } else { doubts[next as usize] };
             }
         }
-        let field = CostField { costs, doubts, steps: steps_for(search), paid_in: game };
-        self.ground.fields.insert(goal, field);
+        let field =
+            CostField { costs, doubts, steps: steps_for(search.reached().len()), paid_in: game };
+        self.ground.fields.resize_with(grid.cell_count(), || None);
+        self.ground.fields[goal as usize] = Some(Box::new(field));
         Ok(())
     }
 }
@@ -307,6 +365,9 @@ impl Steps for Mover<'_, '_> {
             }
             None => 0,
         };
+        if traffic != 0 {
+            self.doubts = None;
+        }
         Ok(match traffic {
             2 => Arrival::Blocked,
             0 if !self.stops => Arrival::GoesOn,

@@ -5,42 +5,52 @@ use scn_bytecode::fault::Fault;
 use scn_ir::*;
 
 use crate::interpreter::env::Env;
-use crate::state::{Observer, Unit};
+use crate::state::Observer;
 
 /// The units in play that the one who is looking sees, in the order of their handles.
-#[inline(never)]
+#[inline(always)]
 pub fn list_units(
     env: &mut Env<'_>,
     kind: Option<KindId>,
     side: Option<i64>,
     at: Option<i64>,
 ) -> Result<i64, Fault> {
+    let Some(place) = at.filter(|&at| at != NONE) else {
+        return go_through_all(env, kind, side, at);
+    };
     let (rules, world, viewpoint) = (env.rules, &*env.world, env.context.viewpoint);
-    let (numbering, items) = (world.numbering(viewpoint), &mut env.context.lists.items);
-    let fits = |unit: &Unit| unit.matches(rules, viewpoint, kind, side);
+    let items = &mut env.context.lists.items;
     let start = items.len();
-    match at {
-        Some(NONE) | None => {
-            for &id in &numbering.roster {
-                let unit = &world.units[id as usize];
-                if fits(unit) && at.is_none_or(|at| unit.at == at) {
-                    items.push(id.into());
-                }
-            }
-            env.context.fuel -= numbering.roster.len() as i64 / 8;
+    for (id, unit) in world.units_at(place) {
+        if viewpoint.sees(unit) && unit.matches(rules, viewpoint, kind, side) {
+            items.push(id.into());
         }
-        Some(place) => {
-            let here = world.units_at(place).filter(|(_, unit)| viewpoint.sees(unit) && fits(unit));
-            here.for_each(|(id, _)| items.push(id.into()));
-            if items.len() > start + 1 {
-                items[start..].sort_unstable_by_key(|&id| numbering.handles[id as usize]);
-            }
-        }
+    }
+    if items.len() > start + 1 {
+        let handles = &world.numbering(viewpoint).handles;
+        items[start..].sort_unstable_by_key(|&id| handles[id as usize]);
     }
     env.context.lists.since(start)
 }
 
-/// What [`Machine::units`] would give, from anywhere.
+#[inline(never)]
+fn go_through_all(
+    env: &mut Env<'_>,
+    kind: Option<KindId>,
+    side: Option<i64>,
+    at: Option<i64>,
+) -> Result<i64, Fault> {
+    let (rules, world, viewpoint) = (env.rules, &*env.world, env.context.viewpoint);
+    let roster = &world.numbering(viewpoint).roster;
+    let fits = |&id: &i64| {
+        let unit = &world.units[id as usize];
+        unit.matches(rules, viewpoint, kind, side) && at.is_none_or(|at| unit.at == at)
+    };
+    env.context.fuel -= roster.len() as i64 / 8;
+    env.context.lists.add(roster.iter().map(|&id| id.into()).filter(fits))
+}
+
+/// What [`list_units`] would give, from anywhere.
 #[inline(never)]
 pub fn list_roster(
     env: &mut Env<'_>,
@@ -54,7 +64,7 @@ pub fn list_roster(
     env.context.lists.add(units.iter().copied())
 }
 
-/// How many [`Machine::units`] would give, from anywhere.
+/// How many [`list_units`] would give, from anywhere.
 #[inline(always)]
 pub fn count_units(env: &mut Env<'_>, kind: Option<KindId>, side: Option<i64>) -> i64 {
     let roster = &env.world.numbering(env.context.viewpoint).roster;
