@@ -47,6 +47,27 @@ fn breakthrough() {
 }
 
 #[test]
+fn othello() {
+    assert_eq!(tree("othello", "--depth 7")["nodes"], json!([4, 12, 56, 244, 1396, 8200, 55092]));
+}
+
+/// In 20,000 games of OpenSpiel's the moves had a mean of 109.3 and a standard deviation of 24.8.
+#[test]
+fn gomoku() {
+    assert_eq!(tree("gomoku", "--depth 2")["nodes"], json!([225, 225 * 224]));
+    let moves = uniform_play("gomoku", 2000)["mean_decisions"].as_f64().unwrap();
+    assert!((moves - 109.3).abs() < 2.4, "{moves}");
+}
+
+#[test]
+fn leduc_poker() {
+    let tree = tree("leduc-poker", "");
+    assert_eq!(tree["terminals"], 5520);
+    assert_eq!(tree["wins"], json!({ "First": "95/192", "Second": "41/96" }));
+    assert_eq!(tree["expected"], json!({ "First": "-5/64", "Second": "5/64" }));
+}
+
+#[test]
 fn pig() {
     let report = uniform_play("pig", 10_000);
     assert_first_wins(&report, 0.512658);

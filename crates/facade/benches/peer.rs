@@ -1,4 +1,4 @@
-//! Random playouts of four classic games on one thread, beside OpenSpiel's hand-written C++.
+//! Random playouts of seven classic games on one thread, beside OpenSpiel's hand-written C++.
 //!
 //! It needs `python3`, and on its first run installs OpenSpiel from PyPI under `target/`.
 
@@ -16,18 +16,29 @@ const OPEN_SPIEL: &str = "open_spiel==2.0.2";
 const ROUNDS: usize = 7;
 
 /// Each game, with the playouts that take either about half a second.
-const GAMES: [(&str, u32); 4] =
-    [("tic-tac-toe", 400_000), ("connect-four", 60_000), ("breakthrough", 10_000), ("pig", 40_000)];
+const GAMES: [(&str, u32); 7] = [
+    ("tic-tac-toe", 400_000),
+    ("connect-four", 60_000),
+    ("breakthrough", 10_000),
+    ("pig", 40_000),
+    ("leduc-poker", 600_000),
+    ("gomoku", 5000),
+    ("othello", 1500),
+];
 
 /// Takes a game, a number of playouts and a seed, and prints the seconds. The evaluator's
-/// playouts never come back to Python, and neither its start nor the import is timed.
+/// playouts never come back to Python, and neither its start nor the import is timed. Its search
+/// cannot start at a chance node, so it is spared a first deal.
 const TIMER: &str = "
 import sys, timeit, pyspiel
 game, playouts, seed = pyspiel.load_game(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
 evaluator = pyspiel.RandomRolloutEvaluator(playouts, seed)
 bot = pyspiel.MCTSBot(game, evaluator, uct_c=2, max_simulations=1, max_memory_mb=100,
                       solve=False, seed=seed, verbose=False)
-print(timeit.timeit(lambda: bot.mcts_search(game.new_initial_state()), number=1))
+start = game.new_initial_state()
+while start.is_chance_node():
+    start.apply_action(start.legal_actions()[0])
+print(timeit.timeit(lambda: bot.mcts_search(start), number=1))
 ";
 
 fn main() -> Result<(), Box<dyn Error>> {
