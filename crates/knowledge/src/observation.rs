@@ -1,7 +1,7 @@
 //! What a seat observes of a game, in a form that means the same in any other game.
 //!
-//! Two games look the same to a seat if they agree on each step that it witnesses, and on how things
-//! stood just before each.
+//! Two games look the same to a seat if they agree on each step that it witnesses, and on how
+//! things stood just before each.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;

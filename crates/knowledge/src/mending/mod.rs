@@ -1,8 +1,8 @@
 //! Changes an imagined world until it looks like a seat's picture of the true one.
 //!
-//! It changes as little as it can, and keeps what the rules dealt out: a unit that turns up is taken
-//! from among those in hiding, and a value that is shown changes places with one that is not. Only
-//! the picture comes from the true game.
+//! It changes as little as it can, and keeps what the rules dealt out: a unit that turns up is
+//! taken from among those in hiding, and a value that is shown changes places with one that is not.
+//! Only the picture comes from the true game.
 
 mod clue;
 mod planting;

@@ -14,13 +14,17 @@ use crate::picture::{Figure, SeenUnit};
 /// Of so many hiding places, a unit that should not have been found takes the farthest.
 const HIDING_PLACES_TRIED: usize = 3;
 
+/// Whether a unit, which may be in view and look some way, could stand for one that was seen.
+type Suits<'a> = &'a dyn Fn(Figure, &Unit, Option<Figure>) -> bool;
+
 /// Gives the unit that stands for each one that was seen.
 pub fn mend(mender: &mut Mender<'_>, seen: &[Arc<SeenUnit>]) -> Vec<Option<usize>> {
     let figures: Vec<Figure> = seen.iter().map(|unit| unit.figure).collect();
     let cast = cast(mender, &figures);
     let parts = || figures.iter().zip(&cast).filter_map(|(&figure, &id)| Some((figure, id?)));
-    let (mut is_cast, mut is_settled) = (vec![false; mender.world.units.len()], Vec::new());
-    is_settled.clone_from(&is_cast);
+    let mut is_cast = vec![false; mender.world.units.len()];
+    // Those whose true kind has been seen.
+    let mut is_settled = is_cast.clone();
     for (figure, id) in parts() {
         (is_cast[id], is_settled[id]) = (true, figure.is_known);
     }
@@ -60,7 +64,7 @@ fn cast(mender: &mut Mender<'_>, figures: &[Figure]) -> Vec<Option<usize>> {
     }
     let is_new =
         |looks: Figure| looks.handle > before.world.numbering(before.viewpoint).last_handle;
-    let tests: [&dyn Fn(Figure, &Unit, Option<Figure>) -> bool; 4] = [
+    let tests: [Suits<'_>; 4] = [
         &|figure, _, looks| looks == Some(figure),
         &|figure, _, looks| looks.is_some_and(|it| (it.kind, it.at) == (figure.kind, figure.at)),
         &|figure, unit, _| could_be(now.rules, unit.kind, figure),

@@ -36,8 +36,8 @@ pub struct Account {
     pub tries: usize,
 }
 
-/// None if the game cannot be brought to any moment that was observed. The walker stops trying for a
-/// better account once its work is past `limit`.
+/// None if the game cannot be brought to any moment that was observed. The walker stops trying for
+/// a better account once its work is past `limit`.
 pub fn explain(
     walker: &mut Walker,
     first: Outset,

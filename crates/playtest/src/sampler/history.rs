@@ -16,7 +16,8 @@ const MAX_FORKS: usize = 32;
 
 const MAX_LEADS: usize = 64;
 
-/// How often a history is played again after it had to be mended, and after it only had secrets planted.
+/// How often a history is played again after it had to be mended, and after it only had secrets
+/// planted.
 const RETRIES_IF_MENDED: u8 = 3;
 const RETRIES_IF_PLANTED: u8 = 1;
 
@@ -147,7 +148,7 @@ impl History {
             if walker.game.replace_world(world).is_err() {
                 return Some(Progress::Lost);
             }
-            wanted.moment.decider.map(|side| walker.game.attend(side));
+            walker.attend(wanted.moment.decider);
             is_there = wanted.moment.admits(Moment::of(&walker.game, reader));
         }
         let (mut likelihood, mut option) = (stop.trail.likelihood - libm::log(tries as f64), None);

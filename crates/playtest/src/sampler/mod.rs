@@ -40,7 +40,8 @@ pub struct Possibility<'a> {
 }
 
 impl Sampler {
-    /// It keeps `count` worlds, in which the others mostly play as the doctrines of `expected` would.
+    /// It keeps `count` worlds, in which the others mostly play as the doctrines of `expected`
+    /// would.
     pub fn new(expected: &Lineup, seat: SideId, count: usize) -> Self {
         Self { walker: Walker::new(expected, seat), count, histories: Vec::new() }
     }
@@ -104,7 +105,8 @@ impl Sampler {
         count
     }
 
-    /// Spends what is left on playing the worst histories again, now that it knows what they missed.
+    /// Spends what is left on playing the worst histories again, now that it knows what they
+    /// missed.
     fn improve(
         &mut self,
         abreast: usize,

@@ -109,6 +109,13 @@ impl Walker {
         self.game.restore(state, &self.journal);
     }
 
+    /// Of several decisions that are waiting, takes up this side's.
+    pub fn attend(&mut self, side: Option<SideId>) {
+        if let Some(side) = side {
+            self.game.attend(side);
+        }
+    }
+
     /// Guesses unseen steps, and gives the place on the way that looks most like the observation.
     pub fn walk(&mut self, outset: &Outset, observed: &Observations<'_>) -> Stop {
         let (wanted, reader) = (observed.situation(outset.goal), self.reader());
@@ -118,7 +125,7 @@ impl Walker {
             if self.game.step() == Step::Over || self.game.turn() > wanted.moment.turn {
                 break;
             }
-            wanted.moment.decider.map(|side| self.game.attend(side));
+            self.attend(wanted.moment.decider);
             let mut is_right = false;
             if wanted.moment.admits(Moment::of(&self.game, reader)) {
                 let stop = self.stop(outset, outset.goal, observed, &trail);
@@ -163,7 +170,7 @@ impl Walker {
                 break;
             }
             let own = self.game.waiting().find(|&(seat, _)| seat == self.seat);
-            own.map(|(_, side)| self.game.attend(side));
+            self.attend(own.map(|(_, side)| side));
             let moment = Moment::of(&self.game, self.reader());
             let as_now = observed.now.moment.admits(moment).then_some(observed.steps.len());
             if let Some(goal) = goals.get(&moment).copied().or(as_now)
@@ -272,7 +279,8 @@ impl Walker {
         drawn == 1
     }
 
-    /// None if there is no such step, or it leads to a fault.
+    /// None if there is no such step, or it leads to a fault. One that comes before a step which
+    /// was seen at this same decision is `without_pass`, since a pass would close the decision.
     fn step_unseen(
         &mut self,
         outset: &Outset,
@@ -282,7 +290,7 @@ impl Walker {
     ) -> Option<()> {
         // While sides act simultaneously, the others need not wait for the seat.
         let other = self.game.waiting().find(|&(seat, _)| seat != self.seat);
-        other.filter(|_| !without_pass).map(|(_, side)| self.game.attend(side));
+        self.attend(other.filter(|_| !without_pass).map(|(_, side)| side));
         self.unseen_ways(without_pass).first()?;
         let chances = self.priors.chances(&mut self.game, outset.plans, stream);
         let ways = self.unseen_ways(without_pass);

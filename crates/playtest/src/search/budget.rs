@@ -14,8 +14,8 @@ const LEAST: u64 = MOST_WORK / 16;
 /// What a side shares among its decisions in one game.
 const FOR_A_GAME: u64 = 80 * MOST_WORK;
 
-/// A side's work for each decision, and the work that it took to tell. It counts the side's decisions
-/// in a game of its own between the bots that it expects.
+/// A side's work for each decision, and the work that it took to tell. It counts the side's
+/// decisions in a game of its own between the bots that it expects.
 pub fn per_decision(expected: &Lineup, side: SideId, seed: u64) -> (u64, u64) {
     let mut game = Game::new(expected.rules().clone(), Journal::off());
     let (mut bots, mut dice) = (DoctrineBots::new(expected.clone(), seed), Stream::new(seed));

@@ -9,9 +9,9 @@ struct Arm {
     results: Vec<f64>,
 }
 
-/// The index of the best of `width` options. If the first `is_usual`, another must be clearly better.
-/// `play` gives the worth of an option in the playout with some number, or none if there is no work
-/// left for it. Gives none if that happens before the options can be compared.
+/// The index of the best of `width` options. If the first `is_usual`, another must be clearly
+/// better. `play` gives the worth of an option in the playout with some number, or none if there is
+/// no work left for it. Gives none if that happens before the options can be compared.
 pub fn best(
     width: usize,
     is_usual: bool,

@@ -34,7 +34,8 @@ fn sampler(rules: &Arc<Rules>, reader: Reader, count: usize) -> Sampler {
     Sampler::new(&lineup(rules, bot), seat, count)
 }
 
-/// The sampler's worlds with their weights, each checked to look to the seat just like the true one.
+/// The sampler's worlds with their weights, each checked to look to the seat just like the true
+/// one.
 #[track_caller]
 fn update(sampler: &mut Sampler, truth: &Game) -> Vec<(Game, f64)> {
     let (reader, stream) = (Reader::Seat(sampler.seat()), &mut Stream::new(truth.turn() as u64));

@@ -144,7 +144,7 @@ fn a_decision_keeps_to_its_budget_however_long_and_wide_the_game_is() {
             turn {{ counting }}
             phase counting {{ for s in sides {{ for round in 1..50 {{ s acts }} }} }}
             action "Add" {{ pick n from 1..400; total += n }}
-            victory {{ ending "Enough" after {turns} turns won by if total > 9999 then Odd else Even }}"#
+            victory {{ ending "End" after {turns} turns won by if total > 99 then Odd else Even }}"#
         ));
         let lineup = Lineup::new(rules, &["random", "search"]).unwrap();
         let (mut game, mut bots) = (observed(&lineup, &[]).unwrap(), Bots::new(lineup, 1));
