@@ -10,6 +10,8 @@ use scn_diagnostic::printable;
 use scn_engine::Rules;
 use scn_learn::Budget;
 
+use crate::output::remark;
+
 /// Lessons and games, and the bars that show how far they have come.
 pub struct Progress {
     pub teacher: Teacher,
@@ -36,11 +38,19 @@ impl Progress {
         Ok(Self { teacher, bars })
     }
 
-    /// Lets Ctrl-C stop the work and not the program, so that the results so far can be shown.
+    /// Lets Ctrl-C stop the work and not the program, so that the results so far can be shown. In
+    /// the first lesson there are none, and it does not wait for the learner to notice.
     pub fn catch_interrupt(self) -> Self {
-        let stop = self.teacher.runner.stop.clone();
+        let (stop, bars) = (self.teacher.runner.stop.clone(), self.bars.clone());
         // Where no handler can be set, Ctrl-C simply ends the program, as a second one always does.
         ctrlc::set_handler(move || {
+            if bars.is_before_games() {
+                bars.screen.clear().ok();
+                remark(
+                    "Stopped while the bots were learning. A smaller `--budget` takes less time.",
+                );
+                std::process::exit(1);
+            }
             if stop.swap(true, Ordering::Relaxed) {
                 std::process::exit(130);
             }
@@ -62,6 +72,11 @@ impl Progress {
 }
 
 impl Bars {
+    fn is_before_games(&self) -> bool {
+        let task = self.task.lock().unwrap_or_else(PoisonError::into_inner);
+        task.is_some() && self.games.position() == 0
+    }
+
     fn advance(&self, steps: u64) {
         let task = self.task.lock().unwrap_or_else(PoisonError::into_inner);
         task.as_ref().unwrap_or(&self.games).inc(steps);

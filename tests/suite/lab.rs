@@ -257,13 +257,13 @@ fn tuning_says_so_when_no_setting_reaches_the_target() {
     }
 }
 
+/// Sends Ctrl-C to a command that would go on for hours.
 #[cfg(target_os = "linux")]
-#[test]
-fn ctrl_c_prints_the_results_so_far() {
+fn interrupted(line: &str) -> Run {
     use std::process::{Command, Stdio};
 
     let folder = range();
-    let mut command = folder.command(&["sim", "archery.scn", "--games", "1000000000000", "--json"]);
+    let mut command = folder.command(&line.split(' ').collect::<Vec<_>>());
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // Its handler is set once the kernel lists the second signal among those caught.
     let is_listening = || {
@@ -275,8 +275,21 @@ fn ctrl_c_prints_the_results_so_far() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    let run = Run::from(child.wait_with_output().unwrap()).exits(1);
+    Run::from(child.wait_with_output().unwrap()).exits(1)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_prints_the_results_so_far() {
+    let run = interrupted("sim archery.scn --games 1000000000000 --json");
     assert!(run.json()["games"].as_u64().unwrap() < 1_000_000_000 && run.stderr.contains("so far"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_stops_a_lesson() {
+    let run = interrupted("sim thief --bot learned --budget 10000");
+    assert!(run.stdout.is_empty() && run.stderr.contains("`--budget`"), "{}", run.stderr);
 }
 
 const LEVY: &str = r#"

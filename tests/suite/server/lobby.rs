@@ -74,3 +74,14 @@ fn another_game_has_new_links_and_the_saved_one_is_set_aside() {
     assert_eq!(old.link("First").state(), events.state);
     assert_eq!(old.link("First").path, first.path);
 }
+
+#[test]
+fn a_side_with_no_doctrine_is_offered_a_learned_bot_first_and_its_game_is_saved_with_it() {
+    let folder = Folder::new();
+    let server = serve_in(&folder, "--save pig.game");
+    let (host, pig) = (server.link("host"), "classics/pig");
+    let described = host.post("/describe", json!({ "scenario": pig })).json();
+    assert_eq!(names(&described["seats"][1]["bots"]), ["learned", "search", "random"]);
+    host.post("/start", json!({ "scenario": pig, "bots": { "Second": "learned" } })).json();
+    assert!(folder.read("pig.game").contains("learned doctrine"));
+}

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 use scn::internal::{Examiner, read_text};
 use scn_diagnostic::{Code, Diagnostic, join_and};
-use scn_playtest::sim::Batch;
+use scn_playtest::sim::{Batch, Tally};
 use scn_report::{Merged, Results, Shard, Study, page, words};
 
 use super::{
@@ -71,7 +71,10 @@ pub fn run(args: &Sim, out: &mut Output) -> Result<(), Failure> {
     let was_stopped = progress.end();
     let checks = checks.or_else(|fault| if was_stopped { Ok(None) } else { Err(fault) });
 
-    let study = Study::new(&batch, &tally, args.batch_args.start.invocation(), taught.summary());
+    // Only a page shows the maps, and a shard may become one.
+    let mapped =
+        if args.report.is_some() || args.shard.is_some() { &tally } else { &Tally::default() };
+    let study = Study::new(&batch, mapped, args.batch_args.start.invocation(), taught.summary());
     let results = Results { study, tally, checks: checks.map_err(within(lineup.rules()))? };
     match args.shard {
         Some(shard) => out.json(&shard.pack(&results)),
