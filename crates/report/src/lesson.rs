@@ -1,5 +1,6 @@
 //! What the bots taught themselves, and how that went.
 
+use scn_diagnostic::join_and;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -30,20 +31,15 @@ pub struct Stage {
     pub games: u64,
     /// Each player's name and win rate.
     pub wins: Vec<(String, f64)>,
-    /// How much the play moved in this stage, from 0 to 1.
+    /// The most that a side gained in this stage, as a share of a win.
     pub change: f64,
 }
 
 impl Lesson {
-    /// "Red", or "Red, plan 2 of 3" where a side mixes several.
-    pub fn heading(&self, plan: &Plan) -> String {
-        let own: Vec<&Plan> = self.plans.iter().filter(|other| other.side == plan.side).collect();
-        match own.iter().position(|other| other.doctrine == plan.doctrine) {
-            Some(index) if own.len() > 1 => {
-                format!("{}, plan {} of {}", plan.side, index + 1, own.len())
-            }
-            _ => plan.side.clone(),
-        }
+    /// Each doctrine once, after the names of the sides that share it.
+    pub fn distinct_plans(&self) -> Vec<(String, &Plan)> {
+        let alike = self.plans.chunk_by(|one, other| one.doctrine == other.doctrine);
+        alike.map(|plans| (join_and(plans.iter().map(|plan| &plan.side)), &plans[0])).collect()
     }
 
     /// A budget to try if this one was not enough.

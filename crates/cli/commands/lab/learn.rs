@@ -183,8 +183,9 @@ impl Course<'_> {
         let others = others.into_iter().map(|(side, bots)| format!("{side} ({})", join_or(bots)));
         let opponents = format!("play against {}", scn_diagnostic::join_and(others));
         let old = own.first().map_or(String::new(), |(_, bots)| format!(", as {}", join_or(bots)));
+        let foes = if answering.has_search() { ", against search" } else { "" };
         let columns = vec![
-            ("after", "with the new plan".to_owned(), rates(&tally)),
+            ("after", format!("with the new plan{foes}"), rates(&tally)),
             ("before", format!("before{old}"), rates(&before)),
         ];
         Ok(Outcome { learned, rules: rules.clone(), opponents, columns, games, tally })
@@ -222,8 +223,8 @@ impl Outcome {
             true => "Learning had levelled off.".to_owned(),
             false => format!("It was still improving: try `--budget {}`.", lesson.longer_budget()),
         });
-        for plan in &lesson.plans {
-            out.styled(Style::Bold, format!("\n{} ({})", lesson.heading(plan), plan.doctrine));
+        for (sides, plan) in lesson.distinct_plans() {
+            out.styled(Style::Bold, format!("\n{sides} ({})", plan.doctrine));
             plan.sentences.iter().for_each(|sentence| out.item('-', sentence));
         }
         out.line(format!("\nWins in {} each, on fresh seeds:", words::games(self.games)));

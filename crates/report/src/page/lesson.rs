@@ -13,8 +13,8 @@ pub fn section(results: &Results, lesson: &Lesson) -> Markup {
     html! {
         h2 { "How the bots play" }
         p.note { "They taught themselves from the rules, in " (games(lesson.games)) " against each other." }
-        div.panels.wide { @for plan in &lesson.plans { div {
-            h3 { (lesson.heading(plan)) " " small { (plan.doctrine) } }
+        div.panels.wide { @for (sides, plan) in lesson.distinct_plans() { div {
+            h3 { (sides) " " small { (plan.doctrine) } }
             ul.plan { @for sentence in &plan.sentences { li { (prose(sentence)) } } }
         } } }
         @if lesson.curve.len() > 1 { (curve(results, &lesson.curve)) }
@@ -30,13 +30,13 @@ fn curve(results: &Results, stages: &[Stage]) -> Markup {
         Line { name: &side.title, colour: &side.colour, rates: stages.iter().map(rate).collect() }
     });
     let rates = stages.iter().map(|stage| Some(exact(stage.change))).collect();
-    let change = Line { name: "Change in the stage", colour: NEUTRAL, rates };
+    let change = Line { name: "The most that a side gained in the stage", colour: NEUTRAL, rates };
     html! {
         h2 { "The learning curve" }
         p.note { "Lines that flatten show a result that no longer hangs on skill. The bots try things out while they learn, so these rates are rough." }
         div.panels.wide {
             (chart("Who won, by games played", &ticks, &wins.collect::<Vec<_>>()))
-            (chart("How much the play changed", &ticks, &[change]))
+            (chart("How much was still being learned", &ticks, &[change]))
         }
     }
 }
