@@ -35,6 +35,9 @@ fn cpu() -> f64 {
 fn main() {
     let runner = BatchRunner::new(Cores(setting("THREADS", 1.0) as usize));
     for name in std::env::args().skip(1).filter(|name| !name.starts_with('-')) {
+        let (name, only) = name
+            .split_once(':')
+            .map_or((name.clone(), None), |(a, b)| (a.to_owned(), Some(b.to_owned())));
         let rules = if name.ends_with(".scn") {
             scn_testing::compile(&std::fs::read_to_string(&name).unwrap())
         } else {
@@ -45,7 +48,7 @@ fn main() {
         let budget = Budget::of(setting("BUDGET", Budget::VERDICT.units()));
         let lesson = Lesson {
             lineup: &lineup,
-            pupils: playing_sides(&rules),
+            pupils: only.map_or(playing_sides(&rules), |it| vec![rules.party_named(&it).unwrap()]),
             budget,
             seed: setting("SEED", 1.0) as u64,
             start: None,
@@ -95,7 +98,7 @@ fn compare(runner: &BatchRunner, lineup: &Lineup, learned: &Learned) {
     let (base, own) = (play(&written), play(&all));
     let mut seen = Vec::new();
     for (side, seat) in own.players() {
-        let id = doctrine(&rules, learned, side).unwrap();
+        let Some(id) = doctrine(&rules, learned, side) else { continue };
         if setting("ALIKE", 0.0) == 0.0 && seen.contains(&id) {
             continue;
         }

@@ -4,12 +4,13 @@
 use std::collections::BTreeMap;
 
 use crate::algebra::{Solver, Symmetric, add_scaled, blend, dot};
-use crate::evidence::TopicEvidence;
+use crate::evidence::{TopicEvidence, WhimEvidence};
 use crate::knob;
 use crate::policy::{Block, Condition, Line, Policy};
 use crate::probe::Book;
 use crate::trial::Start;
 use crate::weighing::Failure;
+use crate::whims::Whims;
 
 /// What is kept with each round of what is known of the noise, and of other things.
 const NOISE_KEPT: f32 = 0.7;
@@ -20,6 +21,7 @@ const LONGEST_STEP: f32 = 0.25;
 const GRACE: u32 = 8;
 /// A topic with fewer decisions than this has not shown what its lines are worth.
 const FEW_DECISIONS: f32 = 40.0;
+const MOST_IDLE: f32 = 30.0;
 const MOST_LINES: usize = 48;
 
 pub struct Coach<'a> {
@@ -27,11 +29,15 @@ pub struct Coach<'a> {
     pub policy: Policy,
     /// Those that new lines may be given.
     pub conditions: Vec<Condition>,
+    pub whims: Whims,
+    /// By topic.
+    pub is_frequent: Vec<bool>,
     /// By topic.
     pub records: Vec<Record>,
     /// By term: as [`TopicEvidence::pairs`] has them for each condition.
     pairs: BTreeMap<usize, Vec<[f32; 2]>>,
     games: f32,
+    gain_variance: f32,
 }
 
 /// What the rounds so far have shown of one topic. The sums fade.
@@ -83,7 +89,17 @@ impl<'a> Coach<'a> {
             ..Record::default()
         };
         let records = policy.blocks.iter().map(record).collect();
-        Self { book, policy, conditions, records, pairs: BTreeMap::new(), games: 0.0 }
+        Self {
+            book,
+            policy,
+            conditions,
+            whims: Whims::default(),
+            is_frequent: Vec::new(),
+            records,
+            pairs: BTreeMap::new(),
+            games: 0.0,
+            gain_variance: 0.0,
+        }
     }
 
     /// How often one side meets a topic in a game.
@@ -111,7 +127,13 @@ impl<'a> Coach<'a> {
                 .map(|(it, slope)| it.last_step * slope)
                 .sum::<f32>();
             record.note(evidence);
-            record.step(block, evidence, pace);
+            // The more often a topic comes up, the more its whims say, and the less its lots.
+            let frequency = evidence.decisions / (games * self.book.sides.len() as f32);
+            record.step(
+                block,
+                evidence,
+                pace * (4.0 / frequency).sqrt().clamp(knob("SLOW", 0.5), 1.0),
+            );
             let size = block.slots.len();
             for (index, slot) in block.slots.iter().enumerate() {
                 let pairs = self
@@ -119,8 +141,9 @@ impl<'a> Coach<'a> {
                     .entry(slot.term)
                     .or_insert_with(|| vec![[0.0; 2]; self.conditions.len() + 1]);
                 for (pair, row) in pairs.iter_mut().zip(evidence.pairs.chunks_exact(2 * size)) {
+                    let kept = knob("PKEPT", 0.96);
                     *pair =
-                        [KEPT * pair[0] + row[index], KEPT * KEPT * pair[1] + row[size + index]];
+                        [kept * pair[0] + row[index], kept * kept * pair[1] + row[size + index]];
                 }
             }
         }
@@ -130,12 +153,25 @@ impl<'a> Coach<'a> {
         }
     }
 
-    pub fn scale(&mut self, factor: f32) {
-        self.policy
-            .blocks
-            .iter_mut()
-            .flat_map(|block| &mut block.lines)
-            .for_each(|line| line.weight *= factor);
+    pub fn follow_whims(&mut self, evidence: &WhimEvidence, pace: f32, drag: f32) {
+        let variance = evidence.variance();
+        self.gain_variance = if self.gain_variance == 0.0 {
+            variance
+        } else {
+            0.7 * self.gain_variance + 0.3 * variance
+        };
+        let errors =
+            |(gains, squares): (f32, f32)| gains / (squares * self.gain_variance).max(1e-9).sqrt();
+        let errors: Vec<f32> = evidence.slopes().map(errors).collect();
+        self.whims.follow(&mut self.policy, &errors, pace, drag);
+    }
+
+    /// Call before each round, once its lines are settled.
+    pub fn choose_whims(&mut self) {
+        self.is_frequent = (0..self.records.len())
+            .map(|topic| self.frequency(topic) > knob("FREQ", 3.0))
+            .collect();
+        self.whims = Whims::of(self.book, &self.policy, &self.is_frequent);
     }
 
     /// Gives a topic a line with a condition, if the evidence for one stands out from the thousands
@@ -164,9 +200,19 @@ impl<'a> Coach<'a> {
             else {
                 continue;
             };
+            let excess = (all / all_noise.max(1e-12).sqrt()).abs() - knob("WAKE", 3.4)
+                + 0.2 * self.book.terms[it.term].it.priority.min(4.0);
+            let has_line =
+                block.lines.iter().any(|line| line.slot == slot && line.condition.is_none());
+            if !has_line && excess > best.map_or(0.0, |it| it.0) {
+                best = Some((
+                    excess,
+                    Line { slot, condition: None, weight: 0.5 * all.signum() / it.scale },
+                ));
+            }
             let weighs = |line: &Line| line.slot == slot && line.weight.abs() * it.scale > 0.5;
-            let needed = knob("GROW", 3.0)
-                + if slot == 0 || block.lines.iter().any(weighs) { 0.0 } else { 0.5 };
+            let needed = knob("GROW", 3.6)
+                + if slot == 0 || block.lines.iter().any(weighs) { 0.0 } else { 0.8 };
             for (&condition, &[sum, noise]) in self.conditions.iter().zip(pairs) {
                 let share = noise / all_noise.max(1e-12);
                 let errors = (sum - share * all) / (noise * (1.0 - share)).max(1e-12).sqrt();
@@ -184,7 +230,7 @@ impl<'a> Coach<'a> {
                 {
                     // The line is written for the rarer case.
                     let is_above = share < 0.5;
-                    let weight = if (errors > 0.0) == is_above { 0.3 } else { -0.3 } / it.scale;
+                    let weight = if (errors > 0.0) == is_above { 0.5 } else { -0.5 } / it.scale;
                     best = Some((
                         excess,
                         Line { slot, condition: Some(Condition { is_above, ..condition }), weight },
@@ -247,6 +293,41 @@ impl<'a> Coach<'a> {
         self.policy.gauges.retain(|&gauge| !is_lost(gauge));
         self.policy.proposals.retain(|&id| !failed(Failure::Proposal(id)));
         self.remove(broken);
+        for block in &mut self.policy.blocks {
+            for slot in (1..block.slots.len()).rev() {
+                let term = block.slots[slot].term;
+                if block.is_idle(slot)
+                    && (failures.contains_key(&Failure::Term(term))
+                        || lost(self.book.terms[term].it.aim))
+                {
+                    block.remove_slot(slot);
+                }
+            }
+        }
+    }
+
+    /// Stops working out the terms without a line that least has been said for, but for a share of them.
+    pub fn narrow(&mut self, share: f32) {
+        for (block, record) in self.policy.blocks.iter_mut().zip(&self.records) {
+            let promise = |slot: usize| {
+                let term = block.slots[slot].term;
+                let all = self
+                    .pairs
+                    .get(&term)
+                    .and_then(|pairs| pairs.last())
+                    .copied()
+                    .unwrap_or_default();
+                all[0].abs() / all[1].max(1e-12).sqrt() + 0.4 * self.book.terms[term].it.priority
+            };
+            let mut idle: Vec<usize> =
+                (0..block.slots.len()).filter(|&slot| block.is_idle(slot)).collect();
+            idle.sort_by(|&a, &b| promise(b).total_cmp(&promise(a)));
+            let share =
+                if record.all_decisions < FEW_DECISIONS && share > 0.0 { 1.0 } else { share };
+            let mut gone = idle.split_off(idle.len().min((share * MOST_IDLE).ceil() as usize));
+            gone.sort_unstable();
+            gone.into_iter().rev().for_each(|slot| block.remove_slot(slot));
+        }
     }
 
     fn remove(&mut self, mut lines: Vec<(usize, usize)>) {
@@ -255,7 +336,7 @@ impl<'a> Coach<'a> {
             let (block, record) = (&mut self.policy.blocks[topic], &mut self.records[topic]);
             // The topic as a whole stays as likely as it was.
             block.lines[0].weight += block.lines[line].weight * record.lines.remove(line).mean();
-            block.remove(line);
+            block.lines.remove(line);
             record.noise.remove(line);
         }
     }
@@ -284,10 +365,26 @@ impl<'a> Coach<'a> {
         }
     }
 
+    /// Makes it the doctrine that will be written, of at most so many lines.
+    pub fn conclude(&mut self, lines: usize) {
+        self.prune(lines, true);
+        self.narrow(0.0);
+        self.policy.tidy(self.book, false);
+        self.policy.commit(self.book);
+    }
+
     /// A copy to prune and write out, while this one goes on learning.
     pub fn copy(&self) -> Self {
         let (policy, records) = (self.policy.clone(), self.records.clone());
-        Self { policy, records, conditions: Vec::new(), pairs: BTreeMap::new(), ..*self }
+        Self {
+            policy,
+            records,
+            whims: Whims::default(),
+            is_frequent: Vec::new(),
+            conditions: Vec::new(),
+            pairs: BTreeMap::new(),
+            ..*self
+        }
     }
 }
 
@@ -304,7 +401,7 @@ impl Record {
             blend(
                 &mut sums,
                 KEPT,
-                &[evidence.decisions, evidence.sums[index], evidence.squares[index]],
+                &[evidence.samples, evidence.sums[index], evidence.squares[index]],
             );
             [line.count, line.sum, line.squares] = sums;
             line.grace = line.grace.saturating_sub(1);

@@ -4,6 +4,7 @@ use scn_engine::derive_seed;
 use scn_playtest::Lineup;
 use scn_playtest::sim::BatchRunner;
 
+use crate::Budget;
 use crate::coach::Coach;
 use crate::critic::{Critic, Features};
 use crate::evidence::Evidence;
@@ -14,12 +15,14 @@ use crate::probe::Probe;
 use crate::reward::Rewards;
 use crate::round::{Round, Tables};
 use crate::survey::Survey;
-use crate::work::Work;
+use crate::work::{SECOND, Work};
 
 /// A budget is spent in about so many rounds, each of so many games. Short games need not use it all.
 const ROUNDS: f32 = 140.0;
 const GAMES: [f32; 2] = [10.0, 128.0];
 const MOST_ROUNDS: f32 = 220.0;
+/// With fewer games than this, a lack of progress may be only a lack of luck.
+const MANY_GAMES: u64 = 4000;
 const STAGES: f32 = 12.0;
 
 // When things happen, as shares of the course.
@@ -34,7 +37,7 @@ const CLOSING: f32 = 0.88;
 pub const LINES: usize = 40;
 
 /// A stage that gains less of a win than this for every side has found nothing new.
-const LEVEL: f32 = 0.015;
+const LEVEL: f32 = 0.025;
 
 pub struct Course<'a> {
     probe: &'a Probe,
@@ -55,10 +58,13 @@ pub struct Course<'a> {
     /// Of a usual game.
     pub game_work: Work,
     steps: f32,
+    aimless_steps: f32,
     /// By side.
     win_rates: Vec<f32>,
     pub games: u64,
     pub curve: Vec<Stage>,
+    /// By stage, then by school.
+    gains: Vec<Vec<f32>>,
     stage: StageSoFar,
 }
 
@@ -88,13 +94,16 @@ impl<'a> Course<'a> {
             spread: 1.0,
             points: 0.0,
             losses: 0.0,
-            novelty: vec![0.0; sides],
+            novelty: 0.0,
+            nearness: 0.0,
+            margins: vec![[0.0; 2]; probe.margins.len()],
+            despair: vec![0.0; sides],
             frequency: features.milestones.iter().map(|rule| survey.fired[rule.index()]).collect(),
         };
         Self {
             probe,
             tables: Tables::new(lineup),
-            critic: Critic::new(features.count, pupils),
+            critic: Critic::new(features.doubts(), pupils),
             features,
             rewards,
             earlier: Vec::new(),
@@ -106,9 +115,11 @@ impl<'a> Course<'a> {
             boldness: vec![0.0; coaches.len()],
             game_work: 3.0 * survey.work / survey.games,
             steps: survey.decisions,
+            aimless_steps: survey.decisions.max(1.0),
             win_rates: vec![0.0; sides],
             games: 0,
             curve: Vec::new(),
+            gains: Vec::new(),
             stage: StageSoFar {
                 games: 0.0,
                 wins: vec![0.0; sides],
@@ -120,9 +131,7 @@ impl<'a> Course<'a> {
 
     /// Plays a round and learns from it. None if the runner is stopped.
     pub fn advance(&mut self, runner: &BatchRunner, seed: u64) -> Option<()> {
-        let games = (self.budget / knob("ROUNDS", ROUNDS) / self.game_work)
-            .clamp(GAMES[0], GAMES[1])
-            .round();
+        let games = self.games_a_round();
         self.set_rewards();
         let evidence = self.round().play(
             runner,
@@ -133,7 +142,11 @@ impl<'a> Course<'a> {
         let fitting = (self.features.count * self.features.count) as Work
             * (0.1 * evidence.samples.len() as Work + 0.04 * self.features.count as Work);
         let share = ((evidence.work + fitting) / self.budget).max(1.0 / MOST_ROUNDS);
-        self.critic.learn(evidence.games, &evidence.samples);
+        self.critic.learn(
+            evidence.games,
+            &evidence.samples,
+            1.0 - (knob("CMEM", 5.0) * share).min(0.2),
+        );
         // The first round only teaches the critic.
         if self.rounds > 0 {
             self.coach(&evidence, share);
@@ -141,7 +154,12 @@ impl<'a> Course<'a> {
         self.note(&evidence);
         self.rounds += 1;
         let hurry =
-            if self.has_levelled_off() && self.progress > PRUNING_STARTS { 3.0 } else { 1.0 };
+            if self.has_levelled_off() && self.progress > PRUNING_STARTS && self.games > MANY_GAMES
+            {
+                3.0
+            } else {
+                1.0
+            };
         self.progress += hurry * share;
         if self.progress >= 1.0
             || (self.progress * STAGES) as usize
@@ -150,6 +168,11 @@ impl<'a> Course<'a> {
             self.end_stage();
         }
         Some(())
+    }
+
+    fn games_a_round(&self) -> f32 {
+        let most = GAMES[1] * (self.budget / (Budget::VERDICT.units() as Work * SECOND)).max(1.0);
+        (self.budget / knob("ROUNDS", ROUNDS) / self.game_work).clamp(GAMES[0], most).round()
     }
 
     /// From 1 at the start to 0 at `end`.
@@ -161,39 +184,34 @@ impl<'a> Course<'a> {
         let (early, late) = (self.fading(SHAPING_ENDS), self.fading(GROWING_ENDS));
         self.rewards.points = knob("PTS", 0.15) + 0.1 * early;
         self.rewards.losses = knob("LOSS", 0.3) * early;
-        for (novelty, wins) in self.rewards.novelty.iter_mut().zip(&self.win_rates) {
-            *novelty = knob("NOV", 0.15) * late * (1.0 - wins / 0.12).max(0.0);
+        self.rewards.nearness =
+            if self.rounds == 0 { 0.0 } else { knob("MARGIN", 0.12) * (1.0 + early) };
+        self.rewards.novelty = knob("NOV", 0.15) * late;
+        let hopeless = 0.4 / self.probe.rules.players().count().max(1) as f32;
+        for (despair, wins) in self.rewards.despair.iter_mut().zip(&self.win_rates) {
+            *despair = (1.0 - wins / hopeless).max(0.0);
         }
     }
 
     fn round(&self) -> Round<'_> {
-        let is_growing = self.progress < GROWING_ENDS;
-        let shares = |coach: &Coach<'_>| {
-            let share = |topic| {
-                (knob("RARE", 4.0) / coach.frequency(topic).max(1.0))
-                    .sqrt()
-                    .clamp(knob("KAPPA", 0.25), 1.0)
-            };
-            (0..coach.records.len())
-                .map(|topic| if self.steps < 60.0 { 1.0 } else { share(topic) })
-                .collect()
-        };
         Round {
             probe: self.probe,
             features: &self.features,
             critic: &self.critic,
             rewards: &self.rewards,
-            policies: self.coaches.iter().map(|coach| &coach.policy).collect(),
-            conditions: self
-                .coaches
-                .iter()
-                .map(|coach| if is_growing { &coach.conditions[..] } else { &[] })
-                .collect(),
-            shares: self.coaches.iter().map(shares).collect(),
+            coaches: &self.coaches,
+            is_growing: self.progress < GROWING_ENDS,
             earlier: &self.earlier,
             veterans: if self.progress < CLOSING { 0.2 } else { 0.0 },
-            whims: knob("WHIM", 0.6) * self.fading(PRUNING_ENDS),
+            whims: knob("WHIM", 1.0) * (0.4 + self.fading(CLOSING)).min(1.0),
+            quests: knob("QUESTS", 0.6) * (2.0 * self.fading(0.55)).min(1.0),
+            thoroughness: if self.rounds == 0 {
+                1.0
+            } else {
+                (self.games_a_round() / GAMES[1]).clamp(knob("THOR", 0.25), 1.0)
+            },
             steps: self.steps,
+            aimless_steps: self.aimless_steps,
         }
     }
 
@@ -201,18 +219,28 @@ impl<'a> Course<'a> {
     fn coach(&mut self, evidence: &Evidence, share: f32) {
         let progress = self.progress;
         let pace =
-            knob("PACE", 0.8) * share.sqrt().min(0.2) * (0.4 + 2.0 * self.fading(1.0)).min(1.0);
+            knob("PACE", 0.7) * share.sqrt().min(0.2) * (0.4 + 2.0 * self.fading(1.0)).min(1.0);
         let pruned =
             ((progress - PRUNING_STARTS) / (PRUNING_ENDS - PRUNING_STARTS)).clamp(0.0, 1.0);
         let lines = knob("LINES", LINES as f32);
         for (school, coach) in self.coaches.iter_mut().enumerate() {
             let review = coach.step(&evidence.topics[school], evidence.games, pace);
+            coach.follow_whims(
+                &evidence.whims[school],
+                knob("EPACE", 1.5) * pace,
+                knob("EL1", 0.1) + knob("EL2", 0.2) * pruned,
+            );
             self.stage.gains[school] += review.gain;
             self.boldness[school] = 0.9 * self.boldness[school] + 0.44 * review.boldness;
-            coach.scale(1.0 + knob("BOLD", 0.15) * pace * review.boldness.clamp(-2.0, 2.0));
+            // Doubt keeps it trying other things, until it is time to be sure.
+            let doubt = knob("DECAY", 1.5) * share * (1.0 - pruned * pruned);
+            coach.policy.scale(
+                1.0 - doubt
+                    + knob("BOLD", 0.1) * pruned * pruned * pace * review.boldness.clamp(-2.0, 2.0),
+            );
             coach.forget(&evidence.failures[school], &evidence.topics[school]);
             if progress < GROWING_ENDS && self.rounds % 2 == 0 {
-                coach.grow(3);
+                coach.grow(4);
             }
             if progress >= CLOSING && self.closing_rounds == 0 {
                 coach.prune(lines as usize, true);
@@ -220,7 +248,11 @@ impl<'a> Course<'a> {
                 let first = (self.first_lines[school] as f32).max(2.0 * lines);
                 coach.prune((first * libm::powf(lines / first, pruned.sqrt())) as usize, false);
             }
+            coach.narrow(
+                ((GROWING_ENDS - progress) / (GROWING_ENDS - PRUNING_STARTS)).clamp(0.0, 1.0),
+            );
             coach.policy.tidy(coach.book, progress < GROWING_ENDS);
+            coach.choose_whims();
             if progress >= CLOSING {
                 coach.count_closing();
             }
@@ -241,12 +273,15 @@ impl<'a> Course<'a> {
             .iter_mut()
             .zip(&evidence.milestones)
             .for_each(|(mean, total)| follow(mean, *total));
-        self.win_rates
-            .iter_mut()
-            .zip(&evidence.wins)
-            .for_each(|(mean, total)| follow(mean, *total));
+        let sums =
+            self.rewards.margins.as_flattened_mut().iter_mut().zip(evidence.margins.as_flattened());
+        sums.for_each(|(mean, total)| follow(mean, *total));
+        let recent = recent * evidence.even_games / games;
+        for (rate, wins) in self.win_rates.iter_mut().zip(&evidence.wins) {
+            *rate += recent * (wins / evidence.even_games.max(1e-6) - *rate);
+        }
         crate::algebra::add_scaled(&mut self.stage.wins, 1.0, &evidence.wins);
-        self.stage.games += games;
+        self.stage.games += evidence.even_games;
         self.games += games as u64;
     }
 
@@ -259,7 +294,7 @@ impl<'a> Course<'a> {
         let rate = |side: scn_ir::SideId| {
             (
                 rules.program.side_name(side).to_owned(),
-                f64::from(stage.wins[side.index()] / stage.games),
+                f64::from(stage.wins[side.index()] / stage.games.max(1.0)),
             )
         };
         let gain = stage.gains.iter().copied().fold(0.0, f32::max);
@@ -268,23 +303,29 @@ impl<'a> Course<'a> {
             wins: pupils.into_iter().map(rate).collect(),
             change: gain.min(1.0).into(),
         });
+        self.gains.push(stage.gains.clone());
         stage.wins.iter_mut().chain(&mut stage.gains).for_each(|sum| *sum = 0.0);
         stage.games = 0.0;
         self.earlier.push(self.coaches.iter().map(|coach| coach.policy.clone()).collect());
     }
 
-    /// Whether its last two stages gained next to nothing.
+    /// Whether its last three stages gained next to nothing for any side.
     pub fn has_levelled_off(&self) -> bool {
-        matches!(&self.curve[..], [.., a, b] if a.change + b.change < f64::from(2.0 * LEVEL))
+        let Some(stages) = self.gains.last_chunk::<3>() else { return false };
+        (0..self.coaches.len())
+            .all(|school| stages.iter().map(|gains| gains[school]).sum::<f32>() < 3.0 * LEVEL)
     }
 
     /// Settles the weights. A side that the games still urge to be surer is made so.
     pub fn finish(&mut self) {
         for (coach, boldness) in self.coaches.iter_mut().zip(&self.boldness) {
             coach.settle(self.closing_rounds);
-            coach.prune(knob("LINES", LINES as f32) as usize, true);
-            coach.scale(if *boldness > 0.0 && self.steps > 6.0 { knob("SHARP", 2.0) } else { 1.0 });
-            coach.policy.tidy(coach.book, false);
+            coach.conclude(knob("LINES", LINES as f32) as usize);
+            coach.policy.scale(if *boldness > 0.0 && self.steps > 6.0 {
+                knob("SHARP", 2.0)
+            } else {
+                1.0
+            });
         }
     }
 }

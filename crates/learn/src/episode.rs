@@ -3,17 +3,19 @@
 use std::ops::Range;
 
 use scn_engine::{Fault, Game, Stream};
-use scn_ir::{NONE, RuleId, SideId};
+use scn_ir::{RuleId, SideId};
+use scn_machine::Patience;
 use scn_playtest::Match;
 
 use crate::algebra::add_scaled;
+use crate::coach::Coach;
 use crate::critic::{Sample, Tracker};
 use crate::evidence::{Evidence, TopicEvidence};
 use crate::knob;
 use crate::playing::{Pupils, play};
 use crate::policy::Policy;
 use crate::round::Round;
-use crate::weighing::{Scales, Whim, uniform};
+use crate::weighing::{Scales, uniform};
 use crate::work::Work;
 
 /// About how many positions of a game the critic learns from.
@@ -22,14 +24,17 @@ const SAMPLES: f32 = 8.0;
 const UNLIKELY: f32 = 0.003;
 
 /// How one side plays this game.
-struct Player<'a> {
+struct Player {
     side: SideId,
     school: usize,
-    policy: &'a Policy,
+    /// With its whims in it.
+    policy: Policy,
     /// Otherwise it is an earlier self, and nothing is learned from it.
     is_current: bool,
-    whim: Whim,
+    signs: Vec<f32>,
     taken: Vec<RuleId>,
+    decisions: f32,
+    patience: Patience,
 }
 
 /// One topic of a pupil's decision.
@@ -37,7 +42,6 @@ struct Note {
     step: usize,
     player: usize,
     seat: u8,
-    unit: i64,
     topic: usize,
     is_set_up: bool,
     /// Into `pulls`: by line, and then by slot.
@@ -51,12 +55,11 @@ struct Episode<'a> {
     evidence: &'a mut Evidence,
     scales: &'a mut Scales,
     stream: Stream,
-    players: Vec<Player<'a>>,
+    players: Vec<Player>,
     tracker: Tracker<'a>,
     /// By step, then by player.
     guesses: Vec<f32>,
-    /// Each unit that acted or changed, with the step in which it did.
-    involved: Vec<(usize, usize)>,
+    is_thorough: bool,
     steps: usize,
     samples: Vec<(usize, Vec<f32>)>,
     notes: Vec<Note>,
@@ -81,21 +84,46 @@ pub fn practise(
     let count = pupils.clone().count();
     let veteran =
         Some(stream.below(count)).filter(|_| count > 1 && uniform(&mut stream) < round.veterans);
+    // A side that never wins learns little, so in some games the others go easy on it.
+    let despair = pupils.clone().map(|(_, side)| round.rewards.despair[side.index()]);
+    let has_hope = despair.clone().any(|despair| despair == 0.0);
+    let is_eased =
+        has_hope && uniform(&mut stream) < knob("EASE", 0.6) * despair.fold(0.0, f32::max);
+    let skill = if is_eased { knob("SKILL", 0.4) * uniform(&mut stream) } else { 1.0 };
+    let is_thorough = uniform(&mut stream) < round.thoroughness;
     let player = |(index, (school, side)): (usize, (usize, SideId))| {
         let earlier =
             round.earlier.get(stream.below(round.earlier.len())).filter(|_| veteran == Some(index));
-        let policy = earlier.map_or(round.policies[school], |policies| &policies[school]);
-        let whim = if uniform(&mut stream) < round.whims {
-            Whim::draw(&mut stream, policy)
-        } else {
-            Whim::default()
-        };
-        Player { side, school, policy, is_current: earlier.is_none(), whim, taken: Vec::new() }
+        let mut policy =
+            earlier.map_or(&round.coaches[school].policy, |policies| &policies[school]).clone();
+        let skill = if round.rewards.despair[side.index()] > 0.0 { 1.0 } else { skill };
+        let is_current = earlier.is_none() && skill == 1.0;
+        let whims = Some(&round.coaches[school].whims).filter(|_| earlier.is_none());
+        policy.scale(skill);
+        let signs = whims
+            .map(|it| it.indulge(&mut policy, round.whims, round.quests, &mut stream))
+            .unwrap_or_default();
+        let Coach { book, is_frequent, .. } = &round.coaches[school];
+        if !(is_thorough && is_current) {
+            policy.lighten(is_frequent);
+            policy.tidy(book, false);
+        }
+        policy.commit(book);
+        Player {
+            side,
+            school,
+            policy,
+            is_current,
+            signs,
+            decisions: 0.0,
+            patience: Patience::default(),
+            taken: Vec::new(),
+        }
     };
     let players = pupils.enumerate().map(player).collect();
-    let tracker = Tracker::new(round.features, &table.game);
+    let tracker = Tracker::new(round.features, &table.game, skill);
     *scales = Scales::new(&round.probe.rules);
-    let (guesses, involved, samples, notes, pulls, conditions) = Default::default();
+    let (guesses, samples, notes, pulls, conditions) = Default::default();
     let mut episode = Episode {
         round,
         evidence,
@@ -104,7 +132,7 @@ pub fn practise(
         players,
         tracker,
         guesses,
-        involved,
+        is_thorough,
         steps: 0,
         samples,
         notes,
@@ -112,25 +140,22 @@ pub fn practise(
         conditions,
     };
     let (work, played) = play(table, seed, &mut episode);
-    let learning = 60.0 * episode.pulls.len() as Work
+    let learning = if is_thorough { 30.0 } else { 8.0 } * episode.pulls.len() as Work
         + (episode.steps * (round.features.count * count / 4 + 400)) as Work;
     episode.evidence.work += work + learning;
     episode.evidence.games += 1.0;
     episode.evidence.steps += episode.steps as f32;
     // A fault is the scenario's, and is for `sim` to report.
     if played.is_ok() {
-        episode.finish(&table.game);
+        episode.finish(&mut table.game);
     }
 }
 
 impl Pupils for Episode<'_> {
     fn look(&mut self, game: &Game) {
         self.tracker.look(game);
-        if let Some(step) = self.steps.checked_sub(1) {
-            self.involved.extend(self.tracker.changed.iter().map(|&unit| (step, unit)));
-        }
         self.guesses.extend(self.round.critic.guesses(&self.tracker.row));
-        if uniform(&mut self.stream) * self.round.steps < SAMPLES {
+        if uniform(&mut self.stream) * self.round.steps < SAMPLES || self.steps == 0 {
             self.samples.push((self.steps, self.tracker.row.clone()));
         }
         self.steps += 1;
@@ -140,10 +165,14 @@ impl Pupils for Episode<'_> {
         let Some(index) = self.players.iter().position(|it| it.side == side) else {
             return Ok(None);
         };
-        let Player { school, policy, is_current, whim, .. } = self.players[index];
+        self.players[index].decisions += 1.0;
+        if let Some(pass) = self.players[index].patience.runs_out(game) {
+            return Ok(Some((pass, 0.0)));
+        }
+        let Player { school, ref policy, is_current, .. } = self.players[index];
         let book = &self.round.probe.books[school];
         let work = self.scales.read(game, &mut self.stream, book, policy)?;
-        let option = self.scales.pick(game, &mut self.stream, book, policy, whim);
+        let option = self.scales.pick(game, &mut self.stream, policy);
         for failure in self.scales.failures.drain(..) {
             *self.evidence.failures[school].entry(failure).or_default() += 1.0;
         }
@@ -152,7 +181,6 @@ impl Pupils for Episode<'_> {
             game.action_of(option).map(|it| game.rules.program[it].rule),
         );
         taken.extend(rule.filter(|rule| !taken.contains(rule)));
-        self.involved.extend(usize::try_from(self.scales.unit).map(|unit| (self.steps - 1, unit)));
         if is_current && !self.scales.options.is_empty() {
             self.note(game, index, option);
         }
@@ -163,9 +191,11 @@ impl Pupils for Episode<'_> {
 impl Episode<'_> {
     fn note(&mut self, game: &Game, player: usize, chosen: usize) {
         let (Player { side, school, policy, .. }, scales) = (&self.players[player], &*self.scales);
-        let (candidates, first) = (self.round.conditions[*school], self.conditions.len());
-        self.conditions
-            .extend((0..candidates.len()).filter(|&it| candidates[it].holds(&scales.gauges)));
+        let (candidates, first) = (self.round.conditions(*school), self.conditions.len());
+        self.conditions.extend(
+            (0..candidates.len())
+                .filter(|&it| self.is_thorough && candidates[it].holds(&scales.gauges)),
+        );
         for &topic in scales.topics.iter().filter(|&&topic| !policy.blocks[topic].lines.is_empty())
         {
             let (block, start) = (&policy.blocks[topic], self.pulls.len());
@@ -197,10 +227,14 @@ impl Episode<'_> {
                 .get_or_insert_with(|| TopicEvidence::new(block, candidates.len()));
             evidence.decisions += 1.0;
             evidence.taken += f32::from(is_taken);
+            evidence.samples += f32::from(self.is_thorough);
             let sample = scales
                 .values(options().nth(self.stream.below(options().count())).unwrap_or(chosen));
-            for (index, line) in
-                block.lines.iter().enumerate().filter(|(_, line)| line.applies(&scales.gauges))
+            for (index, line) in block
+                .lines
+                .iter()
+                .enumerate()
+                .filter(|(_, line)| self.is_thorough && line.applies(&scales.gauges))
             {
                 evidence.sums[index] += sample[line.slot];
                 evidence.squares[index] += sample[line.slot] * sample[line.slot];
@@ -209,7 +243,6 @@ impl Episode<'_> {
                 step: self.steps - 1,
                 player,
                 seat: game.state.world.players[side.index()],
-                unit: scales.unit,
                 topic,
                 is_set_up: game.turn() == 0,
                 pulls: start..self.pulls.len(),
@@ -218,71 +251,64 @@ impl Episode<'_> {
         }
     }
 
-    fn finish(mut self, game: &Game) {
+    fn finish(mut self, game: &mut Game) {
         let (round, count) = (self.round, self.players.len());
         let milestones = round.features.milestones.iter().copied().enumerate();
         let reached: Vec<_> =
             milestones.zip(self.tracker.reached(game)).filter(|it| it.1).map(|it| it.0).collect();
         reached.iter().for_each(|&(milestone, _)| self.evidence.milestones[milestone] += 1.0);
-        for player in &self.players {
-            let showing = round.rewards.of(game, player.side, &reached, &player.taken);
-            self.evidence.wins[player.side.index()] += f32::from(showing.has_won);
+        let margins = round.probe.margins_of(game, &mut self.scales.thread);
+        for (sums, margin) in
+            self.evidence.margins.iter_mut().zip(&margins).filter(|(_, it)| !it.is_nan())
+        {
+            add_scaled(sums, *margin, &[1.0, *margin]);
+        }
+        for (index, player) in self.players.iter().enumerate() {
+            let mut showing = round.rewards.of(game, player.side, &reached, &player.taken);
+            // Where an action costs nothing, nothing else speaks against taking it over and over.
+            showing.worth -= 0.1 * libm::logf(player.decisions / round.aimless_steps).max(0.0);
+            showing.worth += round.rewards.of_margins(&round.probe.margins, &margins, player.side);
             self.evidence.leads_squared += showing.lead * showing.lead / count as f32;
+            if self.tracker.skill == 1.0 {
+                self.evidence.even_games += 1.0 / count as f32;
+                self.evidence.wins[player.side.index()] += f32::from(showing.has_won);
+            }
+            if player.is_current {
+                let gain = showing.worth - self.guesses.get(index).copied().unwrap_or(0.0);
+                self.evidence.whims[player.school].note(&player.signs, gain);
+            }
             self.guesses.push(showing.worth);
         }
         let first = self.evidence.samples.len();
         let steps: Vec<usize> = self.samples.iter().map(|(step, _)| *step).collect();
-        self.evidence
-            .samples
-            .extend(self.samples.drain(..).map(|(_, row)| Sample { row, results: Vec::new() }));
+        self.evidence.samples.extend(self.samples.drain(..).map(|(_, row)| Sample {
+            row,
+            results: Vec::new(),
+            ends: Vec::new(),
+        }));
         for player in 0..count {
             let guesses: Vec<f32> =
                 self.guesses.iter().skip(player).step_by(count).copied().collect();
-            let ahead = Surprises::of(&guesses, knob("FAR", 0.5) * round.steps);
+            let ahead = Surprises::of(&guesses, knob("FAR", 0.8) * round.steps);
             for (sample, &step) in self.evidence.samples[first..].iter_mut().zip(&steps) {
+                sample.ends.push(guesses[self.steps]);
                 sample.results.push(guesses[step] + ahead.to_come[step]);
             }
             self.give_credit(game, player, &guesses);
         }
     }
 
-    /// A decision is credited with the surprise that it brought at once, and with those that its unit
-    /// went on to have a part in. The surprises of the rest of the game are mostly the luck of other
-    /// units, so they count for less the more often the topic comes up.
+    /// A decision is credited with the surprises that follow it, the nearer the more.
     fn give_credit(&mut self, game: &Game, player: usize, guesses: &[f32]) {
         let (round, Player { side, school, policy, .. }) = (self.round, &self.players[player]);
-        let surprises = Surprises::of(guesses, knob("NEAR", 0.25) * round.steps);
-        let mut traces = vec![(0.0, usize::MAX); game.state.world.units.len()];
-        let trace_at = |(sum, step): (f32, usize), now: usize| {
-            if step == usize::MAX {
-                0.0
-            } else {
-                sum * libm::powf(surprises.fading, (step - now) as f32)
-            }
-        };
-        let (mut involved, mut products) = (self.involved.iter().rev().peekable(), Vec::new());
+        let surprises = Surprises::of(guesses, knob("NEAR", 0.3) * round.steps);
+        let mut products = Vec::new();
         let seat = game.state.world.players[side.index()];
         // A side that has changed hands since is no longer judged by the same seat's result.
-        for note in
-            self.notes.iter().rev().filter(|note| note.player == player && note.seat == seat)
-        {
-            while let Some(&(step, unit)) = involved.next_if(|(step, _)| *step > note.step) {
-                if traces[unit].1 != step {
-                    traces[unit] =
-                        (guesses[step + 1] - guesses[step] + trace_at(traces[unit], step), step);
-                }
-            }
-            let own = if note.unit == NONE {
-                0.0
-            } else {
-                trace_at(traces[note.unit as usize], note.step)
-            };
-            let own = own + guesses[note.step + 1] - guesses[note.step];
+        for note in self.notes.iter().filter(|note| note.player == player && note.seat == seat) {
             let credit = match note.is_set_up {
                 true => guesses[self.steps] - guesses[note.step],
-                false => {
-                    own + round.shares[*school][note.topic] * (surprises.to_come[note.step] - own)
-                }
+                false => surprises.to_come[note.step],
             };
             let Some(evidence) = &mut self.evidence.topics[*school][note.topic] else { continue };
             evidence.credit_squared += credit * credit;
@@ -296,9 +322,11 @@ impl Episode<'_> {
             products.clear();
             products.extend(slots.iter().map(|pull| credit * pull));
             products.extend(slots.iter().map(|pull| credit * credit * pull * pull));
-            let (size, all) = (products.len(), round.conditions[*school].len());
-            for &condition in
-                self.conditions[note.holding.clone()].iter().chain([&all]).filter(|_| all > 0)
+            let (size, all) = (products.len(), round.conditions(*school).len());
+            for &condition in self.conditions[note.holding.clone()]
+                .iter()
+                .chain([&all])
+                .filter(|_| all > 0 && self.is_thorough)
             {
                 add_scaled(&mut evidence.pairs[condition * size..], 1.0, &products);
             }
@@ -308,8 +336,6 @@ impl Episode<'_> {
 
 /// The changes in the critic's guess, the last of which is to the true result.
 struct Surprises {
-    /// What one counts for with each step that it is further off.
-    fading: f32,
     /// By step: those from there on.
     to_come: Vec<f32>,
 }
@@ -324,6 +350,6 @@ impl Surprises {
         for step in (0..guesses.len() - 1).rev() {
             to_come[step] = guesses[step + 1] - guesses[step] + fading * to_come[step + 1];
         }
-        Self { fading, to_come }
+        Self { to_come }
     }
 }

@@ -27,6 +27,7 @@ mod topics;
 mod trial;
 mod vocabulary;
 mod weighing;
+mod whims;
 mod work;
 mod writing;
 
@@ -42,6 +43,7 @@ use crate::coach::Coach;
 use crate::course::{Course, EARLY, LINES};
 use crate::probe::Probe;
 use crate::survey::Survey;
+use crate::vocabulary::Helpers;
 use crate::work::{SECOND, Work};
 
 /// How much a lesson may do. It is counted in work, of which 1 takes about a second on one core.
@@ -84,10 +86,26 @@ pub fn learn(lesson: Lesson<'_>, runner: &BatchRunner) -> Result<Option<Learned>
     let (rules, budget) = (lesson.lineup.rules(), lesson.budget.0 as Work * SECOND);
     let (program, seed) = (&*rules.program, |index| derive_seed(lesson.seed, index));
     let survey = Survey::take(lesson.lineup, &lesson.pupils, seed(0), 0.007 * budget)?;
-    let probe = Probe::new(rules, &survey, schools::schools(program, &survey, &lesson.pupils))?;
+    let is_for_some = lesson.pupils.len() < playing_sides(rules).len();
+    let helpers = Helpers::new(program, lesson.pupils.first().copied().filter(|_| is_for_some));
+    let probe =
+        Probe::new(rules, &survey, helpers, schools::schools(program, &survey, &lesson.pupils))?;
     let lineup = lesson.lineup.moved_to(probe.rules.clone());
     let (starts, tried) = trial::run(&probe, &lineup, &survey, seed(1), 0.015 * budget);
 
+    if knob("TRACE", 0.0) > 0.0 {
+        for (b, s) in probe.books.iter().zip(&starts) {
+            eprintln!(
+                "{:?} margins {:?}",
+                s.policy
+                    .aims
+                    .iter()
+                    .map(|&a| format!("{} {:.1}", b.aims[a].it.name, b.aims[a].it.priority))
+                    .collect::<Vec<_>>(),
+                probe.margins.iter().map(|m| &m.it.text).collect::<Vec<_>>()
+            );
+        }
+    }
     let memories = lesson.start.map_or(&[][..], |learned| &learned.memories);
     let coach = |(book, mut start)| {
         if let Some(memory) = memories.iter().find(|memory| memory.is_for(program, book)) {
@@ -111,10 +129,7 @@ pub fn learn(lesson: Lesson<'_>, runner: &BatchRunner) -> Result<Option<Learned>
         (runner.progress)(done - std::mem::replace(&mut told, done));
         if course.progress >= EARLY && early.is_none() {
             let mut coaches: Vec<_> = course.coaches.iter().map(Coach::copy).collect();
-            for coach in &mut coaches {
-                coach.prune(2 * LINES, true);
-                coach.policy.tidy(coach.book, false);
-            }
+            coaches.iter_mut().for_each(|coach| coach.conclude(2 * LINES));
             let learned = Learned::write(program, &probe.helpers, &coaches, "Early");
             early = Some(Box::new(Learned { games: course.games, ..learned }));
         }

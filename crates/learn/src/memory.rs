@@ -54,6 +54,12 @@ impl Memory {
         Start { policy, .. }: &mut Start,
         share: f32,
     ) {
+        // What it had no line for has not earned one.
+        policy
+            .blocks
+            .iter_mut()
+            .flat_map(|block| block.lines.iter_mut().skip(1))
+            .for_each(|line| line.weight = 0.0);
         for it in &self.lines {
             let mut topics = topics::all(program).enumerate();
             let Some((index, topic)) =
@@ -94,9 +100,9 @@ impl Memory {
                     include(&mut policy.proposals, id);
                 }
             }
-            let recalled = Slot { term, centre: it.centre, scale: it.scale };
+            let recalled = Slot::new(term, it.centre, it.scale);
             let slot = block.slots.iter().position(|slot| slot.term == term).unwrap_or_else(|| {
-                block.add(recalled, 0.0);
+                block.add(recalled, None);
                 block.slots.len() - 1
             });
             block.slots[slot] = recalled;

@@ -1,5 +1,6 @@
 //! One school's doctrine while it is being learned: which lines it has, and their weights.
 
+use scn_ir::Topic;
 use serde::{Deserialize, Serialize};
 
 use crate::probe::Book;
@@ -29,6 +30,14 @@ pub struct Slot {
     pub centre: f32,
     /// By about how much its values differ.
     pub scale: f32,
+    /// It is left out of one game, to save work.
+    pub is_resting: bool,
+}
+
+impl Slot {
+    pub fn new(term: usize, centre: f32, scale: f32) -> Self {
+        Self { term, centre, scale, is_resting: false }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -65,19 +74,25 @@ impl Line {
 }
 
 impl Block {
-    /// Adds a term, with a line that always applies.
-    pub fn add(&mut self, slot: Slot, weight: f32) {
-        self.lines.push(Line { slot: self.slots.len(), condition: None, weight });
+    /// Adds a term, and with a weight a line for it that always applies.
+    pub fn add(&mut self, slot: Slot, weight: Option<f32>) {
+        self.lines.extend(weight.map(|weight| Line {
+            slot: self.slots.len(),
+            condition: None,
+            weight,
+        }));
         self.slots.push(slot);
     }
 
-    /// The line's term goes with it, if no other has it.
-    pub fn remove(&mut self, line: usize) {
-        let slot = self.lines.remove(line).slot;
-        if self.lines.iter().all(|line| line.slot != slot) {
-            self.slots.remove(slot);
-            self.lines.iter_mut().filter(|line| line.slot > slot).for_each(|line| line.slot -= 1);
-        }
+    /// Whether a slot has no line, and is worked out only to see whether it should.
+    pub fn is_idle(&self, slot: usize) -> bool {
+        self.lines.iter().all(|line| line.slot != slot)
+    }
+
+    /// Stops working out an idle slot.
+    pub fn remove_slot(&mut self, slot: usize) {
+        self.slots.remove(slot);
+        self.lines.iter_mut().filter(|line| line.slot > slot).for_each(|line| line.slot -= 1);
     }
 }
 
@@ -88,32 +103,61 @@ impl Policy {
             .flat_map(|block| block.lines.iter().map(|line| (&block.slots[line.slot], line)))
     }
 
-    /// Stops working out what no line needs. While it `is_growing`, gauges are kept for lines to come,
-    /// and so are the values proposed for an aim that it has no liking for yet.
+    pub fn scale(&mut self, factor: f32) {
+        self.blocks
+            .iter_mut()
+            .flat_map(|block| &mut block.lines)
+            .for_each(|line| line.weight *= factor);
+    }
+
+    /// For one game, leaves out the slots of some topics that weigh little or nothing.
+    pub fn lighten(&mut self, is_frequent: &[bool]) {
+        for (block, _) in
+            self.blocks.iter_mut().zip(is_frequent).filter(|(_, is_frequent)| **is_frequent)
+        {
+            for (index, slot) in block.slots.iter_mut().enumerate().skip(1) {
+                let weighs = |line: &Line| {
+                    line.slot == index && line.weight.abs() * slot.scale > crate::knob("FAINT", 0.8)
+                };
+                slot.is_resting = !block.lines.iter().any(weighs);
+            }
+        }
+    }
+
+    /// Stops working out what no line needs. While it `is_growing`, gauges are kept for lines to come.
     pub fn tidy(&mut self, book: &Book, is_growing: bool) {
         let mut aims = vec![false; book.aims.len()];
         let mut gauges = vec![false; book.gauges.len()];
-        let mut wanted = Vec::new();
-        for (slot, line) in self.lines() {
-            let term = &book.terms[slot.term].it;
+        for (_, line) in self.lines().filter(|(slot, _)| !slot.is_resting) {
             let gauge = line.condition.map(|condition| condition.gauge);
             gauge.into_iter().for_each(|gauge| gauges[gauge] = true);
-            term.aim
+            gauge
+                .and_then(|it| book.gauges[it].it.aim)
                 .into_iter()
-                .chain(gauge.and_then(|it| book.gauges[it].it.aim))
                 .for_each(|aim| aims[aim] = true);
-            if term.stride.is_some() && (is_growing || line.weight > 0.0) {
-                wanted.push((term.topic, term.aim));
-            }
+        }
+        for slot in
+            self.blocks.iter().flat_map(|block| &block.slots).filter(|slot| !slot.is_resting)
+        {
+            book.terms[slot.term].it.aim.into_iter().for_each(|aim| aims[aim] = true);
         }
         self.aims.retain(|&aim| aims[aim]);
         self.gauges.retain(|&it| {
             gauges[it] || is_growing && book.gauges[it].it.aim.is_none_or(|aim| aims[aim])
         });
+        self.proposals.retain(|&id| book.proposals[id].it.aim.is_none_or(|aim| aims[aim]));
+    }
+
+    /// Keeps the values proposed for an aim only where a move toward it is liked.
+    pub fn commit(&mut self, book: &Book) {
+        let is_drawn = |(slot, line): &(&Slot, &Line)| !slot.is_resting && line.weight > 0.0;
+        let terms = self.lines().filter(is_drawn).map(|(slot, _)| &book.terms[slot.term].it);
+        let wanted: Vec<_> =
+            terms.filter(|term| term.stride.is_some()).map(|term| (term.topic, term.aim)).collect();
         self.proposals.retain(|&id| {
             let proposal = &book.proposals[id].it;
             proposal.aim.is_none()
-                || wanted.contains(&(scn_ir::Topic::Action(proposal.action), proposal.aim))
+                || wanted.contains(&(Topic::Action(proposal.action), proposal.aim))
         });
     }
 }

@@ -5,12 +5,16 @@ use std::sync::Arc;
 use scn_bytecode::instr::{Pc, topic_index};
 use scn_compile::{Compilation, Request};
 use scn_diagnostic::{Code, Diagnostic, Source};
-use scn_engine::{Fault, Rules};
-use scn_ir::{Program, SideId, Topic};
+use scn_engine::{Fault, Game, Rules};
+use scn_ir::{NONE, Program, SideId, Topic};
+use scn_machine::state::{Thread, Viewpoint};
 
 use crate::survey::Survey;
 use crate::text;
-use crate::vocabulary::{Aim, Gauge, Helpers, Proposal, Reading, Term, Vocabulary, unused_name};
+use crate::vocabulary::{
+    Aim, Gauge, Helpers, Margin, Proposal, Reading, Term, Vocabulary, margins, unused_name,
+};
+use crate::weighing::in_inches;
 use crate::work::{CALL, Estimator, Work};
 
 /// A mistake can hide others, but not for ever.
@@ -21,6 +25,7 @@ pub struct Probe {
     pub helpers: Helpers,
     /// By school.
     pub books: Vec<Book>,
+    pub margins: Vec<Entry<Margin>>,
 }
 
 /// One school's vocabulary, ready to run.
@@ -69,8 +74,12 @@ pub fn refusal(compilation: &Compilation) -> Fault {
 }
 
 impl Probe {
-    pub fn new(rules: &Rules, survey: &Survey, schools: Vec<Vec<SideId>>) -> Result<Self, Fault> {
-        let helpers = Helpers::new(&rules.program);
+    pub fn new(
+        rules: &Rules,
+        survey: &Survey,
+        helpers: Helpers,
+        schools: Vec<Vec<SideId>>,
+    ) -> Result<Self, Fault> {
         let book = |sides: Vec<SideId>| {
             let Vocabulary { aims, proposals, terms, gauges } =
                 Vocabulary::propose(rules, survey, &helpers, &sides);
@@ -78,13 +87,27 @@ impl Probe {
             Book { sides, aims, proposals, terms: entries(terms), gauges: entries(gauges) }
         };
         let mut books: Vec<Book> = schools.into_iter().map(book).collect();
-        let program = compile_sound(&rules.program, &helpers, &mut books)?;
-        let first = program.doctrines.len() - books.len();
+        let mut margins = entries(margins(rules));
+        let program = compile_sound(&rules.program, &helpers, &mut books, &mut margins)?;
+        let first = rules.program.doctrines.len();
         let probed = Rules::new(Arc::new(program), rules.options.clone())?;
         for (doctrine, book) in (first..).zip(&mut books) {
             book.locate(&probed, doctrine, survey.units);
         }
-        Ok(Self { rules: probed, helpers, books })
+        let routines =
+            probed.code.entries.doctrines.last().into_iter().flat_map(|it| &it.weights[0]);
+        sound(&mut margins).zip(routines).for_each(|(margin, &routine)| margin.routine = routine);
+        margins.retain(|margin| margin.is_sound);
+        Ok(Self { rules: probed, helpers, books, margins })
+    }
+
+    /// By margin, as the referee sees the game. One that cannot be worked out is not a number.
+    pub fn margins_of(&self, game: &mut Game, thread: &mut Thread) -> Vec<f32> {
+        let read = |margin: &Entry<Margin>| {
+            thread.enter(margin.routine, [NONE, NONE], Viewpoint::default());
+            game.run_aside(thread).ok().flatten().map_or(f32::NAN, in_inches)
+        };
+        self.margins.iter().map(read).collect()
     }
 }
 
@@ -93,6 +116,7 @@ fn compile_sound(
     program: &Program,
     helpers: &Helpers,
     books: &mut [Book],
+    margins: &mut [Entry<Margin>],
 ) -> Result<Program, Fault> {
     let mut tries = 0;
     loop {
@@ -100,6 +124,11 @@ fn compile_sound(
         for (school, book) in books.iter_mut().enumerate() {
             book.write(program, &unused_name(program, &format!("Probe{school}x"), &[]), &mut lines);
         }
+        lines.push((format!("learned doctrine {} {{", unused_name(program, "Margins", &[])), None));
+        for Entry { it, is_sound, .. } in sound(margins) {
+            lines.push((text::preference(program, Topic::Pass, &it.text, None), Some(is_sound)));
+        }
+        lines.push(("}".to_owned(), None));
         let mut text: String = lines.iter().flat_map(|(line, _)| [line, "\n"]).collect();
         text += &helpers.definitions(program, &text);
         let compilation = compile_with(program, &text);

@@ -5,7 +5,12 @@ use scn_engine::Game;
 use scn_ir::{Op, RuleClass, RuleId, SideId};
 use scn_machine::state::Life;
 
+use crate::probe::Entry;
 use crate::survey::number_of;
+use crate::vocabulary::Margin;
+
+/// What it is worth that one of a side's team has won.
+const TEAM: f32 = 0.5;
 
 #[derive(Clone)]
 pub struct Rewards {
@@ -15,8 +20,15 @@ pub struct Rewards {
     /// What a usual lead in points is worth, and what losing nothing while the others lose all is.
     pub points: f32,
     pub losses: f32,
-    /// By side: what a milestone that is never reached would be worth.
-    pub novelty: Vec<f32>,
+    /// What a milestone that is never reached would be worth to a side in despair.
+    pub novelty: f32,
+    /// By side, from 0 to 1: how near it is to never winning. Such a side would otherwise learn to
+    /// hide and lose by little, so it is paid only for what it achieves.
+    pub despair: Vec<f32>,
+    /// What it is worth to come one standard deviation nearer to an ending that one wins.
+    pub nearness: f32,
+    /// By margin: its mean and that of its square.
+    pub margins: Vec<[f32; 2]>,
     /// By milestone: the share of games that reach it.
     pub frequency: Vec<f32>,
 }
@@ -30,6 +42,26 @@ pub struct Showing {
 }
 
 impl Rewards {
+    /// What a side gets for how near a game came to its own endings, and how far it kept from others'.
+    pub fn of_margins(&self, margins: &[Entry<Margin>], values: &[f32], side: SideId) -> f32 {
+        let (mut total, mut count) = (0.0, 0.0_f32);
+        for ((margin, value), [mean, square]) in margins.iter().zip(values).zip(&self.margins) {
+            let spread = (square - mean * mean).max(0.0).sqrt().max(0.5);
+            let share = if margin.it.winners.contains(&side) {
+                1.0
+            } else {
+                self.despair[side.index()] - 1.0
+            };
+            total += if value.is_nan() {
+                0.0
+            } else {
+                share * ((value - mean) / spread).clamp(-3.0, 3.0)
+            };
+            count += share * share;
+        }
+        self.nearness * total / count.max(1.0).sqrt()
+    }
+
     /// `reached` has the milestones of this game, and `taken` the rules of the side's own actions.
     pub fn of(
         &self,
@@ -59,7 +91,20 @@ impl Rewards {
         let is_shared =
             is_draw && players > 1.0 && !rules.players().any(|seat| outcome.has_won(seat));
         let mut worth = if is_shared { 1.0 / players } else { f32::from(has_won) };
-        worth += self.points * (lead / self.spread).clamp(-3.0, 3.0);
+        let despair = self.despair[side.index()];
+        let achieved = lead + despair * (score(seat) - lead);
+        worth += self.points * (achieved / self.spread).clamp(-3.0, 3.0);
+        // What a team needs done by somebody would otherwise be left to the others by all.
+        let mates = rules
+            .program
+            .teams
+            .iter()
+            .filter(|team| team.sides.contains(&side))
+            .flat_map(|team| &team.sides);
+        let has_team_won = mates
+            .into_iter()
+            .any(|mate| outcome.has_won(SideId(world.players[mate.index()].into())));
+        worth += TEAM * f32::from(has_team_won);
 
         let lost = |is_own: bool| {
             let units = || {
@@ -71,11 +116,11 @@ impl Rewards {
             units().filter(|unit| unit.life == Life::Removed).count() as f32
                 / units().count().max(1) as f32
         };
-        worth += self.losses * (lost(false) - lost(true));
+        worth += self.losses * (lost(false) - (1.0 - despair) * lost(true));
         for &(milestone, rule) in reached {
             if rules.program[rule].class != RuleClass::Action || taken.contains(&rule) {
                 let rarity = 1.0 - self.frequency[milestone];
-                worth += self.novelty[side.index()] * rarity * rarity * rarity;
+                worth += self.novelty * despair * rarity * rarity * rarity;
             }
         }
         Showing { has_won, lead, worth }

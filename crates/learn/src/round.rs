@@ -7,9 +7,10 @@ use scn_engine::{Journal, derive_seed};
 use scn_playtest::sim::BatchRunner;
 use scn_playtest::{Lineup, Match};
 
+use crate::coach::Coach;
 use crate::critic::{Critic, Features};
 use crate::episode::practise;
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, WhimEvidence};
 use crate::policy::{Condition, Policy};
 use crate::probe::Probe;
 use crate::reward::Rewards;
@@ -26,18 +27,22 @@ pub struct Round<'a> {
     pub critic: &'a Critic,
     pub rewards: &'a Rewards,
     /// By school.
-    pub policies: Vec<&'a Policy>,
-    /// By school: the conditions that new lines could have.
-    pub conditions: Vec<&'a [Condition]>,
-    /// By school, then by topic: how much of the rest of the game a decision is credited with.
-    pub shares: Vec<Vec<f32>>,
+    pub coaches: &'a [Coach<'a>],
+    /// Whether evidence is wanted for new lines.
+    pub is_growing: bool,
     /// Earlier selves, each by school.
     pub earlier: &'a [Vec<Policy>],
-    /// The share of games in which one side is an earlier self, and of sides that have a whim.
+    /// The share of games in which one side is an earlier self, and how strong whims are.
     pub veterans: f32,
     pub whims: f32,
+    /// The share of games in which every term is worked out, even one that weighs nothing.
+    pub thoroughness: f32,
+    /// The share of sides that go all out for one aim.
+    pub quests: f32,
     /// The decisions of a usual game.
     pub steps: f32,
+    /// Those of a game at random.
+    pub aimless_steps: f32,
 }
 
 /// Games that are not being played. They are kept for what they have found out about the map.
@@ -61,7 +66,12 @@ impl<'a> Tables<'a> {
     }
 }
 
-impl Round<'_> {
+impl<'a> Round<'a> {
+    /// Those that a school's new lines could have.
+    pub fn conditions(&self, school: usize) -> &'a [Condition] {
+        if self.is_growing { &self.coaches[school].conditions } else { &[] }
+    }
+
     /// None if the runner is stopped.
     pub fn play(
         &self,
@@ -97,12 +107,14 @@ impl Round<'_> {
     }
 
     fn blank(&self) -> Evidence {
-        let (program, schools) = (&self.probe.rules.program, self.policies.len());
+        let (program, schools) = (&self.probe.rules.program, self.coaches.len());
         Evidence {
             topics: vec![vec![None; topics::count(program)]; schools],
             failures: vec![Default::default(); schools],
             milestones: vec![0.0; self.features.milestones.len()],
+            margins: vec![[0.0; 2]; self.probe.margins.len()],
             wins: vec![0.0; program.sides.len()],
+            whims: self.coaches.iter().map(|it| WhimEvidence::new(it.whims.count())).collect(),
             ..Evidence::default()
         }
     }

@@ -11,7 +11,7 @@ use crate::policy::{Block, Condition, Policy, Slot};
 use crate::probe::{Book, Entry, Probe};
 use crate::survey::{Seen, Survey};
 use crate::vocabulary::Reading;
-use crate::weighing::{Failure, Scales, Whim};
+use crate::weighing::{Failure, Scales};
 use crate::work::Work;
 
 const FEWEST_GAMES: u64 = 2;
@@ -71,7 +71,7 @@ impl Pupils for Trial<'_> {
         };
         let work = scales.read(game, stream, judge.book, &judge.policy)?;
         judge.note(scales);
-        Ok(Some((scales.pick(game, stream, judge.book, &judge.policy, Whim::default()), work)))
+        Ok(Some((scales.pick(game, stream, &judge.policy), work)))
     }
 }
 
@@ -259,12 +259,10 @@ impl<'a> Judge<'a> {
         let (book, mut block, mut digests) = (self.book, Block::default(), BTreeSet::new());
         let mut ids = (0..book.terms.len()).filter(|&id| book.terms[id].it.topic == topic);
         let Some(bias) = ids.next().filter(|&id| book.terms[id].is_sound) else { return block };
-        // Each topic starts as likely as another, but what is seldom allowed is usually worth doing.
-        let all: u32 = self.seen.iter().map(|other| other.decisions).max().unwrap_or(0);
-        let eagerness = if topic != Topic::Pass && seen.decisions * 15 < all { 1.5 } else { 0.0 };
+        // A topic is no likelier for having many options.
         let is_question = matches!(topic, Topic::Answer(_));
-        let weight = if is_question { 0.0 } else { eagerness - libm::logf(options) };
-        block.add(Slot { term: bias, centre: 0.0, scale: 1.0 }, weight);
+        let weight = book.terms[bias].it.hunch.unwrap_or(0.0) - libm::logf(options);
+        block.add(Slot::new(bias, 0.0, 1.0), Some(if is_question { 0.0 } else { weight }));
 
         let is_useful = |&id: &usize| {
             let (Entry { it, work, .. }, values) = (&book.terms[id], &self.terms[id]);
@@ -299,7 +297,7 @@ impl<'a> Judge<'a> {
                     (2.0 * spread).max(0.7 * usual),
                 ),
             };
-            block.add(Slot { term, centre, scale }, 0.0);
+            block.add(Slot::new(term, centre, scale), it.hunch.map(|weight| weight / scale));
         }
         block
     }

@@ -14,15 +14,6 @@ use crate::work::Work;
 /// A larger value stands for something that is not there, such as the way to a unit off the table.
 const LARGEST: f32 = 5000.0;
 
-/// A fancy that one side keeps for a whole game. It tries plans that no run of lots would.
-#[derive(Clone, Copy, Default)]
-pub struct Whim {
-    /// An aim, and what a full move toward it weighs.
-    pub aim: Option<(usize, f32)>,
-    /// A topic, and what it weighs.
-    pub topic: Option<(usize, f32)>,
-}
-
 /// Something in a book that could not be worked out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Failure {
@@ -125,6 +116,10 @@ impl Scales {
             let Some((_, slots)) = policy.blocks[topic].slots.split_first() else { continue };
             self.values.push(1.0);
             for slot in slots {
+                if slot.is_resting {
+                    self.values.push(0.0);
+                    continue;
+                }
                 let term = &book.terms[slot.term];
                 let value = appraisal.weigh(term.routine, option).ok().map(in_inches);
                 let value = value.filter(|value| value.abs() < LARGEST);
@@ -143,30 +138,14 @@ impl Scales {
     }
 
     /// Gives each option its chance, and draws one.
-    pub fn pick(
-        &mut self,
-        game: &Game,
-        stream: &mut Stream,
-        book: &Book,
-        policy: &Policy,
-        whim: Whim,
-    ) -> usize {
+    pub fn pick(&mut self, game: &Game, stream: &mut Stream, policy: &Policy) -> usize {
         if self.options.is_empty() {
             return stream.below(game.step().branches());
         }
         for &topic in &self.topics {
             let block = &policy.blocks[topic];
             self.weights.clear();
-            self.weights.extend(block.slots.iter().enumerate().map(|(index, slot)| {
-                let term = &book.terms[slot.term].it;
-                match (whim.topic, whim.aim, term.stride) {
-                    (Some((liked, weight)), ..) if index == 0 && liked == topic => weight,
-                    (_, Some((aim, weight)), Some(stride)) if term.aim == Some(aim) => {
-                        weight / stride
-                    }
-                    _ => 0.0,
-                }
-            }));
+            self.weights.resize(block.slots.len(), 0.0);
             for line in block.lines.iter().filter(|line| line.applies(&self.gauges)) {
                 self.weights[line.slot] += line.weight;
             }
@@ -189,7 +168,7 @@ impl Scales {
     }
 }
 
-fn in_inches(weight: i64) -> f32 {
+pub fn in_inches(weight: i64) -> f32 {
     (weight as f64 / INCH as f64) as f32
 }
 
@@ -197,15 +176,4 @@ fn in_inches(weight: i64) -> f32 {
 pub fn uniform(stream: &mut Stream) -> f32 {
     const STEPS: usize = 1 << 24;
     stream.below(STEPS) as f32 / STEPS as f32
-}
-
-impl Whim {
-    pub fn draw(stream: &mut Stream, policy: &Policy) -> Self {
-        let topics: Vec<usize> =
-            (0..policy.blocks.len()).filter(|&it| !policy.blocks[it].lines.is_empty()).collect();
-        let mut one_of = |items: &[usize]| items.get(stream.below(items.len())).copied();
-        let (aim, topic) = (one_of(&policy.aims), one_of(&topics));
-        let (pull, liking) = (2.0 + 3.0 * uniform(stream), 6.0 * uniform(stream) - 2.0);
-        Self { aim: aim.map(|aim| (aim, pull)), topic: topic.map(|topic| (topic, liking)) }
-    }
 }

@@ -9,6 +9,7 @@ use scn_bytecode::fault::Fault;
 use scn_bytecode::instr::topic_index;
 
 use crate::appraisal::Appraisal;
+use crate::patience::Patience;
 use crate::random::Stream;
 use crate::runtime::Runtime;
 use crate::state::{Store, Thread};
@@ -24,13 +25,20 @@ pub struct DoctrinePlayer {
     thread: Thread,
     /// The turn for which it last made plans.
     planned: i64,
+    patience: Patience,
     weights: Vec<i64>,
 }
 
 impl DoctrinePlayer {
     pub fn new(rules: Arc<Rules>, doctrine: DoctrineId) -> Self {
-        let mut player =
-            Self { rules, doctrine, thread: Thread::default(), planned: NONE, weights: Vec::new() };
+        let mut player = Self {
+            rules,
+            doctrine,
+            thread: Thread::default(),
+            planned: NONE,
+            patience: Patience::default(),
+            weights: Vec::new(),
+        };
         player.thread.context.memory = Store::sized(player.rules.layout.memory_size);
         player.reset(doctrine);
         player
@@ -38,7 +46,7 @@ impl DoctrinePlayer {
 
     /// Forgets everything, ready for a new game.
     pub fn reset(&mut self, doctrine: DoctrineId) {
-        (self.doctrine, self.planned) = (doctrine, NONE);
+        (self.doctrine, self.planned, self.patience) = (doctrine, NONE, Patience::default());
         self.thread.context.memory.fill_row(
             &self.rules.layout,
             Owner::Doctrine,
@@ -54,6 +62,11 @@ impl DoctrinePlayer {
         let Self { rules, thread, weights, .. } = self;
         let entries = &rules.code.entries.doctrines[self.doctrine.index()];
         let is_learned = rules.program[self.doctrine].is_learned;
+        if is_learned && let Some(pass) = self.patience.runs_out(game) {
+            weights.clear();
+            weights.extend((0..game.step().branches()).map(|option| i64::from(option == pass)));
+            return Ok(pass);
+        }
         let excuse = |fault: Fault| if is_learned { Ok(()) } else { Err(fault) };
         let is_new_turn = std::mem::replace(&mut self.planned, game.turn()) != game.turn();
         let mut appraisal = Appraisal::new(game, thread, stream)?;

@@ -10,6 +10,8 @@ use crate::probe::Probe;
 use crate::survey::{Survey, number_of};
 use crate::vocabulary::Landmark;
 
+/// The turn and its square, and three numbers for a game in which some sides go easy.
+const CLOCK: usize = 5;
 /// For the units of all sides together.
 const MOST_OF_UNITS: usize = 220;
 const MOST_VALUES: usize = 60;
@@ -38,7 +40,7 @@ enum Measure {
     Closeness(usize),
 }
 
-/// Which numbers there are. In order: the turn and its square, by side who decides and its score, the
+/// Which numbers there are. In order: the clock, by side who decides and its score, the
 /// values of the game and of sides, those of places, the milestones, and those of units.
 pub struct Features {
     turns: f32,
@@ -100,7 +102,7 @@ impl Features {
             .collect();
 
         let sides = program.sides.len();
-        let mut count = 2 + 2 * sides + values.len() + place_values.len() + milestones.len();
+        let mut count = CLOCK + 2 * sides + values.len() + place_values.len() + milestones.len();
         let each =
             MOST_OF_UNITS / survey.kinds.iter().filter(|kinds| !kinds.is_empty()).count().max(1);
         let traits = survey.kinds.iter().map(|kinds| {
@@ -120,6 +122,20 @@ impl Features {
             landmarks,
             count,
         }
+    }
+
+    /// By feature: how unlikely it is to matter. Points always do, and few of a unit's fields.
+    pub fn doubts(&self) -> Vec<f32> {
+        let mut doubts = vec![0.05; CLOCK + 2 * self.sides];
+        doubts.resize(doubts.len() + self.values.len() + self.place_values.len(), 0.7);
+        doubts.resize(doubts.len() + self.milestones.len(), 0.7);
+        doubts.extend(self.traits.iter().flat_map(|(_, traits)| traits).map(|it| match it {
+            Trait::Counted => 0.1,
+            Trait::Spot(_) => 0.7,
+            Trait::Kind(_) | Trait::Field(..) => 1.0,
+            Trait::SpotWhile(..) => 2.0,
+        }));
+        doubts
     }
 }
 
@@ -176,8 +192,8 @@ fn number(program: &Program, store: &Store, field: FieldId, cell: usize) -> f32 
 pub struct Tracker<'a> {
     features: &'a Features,
     pub row: Vec<f32>,
-    /// The units that changed since the last look.
-    pub changed: Vec<usize>,
+    /// That of the sides that go easy in this game, or 1.
+    pub skill: f32,
     /// By unit: as it last was, and what it added to which side's numbers.
     units: Vec<(Option<Unit>, usize, Vec<f32>)>,
     cells: Vec<i64>,
@@ -188,10 +204,10 @@ pub struct Tracker<'a> {
 
 impl<'a> Tracker<'a> {
     /// For a game that is about to start.
-    pub fn new(features: &'a Features, game: &Game) -> Self {
+    pub fn new(features: &'a Features, game: &Game, skill: f32) -> Self {
         let fired = features.milestones.iter().map(|rule| game.fired()[rule.index()]).collect();
-        let (changed, units, cells) = Default::default();
-        Self { features, row: vec![0.0; features.count], changed, units, cells, fired, turn: NONE }
+        let (units, cells) = Default::default();
+        Self { features, row: vec![0.0; features.count], skill, units, cells, fired, turn: NONE }
     }
 
     /// By milestone.
@@ -203,15 +219,16 @@ impl<'a> Tracker<'a> {
     pub fn look(&mut self, game: &Game) {
         let Features { turns, sides, values, place_values, milestones, .. } = self.features;
         let (rules, world) = (&*game.rules, &game.state.world);
-        let (clock, rest) = self.row.split_at_mut(2 + 2 * sides);
+        let (clock, rest) = self.row.split_at_mut(CLOCK + 2 * sides);
         let time = world.turn as f32 / turns;
         clock.fill(0.0);
-        (clock[0], clock[1]) = (time, time * time);
+        let ease = f32::from(self.skill < 1.0);
+        clock[..CLOCK].copy_from_slice(&[time, time * time, ease, ease * self.skill, ease * time]);
         if let Some(asked) = game.asked() {
-            clock[2 + usize::from(asked.question.side)] = 1.0;
+            clock[CLOCK + usize::from(asked.question.side)] = 1.0;
         }
         for (credit, &points) in &world.ledger {
-            clock[2 + sides + credit.side.index()] += number_of(Fraction::unpack(points));
+            clock[CLOCK + sides + credit.side.index()] += number_of(Fraction::unpack(points));
         }
         let (own, rest) = rest.split_at_mut(values.len());
         for (number_here, &(field, cell)) in own.iter_mut().zip(values) {
@@ -241,7 +258,6 @@ impl<'a> Tracker<'a> {
         let (rules, world) = (&*game.rules, &game.state.world);
         let (stride, cells) =
             (rules.layout.units.stride, &world.store.cells[rules.layout.units.base..]);
-        self.changed.clear();
         self.units.resize(world.units.len(), (None, 0, Vec::new()));
         self.cells.resize(world.units.len() * stride, 0);
         let key = |unit: &Unit| (unit.at, unit.side, unit.life);
@@ -254,7 +270,6 @@ impl<'a> Tracker<'a> {
                 continue;
             }
             old.copy_from_slice(own);
-            self.changed.push(id);
             crate::algebra::add_scaled(&mut self.row[*start..], -1.0, added);
             let owner = usize::try_from(unit.side).unwrap_or(self.features.sides);
             let (first, traits) = &self.features.traits[owner];

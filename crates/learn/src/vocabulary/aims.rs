@@ -22,6 +22,7 @@ pub fn propose(setting: &Setting<'_>) -> Vec<Aim> {
     finder.named_places();
     finder.terrain();
     finder.units();
+    finder.fields();
     finder.definitions();
     let (mut aims, mut names) =
         (best(finder.aims, MOST_AIMS, |aim| (aim.priority, &aim.thing)), Vec::new());
@@ -217,6 +218,31 @@ impl Finder<'_> {
                         .collect();
                     self.filtered(kind, &heirs, Owner::Unit, &format!("{on_map} and "), weight);
                 }
+            }
+        }
+    }
+
+    /// Whatever the rules keep a note of: a variable, or a field of the side or of the unit.
+    fn fields(&mut self) {
+        let setting = self.setting;
+        let own = setting
+            .fields_among(Owner::Unit, &setting.own_kinds)
+            .into_iter()
+            .map(|it| (it, "$.", "its ", 0.7));
+        let sides = setting.fields(Owner::Side).map(|it| (it, "actor.", "its side's ", 1.0));
+        for ((id, weight), owner, whose, share) in
+            setting.fields(Owner::Game).map(|it| (it, "", "the ", 1.3)).chain(sides).chain(own)
+        {
+            let (name, ty) =
+                (setting.program.name(setting.program[id].rule), &setting.program[id].ty);
+            if Site::of(ty).is_some() {
+                self.add(
+                    &format!("{owner}{name}"),
+                    ty,
+                    &format!("at {name}"),
+                    format!("{whose}{}", spaced(name)),
+                    share * weight,
+                );
             }
         }
     }

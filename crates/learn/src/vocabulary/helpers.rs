@@ -1,6 +1,6 @@
 //! The few definitions that learned lines share.
 
-use scn_ir::{MovementId, Program, builtins};
+use scn_ir::{MovementId, Program, SideId, builtins};
 
 /// Their names, which are none of the scenario's.
 pub struct Helpers {
@@ -11,8 +11,12 @@ pub struct Helpers {
 }
 
 impl Helpers {
-    pub fn new(program: &Program) -> Self {
-        let name = |wanted: &str| unused_name(program, wanted, &[]);
+    /// With a side they carry its name, so that a scenario can use files learned for different sides.
+    pub fn new(program: &Program, side: Option<SideId>) -> Self {
+        let whose = side.map(|side| format!("_for_{}", program.side_name(side).to_lowercase()));
+        let name = |wanted: &str| {
+            unused_name(program, &format!("{wanted}{}", whose.as_deref().unwrap_or("")), &[])
+        };
         let by = program.movements.iter().map(|movement| program.name(movement.rule));
         let shorter = by.map(|movement| name(&format!("nearer_{movement}"))).collect();
         Self { nearer: name("nearer"), gap: name("gap"), shorter }

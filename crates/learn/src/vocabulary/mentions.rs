@@ -127,6 +127,9 @@ impl<'a> Reader<'a> {
         if !(self.knows)(expr.span) {
             return;
         }
+        // What only these sides are told is most likely what the game is about for them.
+        let is_secret = program.secret_at(expr.span).is_some() && !matches!(expr.op, Op::Call(..));
+        let weight = if is_secret { 1.3 * weight } else { weight };
         let is_fixed = |parts: &[Expr]| parts.iter().all(|it| matches!(it.op, Op::Const(_)));
         let mut site = || {
             let entry = mentions.sites.entry(program.source_words(expr.span));

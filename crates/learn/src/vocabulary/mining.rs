@@ -65,7 +65,11 @@ impl Miner<'_> {
                         .text(list, &names)
                         .map(|(list, varies)| (format!("first({list})"), varies));
                     names.extend(
-                        first.filter(|_| list.ty == Type::Unit.list()).map(|it| (*binder, it)),
+                        first
+                            .filter(|_| {
+                                list.ty == Type::Unit.list() && matches!(list.op, Op::Local(_))
+                            })
+                            .map(|it| (*binder, it)),
                     );
                     self.block(body, &mut names);
                 }
@@ -153,7 +157,10 @@ impl Miner<'_> {
         let text = if is_whole { text } else { format!("({text})") };
         let parses =
             || scn_syntax::parse_expression(&text.replace(['$', ACTOR_MARK], "x"), 0).is_ok();
-        (text.len() <= LONGEST && !text.contains("//") && !text.contains('"') && parses())
-            .then_some((text, varies))
+        (text.len() <= LONGEST >> (2 * self.depth.min(1))
+            && !text.contains("//")
+            && !text.contains('"')
+            && parses())
+        .then_some((text, varies))
     }
 }

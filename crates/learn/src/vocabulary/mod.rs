@@ -6,13 +6,16 @@
 mod aims;
 mod gauges;
 mod helpers;
+mod margins;
 mod mentions;
 mod mining;
+mod outcomes;
 mod readings;
 mod setting;
 mod terms;
 
 pub use helpers::{Helpers, unused_name};
+pub use margins::{Margin, margins};
 
 use scn_bytecode::Rules;
 use scn_ir::{ActionId, KindId, SideId, Topic, Type};
@@ -71,6 +74,8 @@ pub struct Term {
     /// The amount, as in "the victim's wounds"; the condition; or the aim that it comes nearer to.
     pub words: String,
     pub priority: f32,
+    /// The weight that it starts with, for 1 or for a full move. Without one it has to earn a line.
+    pub hunch: Option<f32>,
 }
 
 /// Something that is the same for all the options of a decision, from which conditions are made.

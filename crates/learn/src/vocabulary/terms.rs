@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use scn_ir::*;
 
 use super::mining::{self, ACTOR_MARK};
+use super::outcomes::is_eventful;
 use super::readings::{self, spaced};
 use super::setting::Setting;
 use super::{Aim, Gauge, Proposal, Reading, Term, best};
@@ -134,6 +135,7 @@ impl<'a> Finder<'a> {
         for slot in self.slots.clone() {
             self.slot(&slot, 1.0);
         }
+        self.terms[0].hunch = Some(self.eagerness());
         self.definitions();
         if let Topic::Action(action) = self.topic {
             self.mined(action);
@@ -151,6 +153,20 @@ impl<'a> Finder<'a> {
                 self.add(gauge.reading.clone(), gauge.priority);
             }
         }
+    }
+
+    /// What is seldom allowed, or can bring a roll or points, is usually there to be done.
+    fn eagerness(&self) -> f32 {
+        let Topic::Action(action) = self.topic else {
+            return if self.topic == Topic::Pass { -0.5 } else { 0.0 };
+        };
+        if self.terms.iter().any(|term| term.hunch.is_some() && term.stride.is_some()) {
+            return 0.0;
+        }
+        let most = self.setting.seen.iter().map(|other| other.decisions).max().unwrap_or(0);
+        let is_seldom = self.seen.decisions * 4 < most;
+        crate::knob("HSELDOM", 1.5) * f32::from(is_seldom)
+            + crate::knob("HEVENT", 2.0) * f32::from(is_eventful(self.setting.rules, action))
     }
 
     /// `amount` is a text, and whether it is a length.
@@ -171,6 +187,7 @@ impl<'a> Finder<'a> {
             stride: None,
             words,
             priority,
+            hunch: None,
         });
     }
 
@@ -413,9 +430,26 @@ impl<'a> Finder<'a> {
             if let Some((_, stride)) = mover.as_ref().filter(|_| is_length) {
                 let within = format!("{way} <= {stride}in");
                 self.push(None, Some(within), format!("{words} is within a move"), 4.4 * share);
+                let is_blow = *ty == Type::Unit
+                    && matches!(self.topic, Topic::Action(id) if is_eventful(setting.rules, id));
+                self.terms
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|term| term.hunch = is_blow.then_some(crate::knob("HBLOW", 3.0)));
             }
         }
-        for (index, aim) in self.aims.iter().enumerate() {
+        // Where an option goes matters most if it is a move, and one that could be to anywhere.
+        let is_open = matches!(self.topic, Topic::Action(id) if setting.program[id].picks().any(|it| it.valid.is_some() && it.parameter.name == *text));
+        let is_journey =
+            mover.is_some() && (is_open || *ty != Type::Unit && !self.seen.steps.is_empty());
+        let most = if is_journey {
+            usize::MAX
+        } else if *ty == Type::Unit {
+            3
+        } else {
+            8
+        };
+        for (index, aim) in self.aims.iter().enumerate().take(most) {
             let from = mover.as_ref().map_or(text, |(mover, _)| mover);
             let spot =
                 if self.has_subject { aim.name.clone() } else { aim.spot.replace('$', from) };
@@ -430,7 +464,7 @@ impl<'a> Finder<'a> {
                 (self.terms.len(), format!("{}({text}, {spot})", setting.helpers.gap));
             let priority = share * (1.2 + aim.priority);
             match &mover {
-                Some((mover, stride)) if is_length || *ty == Type::Place => {
+                Some((mover, stride)) if is_journey || *ty != Type::Unit => {
                     let nearer = match is_length {
                         true => format!(
                             "{}({mover}, {text}, {spot}, {stride}in)",
@@ -440,6 +474,8 @@ impl<'a> Finder<'a> {
                     };
                     self.push(Some((nearer, is_length)), None, aim.words.clone(), priority);
                     self.terms[first].stride = Some(*stride);
+                    self.terms[first].hunch = is_journey
+                        .then(|| crate::knob("HAIM", 0.7) * (aim.priority - 2.5).max(0.0));
                 }
                 _ => {
                     let capped = format!("min({gap}, {})", if is_length { "36in" } else { "12" });
