@@ -34,6 +34,7 @@ fn cpu() -> f64 {
 
 fn main() {
     let runner = BatchRunner::new(Cores(setting("THREADS", 1.0) as usize));
+    let mut gaps = Vec::new();
     for name in std::env::args().skip(1).filter(|name| !name.starts_with('-')) {
         let (name, only) = name
             .split_once(':')
@@ -74,8 +75,14 @@ fn main() {
             }
             println!();
         }
-        compare(&runner, &lineup, &learned);
+        gaps.extend(compare(&runner, &lineup, &learned));
     }
+    println!(
+        "MEAN {:.1}, {} of {}",
+        gaps.iter().sum::<f64>() / gaps.len() as f64,
+        gaps.iter().filter(|it| **it >= -5.0).count(),
+        gaps.len()
+    );
 }
 
 fn doctrine(rules: &Arc<Rules>, learned: &Learned, side: SideId) -> Option<DoctrineId> {
@@ -83,7 +90,8 @@ fn doctrine(rules: &Arc<Rules>, learned: &Learned, side: SideId) -> Option<Doctr
     rules.program.doctrines.iter().position(|it| it.name == plan.doctrine).map(DoctrineId::new)
 }
 
-fn compare(runner: &BatchRunner, lineup: &Lineup, learned: &Learned) {
+fn compare(runner: &BatchRunner, lineup: &Lineup, learned: &Learned) -> Vec<f64> {
+    let mut gaps = Vec::new();
     let rules = learned.attach(lineup.rules()).unwrap_or_else(|fault| panic!("{fault:?}"));
     let written = lineup.moved_to(rules.clone());
     let play =
@@ -106,6 +114,7 @@ fn compare(runner: &BatchRunner, lineup: &Lineup, learned: &Learned) {
         let mut lineup = written.clone();
         lineup.set_doctrine(side, id);
         let tally = play(&lineup);
+        gaps.push(rate(&tally, side) - rate(&base, side));
         println!(
             "  {:12} doctrine {:3.0} learned {:3.0} | self {:3.0} {:?} errors {} {}",
             rules.program.side_name(side),
@@ -117,4 +126,5 @@ fn compare(runner: &BatchRunner, lineup: &Lineup, learned: &Learned) {
             own.errors
         );
     }
+    gaps
 }

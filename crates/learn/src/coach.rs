@@ -205,10 +205,7 @@ impl<'a> Coach<'a> {
             let has_line =
                 block.lines.iter().any(|line| line.slot == slot && line.condition.is_none());
             if !has_line && excess > best.map_or(0.0, |it| it.0) {
-                best = Some((
-                    excess,
-                    Line { slot, condition: None, weight: 0.5 * all.signum() / it.scale },
-                ));
+                best = Some((excess, Line::new(slot, None, 0.5 * all.signum() / it.scale)));
             }
             let weighs = |line: &Line| line.slot == slot && line.weight.abs() * it.scale > 0.5;
             let needed = knob("GROW", 3.6)
@@ -233,7 +230,7 @@ impl<'a> Coach<'a> {
                     let weight = if (errors > 0.0) == is_above { 0.5 } else { -0.5 } / it.scale;
                     best = Some((
                         excess,
-                        Line { slot, condition: Some(Condition { is_above, ..condition }), weight },
+                        Line::new(slot, Some(Condition { is_above, ..condition }), weight),
                     ));
                 }
             }

@@ -15,6 +15,7 @@ use crate::probe::Probe;
 use crate::reward::Rewards;
 use crate::round::{Round, Tables};
 use crate::survey::Survey;
+use crate::whims::Whims;
 use crate::work::{SECOND, Work};
 
 /// A budget is spent in about so many rounds, each of so many games. Short games need not use it all.
@@ -46,7 +47,7 @@ pub struct Course<'a> {
     critic: Critic,
     rewards: Rewards,
     pub coaches: Vec<Coach<'a>>,
-    earlier: Vec<Vec<Policy>>,
+    earlier: Vec<Vec<(Policy, Whims)>>,
     budget: Work,
     /// From 0 to 1.
     pub progress: f32,
@@ -152,6 +153,9 @@ impl<'a> Course<'a> {
             self.coach(&evidence, share);
         }
         self.note(&evidence);
+        if self.rounds == 1 {
+            self.keep_selves();
+        }
         self.rounds += 1;
         let hurry =
             if self.has_levelled_off() && self.progress > PRUNING_STARTS && self.games > MANY_GAMES
@@ -202,7 +206,7 @@ impl<'a> Course<'a> {
             coaches: &self.coaches,
             is_growing: self.progress < GROWING_ENDS,
             earlier: &self.earlier,
-            veterans: if self.progress < CLOSING { 0.2 } else { 0.0 },
+            veterans: if self.earlier.is_empty() { 0.0 } else { knob("VETS", 0.5) },
             whims: knob("WHIM", 1.0) * (0.4 + self.fading(CLOSING)).min(1.0),
             quests: knob("QUESTS", 0.6) * (2.0 * self.fading(0.55)).min(1.0),
             thoroughness: if self.rounds == 0 {
@@ -233,11 +237,7 @@ impl<'a> Course<'a> {
             self.stage.gains[school] += review.gain;
             self.boldness[school] = 0.9 * self.boldness[school] + 0.44 * review.boldness;
             // Doubt keeps it trying other things, until it is time to be sure.
-            let doubt = knob("DECAY", 1.5) * share * (1.0 - pruned * pruned);
-            coach.policy.scale(
-                1.0 - doubt
-                    + knob("BOLD", 0.1) * pruned * pruned * pace * review.boldness.clamp(-2.0, 2.0),
-            );
+            coach.policy.doubt(knob("DECAY", 2.5) * share * (1.0 - 0.7 * pruned));
             coach.forget(&evidence.failures[school], &evidence.topics[school]);
             if progress < GROWING_ENDS && self.rounds % 2 == 0 {
                 coach.grow(4);
@@ -306,7 +306,13 @@ impl<'a> Course<'a> {
         self.gains.push(stage.gains.clone());
         stage.wins.iter_mut().chain(&mut stage.gains).for_each(|sum| *sum = 0.0);
         stage.games = 0.0;
-        self.earlier.push(self.coaches.iter().map(|coach| coach.policy.clone()).collect());
+        self.keep_selves();
+    }
+
+    fn keep_selves(&mut self) {
+        self.earlier.push(
+            self.coaches.iter().map(|coach| (coach.policy.clone(), coach.whims.clone())).collect(),
+        );
     }
 
     /// Whether its last three stages gained next to nothing for any side.

@@ -8,7 +8,6 @@ use scn_machine::Patience;
 use scn_playtest::Match;
 
 use crate::algebra::add_scaled;
-use crate::coach::Coach;
 use crate::critic::{Sample, Tracker};
 use crate::evidence::{Evidence, TopicEvidence};
 use crate::knob;
@@ -29,8 +28,8 @@ struct Player {
     school: usize,
     /// With its whims in it.
     policy: Policy,
-    /// Otherwise it is an earlier self, and nothing is learned from it.
-    is_current: bool,
+    /// If it is an earlier self, that of which stage. Nothing is learned from it.
+    stage: Option<usize>,
     signs: Vec<f32>,
     taken: Vec<RuleId>,
     decisions: f32,
@@ -82,46 +81,44 @@ pub fn practise(
         .enumerate()
         .flat_map(|(school, book)| book.sides.iter().map(move |&side| (school, side)));
     let count = pupils.clone().count();
-    let veteran =
-        Some(stream.below(count)).filter(|_| count > 1 && uniform(&mut stream) < round.veterans);
-    // A side that never wins learns little, so in some games the others go easy on it.
-    let despair = pupils.clone().map(|(_, side)| round.rewards.despair[side.index()]);
-    let has_hope = despair.clone().any(|despair| despair == 0.0);
-    let is_eased =
-        has_hope && uniform(&mut stream) < knob("EASE", 0.6) * despair.fold(0.0, f32::max);
-    let skill = if is_eased { knob("SKILL", 0.4) * uniform(&mut stream) } else { 1.0 };
+    // Each side needs games against many sorts of play, and one that never wins against weaker play.
+    let despair = |(_, side): (usize, SideId)| round.rewards.despair[side.index()];
+    let has_veterans = count > 1 && uniform(&mut stream) < round.veterans;
+    let lots: Vec<f32> =
+        pupils.clone().map(|pupil| uniform(&mut stream) + 0.5 * despair(pupil)).collect();
+    let middle = lots.iter().sum::<f32>() / count as f32;
     let is_thorough = uniform(&mut stream) < round.thoroughness;
-    let player = |(index, (school, side)): (usize, (usize, SideId))| {
-        let earlier =
-            round.earlier.get(stream.below(round.earlier.len())).filter(|_| veteran == Some(index));
-        let mut policy =
-            earlier.map_or(&round.coaches[school].policy, |policies| &policies[school]).clone();
-        let skill = if round.rewards.despair[side.index()] > 0.0 { 1.0 } else { skill };
-        let is_current = earlier.is_none() && skill == 1.0;
-        let whims = Some(&round.coaches[school].whims).filter(|_| earlier.is_none());
-        policy.scale(skill);
-        let signs = whims
-            .map(|it| it.indulge(&mut policy, round.whims, round.quests, &mut stream))
-            .unwrap_or_default();
-        let Coach { book, is_frequent, .. } = &round.coaches[school];
-        if !(is_thorough && is_current) {
-            policy.lighten(is_frequent);
-            policy.tidy(book, false);
+    let player = |((school, side), lot): ((usize, SideId), f32)| {
+        let coach = &round.coaches[school];
+        let stage =
+            Some(stream.below(round.earlier.len())).filter(|_| has_veterans && lot < middle);
+        let (policy, whims) = stage.map_or((&coach.policy, &coach.whims), |stage| {
+            let (policy, whims) = &round.earlier[stage][school];
+            (policy, whims)
+        });
+        let (strength, quests) =
+            if stage.is_some() { (1.0, knob("VQUEST", 0.4)) } else { (round.whims, round.quests) };
+        let mut policy = policy.clone();
+        let signs = whims.indulge(&mut policy, strength, quests, &mut stream);
+        if !is_thorough || stage.is_some() {
+            policy.lighten(&coach.is_frequent);
+            policy.tidy(coach.book, false);
         }
-        policy.commit(book);
+        policy.commit(coach.book);
         Player {
             side,
             school,
             policy,
-            is_current,
+            stage,
             signs,
             decisions: 0.0,
             patience: Patience::default(),
             taken: Vec::new(),
         }
     };
-    let players = pupils.enumerate().map(player).collect();
-    let tracker = Tracker::new(round.features, &table.game, skill);
+    let players: Vec<Player> = pupils.zip(lots).map(player).collect();
+    let veterans: Vec<_> = players.iter().filter_map(|it| Some((it.side, it.stage?))).collect();
+    let tracker = Tracker::new(round.features, &table.game, &veterans);
     *scales = Scales::new(&round.probe.rules);
     let (guesses, samples, notes, pulls, conditions) = Default::default();
     let mut episode = Episode {
@@ -169,7 +166,7 @@ impl Pupils for Episode<'_> {
         if let Some(pass) = self.players[index].patience.runs_out(game) {
             return Ok(Some((pass, 0.0)));
         }
-        let Player { school, ref policy, is_current, .. } = self.players[index];
+        let Player { school, ref policy, stage, .. } = self.players[index];
         let book = &self.round.probe.books[school];
         let work = self.scales.read(game, &mut self.stream, book, policy)?;
         let option = self.scales.pick(game, &mut self.stream, policy);
@@ -181,7 +178,7 @@ impl Pupils for Episode<'_> {
             game.action_of(option).map(|it| game.rules.program[it].rule),
         );
         taken.extend(rule.filter(|rule| !taken.contains(rule)));
-        if is_current && !self.scales.options.is_empty() {
+        if stage.is_none() && !self.scales.options.is_empty() {
             self.note(game, index, option);
         }
         Ok(Some((option, work)))
@@ -269,11 +266,11 @@ impl Episode<'_> {
             showing.worth -= 0.1 * libm::logf(player.decisions / round.aimless_steps).max(0.0);
             showing.worth += round.rewards.of_margins(&round.probe.margins, &margins, player.side);
             self.evidence.leads_squared += showing.lead * showing.lead / count as f32;
-            if self.tracker.skill == 1.0 {
+            if self.players.iter().all(|it| it.stage.is_none()) {
                 self.evidence.even_games += 1.0 / count as f32;
                 self.evidence.wins[player.side.index()] += f32::from(showing.has_won);
             }
-            if player.is_current {
+            if player.stage.is_none() {
                 let gain = showing.worth - self.guesses.get(index).copied().unwrap_or(0.0);
                 self.evidence.whims[player.school].note(&player.signs, gain);
             }

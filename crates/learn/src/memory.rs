@@ -113,7 +113,7 @@ impl Memory {
                 .find(|line| line.slot == slot && line.condition == condition)
             {
                 Some(line) => line.weight = weight,
-                None => block.lines.push(Line { slot, condition, weight }),
+                None => block.lines.push(Line::new(slot, condition, weight)),
             }
         }
         policy.proposals.sort_unstable();

@@ -46,6 +46,8 @@ pub struct Line {
     pub condition: Option<Condition>,
     /// What it adds to the natural logarithm of an option's odds, for each 1 of its term.
     pub weight: f32,
+    /// The weight that it started with.
+    pub hunch: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +70,10 @@ impl Condition {
 }
 
 impl Line {
+    pub fn new(slot: usize, condition: Option<Condition>, weight: f32) -> Self {
+        Self { slot, condition, weight, hunch: 0.0 }
+    }
+
     pub fn applies(&self, gauges: &[f32]) -> bool {
         self.condition.is_none_or(|condition| condition.holds(gauges))
     }
@@ -80,6 +86,7 @@ impl Block {
             slot: self.slots.len(),
             condition: None,
             weight,
+            hunch: weight,
         }));
         self.slots.push(slot);
     }
@@ -108,6 +115,13 @@ impl Policy {
             .iter_mut()
             .flat_map(|block| &mut block.lines)
             .for_each(|line| line.weight *= factor);
+    }
+
+    /// Takes each weight a share of the way back to where it started.
+    pub fn doubt(&mut self, share: f32) {
+        for line in self.blocks.iter_mut().flat_map(|block| &mut block.lines) {
+            line.weight += share.min(0.1) * (line.hunch - line.weight);
+        }
     }
 
     /// For one game, leaves out the slots of some topics that weigh little or nothing.

@@ -16,6 +16,7 @@ use crate::probe::Probe;
 use crate::reward::Rewards;
 use crate::topics;
 use crate::weighing::Scales;
+use crate::whims::Whims;
 
 /// The games are added up in so many parts, each by one thread, and the parts then in order. So the
 /// sums round in the same way on any number of threads.
@@ -31,8 +32,8 @@ pub struct Round<'a> {
     /// Whether evidence is wanted for new lines.
     pub is_growing: bool,
     /// Earlier selves, each by school.
-    pub earlier: &'a [Vec<Policy>],
-    /// The share of games in which one side is an earlier self, and how strong whims are.
+    pub earlier: &'a [Vec<(Policy, Whims)>],
+    /// The share of games in which some sides are earlier selves, and how strong whims are.
     pub veterans: f32,
     pub whims: f32,
     /// The share of games in which every term is worked out, even one that weighs nothing.

@@ -21,7 +21,7 @@ const MOST_AIMS: usize = 11;
 const MOST_TERMS: usize = 30;
 const MOST_CONDITIONS: usize = 80;
 /// What a decision may spend on aims, and on gauges, unless decisions are few.
-const AIMS_WORK: Work = 4000.0;
+const AIMS_WORK: Work = 6000.0;
 const GAUGES_WORK: Work = 3000.0;
 /// What a decision may spend on the options of one topic: at least, and at most.
 const TOPIC_WORK: [Work; 2] = [7000.0, 100_000.0];
@@ -130,7 +130,7 @@ fn affordable<T>(
     let mut left = limit;
     let fits = |&id: &usize| {
         let Entry { is_sound, work, .. } = entries[id];
-        let fits = is_sound && work <= left && work <= (0.3 * limit).max(200.0);
+        let fits = is_sound && work <= left && work <= (0.45 * limit).max(200.0);
         left -= if fits { work } else { 0.0 };
         fits
     };

@@ -10,8 +10,8 @@ use crate::probe::Probe;
 use crate::survey::{Survey, number_of};
 use crate::vocabulary::Landmark;
 
-/// The turn and its square, and three numbers for a game in which some sides go easy.
-const CLOCK: usize = 5;
+/// The turn and its square.
+const CLOCK: usize = 2;
 /// For the units of all sides together.
 const MOST_OF_UNITS: usize = 220;
 const MOST_VALUES: usize = 60;
@@ -40,7 +40,7 @@ enum Measure {
     Closeness(usize),
 }
 
-/// Which numbers there are. In order: the clock, by side who decides and its score, the
+/// Which numbers there are. In order: the clock, by side who decides, its score and how old a self it is, the
 /// values of the game and of sides, those of places, the milestones, and those of units.
 pub struct Features {
     turns: f32,
@@ -102,7 +102,7 @@ impl Features {
             .collect();
 
         let sides = program.sides.len();
-        let mut count = CLOCK + 2 * sides + values.len() + place_values.len() + milestones.len();
+        let mut count = CLOCK + 4 * sides + values.len() + place_values.len() + milestones.len();
         let each =
             MOST_OF_UNITS / survey.kinds.iter().filter(|kinds| !kinds.is_empty()).count().max(1);
         let traits = survey.kinds.iter().map(|kinds| {
@@ -126,7 +126,7 @@ impl Features {
 
     /// By feature: how unlikely it is to matter. Points always do, and few of a unit's fields.
     pub fn doubts(&self) -> Vec<f32> {
-        let mut doubts = vec![0.05; CLOCK + 2 * self.sides];
+        let mut doubts = vec![0.05; CLOCK + 4 * self.sides];
         doubts.resize(doubts.len() + self.values.len() + self.place_values.len(), 0.7);
         doubts.resize(doubts.len() + self.milestones.len(), 0.7);
         doubts.extend(self.traits.iter().flat_map(|(_, traits)| traits).map(|it| match it {
@@ -192,8 +192,6 @@ fn number(program: &Program, store: &Store, field: FieldId, cell: usize) -> f32 
 pub struct Tracker<'a> {
     features: &'a Features,
     pub row: Vec<f32>,
-    /// That of the sides that go easy in this game, or 1.
-    pub skill: f32,
     /// By unit: as it last was, and what it added to which side's numbers.
     units: Vec<(Option<Unit>, usize, Vec<f32>)>,
     cells: Vec<i64>,
@@ -203,11 +201,16 @@ pub struct Tracker<'a> {
 }
 
 impl<'a> Tracker<'a> {
-    /// For a game that is about to start.
-    pub fn new(features: &'a Features, game: &Game, skill: f32) -> Self {
+    /// For a game that is about to start, with the sides that are earlier selves and their stages.
+    pub fn new(features: &'a Features, game: &Game, veterans: &[(SideId, usize)]) -> Self {
         let fired = features.milestones.iter().map(|rule| game.fired()[rule.index()]).collect();
+        let mut row = vec![0.0; features.count];
+        for (side, stage) in veterans {
+            let first = CLOCK + 2 * features.sides + 2 * side.index();
+            row[first..][..2].copy_from_slice(&[1.0, 1.0 / (1 + stage) as f32]);
+        }
         let (units, cells) = Default::default();
-        Self { features, row: vec![0.0; features.count], skill, units, cells, fired, turn: NONE }
+        Self { features, row, units, cells, fired, turn: NONE }
     }
 
     /// By milestone.
@@ -219,11 +222,10 @@ impl<'a> Tracker<'a> {
     pub fn look(&mut self, game: &Game) {
         let Features { turns, sides, values, place_values, milestones, .. } = self.features;
         let (rules, world) = (&*game.rules, &game.state.world);
-        let (clock, rest) = self.row.split_at_mut(CLOCK + 2 * sides);
+        let (clock, rest) = self.row.split_at_mut(CLOCK + 4 * sides);
         let time = world.turn as f32 / turns;
-        clock.fill(0.0);
-        let ease = f32::from(self.skill < 1.0);
-        clock[..CLOCK].copy_from_slice(&[time, time * time, ease, ease * self.skill, ease * time]);
+        clock[..CLOCK + 2 * sides].fill(0.0);
+        clock[..CLOCK].copy_from_slice(&[time, time * time]);
         if let Some(asked) = game.asked() {
             clock[CLOCK + usize::from(asked.question.side)] = 1.0;
         }
