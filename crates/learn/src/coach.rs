@@ -132,7 +132,7 @@ impl<'a> Coach<'a> {
             record.step(
                 block,
                 evidence,
-                pace * (4.0 / frequency).sqrt().clamp(knob("SLOW", 0.5), 1.0),
+                pace * (4.0 / frequency).sqrt().clamp(knob("SLOW", 0.85), 1.0),
             );
             let size = block.slots.len();
             for (index, slot) in block.slots.iter().enumerate() {

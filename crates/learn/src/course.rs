@@ -179,6 +179,13 @@ impl<'a> Course<'a> {
         (self.budget / knob("ROUNDS", ROUNDS) / self.game_work).clamp(GAMES[0], most).round()
     }
 
+    /// Earlier selves and doubt make a sturdy player of one with few games to go by, but keep it from
+    /// the very best play. With games to spare they fade away.
+    fn caution(&self) -> f32 {
+        let plenty = (self.budget / ROUNDS / self.game_work / GAMES[1] - 1.5).clamp(0.0, 1.0);
+        1.0 - plenty * (1.0 - self.fading(GROWING_ENDS))
+    }
+
     /// From 1 at the start to 0 at `end`.
     fn fading(&self, end: f32) -> f32 {
         (1.0 - self.progress / end).max(0.0)
@@ -206,13 +213,17 @@ impl<'a> Course<'a> {
             coaches: &self.coaches,
             is_growing: self.progress < GROWING_ENDS,
             earlier: &self.earlier,
-            veterans: if self.earlier.is_empty() { 0.0 } else { knob("VETS", 0.5) },
+            veterans: if self.earlier.is_empty() {
+                0.0
+            } else {
+                knob("VETS", 0.5) * self.caution()
+            },
             whims: knob("WHIM", 1.0) * (0.4 + self.fading(CLOSING)).min(1.0),
             quests: knob("QUESTS", 0.6) * (2.0 * self.fading(0.55)).min(1.0),
             thoroughness: if self.rounds == 0 {
                 1.0
             } else {
-                (self.games_a_round() / GAMES[1]).clamp(knob("THOR", 0.25), 1.0)
+                (self.games_a_round() / GAMES[1]).clamp(knob("THOR", 0.4), 1.0)
             },
             steps: self.steps,
             aimless_steps: self.aimless_steps,
@@ -226,18 +237,19 @@ impl<'a> Course<'a> {
             knob("PACE", 0.7) * share.sqrt().min(0.2) * (0.4 + 2.0 * self.fading(1.0)).min(1.0);
         let pruned =
             ((progress - PRUNING_STARTS) / (PRUNING_ENDS - PRUNING_STARTS)).clamp(0.0, 1.0);
+        let caution = self.caution();
         let lines = knob("LINES", LINES as f32);
         for (school, coach) in self.coaches.iter_mut().enumerate() {
             let review = coach.step(&evidence.topics[school], evidence.games, pace);
             coach.follow_whims(
                 &evidence.whims[school],
-                knob("EPACE", 1.5) * pace,
+                knob("EPACE", 1.0) * pace,
                 knob("EL1", 0.1) + knob("EL2", 0.2) * pruned,
             );
             self.stage.gains[school] += review.gain;
             self.boldness[school] = 0.9 * self.boldness[school] + 0.44 * review.boldness;
             // Doubt keeps it trying other things, until it is time to be sure.
-            coach.policy.doubt(knob("DECAY", 2.5) * share * (1.0 - 0.7 * pruned));
+            coach.policy.doubt(knob("DECAY", 2.5) * share * (1.0 - 0.7 * pruned) * caution);
             coach.forget(&evidence.failures[school], &evidence.topics[school]);
             if progress < GROWING_ENDS && self.rounds % 2 == 0 {
                 coach.grow(4);
@@ -328,7 +340,7 @@ impl<'a> Course<'a> {
             coach.settle(self.closing_rounds);
             coach.conclude(knob("LINES", LINES as f32) as usize);
             coach.policy.scale(if *boldness > 0.0 && self.steps > 6.0 {
-                knob("SHARP", 2.0)
+                knob("SHARP", 3.5)
             } else {
                 1.0
             });

@@ -298,7 +298,7 @@ impl Episode<'_> {
     /// A decision is credited with the surprises that follow it, the nearer the more.
     fn give_credit(&mut self, game: &Game, player: usize, guesses: &[f32]) {
         let (round, Player { side, school, policy, .. }) = (self.round, &self.players[player]);
-        let surprises = Surprises::of(guesses, knob("NEAR", 0.3) * round.steps);
+        let surprises = Surprises::of(guesses, knob("NEAR", 0.12) * round.steps);
         let mut products = Vec::new();
         let seat = game.state.world.players[side.index()];
         // A side that has changed hands since is no longer judged by the same seat's result.

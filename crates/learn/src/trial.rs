@@ -17,7 +17,7 @@ use crate::work::Work;
 const FEWEST_GAMES: u64 = 2;
 const MOST_GAMES: u64 = 300;
 
-const MOST_AIMS: usize = 11;
+const MOST_AIMS: usize = 12;
 const MOST_TERMS: usize = 30;
 const MOST_CONDITIONS: usize = 80;
 /// What a decision may spend on aims, and on gauges, unless decisions are few.
@@ -25,6 +25,8 @@ const AIMS_WORK: Work = 6000.0;
 const GAUGES_WORK: Work = 3000.0;
 /// What a decision may spend on the options of one topic: at least, and at most.
 const TOPIC_WORK: [Work; 2] = [7000.0, 100_000.0];
+/// What a game may always spend on one topic.
+const GAME_WORK: Work = 200_000.0;
 /// How much more than that a trial looks at.
 const AMPLE: f32 = 2.5;
 
@@ -278,7 +280,7 @@ impl<'a> Judge<'a> {
                 }
         };
         let per_game = (seen.decisions as f32 / self.survey.games).max(1.0);
-        let limit = (0.5 * self.survey.work / self.survey.games / per_game)
+        let limit = ((0.5 * self.survey.work / self.survey.games).max(GAME_WORK) / per_game)
             .clamp(TOPIC_WORK[0], TOPIC_WORK[1]);
         let limit = (share * limit / options).max(share * 700.0);
         for term in affordable(&book.terms, ids.filter(is_useful), limit)

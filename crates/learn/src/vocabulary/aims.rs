@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use scn_ir::*;
 
+use super::errands::{Errand, errand};
 use super::readings::spaced;
 use super::setting::Setting;
 use super::{Aim, Landmark, best, unused_name};
@@ -19,6 +20,7 @@ pub fn propose(setting: &Setting<'_>) -> Vec<Aim> {
         return Vec::new();
     }
     let mut finder = Finder { setting, aims: Vec::new() };
+    finder.errands();
     finder.named_places();
     finder.terrain();
     finder.units();
@@ -67,6 +69,41 @@ impl Finder<'_> {
                 aim.spot = format!("closest({}, $)", aim.thing);
             }
             aim.landmark = Some(landmark);
+        }
+    }
+
+    fn errands(&mut self) {
+        let setting = self.setting;
+        let actions = (0..).map(ActionId).zip(&setting.program.actions);
+        for (_, action) in actions.filter(|(id, _)| setting.could_come_up(Topic::Action(*id))) {
+            let Some(Errand { goal, conditions }) = errand(setting, action) else { continue };
+            let (name, is_own) = (setting.program.name(action.rule), setting.is_own(action.rule));
+            let (thing, item) = match goal.ty.element() {
+                Some(item) => (format!("nearest({}, $)", goal.text), item),
+                None => (goal.text.clone(), &goal.ty),
+            };
+            let (when, priority) =
+                (conditions.join(" and "), if is_own { crate::knob("PERRAND", 4.8) } else { 3.6 });
+            let words = format!("where it can \"{name}\"");
+            if let Some(burden) =
+                setting.burden().filter(|_| when.is_empty() && *item == Type::Place)
+            {
+                let (laden, words) = (
+                    format!("({thing} when $.{burden} is not none)"),
+                    format!("{words} with its {}", spaced(burden)),
+                );
+                self.add(&laden, item, &format!("to {name} laden"), words, priority);
+            }
+            match when.is_empty() {
+                true => self.add(&thing, item, &format!("to {name}"), words, 0.8 * priority),
+                false => self.add(
+                    &format!("({thing} when {when})"),
+                    item,
+                    &format!("to {name}"),
+                    words,
+                    priority,
+                ),
+            }
         }
     }
 

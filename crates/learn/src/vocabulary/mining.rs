@@ -1,18 +1,15 @@
 //! Finds what an action's own rules ask of its picks: the conditions that they test, and the numbers
-//! that go into its rolls and awards. Each is given as its source, with the action's names put in.
-
-use std::collections::BTreeMap;
+//! that go into its rolls and awards.
 
 use scn_ir::*;
 
-use super::setting::{Setting, only_reads};
+use super::quoting::{Names, Quote, names_given, names_in, quote};
+use super::setting::Setting;
 
 /// How many procedures and events deep to look.
 const MOST_DEPTH: u32 = 3;
-const LONGEST: usize = 240;
-
-/// Stands for the side that acts, so that its rival can be put there too.
-pub const ACTOR_MARK: char = '@';
+/// Of a text from the action itself, and of one from deeper.
+const LONGEST: [usize; 2] = [240, 60];
 
 pub struct Found {
     pub text: String,
@@ -20,17 +17,12 @@ pub struct Found {
     pub depth: u32,
 }
 
-/// The text of a local, and whether it depends on the option.
-type Names = BTreeMap<LocalId, (String, bool)>;
-
 pub fn mine(setting: &Setting<'_>, action: &Action) -> Vec<Found> {
-    let mut names = Names::from([(ACTOR, (ACTOR_MARK.to_string(), false))]);
-    names.extend(action.subject.as_ref().map(|_| (SUBJECT, ("$".to_owned(), false))));
-    let mut miner = Miner { setting, found: Vec::new(), depth: 0 };
+    let (mut names, mut miner) = (names_in(action), Miner { setting, found: Vec::new(), depth: 0 });
     for clause in &action.offer {
         match clause {
             Clause::Pick(pick) => {
-                drop(names.insert(pick.local, (pick.parameter.name.clone(), true)))
+                names.insert(pick.local, Quote { text: pick.parameter.name.clone(), varies: true });
             }
             Clause::Let(local, value) => miner.bind(&mut names, *local, value),
             Clause::Requires { .. } => {}
@@ -59,17 +51,14 @@ impl Miner<'_> {
                     self.block(otherwise, &mut names.clone());
                 }
                 Act::For { binder, list, body, .. } => {
-                    self.take(list, names);
+                    // The first of a list that was picked stands for them all.
+                    let list = quote(self.setting, list, names)
+                        .filter(|_| matches!(list.op, Op::Local(_)));
                     let mut names = names.clone();
-                    let first = self
-                        .text(list, &names)
-                        .map(|(list, varies)| (format!("first({list})"), varies));
                     names.extend(
-                        first
-                            .filter(|_| {
-                                list.ty == Type::Unit.list() && matches!(list.op, Op::Local(_))
-                            })
-                            .map(|it| (*binder, it)),
+                        list.map(|it| {
+                            (*binder, Quote { text: format!("first({})", it.text), ..it })
+                        }),
                     );
                     self.block(body, &mut names);
                 }
@@ -88,15 +77,20 @@ impl Miner<'_> {
 
     fn bind(&mut self, names: &mut Names, local: LocalId, value: &Expr) {
         self.take(value, names);
-        match self.text(value, names) {
-            Some(text) => names.insert(local, text),
+        match self.quote(value, names) {
+            Some(quote) => names.insert(local, quote),
             None => names.remove(&local),
         };
     }
 
+    fn quote(&self, expr: &Expr, names: &Names) -> Option<Quote> {
+        quote(self.setting, expr, names)
+            .filter(|it| it.text.len() <= LONGEST[usize::from(self.depth > 0)])
+    }
+
     /// Takes an expression, or failing that what goes into its dice and calls.
     fn take(&mut self, expr: &Expr, names: &Names) {
-        if let Some((text, varies)) = self.text(expr, names) {
+        if let Some(Quote { text, varies }) = self.quote(expr, names) {
             if varies && matches!(expr.ty, Type::Bool | Type::Int | Type::Length | Type::Fraction) {
                 self.found.push(Found { text, ty: expr.ty.clone(), depth: self.depth });
             }
@@ -121,46 +115,11 @@ impl Miner<'_> {
     }
 
     fn follow(&mut self, body: &Block, values: &[Expr], names: &Names) {
-        let given = (0..).map(LocalId).zip(values);
-        let mut inner: Names =
-            given.filter_map(|(local, it)| Some((local, self.text(it, names)?))).collect();
-        if self.depth < MOST_DEPTH && inner.values().any(|(_, varies)| *varies) {
+        let mut inner = names_given(self.setting, values, names);
+        if self.depth < MOST_DEPTH && inner.values().any(|name| name.varies) {
             self.depth += 1;
             self.block(body, &mut inner);
             self.depth -= 1;
         }
-    }
-
-    /// None if a doctrine could not work it out.
-    fn text(&self, expr: &Expr, names: &Names) -> Option<(String, bool)> {
-        let Setting { program, rules, .. } = self.setting;
-        if !self.setting.knows_at(expr.span) || !only_reads(rules.analysis.of_expr(program, expr)) {
-            return None;
-        }
-        let (mut binders, mut uses) = (Vec::new(), BTreeMap::new());
-        expr.walk(&mut |node| match node {
-            Node::Expr(Expr { op: Op::Select(selection), .. }) => binders.push(selection.binder),
-            Node::Expr(Expr { op: Op::Local(local), span, .. }) => drop(uses.insert(*span, *local)),
-            _ => {}
-        });
-        let source = &program.sources.get(expr.span.file as usize)?.text;
-        let (mut text, mut from, mut varies) = (String::new(), expr.span.start as usize, false);
-        for (span, local) in uses.into_iter().filter(|(_, local)| !binders.contains(local)) {
-            let (name, is_varying) = names.get(&local)?;
-            text += source.get(from..span.start as usize)?;
-            text += name;
-            (from, varies) = (span.end as usize, varies | is_varying);
-        }
-        text += source.get(from..expr.span.end as usize)?;
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let is_whole = matches!(expr.op, Op::Local(_) | Op::Field(_) | Op::Call(..) | Op::Const(_));
-        let text = if is_whole { text } else { format!("({text})") };
-        let parses =
-            || scn_syntax::parse_expression(&text.replace(['$', ACTOR_MARK], "x"), 0).is_ok();
-        (text.len() <= LONGEST >> (2 * self.depth.min(1))
-            && !text.contains("//")
-            && !text.contains('"')
-            && parses())
-        .then_some((text, varies))
     }
 }

@@ -4,12 +4,14 @@
 //! and a trial drops those that fail or say nothing. In a text, `$` stands for the unit that acts.
 
 mod aims;
+mod errands;
 mod gauges;
 mod helpers;
 mod margins;
 mod mentions;
 mod mining;
 mod outcomes;
+mod quoting;
 mod readings;
 mod setting;
 mod terms;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use scn_bytecode::Rules;
+use scn_bytecode::instr::topic_index;
 use scn_ir::*;
 
 use super::helpers::Helpers;
@@ -138,6 +139,51 @@ impl<'a> Setting<'a> {
             heirs.len() < kinds.len() && partings.insert(heirs)
         });
         ancestors.into_iter().map(|kind| (kind, weight(kind))).collect()
+    }
+
+    pub fn could_come_up(&self, topic: Topic) -> bool {
+        let (program, options) = (self.program, &self.rules.options);
+        let has_come_up = self.seen[topic_index(program, topic)].decisions > 0;
+        match topic {
+            // The order of a side's units seldom repays the thought.
+            Topic::Answer(id)
+                if program[id].quiet
+                    && program[id].answer == Type::Unit
+                    && program[id].about.is_none() =>
+            {
+                false
+            }
+            _ if has_come_up || program[self.sides[0]].role == SideRole::Seat => has_come_up,
+            Topic::Action(id) => {
+                let action = &program[id];
+                let is_theirs = |by: &Expr| match &by.op {
+                    Op::List(sides) => sides.iter().any(|side| {
+                        let side = program.constant(side, options);
+                        side.is_none_or(|side| self.sides.contains(&SideId(side as u32)))
+                    }),
+                    _ => true,
+                };
+                let has_unit = |kind| self.own_kinds.iter().any(|&own| program.is_a(own, kind));
+                self.knows(action.rule)
+                    && !program.is_switched_off(action, options)
+                    && action.by.as_ref().is_none_or(is_theirs)
+                    && action.subject.as_ref().and_then(|it| it.kind).is_none_or(has_unit)
+            }
+            Topic::Pass | Topic::Answer(_) => true,
+        }
+    }
+
+    /// The field, if there is one, in which these sides' units hold another unit that play gives them.
+    pub fn burden(&self) -> Option<&'a str> {
+        let program = self.program;
+        let fields = self.fields_among(Owner::Unit, &self.own_kinds).into_iter();
+        let held = fields.filter(|(id, weight)| program[*id].ty == Type::Unit && *weight > 2.0);
+        held.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| program.name(program[id].rule))
+    }
+
+    /// Whether a rule is the scenario's own, and so more likely what it is about than a pack's.
+    pub fn is_own(&self, rule: RuleId) -> bool {
+        self.program.packs.iter().all(|pack| pack.file != self.program[rule].span.file)
     }
 
     /// The `define`s that the rules use, each with how much it seems to matter.

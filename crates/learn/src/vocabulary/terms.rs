@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use scn_ir::*;
 
-use super::mining::{self, ACTOR_MARK};
+use super::mining;
 use super::outcomes::is_eventful;
+use super::quoting::ACTOR_MARK;
 use super::readings::{self, spaced};
 use super::setting::Setting;
 use super::{Aim, Gauge, Proposal, Reading, Term, best};
@@ -30,7 +31,7 @@ pub fn propose(
 ) -> (Vec<Term>, Vec<Proposal>) {
     let (mut terms, mut proposals) = (Vec::new(), Vec::new());
     for (topic, seen) in topics::all(setting.program).zip(&setting.seen) {
-        if !could_come_up(setting, topic, seen) {
+        if !setting.could_come_up(topic) {
             continue;
         }
         let mut finder = Finder::new(setting, aims, topic, seen);
@@ -40,38 +41,6 @@ pub fn propose(
         terms.extend(best(finder.terms, most, |term| (term.priority, &term.words)));
     }
     (terms, proposals)
-}
-
-fn could_come_up(setting: &Setting<'_>, topic: Topic, seen: &Seen) -> bool {
-    let (program, options) = (setting.program, &setting.rules.options);
-    let is_seat = program[setting.sides[0]].role == SideRole::Seat;
-    match topic {
-        // The order of a side's units seldom repays the thought.
-        Topic::Answer(id)
-            if program[id].quiet
-                && program[id].answer == Type::Unit
-                && program[id].about.is_none() =>
-        {
-            false
-        }
-        Topic::Action(id) if !setting.knows(program[id].rule) => seen.decisions > 0,
-        _ if seen.decisions > 0 || is_seat => seen.decisions > 0,
-        Topic::Action(id) => {
-            let action = &program[id];
-            let is_theirs = |by: &Expr| match &by.op {
-                Op::List(sides) => sides.iter().any(|side| {
-                    let side = program.constant(side, options);
-                    side.is_none_or(|side| setting.sides.contains(&SideId(side as u32)))
-                }),
-                _ => true,
-            };
-            let has_unit = |kind| setting.own_kinds.iter().any(|&own| program.is_a(own, kind));
-            !program.is_switched_off(action, options)
-                && action.by.as_ref().is_none_or(is_theirs)
-                && action.subject.as_ref().and_then(|it| it.kind).is_none_or(has_unit)
-        }
-        Topic::Pass | Topic::Answer(_) => true,
-    }
 }
 
 /// A pick, an answer, or a value of the event that is interrupted.
@@ -139,6 +108,16 @@ impl<'a> Finder<'a> {
         self.definitions();
         if let Topic::Action(action) = self.topic {
             self.mined(action);
+        }
+        // Whether a unit carries something often decides what it should do.
+        if let Some(burden) =
+            self.setting.burden().filter(|_| self.has_subject && self.topic != Topic::Pass)
+        {
+            self.add(
+                readings::is_set(&format!("$.{burden}"), &format!("the unit's {}", spaced(burden))),
+                5.0,
+            );
+            self.terms.last_mut().into_iter().for_each(|term| term.hunch = Some(0.0));
         }
         if self.slots.is_empty() {
             let has_subject = self.has_subject;
@@ -314,6 +293,18 @@ impl<'a> Finder<'a> {
                 &setting.program[kind].title,
             );
             self.add(reading, share * (1.2 + 0.6 * weight));
+            // Whom to strike is worth trying from the start, where the victory rules tell them apart.
+            let is_victim = weight > 2.4
+                && matches!(self.topic, Topic::Action(id) if is_eventful(setting.rules, id));
+            let cores = self
+                .terms
+                .iter()
+                .filter(|term| term.hunch.is_some() && term.stride.is_none())
+                .count();
+            self.terms
+                .last_mut()
+                .into_iter()
+                .for_each(|term| term.hunch = (is_victim && cores < 3).then_some(0.0));
         }
     }
 

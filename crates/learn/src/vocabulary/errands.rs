@@ -1,0 +1,180 @@
+//! Where a unit must go to be allowed an action, and what else must hold for the journey to be worth
+//! making. Errands one after another make a chain such as "fetch the key, then go to the door".
+
+use scn_ir::*;
+
+use super::quoting::{ACTOR_MARK, Names, Quote, names_given, names_in, quote};
+use super::setting::Setting;
+
+/// How many definitions deep to look.
+const MOST_DEPTH: u32 = 3;
+
+/// A site, or a list of sites any of which will do.
+pub struct Goal {
+    pub text: String,
+    pub ty: Type,
+}
+
+pub struct Errand {
+    pub goal: Goal,
+    pub conditions: Vec<String>,
+}
+
+pub fn errand(setting: &Setting<'_>, action: &Action) -> Option<Errand> {
+    let (program, mut names) = (setting.program, names_in(action));
+    let mut finder = Finder::new(setting, 0);
+    let is_some_only =
+        |kind: &KindId| setting.own_kinds.iter().any(|&own| !program.is_a(own, *kind));
+    let kind = action.subject.as_ref()?.kind.filter(is_some_only);
+    finder.conditions.extend(kind.map(|kind| format!("$ is {}", setting.kind_name(kind))));
+    for clause in &action.offer {
+        match clause {
+            Clause::Let(local, value) => {
+                names.extend(quote(setting, value, &names).map(|it| (*local, it)))
+            }
+            Clause::Requires { condition, .. } => finder.condition(condition, &names),
+            Clause::Pick(pick) if pick.valid.is_none() => {
+                finder.goal =
+                    finder.goal.take().or_else(|| finder.around(&pick.candidates, &names));
+            }
+            Clause::Pick(_) => {}
+        }
+    }
+    let named = |text: &str| text.replace(ACTOR_MARK, "actor");
+    let goal = finder.goal.map(|goal| Goal { text: named(&goal.text), ..goal })?;
+    Some(Errand { goal, conditions: finder.conditions.iter().map(|it| named(it)).collect() })
+}
+
+struct Finder<'a> {
+    setting: &'a Setting<'a>,
+    depth: u32,
+    goal: Option<Goal>,
+    conditions: Vec<String>,
+}
+
+/// An expression without the conversion of a unit or a place to where it is.
+fn bare(expr: &Expr) -> &Expr {
+    match &expr.op {
+        Op::Builtin(
+            Builtin::PlaceOf | Builtin::Table(Geometry::Under | Geometry::Centre),
+            values,
+        ) => bare(&values[0]),
+        _ => expr,
+    }
+}
+
+fn is_subject(expr: &Expr, names: &Names) -> bool {
+    matches!(&bare(expr).op, Op::Local(local) if names.get(local).is_some_and(|name| name.text == "$"))
+}
+
+impl<'a> Finder<'a> {
+    fn new(setting: &'a Setting<'a>, depth: u32) -> Self {
+        Self { setting, depth, goal: None, conditions: Vec::new() }
+    }
+
+    /// Takes each part of a condition as the goal, as a condition that going there does not change, or
+    /// as neither.
+    fn condition(&mut self, expr: &Expr, names: &Names) {
+        if let Op::And(parts) = &expr.op {
+            parts.iter().for_each(|part| self.condition(part, names));
+        } else if !self.depends_on_whereabouts(expr) {
+            let is_constant =
+                self.setting.program.constant(expr, &self.setting.rules.options).is_some();
+            self.conditions.extend(
+                quote(self.setting, expr, names).filter(|_| !is_constant).map(|it| it.text),
+            );
+        } else if let Some((body, names)) = self.inlined(expr, names) {
+            self.depth += 1;
+            self.condition(body, &names);
+            self.depth -= 1;
+        } else if self.goal.is_none() {
+            self.goal = self.goal_of(expr, names);
+        }
+    }
+
+    fn depends_on_whereabouts(&self, expr: &Expr) -> bool {
+        let effects = self.setting.rules.analysis.of_expr(self.setting.program, expr);
+        effects.intersects(Effects::READS_UNIT | Effects::READS_UNITS | Effects::USES_SIGHT)
+    }
+
+    fn inlined(&self, expr: &Expr, names: &Names) -> Option<(&'a Expr, Names)> {
+        let Op::Call(function, values) = &expr.op else { return None };
+        let FunctionBody::Value(body) = &self.setting.program[*function].body else { return None };
+        (self.depth < MOST_DEPTH).then(|| (body, names_given(self.setting, values, names)))
+    }
+
+    fn goal_of(&self, condition: &Expr, names: &Names) -> Option<Goal> {
+        let other = |pair: &[Expr]| {
+            let site = bare(&pair[1 - pair.iter().position(|it| is_subject(it, names))?]);
+            let is_site = Site::of(site.ty.element().unwrap_or(&site.ty)).is_some()
+                && !matches!(site.op, Op::Const(_));
+            Some(Goal {
+                text: quote(self.setting, site, names).filter(|_| is_site)?.text,
+                ty: site.ty.clone(),
+            })
+        };
+        match &condition.op {
+            Op::Compare(Comparison::Equal | Comparison::Less | Comparison::LessOrEqual, sides) => {
+                match &sides[0].op {
+                    Op::Builtin(Builtin::Distance | Builtin::Table(Geometry::Gap(..)), ends) => {
+                        other(ends)
+                    }
+                    _ if sides[0].ty == Type::Place => other(&sides[..]),
+                    _ => None,
+                }
+            }
+            Op::Builtin(Builtin::Table(Geometry::Inside), pair) => other(pair),
+            Op::Contains(pair) if pair[0].ty == Type::Place => other(&pair[..]),
+            Op::Is(place, kind) if place.ty == Type::Place && is_subject(place, names) => {
+                Some(Goal {
+                    text: self.setting.kind_name(*kind).to_owned(),
+                    ty: Type::Place.list(),
+                })
+            }
+            Op::Reduce(Reduction::Any, list) => self.around(list, names),
+            _ => None,
+        }
+    }
+
+    /// For a selection of what is near the unit: all that it would hold if the unit were near.
+    fn around(&self, list: &Expr, names: &Names) -> Option<Goal> {
+        let setting = self.setting;
+        if let Some((body, names)) = self.inlined(list, names) {
+            return Finder::new(setting, self.depth + 1).around(body, &names);
+        }
+        let selection = match &list.op {
+            Op::Builtin(Builtin::Take, values) => return self.around(values.last()?, names),
+            Op::Select(selection) if selection.mapped.is_none() => selection,
+            _ => return None,
+        };
+        let (mut filter, mut inner) = (Finder::new(setting, self.depth), names.clone());
+        inner.insert(selection.binder, Quote::fixed("it"));
+        selection.filter.iter().for_each(|condition| filter.condition(condition, &inner));
+        let is_filtered_by_nearness = filter.goal.is_some_and(|goal| goal.text == "it");
+        let source = match &selection.source {
+            Source::Units(units) => {
+                let centre = units.at.as_ref().or(units.within.as_ref().map(|[_, centre]| centre));
+                if !is_filtered_by_nearness && !is_subject(centre?, names) {
+                    return None;
+                }
+                filter
+                    .conditions
+                    .push(format!("it != $ and it.{} is not none", setting.whereabouts()));
+                // A selection of any units at all is of friends or of enemies, which are aims already.
+                let kind = units.kind.filter(|&kind| {
+                    !setting.own_kinds.iter().any(|&own| setting.program.is_a(own, kind))
+                });
+                setting.kind_name(kind?).to_owned()
+            }
+            Source::Places(kind) if is_filtered_by_nearness => {
+                setting.kind_name((*kind)?).to_owned()
+            }
+            Source::List(all) if is_filtered_by_nearness => quote(setting, all, names)?.text,
+            Source::List(near) => format!("({})", self.around(near, names)?.text),
+            Source::Places(_) | Source::Range(_) => return None,
+        };
+        let filter = filter.conditions.join(" and ");
+        let text = if filter.is_empty() { source } else { format!("{source} where {filter}") };
+        Some(Goal { text, ty: list.ty.clone() })
+    }
+}

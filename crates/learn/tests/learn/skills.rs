@@ -1,0 +1,92 @@
+//! What a bot comes to do.
+
+use scn_testing::{compile, scenario};
+
+use crate::{ERRAND, played, taught, win_rate};
+
+#[test]
+fn it_finds_a_goal_of_several_steps() {
+    let rules = compile(ERRAND);
+    let learned = taught(&rules, 2.0);
+    assert!(win_rate(&played(&rules, &learned, &[], 200)) < 0.02);
+    assert!(win_rate(&played(&rules, &learned, &["Runner"], 200)) > 0.9, "{}", learned.source);
+}
+
+#[test]
+fn it_goes_where_an_open_pick_does_not_suggest() {
+    let rules = compile(
+        r#"
+scenario "Beacon"
+side Runner
+unit Page
+terrain Hill
+map Moor of 48in by 24in { Hill Top circle (42, 4) radius 2 }
+movement walking(unit, ground) { cost 1 }
+setup { create Page for Runner at point(4in, 20in) }
+turn { day }
+phase day { Runner may act with the Page }
+action "Walk" with page: Page {
+  pick goal: point suggest [point(4in, 4in), point(24in, 22in)]
+  move page to goal by walking up to 6in
+}
+victory {
+  ending "Lit" when any(Page at Top) won by Runner
+  ending "Late" after 9 turns drawn
+}
+"#,
+    );
+    let learned = taught(&rules, 1.0);
+    assert_eq!(win_rate(&played(&rules, &learned, &[], 100)), 0.0);
+    assert!(win_rate(&played(&rules, &learned, &["Runner"], 100)) > 0.9, "{}", learned.source);
+}
+
+#[test]
+fn it_mixes_its_choices_where_any_one_could_be_beaten() {
+    let rules = compile(
+        r#"
+scenario "Two roads"
+side Convoy, Bandits
+type Road: one of high, low
+extend side { road: Road secret }
+turn { orders }
+phase orders { for army in sides simultaneously { army.road = choose "Road" by army from Road } }
+victory {
+  ending "Met" after 1 turns won by if Convoy.road == Bandits.road then Bandits else Convoy
+}
+measure on_high = if Convoy.road == high then 1 else 0
+"#,
+    );
+    let tally = played(&rules, &taught(&rules, 1.0), &["Convoy", "Bandits"], 2000);
+    assert!((0.35..0.65).contains(&tally.measures[0].mean()), "{}", tally.measures[0].mean());
+}
+
+#[test]
+fn it_passes_in_the_end_where_an_action_costs_nothing() {
+    let rules = compile(
+        r#"
+scenario "Idle"
+side Band
+turn { day }
+phase day { Band may act repeatedly }
+action "Whistle" { let tune = d6 }
+victory { ending "Dusk" after 2 turns drawn }
+"#,
+    );
+    let mut learned = taught(&rules, 0.05);
+    learned.source =
+        "learned doctrine BandLearned for Band { prefer \"Whistle\" by 500 }".to_owned();
+    assert_eq!(played(&rules, &learned, &["Band"], 1).decisions, 2 * 101);
+}
+
+#[test]
+fn self_play_comes_near_the_known_values_of_small_games() {
+    let own = |name: &str, games| {
+        played(scenario(name), &taught(scenario(name), 8.0), &["First", "Second"], games)
+    };
+    let kuhn = own("classics/kuhn-poker", 40_000).seats[0].score.mean();
+    assert!((kuhn + 1.0 / 18.0).abs() < 0.03, "{kuhn}");
+    let pig = win_rate(&own("classics/pig", 10_000));
+    assert!((pig - 0.5306).abs() < 0.02, "{pig}");
+    let noughts = own("classics/tic-tac-toe", 1000);
+    assert!(noughts.draws >= 900, "{}", noughts.draws);
+}
