@@ -1,7 +1,6 @@
-//! How well the learned bots play. Arguments name scenarios; with none, it takes the twelve.
+//! How well the learned bots play, at the default budget and on seeds that no lesson had.
 //!
-//! Each learns by self-play at the default budget. Then each seat in turn is given to the learned bot
-//! and to random play, against the written doctrines, on seeds that no lesson had.
+//! Arguments name scenarios, or `known` for the games whose answers are known; with none it does all.
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::unwrap_used)]
 
@@ -13,118 +12,125 @@ use scn_ir::{DoctrineId, SideId};
 use scn_learn::{Budget, Learned, Lesson, learn, playing_sides};
 use scn_playtest::Lineup;
 use scn_playtest::sim::{Batch, BatchRunner, Tally, Threads};
+use scn_testing::{scenario, scenarios};
 
-struct Cores(usize);
+const GAMES: u64 = 500;
+/// The learned bot holds a seat if it wins no more than so many points less than the doctrines do.
+const ALLOWANCE: f64 = 5.0;
 
-impl Threads for Cores {
+struct AllCores;
+
+impl Threads for AllCores {
     fn broadcast(&self, work: &(dyn Fn() + Sync)) {
-        std::thread::scope(|scope| (0..self.0).for_each(|_| drop(scope.spawn(work))));
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        std::thread::scope(|scope| (0..cores).for_each(|_| drop(scope.spawn(work))));
     }
 }
 
-fn setting(name: &str, usual: f64) -> f64 {
-    std::env::var(name).map_or(usual, |value| value.parse().unwrap())
+/// A scenario after a lesson.
+struct Class {
+    /// The written doctrines, in rules that have the learned ones too.
+    written: Lineup,
+    learned: Learned,
+    seconds: f64,
 }
 
-fn cpu() -> f64 {
-    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
-    let fields: Vec<&str> = stat.split(' ').collect();
-    (fields[13].parse::<f64>().unwrap() + fields[14].parse::<f64>().unwrap()) / 100.0
+impl Class {
+    fn taught(rules: &Arc<Rules>, pupils: Vec<SideId>) -> Self {
+        let (lineup, started) = (Lineup::standard(rules.clone()).unwrap(), Instant::now());
+        let lesson =
+            Lesson { lineup: &lineup, pupils, budget: Budget::VERDICT, seed: 0, start: None };
+        let learned = learn(lesson, &BatchRunner::new(AllCores)).unwrap().unwrap();
+        let seconds = started.elapsed().as_secs_f64();
+        Self { written: lineup.moved_to(learned.attach(rules).unwrap()), learned, seconds }
+    }
+
+    fn self_taught(rules: &Arc<Rules>) -> Self {
+        Self::taught(rules, playing_sides(rules))
+    }
+
+    /// The learned bots play these sides, and the written doctrines the others.
+    fn with_learned(&self, sides: impl Fn(SideId) -> bool) -> Lineup {
+        let (mut lineup, rules) = (self.written.clone(), self.written.rules());
+        for plan in &self.learned.plans {
+            let side = rules.party_named(&plan.side).unwrap();
+            let doctrine = rules.program.doctrines.iter().position(|it| it.name == plan.doctrine);
+            if sides(side) {
+                lineup.set_doctrine(side, DoctrineId::new(doctrine.unwrap()));
+            }
+        }
+        lineup
+    }
+
+    fn self_play(&self, games: u64) -> Tally {
+        play(&self.with_learned(|_| true), games)
+    }
+}
+
+fn play(lineup: &Lineup, games: u64) -> Tally {
+    let tally = BatchRunner::new(AllCores).play(Batch::new(lineup, 2026, games));
+    assert_eq!(tally.errors, 0);
+    tally
+}
+
+fn wins(tally: &Tally, side: SideId) -> f64 {
+    100.0 * tally.seats[side.index()].wins as f64 / tally.games as f64
 }
 
 fn main() {
-    let runner = BatchRunner::new(Cores(setting("THREADS", 1.0) as usize));
-    let mut gaps = Vec::new();
-    for name in std::env::args().skip(1).filter(|name| !name.starts_with('-')) {
-        let (name, only) = name
-            .split_once(':')
-            .map_or((name.clone(), None), |(a, b)| (a.to_owned(), Some(b.to_owned())));
-        let rules = if name.ends_with(".scn") {
-            scn_testing::compile(&std::fs::read_to_string(&name).unwrap())
-        } else {
-            scn_testing::scenario(&name).clone()
-        };
-        let (started, before) = (Instant::now(), cpu());
-        let lineup = Lineup::standard(rules.clone()).unwrap();
-        let budget = Budget::of(setting("BUDGET", Budget::VERDICT.units()));
-        let lesson = Lesson {
-            lineup: &lineup,
-            pupils: only.map_or(playing_sides(&rules), |it| vec![rules.party_named(&it).unwrap()]),
-            budget,
-            seed: setting("SEED", 1.0) as u64,
-            start: None,
-        };
-        let learned = learn(lesson, &runner).unwrap().unwrap();
-        println!(
-            "== {name}: {} games, {:.1} cpu s, {:.0} s, level {}",
-            learned.games,
-            cpu() - before,
-            started.elapsed().as_secs_f64(),
-            learned.levelled_off
-        );
-        std::fs::write(
-            format!("/tmp/learned/{}.scn", name.replace('/', "_").replace(".scn", "")),
-            &learned.source,
-        )
-        .unwrap();
-        if setting("CURVE", 0.0) > 0.0 {
-            for stage in &learned.curve {
-                let wins: Vec<String> =
-                    stage.wins.iter().map(|it| format!("{:.0}", 100.0 * it.1)).collect();
-                print!("[{} {} +{:.1}] ", stage.games, wins.join("/"), 100.0 * stage.change);
-            }
-            println!();
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|it| it == name);
+    let (mut seats, mut held, mut above_random) = (0, 0, 0);
+    println!("| scenario | seat | doctrine | learned | random | all learned | games | seconds |");
+    for (name, rules) in scenarios().filter(|(name, _)| !name.contains('/') && is_wanted(name)) {
+        let class = Class::self_taught(rules);
+        let (written, own) = (play(&class.written, GAMES), class.self_play(GAMES));
+        for (side, _) in written.players() {
+            let seat = rules.program.side_name(side);
+            let random = Lineup::new(rules.clone(), &[format!("{seat}=random")]).unwrap();
+            let [learned, random] = [class.with_learned(|it| it == side), random]
+                .map(|it| wins(&play(&it, GAMES), side));
+            let (doctrine, own) = (wins(&written, side), wins(&own, side));
+            let (games, seconds) = (class.learned.games, class.seconds);
+            println!(
+                "| `{name}` | {seat} | {doctrine:.1} | {learned:.1} | {random:.1} | {own:.1} | {games} | {seconds:.0} |"
+            );
+            seats += 1;
+            held += usize::from(learned >= doctrine - ALLOWANCE);
+            above_random += usize::from(learned > random);
         }
-        gaps.extend(compare(&runner, &lineup, &learned));
     }
+    println!("Of {seats} seats it holds {held}, and wins more than random play in {above_random}.");
+    if is_wanted("known") {
+        known_answers();
+    }
+}
+
+fn known_answers() {
+    let own = |name: &str| Class::self_taught(scenario(name)).self_play(100_000);
+    println!("Pig: the first player wins {:.1}%.", wins(&own("classics/pig"), SideId(0)));
     println!(
-        "MEAN {:.1}, {} of {}",
-        gaps.iter().sum::<f64>() / gaps.len() as f64,
-        gaps.iter().filter(|it| **it >= -5.0).count(),
-        gaps.len()
+        "Kuhn poker: the first player expects {:.3}.",
+        own("classics/kuhn-poker").seats[0].score.mean()
     );
-}
+    println!("Tic-tac-toe: {:.1}% are drawn.", own("classics/tic-tac-toe").draws as f64 / 1000.0);
 
-fn doctrine(rules: &Arc<Rules>, learned: &Learned, side: SideId) -> Option<DoctrineId> {
-    let plan = learned.plans.iter().find(|plan| plan.side == rules.program.side_name(side))?;
-    rules.program.doctrines.iter().position(|it| it.name == plan.doctrine).map(DoctrineId::new)
-}
+    let harvest = scenario("brain-harvest");
+    let gallows = harvest.party_named("Gallows").unwrap();
+    let answer = Class::taught(harvest, vec![gallows]).self_play(GAMES);
+    println!("Brain harvest: an answer to the doctrines wins {:.1}%.", wins(&answer, gallows));
 
-fn compare(runner: &BatchRunner, lineup: &Lineup, learned: &Learned) -> Vec<f64> {
-    let mut gaps = Vec::new();
-    let rules = learned.attach(lineup.rules()).unwrap_or_else(|fault| panic!("{fault:?}"));
-    let written = lineup.moved_to(rules.clone());
-    let play =
-        |lineup: &Lineup| runner.play(Batch::new(lineup, 2026, setting("GAMES", 400.0) as u64));
-    let rate = |tally: &Tally, side: SideId| {
-        100.0 * tally.seats[side.index()].wins as f64 / tally.games as f64
-    };
-    let mut all = written.clone();
-    for side in playing_sides(&rules) {
-        doctrine(&rules, learned, side).into_iter().for_each(|id| all.set_doctrine(side, id));
-    }
-    let (base, own) = (play(&written), play(&all));
-    let mut seen = Vec::new();
-    for (side, seat) in own.players() {
-        let Some(id) = doctrine(&rules, learned, side) else { continue };
-        if setting("ALIKE", 0.0) == 0.0 && seen.contains(&id) {
-            continue;
-        }
-        seen.push(id);
-        let mut lineup = written.clone();
-        lineup.set_doctrine(side, id);
-        let tally = play(&lineup);
-        gaps.push(rate(&tally, side) - rate(&base, side));
+    let troy = scenario("troy");
+    let program = &troy.program;
+    let option = program.options.iter().position(|it| program.name(it.rule) == "stentor_turn");
+    for turn in [6, 14] {
+        let mut options = troy.options.clone();
+        options[option.unwrap()] = turn;
+        let tally =
+            Class::self_taught(&Rules::new(program.clone(), options).unwrap()).self_play(GAMES);
         println!(
-            "  {:12} doctrine {:3.0} learned {:3.0} | self {:3.0} {:?} errors {} {}",
-            rules.program.side_name(side),
-            rate(&base, side),
-            rate(&tally, side),
-            rate(&own, side),
-            seat.score.mean() as f32,
-            tally.errors,
-            own.errors
+            "Troy: with Stentor at turn {turn} it falls in {:.1}%.",
+            100.0 * tally.measures[0].mean()
         );
     }
-    gaps
 }

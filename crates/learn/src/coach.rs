@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use crate::algebra::{Solver, Symmetric, add_scaled, blend, dot};
 use crate::evidence::{TopicEvidence, WhimEvidence};
-use crate::knob;
 use crate::policy::{Block, Condition, Line, Policy};
 use crate::probe::Book;
 use crate::trial::Start;
@@ -15,12 +14,23 @@ use crate::whims::Whims;
 /// What is kept with each round of what is known of the noise, and of other things.
 const NOISE_KEPT: f32 = 0.7;
 const KEPT: f32 = 0.92;
+const PAIRS_KEPT: f32 = 0.96;
 /// The most that one round may change a topic's choices, as twice their divergence in nats.
 const LONGEST_STEP: f32 = 0.25;
+/// Keeps a step short where a line has hardly been tried.
+const DAMPING: f32 = 0.02;
+/// The evidence that a weight needs in each round to stay where it is, in standard errors.
+const DRAG: f32 = 0.15;
+/// The standard errors that a term needs to get a line, and a line to get one with a condition.
+const NEW_TERM: f32 = 3.4;
+const NEW_CONDITION: f32 = 3.6;
+/// A topic that a side meets oftener than this in a game has whims.
+const FREQUENT: f32 = 3.0;
 /// A new line is not dropped for so many rounds.
 const GRACE: u32 = 8;
 /// A topic with fewer decisions than this has not shown what its lines are worth.
 const FEW_DECISIONS: f32 = 40.0;
+/// Of one topic.
 const MOST_IDLE: f32 = 30.0;
 const MOST_LINES: usize = 48;
 
@@ -57,7 +67,8 @@ struct LineRecord {
     count: f32,
     sum: f32,
     squares: f32,
-    last_step: f32,
+    /// Its weight in the round before.
+    last_weight: Option<f32>,
     grace: u32,
     /// The sum of its weights over the closing rounds.
     closing: f32,
@@ -110,6 +121,7 @@ impl<'a> Coach<'a> {
     /// `pace` is about how far a weight moves for each standard error of evidence.
     pub fn step(&mut self, topics: &[Option<TopicEvidence>], games: f32, pace: f32) -> Review {
         let (mut gain, mut along, mut noise) = (0.0, 0.0, 0.0);
+        let sides = games * self.book.sides.len() as f32;
         self.games = KEPT * self.games + games;
         for ((block, record), evidence) in
             self.policy.blocks.iter_mut().zip(&mut self.records).zip(topics)
@@ -120,19 +132,18 @@ impl<'a> Coach<'a> {
             let weights: Vec<f32> = block.lines.iter().map(|line| line.weight).collect();
             along += dot(&weights, &evidence.gradient);
             noise += evidence.noise.measure(&weights);
-            gain += record
-                .lines
-                .iter()
-                .zip(&evidence.gradient)
-                .map(|(it, slope)| it.last_step * slope)
-                .sum::<f32>();
+            for ((line, weight), slope) in
+                record.lines.iter_mut().zip(&weights).zip(&evidence.gradient)
+            {
+                gain +=
+                    line.last_weight.replace(*weight).map_or(0.0, |last| (weight - last) * slope);
+            }
             record.note(evidence);
-            // The more often a topic comes up, the more its whims say, and the less its lots.
-            let frequency = evidence.decisions / (games * self.book.sides.len() as f32);
+            // A frequent topic is moved by its whims too.
             record.step(
                 block,
                 evidence,
-                pace * (4.0 / frequency).sqrt().clamp(knob("SLOW", 0.85), 1.0),
+                if evidence.decisions > FREQUENT * sides { 0.85 * pace } else { pace },
             );
             let size = block.slots.len();
             for (index, slot) in block.slots.iter().enumerate() {
@@ -141,16 +152,14 @@ impl<'a> Coach<'a> {
                     .entry(slot.term)
                     .or_insert_with(|| vec![[0.0; 2]; self.conditions.len() + 1]);
                 for (pair, row) in pairs.iter_mut().zip(evidence.pairs.chunks_exact(2 * size)) {
-                    let kept = knob("PKEPT", 0.96);
-                    *pair =
-                        [kept * pair[0] + row[index], kept * kept * pair[1] + row[size + index]];
+                    *pair = [
+                        PAIRS_KEPT * pair[0] + row[index],
+                        PAIRS_KEPT * PAIRS_KEPT * pair[1] + row[size + index],
+                    ];
                 }
             }
         }
-        Review {
-            gain: gain / (games * self.book.sides.len() as f32),
-            boldness: along / noise.max(1e-12).sqrt(),
-        }
+        Review { gain: gain / sides, boldness: along / noise.max(1e-12).sqrt() }
     }
 
     pub fn follow_whims(&mut self, evidence: &WhimEvidence, pace: f32, drag: f32) {
@@ -168,9 +177,8 @@ impl<'a> Coach<'a> {
 
     /// Call before each round, once its lines are settled.
     pub fn choose_whims(&mut self) {
-        self.is_frequent = (0..self.records.len())
-            .map(|topic| self.frequency(topic) > knob("FREQ", 3.0))
-            .collect();
+        self.is_frequent =
+            (0..self.records.len()).map(|topic| self.frequency(topic) > FREQUENT).collect();
         self.whims = Whims::of(self.book, &self.policy, &self.is_frequent);
     }
 
@@ -200,7 +208,7 @@ impl<'a> Coach<'a> {
             else {
                 continue;
             };
-            let excess = (all / all_noise.max(1e-12).sqrt()).abs() - knob("WAKE", 3.4)
+            let excess = (all / all_noise.max(1e-12).sqrt()).abs() - NEW_TERM
                 + 0.2 * self.book.terms[it.term].it.priority.min(4.0);
             let has_line =
                 block.lines.iter().any(|line| line.slot == slot && line.condition.is_none());
@@ -208,8 +216,8 @@ impl<'a> Coach<'a> {
                 best = Some((excess, Line::new(slot, None, 0.5 * all.signum() / it.scale)));
             }
             let weighs = |line: &Line| line.slot == slot && line.weight.abs() * it.scale > 0.5;
-            let needed = knob("GROW", 3.6)
-                + if slot == 0 || block.lines.iter().any(weighs) { 0.0 } else { 0.8 };
+            let needed =
+                NEW_CONDITION + if slot == 0 || block.lines.iter().any(weighs) { 0.0 } else { 0.8 };
             for (&condition, &[sum, noise]) in self.conditions.iter().zip(pairs) {
                 let share = noise / all_noise.max(1e-12);
                 let errors = (sum - share * all) / (noise * (1.0 - share)).max(1e-12).sqrt();
@@ -408,15 +416,14 @@ impl Record {
     /// A step along the natural gradient, scaled by its own noise, so that a choice made once a game
     /// learns as surely as one made a hundred times. Each weight is then drawn toward zero, where it
     /// stays unless the games keep speaking for it.
-    fn step(&mut self, block: &mut Block, evidence: &TopicEvidence, pace: f32) {
+    fn step(&self, block: &mut Block, evidence: &TopicEvidence, pace: f32) {
         let credit = self.credit_squared / self.rounds;
         if credit < 1e-9 {
             return;
         }
         let noise = |row, column| self.noise.at(row, column) / self.credit_squared;
         let scale = |line: usize| block.slots[block.lines[line].slot].scale;
-        let (damping, shrink) = (knob("DAMP", 0.02), knob("L1", 0.15));
-        let damped = |line: usize| 1.1 * noise(line, line) + damping * scale(line) * scale(line);
+        let damped = |line: usize| 1.1 * noise(line, line) + DAMPING * scale(line) * scale(line);
         let solver = Solver::new(block.lines.len(), |row, column| {
             if row == column { damped(row) } else { noise(row, column) }
         });
@@ -426,13 +433,13 @@ impl Record {
         let widest = (0..step.len()).map(|line| step[line].abs() * scale(line)).fold(0.0, f32::max);
         let shortened = (LONGEST_STEP / length.max(1e-12)).sqrt().min(1.0 / widest.max(1.0));
         let drags: Vec<f32> = (0..step.len())
-            .map(|it| if it == 0 { 0.0 } else { shrink * pace * noise(it, it).sqrt() / damped(it) })
+            .map(|it| if it == 0 { 0.0 } else { DRAG * pace * noise(it, it).sqrt() / damped(it) })
             .collect();
-        for (index, (line, record)) in block.lines.iter_mut().zip(&mut self.lines).enumerate() {
+        for (index, line) in block.lines.iter_mut().enumerate() {
             let moved = line.weight + shortened * step[index];
             let weight = moved.signum() * (moved.abs() - drags[index]).max(0.0);
             if weight.is_finite() {
-                record.last_step = weight - std::mem::replace(&mut line.weight, weight);
+                line.weight = weight;
             }
         }
     }

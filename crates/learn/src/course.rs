@@ -8,7 +8,6 @@ use crate::Budget;
 use crate::coach::Coach;
 use crate::critic::{Critic, Features};
 use crate::evidence::Evidence;
-use crate::knob;
 use crate::learned::Stage;
 use crate::policy::Policy;
 use crate::probe::Probe;
@@ -22,8 +21,8 @@ use crate::work::{SECOND, Work};
 const ROUNDS: f32 = 140.0;
 const GAMES: [f32; 2] = [10.0, 128.0];
 const MOST_ROUNDS: f32 = 220.0;
-/// With fewer games than this, a lack of progress may be only a lack of luck.
-const MANY_GAMES: u64 = 4000;
+/// How much faster it goes through the rest once it has levelled off.
+const HURRY: f32 = 3.0;
 const STAGES: f32 = 12.0;
 
 // When things happen, as shares of the course.
@@ -36,6 +35,9 @@ const CLOSING: f32 = 0.88;
 
 /// The lines that a doctrine ends with at most, besides one for each topic.
 pub const LINES: usize = 40;
+
+/// What the weights end multiplied by, so that the bot no longer tries things for the sake of it.
+const SURER: f32 = 3.5;
 
 /// A stage that gains less of a win than this for every side has found nothing new.
 const LEVEL: f32 = 0.025;
@@ -143,11 +145,7 @@ impl<'a> Course<'a> {
         let fitting = (self.features.count * self.features.count) as Work
             * (0.1 * evidence.samples.len() as Work + 0.04 * self.features.count as Work);
         let share = ((evidence.work + fitting) / self.budget).max(1.0 / MOST_ROUNDS);
-        self.critic.learn(
-            evidence.games,
-            &evidence.samples,
-            1.0 - (knob("CMEM", 5.0) * share).min(0.2),
-        );
+        self.critic.learn(evidence.games, &evidence.samples, 1.0 - (5.0 * share).min(0.2));
         // The first round only teaches the critic.
         if self.rounds > 0 {
             self.coach(&evidence, share);
@@ -157,13 +155,7 @@ impl<'a> Course<'a> {
             self.keep_selves();
         }
         self.rounds += 1;
-        let hurry =
-            if self.has_levelled_off() && self.progress > PRUNING_STARTS && self.games > MANY_GAMES
-            {
-                3.0
-            } else {
-                1.0
-            };
+        let hurry = if self.has_little_to_gain() { HURRY } else { 1.0 };
         self.progress += hurry * share;
         if self.progress >= 1.0
             || (self.progress * STAGES) as usize
@@ -176,14 +168,26 @@ impl<'a> Course<'a> {
 
     fn games_a_round(&self) -> f32 {
         let most = GAMES[1] * (self.budget / (Budget::VERDICT.units() as Work * SECOND)).max(1.0);
-        (self.budget / knob("ROUNDS", ROUNDS) / self.game_work).clamp(GAMES[0], most).round()
+        (self.budget / ROUNDS / self.game_work).clamp(GAMES[0], most).round()
     }
 
     /// Earlier selves and doubt make a sturdy player of one with few games to go by, but keep it from
     /// the very best play. With games to spare they fade away.
     fn caution(&self) -> f32 {
-        let plenty = (self.budget / ROUNDS / self.game_work / GAMES[1] - 1.5).clamp(0.0, 1.0);
-        1.0 - plenty * (1.0 - self.fading(GROWING_ENDS))
+        1.0 - self.plenty() * (1.0 - self.fading(GROWING_ENDS))
+    }
+
+    /// From 0, where the budget limits the games of a round, to 1, where it could pay for many more.
+    fn plenty(&self) -> f32 {
+        (self.budget / ROUNDS / self.game_work / GAMES[1] - 1.5).clamp(0.0, 1.0)
+    }
+
+    /// With few games, or none won, a lack of progress may be only a lack of luck.
+    fn has_little_to_gain(&self) -> bool {
+        let is_hopeful =
+            self.probe.books.iter().all(|book| self.rewards.despair[book.sides[0].index()] == 0.0);
+        let is_sure = self.plenty() > 0.0 || is_hopeful && self.progress > GROWING_ENDS;
+        self.has_levelled_off() && self.progress > PRUNING_STARTS && is_sure
     }
 
     /// From 1 at the start to 0 at `end`.
@@ -193,11 +197,10 @@ impl<'a> Course<'a> {
 
     fn set_rewards(&mut self) {
         let (early, late) = (self.fading(SHAPING_ENDS), self.fading(GROWING_ENDS));
-        self.rewards.points = knob("PTS", 0.15) + 0.1 * early;
-        self.rewards.losses = knob("LOSS", 0.3) * early;
-        self.rewards.nearness =
-            if self.rounds == 0 { 0.0 } else { knob("MARGIN", 0.12) * (1.0 + early) };
-        self.rewards.novelty = knob("NOV", 0.15) * late;
+        self.rewards.points = 0.15 + 0.1 * early;
+        self.rewards.losses = 0.3 * early;
+        self.rewards.nearness = if self.rounds == 0 { 0.0 } else { 0.12 * (1.0 + early) };
+        self.rewards.novelty = 0.15 * late;
         let hopeless = 0.4 / self.probe.rules.players().count().max(1) as f32;
         for (despair, wins) in self.rewards.despair.iter_mut().zip(&self.win_rates) {
             *despair = (1.0 - wins / hopeless).max(0.0);
@@ -213,17 +216,13 @@ impl<'a> Course<'a> {
             coaches: &self.coaches,
             is_growing: self.progress < GROWING_ENDS,
             earlier: &self.earlier,
-            veterans: if self.earlier.is_empty() {
-                0.0
-            } else {
-                knob("VETS", 0.5) * self.caution()
-            },
-            whims: knob("WHIM", 1.0) * (0.4 + self.fading(CLOSING)).min(1.0),
-            quests: knob("QUESTS", 0.6) * (2.0 * self.fading(0.55)).min(1.0),
+            veterans: if self.earlier.is_empty() { 0.0 } else { 0.5 * self.caution() },
+            whims: (0.4 + self.fading(CLOSING)).min(1.0),
+            quests: 0.6 * (2.0 * self.fading(0.55)).min(1.0),
             thoroughness: if self.rounds == 0 {
                 1.0
             } else {
-                (self.games_a_round() / GAMES[1]).clamp(knob("THOR", 0.4), 1.0)
+                (self.games_a_round() / GAMES[1]).clamp(0.4, 1.0)
             },
             steps: self.steps,
             aimless_steps: self.aimless_steps,
@@ -233,23 +232,18 @@ impl<'a> Course<'a> {
     /// `share` is how much of the course a round is.
     fn coach(&mut self, evidence: &Evidence, share: f32) {
         let progress = self.progress;
-        let pace =
-            knob("PACE", 0.7) * share.sqrt().min(0.2) * (0.4 + 2.0 * self.fading(1.0)).min(1.0);
+        let pace = 0.7 * share.sqrt().min(0.2) * (0.4 + 2.0 * self.fading(1.0)).min(1.0);
         let pruned =
             ((progress - PRUNING_STARTS) / (PRUNING_ENDS - PRUNING_STARTS)).clamp(0.0, 1.0);
         let caution = self.caution();
-        let lines = knob("LINES", LINES as f32);
+        let lines = LINES as f32;
         for (school, coach) in self.coaches.iter_mut().enumerate() {
             let review = coach.step(&evidence.topics[school], evidence.games, pace);
-            coach.follow_whims(
-                &evidence.whims[school],
-                knob("EPACE", 1.0) * pace,
-                knob("EL1", 0.1) + knob("EL2", 0.2) * pruned,
-            );
+            coach.follow_whims(&evidence.whims[school], pace, 0.1 + 0.2 * pruned);
             self.stage.gains[school] += review.gain;
             self.boldness[school] = 0.9 * self.boldness[school] + 0.44 * review.boldness;
             // Doubt keeps it trying other things, until it is time to be sure.
-            coach.policy.doubt(knob("DECAY", 2.5) * share * (1.0 - 0.7 * pruned) * caution);
+            coach.policy.doubt(2.5 * share * (1.0 - 0.7 * pruned) * caution);
             coach.forget(&evidence.failures[school], &evidence.topics[school]);
             if progress < GROWING_ENDS && self.rounds % 2 == 0 {
                 coach.grow(4);
@@ -338,12 +332,8 @@ impl<'a> Course<'a> {
     pub fn finish(&mut self) {
         for (coach, boldness) in self.coaches.iter_mut().zip(&self.boldness) {
             coach.settle(self.closing_rounds);
-            coach.conclude(knob("LINES", LINES as f32) as usize);
-            coach.policy.scale(if *boldness > 0.0 && self.steps > 6.0 {
-                knob("SHARP", 3.5)
-            } else {
-                1.0
-            });
+            coach.conclude(LINES);
+            coach.policy.scale(if *boldness > 0.0 && self.steps > 6.0 { SURER } else { 1.0 });
         }
     }
 }

@@ -10,7 +10,6 @@ use scn_playtest::Match;
 use crate::algebra::add_scaled;
 use crate::critic::{Sample, Tracker};
 use crate::evidence::{Evidence, TopicEvidence};
-use crate::knob;
 use crate::playing::{Pupils, play};
 use crate::policy::Policy;
 use crate::round::Round;
@@ -19,6 +18,12 @@ use crate::work::Work;
 
 /// About how many positions of a game the critic learns from.
 const SAMPLES: f32 = 8.0;
+/// The share of a game that the critic looks ahead for what came of a position, and that a decision
+/// is credited with.
+const CRITIC_HORIZON: f32 = 0.8;
+const CREDIT_HORIZON: f32 = 0.12;
+/// The share of earlier selves that go all out for one aim.
+const VETERAN_QUESTS: f32 = 0.4;
 /// A topic that is less likely than this, and is not taken, says next to nothing.
 const UNLIKELY: f32 = 0.003;
 
@@ -97,7 +102,7 @@ pub fn practise(
             (policy, whims)
         });
         let (strength, quests) =
-            if stage.is_some() { (1.0, knob("VQUEST", 0.4)) } else { (round.whims, round.quests) };
+            if stage.is_some() { (1.0, VETERAN_QUESTS) } else { (round.whims, round.quests) };
         let mut policy = policy.clone();
         let signs = whims.indulge(&mut policy, strength, quests, &mut stream);
         if !is_thorough || stage.is_some() {
@@ -286,7 +291,7 @@ impl Episode<'_> {
         for player in 0..count {
             let guesses: Vec<f32> =
                 self.guesses.iter().skip(player).step_by(count).copied().collect();
-            let ahead = Surprises::of(&guesses, knob("FAR", 0.8) * round.steps);
+            let ahead = Surprises::of(&guesses, CRITIC_HORIZON * round.steps);
             for (sample, &step) in self.evidence.samples[first..].iter_mut().zip(&steps) {
                 sample.ends.push(guesses[self.steps]);
                 sample.results.push(guesses[step] + ahead.to_come[step]);
@@ -298,7 +303,7 @@ impl Episode<'_> {
     /// A decision is credited with the surprises that follow it, the nearer the more.
     fn give_credit(&mut self, game: &Game, player: usize, guesses: &[f32]) {
         let (round, Player { side, school, policy, .. }) = (self.round, &self.players[player]);
-        let surprises = Surprises::of(guesses, knob("NEAR", 0.12) * round.steps);
+        let surprises = Surprises::of(guesses, CREDIT_HORIZON * round.steps);
         let mut products = Vec::new();
         let seat = game.state.world.players[side.index()];
         // A side that has changed hands since is no longer judged by the same seat's result.

@@ -93,19 +93,6 @@ pub fn learn(lesson: Lesson<'_>, runner: &BatchRunner) -> Result<Option<Learned>
     let lineup = lesson.lineup.moved_to(probe.rules.clone());
     let (starts, tried) = trial::run(&probe, &lineup, &survey, seed(1), 0.015 * budget);
 
-    if knob("TRACE", 0.0) > 0.0 {
-        for (b, s) in probe.books.iter().zip(&starts) {
-            eprintln!(
-                "{:?} margins {:?}",
-                s.policy
-                    .aims
-                    .iter()
-                    .map(|&a| format!("{} {:.1}", b.aims[a].it.name, b.aims[a].it.priority))
-                    .collect::<Vec<_>>(),
-                probe.margins.iter().map(|m| &m.it.text).collect::<Vec<_>>()
-            );
-        }
-    }
     let memories = lesson.start.map_or(&[][..], |learned| &learned.memories);
     let coach = |(book, mut start)| {
         if let Some(memory) = memories.iter().find(|memory| memory.is_for(program, book)) {
@@ -143,15 +130,4 @@ pub fn learn(lesson: Lesson<'_>, runner: &BatchRunner) -> Result<Option<Learned>
         curve: course.curve,
         ..Learned::write(program, &probe.helpers, &course.coaches, "Learned")
     }))
-}
-
-#[allow(clippy::all)]
-pub(crate) fn knob(name: &str, usual: f32) -> f32 {
-    static KNOBS: std::sync::OnceLock<Vec<(String, f32)>> = std::sync::OnceLock::new();
-    let all = KNOBS.get_or_init(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    all.iter().find(|it| it.0 == name).map_or(usual, |it| it.1)
 }

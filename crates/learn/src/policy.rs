@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::probe::Book;
 
+/// A line that sways an option by less than this is hardly missed in one game.
+const FAINT: f32 = 0.8;
+
 /// All indices are into a [`Book`].
 #[derive(Clone, Default)]
 pub struct Policy {
@@ -130,9 +133,8 @@ impl Policy {
             self.blocks.iter_mut().zip(is_frequent).filter(|(_, is_frequent)| **is_frequent)
         {
             for (index, slot) in block.slots.iter_mut().enumerate().skip(1) {
-                let weighs = |line: &Line| {
-                    line.slot == index && line.weight.abs() * slot.scale > crate::knob("FAINT", 0.8)
-                };
+                let weighs =
+                    |line: &Line| line.slot == index && line.weight.abs() * slot.scale > FAINT;
                 slot.is_resting = !block.lines.iter().any(weighs);
             }
         }

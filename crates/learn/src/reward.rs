@@ -12,6 +12,9 @@ use crate::vocabulary::Margin;
 /// What it is worth that one of a side's team has won.
 const TEAM: f32 = 0.5;
 
+/// What the best grade is worth above the worst, besides any win.
+const GRADE: f32 = 0.6;
+
 #[derive(Clone)]
 pub struct Rewards {
     pub is_for_stakes: bool,
@@ -94,6 +97,7 @@ impl Rewards {
         let despair = self.despair[side.index()];
         let achieved = lead + despair * (score(seat) - lead);
         worth += self.points * (achieved / self.spread).clamp(-3.0, 3.0);
+        worth += GRADE * grade_rank(game, side);
         // What a team needs done by somebody would otherwise be left to the others by all.
         let mates = rules
             .program
@@ -125,4 +129,20 @@ impl Rewards {
         }
         Showing { has_won, lead, worth }
     }
+}
+
+/// From 0 for the worst grade of its table to 1 for the best, which is at the end with the wins.
+fn grade_rank(game: &Game, side: SideId) -> f32 {
+    let Some((_, grade)) = game.state.world.grades.iter().rfind(|(graded, _)| *graded == side)
+    else {
+        return 0.0;
+    };
+    let rank = |(table, _): &(u32, i64)| {
+        let rows = &game.rules.program.grades[*table as usize].table.rows;
+        let (first, last) = (rows.first()?.result.is_win, rows.last()?.result.is_win);
+        let share = rows.iter().position(|row| row.result == *grade)? as f32
+            / (rows.len() - 1).max(1) as f32;
+        (first != last).then_some(if last { share } else { 1.0 - share })
+    };
+    game.state.world.graded.iter().find_map(rank).unwrap_or(0.0)
 }

@@ -6,10 +6,15 @@
 use scn_engine::Stream;
 use scn_ir::Topic;
 
-use crate::knob;
 use crate::policy::Policy;
 use crate::probe::Book;
 use crate::weighing::uniform;
+
+/// What a whim adds to the weight of a full move toward an aim, and to that of another line.
+const AIM: f32 = 2.0;
+const LINE: f32 = 1.8;
+/// So many whims at once make a quest.
+const QUEST: f32 = 4.0;
 
 /// The ways in which one school's policy may be off in a round.
 #[derive(Clone, Default)]
@@ -31,9 +36,9 @@ impl Whims {
                 let (slot, term) =
                     (&block.slots[line.slot], &book.terms[block.slots[line.slot].term].it);
                 match term.aim.filter(|_| term.stride.is_some() && line.condition.is_none()) {
-                    Some(aim) => ways[aim].push((topic, index, knob("SAIM", 2.0) / slot.scale)),
+                    Some(aim) => ways[aim].push((topic, index, AIM / slot.scale)),
                     None if index == 0 && matches!(term.topic, Topic::Answer(_)) => {}
-                    None => ways.push(vec![(topic, index, knob("SLINE", 1.8) / slot.scale)]),
+                    None => ways.push(vec![(topic, index, LINE / slot.scale)]),
                 }
             }
         }
@@ -57,7 +62,7 @@ impl Whims {
         let mut signs: Vec<f32> =
             self.ways.iter().map(|_| [-1.2, 0.0, 0.0, 0.0, 0.0, 1.2][stream.below(6)]).collect();
         if self.aims > 0 && uniform(stream) < quests {
-            signs[stream.below(self.aims)] = knob("QUEST", 4.0);
+            signs[stream.below(self.aims)] = QUEST;
         }
         for (lines, sign) in self.ways.iter().zip(&signs) {
             for &(topic, line, amount) in lines {

@@ -118,9 +118,6 @@ impl Critic {
                     .min_by(|&a, &b| fits[a].error.total_cmp(&fits[b].error))
                     .unwrap_or(0);
             }
-            if crate::knob("TRACE", 0.0) > 1.0 {
-                eprint!("{}", self.pupils[0].best);
-            }
         }
     }
 

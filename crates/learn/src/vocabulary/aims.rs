@@ -76,34 +76,33 @@ impl Finder<'_> {
         let setting = self.setting;
         let actions = (0..).map(ActionId).zip(&setting.program.actions);
         for (_, action) in actions.filter(|(id, _)| setting.could_come_up(Topic::Action(*id))) {
-            let Some(Errand { goal, conditions }) = errand(setting, action) else { continue };
+            let Some(Errand { goal, kind, conditions }) = errand(setting, action) else { continue };
             let (name, is_own) = (setting.program.name(action.rule), setting.is_own(action.rule));
             let (thing, item) = match goal.ty.element() {
                 Some(item) => (format!("nearest({}, $)", goal.text), item),
                 None => (goal.text.clone(), &goal.ty),
             };
-            let (when, priority) =
-                (conditions.join(" and "), if is_own { crate::knob("PERRAND", 4.8) } else { 3.6 });
-            let words = format!("where it can \"{name}\"");
+            let (priority, words) =
+                (if is_own { 4.8 } else { 3.6 }, format!("where it can \"{name}\""));
+            let only = |more: &[String]| {
+                let when: Vec<&str> = kind.iter().chain(more).map(String::as_str).collect();
+                if when.is_empty() {
+                    thing.clone()
+                } else {
+                    format!("({thing} when {})", when.join(" and "))
+                }
+            };
             if let Some(burden) =
-                setting.burden().filter(|_| when.is_empty() && *item == Type::Place)
+                setting.burden().filter(|_| conditions.is_empty() && *item == Type::Place)
             {
                 let (laden, words) = (
-                    format!("({thing} when $.{burden} is not none)"),
+                    only(&[format!("$.{burden} is not none")]),
                     format!("{words} with its {}", spaced(burden)),
                 );
-                self.add(&laden, item, &format!("to {name} laden"), words, priority);
+                self.add(&laden, item, &format!("to {name} laden"), words, priority + 1.0);
             }
-            match when.is_empty() {
-                true => self.add(&thing, item, &format!("to {name}"), words, 0.8 * priority),
-                false => self.add(
-                    &format!("({thing} when {when})"),
-                    item,
-                    &format!("to {name}"),
-                    words,
-                    priority,
-                ),
-            }
+            let share = if conditions.is_empty() { 0.8 } else { 1.0 };
+            self.add(&only(&conditions), item, &format!("to {name}"), words, share * priority);
         }
     }
 

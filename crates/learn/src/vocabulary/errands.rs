@@ -17,6 +17,8 @@ pub struct Goal {
 
 pub struct Errand {
     pub goal: Goal,
+    /// That the unit is of the action's kind, if not all of the side's are.
+    pub kind: Option<String>,
     pub conditions: Vec<String>,
 }
 
@@ -26,7 +28,7 @@ pub fn errand(setting: &Setting<'_>, action: &Action) -> Option<Errand> {
     let is_some_only =
         |kind: &KindId| setting.own_kinds.iter().any(|&own| !program.is_a(own, *kind));
     let kind = action.subject.as_ref()?.kind.filter(is_some_only);
-    finder.conditions.extend(kind.map(|kind| format!("$ is {}", setting.kind_name(kind))));
+    let kind = kind.map(|kind| format!("$ is {}", setting.kind_name(kind)));
     for clause in &action.offer {
         match clause {
             Clause::Let(local, value) => {
@@ -42,7 +44,7 @@ pub fn errand(setting: &Setting<'_>, action: &Action) -> Option<Errand> {
     }
     let named = |text: &str| text.replace(ACTOR_MARK, "actor");
     let goal = finder.goal.map(|goal| Goal { text: named(&goal.text), ..goal })?;
-    Some(Errand { goal, conditions: finder.conditions.iter().map(|it| named(it)).collect() })
+    Some(Errand { goal, kind, conditions: finder.conditions.iter().map(|it| named(it)).collect() })
 }
 
 struct Finder<'a> {
@@ -95,6 +97,14 @@ impl<'a> Finder<'a> {
     fn depends_on_whereabouts(&self, expr: &Expr) -> bool {
         let effects = self.setting.rules.analysis.of_expr(self.setting.program, expr);
         effects.intersects(Effects::READS_UNIT | Effects::READS_UNITS | Effects::USES_SIGHT)
+    }
+
+    fn looks_for_units(&self, list: &Expr) -> bool {
+        self.setting
+            .rules
+            .analysis
+            .of_expr(self.setting.program, list)
+            .contains(Effects::READS_UNITS)
     }
 
     fn inlined(&self, expr: &Expr, names: &Names) -> Option<(&'a Expr, Names)> {
@@ -169,7 +179,9 @@ impl<'a> Finder<'a> {
             Source::Places(kind) if is_filtered_by_nearness => {
                 setting.kind_name((*kind)?).to_owned()
             }
-            Source::List(all) if is_filtered_by_nearness => quote(setting, all, names)?.text,
+            Source::List(all) if is_filtered_by_nearness && !self.looks_for_units(all) => {
+                quote(setting, all, names)?.text
+            }
             Source::List(near) => format!("({})", self.around(near, names)?.text),
             Source::Places(_) | Source::Range(_) => return None,
         };

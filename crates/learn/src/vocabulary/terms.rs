@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use scn_ir::*;
 
+use super::hunches::{self, is_eventful};
 use super::mining;
-use super::outcomes::is_eventful;
 use super::quoting::ACTOR_MARK;
 use super::readings::{self, spaced};
 use super::setting::Setting;
@@ -104,7 +104,10 @@ impl<'a> Finder<'a> {
         for slot in self.slots.clone() {
             self.slot(&slot, 1.0);
         }
-        self.terms[0].hunch = Some(self.eagerness());
+        let is_journey =
+            self.terms.iter().any(|term| term.hunch.is_some() && term.stride.is_some());
+        let (eagerness, if_laden) = hunches::eagerness(self.setting, self.topic, is_journey);
+        self.terms[0].hunch = Some(eagerness);
         self.definitions();
         if let Topic::Action(action) = self.topic {
             self.mined(action);
@@ -117,7 +120,7 @@ impl<'a> Finder<'a> {
                 readings::is_set(&format!("$.{burden}"), &format!("the unit's {}", spaced(burden))),
                 5.0,
             );
-            self.terms.last_mut().into_iter().for_each(|term| term.hunch = Some(0.0));
+            self.terms.last_mut().into_iter().for_each(|term| term.hunch = Some(if_laden));
         }
         if self.slots.is_empty() {
             let has_subject = self.has_subject;
@@ -132,20 +135,6 @@ impl<'a> Finder<'a> {
                 self.add(gauge.reading.clone(), gauge.priority);
             }
         }
-    }
-
-    /// What is seldom allowed, or can bring a roll or points, is usually there to be done.
-    fn eagerness(&self) -> f32 {
-        let Topic::Action(action) = self.topic else {
-            return if self.topic == Topic::Pass { -0.5 } else { 0.0 };
-        };
-        if self.terms.iter().any(|term| term.hunch.is_some() && term.stride.is_some()) {
-            return 0.0;
-        }
-        let most = self.setting.seen.iter().map(|other| other.decisions).max().unwrap_or(0);
-        let is_seldom = self.seen.decisions * 4 < most;
-        crate::knob("HSELDOM", 1.5) * f32::from(is_seldom)
-            + crate::knob("HEVENT", 2.0) * f32::from(is_eventful(self.setting.rules, action))
     }
 
     /// `amount` is a text, and whether it is a length.
@@ -426,13 +415,14 @@ impl<'a> Finder<'a> {
                 self.terms
                     .last_mut()
                     .into_iter()
-                    .for_each(|term| term.hunch = is_blow.then_some(crate::knob("HBLOW", 3.0)));
+                    .for_each(|term| term.hunch = is_blow.then_some(hunches::IN_REACH));
             }
         }
         // Where an option goes matters most if it is a move, and one that could be to anywhere.
         let is_open = matches!(self.topic, Topic::Action(id) if setting.program[id].picks().any(|it| it.valid.is_some() && it.parameter.name == *text));
-        let is_journey =
-            mover.is_some() && (is_open || *ty != Type::Unit && !self.seen.steps.is_empty());
+        let is_journey = mover.is_some()
+            && self.is_destination(text)
+            && (is_open || *ty != Type::Unit && !self.seen.steps.is_empty());
         let most = if is_journey {
             usize::MAX
         } else if *ty == Type::Unit {
@@ -465,8 +455,7 @@ impl<'a> Finder<'a> {
                     };
                     self.push(Some((nearer, is_length)), None, aim.words.clone(), priority);
                     self.terms[first].stride = Some(*stride);
-                    self.terms[first].hunch = is_journey
-                        .then(|| crate::knob("HAIM", 0.7) * (aim.priority - 2.5).max(0.0));
+                    self.terms[first].hunch = is_journey.then(|| hunches::pull(aim));
                 }
                 _ => {
                     let capped = format!("min({gap}, {})", if is_length { "36in" } else { "12" });
@@ -487,6 +476,13 @@ impl<'a> Finder<'a> {
                 self.terms[first..].iter_mut().for_each(|term| term.aim = Some(index));
             }
         }
+    }
+
+    /// Whether a pick is the one that says where a move goes: its last spot, or else its first unit.
+    fn is_destination(&self, pick: &str) -> bool {
+        let spot = self.slots.iter().rfind(|slot| matches!(slot.ty, Type::Place | Type::Point));
+        let unit = || self.slots.iter().find(|slot| slot.ty == Type::Unit);
+        spot.or_else(unit).is_some_and(|slot| slot.text == pick)
     }
 
     /// On a grid, a way to a place that stays put goes round the terrain, if that is quick to find.
@@ -585,7 +581,7 @@ impl<'a> Finder<'a> {
                 Type::Length if self.seen.mean_options() <= FEW_OPTIONS => {
                     add("[2in, 4in, 8in, 12in]".to_owned(), None)
                 }
-                _ if self.has_subject && self.mover.is_some() => {
+                _ if self.has_subject && self.mover.is_some() && self.is_destination(name) => {
                     for (index, aim) in self.aims.iter().enumerate() {
                         if aim.ty == *ty {
                             add(format!("[{}]", aim.thing), Some(index));
