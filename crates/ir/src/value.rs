@@ -154,8 +154,20 @@ impl Fraction {
 
     #[inline]
     pub fn checked_add(self, other: Self) -> Option<Self> {
-        let ((a, b), (c, d)) = (self.parts(), other.parts());
-        Self::nearest((a * d).checked_add(c * b)?, b * d)
+        let (c, d) = other.parts();
+        self.plus(c, d)
+    }
+
+    /// The other fraction must be in lowest terms too.
+    #[inline]
+    fn plus(self, c: i64, d: i64) -> Option<Self> {
+        let (a, b) = self.parts();
+        let sum = (a * d).checked_add(c * b)?;
+        // Adding a whole number brings no common factor.
+        if let (1, Ok(numerator)) = (b.min(d), i32::try_from(sum)) {
+            return Some(Self { numerator, denominator: (b * d) as i32 });
+        }
+        Self::nearest(sum, b * d)
     }
 }
 
@@ -238,7 +250,7 @@ impl Math {
         let fraction = match self {
             Math::Ratio => Fraction::nearest(x, y),
             Math::AddFractions => left.checked_add(right),
-            Math::SubtractFractions => Fraction::nearest((a * d).checked_sub(c * b)?, b * d),
+            Math::SubtractFractions => left.plus(-c, d),
             Math::MultiplyFractions => Fraction::nearest(a * c, b * d),
             Math::DivideFractions => Fraction::nearest(a * d, b * c),
             Math::MinFraction => Some(left.min(right)),
@@ -248,6 +260,12 @@ impl Math {
             Math::RoundDown => return Some(a.div_euclid(b)),
             Math::RoundUp => return Some(-(-a).div_euclid(b)),
             Math::Round => return Some((2 * a + b).div_euclid(2 * b)),
+            // A division in 128 bits is several times slower.
+            Math::Scale
+                if let Some(doubled) = x.checked_mul(2 * c).and_then(|it| it.checked_add(d)) =>
+            {
+                return Some(doubled.div_euclid(2 * d));
+            }
             Math::Scale => {
                 let doubled = 2 * i128::from(x) * i128::from(c) + i128::from(d);
                 return doubled.div_euclid(2 * i128::from(d)).try_into().ok();

@@ -129,7 +129,7 @@ impl Moment<'_> {
                 self.running != Viewpoint::default() || self.hides_field(field, owner)
             }
             FirstUnit { kind, side, .. } => self.could_list(kind, side),
-            UnitsNear { kind, among, .. } | Ring { kind, among, .. } => {
+            UnitsNear { kind, among, .. } | Nearest { kind, among, .. } => {
                 self.could_list(kind, among.side())
             }
             // Its items were judged as they were listed.

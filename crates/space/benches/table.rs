@@ -70,7 +70,9 @@ fn main() {
     time("put", |i| crowd.put(i as u32 % 100, points[i], Length(BASE)));
     time("overlaps", |i| crowd.overlaps(points[i], Length(BASE), 0));
     let mut contacts = Vec::new();
-    time("contacts, 6in", |i| crowd.contacts(points[i], near[i], Length(BASE), &mut contacts));
+    time("contacts, 6in", |i| {
+        crowd.contacts(points[i], near[i], Length(BASE), &[u64::MAX; 8], &mut contacts)
+    });
     time("free_spot", |i| router.free_spot(&table, shut, &crowd, 0, points[i], Length::inches(6)));
     time("free_spot, piles of 50", |i| {
         if i % 50 == 0 {

@@ -32,10 +32,12 @@ define is_closed(ground: place) = ground.impassable or (ground is Door and not g
 movement walking(figure, ground) {
   blocked when is_closed(ground)
   cost if ground.flooded and figure is not Rider then 3 else 1
+  stop at other when other is Man and hostile(figure, other)
 }
 movement creeping(figure, ground) { blocked when is_closed(ground) and ground.keeper != figure }
 sight(ground) blocked when is_closed(ground) or ground.flooded
 define hostile(a: unit, b: unit) = a.side != b.side
+define closest(some: list of unit, spot: point) = nearest(2, some, spot)
 roll anywhere() = point(d34 * 1in, d22 * 1in)
 procedure note(value: int) { total = (31 * total + value) mod 1000003 }
 procedure note_all(some: list of unit) {
@@ -122,6 +124,9 @@ fn the_nearest_are_the_first_of_all_in_order() {
         note_all([nearest(all, f)] + nearest(3, all, spot) + nearest(0, all, f))
         note_all(nearest(14, Man where hostile(f, it), f) + nearest(2, Rider, marsh))
         note_all(as viewer: (nearest(4, Man where it is hidden, spot) + nearest(99, units, f)))
+        note_all(nearest(3, Man within 8in of f where hostile(f, it) and it is Rider, f))
+        note_all(nearest(2, units within 5in of spot, f) + nearest(5, units within -1in of f, f))
+        note_all(closest(Man within 14in of spot where it is Spy, spot) + closest(units of Red, f.position))
         note_all(all sorted by distance(spot, it))
         note(count(Man at nearest(Marsh, f)))";
     assert_same_games("nearest", &compile(&village(probe, "")), 4000);

@@ -155,6 +155,8 @@ pub struct MovementEntries {
     pub is_fixed: bool,
     /// The rest of the rule, which changes in play: gives 0 to go on, 1 to stop, 2 if blocked.
     pub traffic: Option<Pc>,
+    /// On a table: whether `traffic` never stops a figure at one of its own side.
+    pub passes_own_side: bool,
     /// On a grid: gives a step's [`Gate`], which never changes for a kind of unit.
     pub gate: Option<Pc>,
     /// On a grid: whether a step is blocked by what changes in play, other units aside.

@@ -146,17 +146,14 @@ impl Read {
                 args.iter_mut().take(builtin.arity()).for_each(|a| values([a], visit))
             }
             FirstUnit { side, .. } => optional([side], visit),
-            Ring { ring, centre, among, .. } => {
-                values([ring, centre], visit);
+            Nearest { args, among, .. } => {
+                visit(Operand::Row(args, 4));
                 among.register().into_iter().for_each(|it| values([it], visit));
             }
             KeepNearest { list, count, centre, .. } => values([list, count, centre], visit),
             Way { args, .. } => values(args.each_mut(), visit),
             KeepWithin { list, reach, centre } => values([list, reach, centre], visit),
-            KeepOthers { list, unit } => {
-                values([list], visit);
-                optional([unit], visit);
-            }
+            KeepOthers { list, unit } => values([list, unit], visit),
             UnitsNear { among, reach, centre, .. } => {
                 values([centre], visit);
                 optional([reach], visit);

@@ -21,7 +21,7 @@ pub enum Read {
     /// Shortens a new list in place, to the units that are within `reach` of `centre`.
     KeepWithin { list: Reg, reach: Reg, centre: Reg },
     /// Shortens a new list in place, by the units that are removed and by `unit`.
-    KeepOthers { list: Reg, unit: Option<Reg> },
+    KeepOthers { list: Reg, unit: Reg },
     Phase,
     /// The units on a table that are within `reach` of `centre`, or with none inside it.
     UnitsNear {
@@ -51,9 +51,9 @@ pub enum Read {
     /// The places of a terrain where a public flag is set, or where it is not.
     PlacesWhere { is_set: bool, offset: u16, terrain: KindId },
     FirstUnit { side: Option<Reg>, kind: Option<KindId> },
-    /// The units in one of the rings round a centre, the nearest first. Each ring reaches twice as
-    /// far as the one before, and the last holds all the rest.
-    Ring { ring: Reg, centre: Reg, site: Site, among: Among, kind: Option<KindId> },
+    /// Some of the units on a table, the nearest first. `args` holds how many to leave out, how many
+    /// to give with those, the centre, and how far to look.
+    Nearest { args: Reg, site: Site, among: Among, kind: Option<KindId> },
     /// Sorts a new list in place by distance from `centre`, and shortens it to `count` items.
     /// `sites` says what the items are, and what the centre is.
     KeepNearest { list: Reg, count: Reg, centre: Reg, sites: (Site, Site), gauge: Gauge },
@@ -83,7 +83,8 @@ impl Among {
     }
 }
 
-pub const LAST_RING: i64 = 6;
+/// As how far `Nearest` is to look: even at the units that are off the table.
+pub const ANY_REACH: i64 = i64::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Failure {

@@ -37,6 +37,7 @@ pub fn lower(rules: &Rules, shortcuts: Shortcuts) -> Result<Code, Fault> {
         takes_shortcuts: shortcuts == Shortcuts::Taken,
         asm: Assembler::default(),
         scope: Scope::default(),
+        deferred: None,
         closures: Vec::new(),
     };
     // The first pass asks for the entries, and the second reads off where they came to stand.

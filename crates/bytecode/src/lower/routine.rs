@@ -44,6 +44,10 @@ pub enum Routine {
     /// The actions of the current phase that have a subject, or that have none.
     Offers(bool),
     Offer(ActionId),
+    /// The legal candidates for an action's first pick.
+    FirstPicks(ActionId),
+    /// An action's options, given those candidates.
+    OfferWith(ActionId),
     Validate(ActionId),
     Perform(ActionId),
     Plan(DoctrineId, usize),

@@ -1,6 +1,5 @@
 //! Selections of units by kind and side, kept up to date as units come, go and are seen anew.
 
-use rustc_hash::FxHashMap;
 use scn_bytecode::Rules;
 use scn_ir::KindId;
 
@@ -8,6 +7,7 @@ use crate::state::{Life, Observer, Unit, Viewpoint, Visibility, World};
 
 /// The most selections remembered at once.
 const MAX_ROSTERS: usize = 128;
+const HINTS: usize = 1024;
 
 /// Which units of a kind a roster holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl From<Option<i64>> for Members {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Key {
     viewpoint: Viewpoint,
     kind: Option<KindId>,
@@ -33,21 +33,18 @@ struct Key {
 }
 
 impl Key {
-    /// In a form that is quick to hash.
-    #[inline]
-    fn packed(self) -> (u64, u64) {
-        let (tag, side) = match self.members {
-            Members::All => (0, 0),
-            Members::Of(side) => (1, side),
-            Members::NotOf(side) => (2, side),
-            Members::Hidden => (3, 0),
+    /// Which of the hints is this key's. Others may share it.
+    #[inline(always)]
+    fn hint(self) -> usize {
+        let members = match self.members {
+            Members::All => 0,
+            Members::Hidden => 1,
+            Members::Of(side) => (side as u32) << 2 | 2,
+            Members::NotOf(side) => (side as u32) << 2 | 3,
         };
-        let kind = self.kind.map_or(0, |kind| u64::from(kind.0) + 1);
-        let Viewpoint { mask, numbering } = self.viewpoint;
-        (
-            u64::from(mask) << 32 | u64::from(numbering),
-            kind << 32 | u64::from((side as u32) << 2 | tag),
-        )
+        let kind = self.kind.map_or(u32::MAX, |kind| kind.0);
+        let mixed = (kind << 16 ^ members << 8 ^ self.viewpoint.mask).wrapping_mul(0x9e37_79b1);
+        (mixed >> (u32::BITS - HINTS.ilog2())) as usize
     }
 
     #[inline]
@@ -89,25 +86,27 @@ impl Roster {
 
 #[derive(Debug, Default)]
 pub struct Rosters {
-    indexes: FxHashMap<(u64, u64), usize>,
-    /// Those that have no index are kept for their memory.
+    /// How many are up to date. Any further ones are kept for their memory.
+    count: usize,
     all: Vec<Roster>,
+    /// Where each key was last found. They are checked before they are believed.
+    hints: Vec<u8>,
 }
 
 impl Rosters {
     #[inline]
     pub fn forget(&mut self) {
-        self.indexes.clear();
+        self.count = 0;
     }
 
     /// Call after a unit is created or removed, or its side has changed, or who sees or knows it.
     #[inline]
     pub fn update(&mut self, rules: &Rules, world: &World, id: i64) {
         let (index, unit) = (id as usize, &world.units[id as usize]);
-        for roster in &mut self.all[..self.indexes.len()] {
+        for roster in &mut self.all[..self.count] {
             let handles = &world.numbering(roster.key.viewpoint).handles;
             let belongs =
-                unit.life != Life::Removed && handles[index] > 0 && roster.key.admits(rules, unit);
+                unit.life != Life::Removed && roster.key.admits(rules, unit) && handles[index] > 0;
             if belongs == roster.has(index) {
                 continue;
             }
@@ -122,7 +121,7 @@ impl Rosters {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(
         &mut self,
         observer: Observer<'_>,
@@ -130,18 +129,28 @@ impl Rosters {
         members: Members,
     ) -> &Roster {
         let key = Key { viewpoint: observer.viewpoint, kind, members };
-        let known = self.indexes.get(&key.packed()).copied();
-        let index = known.unwrap_or_else(|| self.add(observer.rules, observer.world, key));
+        let index = match self.hints.get(key.hint()).map(|&hint| usize::from(hint)) {
+            Some(index) if index < self.count && self.all[index].key == key => index,
+            _ => self.find(observer.rules, observer.world, key),
+        };
         &self.all[index]
     }
 
     #[inline(never)]
+    fn find(&mut self, rules: &Rules, world: &World, key: Key) -> usize {
+        let known = self.all[..self.count].iter().position(|roster| roster.key == key);
+        let index = known.unwrap_or_else(|| self.add(rules, world, key));
+        self.hints.resize(HINTS, 0);
+        self.hints[key.hint()] = index as u8;
+        index
+    }
+
     fn add(&mut self, rules: &Rules, world: &World, key: Key) -> usize {
-        if self.indexes.len() == MAX_ROSTERS {
+        if self.count == MAX_ROSTERS {
             self.forget();
         }
-        let index = self.indexes.len();
-        self.indexes.insert(key.packed(), index);
+        let index = self.count;
+        self.count += 1;
         if index == self.all.len() {
             self.all.push(Roster { key, units: Vec::new(), bits: Vec::new() });
         }

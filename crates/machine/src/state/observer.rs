@@ -136,7 +136,8 @@ impl<'a> Observer<'a> {
     /// The centre and radius of a unit that is seen to be on the table.
     #[inline(always)]
     fn base(&self, unit: i64) -> Option<(Point, i64)> {
-        self.seen_unit(unit).and_then(|unit| Some((Point::unpack(unit.at)?, unit.radius.into())))
+        let unit = self.seen_unit(unit)?;
+        Some((Point::unpack(unit.at)?, unit.radius.into()))
     }
 
     #[inline(always)]
@@ -158,9 +159,17 @@ impl<'a> Observer<'a> {
 
     #[inline(never)]
     pub fn gap_between_units(&self, a: i64, b: i64, gauge: Gauge) -> i64 {
-        self.base(a).zip(self.base(b)).map_or(FAR, |(a, b)| {
-            Outline::Round(a.0, a.1).gap(Outline::Round(b.0, b.1), gauge, self.rules)
-        })
+        match self.base(b) {
+            Some(base) => self.gap_from(a, base, gauge),
+            None => FAR,
+        }
+    }
+
+    /// From a unit to something with this centre and radius.
+    #[inline(always)]
+    pub fn gap_from(&self, unit: i64, (centre, radius): (Point, i64), gauge: Gauge) -> i64 {
+        let Some((at, size)) = self.base(unit) else { return FAR };
+        Outline::Round(at, size).gap(Outline::Round(centre, radius), gauge, self.rules)
     }
 
     #[inline(never)]

@@ -186,12 +186,13 @@ impl Crowd {
     /// in order. Each comes with how far it has then moved: to contact, but not overlapping.
     ///
     /// A base that it touches at the start counts if it moves closer; so its own base never does.
-    /// Bases touched at once come by rising id.
+    /// Bases touched at once come by rising id. Only the ids whose bits are set in `among` count.
     pub fn contacts(
         &self,
         from: Point,
         to: Point,
         Length(radius): Length,
+        among: &[u64],
         found: &mut Vec<(Length, u32)>,
     ) {
         let (path, radius, mut course) = (Segment::new(from, to), legal(radius), None);
@@ -201,7 +202,7 @@ impl Crowd {
                 & (path.way().dot(base.centre - path.start) > 0)
                 & base.is_beside(path, radius + CONTACT)
         };
-        self.each_near(path, radius + CONTACT, repeat(u64::MAX), could_touch, |id, base| {
+        self.each_near(path, radius + CONTACT, among.iter().copied(), could_touch, |id, base| {
             found.extend(
                 base.travel_to_touch(path, radius, &mut course).map(|travel| (Length(travel), id)),
             );
@@ -264,6 +265,9 @@ impl Crowd {
         test: impl Fn(&Base) -> bool,
         mut visit: impl FnMut(u32, &Base),
     ) {
+        if self.blocks.is_empty() {
+            return;
+        }
         let reach = reach + self.largest;
         let first =
             self.grid.strips(Vector::new(start.x.min(end.x) - reach, start.y.min(end.y) - reach));
@@ -273,10 +277,16 @@ impl Crowd {
             let between = |way: usize| before[way][last[way] + 1] ^ before[way][first[way]];
             let base = |bit: u32| self.slots.get(64 * index + bit as usize)?.as_ref();
             // Gathering the verdicts as bits leaves no branch that depends on each.
-            let passed = bits(between(0) & between(1) & among)
-                .fold(0, |passed, bit| passed | u64::from(base(bit).is_some_and(&test)) << bit);
+            let mut passed = 0;
+            for bit in bits(between(0) & between(1) & among) {
+                if let Some(base) = base(bit) {
+                    passed |= u64::from(test(base)) << bit;
+                }
+            }
             for bit in bits(passed) {
-                base(bit).into_iter().for_each(|base| visit(64 * index as u32 + bit, base));
+                if let Some(base) = base(bit) {
+                    visit(64 * index as u32 + bit, base);
+                }
             }
         }
     }

@@ -43,7 +43,7 @@ impl Vector {
     #[inline]
     pub fn length(self) -> i64 {
         let square = self.square();
-        let root = floor_root(square);
+        let root = nearest_root(square);
         root + i64::from(root * root < square)
     }
 
@@ -90,13 +90,21 @@ impl Vector {
     }
 }
 
-/// The exact square root, rounded down. The float is only a first guess.
+/// The exact square root, rounded down.
 #[inline]
 pub(super) fn floor_root(square: i64) -> i64 {
     let square = square.max(0);
-    let guess = (square as f64).sqrt() as i64;
-    let root = guess - i64::from(guess * guess > square);
-    root + i64::from(square - root * root > 2 * root)
+    let root = nearest_root(square);
+    root - i64::from(root * root > square)
+}
+
+/// One of the two whole numbers next to the square root. Callers settle which, so the float
+/// decides nothing.
+#[inline]
+fn nearest_root(square: i64) -> i64 {
+    // Floats of this size are whole, so the sum is rounded and its low bits are the answer.
+    const WHOLE: f64 = (1_u64 << 52) as f64;
+    (((square as f64).sqrt() + WHOLE).to_bits() as u32).into()
 }
 
 /// `value * numerator / denominator` without overflow, rounded toward zero.

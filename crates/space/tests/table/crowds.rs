@@ -29,7 +29,7 @@ impl Figure {
 
 fn first_contact(crowd: &Crowd, from: Point, to: Point, radius: i64) -> Option<(u32, Point)> {
     let mut contacts = Vec::new();
-    crowd.contacts(from, to, Length(radius), &mut contacts);
+    crowd.contacts(from, to, Length(radius), &[u64::MAX; 8], &mut contacts);
     contacts.first().map(|&(travel, id)| (id, toward(from, to, travel)))
 }
 

@@ -97,7 +97,7 @@ proptest! {
         crowd.put(0, a, Length(m));
         crowd.put(u32::MAX, b, Length(n));
         crowd.within(b, Length(n), &[u64::MAX], |_| ());
-        crowd.contacts(b, a, Length(radius), &mut Vec::new());
+        crowd.contacts(b, a, Length(radius), &[u64::MAX], &mut Vec::new());
 
         let (mut router, mut path, mut steps) = (Router::new(), Vec::new(), Vec::new());
         let profile = router.profile(&table, &goings, Length(radius));

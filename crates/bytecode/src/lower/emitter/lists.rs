@@ -195,14 +195,16 @@ impl<'a> Emitter<'a> {
         self.asm.emit_into(dst, Instr::EndList { mark });
     }
 
-    /// Replaces the list in `list` with those of its items that meet a condition.
-    pub fn keep_where(&mut self, list: Reg, binder: LocalId, condition: &'a Expr) {
+    /// Replaces the list in `list` with those of its items that meet a condition. It drops all the
+    /// lists from `floor` on, the old one among them.
+    pub fn keep_where(&mut self, list: Reg, floor: Reg, binder: LocalId, condition: &'a Expr) {
         let mark = self.asm.compute(Instr::BeginList);
         self.for_each_in(list, &mut |this, src, next| {
             this.scope.locals.insert(binder, src);
             this.branch(condition, false, next);
             this.asm.emit(Instr::Push { src });
         });
+        self.asm.emit(Instr::Release { mark: floor });
         self.asm.emit_into(list, Instr::EndList { mark });
     }
 

@@ -10,6 +10,8 @@ mod values;
 use rustc_hash::FxHashMap;
 use scn_ir::*;
 
+pub use self::narrowing::needs_other_side;
+use self::nearest::DeferredList;
 use super::assembler::Assembler;
 use super::index::Index;
 use super::remembered::Remembered;
@@ -25,6 +27,7 @@ pub struct Emitter<'a> {
     pub takes_shortcuts: bool,
     pub asm: Assembler,
     pub scope: Scope,
+    pub deferred: Option<DeferredList<'a>>,
     /// The `play` steps of tests.
     pub closures: Vec<&'a Closure>,
 }

@@ -35,6 +35,15 @@ impl<'a> Emitter<'a> {
     }
 }
 
+/// Whether the first thing that a condition asks is that two units are of different sides.
+pub fn needs_other_side(program: &Program, condition: &Expr, one: LocalId, other: LocalId) -> bool {
+    let meaning = |local: LocalId| match local == one {
+        true => Some(Meaning::Item),
+        false => (local == other).then_some(Meaning::Register(SINK)),
+    };
+    matches!(first_term(program, condition, &meaning, 0), Some(Among::OtherSidesThan(_)))
+}
+
 fn first_term(
     program: &Program,
     condition: &Expr,

@@ -84,6 +84,9 @@ impl<'a> Emitter<'a> {
         match &expr.op {
             Op::Const(value) => self.asm.emit_into(dst, Instr::Const { value: *value }),
             Op::Option(_) => self.asm.emit_into(dst, Instr::Const { value: 0 }),
+            Op::Local(local) if let Some(list) = self.deferred_list(*local) => {
+                self.across_the_call(|this| this.value_into(list, dst))
+            }
             Op::Local(local) => {
                 self.asm.copy(dst, self.scope.locals.get(local).copied().unwrap_or(dst))
             }
@@ -131,7 +134,9 @@ impl<'a> Emitter<'a> {
                 self.remembered_call(*function, arguments, dst)
             }
             Op::Call(function, arguments) => {
-                if !self.inline(expr, |this, body| this.value_into(body, dst)) {
+                if !self.inline_with_deferred_list(expr, dst)
+                    && !self.inline(expr, |this, body| this.value_into(body, dst))
+                {
                     let args = self.arguments(arguments);
                     self.asm.call_into(Routine::Function(*function), args, dst);
                 }
@@ -324,7 +329,7 @@ impl<'a> Emitter<'a> {
         true
     }
 
-    fn body_to_inline(&self, id: FunctionId) -> Option<&'a Expr> {
+    pub(super) fn body_to_inline(&self, id: FunctionId) -> Option<&'a Expr> {
         let function = &self.program[id];
         let FunctionBody::Value(body) = &function.body else { return None };
         let mut size = 0;

@@ -2,6 +2,8 @@
 
 use scn_ir::*;
 
+use super::shared_picks::{SharedPicks, first_pick};
+
 use crate::instr::*;
 use crate::lower::assembler::nth;
 use crate::lower::emitter::Emitter;
@@ -17,8 +19,9 @@ const SUBJECT_REGISTER: Reg = SUBJECT.0 as Reg;
 
 /// Takes the actor and the subject.
 pub fn offers(out: &mut Emitter<'_>, with_subject: bool) {
-    out.asm.registers(2);
+    out.numbered_parameters(2);
     let phase = out.asm.compute(Read::Phase);
+    let shared = SharedPicks::among(out, out.index.actions_on_offer(with_subject));
     let program = out.program;
     let is_anywhere = |id: &ActionId| program[*id].phases.is_empty();
     // The options keep the order of the source, so only neighbours are sorted by phase.
@@ -33,36 +36,90 @@ pub fn offers(out: &mut Emitter<'_>, with_subject: bool) {
             by_phase.sort_unstable();
             by_phase.dedup();
             let groups: Vec<_> = by_phase.chunk_by(|a, b| a.0 == b.0).collect();
-            offer_by_phase(out, phase, &groups);
+            offer_by_phase(out, phase, &groups, &shared);
             continue;
         }
         for &id in run {
             out.skipping(|out, elsewhere| {
                 deciding::jump_unless_in_phase(out, &program[id], phase, elsewhere);
-                out.asm.run(Routine::Offer(id), [ACTOR_REGISTER, SUBJECT_REGISTER]);
+                call_offer(out, id, &shared);
             });
         }
     }
 }
 
 /// Finds the current phase's group by halving. Each group pairs one phase with each of its actions.
-fn offer_by_phase(out: &mut Emitter<'_>, phase: Reg, groups: &[&[(u32, u32)]]) {
+fn offer_by_phase(
+    out: &mut Emitter<'_>,
+    phase: Reg,
+    groups: &[&[(u32, u32)]],
+    shared: &SharedPicks,
+) {
     let (lower, upper) = groups.split_at(groups.len() / 2);
     let first_upper = i64::from(upper[0][0].0);
     out.skipping(|out, done| {
         if lower.is_empty() {
             out.asm.jump_if_const(phase, Comparison::NotEqual, first_upper, done);
             for &(_, action) in upper[0] {
-                out.asm.run(Routine::Offer(ActionId(action)), [ACTOR_REGISTER, SUBJECT_REGISTER]);
+                call_offer(out, ActionId(action), shared);
             }
             return;
         }
         out.skipping(|out, is_upper| {
             out.asm.jump_if_const(phase, Comparison::GreaterOrEqual, first_upper, is_upper);
-            offer_by_phase(out, phase, lower);
+            offer_by_phase(out, phase, lower, shared);
             out.asm.jump(done);
         });
-        offer_by_phase(out, phase, upper);
+        offer_by_phase(out, phase, upper, shared);
+    });
+}
+
+fn call_offer(out: &mut Emitter<'_>, id: ActionId, shared: &SharedPicks) {
+    let Some((leader, list)) = shared.of(id) else {
+        return out.asm.run(Routine::Offer(id), [ACTOR_REGISTER, SUBJECT_REGISTER]);
+    };
+    out.skipping(|out, done| {
+        out.at(out.asm.span, |out| jump_unless_theirs(out, &out.program[id], done));
+        out.skipping(|out, is_listed| {
+            out.asm.jump_if_const(list, Comparison::NotEqual, NONE, is_listed);
+            out.scoped(|out| {
+                let found =
+                    out.asm.call(Routine::FirstPicks(leader), [ACTOR_REGISTER, SUBJECT_REGISTER]);
+                out.asm.copy(list, found);
+            });
+        });
+        out.asm.run(Routine::OfferWith(id), [ACTOR_REGISTER, SUBJECT_REGISTER, list]);
+    });
+}
+
+/// Takes the actor and the subject.
+pub fn first_picks(out: &mut Emitter<'_>, id: ActionId) {
+    let Some(pick) = first_pick(&out.program[id]) else { return };
+    out.numbered_parameters(2);
+    (out.asm.span, out.scope.returns_list) = (out.program[out.program[id].rule].span, true);
+    if pick.valid.is_some() {
+        out.asm.emit(Control::OpenPick);
+    }
+    let mark = out.asm.compute(Instr::BeginList);
+    out.for_each(&pick.candidates, &mut |out, src, next| {
+        out.scope.locals.insert(pick.local, src);
+        out.jump_unless(pick.valid.as_ref(), next);
+        out.asm.emit(Instr::Push { src });
+    });
+    let list = out.asm.compute(Instr::EndList { mark });
+    out.return_register(list);
+}
+
+/// Takes the actor, the subject and what `first_picks` gave.
+pub fn offer_with(out: &mut Emitter<'_>, id: ActionId) {
+    let action = &out.program[id];
+    let Some(pick) = first_pick(action) else { return };
+    out.numbered_parameters(2);
+    out.asm.span = out.program[action.rule].span;
+    let cursor = out.asm.register();
+    out.for_each_in(cursor, &mut |out, item, next| {
+        out.scope.locals.insert(pick.local, item);
+        offer_clauses(out, id, &action.offer[1..], None, next);
     });
 }
 

@@ -6,6 +6,7 @@ mod events;
 mod flow;
 mod functions;
 mod movement;
+mod shared_picks;
 
 use scn_ir::*;
 
@@ -58,6 +59,8 @@ pub fn lower(out: &mut Emitter<'_>, routine: Routine) {
         Routine::Sight => movement::sight(out),
         Routine::Offers(with_subject) => actions::offers(out, with_subject),
         Routine::Offer(id) => actions::offer(out, id),
+        Routine::FirstPicks(id) => actions::first_picks(out, id),
+        Routine::OfferWith(id) => actions::offer_with(out, id),
         Routine::Validate(id) => actions::validate(out, id),
         Routine::Perform(id) => actions::perform(out, id),
         Routine::Plan(id, index) => statements::body(out, 2, &out.program[id].plans[index].body),
@@ -114,6 +117,7 @@ pub fn entries(out: &mut Emitter<'_>, at: fn(&mut Assembler, Routine) -> Pc) -> 
                 barrier: (!movement::barriers(out.rules, id).is_empty())
                     .then(|| at(&mut out.asm, Routine::Barrier(id))),
                 has_fixed_travel: movement::has_fixed_travel(out.rules, id),
+                passes_own_side: out.takes_shortcuts && movement::passes_own_side(out.rules, id),
                 minds_hexsides: movement::minds_hexsides(out.rules, id),
                 traffic: has_traffic(out.rules, id).then(|| at(&mut out.asm, Routine::Traffic(id))),
                 gate: (out.takes_shortcuts && !program.is_on_table() && has_traffic(out.rules, id))

@@ -3,14 +3,16 @@
 use scn_ir::*;
 
 use crate::instr::*;
-use crate::lower::emitter::Emitter;
+use crate::lower::emitter::{Emitter, needs_other_side};
 use crate::lower::routine::Routine;
 use crate::rules::Rules;
 
 /// How many definitions deep a condition is looked into.
 const MAX_CALL_DEPTH: usize = 6;
 
-/// The third parameter of a movement rule.
+/// The first parameter of a movement rule.
+const MOVER: LocalId = LocalId(0);
+/// The third. On a table, it is the figure that is met.
 const TO: LocalId = LocalId(2);
 
 /// Whether an expression depends only on the map as drawn and the kinds of units.
@@ -61,6 +63,18 @@ pub fn has_traffic(rules: &Rules, id: MovementId) -> bool {
         return !movement.stops.is_empty();
     }
     movement.blocked.iter().chain(&movement.stops).any(|condition| !is_fixed(rules, condition))
+}
+
+/// Whether each `stop at` asks if the other figure is of another side, before anything that could
+/// have a fault or be noticed.
+pub fn passes_own_side(rules: &Rules, id: MovementId) -> bool {
+    let program = &*rules.program;
+    let compares = |term: &Expr| needs_other_side(program, term, TO, MOVER);
+    let only_reads = |term: &Expr| Effects::READS.contains(rules.analysis.of_expr(program, term));
+    let is_for_others = |stop| {
+        terms(stop).into_iter().find(|it| compares(it) || !only_reads(it)).is_some_and(compares)
+    };
+    program[id].stops.iter().all(is_for_others)
 }
 
 /// What `travel` must heed of the `blocked` lines that `ground` leaves out.

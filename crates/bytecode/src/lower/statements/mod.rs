@@ -223,26 +223,28 @@ fn each_as_chosen<'a>(
     body: &'a Block,
 ) {
     out.releasing(|out| {
-        let (unit, side) = (out.asm.register(), out.arguments([side]));
-        let subject = out.asm.constant_into(NONE);
-        let remaining = out.asm.register();
+        let (unit, side) = (out.asm.constant_into(NONE), out.arguments([side]));
+        let (subject, last) = (out.asm.constant_into(NONE), out.asm.constant_into(NONE));
+        let (floor, remaining) = (out.asm.compute(Instr::ListTop), out.asm.register());
         out.looking_as(side, |out| out.build_list(list, remaining));
         out.scope.locals.insert(binder, unit);
         out.skipping(|out, done| {
             let again = out.asm.here();
-            out.asm.emit_into(remaining, Read::KeepOthers { list: remaining, unit: None });
+            out.asm.emit_into(remaining, Read::KeepOthers { list: remaining, unit: last });
             if let Op::Select(selection) = &list.op
                 && selection.mapped.is_none()
                 && let Some(filter) = &selection.filter
             {
                 out.scoped(|out| {
-                    out.looking_as(side, |out| out.keep_where(remaining, selection.binder, filter))
+                    out.looking_as(side, |out| {
+                        out.keep_where(remaining, floor, selection.binder, filter)
+                    })
                 });
             }
             out.asm.jump_on(Read::Length { list: remaining }, false, done);
             let ask = Control::Ask { question, side, subject, answers: remaining, answer: unit };
             out.asm.jump_on(ask, false, again);
-            out.asm.emit_into(remaining, Read::KeepOthers { list: remaining, unit: Some(unit) });
+            out.asm.copy(last, unit);
             loop_body(out, body, done);
             out.asm.jump(again);
         });

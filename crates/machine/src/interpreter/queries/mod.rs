@@ -46,12 +46,14 @@ pub fn run_read(env: &mut Env<'_>, read: &Read, r: &Registers<'_>) -> Result<i64
         }
         Read::LastCell => world.board(rules).map_or(0, Board::listed_count) as i64 - 1,
         Read::FirstUnit { side, kind } => {
-            env.context.fuel -= world.numbering(viewpoint).roster.len() as i64 / 8;
-            world.first_unit(rules, viewpoint, kind, r.get(side), None)
+            let observer = Observer { rules, world, viewpoint };
+            let roster = env.caches.rosters.get(observer, kind, r.get(side).into());
+            roster.units.first().copied().unwrap_or(NONE)
         }
-        Read::Ring { ring, centre, site, among, kind } => {
+        Read::Nearest { args, site, among, kind } => {
             let members = nearby::members(env.observer(), among, r);
-            nearby::units_in_ring(env, kind, members, r[ring], (site, r[centre]))?
+            let [first, end, centre, reach] = [0, 1, 2, 3].map(|index| r[args.wrapping_add(index)]);
+            nearby::nearest_units(env, kind, members, first..end, (site, centre), reach)?
         }
         Read::KeepNearest { list, count, centre, sites, gauge } => {
             nearby::keep_nearest(env, (sites.0, r[list]), (sites.1, r[centre]), r[count], gauge)
@@ -71,8 +73,8 @@ pub fn run_read(env: &mut Env<'_>, read: &Read, r: &Registers<'_>) -> Result<i64
             selections::keep_within(env, r[list], r[reach], r[centre])?
         }
         Read::KeepOthers { list, unit } => {
-            let other = r.get(unit);
-            lists.retain(r[list], |item| Some(item) != other && world.is_in_play(item))
+            let other = r[unit];
+            lists.retain(r[list], |item| (item != other) & world.is_in_play(item))
         }
         Read::UnitsNear { kind, among, reach, centre, site } => {
             let members = nearby::members(env.observer(), among, r);

@@ -1,7 +1,10 @@
 //! Selections on an open table that go by distance.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use scn_bytecode::fault::Fault;
-use scn_bytecode::instr::{Among, LAST_RING};
+use scn_bytecode::instr::{ANY_REACH, Among};
 use scn_ir::*;
 use scn_space::table::{CONTACT, Length, Point, Role, Shape, Table, distance, toward};
 
@@ -9,8 +12,12 @@ use crate::interpreter::env::Env;
 use crate::interpreter::rosters::Members;
 use crate::state::{CLEAR_OF_LINE, FAR, Lists, Observer, Outline, Registers, Unit};
 
-/// So few units are sorted all at once, which is quicker than looking outward for them.
-const FEW: usize = 12;
+/// So few units are all measured to, which is quicker than looking outward for them.
+const FEW: usize = 16;
+/// How far the first look outward reaches. Each further one reaches twice as far.
+const FIRST_LOOK: i64 = 3 * INCH;
+/// Beyond this, all the units are measured to.
+const LAST_LOOK: i64 = 200 * INCH;
 /// The low bits of a rank break ties. No distance needs more than the rest.
 const TIE_BITS: u32 = 26;
 
@@ -59,54 +66,56 @@ fn list_by_handle(env: &mut Env<'_>, start: usize) -> Result<i64, Fault> {
     let numbering = env.world.numbering(env.context.viewpoint);
     let (found, handle) =
         (&mut env.context.lists.items[start..], |&id: &i64| numbering.handles[id as usize]);
-    if !found.is_sorted_by_key(handle) {
+    if found.len() > 1 && !found.is_sorted_by_key(handle) {
         found.sort_unstable_by_key(handle);
     }
     env.context.fuel -= numbering.roster.len() as i64 / 8;
     env.context.lists.since(start)
 }
 
+/// Those of the units within `reach` that have these places in the order of their distance.
 #[inline(never)]
-pub fn units_in_ring(
+pub fn nearest_units(
     env: &mut Env<'_>,
     kind: Option<KindId>,
     members: Members,
-    ring: i64,
+    places: Range<i64>,
     (site, value): (Site, i64),
+    reach: i64,
 ) -> Result<i64, Fault> {
     let (rules, world, viewpoint) = (env.rules, &*env.world, env.context.viewpoint);
     let observer = Observer { rules, world, viewpoint };
     let (roster, numbering) =
         (env.caches.rosters.get(observer, kind, members), world.numbering(viewpoint));
-    let is_few = roster.units.len() <= FEW;
-    if is_few && ring > 0 {
-        return Ok(0);
-    }
-    let (centre, reach) = (observer.outline(site, value), |ring: i64| (2 * INCH) << ring);
-    let inside = if ring == 0 { -1 } else { reach(ring - 1) };
-    let ranked = &mut env.caches.table.ranked;
-    ranked.clear();
-    let mut note = |id: i64| {
-        let ends = observer.outline(Site::Unit, id).zip(centre);
-        let gap = ends.map_or(FAR, |(a, b)| a.gap(b, Gauge::Exact, rules));
-        if gap > inside {
-            ranked.push((rank(gap, numbering.handles[id as usize] as usize), id));
-        }
-    };
-    match centre {
-        _ if is_few || ring == LAST_RING => roster.units.iter().copied().for_each(note),
-        Some(Outline::Round(centre, radius)) => {
+    let (centre, items) = (observer.outline(site, value), &mut env.context.lists.items);
+    let (start, wanted) = (items.len(), places.end as usize);
+    let is_bounded = reach != ANY_REACH;
+    let mut has_enough = is_bounded;
+    if let Some(Outline::Round(centre, radius)) = centre.filter(|_| reach >= 0) {
+        let reach = as_measured(rules.program.gauge(), reach);
+        let mut look = if roster.units.len() > FEW.max(wanted) { FIRST_LOOK } else { FAR };
+        while look < LAST_LOOK || is_bounded {
+            items.truncate(start);
             for crowd in &world.crowds {
-                crowd.within(centre, Length(reach(ring) + radius), &roster.bits, |id| {
-                    note(id.into())
+                crowd.within(centre, Length(look.min(reach) + radius), &roster.bits, |id| {
+                    items.push(id.into())
                 });
             }
+            has_enough = look >= reach || items.len() - start >= wanted;
+            if has_enough {
+                break;
+            }
+            look *= 2;
         }
-        _ => {}
     }
-    ranked.sort_unstable_by_key(|&(rank, _)| rank);
-    env.context.fuel -= numbering.roster.len() as i64 / 32;
-    env.context.lists.add(ranked.iter().map(|&(_, id)| id))
+    let (found, ranked) =
+        (if has_enough { &items[start..] } else { &roster.units }, &mut env.caches.table.ranked);
+    let handle = |_, unit: i64| numbering.handles[unit as usize] as usize;
+    rank_nearest(observer, (Site::Unit, found), centre, Gauge::Exact, wanted, handle, ranked);
+    env.context.fuel -= found.len() as i64 / 8;
+    items.truncate(start);
+    items.extend(ranked.iter().skip(places.start as usize).map(|&(_, unit)| unit));
+    env.context.lists.since(start)
 }
 
 /// Sorts a new list in place by the distance of its items, and keeps the first `count`.
@@ -120,30 +129,60 @@ pub fn keep_nearest(
 ) -> i64 {
     let observer =
         Observer { rules: env.rules, world: env.world, viewpoint: env.context.viewpoint };
-    let (centre, items) = (observer.outline(site, value), env.context.lists.get_mut(list));
-    let count = items.len().min(count.max(0) as usize);
-    let ranks = items.iter().enumerate().map(
-        #[inline(always)]
-        |(index, &item)| {
-            let ends = observer.outline(item_site, item).zip(centre);
-            (rank(ends.map_or(FAR, |(a, b)| a.gap(b, gauge, observer.rules)), index), item)
-        },
-    );
-    if count == 1 {
-        let least = ranks.map(|(rank, _)| rank).min().unwrap_or(0);
-        items[0] = items[least as usize % (1 << TIE_BITS)];
-    } else {
-        let ranked = &mut env.caches.table.ranked;
-        ranked.clear();
-        ranked.extend(ranks);
-        if count < ranked.len() {
-            ranked.select_nth_unstable_by_key(count, |&(rank, _)| rank);
-            ranked.truncate(count);
-        }
-        ranked.sort_unstable_by_key(|&(rank, _)| rank);
+    let (items, count) = (env.context.lists.get_mut(list), count.max(0) as usize);
+    if items.len() > 1 {
+        let (centre, ranked) = (observer.outline(site, value), &mut env.caches.table.ranked);
+        rank_nearest(observer, (item_site, items), centre, gauge, count, |index, _| index, ranked);
         items.iter_mut().zip(ranked).for_each(|(item, ranked)| *item = ranked.1);
     }
-    Lists::handle(Lists::range(list).start, count)
+    Lists::handle(Lists::range(list).start, count.min(items.len()))
+}
+
+/// Replaces `ranked` with the `count` items that are nearest to `centre`, in order. `tie` takes
+/// an item's index and the item.
+#[inline(always)]
+fn rank_nearest(
+    observer: Observer<'_>,
+    (site, items): (Site, &[i64]),
+    centre: Option<Outline<'_>>,
+    gauge: Gauge,
+    count: usize,
+    tie: impl Fn(usize, i64) -> usize,
+    ranked: &mut Vec<(u64, i64)>,
+) {
+    ranked.clear();
+    ranked.resize(items.len(), (0, 0));
+    let slots = ranked.iter_mut().zip(items).enumerate();
+    if let (Site::Unit, Some(Outline::Round(centre, radius))) = (site, centre) {
+        for (index, (slot, &unit)) in slots {
+            *slot =
+                (rank(observer.gap_from(unit, (centre, radius), gauge), tie(index, unit)), unit);
+        }
+    } else {
+        for (index, (slot, &item)) in slots {
+            let ends = observer.outline(site, item).zip(centre);
+            let gap = ends.map_or(FAR, |(a, b)| a.gap(b, gauge, observer.rules));
+            *slot = (rank(gap, tie(index, item)), item);
+        }
+    }
+    keep_least(ranked, count);
+}
+
+fn keep_least(ranked: &mut Vec<(u64, i64)>, count: usize) {
+    if let (1, [first, others @ ..]) = (count, &mut ranked[..]) {
+        let lesser = |a: (u64, i64), &b: &(u64, i64)| select_unpredictable(b.0 < a.0, b, a);
+        *first = others.iter().fold(*first, lesser);
+    } else if count < ranked.len() {
+        ranked.select_nth_unstable_by_key(count, |&(rank, _)| rank);
+    }
+    ranked.truncate(count);
+    ranked.sort_unstable_by_key(|&(rank, _)| rank);
+}
+
+/// The greatest exact gap that measures as no more than `reach`, which is not negative.
+#[inline]
+fn as_measured(gauge: Gauge, reach: i64) -> i64 {
+    reach.clamp(if gauge == Gauge::Ruler { CONTACT } else { 0 }, FAR)
 }
 
 /// The units within `reach` of a site or, with no reach, inside a place; by their handles.
@@ -174,8 +213,7 @@ pub fn units_near(
     match (outline, reach) {
         _ if roster.units.is_empty() => {}
         (Some(Outline::Round(centre, radius)), Some(reach @ 0..)) => {
-            let touching = if gauge == Gauge::Ruler { CONTACT } else { 0 };
-            let reach = Length(reach.clamp(touching, FAR) + radius);
+            let reach = Length(as_measured(gauge, reach) + radius);
             for crowd in &world.crowds {
                 crowd.within(centre, reach, &roster.bits, |id| items.push(id.into()));
             }

@@ -12,8 +12,9 @@ use scn_space::table::{
 
 use crate::interpreter::caches::TableCaches;
 use crate::interpreter::env::Env;
+use crate::interpreter::rosters::Members;
 use crate::interpreter::terrain_states::{Answers, Mover};
-use crate::state::{CLEAR_OF_LINE, FAR, Unit, Visibility, World};
+use crate::state::{CLEAR_OF_LINE, FAR, Observer, Unit, Viewpoint, Visibility, World};
 
 /// The longest step of a move, between which handlers can interrupt it.
 const STEP: i64 = 2 * INCH;
@@ -331,32 +332,37 @@ fn cut_at_contact(
     unit: &Unit,
     path: &mut Vec<Point>,
 ) -> Result<bool, Fault> {
-    let Some(rule) = env.rules.code.entries.movements[movement.index()].traffic else {
-        return Ok(false);
-    };
+    let entries = &env.rules.code.entries.movements[movement.index()];
+    let Some(rule) = entries.traffic else { return Ok(false) };
+    let members =
+        if entries.passes_own_side { Members::NotOf(unit.side.into()) } else { Members::All };
     let mut passed = std::mem::take(&mut env.caches.table.features);
     let mut contacts = std::mem::take(&mut env.caches.table.contacts);
     passed.clear();
-    let stop = env.with_helper(|env, helper| {
-        for (leg, ends) in path.windows(2).enumerate() {
-            env.world.crowds[0].contacts(ends[0], ends[1], unit.radius.into(), &mut contacts);
-            for &(travel, other) in &contacts {
-                if i64::from(other) == id || passed.contains(&(other as usize)) {
-                    continue;
-                }
-                if env.consult(&mut helper.thread, rule, [id, NONE, other.into()])? != 0 {
-                    let (spot, at) =
-                        (toward(ends[0], ends[1], travel), env.world.unit(other.into())?.at);
-                    // Bases touch through a wall, which has no thickness, but the figures have not met.
-                    if sees_across(env, env.table()?, spot, point(at)?)? {
-                        return Ok(Some((leg, spot)));
-                    }
-                }
-                passed.push(other as usize);
+    let mut stop = None;
+    'legs: for (leg, ends) in path.windows(2).enumerate() {
+        let referee =
+            Observer { rules: env.rules, world: env.world, viewpoint: Viewpoint::default() };
+        let among = &env.caches.rosters.get(referee, None, members).bits;
+        env.world.crowds[0].contacts(ends[0], ends[1], unit.radius.into(), among, &mut contacts);
+        for &(travel, other) in &contacts {
+            if i64::from(other) == id || passed.contains(&(other as usize)) {
+                continue;
             }
+            let arguments = [id, NONE, other.into()];
+            if env.with_helper(|env, helper| env.consult(&mut helper.thread, rule, arguments))? != 0
+            {
+                let (spot, at) =
+                    (toward(ends[0], ends[1], travel), env.world.unit(other.into())?.at);
+                // Bases touch through a wall, which has no thickness, but the figures have not met.
+                if sees_across(env, env.table()?, spot, point(at)?)? {
+                    stop = Some((leg, spot));
+                    break 'legs;
+                }
+            }
+            passed.push(other as usize);
         }
-        Ok(None)
-    })?;
+    }
     (env.caches.table.features, env.caches.table.contacts) = (passed, contacts);
     if let Some((leg, spot)) = stop {
         path.truncate(leg + 1);
