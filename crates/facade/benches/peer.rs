@@ -47,8 +47,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let install = ["-m", "pip", "install", "--no-deps", OPEN_SPIEL, "--target"];
         output(Command::new("python3").args(install).arg(&library))?;
     }
-    println!("Playouts a second: the median of {ROUNDS} runs.");
-    println!("{:<16}{:>10}{:>11}{:>7}", "", "scn", "OpenSpiel", "ratio");
+    println!("| playouts a second | `scn` | OpenSpiel | ratio |");
+    println!("| --- | --- | --- | --- |");
     let mut product = 1.0;
     for (name, playouts) in GAMES {
         let mut rounds = [[0.0; 2]; ROUNDS];
@@ -64,10 +64,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             *round = [peer, own].map(|seconds| f64::from(playouts) / seconds);
         }
         let [peer, own, ratio] = rounds::medians(rounds);
-        println!("{name:<16}{own:>10.0}{peer:>11.0}{ratio:>7.2}");
+        println!("| `{name}` | {own:.0} | {peer:.0} | {ratio:.2} |");
         product *= ratio;
     }
-    println!("{:<37}{:>7.2}", "geometric mean", product.powf(1.0 / GAMES.len() as f64));
+    println!("| geometric mean | | | {:.2} |", product.powf(1.0 / GAMES.len() as f64));
     Ok(())
 }
 

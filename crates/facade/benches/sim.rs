@@ -17,7 +17,7 @@ use scn_playtest::Lineup;
 use scn_playtest::sim::{Batch, BatchRunner};
 
 const ROUNDS: usize = 5;
-const SECONDS_PER_BATCH: f64 = 1.5;
+const SECONDS_PER_BATCH: f64 = 0.6;
 
 /// Peak memory belongs to a process, so each scenario is measured in one of its own.
 const CHILD_FLAG: &str = "--measure";
@@ -30,8 +30,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         return measure(name);
     }
     let filter = arguments.iter().find(|word| !word.starts_with('-')).map_or("", String::as_str);
-    println!("Games a second: the median of {ROUNDS} batches.");
-    println!("{:<24}{:>12}{:>13}{:>7}{:>9}", "", "one thread", "two threads", "gain", "peak MB");
+    println!("| scenario | one thread | two threads | gain | peak MB |");
+    println!("| --- | --- | --- | --- | --- |");
     for (name, _) in bundled("scenario").filter(|(name, _)| name.contains(filter)) {
         if !Command::new(env::current_exe()?).args([CHILD_FLAG, name]).status()?.success() {
             return Err(format!("{name} could not be measured").into());
@@ -54,7 +54,7 @@ fn measure(name: &str) -> Result<(), Box<dyn Error>> {
     let rounds = [(); ROUNDS].map(|()| runners.each_ref().map(|runner| rate(runner, games)));
     let [one, two, gain] = rounds::medians(rounds);
     let peak = peak_megabytes().map_or("-".into(), |peak| format!("{peak:.0}"));
-    println!("{name:<24}{one:>12.0}{two:>13.0}{gain:>7.2}{peak:>9}");
+    println!("| `{name}` | {one:.0} | {two:.0} | {gain:.2} | {peak} |");
     Ok(())
 }
 

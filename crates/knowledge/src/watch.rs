@@ -132,6 +132,13 @@ impl Moment<'_> {
             UnitsNear { kind, among, .. } | Nearest { kind, among, .. } => {
                 self.could_list(kind, among.side())
             }
+            // It stands in for a condition that could read anything of units that another seat sees.
+            Changed { .. } => {
+                let mut fields = self.rules.layout.stored(Owner::Unit);
+                self.could_select(None, None, true)
+                    || fields.any(|(_, it, _)| it.secret_to.is_some())
+            }
+            KeepPassed { .. } => false,
             // Its items were judged as they were listed.
             KeepNearest { centre, sites, .. } => sites.1 == Site::Unit && self.is_unseen(centre),
             Way { .. } | Room { .. } | IsCovered { .. } => self.could_meet(),

@@ -86,9 +86,7 @@ impl DoctrinePlayer {
             && appraisal.question().is_some_and(|id| routines_for(Topic::Answer(id)).is_empty())
         {
             weights.resize(count, 0);
-            return Ok((1..count)
-                .filter(|&index| appraisal.draw(index + 1) == 0)
-                .fold(0, usize::max));
+            return Ok(stream.break_ties(count));
         }
         for index in (0..count).take_while(|_| count > 1) {
             let mut weight: i64 = 0;

@@ -25,6 +25,17 @@ impl Stream {
         ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
     }
 
+    /// One of `0..count`, as it comes out if each in turn replaces the choice so far by a draw.
+    pub fn break_ties(&mut self, count: usize) -> usize {
+        // A copy stays in the processor's registers.
+        let (mut stream, mut chosen) = (self.clone(), 0);
+        for index in 1..count {
+            chosen = std::hint::select_unpredictable(stream.below(index + 1) == 0, index, chosen);
+        }
+        *self = stream;
+        chosen
+    }
+
     pub fn seed(&mut self) -> u64 {
         self.0.next_u64()
     }

@@ -131,3 +131,61 @@ fn the_nearest_are_the_first_of_all_in_order() {
         note(count(Man at nearest(Marsh, f)))";
     assert_same_games("nearest", &compile(&village(probe, "")), 4000);
 }
+
+#[test]
+fn a_unit_waits_its_turn_only_while_it_meets_the_condition() {
+    let conditions = [
+        "f.fresh",
+        "f.keen or f is hidden",
+        "f.side == Red or f.facing > 90",
+        "distance(f, point(0in, 0in)) < 30in",
+        "f.fresh and total mod 7 > 0",
+        "distance(f, spot) > 5in",
+    ];
+    for condition in conditions {
+        let phase = format!(
+            "extend unit Man {{ fresh: bool = true, keen: bool secret }}
+            modifier \"Bogged\" for m: Man when m.position.x < 4in {{ fresh = false }}
+            phase waiting(army: side) {{
+              for m in Man {{ m.fresh = true; m.keen = d4 > 1 }}
+              let spot = anywhere()
+              for f in Man where {condition} chosen by army {{
+                note_all([f])
+                spot = anywhere()
+                let other = random(Man)
+                let change = d8
+                if change == 1 {{ other.fresh = not unmodified(other.fresh) }}
+                if change == 2 {{ other.keen = not other.keen }}
+                if change == 3 {{ reveal other.keen }}
+                if change == 4 {{ if other is hidden {{ reveal other }} else {{ hide other }} }}
+                if change == 5 {{ other.side = random(sides) }}
+                if change == 6 {{ other.facing = d180 }}
+                if change > 6 {{ move other to spot }}
+              }}
+            }}
+            turn {{ waiting(Red), waiting(Blue), stirring }}"
+        );
+        let source = village("", "").replace("turn { stirring }", &phase);
+        assert_same_games(condition, &compile(&source), 4000);
+    }
+}
+
+#[test]
+fn actions_with_one_parent_offer_what_each_would_alone() {
+    let actions = r#"action Escorted with f: Man in acting {
+          pick escort: Man where escort != f suggest Man within 6in of f
+        }
+        action "Follow": Escorted { move f to escort by walking up to 3in }
+        action "Rest" with f: Man in acting { nothing }
+        action "Send": Escorted {
+          pick door from Door where not it.open
+          move escort to door by walking up to 3in
+        }
+        phase acting { for f in Man { f.side may act with f } }
+        turn { acting, stirring }"#;
+    assert_same_games(
+        "heirs",
+        &compile(&village("", "").replace("turn { stirring }", actions)),
+        4000,
+    );
+}

@@ -23,6 +23,8 @@ pub struct Code {
     pub messages: Vec<Vec<TextPart>>,
     /// Each has a place for each map.
     pub locations: Vec<Vec<i64>>,
+    /// For each condition that reads only one unit: the cells of its row that it reads.
+    pub watched_cells: Vec<Vec<u16>>,
     pub requests: Vec<TestRequest>,
     /// Where a preview stops.
     pub rolls: Vec<RollSite>,

@@ -150,6 +150,8 @@ impl Read {
                 visit(Operand::Row(args, 4));
                 among.register().into_iter().for_each(|it| values([it], visit));
             }
+            Changed { list, .. } => values([list], visit),
+            KeepPassed { list, changed, failed, .. } => values([list, changed, failed], visit),
             KeepNearest { list, count, centre, .. } => values([list, count, centre], visit),
             Way { args, .. } => values(args.each_mut(), visit),
             KeepWithin { list, reach, centre } => values([list, reach, centre], visit),

@@ -54,6 +54,12 @@ pub enum Read {
     /// Some of the units on a table, the nearest first. `args` holds how many to leave out, how many
     /// to give with those, the centre, and how far to look.
     Nearest { args: Reg, site: Site, among: Among, kind: Option<KindId> },
+    /// Those of some units that are not as they were when they last met a condition, which is
+    /// given by its index in `Code::watched_cells`.
+    Changed { list: Reg, condition: u32 },
+    /// Shortens a new list in place by the `failed` units, and notes that the others that had
+    /// `changed` meet the condition. All three are in the same order.
+    KeepPassed { list: Reg, changed: Reg, failed: Reg, condition: u32 },
     /// Sorts a new list in place by distance from `centre`, and shortens it to `count` items.
     /// `sites` says what the items are, and what the centre is.
     KeepNearest { list: Reg, count: Reg, centre: Reg, sites: (Site, Site), gauge: Gauge },

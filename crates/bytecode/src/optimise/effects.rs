@@ -36,8 +36,12 @@ pub fn disturbs_endings(instr: &Instr) -> bool {
 pub fn rewrites_list(instr: &Instr) -> bool {
     matches!(
         instr,
-        Instr::Read(Read::KeepWithin { .. } | Read::KeepOthers { .. } | Read::KeepNearest { .. })
-            | Instr::Control(Control::Stir { .. })
+        Instr::Read(
+            Read::KeepWithin { .. }
+                | Read::KeepOthers { .. }
+                | Read::KeepNearest { .. }
+                | Read::KeepPassed { .. }
+        ) | Instr::Control(Control::Stir { .. })
     )
 }
 

@@ -12,6 +12,7 @@ use scn_space::search::Search;
 use scn_space::table::{Going, Length, Point, Router};
 
 use super::answers::Answers;
+use super::passed_units::PassedUnits;
 use super::rosters::Rosters;
 use super::terrain_states::TerrainStates;
 use crate::state::Thread;
@@ -28,6 +29,7 @@ pub struct Caches {
     pub(super) grid: GridCaches,
     pub(super) table: TableCaches,
     pub(super) rosters: Rosters,
+    pub(super) passed_units: PassedUnits,
     #[expect(clippy::vec_box, reason = "each is lent out often, and a pointer is cheaper to move")]
     pub(super) helpers: Vec<Box<Helper>>,
     /// How many helpers are lent out.
@@ -41,6 +43,7 @@ impl Caches {
         self.answers.forget();
         self.table.edition += 1;
         self.rosters.forget();
+        self.passed_units.forget();
         self.grid.begin_game();
     }
 }

@@ -13,6 +13,7 @@ mod env;
 mod frequent;
 mod log;
 mod machine;
+mod passed_units;
 mod queries;
 mod rosters;
 mod terrain_states;

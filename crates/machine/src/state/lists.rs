@@ -98,6 +98,25 @@ impl Lists {
         Self::handle(Self::range(list).start, kept)
     }
 
+    /// Shortens a list in place by another, which has some of its items in the same order.
+    pub fn strike_in_order(&mut self, list: i64, mut struck: i64) -> i64 {
+        let (Range { start, end }, mut next) = (Self::range(list), self.first(struck));
+        if next.is_none() {
+            return list;
+        }
+        let mut kept = start;
+        for index in start..end {
+            if next == Some(self.items[index]) {
+                struck = Self::rest(struck);
+                next = self.first(struck);
+            } else {
+                self.items[kept] = self.items[index];
+                kept += 1;
+            }
+        }
+        Self::handle(start, kept - start)
+    }
+
     /// Makes a list of the unfinished items from `mark` on.
     #[inline]
     pub fn finish(&mut self, mark: usize) -> Result<i64, Fault> {

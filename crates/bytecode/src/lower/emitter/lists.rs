@@ -65,7 +65,9 @@ impl<'a> Emitter<'a> {
         self.scope.in_acting_selection = outer || self.acts(selection);
         self.scoped(|this| match &selection.source {
             Source::List(list)
-                if list.ty.element() == Some(&Type::Unit) && !matches!(list.op, Op::Select(_)) =>
+                if list.ty.element() == Some(&Type::Unit)
+                    && !matches!(list.op, Op::Select(_))
+                    && !this.is_all_in_play(list) =>
             {
                 this.for_each(list, &mut |this, unit, next| {
                     this.asm.jump_if_removed(unit, next);

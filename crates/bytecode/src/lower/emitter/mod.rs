@@ -12,6 +12,7 @@ use scn_ir::*;
 
 pub use self::narrowing::needs_other_side;
 use self::nearest::DeferredList;
+pub use self::nearest::is_bound_in;
 use super::assembler::Assembler;
 use super::index::Index;
 use super::remembered::Remembered;

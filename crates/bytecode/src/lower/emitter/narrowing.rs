@@ -27,6 +27,17 @@ impl<'a> Emitter<'a> {
             .unwrap_or(Among::All)
     }
 
+    /// Whether a list is a definition's selection of units, none of which can be removed before the
+    /// loop over it has ended.
+    pub fn is_all_in_play(&self, list: &'a Expr) -> bool {
+        let Op::Call(id, _) = list.op else { return false };
+        let is_selection = |body: &Expr| matches!(&body.op, Op::Select(it) if it.mapped.is_none());
+        self.takes_shortcuts
+            && !self.scope.in_acting_selection
+            && definition(self.program, id).is_some_and(is_selection)
+            && !self.rules.analysis.of_function(id).intersects(Effects::ACTS)
+    }
+
     /// Whether going through a selection could change the game, and so what holds of a later item.
     pub fn acts(&self, selection: &'a Selection) -> bool {
         let mut parts =

@@ -376,7 +376,7 @@ pub(super) fn definition(program: &Program, id: FunctionId) -> Option<&Expr> {
 }
 
 /// Whether a local is the item of a selection inside `expr`.
-fn is_bound_in(expr: &Expr, local: LocalId) -> bool {
+pub fn is_bound_in(expr: &Expr, local: LocalId) -> bool {
     let mut is_bound = false;
     expr.walk(&mut |node| {
         is_bound |=

@@ -1,5 +1,6 @@
 //! Statements.
 
+mod choosing;
 pub mod course;
 pub mod deciding;
 pub mod moving;
@@ -237,7 +238,13 @@ fn each_as_chosen<'a>(
             {
                 out.scoped(|out| {
                     out.looking_as(side, |out| {
-                        out.keep_where(remaining, floor, selection.binder, filter)
+                        choosing::keep_those_still_due(
+                            out,
+                            remaining,
+                            floor,
+                            selection.binder,
+                            filter,
+                        )
                     })
                 });
             }

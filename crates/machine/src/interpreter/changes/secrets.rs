@@ -52,7 +52,9 @@ pub fn conceal(env: &mut Env<'_>, log: &mut Log<'_>, id: i64, wholly: bool) -> R
         log.tell_of_unit(env, id, Event::Concealed { unit: id, wholly })?;
     }
     env.world.unit_mut(id)?.set_visibility(visibility);
-    update_numberings(env, id);
+    if *env.world.unit(id)? != before {
+        update_numberings(env, id);
+    }
     make_room(env, id, before.visibility)
 }
 

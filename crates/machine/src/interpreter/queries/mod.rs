@@ -55,6 +55,15 @@ pub fn run_read(env: &mut Env<'_>, read: &Read, r: &Registers<'_>) -> Result<i64
             let [first, end, centre, reach] = [0, 1, 2, 3].map(|index| r[args.wrapping_add(index)]);
             nearby::nearest_units(env, kind, members, first..end, (site, centre), reach)?
         }
+        Read::Changed { list, condition } => {
+            let observer = Observer { rules, world, viewpoint };
+            env.caches.passed_units.changed(observer, condition, lists, r[list])?
+        }
+        Read::KeepPassed { list, changed, failed, condition } => {
+            let (observer, all) =
+                (Observer { rules, world, viewpoint }, [r[list], r[changed], r[failed]]);
+            env.caches.passed_units.keep_passed(observer, condition, lists, all)
+        }
         Read::KeepNearest { list, count, centre, sites, gauge } => {
             nearby::keep_nearest(env, (sites.0, r[list]), (sites.1, r[centre]), r[count], gauge)
         }

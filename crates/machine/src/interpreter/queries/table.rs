@@ -406,6 +406,9 @@ fn end_with_room(
         // A sidestep must not carry a figure past the one that stopped it.
         let spare =
             if is_stopped { shortfall.max(INCH) } else { 4 * INCH }.min(allowance - spent.0);
+        if spare <= 0 {
+            continue;
+        }
         let aside = router.free_spot(table, profile, crowd, unheeded, end, Length(spare));
         if let Some(aside) = aside.filter(|&aside| {
             router
