@@ -143,12 +143,7 @@ impl Moment<'_> {
             KeepNearest { centre, sites, .. } => sites.1 == Site::Unit && self.is_unseen(centre),
             Way { .. } | Room { .. } | IsCovered { .. } => self.could_meet(),
             Knowers { secret } => self.is_unknown_secret(secret),
-            KindValue { .. }
-            | Locate { .. }
-            | LastCell
-            | PlacesOf { .. }
-            | PlacesWhere { .. }
-            | Phase => false,
+            KindValue { .. } | Locate { .. } | LastCell | PlacesOf { .. } | Phase => false,
             KeepWithin { .. }
             | KeepOthers { .. }
             | Length { .. }

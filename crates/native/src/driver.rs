@@ -72,7 +72,11 @@ pub fn compiled_packets(rules: &Arc<Rules>) -> usize {
 }
 
 impl Driver {
+    /// None for rules that are not optimised, which run too briefly or are there to compare with.
     fn of(rules: &Arc<Rules>) -> Option<Arc<Self>> {
+        if rules.code.optimised.is_empty() {
+            return None;
+        }
         let driver = rules.translation.get_or_init(|| {
             let packets = rules.code.packets.len();
             Arc::new(Self {
@@ -116,8 +120,11 @@ impl Driver {
         let Some(routine) = rules.code.optimised_at(pc) else {
             return countdowns[pc as usize].store(u16::MAX, Relaxed);
         };
-        let (packets, mut workshop) =
-            (routine.start as usize..routine.end as usize, self.workshop());
+        // While another thread is compiling, playing on is better than waiting.
+        let Ok(mut workshop) = self.workshop.try_lock() else {
+            return countdowns[pc as usize].store(PERIOD, Relaxed);
+        };
+        let packets = routine.start as usize..routine.end as usize;
         for pc in packets.clone() {
             workshop.heat.add(pc, PERIOD.saturating_sub(countdowns[pc].load(Relaxed)));
         }

@@ -14,6 +14,8 @@ const DETOUR: u64 = 3;
 /// A packet is compiled with its routine if it has run this often, or a share of the hottest's runs.
 const WARM: u32 = 200;
 const SHARE_OF_HOTTEST: u32 = 256;
+/// Cranelift's time and memory grow faster than a function does.
+const MAX_PACKETS: u64 = 5000;
 
 pub struct Heat {
     /// By packet: its runs in the interpreter, while it was not compiled.
@@ -45,7 +47,8 @@ impl Heat {
         let warm = || interpreted().filter(|&runs| runs >= least);
         let compiled = is_compiled.iter().filter(|&&it| it).count() as u64;
         let spent = warm().map(u64::from).sum::<u64>() * if compiled > 0 { DETOUR } else { 1 };
-        let pays = spent >= PAYBACK * (OVERHEAD + compiled + warm().count() as u64);
+        let size = compiled + warm().count() as u64;
+        let pays = size <= MAX_PACKETS && spent >= PAYBACK * (OVERHEAD + size);
         if pays {
             is_compiled.iter_mut().zip(runs).for_each(|(it, &runs)| *it |= runs >= least);
         }

@@ -211,14 +211,17 @@ fn a_search_skips_only_the_conditions_that_cannot_hold() {
         "stop when no(units at to) and to is Wood",
         "blocked when to is Wood and u is not Scout and to.burning",
         "stop when any(units at to) or to.burning",
+        "blocked when to is Wood and u.is_heavy",
+        "stop when to is Wood and u.kind == Rider",
         "blocked when any(units within 1 of to where it.side != u.side)",
     ];
     for condition in conditions {
         let rules = compile(&format!(
             r#"scenario "Traffic"
             side Red, Blue
-            unit Foot
-            unit Scout
+            unit Foot {{ is_heavy: bool }}
+            unit Scout: Foot
+            unit Rider: Foot {{ is_heavy }}
             terrain Field
             terrain Wood {{ burning: bool }}
             map Land of squares {{
@@ -230,20 +233,20 @@ fn a_search_skips_only_the_conditions_that_cannot_hold() {
               "w": Wood
             }}
             define foes(u: unit, there: place) = units at there where it.side != u.side
-            movement walking(u, from, to) {{
+            movement walking(u: Foot, from, to) {{
               {condition}
             }}
             setup {{
-              for s in sides {{ for sort in [Foot, Scout] {{ create sort for s at random(Field) }} }}
+              for s in sides {{ for sort in [Foot, Scout, Rider] {{ create sort for s at random(Field) }} }}
             }}
             turn {{ moves(Red), moves(Blue), fire }}
-            phase moves(s: side) {{ for u in units of s {{ s may act with u }} }}
+            phase moves(s: side) {{ for u in Foot of s {{ s may act with u }} }}
             phase fire {{
               let lit = random(Wood where not it.burning)
               for wood in Wood where wood.burning {{ wood.burning = d2 == 1 }}
               lit.burning = true
             }}
-            action "Move" with u: unit in moves {{
+            action "Move" with u: Foot in moves {{
               pick to from reach(u, 3, walking)
               move u to to by walking
             }}

@@ -167,6 +167,8 @@ pub struct MovementEntries {
     pub has_fixed_travel: bool,
     /// Whether the rule asks what a step crosses.
     pub minds_hexsides: bool,
+    /// By kind: one for which `ground`, `gate` and a fixed `barrier` give the same.
+    pub likenesses: Vec<KindId>,
 }
 
 /// When `traffic` could hinder a step.

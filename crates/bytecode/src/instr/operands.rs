@@ -127,7 +127,6 @@ impl Read {
         use Read::*;
         match self {
             Locate { .. } | LastCell | PlacesOf { .. } | Phase | Knowers { .. } => {}
-            PlacesWhere { .. } => {}
             Field { owner: a, .. }
             | Known { owner: a, .. }
             | KindValue { kind: a, .. }

@@ -48,8 +48,6 @@ pub enum Read {
     Fail { value: Reg, why: Failure },
 
     // Each of the rest is a shortcut for a loop.
-    /// The places of a terrain where a public flag is set, or where it is not.
-    PlacesWhere { is_set: bool, offset: u16, terrain: KindId },
     FirstUnit { side: Option<Reg>, kind: Option<KindId> },
     /// Some of the units on a table, the nearest first. `args` holds how many to leave out, how many
     /// to give with those, the centre, and how far to look.

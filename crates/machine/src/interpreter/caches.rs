@@ -131,7 +131,8 @@ impl Reaches {
     }
 }
 
-/// A movement, a map, a kind, and whether the kind is known to the one who is looking.
+/// A movement, a map, a kind that stands for all that move like it, and whether the kind is
+/// known to the one who is looking.
 pub type GroundKey = (MovementId, i64, KindId, bool);
 
 /// The fixed part of a movement rule, for one kind of unit on one map.

@@ -4,7 +4,6 @@ use scn_ir::*;
 
 use super::{Body, Emitter};
 use crate::instr::*;
-use crate::rules::FieldLayout;
 
 /// A loop over fewer places than this may be written out by the optimiser.
 const MIN_RUN: usize = 32;
@@ -154,11 +153,6 @@ impl<'a> Emitter<'a> {
         if let Op::Select(selection) = &list.op
             && let Selection { source, filter: None, order: None, mapped: None, .. } = &**selection
             && self.look_up(source, Among::All, dst)
-        {
-            return;
-        }
-        if let Op::Select(selection) = &list.op
-            && self.list_by_flag(selection, dst)
         {
             return;
         }
@@ -365,35 +359,5 @@ impl<'a> Emitter<'a> {
             }),
         }
         true
-    }
-
-    /// Lists the places of a terrain that go by one flag of theirs.
-    fn list_by_flag(&mut self, selection: &'a Selection, dst: Reg) -> bool {
-        let Selection {
-            source: Source::Places(Some(terrain)),
-            binder,
-            filter: Some(filter),
-            order: None,
-            mapped: None,
-        } = selection
-        else {
-            return false;
-        };
-        let (flag, is_set) = match &filter.op {
-            Op::Not(flag) => (&flag.op, false),
-            flag => (flag, true),
-        };
-        if let Op::Field(Slot { field, of: Some(owner) }) = flag
-            && let placed @ &FieldLayout { owner: Owner::Place, offset: Some(offset), .. } =
-                &self.rules.layout.fields[field.index()]
-            && self.takes_shortcuts
-            && owner.op == Op::Local(*binder)
-            && placed.is_plain()
-            && !self.rules.analysis.is_modified(*field)
-        {
-            self.asm.emit_into(dst, Read::PlacesWhere { is_set, offset, terrain: *terrain });
-            return true;
-        }
-        false
     }
 }

@@ -118,6 +118,7 @@ pub fn entries(out: &mut Emitter<'_>, at: fn(&mut Assembler, Routine) -> Pc) -> 
                     .then(|| at(&mut out.asm, Routine::Barrier(id))),
                 has_fixed_travel: movement::has_fixed_travel(out.rules, id),
                 passes_own_side: out.takes_shortcuts && movement::passes_own_side(out.rules, id),
+                likenesses: movement::likenesses(out.rules, id, out.takes_shortcuts),
                 minds_hexsides: movement::minds_hexsides(out.rules, id),
                 traffic: has_traffic(out.rules, id).then(|| at(&mut out.asm, Routine::Traffic(id))),
                 gate: (out.takes_shortcuts && !program.is_on_table() && has_traffic(out.rules, id))

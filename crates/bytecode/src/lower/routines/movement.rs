@@ -1,5 +1,6 @@
 //! The rules of movement and sight, as routines that a search can ask.
 
+use rustc_hash::FxHashMap;
 use scn_ir::*;
 
 use crate::instr::*;
@@ -94,20 +95,58 @@ pub fn has_fixed_travel(rules: &Rules, id: MovementId) -> bool {
         && parts.all(|part| !matches!(part, Certainty::Is(it, _) if !is_fixed(rules, it)))
 }
 
-pub fn minds_hexsides(rules: &Rules, id: MovementId) -> bool {
-    let (program, movement, mut asks) = (&*rules.program, &rules.program[id], false);
-    let mut look = |node: Node<'_>| {
-        asks |= matches!(node, Node::Expr(Expr { op: Op::Builtin(Builtin::Hexside, _), .. }))
-    };
+/// Visits the lines of a grid's movement rule, and the functions that they call.
+fn walk_rule<'a>(rules: &'a Rules, id: MovementId, mut visit: impl FnMut(Node<'a>)) {
+    let (program, movement) = (&*rules.program, &rules.program[id]);
     for line in movement.blocked.iter().chain(&movement.stops).chain([&movement.cost]) {
-        line.walk(&mut look);
+        line.walk(&mut visit);
         for (link, _) in rules.analysis.links_of(program, line) {
             if let Link::Calls(function) = link {
-                program[function].walk(&mut look);
+                program[function].walk(&mut visit);
             }
         }
     }
+}
+
+pub fn minds_hexsides(rules: &Rules, id: MovementId) -> bool {
+    let mut asks = false;
+    walk_rule(rules, id, |node| {
+        asks |= matches!(node, Node::Expr(Expr { op: Op::Builtin(Builtin::Hexside, _), .. }))
+    });
     asks
+}
+
+/// By kind: the first that the fixed parts of a grid's movement rule cannot tell from it.
+pub fn likenesses(rules: &Rules, id: MovementId, takes_shortcuts: bool) -> Vec<KindId> {
+    let program = &*rules.program;
+    let (mut fields, mut tested) = (Vec::new(), Vec::new());
+    let mut tells_all_apart =
+        !takes_shortcuts || program.is_on_table() || !program[id].tolls.is_empty();
+    walk_rule(rules, id, |node| {
+        let Node::Expr(expr) = node else { return };
+        match &expr.op {
+            Op::Field(slot) | Op::Unmodified(slot) => fields.push(slot.field),
+            Op::Is(_, kind) => tested.push(*kind),
+            Op::Builtin(builtin, _) => {
+                tells_all_apart |= builtin.effects().contains(Effects::READS_KIND)
+            }
+            // The rows of a table may go by kind.
+            Op::Call(function, _) => {
+                tells_all_apart |= !matches!(program[*function].body, FunctionBody::Value(_))
+            }
+            _ => {}
+        }
+    });
+    fields.retain(|&field| !rules.analysis.is_written(field));
+    let mut firsts = FxHashMap::default();
+    let first_like = |kind: KindId| {
+        let values = fields.iter().map(|&field| rules.layout.kind_value(kind.0.into(), field));
+        let tests = tested.iter().map(|&other| rules.is_a(kind.0.into(), other).into());
+        let traits: Vec<i64> = values.chain(tests).collect();
+        *firsts.entry((program[kind].mask, traits)).or_insert(kind)
+    };
+    let kinds = (0..program.kinds.len()).map(KindId::new);
+    if tells_all_apart { kinds.collect() } else { kinds.map(first_like).collect() }
 }
 
 pub fn barrier(out: &mut Emitter<'_>, id: MovementId) {

@@ -220,7 +220,8 @@ fn ground_key(env: &Env<'_>, movement: MovementId, unit: i64) -> Result<GroundKe
     if !viewpoint.sees(unit) {
         return Err(nothing_there("a unit in sight"));
     }
-    Ok((movement, env.world.map, unit.kind, viewpoint.knows(unit)))
+    let likeness = env.rules.code.entries.movements[movement.index()].likenesses[unit.kind.index()];
+    Ok((movement, env.world.map, likeness, viewpoint.knows(unit)))
 }
 
 fn with_mover<'a, T>(

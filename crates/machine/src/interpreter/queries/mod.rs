@@ -70,14 +70,6 @@ pub fn run_read(env: &mut Env<'_>, read: &Read, r: &Registers<'_>) -> Result<i64
         Read::PlacesOf { terrain } => {
             lists.add(world.board(rules)?.places_of(terrain).iter().map(|&place| place.into()))?
         }
-        Read::PlacesWhere { is_set, offset, terrain } => {
-            let places = world.board(rules)?.places_of(terrain);
-            let all = lists.add(places.iter().map(|&place| place.into()))?;
-            lists.retain(all, |place| {
-                let cell = rules.layout.places.row(place as usize) + usize::from(offset);
-                (world.store.cells[cell] != 0) == is_set
-            })
-        }
         Read::KeepWithin { list, reach, centre } => {
             selections::keep_within(env, r[list], r[reach], r[centre])?
         }
