@@ -1,5 +1,7 @@
 //! What an instruction may do besides giving its value. Where in doubt, it may.
 
+use scn_ir::Program;
+
 use crate::instr::{Change, Control, Instr, Pc, Read};
 
 /// Whether it can neither change anything nor fail.
@@ -47,15 +49,26 @@ pub fn rewrites_list(instr: &Instr) -> bool {
 
 /// Whether it may leave more temporary list items than there were. `picks_lists` says whether any
 /// action has a pick that is a list, and `keeps_lists` whether a routine gives one.
-pub fn makes_lists(instr: &Instr, picks_lists: bool, keeps_lists: impl Fn(Pc) -> bool) -> bool {
+pub fn makes_lists(
+    instr: &Instr,
+    program: &Program,
+    picks_lists: bool,
+    keeps_lists: impl Fn(Pc) -> bool,
+) -> bool {
     match *instr {
         Instr::Units { .. }
         | Instr::Roster { .. }
         | Instr::EndList { .. }
-        | Instr::Recollect { .. }
         | Instr::Constants { .. } => true,
+        Instr::Recollect { function, .. } => program[function].result.is_list(),
         Instr::Call { to, .. } => keeps_lists(to),
         Instr::Decide { .. } => picks_lists,
+        Instr::Read(Read::Field { field, .. } | Read::KindValue { field, .. }) => {
+            program[field].ty.is_list()
+        }
+        Instr::Read(Read::Builtin { builtin, .. }) => {
+            builtin.definition().result.fixed().is_none_or(|ty| ty.is_list())
+        }
         Instr::Read(read) => !matches!(
             read,
             Read::Phase
@@ -64,6 +77,14 @@ pub fn makes_lists(instr: &Instr, picks_lists: bool, keeps_lists: impl Fn(Pc) ->
                 | Read::FirstUnit { .. }
                 | Read::Length { .. }
                 | Read::Contains { .. }
+                | Read::Known { .. }
+                | Read::Knowers { .. }
+                | Read::Locate { .. }
+                | Read::LastCell
+                | Read::IsCovered { .. }
+                | Read::Room { .. }
+                | Read::MaskOf { .. }
+                | Read::Fail { .. }
         ),
         Instr::Change(change) => matches!(change, Change::Losers | Change::Grant { .. }),
         _ => false,

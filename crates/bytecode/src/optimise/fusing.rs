@@ -16,6 +16,12 @@ pub fn fuse(graph: &mut Graph, live: &Liveness) {
             graph[next as usize].make_idle();
         }
     }
+    // A value that is only tested need not be kept.
+    for node in graph.iter_mut().filter(|node| node.exit.is_some()) {
+        if !live.after(node).contains(node.dst) {
+            node.dst = SINK;
+        }
+    }
     bypass_idle(graph);
 }
 

@@ -45,7 +45,9 @@ pub fn optimise(rules: &Rules) -> Code {
         let mut graph =
             specialise::specialise(start, &routines, &mut folder, calls, &mut effort_left);
         let live = pruning::prune(&mut graph, |instr| {
-            effects::makes_lists(instr, picks_lists, |to| routines.at(to).keeps_lists)
+            effects::makes_lists(instr, &rules.program, picks_lists, |to| {
+                routines.at(to).keeps_lists
+            })
         });
         fusing::fuse(&mut graph, &live);
 

@@ -71,7 +71,9 @@ pub fn cells_in_reach(
         let cells = &env.caches.grid.reaches.cells[cells];
         return env.context.lists.add(cells.iter().map(|&cell| cell.into()));
     }
-    let is_new = rule.is_fixed && known.is_none() && env.caches.grid.reaches.has_room();
+    // With no gate, every step would be in doubt.
+    let is_worth_keeping = rule.is_fixed && (rule.gate.is_some() || rule.traffic.is_none());
+    let is_new = is_worth_keeping && known.is_none() && env.caches.grid.reaches.has_room();
     with_mover(env, board, movement, unit, |mover, search| {
         mover.doubts = is_new.then(Vec::new);
         search.run(&board.grid, start, allowance, None, mover)?;
