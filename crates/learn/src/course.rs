@@ -245,7 +245,7 @@ impl<'a> Course<'a> {
             // Doubt keeps it trying other things, until it is time to be sure.
             coach.policy.doubt(2.5 * share * (1.0 - 0.7 * pruned) * caution);
             coach.forget(&evidence.failures[school], &evidence.topics[school]);
-            if progress < GROWING_ENDS && self.rounds % 2 == 0 {
+            if progress < GROWING_ENDS && self.rounds.is_multiple_of(2) {
                 coach.grow(4);
             }
             if progress >= CLOSING && self.closing_rounds == 0 {
