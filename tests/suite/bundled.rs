@@ -97,8 +97,10 @@ fn neither_a_log_nor_an_earlier_game_changes_a_game() {
 fn narrated_games() {
     const HEAD: usize = 150;
     const TAIL: usize = 15;
-    for (name, _) in scenarios() {
-        let story = scn(&["run", name, "--seed", "1"]).succeeds().stdout;
+    for (name, rules) in scenarios() {
+        // A learned bot would tell another story after each change to the learner.
+        let bot = if rules.program.doctrines.is_empty() { "random" } else { "doctrine" };
+        let story = scn(&["run", name, "--seed", "1", "--bot", bot]).succeeds().stdout;
         let mut lines: Vec<&str> = story.lines().collect();
         if lines.len() > HEAD + TAIL {
             lines.splice(HEAD..lines.len() - TAIL, ["[...]"]);

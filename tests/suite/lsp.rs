@@ -10,7 +10,7 @@ use crate::support::*;
 
 fn start(folder: &Folder, messages: &[Value]) -> Child {
     let mut command = folder.command(&["lsp"]);
-    command.env("XDG_CACHE_HOME", folder.path().join("cache"));
+    command.env("SCN_CACHE", folder.path().join("cache/scn"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut server = command.spawn().unwrap();
     send(
