@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use scn_diagnostic::{Code, Diagnostic};
 use scn_ir::*;
-use scn_syntax::ast::Name;
+use scn_syntax::ast::{Invocation, Name};
 
 use crate::entries::Entry;
 use crate::errors::{Checked, Errors};
@@ -43,6 +43,15 @@ impl Draft<'_> {
 
     pub fn notes(&self) -> Notes<'_> {
         Notes { recorder: self.recorder, program: &self.program, is_table: self.is_table }
+    }
+
+    /// Whether this names a phase that a later file has taken out.
+    pub fn skips_phase(&self, name: &Name) -> bool {
+        self.symbols.dropped.phase_skipped(name, self.sources).is_some()
+    }
+
+    pub fn still_played<'c>(&self, calls: &'c [Invocation]) -> Vec<&'c Invocation> {
+        calls.iter().filter(|call| !self.skips_phase(&call.name)).collect()
     }
 
     /// Doctrines know a question by its words, so the same words must always ask the same thing.

@@ -1,4 +1,4 @@
-//! Flattens the declarations of all files, and applies `override` and `extend`.
+//! Flattens the declarations of all files, and applies `without`, `override` and `extend`.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -7,7 +7,10 @@ use scn_diagnostic::{Code, Diagnostic};
 use scn_ir::{Edition, Secret, SecretId};
 use scn_syntax::ast::{self, Declaration, DeclarationKind as D, Mode, Name};
 
+use crate::dropping::{Dropped, DroppedPart, Dropper};
 use crate::errors::Errors;
+use crate::keys::{has_no_name, key};
+use crate::sources::Sources;
 
 /// A declaration in force, with what later ones add to it.
 #[derive(Clone, Debug)]
@@ -37,52 +40,33 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// What a declaration is, and the name that it can be overridden by.
-pub fn key(kind: &D) -> Option<(&'static str, &str)> {
-    let (what, name): (_, &Name) = match kind {
-        D::Option(option) => ("option", &option.name),
-        D::Enum { name, .. } => ("type", name),
-        D::Kind(kind) => ("unit or terrain", &kind.name),
-        D::Variable(field) => ("variable", &field.name),
-        D::Track(track) => ("track", &track.name),
-        D::Function(function) => ("definition", &function.name),
-        D::RandomEvent(event) => ("random event", &event.name),
-        D::Event(event) => ("event", &event.name),
-        D::Handler(handler) => ("trigger", handler.name.as_ref()?),
-        D::Modifier(modifier) => ("modifier", &modifier.name),
-        D::Movement(movement) => ("movement", &movement.name),
-        D::Map(map) => ("map", &map.name),
-        D::Phase(phase) => ("phase", &phase.name),
-        D::Action(action) => ("action", &action.name),
-        D::Points(points) => ("points table", &points.name),
-        D::Ending(ending) => ("ending", &ending.name),
-        D::Grades(grades) => ("table of grades", &grades.name),
-        D::Measure { name, .. } => ("measure", name),
-        D::Doctrine(doctrine) => ("doctrine", &doctrine.name),
-        D::Turn(_) => return Some(("turn sequence", "turn")),
-        D::Winner(_) => return Some(("rule for who wins", "winner")),
-        _ => return None,
-    };
-    Some((what, &name.text))
-}
-
-/// The declarations in force, and each secret with where it is first named.
+/// The declarations in force, each secret with where it is first named, and what was taken out.
 pub fn gather<'a>(
     declarations: &'a [Declaration],
     edition: Edition,
+    sources: &Sources<'_>,
     errors: &Errors,
-) -> (Vec<Entry<'a>>, Vec<(&'a Name, Secret)>) {
+) -> (Vec<Entry<'a>>, Vec<(&'a Name, Secret)>, Dropped) {
     let mut flat =
         Flattener { errors, all: Vec::new(), secrets: Vec::new(), victories: Vec::new() };
     flat.add(declarations, None);
+    let secret_name = |id: SecretId| flat.secrets[id.index()].0.text.as_str();
+    let standing: Vec<_> =
+        flat.all.iter().map(|entry| (entry.declaration, entry.secret.map(secret_name))).collect();
+    let mut dropper = Dropper::run(&standing, sources, errors);
     if edition > Edition::FIRST {
-        flat.drop_overridden_victories();
+        flat.drop_overridden_victories(&mut dropper, sources);
     }
+    let (is_gone, mut dropped) = dropper.finish();
     let Flattener { all, secrets, .. } = flat;
-    all.iter().for_each(|entry| refuse_what_is_ignored(errors, entry.declaration));
+    let all: Vec<_> = all.into_iter().zip(is_gone).filter(|it| !it.1).map(|it| it.0).collect();
+    all.iter().for_each(|entry| refuse_what_is_ignored(errors, sources, entry.declaration));
     // `extend side` needs no original: every side has every side's fields.
     let (originals, changes): (Vec<_>, Vec<_>) = all.into_iter().partition(|entry| {
-        entry.declaration.mode == Mode::New || matches!(entry.kind(), D::Sides(_))
+        let mode = entry.declaration.mode;
+        mode == Mode::New
+            || matches!(entry.kind(), D::Sides(_))
+            || (mode == Mode::Override && has_no_name(entry.kind()))
     });
 
     let mut entries: Vec<Entry<'a>> = Vec::new();
@@ -131,7 +115,39 @@ pub fn gather<'a>(
             }
         }
     }
-    (entries, secrets)
+    // A name that has been declared anew is not missed.
+    dropped.parts.retain(|part| !by_key.contains_key(&(part.what, part.name.as_str())));
+    drop_stranded_actions(&mut entries, &mut dropped, sources);
+    (entries, secrets, dropped)
+}
+
+/// An action goes with the last of its phases, or it would be offered in all the others.
+fn drop_stranded_actions(
+    entries: &mut Vec<Entry<'_>>,
+    dropped: &mut Dropped,
+    sources: &Sources<'_>,
+) {
+    fn syntax<'a>(entry: &Entry<'a>) -> impl Iterator<Item = &'a ast::Action> {
+        entry.parts().filter_map(|it| if let D::Action(it) = it.kind() { Some(it) } else { None })
+    }
+    let shared: HashMap<&str, Vec<&Name>> = (entries.iter())
+        .filter_map(|entry| {
+            let phases = syntax(entry).flat_map(|part| &part.phases);
+            Some((&*syntax(entry).next().filter(|it| it.is_part)?.name.text, phases.collect()))
+        })
+        .collect();
+    entries.retain(|entry| {
+        let D::Action(action @ ast::Action { is_part: false, .. }) = entry.kind() else {
+            return true;
+        };
+        let inherited = action.parents.iter().filter_map(|parent| shared.get(&*parent.text));
+        let phases =
+            syntax(entry).flat_map(|part| &part.phases).chain(inherited.flatten().copied());
+        let ends: Option<Vec<_>> = phases.map(|it| dropped.phase_skipped(it, sources)).collect();
+        let Some(&by) = ends.as_ref().and_then(|ends| ends.first()) else { return true };
+        dropped.parts.push(DroppedPart { what: "action", name: action.name.text.clone(), by });
+        false
+    });
 }
 
 fn apply<'a>(errors: &Errors, original: &mut Entry<'a>, change: Entry<'a>, what: &str) {
@@ -153,9 +169,9 @@ fn apply<'a>(errors: &Errors, original: &mut Entry<'a>, change: Entry<'a>, what:
 }
 
 /// Refuses the parts of an `override` or `extend` that could only be passed over.
-fn refuse_what_is_ignored(errors: &Errors, declaration: &Declaration) {
+fn refuse_what_is_ignored(errors: &Errors, sources: &Sources<'_>, declaration: &Declaration) {
     let (message, hint) = match (declaration.mode, &declaration.kind) {
-        (Mode::Override, D::Sides(_)) => (
+        (Mode::Override, D::Sides(_)) if !sources.is_in_spin_off(declaration.span) => (
             "a side cannot be overridden",
             "to give it other values, a `when` or a `played by`, write `extend side`",
         ),
@@ -198,15 +214,20 @@ struct Flattener<'e, 'a> {
 }
 
 impl<'a> Flattener<'_, 'a> {
-    /// The last `override victory` takes the place of every other block that is no `extend`.
-    fn drop_overridden_victories(&mut self) {
+    /// The last `override victory` takes the place of every other block that is no `extend`, except
+    /// those of a scenario that is based on its own.
+    fn drop_overridden_victories(&self, dropper: &mut Dropper<'_, '_>, sources: &Sources<'_>) {
         let Some(last) = self.victories.iter().rposition(|(it, _)| it.mode == Mode::Override)
         else {
             return;
         };
-        let (block, _) = self.victories.remove(last);
-        self.victories.retain(|(it, _)| it.mode != Mode::Extend);
-        if self.victories.is_empty() && !self.errors.was_broken("victory") {
+        let mut others = self.victories.clone();
+        let (block, _) = others.remove(last);
+        others.retain(|(it, _)| {
+            sources.is_base_of(it.span, block.span)
+                || (it.mode != Mode::Extend && !sources.is_base_of(block.span, it.span))
+        });
+        if others.is_empty() && !self.errors.was_broken("victory") {
             let hint = "for a new one, leave out `override`";
             self.errors.error(
                 Code::UnknownName,
@@ -215,9 +236,7 @@ impl<'a> Flattener<'_, 'a> {
                 hint,
             );
         }
-        for (_, rules) in self.victories.drain(..).rev() {
-            self.all.drain(rules);
-        }
+        dropper.take_out(others.into_iter().flat_map(|(_, rules)| rules), block.span);
     }
 
     fn add(&mut self, from: &'a [Declaration], secret: Option<SecretId>) {

@@ -26,6 +26,8 @@ pub struct Loaded {
     pub broken_words: HashSet<String>,
     /// The files that are a pack or a part of one.
     pub pack_files: HashSet<u32>,
+    /// By file: how many `based on` lines lead to it.
+    pub depths: Vec<u32>,
     pub diagnostics: Vec<Diagnostic>,
     /// Every file was found and could be parsed at least in part.
     pub is_whole: bool,
@@ -41,7 +43,8 @@ pub fn load(
     let mut importer = Importer {
         loader,
         edition,
-        home: folder_of(entry.unwrap_or("")),
+        homes: vec![folder_of(entry.unwrap_or("")).to_owned()],
+        depth: 0,
         libraries: loader.libraries(),
         loaded: Loaded { is_whole: true, ..Loaded::default() },
         files: HashMap::new(),
@@ -110,8 +113,10 @@ struct Importer<'a> {
     loader: &'a dyn Loader,
     edition: Edition,
 
-    /// The first file's folder.
-    home: &'a str,
+    /// The first file's folder, and then the folder of each scenario that it is based on.
+    homes: Vec<String>,
+    /// Which of those scenarios is being read.
+    depth: usize,
     libraries: Vec<String>,
     loaded: Loaded,
     files: HashMap<String, u32>,
@@ -127,9 +132,10 @@ impl Importer<'_> {
 
     fn add(&mut self, source: Source) {
         let file = self.loaded.sources.len() as u32;
-        let (tree, diagnostics) = scn_syntax::parse(&source.text, file);
+        let (mut tree, diagnostics) = scn_syntax::parse(&source.text, file);
         self.files.insert(source.name.clone(), file);
         self.loaded.sources.push(source);
+        self.loaded.depths.push(self.depth as u32);
         self.loaded.diagnostics.extend(diagnostics);
         if self.edition > Edition::FIRST {
             // Read the way that was not meant, these would make other lines wrong.
@@ -148,6 +154,7 @@ impl Importer<'_> {
             self.loaded.pack_files.insert(file);
         }
         self.reading.push(file);
+        self.read_base(&mut tree.declarations);
         for declaration in tree.declarations {
             let is_use = matches!(declaration.kind, DeclarationKind::Use { .. });
             if is_use && declaration.mode != Mode::New && self.edition > Edition::FIRST {
@@ -163,10 +170,78 @@ impl Importer<'_> {
                 }
                 DeclarationKind::Use { is_path: true, target } => self.use_part(target),
                 DeclarationKind::Use { target, .. } => self.use_pack(target),
+                // They are about the rules as they were.
+                DeclarationKind::Test(_) if self.depth > 0 => {}
                 _ => self.loaded.declarations.push(declaration),
             }
         }
         self.reading.pop();
+    }
+
+    /// Reads the scenario that a heading among these is `based on`, before all else. The heading
+    /// takes the place of that scenario's, whose story it keeps if it has none.
+    fn read_base(&mut self, declarations: &mut [Declaration]) {
+        let Some((target, story)) = declarations.iter_mut().find_map(|it| match &it.kind {
+            DeclarationKind::Title { base: Some(base), .. } => Some((base.clone(), &mut it.doc)),
+            _ => None,
+        }) else {
+            return;
+        };
+        let source = match self.find_base(&target) {
+            Ok(source) => source,
+            Err(error) => return self.fail(error.at(target.span)),
+        };
+        let (file, outer) = (self.loaded.sources.len() as u32, self.depth);
+        self.depth = self.homes.len();
+        self.homes.push(folder_of(&source.name).to_owned());
+        self.add(source);
+        self.depth = outer;
+        let all = &mut self.loaded.declarations;
+        let is_heading = |it: &Declaration| matches!(it.kind, DeclarationKind::Title { .. });
+        let heading = all.iter().position(|it| it.span.file == file && is_heading(it));
+        if let Some(heading) = heading.map(|index| all.remove(index)).filter(|_| story.is_empty()) {
+            *story = heading.doc;
+        }
+    }
+
+    /// The first of that name beside the file that asks, in the user's libraries, or bundled.
+    fn find_base(&self, target: &Name) -> Result<Source, Box<Diagnostic>> {
+        let (written, user) = (target.text.trim_start_matches("./"), self.user_of(target));
+        let stem = source_stem(written).unwrap_or(written);
+        let error = |code, message: String| Diagnostic::error(code, message);
+        if stem.contains([':', '\\']) || stem.split('/').any(|step| ["", ".."].contains(&step)) {
+            let message = "a scenario is based on one in its own folder or below it".to_owned();
+            let hint =
+                "write `/` between folders; for one that is elsewhere, list its folder in SCN_PATH";
+            return Err(error(Code::Unreadable, message).hint(hint).into());
+        }
+        let libraries = self.libraries.iter().filter(|_| !stem.contains('/'));
+        let folders: Vec<(&str, bool)> = (std::iter::once((folder_of(&user), false)))
+            .chain(libraries.map(|folder| (folder.as_str(), true)))
+            .chain([(BUNDLED, false)])
+            .collect();
+        for &(folder, from_library) in &folders {
+            let name = spelt_as_listed(format!("{folder}{stem}.scn"), self.loader);
+            let Some(text) = self.read(&name)?.filter(|_| name != user) else { continue };
+            if scn_syntax::heading(&text).is_none_or(|heading| heading.is_pack) {
+                let error = error(Code::NotAScenario, format!("{name} is not a scenario"));
+                return Err(error.hint("a pack or a part is read with `use`").into());
+            } else if self.files.contains_key(&name) {
+                let message = format!("{user} and {name} are based on each other");
+                let hint = "one of them must have rules of its own";
+                return Err(error(Code::ImportCycle, message).hint(hint).into());
+            }
+            return Ok(Source { from_library, ..Source::new(name, &text) });
+        }
+        let files: Vec<String> = folders.iter().flat_map(|it| self.loader.list(it.0)).collect();
+        let error = error(Code::Unreadable, format!("there is no scenario `{stem}`"))
+            .at(target.span)
+            .suggest(
+                stem,
+                files.iter().filter_map(|name| source_stem(name)).filter(|it| *it != stem),
+            )
+            .or_hint("give the name of its file; `scn list` shows the bundled ones");
+        Err(Diagnostic { labels: Vec::new(), ..error }.into())
     }
 
     fn user_of(&self, target: &Name) -> String {
@@ -193,7 +268,10 @@ impl Importer<'_> {
 
     fn use_pack(&mut self, target: &Name) {
         let (wanted, user) = (&target.text, self.user_of(target));
-        let mut folders = vec![folder_of(&user).to_owned(), format!("{}lib/", self.home)];
+        let mut folders = vec![folder_of(&user).to_owned()];
+        // The bundled packs come last, so that a user's own of the same name can take their place.
+        let homes = self.homes[self.depth..].iter().filter(|home| !home.starts_with(BUNDLED));
+        folders.extend(homes.map(|home| format!("{home}lib/")));
         let libraries = folders.len()..folders.len() + self.libraries.len();
         folders.extend(self.libraries.iter().cloned().chain([format!("{BUNDLED}lib/")]));
         for (index, folder) in folders.iter().enumerate() {
@@ -205,8 +283,13 @@ impl Importer<'_> {
             }
         }
         let files: Vec<String> = folders.iter().flat_map(|f| self.loader.list(f)).collect();
-        let error = Diagnostic::error(Code::Unreadable, format!("there is no rule pack `{wanted}`"))
-            .at(target.span)
+        let mut error =
+            Diagnostic::error(Code::Unreadable, format!("there is no rule pack `{wanted}`"));
+        if self.loader.list(BUNDLED).contains(&format!("{wanted}.scn")) {
+            error = error
+                .hint(format!("it is a scenario: write `based on \"{wanted}\"` after your title"));
+        }
+        let error = (error.at(target.span))
             .suggest(wanted, files.iter().filter_map(|name| source_stem(name)))
             .or_hint("`scn list` shows the bundled packs; your own go beside the scenario, in `lib/`, or in a folder listed in SCN_PATH");
         self.fail(error);
@@ -231,7 +314,7 @@ impl Importer<'_> {
     /// A file's text, if the scenario may read it and has room for it.
     fn read(&self, name: &str) -> Result<Option<String>, Box<Diagnostic>> {
         let allowed: Vec<String> =
-            self.libraries.iter().cloned().chain([self.home.into()]).collect();
+            self.libraries.iter().cloned().chain([self.homes[0].clone()]).collect();
         if self.loader.leads_outside(name, &allowed) {
             let error = cannot_read(name, "a link leads from it out of the scenario's folder");
             return Err(error.hint("copy the file here, or list its folder in SCN_PATH").into());

@@ -1,25 +1,28 @@
 //! From sources to the IR: imports, names, types and effects.
 //!
-//! Each layer uses only those before it: `imports` and `entries` gather the declarations; `types`,
-//! `symbols` and `scope` hold what is known of them; `type_rules` and `lookup` answer questions
+//! Each layer uses only those before it: `imports`, `dropping` and `entries` gather the declarations;
+//! `types`, `symbols` and `scope` hold what is known of them; `type_rules` and `lookup` answer questions
 //! about that; `draft` is the program so far; `expr`, then `stmt`, then `declare` add to it.
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
 mod declare;
 mod draft;
+mod dropping;
 mod entries;
 mod errors;
 mod expr;
 mod file_names;
 mod imports;
 pub mod index;
+mod keys;
 mod loader;
 mod lookup;
+mod numbered_sides;
 mod owners;
-
 mod scope;
 mod sources;
+mod still_needed;
 mod stmt;
 mod symbols;
 mod type_rules;
@@ -69,7 +72,8 @@ pub struct Compilation {
     /// In source order, but syntax errors first, since they can be the cause of the others.
     pub diagnostics: Vec<Diagnostic>,
     pub sources: Vec<Source>,
-    /// The sources that are the scenario's own, and no part of a pack. None if it is no scenario.
+    /// The sources that are the scenario's own, and no part of a pack or of a scenario that it is
+    /// based on. None if it is no scenario.
     pub own_files: BTreeSet<u32>,
     /// Empty unless it was asked for. After errors it holds what could still be resolved.
     pub index: Index,
@@ -85,12 +89,14 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
     });
     let mut diagnostics = std::mem::take(&mut loaded.diagnostics);
     let errors = Errors::new(std::mem::take(&mut loaded.broken_words), request.edition);
+    numbered_sides::write_out(&mut loaded.declarations, &errors);
+    let sources = &Sources::new(&loaded.sources, &loaded.pack_files, &loaded.depths);
     let recorder = request.with_index.then(|| RefCell::new(Recorder::new(loaded.sources.clone())));
     let mut draft = Draft {
         program: Program { edition: request.edition, ..Program::default() },
         symbols: Symbols::default(),
         is_table: false,
-        sources: &Sources::new(&loaded.sources, &loaded.pack_files),
+        sources,
         errors: &errors,
         recorder: recorder.as_ref(),
         define_function: declare::define_function,
@@ -124,9 +130,12 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
     }
     let own_files = (0..loaded.sources.len() as u32)
         .filter(|file| is_scenario && !loaded.pack_files.contains(file))
+        .filter(|&file| !sources.is_inherited(Span::new(file, 0, 0)))
         .collect();
     let mut program = draft.program;
-    diagnostics.extend(errors.take().into_iter().map(|mistake| {
+    let mistakes =
+        still_needed::explain(errors.take(), &draft.symbols.dropped, &loaded.declarations, sources);
+    diagnostics.extend(mistakes.into_iter().map(|mistake| {
         let source = mistake.span().and_then(|span| loaded.sources.get(span.file as usize));
         scn_syntax::advise(mistake, source.map_or("", |source| &source.text))
     }));

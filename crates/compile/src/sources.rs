@@ -1,5 +1,6 @@
-//! The text behind a span.
+//! The text behind a span, and where its file stands among the others.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use scn_diagnostic::Span;
@@ -10,12 +11,23 @@ pub struct Sources<'a> {
     /// By file: the offset of each line's end.
     line_ends: Vec<Vec<usize>>,
     pack_files: &'a HashSet<u32>,
+    /// By file: how many `based on` lines lead to it.
+    depths: &'a [u32],
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(files: &'a [scn_diagnostic::Source], pack_files: &'a HashSet<u32>) -> Self {
+    pub fn new(
+        files: &'a [scn_diagnostic::Source],
+        pack_files: &'a HashSet<u32>,
+        depths: &'a [u32],
+    ) -> Self {
         let ends = |text: &str| text.match_indices('\n').map(|(end, _)| end).collect();
-        Self { files, line_ends: files.iter().map(|file| ends(&file.text)).collect(), pack_files }
+        Self {
+            files,
+            line_ends: files.iter().map(|file| ends(&file.text)).collect(),
+            pack_files,
+            depths,
+        }
     }
 
     pub fn text(&self, span: Span) -> &'a str {
@@ -24,6 +36,30 @@ impl<'a> Sources<'a> {
 
     pub fn is_in_pack(&self, span: Span) -> bool {
         self.pack_files.contains(&span.file)
+    }
+
+    fn depth(&self, span: Span) -> u32 {
+        self.depths.get(span.file as usize).copied().unwrap_or(0)
+    }
+
+    /// Whether it comes with a scenario that is based on another.
+    pub fn is_in_spin_off(&self, span: Span) -> bool {
+        self.depths.iter().any(|&depth| depth > self.depth(span))
+    }
+
+    /// Whether it comes with a scenario that this one is based on.
+    pub fn is_inherited(&self, span: Span) -> bool {
+        self.depth(span) > 0
+    }
+
+    /// Whether the first comes with a scenario that the second's is based on.
+    pub fn is_base_of(&self, span: Span, later: Span) -> bool {
+        self.depth(span) > self.depth(later)
+    }
+
+    /// A scenario ranks above its packs, and both above the scenario that it is based on.
+    pub fn rank(&self, span: Span) -> (Reverse<u32>, bool) {
+        (Reverse(self.depth(span)), !self.is_in_pack(span))
     }
 
     /// A name for a rule that has none: what it is, and where.

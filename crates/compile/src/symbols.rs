@@ -6,6 +6,7 @@ use scn_diagnostic::Span;
 use scn_ir::*;
 use scn_syntax::ast::{self, Name};
 
+use crate::dropping::Dropped;
 use crate::errors::Checked;
 use crate::types::{ModifiedRead, Signature, Ty};
 
@@ -31,6 +32,7 @@ pub struct Symbols<'a> {
     /// Several types may each have a value of one name.
     pub variants: BTreeMap<String, Vec<(EnumId, i64)>>,
     pub fields: Fields,
+    pub dropped: Dropped,
 
     // Each of these is in the order of the program's table of the same name.
     pub functions: Vec<FunctionState<'a>>,

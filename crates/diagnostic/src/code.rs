@@ -42,6 +42,7 @@ codes! {
     UnknownField "unknown-field" "This unit, place or side has no such field.",
     UnknownEvent "unknown-event" "No event has this name.",
     DuplicateName "duplicate-name" "Two things have one name.",
+    StillNeeded "still-needed" "A part that `without` takes out is needed by another.",
     Circular "circular" "Something is declared in terms of itself.",
     WrongType "wrong-type" "A value is not of the type needed.",
     WrongArguments "wrong-arguments" "Too many or too few values are given.",

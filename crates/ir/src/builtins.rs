@@ -23,6 +23,9 @@ builtins! {
         Sides = Value "sides"() -> Sides, Any;
         /// Those who decide.
         Seats = Value "seats"() -> Sides, Any;
+        /// The other of the two sides that people play, or none for any other side. If more can be
+        /// played, the two are those with no `played by`.
+        Rival = Function "rival"(side: Side) -> Side, Any;
         /// The members of a team that take part.
         Team(TeamId) = Unnamed() -> Sides, Any;
         /// The sides that have won. After a win on points, their seats.

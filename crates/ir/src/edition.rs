@@ -12,7 +12,9 @@ pub struct Edition(u32);
 impl Edition {
     /// That of release 0.1.
     pub const FIRST: Self = Self(1);
-    pub const CURRENT: Self = Self(2);
+    /// The first whose log leaves out what it has just told in other words.
+    pub const CONCISE_LOG: Self = Self(3);
+    pub const CURRENT: Self = Self::CONCISE_LOG;
 
     /// For files of format version 1, which name no edition.
     pub fn first() -> Self {

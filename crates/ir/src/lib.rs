@@ -3,6 +3,7 @@
 //! Internal to `scn`: nothing here is a stable API.
 
 mod analysis;
+mod announcements;
 pub mod builtins;
 mod code;
 mod constant;
@@ -20,6 +21,7 @@ mod value;
 mod walk;
 
 pub use analysis::{Analysis, Certainty, Link};
+pub use announcements::Announcements;
 pub use builtins::{Builtin, Geometry};
 pub use code::*;
 pub use dice::*;

@@ -54,6 +54,7 @@ pub struct Program {
     pub phases: Vec<Phase>,
     pub actions: Vec<Action>,
     pub questions: Vec<Question>,
+    pub announcements: Announcements,
     pub briefs: Vec<Brief>,
     pub endings: Vec<Ending>,
     pub grades: Vec<Grades>,
@@ -396,6 +397,17 @@ impl Program {
 
     pub fn side_name(&self, side: SideId) -> &str {
         self.name(self[side].rule)
+    }
+
+    /// The two sides that play against each other, if it is plain which they are. Where more than
+    /// two can be played, they are those that always have seats of their own.
+    pub fn rivals(&self) -> Option<[SideId; 2]> {
+        let two_that = |test: fn(&SideRole) -> bool| {
+            let sides = (0..self.sides.len()).map(SideId::new);
+            sides.filter(|&side| test(&self[side].role)).collect::<Vec<_>>().try_into().ok()
+        };
+        two_that(|role| matches!(role, SideRole::Played | SideRole::PlayedBy(_)))
+            .or_else(|| two_that(|role| *role == SideRole::Played))
     }
 
     /// Whether it is played on open tables. A scenario's maps are all tables or all grids.

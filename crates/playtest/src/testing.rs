@@ -44,7 +44,7 @@ impl Tester {
                 .inspect(|rules| self.lowered.push(rules.clone()))?,
         };
         let rules = if self.optimises { rules } else { rules.unoptimised()? };
-        let game = Game::new(rules.clone(), Journal::full());
+        let game = Game::new(rules.clone(), Journal::unabridged());
         let mut run = Run {
             script: Script::new(&game, index),
             game,

@@ -6,7 +6,7 @@ use xxhash_rust::xxh64::xxh64;
 
 use scn_bytecode::Rules;
 use scn_bytecode::sides::{Mask, REFEREE, Reader};
-use scn_ir::SideId;
+use scn_ir::{Edition, SideId};
 use scn_knowledge::decision::{self, choice};
 use scn_knowledge::gate::{KnownDecision, KnownState};
 use scn_knowledge::narration::{Tone, narrate};
@@ -16,6 +16,7 @@ use scn_machine::{Event, Listener, Outcome, Runtime};
 
 use crate::checkpoint::Checkpoint;
 use crate::line::{Entry, Line, Summary, json_line};
+use crate::repeats::Repeats;
 use crate::seed::Seed;
 
 /// After so many turns, checkpoints are this far apart. A game that lacks an ending runs for
@@ -26,8 +27,11 @@ const LONG_GAME: i64 = 500;
 pub struct Journal {
     mode: Mode,
     lines: Vec<Line>,
-    /// By seat: a digest of all that it has read.
+    /// By seat: a digest of all that it has been told, repeats included.
     digests: Vec<u64>,
+    /// By reader. Only a journal that keeps lines follows them.
+    repeats: BTreeMap<Mask, Repeats>,
+    keeps_repeats: bool,
     /// The sides that have been shown a secret since this was last asked.
     disclosed: Mask,
     /// The seats whose sightings are kept, and by seat those sightings.
@@ -40,6 +44,7 @@ pub struct Journal {
 pub struct JournalProgress {
     pub lines: usize,
     digests: Vec<u64>,
+    repeats: BTreeMap<Mask, Repeats>,
     sightings: Vec<usize>,
 }
 
@@ -62,6 +67,11 @@ impl Journal {
     /// Keeps every choice, die, log entry and checkpoint.
     pub fn full() -> Self {
         Self { mode: Mode::Full, digests: vec![0; Mask::BITS as usize], ..Self::default() }
+    }
+
+    /// Keeps the lines too that a log for people leaves out as repeats.
+    pub fn unabridged() -> Self {
+        Self { keeps_repeats: true, ..Self::full() }
     }
 
     /// Keeps only a digest of what these readers read.
@@ -102,7 +112,8 @@ impl Journal {
 
     pub fn progress(&self) -> JournalProgress {
         let sightings = self.sightings.iter().map(Vec::len).collect();
-        JournalProgress { lines: self.lines.len(), digests: self.digests.clone(), sightings }
+        let (digests, repeats) = (self.digests.clone(), self.repeats.clone());
+        JournalProgress { lines: self.lines.len(), digests, repeats, sightings }
     }
 
     /// Forgets all since `earlier` but the messages, which cannot be unsaid.
@@ -110,6 +121,7 @@ impl Journal {
         let later = self.lines.split_off(earlier.lines.min(self.lines.len()));
         self.lines.extend(later.into_iter().filter(Line::is_aside));
         self.digests.clone_from(&earlier.digests);
+        self.repeats.clone_from(&earlier.repeats);
         self.sightings
             .iter_mut()
             .zip(&earlier.sightings)
@@ -136,6 +148,7 @@ impl Journal {
         // Filling nothing is slow on some processors, and would show in the shortest games.
         if self.is_read() {
             self.digests.fill(0);
+            self.repeats.clear();
         }
         self.sightings.iter_mut().for_each(Vec::clear);
         self.disclosed = 0;
@@ -212,22 +225,31 @@ impl Listener for Journal {
             Mode::Digests(readers) => readers,
             Mode::Full => Mask::MAX,
         };
-        let words = |reader: Reader| {
+        let keeps_lines = self.keeps_lines();
+        let abridges =
+            keeps_lines && !self.keeps_repeats && rules.program.edition >= Edition::CONCISE_LOG;
+        // A reader's words, and whether the reader can do without them.
+        let mut words = |reader: Reader| {
             let viewpoint = world.viewpoint(reader);
             let hears = readers & reader.bit() != 0 && viewpoint.mask & (audience | REFEREE) != 0;
             hears.then_some(())?;
+            let repeats = abridges.then(|| self.repeats.entry(reader.bit()).or_default());
             match *event {
                 Event::Ordered { question, option } => {
                     let asked = Asked { rules, world, context, question };
-                    decision::narrate(&KnownDecision::seen_from(asked, viewpoint), option)
+                    let decision = KnownDecision::seen_from(asked, viewpoint);
+                    repeats.into_iter().for_each(|it| it.note_order(&decision, option));
+                    Some((decision::narrate(&decision, option)?, false))
                 }
                 _ => {
                     let state = KnownState::new(rules, world, viewpoint, &context.lists);
-                    narrate(&state, &context.throw, event)
+                    let text = narrate(&state, &context.throw, event)?;
+                    Some((text, repeats.is_some_and(|it| it.spares(rules, &state, event))))
                 }
             }
         };
-        let text = self.keeps_lines().then(|| words(Reader::Referee)).flatten();
+        let (text, is_spared) = keeps_lines.then(|| words(Reader::Referee)).flatten().unzip();
+        let mut is_read = is_spared == Some(false);
         let mut entry = text.map(|text| Entry {
             tone: Tone::of(event),
             text,
@@ -235,17 +257,18 @@ impl Listener for Journal {
             seen_as: BTreeMap::new(),
         });
         for reader in rules.seats().map(Reader::Seat).chain([Reader::Spectator]) {
-            let Some(text) = words(reader) else { continue };
+            let Some((text, is_spared)) = words(reader) else { continue };
             let digest = &mut self.digests[reader.bit().trailing_zeros() as usize];
             *digest = xxh64(text.as_bytes(), *digest);
+            is_read |= !is_spared;
             let name = || rules.reader_name(reader).unwrap_or_default().to_owned();
-            match &mut entry {
+            match entry.as_mut().filter(|_| !is_spared) {
                 Some(entry) if entry.text == text => entry.seen_by.push(name()),
                 Some(entry) => drop(entry.seen_as.insert(name(), text)),
                 None => {}
             }
         }
-        self.lines.extend(entry.map(Line::Log));
+        self.lines.extend(entry.filter(|_| is_read).map(Line::Log));
     }
 
     fn disclose(&mut self, sides: Mask) {

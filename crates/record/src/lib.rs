@@ -7,6 +7,7 @@ mod checkpoint;
 mod journal;
 mod line;
 mod record;
+mod repeats;
 mod seed;
 
 pub use checkpoint::Checkpoint;

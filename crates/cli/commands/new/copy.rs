@@ -1,7 +1,7 @@
 //! A scenario's files under a new name.
 //!
-//! Its parts and tests go into a folder of that name. The packs from its own folder keep their
-//! places beside it, and the other packs are found as they were before.
+//! Its parts and tests go into a folder of that name. The packs from its own folder, and a scenario
+//! there that it is based on, keep their places beside it. Any others are found as they were before.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -24,10 +24,9 @@ pub fn drafts(scenario: &str, stem: &str) -> Result<Vec<Draft>, Error> {
     };
     let sources = compile_file(request)?.0.sources;
     let renaming = Renaming::new(&sources, stem);
-    let bundled_packs = format!("{BUNDLED}lib/");
     let is_copied = |source: &&Source| {
         source.name.starts_with(renaming.home)
-            && !source.name.starts_with(&bundled_packs)
+            && (renaming.own.contains(&source.name) || !source.name.starts_with(BUNDLED))
             && !source.from_library
     };
     let mut drafts: Vec<Draft> = Vec::new();

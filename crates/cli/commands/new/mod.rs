@@ -1,4 +1,6 @@
 mod copy;
+mod kinds;
+mod spin_off;
 
 use std::path::{MAIN_SEPARATOR, Path};
 
@@ -8,15 +10,23 @@ use scn::internal::{error_in, locate, read_text};
 use scn_compile::BUNDLED;
 use scn_diagnostic::{Code, Diagnostic};
 
+use self::kinds::Kind;
 use crate::output::{Failure, Output, Style, plain};
 
-const STARTER: &str = include_str!("starter.scn");
-const STARTER_TITLE: &str = "Untitled";
+/// The title in every template.
+const UNTITLED: &str = "Untitled";
 
 #[derive(Args)]
 pub struct New {
     /// What to call it; NAME.scn is written
     pub name: String,
+    /// Start from a small game of this kind
+    #[arg(long, value_enum, default_value_t, conflicts_with_all = ["from", "based_on"])]
+    pub kind: Kind,
+    /// Write a spin-off, which has this scenario's rules and says only what differs
+    #[arg(long, value_name = "SCENARIO", value_hint = clap::ValueHint::FilePath)]
+    #[arg(conflicts_with = "from")]
+    pub based_on: Option<String>,
     /// Copy this scenario, with its parts and tests: a .scn file or a bundled name
     #[arg(long, value_name = "SCENARIO", value_hint = clap::ValueHint::FilePath)]
     pub from: Option<String>,
@@ -34,12 +44,10 @@ struct Draft {
 pub fn run(args: &New, out: &mut Output) -> Result<(), Failure> {
     let name = args.name.trim().replace(MAIN_SEPARATOR, "/");
     let (folder, stem) = split(&name)?;
-    let mut drafts = match &args.from {
-        Some(scenario) => copy::drafts(scenario, stem)?,
-        None => {
-            let text = STARTER.replacen(STARTER_TITLE, &title(stem), 1);
-            vec![Draft { path: format!("{stem}.scn"), text, is_pack: false }]
-        }
+    let mut drafts = match (&args.from, &args.based_on) {
+        (Some(scenario), _) => copy::drafts(scenario, stem)?,
+        (_, Some(scenario)) => spin_off::drafts(scenario, folder, stem)?,
+        (None, None) => args.kind.drafts(stem),
     };
     drafts.iter_mut().for_each(|draft| draft.path.insert_str(0, folder));
     drafts.retain(|draft| {
@@ -83,7 +91,7 @@ fn split(name: &str) -> Result<(&str, &str), Error> {
 fn title(stem: &str) -> String {
     let words = if stem.contains(' ') { stem.to_owned() } else { stem.replace(['-', '_'], " ") };
     let mut letters = words.trim().chars();
-    let first = letters.next().map_or(STARTER_TITLE.to_owned(), |c| c.to_uppercase().to_string());
+    let first = letters.next().map_or(UNTITLED.to_owned(), |c| c.to_uppercase().to_string());
     first + letters.as_str()
 }
 

@@ -34,13 +34,17 @@ pub fn define_actions(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     }
     refuse_stray_occasions(draft.errors, entries);
     refuse_lone_parts(draft, entries);
-    for name in each!(entries, Without).flat_map(|(_, names)| names) {
-        let Ok(id) = draft.lookup().action_named(name) else { continue };
+    let actions = each!(entries, Action).filter(|(_, syntax)| !syntax.is_part);
+    for ((entry, syntax), action) in actions.zip(&mut draft.program.actions) {
+        // A spin-off brings an action back by overriding it.
+        let stands = |name: &&Name| !draft.sources.is_base_of(name.span, entry.declaration.span);
+        let mut idle = draft.symbols.dropped.idle_actions.iter().filter(stands);
+        let Some(name) = idle.find(|name| name.text == syntax.name.text) else { continue };
         let (condition, reason) = (
             Expr::blank(Type::Bool, name.span),
             vec![TextPart::Words("it is not part of this scenario".to_owned())],
         );
-        draft.program.actions[id.index()].offer.insert(0, Clause::Requires { condition, reason });
+        action.offer.insert(0, Clause::Requires { condition, reason });
     }
 }
 
@@ -83,6 +87,7 @@ fn refuse_lone_parts(draft: &Draft<'_>, entries: &[Entry<'_>]) {
         let is_meant = |parent: &&Name| closest(&parent.text, [text.as_str()]).is_some();
         if !parents.iter().any(|parent| parent.text == *text || is_meant(parent))
             && !draft.sources.is_in_pack(*span)
+            && !draft.sources.is_inherited(*span)
             && draft.errors.is_all_read()
         {
             let message = "a name with no quotes makes a part for actions, but none inherits it";
@@ -199,7 +204,8 @@ fn check_action(
     code.draft.symbols.actions.push((subject_signature, picks, occasion));
     let (mut phases, mut secret_phases) = (Vec::new(), Vec::new());
     for (part, secret) in parts.iter().zip(&secrets) {
-        for phase in part.phases.iter().filter_map(|name| code.lookup().phase_named(name).ok()) {
+        let written = part.phases.iter().filter(|name| !code.draft.skips_phase(name));
+        for phase in written.filter_map(|name| code.lookup().phase_named(name).ok()) {
             phases.push(phase);
             secret_phases.extend(secret.map(|secret| (secret, phase)));
         }

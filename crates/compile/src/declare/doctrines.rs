@@ -56,15 +56,28 @@ pub fn define_doctrines(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         for (_, part) in each!(entry.parts(), Doctrine) {
             doctrine.sides.extend(draft.lookup().named_sides(part.sides.iter().flatten()));
             doctrine.plans.extend(part.plans.iter().map(|plan| check_plan(draft, plan, &memory)));
-            doctrine.proposals.extend(
-                part.proposals.iter().filter_map(|it| check_proposal(draft, it, &memory).ok()),
-            );
-            doctrine.preferences.extend(
-                part.preferences.iter().filter_map(|p| check_preference(draft, p, &memory).ok()),
-            );
+            for proposal in &part.proposals {
+                if !has_lapsed(draft, &proposal.action) {
+                    doctrine.proposals.extend(check_proposal(draft, proposal, &memory));
+                }
+            }
+            for preference in &part.preferences {
+                if !preference.subject.as_ref().is_some_and(|name| has_lapsed(draft, name)) {
+                    doctrine.preferences.extend(check_preference(draft, preference, &memory));
+                }
+            }
         }
         draft.program.doctrines.push(doctrine);
     }
+}
+
+/// Whether an inherited line is about an action or a question that a spin-off no longer has.
+fn has_lapsed(draft: &Draft<'_>, topic: &Name) -> bool {
+    let program = &draft.program;
+    draft.sources.is_inherited(topic.span)
+        && !draft.symbols.prompts.contains(&topic.text)
+        && program.questions.iter().all(|question| question.prompt != topic.text)
+        && program.actions.iter().all(|action| program.name(action.rule) != topic.text)
 }
 
 /// Checks `check` with the actor, `subject`, `picks` and the memory in scope.

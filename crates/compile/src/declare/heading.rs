@@ -29,13 +29,13 @@ pub fn declare_heading(draft: &mut Draft<'_>, entries: &[Entry<'_>]) -> bool {
                 draft.errors.error(Code::LanguageVersion, span, &message, hint);
             }
             D::Title { is_pack: false, .. } if is_scenario => {
-                let hint = "a file that others `use` starts with `pack`, or with no heading";
+                let hint = "a file that others `use` starts with `pack`, or with no heading; to build on a whole scenario, write `based on` after your title";
                 draft.errors.misplaced(span, "a scenario has one `scenario` line", hint);
             }
-            D::Title { is_pack: true, title } if span.file != 0 => {
+            D::Title { is_pack: true, title, .. } if span.file != 0 => {
                 draft.program.packs.push(Pack { title: title.text.clone(), file: span.file });
             }
-            D::Title { is_pack, title } => {
+            D::Title { is_pack, title, .. } => {
                 is_scenario |= !is_pack;
                 draft.program.title.clone_from(&title.text);
                 entry.doc.clone_into(&mut draft.program.story);

@@ -47,8 +47,9 @@ pub fn check_all<'a>(
     draft: &mut Draft<'a>,
     declarations: &'a [scn_syntax::ast::Declaration],
 ) -> bool {
-    let (entries, secrets) =
-        crate::entries::gather(declarations, draft.program.edition, draft.errors);
+    let (entries, secrets, dropped) =
+        crate::entries::gather(declarations, draft.program.edition, draft.sources, draft.errors);
+    draft.symbols.dropped = dropped;
     let entries = &entries;
     if let Some(recorder) = draft.recorder {
         recorder.borrow_mut().declare_all(declarations, entries);

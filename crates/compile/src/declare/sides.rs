@@ -29,15 +29,18 @@ pub fn declare_sides(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
                     let message = "several sides cannot share one title";
                     draft.errors.misplaced(title.span, message, hint);
                 }
-                let role = if sides.unplayed { SideRole::Unplayed } else { SideRole::Played };
                 for name in &sides.names {
-                    add_side(draft, name, sides.title.as_ref(), role.clone(), entry);
+                    add_side(draft, name, sides.title.as_ref(), role_of(sides), entry);
                 }
             }
             D::Team { name, sides } => add_team(draft, name, sides, entry.secret),
             _ => {}
         }
     }
+}
+
+fn role_of(sides: &ast::Sides) -> SideRole {
+    if sides.unplayed { SideRole::Unplayed } else { SideRole::Played }
 }
 
 fn add_side(
@@ -90,7 +93,9 @@ pub fn declare_side_fields(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
 }
 
 pub fn define_sides(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
-    for (_, sides) in each!(entries, Sides) {
+    for (entry, sides) in each!(entries, Sides) {
+        let ast::Declaration { mode, span, .. } = *entry.declaration;
+        let is_replaced = mode == Mode::Override && draft.sources.is_in_spin_off(span);
         let when =
             sides.when.as_ref().and_then(|when| constants::constant(draft, when, Type::Bool).ok());
         let seat = sides
@@ -107,12 +112,23 @@ pub fn define_sides(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         for name in &sides.names {
             let Ok(id) = draft.lookup().side_named(name) else { continue };
             let side = &mut draft.program.sides[id.index()];
+            if is_replaced {
+                let title = sides.title.as_ref().unwrap_or(name).text.clone();
+                *side =
+                    Side { title, role: role_of(sides), when: None, values: Vec::new(), ..*side };
+                let doc = &mut draft.program.rules[side.rule.index()].doc;
+                entry.doc.clone_into(doc);
+            }
             side.values.extend(values.iter().cloned());
             side.when = when.clone().or(side.when.take());
             if let Some(seat) = &seat {
                 side.role = SideRole::PlayedBy(seat.clone());
             }
         }
+    }
+    for name in &draft.symbols.dropped.absent_sides {
+        let Ok(id) = draft.lookup().side_named(name) else { continue };
+        draft.program.sides[id.index()].when = Some(Expr::blank(Type::Bool, name.span));
     }
 }
 

@@ -42,16 +42,14 @@ pub fn declare_phases_and_movements(draft: &mut Draft<'_>, entries: &[Entry<'_>]
 }
 
 pub fn define_turn(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
-    for (entry, block) in each!(entries, Setup) {
+    for (entry, setup) in each!(entries, Setup) {
         if !entry.doc.is_empty() {
-            draft.rule(
-                RuleClass::Setup,
-                &Name { text: "Set-up".to_owned(), span: entry.declaration.extent },
-                entry,
-            );
+            let text = setup.name.as_ref().map_or("Set-up", |name| &name.text).to_owned();
+            draft.rule(RuleClass::Setup, &Name { text, span: entry.declaration.extent }, entry);
         }
-        let block =
-            StmtChecker::in_rule(draft, Purpose::Play, entry.secret, &[], |code| code.block(block));
+        let block = StmtChecker::in_rule(draft, Purpose::Play, entry.secret, &[], |code| {
+            code.block(&setup.body)
+        });
         let span = entry.declaration.span;
         draft.program.setup.push(match entry.secret {
             None => block,
@@ -65,6 +63,7 @@ pub fn define_turn(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         define_phase(draft, PhaseId::new(index), entry);
     }
     for (_, calls) in each!(entries, Turn) {
+        let calls = draft.still_played(calls);
         draft.program.turn = StmtChecker::in_rule(draft, Purpose::Condition, None, &[], |code| {
             calls.iter().filter_map(|call| code.exprs().phase_call(call).ok()).collect()
         });
@@ -119,7 +118,9 @@ fn require_essentials(draft: &Draft<'_>, entries: &[Entry<'_>]) {
         let hint = "add a line such as `side Red, Blue`";
         draft.errors.error(Code::Incomplete, span, "this scenario has no sides", hint);
     }
-    if each!(entries, Turn).all(|(_, calls)| calls.is_empty()) && !draft.errors.was_broken("turn") {
+    if each!(entries, Turn).all(|(_, calls)| draft.still_played(calls).is_empty())
+        && !draft.errors.was_broken("turn")
+    {
         let hint = "list its phases in order, as in `turn { moving, fighting }`";
         draft.errors.error(Code::Incomplete, span, "this scenario has no turn sequence", hint);
     }

@@ -29,6 +29,11 @@ pub fn call(
     };
     exprs.scope.needs(exprs.errors, row.effects, span)?;
     let builtin = match (row.meaning, written) {
+        (Meaning::Plain(Builtin::Rival), _) if exprs.draft.program.rivals().is_none() => {
+            let message = "`rival` is for a scenario in which two sides are played";
+            let hint = "say which sides it is among, as in `first([Red, Blue] - [army])`";
+            return exprs.errors.refuse(Code::Ambiguous, name.span, message, hint);
+        }
         (Meaning::Plain(builtin), _) => builtin,
         (Meaning::ByMovement(by), [.., movement]) => by(named_movement(exprs, movement)?),
         (Meaning::ByEnding(by), [.., ending]) => by(quoted_ending(exprs.lookup(), ending)?),

@@ -5,16 +5,22 @@ use scn_ir::Owner;
 use scn_syntax::ast::{self, Declaration, DeclarationKind as D, Member, Mode, Name, StmtKind};
 
 use super::{CURSOR, Heading, Recorder, Sort, Space};
-use crate::entries::{Entry, key};
+use crate::entries::Entry;
+use crate::keys::key;
 
 impl Recorder {
     pub fn declare_all(&mut self, declarations: &[Declaration], entries: &[Entry<'_>]) {
         let mut all = Vec::new();
         flatten(declarations, &mut all);
         all.sort_by_key(|declaration| declaration.mode != Mode::New);
-        for declaration in all {
+        for declaration in &all {
             self.declaration(declaration);
             self.members(&declaration.kind);
+        }
+        for declaration in all {
+            if let D::Without(parts) = &declaration.kind {
+                parts.iter().for_each(|part| self.unwanted(part));
+            }
         }
         entries.iter().for_each(|entry| self.lend_parameters(entry));
         entries.iter().for_each(|entry| self.lend_inherited(entry));
@@ -53,6 +59,24 @@ impl Recorder {
             } else if !declaration.doc.is_empty() {
                 symbol.doc.clone_from(&declaration.doc);
             }
+        }
+    }
+
+    fn unwanted(&mut self, part: &ast::Unwanted) {
+        let symbols = &self.index.symbols;
+        let is_part = |(space, _): &(Space, String), symbol: usize| {
+            let sort = symbols[symbol].sort;
+            matches!(space, Space::Global | Space::Of(_) | Space::Rules(_))
+                && sort != Sort::Place
+                && sort.is_quoted() == part.is_quoted
+        };
+        let parts = self.ids.iter().filter(|(key, symbol)| is_part(key, **symbol));
+        let mut parts: Vec<usize> = parts.map(|(_, symbol)| *symbol).collect();
+        parts.sort_by_key(|&symbol| (symbols[symbol].sort != Sort::Action, symbol));
+        if part.name.text == CURSOR {
+            self.index.choices = Some(parts);
+        } else if let Some(&symbol) = parts.iter().find(|&&it| symbols[it].name == part.name.text) {
+            self.mention(symbol, part.name.span, false);
         }
     }
 
@@ -211,6 +235,7 @@ fn named(kind: &D) -> (Sort, &[Name]) {
         D::Secret { name, .. } => (Sort::Secret, name),
         D::Doctrine(doctrine) => (Sort::Doctrine, &doctrine.name),
         D::Handler(ast::Handler { name: Some(name), .. })
+        | D::Setup(ast::Setup { name: Some(name), .. })
         | D::RandomEvent(ast::RandomEvent { name, .. })
         | D::Modifier(ast::Modifier { name, .. })
         | D::Points(ast::Points { name, .. })

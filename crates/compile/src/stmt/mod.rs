@@ -62,7 +62,9 @@ impl<'a> StmtChecker<'_, 'a> {
             let checked = written
                 .iter()
                 .filter_map(|stmt| Some(Stmt { act: this.act(stmt).ok()?, span: stmt.span }));
-            checked.collect()
+            let block: Block = checked.collect();
+            this.draft.program.announcements.add(&block);
+            block
         })
     }
 
@@ -179,8 +181,9 @@ impl<'a> StmtChecker<'_, 'a> {
                 self.play_in_test(calls, span)
             }
             StmtKind::Play(calls) => {
+                let calls = self.draft.still_played(calls);
                 let plays: Vec<_> = calls
-                    .iter()
+                    .into_iter()
                     .map(|call| Ok(Stmt { act: Act::Play(self.exprs().phase_call(call)?), span }))
                     .collect();
                 plays.into_iter().collect::<Checked<_>>().map(sequence)

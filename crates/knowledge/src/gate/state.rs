@@ -123,6 +123,10 @@ impl<'a> KnownState<'a> {
         self.world.turn
     }
 
+    pub fn is_in_setup(&self) -> bool {
+        self.world.in_setup
+    }
+
     /// The type of where a unit stands.
     pub fn position_type(&self) -> &'static Type {
         self.world.position_type()

@@ -1,4 +1,4 @@
-//! `use` lines: the file that one reads, and the files that one could.
+//! `use` and `based on` lines: the file that one reads, and the files that one could.
 
 use scn_compile::{BUNDLED, Loader, has_heading, source_stem, spelt_as_listed, test_stem};
 use scn_diagnostic::Span;
@@ -19,24 +19,29 @@ fn pack_folders(file: &File, loader: &dyn Loader) -> Vec<String> {
 pub fn used_at(file: &File, offset: usize) -> Option<(Span, u32)> {
     let (tree, _) = scn_syntax::parse(&file.lines().text, file.id);
     tree.declarations.iter().find_map(|declaration| {
-        let DeclarationKind::Use { is_path, target } = &declaration.kind else { return None };
+        let (DeclarationKind::Use { target, .. }
+        | DeclarationKind::Title { base: Some(target), .. }) = &declaration.kind
+        else {
+            return None;
+        };
         let (wanted, span) = (target.text.trim_start_matches("./"), target.span);
-        let ending = if *is_path { "" } else { ".scn" };
-        let used =
-            pack_folders(file, &file.analysis.compilation.sources).into_iter().find_map(|folder| {
-                let sources = &file.analysis.compilation.sources;
-                file.analysis
-                    .id_of(&spelt_as_listed(format!("{folder}{wanted}{ending}"), sources))
-                    .filter(|&id| id != file.id)
-            });
+        let ending = if source_stem(wanted).is_some() { "" } else { ".scn" };
+        let folders = pack_folders(file, &file.analysis.compilation.sources);
+        let used = folders.into_iter().chain([BUNDLED.to_owned()]).find_map(|folder| {
+            let sources = &file.analysis.compilation.sources;
+            file.analysis
+                .id_of(&spelt_as_listed(format!("{folder}{wanted}{ending}"), sources))
+                .filter(|&id| id != file.id)
+        });
         Some((span, used.filter(|_| (span.start..=span.end).contains(&(offset as u32)))?))
     })
 }
 
 pub fn describe_at(file: &File, offset: usize) -> Option<(Span, Vec<Paragraph>)> {
     let (span, used) = used_at(file, offset)?;
-    let Heading { title, doc, .. } = heading(&file.analysis.lines[used as usize].text)?;
-    Some((span, vec![Paragraph::Code(format!("pack \"{title}\"")), Paragraph::Prose(doc)]))
+    let Heading { is_pack, title, doc, .. } = heading(&file.analysis.lines[used as usize].text)?;
+    let word = if is_pack { "pack" } else { "scenario" };
+    Some((span, vec![Paragraph::Code(format!("{word} \"{title}\"")), Paragraph::Prose(doc)]))
 }
 
 /// The packs that `file` could use, by name.

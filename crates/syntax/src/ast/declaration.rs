@@ -28,13 +28,14 @@ pub enum DeclarationKind {
     Title {
         is_pack: bool,
         title: Name,
+        /// The scenario that it is `based on`.
+        base: Option<Name>,
     },
     Use {
         is_path: bool,
         target: Name,
     },
-    /// Actions that are taken out of the game.
-    Without(Vec<Name>),
+    Without(Vec<Unwanted>),
     Option(OptionDecl),
     Enum {
         name: Name,
@@ -60,7 +61,7 @@ pub enum DeclarationKind {
         blocked: Expr,
     },
     Map(Map),
-    Setup(Block),
+    Setup(Setup),
     Turn(Vec<Invocation>),
     Phase(Phase),
     Action(Action),
@@ -86,6 +87,21 @@ pub enum DeclarationKind {
     Test(Test),
 }
 
+/// A part that a `without` takes out of the game.
+#[derive(Clone, Debug)]
+pub struct Unwanted {
+    /// The word that its declaration starts with, as in `without phase dusk`.
+    pub sort: Option<Name>,
+    pub name: Name,
+    pub is_quoted: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub name: Option<Name>,
+    pub body: Block,
+}
+
 #[derive(Clone, Debug)]
 pub struct OptionDecl {
     pub name: Name,
@@ -104,6 +120,8 @@ pub enum OptionType {
 pub struct Sides {
     pub names: Vec<Name>,
     pub title: Option<Name>,
+    /// The range after `numbered`.
+    pub numbered: Option<Expr>,
     pub unplayed: bool,
     pub played_by: Option<Expr>,
     pub when: Option<Expr>,

@@ -37,12 +37,16 @@ impl Builder {
         let keyword = parts.next()?.rule();
         Some(match rule {
             Rule::language => D::Language(self.whole(parts)),
-            Rule::title => D::Title { is_pack: keyword == Rule::k_pack, title: parts.name() },
+            Rule::title => D::Title {
+                is_pack: keyword == Rule::k_pack,
+                title: parts.name(),
+                base: parts.has(Rule::k_based).then(|| parts.skip().name()),
+            },
             Rule::import => {
                 D::Use { is_path: parts.peek() == Some(Rule::plain_text), target: parts.name() }
             }
             Rule::without => {
-                D::Without(parts.all(Rule::plain_text).into_iter().map(name_of).collect())
+                D::Without(parts.all(Rule::unwanted).into_iter().map(unwanted).collect())
             }
             Rule::option => D::Option(self.option(parts)),
             Rule::enumeration => D::Enum { name: parts.name(), variants: parts.skip().one_of()? },
@@ -62,7 +66,10 @@ impl Builder {
                 D::Sight { obstacle: parts.parameter()?, blocked: self.when(parts.skip())? }
             }
             Rule::map => D::Map(map::map(self, parts)),
-            Rule::setup => D::Setup(self.block(parts)),
+            Rule::setup => D::Setup(Setup {
+                name: parts.optional_name(Rule::plain_text),
+                body: self.block(parts),
+            }),
             Rule::turn => D::Turn(self.invocations(parts)),
             Rule::phase => D::Phase(self.phase(parts)),
             Rule::action => D::Action(self.action(parts)),
@@ -102,6 +109,7 @@ impl Builder {
         Sides {
             names: parts.names(),
             title: parts.optional_name(Rule::plain_text),
+            numbered: self.after(parts, Rule::k_numbered),
             unplayed: parts.has(Rule::k_unplayed),
             played_by: parts.has(Rule::k_played).then(|| self.expr(parts.skip())),
             when: self.when(parts),
@@ -178,6 +186,16 @@ impl Builder {
                 })
                 .collect(),
         }
+    }
+}
+
+fn unwanted(node: Node<'_>) -> Unwanted {
+    let mut words: Vec<_> = node.children().collect();
+    let last = words.pop();
+    Unwanted {
+        sort: words.first().copied().map(name_of),
+        name: last.map(name_of).unwrap_or_default(),
+        is_quoted: last.is_some_and(|it| it.rule() == Rule::plain_text),
     }
 }
 

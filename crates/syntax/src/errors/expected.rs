@@ -264,6 +264,7 @@ fn describe(rule: Rule) -> Option<String> {
         p_quote => "a closing `\"`",
         line_end | EOI => "the end of the line",
         name | names | word | parameter | invocation | option_value | field | change => "a name",
+        unwanted => "the name of a part",
         type_name => "a type such as `int`",
         plain_text | long_text | text | order => "a text in quotes",
         value | values | query | mapped | grouped | inserted | pattern | lone_query | group => {

@@ -273,6 +273,9 @@ impl<'a> Emitter<'a> {
     fn builtin_call(&mut self, builtin: Builtin, arguments: &'a [Expr], dst: Reg) {
         let instr = match (builtin, arguments) {
             (Builtin::Take, [count, list]) if self.take_nearest(count, list, dst) => return,
+            (Builtin::Rival, [side]) if let Some(pair) = self.program.rivals() => {
+                return self.rival(side, pair.map(|side| side.0.into()), dst);
+            }
             (Builtin::SideOf, [unit]) => Instr::SideOf { unit: self.value(unit) },
             (Builtin::PlaceOf, [unit]) => Instr::PlaceOf { unit: self.value(unit) },
             (Builtin::Distance, [a, b]) => Instr::Distance { a: self.value(a), b: self.value(b) },
@@ -292,6 +295,23 @@ impl<'a> Emitter<'a> {
             }
         };
         self.asm.emit_into(dst, instr);
+    }
+
+    /// In line, so that it folds where the side is known.
+    fn rival(&mut self, side: &'a Expr, [one, other]: [i64; 2], dst: Reg) {
+        let side = self.value(side);
+        self.skipping(|this, done| {
+            for (asked, answer) in [(Some(one), other), (Some(other), one), (None, NONE)] {
+                this.skipping(|this, next| {
+                    if let Some(asked) = asked {
+                        this.asm.jump_if_const(side, Comparison::NotEqual, asked, next);
+                    }
+                    let answer = this.asm.constant_into(answer);
+                    this.asm.copy(dst, answer);
+                    this.asm.jump(done);
+                });
+            }
+        });
     }
 
     pub fn is_remembered(&self, function: FunctionId) -> bool {

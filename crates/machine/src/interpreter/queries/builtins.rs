@@ -30,6 +30,11 @@ pub fn call_builtin(
         Builtin::MapInUse => world.map,
         Builtin::Sides => lists.add(rules.sides().map(id))?,
         Builtin::Seats => lists.add(rules.players().map(id))?,
+        Builtin::Rival => match rules.program.rivals().map(|pair| pair.map(id)) {
+            Some([one, other]) if a == one => other,
+            Some([one, other]) if a == other => one,
+            _ => NONE,
+        },
         Builtin::Team(team) => lists.add(rules.team(team).map(id))?,
         Builtin::Winners => lists.add(sides_in(rules.present & world.winners).map(id))?,
         Builtin::EndedBy(ending) => (world.ending == Some(ending)).into(),

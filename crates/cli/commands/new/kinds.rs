@@ -1,0 +1,40 @@
+//! The small games that a new scenario can start from.
+
+use clap::ValueEnum;
+
+use super::{Draft, UNTITLED, title};
+
+/// In a template's paths, and in quotes in its text, this stands for the new scenario's file name.
+const STEM: &str = "untitled";
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Kind {
+    /// A few soldiers on hexes, with every rule in the one file
+    #[default]
+    Basic,
+}
+
+/// Some files of the folder `templates`, each by its path there.
+macro_rules! templates {
+    ($folder:literal: $($path:literal),+) => {
+        &[$(($path, include_str!(concat!("templates/", $folder, "/", $path)))),+]
+    };
+}
+
+impl Kind {
+    fn files(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Basic => templates!("basic": "untitled.scn"),
+        }
+    }
+
+    pub(super) fn drafts(self, stem: &str) -> Vec<Draft> {
+        let draft = |&(path, text): &(&str, &str)| {
+            let text = text.replace(&format!("\"{STEM}"), &format!("\"{stem}"));
+            let heading = |title: &str| format!("scenario \"{title}\"");
+            let text = text.replacen(&heading(UNTITLED), &heading(&title(stem)), 1);
+            Draft { path: path.replacen(STEM, stem, 1), text, is_pack: false }
+        };
+        self.files().iter().map(draft).collect()
+    }
+}
