@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use scn_diagnostic::{Code, Diagnostic};
+use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_ir::*;
 use scn_syntax::ast::{Invocation, Name};
 
@@ -11,7 +11,7 @@ use crate::errors::{Checked, Errors};
 use crate::index::{Notes, Recorder};
 use crate::lookup::Lookup;
 use crate::sources::Sources;
-use crate::symbols::{Global, Symbols};
+use crate::symbols::{Global, Progress, Symbols};
 use crate::type_rules::TypeRules;
 use crate::types::Ty;
 
@@ -27,6 +27,8 @@ pub struct Draft<'a> {
     /// Checks a function's body, unless that has begun already. An expression needs this for the
     /// type of a call, and is handed it so that it need know nothing of statements.
     pub define_function: fn(&mut Self, FunctionId),
+    /// Checks a movement's costs in the same way.
+    pub define_costs: fn(&mut Self, MovementId),
     /// How deeply expressions are nested, through all the functions that are being checked.
     pub depth: usize,
 }
@@ -95,6 +97,19 @@ impl Draft<'_> {
                 Ok(QuestionId::new(self.program.questions.len() - 1))
             }
         }
+    }
+
+    /// The type of a movement's allowances and of what its ways cost, for a use of it at `span`.
+    pub fn allowance_type(&mut self, movement: MovementId, span: Span) -> Ty {
+        if self.is_table {
+            return Type::Length.into();
+        }
+        (self.define_costs)(self, movement);
+        let state = &mut self.symbols.movements[movement.index()];
+        if state.progress == Progress::Begun {
+            state.progress = Progress::NeededAt(span);
+        }
+        self.program[movement].pricing().ty().into()
     }
 
     /// The value of a text.

@@ -17,6 +17,7 @@ pub fn key(kind: &D) -> Option<(&'static str, &str)> {
         D::Modifier(modifier) => ("modifier", &modifier.name),
         D::Movement(movement) => ("movement", &movement.name),
         D::Map(map) => ("map", &map.name),
+        D::Schedule(schedule) => ("schedule", &schedule.name),
         D::Phase(phase) => ("phase", &phase.name),
         D::Action(action) => ("action", &action.name),
         D::Points(points) => ("points table", &points.name),

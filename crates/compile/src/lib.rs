@@ -100,6 +100,7 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         errors: &errors,
         recorder: recorder.as_ref(),
         define_function: declare::define_function,
+        define_costs: declare::define_costs,
         depth: 0,
     };
     let is_scenario = (loaded.is_whole || request.with_index)

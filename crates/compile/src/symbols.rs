@@ -7,7 +7,9 @@ use scn_ir::*;
 use scn_syntax::ast::{self, Name};
 
 use crate::dropping::Dropped;
+use crate::entries::Entry;
 use crate::errors::Checked;
+use crate::scope::Scope;
 use crate::types::{ModifiedRead, Signature, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +23,7 @@ pub enum Global {
     Enum(EnumId),
     Map(MapId),
     Place(PlaceNameId),
+    Region(PlaceNameId),
     Secret(SecretId),
     /// Its declaration had an error.
     Broken,
@@ -36,6 +39,7 @@ pub struct Symbols<'a> {
 
     // Each of these is in the order of the program's table of the same name.
     pub functions: Vec<FunctionState<'a>>,
+    pub movements: Vec<MovementState<'a>>,
     pub events: Vec<Signature>,
     pub phases: Vec<Signature>,
     /// An action's unit, its picks, and the values of the event that it interrupts.
@@ -84,6 +88,25 @@ pub struct FunctionState<'a> {
     pub throws_dice: bool,
     /// Those that go into its result.
     pub modified_reads: Vec<ModifiedRead>,
+    /// For a table with two axes: the definition that `column` calls, once that is needed.
+    pub column_finder: Option<FunctionId>,
+}
+
+/// A movement's costs are checked when they are first needed, and its other lines later.
+pub struct MovementState<'a> {
+    pub entry: Entry<'a>,
+    pub progress: Progress,
+    /// For it and for each extension, the names that its lines see. None after an error in those.
+    pub scopes: Vec<Option<Scope>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Progress {
+    Waiting,
+    Begun,
+    /// Before they were done, something that the costs use took them to be whole.
+    NeededAt(Span),
+    Done,
 }
 
 impl Symbols<'_> {

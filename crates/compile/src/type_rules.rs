@@ -128,6 +128,9 @@ impl TypeRules<'_> {
             (Type::List(element), base) if **element == *base => {
                 "take one of them with `first(...)`, or go through them with `for`"
             }
+            (Type::Int, Type::Place) => {
+                "a hex's number is a place only where one is expected, as in `define goal: place = 1012`"
+            }
             (Type::Int, Type::Bool) => "compare it with something, as in `... >= 4`",
             (optional, Type::Bool) if optional.is_optional() => {
                 "to ask whether there is one, write `... is not none`"

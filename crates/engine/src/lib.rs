@@ -24,8 +24,9 @@ pub use scn_knowledge::narration::Tone;
 pub use scn_knowledge::observation::{Impression, Look, Moment, Observations, Situation, picture};
 pub use scn_knowledge::preview::{Foresight, Rehearsal, Roll, Shift, Walk};
 pub use scn_knowledge::rulebook::{KindCard, RuleView, Rulebook};
+pub use scn_knowledge::tabulation::Tabulation;
 pub use scn_knowledge::view::{
-    BaseView, MapView, PieceView, PlaceView, ShapeView, SideView, UnitView, View,
+    BaseView, MapView, PieceView, PlaceView, RegionView, ShapeView, SideView, UnitView, View,
 };
 pub use scn_machine::state::{State, Visibility, World};
 pub use scn_machine::{
@@ -36,4 +37,5 @@ pub use scn_record::{
     Checkpoint, Entry, Header, Instruction, Journal, JournalProgress, Line, Message, Record,
     Ruling, Seed, Summary,
 };
+pub use scn_space::coordinates::Coordinate;
 pub use script::{Request, Script, Wanted};

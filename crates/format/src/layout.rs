@@ -11,7 +11,8 @@ use crate::words::{Space, Words};
 use crate::wrap::Ruler;
 
 pub fn lay_out(words: &Words<'_>, width: usize) -> String {
-    let joints = joints(words);
+    let mut joints = joints(words);
+    crate::matrix::align(words, &mut joints);
     let ruler = Ruler::new(words, &joints, width);
     let mut starts = line_starts(words);
     let mut indenter = Indenter::default();
@@ -78,7 +79,11 @@ impl Page<'_> {
         let closes = matches!(words.text(first), "}" | ")" | "]");
         let is_at_edge = self.comments(first, if closes { indent + STEP } else { indent });
         let may_be_set_off = !is_at_edge && !closes && self.is_entry(first);
-        self.new_line(words.all[first].before.space, may_be_set_off, indent);
+        self.new_line(
+            words.all[first].before.space,
+            may_be_set_off,
+            indent + self.joints[first].lead,
+        );
         for word in line {
             if word > first {
                 let joint = &self.joints[word];

@@ -4,6 +4,7 @@
 
 mod indent;
 mod layout;
+mod matrix;
 mod spacing;
 mod words;
 mod wrap;

@@ -10,6 +10,8 @@ const KEEP: &str = "// fmt: keep";
 pub struct Joint {
     pub semicolon: bool,
     pub spaces: usize,
+    /// How much further the word is set in, if it starts a line.
+    pub lead: usize,
     /// The author's spacing stands here, and no line is broken.
     pub is_kept: bool,
 }
@@ -32,7 +34,7 @@ pub fn joints(words: &Words<'_>) -> Vec<Joint> {
             false if is_kept && matches!(words.text(word), ":" | ",") => gap.space.columns,
             is_spaced => usize::from(is_spaced),
         };
-        Joint { semicolon: gap.has_semicolon && words.starts_item(word), spaces, is_kept }
+        Joint { semicolon: gap.has_semicolon && words.starts_item(word), spaces, lead: 0, is_kept }
     };
     (0..words.all.len()).map(joint).collect()
 }

@@ -191,7 +191,10 @@ impl<'a> Reader<'a> {
 
 /// The rules with parts that are written as one word.
 fn is_one_word(rule: Rule) -> bool {
-    matches!(rule, Rule::dice | Rule::length | Rule::target | Rule::text | Rule::plain_text)
+    matches!(
+        rule,
+        Rule::dice | Rule::odds | Rule::length | Rule::target | Rule::text | Rule::plain_text
+    )
 }
 
 fn spelling(rule: Option<Rule>, text: &str) -> Cow<'_, str> {

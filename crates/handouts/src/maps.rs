@@ -4,11 +4,13 @@ use maud::{Markup, PreEscaped, html};
 use scn_engine::{Fault, View};
 use scn_ir::*;
 use scn_render::svg::{self, Ground};
+use scn_render::text::extents;
 
-use crate::layout::paragraphs;
+use crate::layout::{inline, paragraphs};
 use crate::sections::cards::starting_values;
 use crate::sheet::Sheet;
 use crate::survey::Survey;
+use crate::words::capitalised;
 
 /// The inches of map on a tile. With its marks and ruler, it fits both A4 and Letter.
 const TILE: (f64, f64) = (7.0, 9.0);
@@ -69,8 +71,21 @@ impl<'a> PrintedMap<'a> {
                     }
                 }
             }
-            div.notes { (paragraphs(&self.sheet.program[self.map.rule].doc)) }
+            div.notes { (paragraphs(&self.sheet.program[self.map.rule].doc)) (self.regions()) }
             div.places { (starting_values(self.sheet, self.map)) }
+        }
+    }
+
+    /// Each region, with its cells and its doc comment.
+    fn regions(&self) -> Markup {
+        let Some(view) = &self.view.map else { return html! {} };
+        html! {
+            @for (region, shown) in self.map.regions().iter().zip(&view.regions) {
+                p {
+                    b { (capitalised(&region.title)) } " (" (extents(view, shown).join(", ")) "). "
+                    (inline(&self.sheet.program[region.rule].doc))
+                }
+            }
         }
     }
 

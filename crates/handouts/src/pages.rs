@@ -7,7 +7,9 @@ use scn_ir::{Clearance, MapId, Owner};
 use crate::layout::{document, masthead, paragraphs, section, table};
 use crate::maps::PrintedMap;
 use crate::seats::{Recipient, recipients};
-use crate::sections::{cards, details, dice, play, records, secrets, setting, special, victory};
+use crate::sections::{
+    cards, details, dice, play, records, secrets, setting, special, tabulated, victory,
+};
 use crate::sheet::Sheet;
 use crate::survey::Survey;
 
@@ -142,6 +144,7 @@ impl Binder<'_> {
 
 fn chapters(sheet: Sheet<'_>) -> Markup {
     html! {
+        (tabulated::schedules(sheet))
         (setting::options(sheet))
         (play::sequence(sheet))
         (play::actions(sheet))

@@ -12,7 +12,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub use self::notation::{Form, Ground, TypeSpec};
-use crate::{Effects, EndingId, Gauge, MovementId, SecretId, Site, TeamId};
+use crate::{Effects, EndingId, Gauge, MovementId, PlaceNameId, SecretId, Site, TeamId};
 
 builtins! {
     /// The operations that the interpreter carries out, on any map or on a grid.
@@ -80,10 +80,13 @@ builtins! {
         Hexsides = Value "hexsides"() -> Places, Any, READS_MAP;
         /// The cells of the outermost row or column.
         Edge = Function "edge"(direction: Direction) -> Places, Grid, READS_MAP;
+        /// The cells of a region, if the map in use has it.
+        Region(PlaceNameId) = Unnamed() -> Places, Grid, READS_MAP;
         /// Whether no cell or hexside between them blocks sight. A line along a hexside or through
         /// a corner is clear if it is clear a hair to either side, so both ends agree.
         Sees = Function "sees"(from: Place, to: Place) -> Bool, Grid, USES_SIGHT | FAILS;
-        /// Where the unit could end a move, other than where it is.
+        /// Where the unit could end a move, other than where it is. If the movement's costs are
+        /// fractions, the allowance can be one.
         Reach(MovementId) = Function "reach"(unit: Unit, allowance: Int, movement: Movement)
             -> Places, Grid, USES_MOVEMENT | FAILS;
         /// The cells of the cheapest way, or an empty list.
@@ -91,6 +94,7 @@ builtins! {
             Grid, USES_MOVEMENT | FAILS;
         /// What the cheapest way would cost, or 1000000 if there is none. It heeds `cost` lines, and
         /// `blocked` lines as far as they do not look for other units. A `stop` only ends one move.
+        /// It is a fraction if the costs are.
         Travel(MovementId) = Function "travel"(unit: Unit, from: Place, to: Place, movement: Movement)
             -> Int, Grid, USES_MOVEMENT | FAILS;
         /// The item at a position, counting from 1.
@@ -226,6 +230,9 @@ builtins! {
         Unmodified = Function "unmodified"(field: Field) -> Field, Any;
         /// A unit's field with its modifiers, where you mean to store what they add.
         Modified = Function "modified"(field: Field) -> Field, Any;
+        /// The heading of the column that a look-up in a [table with two axes](boards.md#tables-with-two-axes)
+        /// would use, as in `column(combat(odds, shift))`. It throws no dice.
+        ColumnUsed = Function "column"(lookup: Item) -> Text, Any;
         /// In a test, whether the game waits for that side.
         Asked = Function "asked"(side: Side) -> Bool, Any;
         /// In a test, whether the side's log has those words.

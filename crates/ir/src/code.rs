@@ -27,10 +27,7 @@ pub enum Op {
     /// A kind's starting value for a field.
     KindValue(FieldId, Box<Expr>),
     NamedPlace(PlaceNameId),
-    Coordinate {
-        column: u8,
-        row: u8,
-    },
+    Coordinate(scn_space::coordinates::Coordinate),
     Not(Box<Expr>),
     And(Box<[Expr; 2]>),
     Or(Box<[Expr; 2]>),

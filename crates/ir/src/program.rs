@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use scn_diagnostic::Span;
+use scn_space::coordinates::Notation;
+use scn_space::grid::Tiling;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -50,6 +52,7 @@ pub struct Program {
     /// Conditions on a place, local 0, any of which makes it block sight.
     pub sight_blockers: Vec<Expr>,
     pub setup: Vec<Block>,
+    pub schedules: Vec<Schedule>,
     pub turn: Vec<PhaseCall>,
     pub phases: Vec<Phase>,
     pub actions: Vec<Action>,
@@ -103,6 +106,7 @@ pub enum RuleClass {
     Modifier,
     Movement,
     Setup,
+    Schedule,
     Phase,
     Action,
     Points,
@@ -284,9 +288,11 @@ pub enum Layout {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GridLayout {
-    pub hexes: bool,
+    pub tiling: Tiling,
+    pub notation: Notation,
     pub cells: Vec<Cell>,
     pub hexsides: Vec<Hexside>,
+    pub regions: Vec<Region>,
     /// Makes it a graph of areas, in which only these pairs of cells are neighbours.
     pub links: Option<Vec<[u32; 2]>>,
     #[serde(default)]

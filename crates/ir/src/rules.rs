@@ -26,6 +26,7 @@ pub enum FunctionBody {
     Value(Expr),
     Block(Block),
     Table(Table<Expr>),
+    Matrix(Box<Matrix>),
 }
 
 /// Rows of which the first that matches applies.
@@ -177,7 +178,7 @@ pub struct Modifier {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Movement {
     pub rule: RuleId,
-    /// On a table, a percentage of the distance.
+    /// On a grid, a whole number or a fraction. On a table, a percentage of the distance.
     pub cost: Expr,
     /// The lengths that crossing a line costs.
     pub tolls: Vec<Expr>,

@@ -40,6 +40,11 @@ impl Function {
             FunctionBody::Value(value) => walker.expr(value),
             FunctionBody::Block(block) => walker.block(block),
             FunctionBody::Table(table) => walker.table(table, Walker::expr),
+            FunctionBody::Matrix(matrix) => {
+                walker.table(&matrix.columns, |_, _| {});
+                walker.exprs(&matrix.shift);
+                walker.table(&matrix.rows, |walker, results| walker.exprs(results));
+            }
         }
     }
 }
@@ -148,11 +153,8 @@ impl<'a> Walker<'_, 'a> {
     fn expr(&mut self, expr: &'a Expr) {
         (self.0)(Node::Expr(expr));
         match &expr.op {
-            Op::Const(_)
-            | Op::Option(_)
-            | Op::Local(_)
-            | Op::NamedPlace(_)
-            | Op::Coordinate { .. } => {}
+            Op::Const(_) | Op::Option(_) | Op::Local(_) | Op::NamedPlace(_) | Op::Coordinate(_) => {
+            }
             Op::Field(slot) | Op::Unmodified(slot) | Op::Known(slot) => self.slot(slot),
             Op::KindValue(_, one)
             | Op::Not(one)

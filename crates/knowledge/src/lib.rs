@@ -15,6 +15,7 @@ pub mod picture;
 pub mod preview;
 pub mod rulebook;
 pub mod sight;
+pub mod tabulation;
 pub mod unknowns;
 pub mod view;
 pub mod watch;

@@ -8,6 +8,7 @@ use serde_json::{Map as Fields, Value};
 use ts_rs::TS;
 
 use crate::gate::KnownState;
+use crate::tabulation::Tabulation;
 
 /// The words of the scenario that one reader may know.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
@@ -34,18 +35,26 @@ pub struct RuleView {
     pub class: RuleClass,
     pub name: String,
     pub doc: String,
+    /// For a table with two axes, or a schedule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub table: Option<Tabulation>,
 }
 
 impl Rulebook {
     pub fn of(state: &KnownState<'_>) -> Self {
         let program = &*state.program();
         let known = (0..program.rules.len()).map(RuleId::new).filter(|&id| program.knows(id));
-        let mut rules: Vec<&Rule> = known.map(|id| &program[id]).filter(|it| matters(it)).collect();
-        rules.sort_by_key(|rule| rule.span);
-        let view = |rule: &Rule| RuleView {
-            class: rule.class,
-            name: rule.name.clone(),
-            doc: rule.doc.clone(),
+        let mut known: Vec<RuleId> = known.collect();
+        known.sort_by_key(|&id| program[id].span);
+        let view = |id: RuleId| {
+            let (rule, table) = (&program[id], Tabulation::of(program, id));
+            (matters(rule) || table.is_some()).then(|| RuleView {
+                class: rule.class,
+                name: rule.name.clone(),
+                doc: rule.doc.clone(),
+                table,
+            })
         };
         let has_card = |&id: &KindId| {
             let kind = &program[id];
@@ -59,7 +68,7 @@ impl Rulebook {
             title: program.title.clone(),
             story: program.story.clone(),
             briefs: program.briefs.iter().map(|it| with_options(program, &it.text)).collect(),
-            rules: rules.into_iter().map(view).collect(),
+            rules: known.into_iter().filter_map(view).collect(),
             kinds: kinds.map(|id| card(state, program, &program[id])).collect(),
         }
     }

@@ -2,6 +2,8 @@
 
 use schemars::JsonSchema;
 use scn_ir::*;
+use scn_space::coordinates::Notation;
+use scn_space::grid::Tiling;
 use scn_space::table::{Point, Role, Shape};
 use serde::Serialize;
 use serde_json::{Map as Fields, Value};
@@ -40,11 +42,38 @@ pub struct SideView {
 pub struct MapView {
     pub title: String,
     pub hexes: bool,
+    /// The hexes have flat tops and stand in columns. Otherwise they are pointed and lie in rows.
+    pub flat_topped: bool,
+    /// Every second row is set half a hex to the east, or every second column to the south. This
+    /// says that the first is one of those.
+    pub shifts_first: bool,
+    /// If the cells have numbers such as 0712: those of the first column and the first row.
+    pub numbered_from: Option<(u8, u8)>,
+    pub regions: Vec<RegionView>,
     /// On a map of areas: the pairs of places that are linked.
     pub links: Option<Vec<[u32; 2]>>,
     /// The width and depth of an open table, in inches like every length in a view.
     pub table: Option<(f64, f64)>,
     pub places: Vec<PlaceView>,
+}
+
+impl MapView {
+    pub fn tiling(&self) -> Tiling {
+        let hexes = Tiling::Hexes { is_flat: self.flat_topped, shifts_first: self.shifts_first };
+        if self.hexes { hexes } else { Tiling::Squares }
+    }
+
+    pub fn notation(&self) -> Notation {
+        self.numbered_from.map_or(Notation::Letters, |first| Notation::Numbers { first })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
+pub struct RegionView {
+    pub name: String,
+    pub title: String,
+    /// Positions in the map's list of places.
+    pub places: Vec<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
@@ -189,9 +218,21 @@ fn map_view(state: &KnownState<'_>, map: &KnownMap<'_, '_>) -> MapView {
         fields: fields(state, state.fields_of(place.terrain, place.id), place.id),
         cells: place.cells,
     };
+    let region = |(name, region): (&str, &Region)| RegionView {
+        name: name.to_owned(),
+        title: region.title.clone(),
+        places: region.cells.clone(),
+    };
     MapView {
         title: map.title().to_owned(),
-        hexes: map.is_hexes(),
+        hexes: map.tiling() != Tiling::Squares,
+        flat_topped: map.tiling().is_flat(),
+        shifts_first: map.tiling().shifts_first(),
+        numbered_from: match map.notation() {
+            Notation::Numbers { first } => Some(first),
+            Notation::Letters => None,
+        },
+        regions: map.regions().map(region).collect(),
         links: map.links().map(<[_]>::to_vec),
         table: map.table_size().map(|(width, depth)| (inches(width), inches(depth))),
         places: map.places().map(place).collect(),

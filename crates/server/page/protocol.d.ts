@@ -161,6 +161,19 @@ type LogUpdate = { keep: number, lines: Array<LogLine>, };
 
 type MapView = { title: string, hexes: boolean,
 /**
+ * The hexes have flat tops and stand in columns. Otherwise they are pointed and lie in rows.
+ */
+flat_topped: boolean,
+/**
+ * Every second row is set half a hex to the east, or every second column to the south. This
+ * says that the first is one of those.
+ */
+shifts_first: boolean,
+/**
+ * If the cells have numbers such as 0712: those of the first column and the first row.
+ */
+numbered_from: [number, number] | null, regions: Array<RegionView>,
+/**
  * On a map of areas: the pairs of places that are linked.
  */
 links: Array<[number, number]> | null,
@@ -252,6 +265,12 @@ cells: Array<[number, number]>, fields: { [key: string]: JsonValue }, };
  */
 type Preview = { walks: Array<Walk>, shifts: Array<Shift>, roll: RollPreview | null, };
 
+type RegionView = { name: string, title: string,
+/**
+ * Positions in the map's list of places.
+ */
+places: Array<number>, };
+
 type Role = "player" | "spectator" | "referee";
 
 type RollPreview = { name: string, doc: string,
@@ -264,9 +283,13 @@ outcomes: Array<Chance>,
  */
 secrets?: Array<string>, };
 
-type RuleClass = "option" | "side" | "kind" | "field" | "map" | "definition" | "roll" | "table" | "row" | "event" | "trigger" | "timer" | "modifier" | "movement" | "setup" | "phase" | "action" | "points" | "points_row" | "award" | "ending" | "grades" | "measure" | "turn" | "sight" | "winner";
+type RuleClass = "option" | "side" | "kind" | "field" | "map" | "definition" | "roll" | "table" | "row" | "event" | "trigger" | "timer" | "modifier" | "movement" | "setup" | "schedule" | "phase" | "action" | "points" | "points_row" | "award" | "ending" | "grades" | "measure" | "turn" | "sight" | "winner";
 
-type RuleView = { class: RuleClass, name: string, doc: string, };
+type RuleView = { class: RuleClass, name: string, doc: string,
+/**
+ * For a table with two axes, or a schedule.
+ */
+table?: Tabulation, };
 
 /**
  * The words of the scenario that one reader may know.
@@ -330,6 +353,15 @@ type SideView = { name: string, title: string, player: string,
 score: string, fields: { [key: string]: JsonValue }, };
 
 type StandingPass = { action: string, until: Until, };
+
+/**
+ * The first entry of each row is its heading.
+ */
+type Tabulation = { headings: Array<string>, rows: Array<Array<string>>,
+/**
+ * How to read it.
+ */
+note: string, };
 
 type Tone = "turn" | "phase" | "order" | "dice" | "effect" | "story" | "points" | "end";
 

@@ -1,15 +1,17 @@
 //! Hex grids, square grids and graphs of areas: neighbours, distance and line of sight.
 //!
-//! Hexes have a point at the top, and every second row is set half a hex to the east. On squares
-//! a diagonal step counts as one.
+//! On squares a diagonal step counts as one. Flat-topped hexes are pointed ones with their columns
+//! and rows exchanged, and all the geometry here is worked out on pointed ones.
 
 use petgraph::algo::dijkstra;
 use petgraph::graph::UnGraph;
+use serde::{Deserialize, Serialize};
 
 /// A cell's index in its grid.
 pub type Cell = u32;
 
-/// Clockwise from north. Hexes have no neighbour due north or south.
+/// Clockwise from north. Pointed hexes have no neighbour due north or south, and flat-topped ones
+/// none due east or west.
 pub const DIRECTIONS: [&str; 8] =
     ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
 
@@ -21,12 +23,59 @@ const APART: u32 = 1_000_000;
 
 const NO_CELL: Cell = Cell::MAX;
 
+/// How the cells of a grid fit together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tiling {
+    #[default]
+    Squares,
+    /// Every second row of pointed hexes is set half a hex to the east, and every second column of
+    /// flat-topped ones half a hex to the south. That starts with the first or with the second.
+    Hexes { is_flat: bool, shifts_first: bool },
+}
+
+impl Tiling {
+    pub fn is_flat(self) -> bool {
+        matches!(self, Self::Hexes { is_flat: true, .. })
+    }
+
+    pub fn shifts_first(self) -> bool {
+        matches!(self, Self::Hexes { shifts_first: true, .. })
+    }
+
+    /// The centre of the cell at a column and row. On hexes the first number counts half hexes
+    /// along a straight line of them, and the second counts those lines, of which the odd are shifted.
+    pub fn centre(self, (column, row): (i32, i32)) -> (i32, i32) {
+        let Self::Hexes { is_flat, shifts_first } = self else { return (column, row) };
+        let (along, line) = if is_flat { (row, column) } else { (column, row) };
+        let line = line + i32::from(shifts_first);
+        (2 * along + line.rem_euclid(2), line)
+    }
+
+    /// The column and row of the cell with this centre.
+    #[inline]
+    fn position(self, (x, y): (i32, i32)) -> (i32, i32) {
+        let Self::Hexes { is_flat, shifts_first } = self else { return (x, y) };
+        let (along, line) = (x.div_euclid(2), y - i32::from(shifts_first));
+        if is_flat { (line, along) } else { (along, line) }
+    }
+
+    /// From a centre to the next in each direction. On hexes, two of these lead to no centre.
+    fn steps(self) -> [(i32, i32); 8] {
+        let step = |(east, south): (i32, i32)| {
+            let (x, y) = if self.is_flat() { (south, east) } else { (east, south) };
+            (if y == 0 && self != Self::Squares { 2 * x } else { x }, y)
+        };
+        [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)].map(step)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Grid {
-    hexes: bool,
+    tiling: Tiling,
     columns: i32,
     rows: i32,
-    /// Each cell's centre. On hexes x counts half hexes, which keeps all of it whole.
+    /// By cell. See [`Tiling::centre`].
     centres: Vec<(i32, i32)>,
     by_position: Vec<Cell>,
     neighbours: Vec<[Cell; 8]>,
@@ -43,11 +92,11 @@ pub enum Obstacle {
 
 impl Grid {
     /// A grid with a cell at each `(column, row)`, numbered in that order. It may have holes.
-    pub fn new(hexes: bool, positions: &[(u8, u8)]) -> Self {
+    pub fn new(tiling: Tiling, positions: &[(u8, u8)]) -> Self {
         let columns = positions.iter().map(|&(column, _)| i32::from(column) + 1).max().unwrap_or(0);
         let rows = positions.iter().map(|&(_, row)| i32::from(row) + 1).max().unwrap_or(0);
         let mut grid = Self {
-            hexes,
+            tiling,
             columns,
             rows,
             centres: Vec::new(),
@@ -58,11 +107,9 @@ impl Grid {
         for (cell, &(column, row)) in positions.iter().enumerate() {
             let (column, row) = (i32::from(column), i32::from(row));
             grid.by_position[(row * columns + column) as usize] = cell as Cell;
-            grid.centres.push((if hexes { 2 * column + row % 2 } else { column }, row));
+            grid.centres.push(tiling.centre((column, row)));
         }
-        let across = if hexes { 2 } else { 1 };
-        let steps =
-            [(0, -1), (1, -1), (across, 0), (1, 1), (0, 1), (-1, 1), (-across, 0), (-1, -1)];
+        let steps = tiling.steps();
         let around = |&(x, y): &(i32, i32)| {
             steps.map(|(dx, dy)| grid.at_centre(x + dx, y + dy).unwrap_or(NO_CELL))
         };
@@ -73,7 +120,7 @@ impl Grid {
     /// A graph of areas, of which only the linked are neighbours. The positions serve to draw it,
     /// and directions mean nothing on it. An area's links past [`MAX_LINKS`] are left out.
     pub fn of_areas(positions: &[(u8, u8)], links: &[[Cell; 2]]) -> Self {
-        let mut grid = Self::new(false, positions);
+        let mut grid = Self::new(Tiling::Squares, positions);
         grid.neighbours.fill([NO_CELL; 8]);
         let mut graph = UnGraph::<(), ()>::default();
         let nodes: Vec<_> = positions.iter().map(|_| graph.add_node(())).collect();
@@ -98,8 +145,13 @@ impl Grid {
         !self.hops.is_empty()
     }
 
+    pub fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
+    #[inline]
     pub fn is_hexes(&self) -> bool {
-        self.hexes
+        self.tiling != Tiling::Squares
     }
 
     #[inline]
@@ -118,17 +170,14 @@ impl Grid {
     }
 
     fn at_centre(&self, x: i32, y: i32) -> Option<Cell> {
-        if !self.hexes {
-            return self.at(x, y);
-        }
-        if (x - y) % 2 == 0 { self.at(x.div_euclid(2), y) } else { None }
+        let (column, row) = self.tiling.position((x, y));
+        self.at(column, row).filter(|_| !self.is_hexes() || (x - y) % 2 == 0)
     }
 
     /// Column and row, from 0.
     #[inline]
     pub fn position(&self, cell: Cell) -> (i32, i32) {
-        let (x, y) = self.centres[cell as usize];
-        (if self.hexes { x / 2 } else { x }, y)
+        self.tiling.position(self.centres[cell as usize])
     }
 
     #[inline]
@@ -164,13 +213,13 @@ impl Grid {
         }
         let ((ax, ay), (bx, by)) = (self.centres[a as usize], self.centres[b as usize]);
         let (dx, dy) = (ax.abs_diff(bx), ay.abs_diff(by));
-        if self.hexes { dy + dx.saturating_sub(dy) / 2 } else { dx.max(dy) }
+        if self.is_hexes() { dy + dx.saturating_sub(dy) / 2 } else { dx.max(dy) }
     }
 
     /// On hexes and squares, the distance between two cells is the most that one of these differs.
     pub fn axes(&self, cell: Cell) -> [i32; 3] {
         let (x, y) = self.centres[cell as usize];
-        if self.hexes { [(x - y) / 2, y, (x + y) / 2] } else { [x, y, 0] }
+        if self.is_hexes() { [(x - y) / 2, y, (x + y) / 2] } else { [x, y, 0] }
     }
 
     /// The cells of the outermost row or column on a side; for a diagonal, the corner.
@@ -241,7 +290,7 @@ impl Grid {
         ];
         const SQUARE: &[Side] =
             &[((-1, -1), (0, -1)), ((1, -1), (1, 0)), ((1, 1), (0, 1)), ((-1, 1), (-1, 0))];
-        let (sides, (sx, sy)) = if self.hexes { (HEX, (1, 3)) } else { (SQUARE, (2, 2)) };
+        let (sides, (sx, sy)) = if self.is_hexes() { (HEX, (1, 3)) } else { (SQUARE, (2, 2)) };
         let (dx, dy) = ((to.0 - from.0) * sx, (to.1 - from.1) * sy);
         let is_right = |(cx, cy): (i32, i32)| {
             let (x, y) = ((here.0 - from.0) * sx + cx, (here.1 - from.1) * sy + cy);
@@ -257,23 +306,4 @@ impl Grid {
 #[inline]
 fn exists(cell: &Cell) -> bool {
     *cell != NO_CELL
-}
-
-/// A cell's name: letters for the column, then the row, as in `C4`.
-pub fn coordinate(column: i32, row: i32) -> String {
-    let letter = |index: i32| char::from(b'A' + (index % 26) as u8);
-    match column {
-        ..26 => format!("{}{}", letter(column), row + 1),
-        _ => format!("{}{}{}", letter(column / 26 - 1), letter(column), row + 1),
-    }
-}
-
-/// The column and row that a name such as `C4` stands for.
-pub fn parse_coordinate(name: &str) -> Option<(u8, u8)> {
-    let (letters, digits) = name.split_at(name.find(|c: char| !c.is_ascii_uppercase())?);
-    if !(1..=2).contains(&letters.len()) || !digits.starts_with(|c| ('1'..='9').contains(&c)) {
-        return None;
-    }
-    let column = letters.bytes().fold(0, |sum, letter| sum * 26 + u32::from(letter - b'A') + 1);
-    Some(((column - 1).try_into().ok()?, digits.parse::<u8>().ok()? - 1))
 }

@@ -2,6 +2,7 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+pub mod coordinates;
 pub mod grid;
 pub mod search;
 pub mod table;

@@ -6,15 +6,27 @@ use std::convert::Infallible;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use scn_space::grid::{Cell, Grid, Obstacle, coordinate, parse_coordinate};
+use scn_space::coordinates::{Coordinate, Notation};
+use scn_space::grid::{Cell, Grid, Obstacle, Tiling};
 use scn_space::search::{Arrival, Search, Steps};
 
 const SPAN: u8 = 7;
 const CELLS: usize = SPAN as usize * SPAN as usize;
 
-fn grid(hexes: bool, has_cell: impl Fn(usize) -> bool) -> Grid {
+const HEXES: [Tiling; 4] = [
+    Tiling::Hexes { is_flat: false, shifts_first: false },
+    Tiling::Hexes { is_flat: false, shifts_first: true },
+    Tiling::Hexes { is_flat: true, shifts_first: false },
+    Tiling::Hexes { is_flat: true, shifts_first: true },
+];
+
+fn any_tiling() -> impl Strategy<Value = Tiling> {
+    prop_oneof![Just(Tiling::Squares), proptest::sample::select(&HEXES[..])]
+}
+
+fn grid(tiling: Tiling, has_cell: impl Fn(usize) -> bool) -> Grid {
     let positions = (0..CELLS).filter(|&index| has_cell(index));
-    Grid::new(hexes, &positions.map(|at| (at as u8 % SPAN, at as u8 / SPAN)).collect::<Vec<_>>())
+    Grid::new(tiling, &positions.map(|at| (at as u8 % SPAN, at as u8 / SPAN)).collect::<Vec<_>>())
 }
 
 fn cells(grid: &Grid) -> std::ops::Range<Cell> {
@@ -75,7 +87,10 @@ fn cells_on_line(grid: &Grid, a: Cell, b: Cell, lean: f64) -> Vec<Cell> {
     let centre = |cell| {
         let (column, row) = grid.position(cell);
         let (x, y) = (f64::from(column), f64::from(row));
-        if grid.is_hexes() { (x + y % 2.0 / 2.0, y * 0.75_f64.sqrt()) } else { (x, y) }
+        let Tiling::Hexes { is_flat, shifts_first } = grid.tiling() else { return (x, y) };
+        let shift = |line: f64| (line + f64::from(u8::from(shifts_first))) % 2.0 / 2.0;
+        let spacing = 0.75_f64.sqrt();
+        if is_flat { (x * spacing, y + shift(x)) } else { (x + shift(y), y * spacing) }
     };
     let ((ax, ay), (bx, by)) = (centre(a), centre(b));
     let (dx, dy) = (bx - ax, by - ay);
@@ -94,8 +109,8 @@ fn cells_on_line(grid: &Grid, a: Cell, b: Cell, lean: f64) -> Vec<Cell> {
 
 #[test]
 fn distance_is_the_fewest_steps_and_neighbours_are_mutual() {
-    for hexes in [false, true] {
-        let grid = grid(hexes, |_| true);
+    for tiling in [Tiling::Squares].into_iter().chain(HEXES) {
+        let (grid, hexes) = (grid(tiling, |_| true), tiling != Tiling::Squares);
         assert_eq!(grid.neighbours(grid.at(3, 3).unwrap()).count(), if hexes { 6 } else { 8 });
         for (a, b) in pairs(&grid) {
             let nearest = grid.neighbours(a).map(|(_, next)| grid.distance(next, b)).min().unwrap();
@@ -107,12 +122,15 @@ fn distance_is_the_fewest_steps_and_neighbours_are_mutual() {
 
 #[test]
 fn a_line_along_a_hexside_or_through_a_corner_is_blocked_only_by_both_cells() {
-    for (hexes, [a, b, left, right]) in
-        [(true, ["B1", "B3", "A2", "B2"]), (false, ["A1", "B2", "B1", "A2"])]
-    {
-        let grid = grid(hexes, |_| true);
+    for (tiling, [a, b, left, right]) in [
+        (HEXES[0], ["B1", "B3", "A2", "B2"]),
+        (HEXES[3], ["A2", "C2", "B2", "B3"]),
+        (Tiling::Squares, ["A1", "B2", "B1", "A2"]),
+    ] {
+        let grid = grid(tiling, |_| true);
         let [a, b, left, right] = [a, b, left, right].map(|name| {
-            let (column, row) = parse_coordinate(name).unwrap();
+            let (column, row) =
+                Notation::Letters.position(Coordinate::parse(name).unwrap()).unwrap();
             grid.at(column.into(), row.into()).unwrap()
         });
         for (walls, is_clear) in
@@ -125,13 +143,19 @@ fn a_line_along_a_hexside_or_through_a_corner_is_blocked_only_by_both_cells() {
 }
 
 #[test]
-fn coordinates_read_back() {
-    for (column, row) in [(0, 0), (25, 8), (26, 9), (51, 99), (52, 0), (199, 199)] {
-        assert_eq!(parse_coordinate(&coordinate(column.into(), row.into())), Some((column, row)));
-    }
-    assert_eq!(coordinate(26, 9), "AA10");
-    for name in ["", "A", "7", "A0", "A01", "a1", "AAA1", "ZZ1", "A999", "A1x"] {
-        assert_eq!(parse_coordinate(name), None, "{name}");
+fn each_way_leads_to_the_hex_that_is_drawn_there() {
+    let expected = [
+        ["", "C2", "D3", "C4", "", "B4", "B3", "B2"],
+        ["", "D2", "D3", "D4", "", "C4", "B3", "C2"],
+        ["C2", "D2", "", "D3", "C4", "B3", "", "B2"],
+        ["C2", "D3", "", "D4", "C4", "B4", "", "B3"],
+    ];
+    for (tiling, expected) in HEXES.into_iter().zip(expected) {
+        let grid = grid(tiling, |_| true);
+        let next = |way| grid.neighbour(grid.at(2, 2)?, way);
+        let name = |way| next(way).map(|cell| Notation::Letters.name(grid.position(cell)));
+        let names: Vec<String> = (0..8).map(|way| name(way).unwrap_or_default()).collect();
+        assert_eq!(names, expected, "{tiling:?}");
     }
 }
 
@@ -154,9 +178,9 @@ proptest! {
 
     #[test]
     fn sight_is_the_same_from_both_ends(
-        hexes: bool, present in some_cells(0.9), walls in some_cells(0.2),
+        tiling in any_tiling(), present in some_cells(0.9), walls in some_cells(0.2),
     ) {
-        let grid = grid(hexes, |index| present[index]);
+        let grid = grid(tiling, |index| present[index]);
         let blocks = |obstacle| match obstacle {
             Obstacle::Cell(cell) => walls[cell as usize],
             Obstacle::Between(a, b) => walls[(a * b + a + b) as usize % CELLS],
@@ -167,10 +191,11 @@ proptest! {
     }
 
     #[test]
-    fn sight_follows_a_ruler(hexes: bool, a in 0..CELLS as Cell, b in 0..CELLS as Cell) {
-        let grid = grid(hexes, |_| true);
+    fn sight_follows_a_ruler(tiling in any_tiling(), a in 0..CELLS as Cell, b in 0..CELLS as Cell) {
+        let grid = grid(tiling, |_| true);
         // Beside the outermost hexes a line can leave the grid, where no cell is under it.
-        let is_inner = |cell| !hexes || (1..6).contains(&grid.position(cell).0);
+        let along = |cell| if tiling.is_flat() { grid.position(cell).1 } else { grid.position(cell).0 };
+        let is_inner = |cell| !grid.is_hexes() || (1..6).contains(&along(cell));
         prop_assume!(a != b && is_inner(a) && is_inner(b));
         let lines = [1.0, -1.0].map(|lean| cells_on_line(&grid, a, b, lean));
         for (one, other) in pairs(&grid) {
@@ -182,9 +207,9 @@ proptest! {
 
     #[test]
     fn a_search_finds_the_cheapest_ways(
-        hexes: bool, present in some_cells(0.9), ground in ground(), allowance in 0..15_u32,
+        tiling in any_tiling(), present in some_cells(0.9), ground in ground(), allowance in 0..15_u32,
     ) {
-        let (grid, mut ground) = (grid(hexes, |index| present[index]), Ground(ground));
+        let (grid, mut ground) = (grid(tiling, |index| present[index]), Ground(ground));
         // One search serves them all, so that what it leaves behind is tested too.
         let mut search = Search::default();
         for start in cells(&grid).step_by(11) {

@@ -3,7 +3,8 @@
 
 use rustc_hash::FxHashSet;
 use scn_ir::*;
-use scn_space::grid::{Grid, coordinate, parse_coordinate};
+use scn_space::coordinates::{Coordinate, Notation};
+use scn_space::grid::Grid;
 use scn_space::table::Length;
 use scn_space::table::Table;
 
@@ -18,6 +19,7 @@ pub const MAX_UNITS: usize = 20_000;
 pub struct Board {
     /// Empty on an open table.
     pub grid: Grid,
+    pub notation: Notation,
     pub table: Option<Table>,
     /// By piece of a table: what it is a part of, and whether it is an opening.
     parts: Vec<(i64, bool)>,
@@ -59,10 +61,7 @@ impl Board {
             Layout::Table(laid) => (&no_grid, Some(open_table(laid)?), &laid.pieces[..]),
         };
         let positions: Vec<_> = drawn.cells.iter().map(|cell| (cell.column, cell.row)).collect();
-        let grid = match &drawn.links {
-            Some(links) => Grid::of_areas(&positions, links),
-            None => Grid::new(drawn.hexes, &positions),
-        };
+        let grid = drawn.grid();
 
         let mut hexsides = vec![[NONE as i32; 8]; positions.len()];
         for (index, &Hexside { between: [a, b], .. }) in drawn.hexsides.iter().enumerate() {
@@ -73,7 +72,7 @@ impl Board {
             }
         }
 
-        let has_corners = !drawn.hexes && drawn.links.is_none() && !drawn.hexsides.is_empty();
+        let has_corners = !grid.is_hexes() && drawn.links.is_none() && !drawn.hexsides.is_empty();
         let mixed_corners = match has_corners && program.edition > Edition::FIRST {
             true => close_corners(&grid, drawn, &mut hexsides),
             false => FxHashSet::default(),
@@ -106,10 +105,7 @@ impl Board {
             let error = fault(scn_diagnostic::Code::TooBig, message, "");
             return Err(error.at(program[map.rule].span).into());
         }
-        let at = |cell: u32| {
-            let (column, row) = grid.position(cell);
-            coordinate(column, row)
-        };
+        let at = |cell: u32| drawn.name_of(drawn.cells[cell as usize]);
         let names = entries.iter().enumerate().map(|(place, &entry)| {
             match (map.legend[entry as usize].name, place.checked_sub(positions.len())) {
                 (Some(name), _) => program[name].clone(),
@@ -144,6 +140,7 @@ impl Board {
                 .map(|piece| (piece.part_of.map_or(NONE, i64::from), piece.is_opening))
                 .collect(),
             table,
+            notation: drawn.notation,
             by_terrain,
             names,
             terrain: entries.iter().map(|&entry| map.legend[entry as usize].terrain).collect(),
@@ -222,7 +219,7 @@ impl Board {
     pub fn place_named(&self, name: &str) -> Option<i64> {
         let named = self.names.iter().position(|known| known == name).map(|place| place as i64);
         named.or_else(|| {
-            let (column, row) = parse_coordinate(name)?;
+            let (column, row) = self.notation.position(Coordinate::parse(name)?)?;
             self.grid.at(column.into(), row.into()).map(i64::from)
         })
     }

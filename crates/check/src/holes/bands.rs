@@ -3,7 +3,7 @@
 use scn_diagnostic::{Code, Diagnostic, join_or};
 use scn_ir::*;
 
-use super::headings::{Heading, Headings};
+use super::headings::{Axis, Heading, Headings};
 use crate::scenario::Scenario;
 use crate::survey::{Facts, Lookup};
 use crate::values::Values;
@@ -33,15 +33,31 @@ pub fn check(
         let has_ranges = (bands.iter().flat_map(|row| row.patterns))
             .any(|pattern| matches!(pattern, Pattern::Between(..)));
         let missed = match (others.is_empty(), table.must_match) {
+            // Modifiers take a die beyond its faces, by more than a survey can be sure of.
+            (true, true) if table.axis != Axis::Only && lookup.is_rolled && scale.is_number() => {
+                scale.domain(&lookup.possible).without(&covered)
+            }
             (true, true) => scale.unmatched(&covered, lookup),
             (true, false) if has_ranges && scale.is_continuous => scale.between(&covered, lookup),
             (false, _) if has_ranges => scale.slivers(&covered, lookup),
             _ => return None,
         };
         let (name, values) = (scenario.program.name(table.rule), scale.listed(&missed));
+        let line = table.axis.line();
         let (message, hint) = match others.is_empty() {
-            true => (format!("`{name}` has no row for {values}"), "widen a row, or add one"),
-            false => (format!("no band of `{name}` takes {values}"), "it falls to the last row"),
+            true => (
+                format!("`{name}` has no {line} for {values}"),
+                format!("widen a {line}, or add one"),
+            ),
+            false => (
+                format!("no band of `{name}` takes {values}"),
+                format!("it falls to the last {line}"),
+            ),
+        };
+        let is_open_ended = missed.contains(i64::MIN) || missed.contains(i64::MAX);
+        let hint = match is_open_ended {
+            true => format!("let the outermost {line}s take all beyond them, as in `..1` and `6+`"),
+            false => hint,
         };
         let warning = Diagnostic::warning(Code::Gap, message).at(by.span);
         let (low, _) = missed.limits()?;

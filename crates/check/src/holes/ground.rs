@@ -53,15 +53,10 @@ impl Routes {
 fn lay_out(map: &Map) -> Option<Laid> {
     match &map.layout {
         Layout::Grid(drawn) => {
-            let cells: Vec<_> = drawn.cells.iter().map(|cell| (cell.column, cell.row)).collect();
-            let grid = match &drawn.links {
-                Some(links) => Grid::of_areas(&cells, links),
-                None => Grid::new(drawn.hexes, &cells),
-            };
             let hexsides = drawn.hexsides.iter().flat_map(|&Hexside { between: [a, b], entry }| {
                 [([a, b], entry as usize), ([b, a], entry as usize)]
             });
-            Some(Laid::Grid(grid, hexsides.collect()))
+            Some(Laid::Grid(drawn.grid(), hexsides.collect()))
         }
         Layout::Table(laid) => {
             let features = laid.pieces.iter().map(|piece| piece.feature.clone()).collect();
@@ -82,8 +77,12 @@ impl Ground<'_, '_> {
             _ => spot == Spot::Entry(self.map, index),
         };
         match (&*self.laid, &map.layout, spot) {
-            (Laid::Grid(grid, _), _, Spot::Cell { column, row }) => {
-                grid.at(column.into(), row.into()).map(Position::Cell).into_iter().collect()
+            (_, Layout::Grid(drawn), Spot::Cell(name)) => {
+                drawn.cell_at(name).map(Position::Cell).into_iter().collect()
+            }
+            (_, _, Spot::Region(name)) => {
+                let cells = map.region(name).into_iter().flat_map(|region| &region.cells);
+                cells.copied().map(Position::Cell).collect()
             }
             (Laid::Grid(grid, _), _, Spot::Edge(side)) => {
                 grid.edge(side & 7).map(Position::Cell).collect()

@@ -9,6 +9,23 @@ pub struct Headings<'a> {
     pub rows: Vec<Heading<'a>>,
     /// Points are simply not given where no row matches.
     pub must_match: bool,
+    pub axis: Axis,
+}
+
+/// Which headings of a table these are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Axis {
+    /// The table has only one.
+    Only,
+    Down,
+    Across,
+}
+
+impl Axis {
+    /// What one heading stands over.
+    pub fn line(self) -> &'static str {
+        if self == Self::Across { "column" } else { "row" }
+    }
 }
 
 pub struct Heading<'a> {
@@ -37,11 +54,15 @@ pub fn tables(program: &Program) -> Vec<Headings<'_>> {
             patterns: &it.patterns,
             when: it.when.as_ref(),
         });
-        Headings { rule, by: table.by.as_ref(), rows: rows.collect(), must_match }
+        Headings { rule, by: table.by.as_ref(), rows: rows.collect(), must_match, axis: Axis::Only }
     }
-    let functions = program.functions.iter().filter_map(|function| match &function.body {
-        FunctionBody::Table(table) => Some(headings(function.rule, table, true)),
-        _ => None,
+    let functions = program.functions.iter().flat_map(|function| match &function.body {
+        FunctionBody::Table(table) => vec![headings(function.rule, table, true)],
+        FunctionBody::Matrix(matrix) => vec![
+            Headings { axis: Axis::Across, ..headings(function.rule, &matrix.columns, true) },
+            Headings { axis: Axis::Down, ..headings(function.rule, &matrix.rows, true) },
+        ],
+        FunctionBody::Value(_) | FunctionBody::Block(_) => Vec::new(),
     });
     let handlers = program.handlers.iter().filter_map(|handler| match &handler.reaction {
         Reaction::RandomEvent(table) => Some(headings(handler.rule, table, true)),

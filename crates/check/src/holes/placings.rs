@@ -2,7 +2,7 @@
 
 use scn_diagnostic::{Code, Diagnostic, join_or};
 use scn_ir::*;
-use scn_space::grid::{DIRECTIONS, coordinate};
+use scn_space::grid::DIRECTIONS;
 
 use super::ground::{Ground, Routes};
 use crate::scenario::Scenario;
@@ -189,8 +189,8 @@ impl Muster<'_, '_> {
         let program = self.scenario.program;
         let length = |length| scn_engine::show_plain(program, &Type::Length, length);
         join_or(spots.iter().take(5).map(|spot| match *spot {
-            Spot::Cell { column, row } => coordinate(column.into(), row.into()),
-            Spot::Named(name) => format!("`{}`", program[name]),
+            Spot::Cell(name) => name.to_string(),
+            Spot::Named(name) | Spot::Region(name) => format!("`{}`", program[name]),
             Spot::Terrain(terrain) => format!("any `{}`", self.scenario.kind_name(terrain)),
             Spot::Edge(side) => format!("the {} edge", DIRECTIONS[side & 7]),
             Spot::Point { x, y, .. } => format!("({}, {})", length(x), length(y)),

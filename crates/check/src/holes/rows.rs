@@ -80,9 +80,12 @@ impl Rows<'_> {
             }
             None => return None,
         };
-        let warning = Diagnostic::warning(Code::HiddenRow, "this row never applies")
+        let line = self.table.axis.line();
+        let warning = Diagnostic::warning(Code::HiddenRow, format!("this {line} never applies"))
             .at(self.span(row))
-            .hint("the first row that matches applies, so put the narrower row first");
+            .hint(format!(
+                "the first {line} that matches applies, so put the narrower {line} first"
+            ));
         Some(
             hiders
                 .iter()
@@ -127,10 +130,11 @@ impl Rows<'_> {
         let limits = self.table.rows[row].limits();
         let mut limits = limits.filter_map(|it| self.scale.point(self.scenario, it, &[]));
         limits.find(|&limit| shared.contains(limit))?;
-        let message = format!("this row overlaps an earlier one at {}", self.scale.listed(&shared));
-        let warning = Diagnostic::warning(Code::Overlap, message)
-            .at(self.span(row))
-            .hint("only the first row that matches applies; give each value to one row");
+        let (line, shared_values) = (self.table.axis.line(), self.scale.listed(&shared));
+        let message = format!("this {line} overlaps an earlier one at {shared_values}");
+        let warning = Diagnostic::warning(Code::Overlap, message).at(self.span(row)).hint(format!(
+            "only the first {line} that matches applies; give each value to one {line}"
+        ));
         let takers = self.takers(row, &shared).take(3);
         Some(takers.fold(warning, |it, row| it.label(self.span(row), "this comes first")))
     }
@@ -142,11 +146,12 @@ impl Rows<'_> {
         self.covers[row]
             .as_ref()
             .filter(|cover| !cover.meets(&possible) && !possible.is_empty())?;
+        let line = self.table.axis.line();
         Some(
-            Diagnostic::warning(Code::NeverRolled, "this row can never be rolled")
+            Diagnostic::warning(Code::NeverRolled, format!("this {line} can never be rolled"))
                 .at(self.span(row))
                 .label(by.span, format!("this gives {}", self.scale.listed(&possible)))
-                .hint("change the row or the dice"),
+                .hint(format!("change the {line} or the dice")),
         )
     }
 }

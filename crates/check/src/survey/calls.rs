@@ -20,6 +20,16 @@ impl<'a> Survey<'a> {
                 match &program[id].body {
                     FunctionBody::Value(value) => self.give(value),
                     FunctionBody::Block(block) => drop(self.block(block)),
+                    FunctionBody::Matrix(matrix) => {
+                        let across = self.table(&matrix.columns, |_, _| {});
+                        let shift = matrix.shift.as_ref().map(|shift| self.known(shift).trace);
+                        let down = self.table(&matrix.rows, |this, results| {
+                            results.iter().for_each(|result| this.give(result))
+                        });
+                        for trace in shift.into_iter().chain([across, down]) {
+                            self.returned.trace.add(Trace { is_rolled: false, ..trace });
+                        }
+                    }
                     FunctionBody::Table(table) => {
                         let trace = self.table(table, Self::give);
                         self.returned.trace.add(Trace { is_rolled: false, ..trace });

@@ -35,9 +35,7 @@ impl<'a> Survey<'a> {
                 self.start(*field, if is_terrain { Values::any() } else { kinds })
             }
             Op::NamedPlace(name) => self.written_spot(Spot::Named(*name), expr.span),
-            &Op::Coordinate { column, row } => {
-                self.written_spot(Spot::Cell { column, row }, expr.span)
-            }
+            Op::Coordinate(name) => self.written_spot(Spot::Cell(*name), expr.span),
             Op::Not(_) | Op::And(_) | Op::Or(_) | Op::Is(..) | Op::Contains(_) => self.logic(expr),
             Op::Compare(test, pair) => self.comparison(*test, pair, expr.span),
             Op::Otherwise(pair) => {

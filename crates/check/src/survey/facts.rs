@@ -118,10 +118,8 @@ pub enum Way {
 /// A place or a point, as far as it is known before play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Spot {
-    Cell {
-        column: u8,
-        row: u8,
-    },
+    Cell(scn_space::coordinates::Coordinate),
+    Region(PlaceNameId),
     Named(PlaceNameId),
     Terrain(KindId),
     Edge(usize),

@@ -38,6 +38,7 @@ impl<'a> Survey<'a> {
         use Geometry::{Ahead, Centre, Closest, Point, Spots, Straight, Toward, Under};
         let is_reached = |this: &Self| this.spots.listed(&values[0]) == Some(vec![Spot::Reached]);
         let spot = match builtin {
+            Builtin::Region(name) => Spot::Region(name),
             Builtin::Edge => Spot::Edge(values[0].single()? as usize),
             Builtin::Table(Point) => {
                 let [x, y, level] = [0, 1, 2].map(|index| values[index].single());

@@ -12,7 +12,7 @@ use crate::output::Style;
 
 const ORDERS: &str = "\
 Type a number from the menu, or the start of a name. An order can go on one line: `move C4`.
-  C4   a cell        12,4.5   a point, in inches     6in   a length
+  C4, 0304  a cell   12,4.5   a point, in inches     6in   a length
   #3   a unit        #3,5-9   a group, or `all`      ...?  see what an order would do first
 ";
 

@@ -142,7 +142,10 @@ impl<'a> Menu<'a> {
         let Some(word) = words.first() else {
             return self.only_value().map(|it| (it.clone(), 0)).ok_or("type something".into());
         };
-        if let Some(number) = word.parse::<usize>().ok().filter(|_| !self.is_numeric()) {
+        // `0003` is a hex that is not on the map, and must not pick the third entry.
+        let is_cell = words::cell(word, self.view).is_some() || word.starts_with('0');
+        if let Some(number) = word.parse::<usize>().ok().filter(|_| !self.is_numeric() && !is_cell)
+        {
             let entry = number.checked_sub(1).and_then(|index| self.listed.get(index));
             return entry.map(|entry| (entry.clone(), 1)).ok_or_else(|| match self.ty.is_empty() {
                 true => format!("the menu has no {number}"),

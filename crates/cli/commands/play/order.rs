@@ -5,7 +5,7 @@ use scn_umpire::{Scene, Umpire, Who};
 use serde_json::Value;
 
 use super::menu::Menu;
-use super::words::split;
+use super::words::{cell, split};
 
 #[derive(Clone, PartialEq)]
 pub struct Order<'a> {
@@ -143,7 +143,8 @@ impl<'a> Order<'a> {
             1 => Some(Vec::new()),
             _ => None,
         };
-        let is_worded = words.first().is_some_and(|word| word.parse::<u64>().is_err());
+        let is_cell = |word: &str| cell(word, &self.scene.view).is_some();
+        let is_worded = words.first().is_some_and(|it| it.parse::<u64>().is_err() || is_cell(it));
         let other = other_start.filter(|_| is_worded).map(|picked| Self { picked, ..self.clone() });
         let read = self.clone().with(&words, umpire);
         *self = read.or_else(|why| other.and_then(|it| it.with(&words, umpire).ok()).ok_or(why))?;

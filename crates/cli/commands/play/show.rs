@@ -149,7 +149,7 @@ pub fn rules(out: &mut Output, rulebook: &Rulebook, word: &str) -> Result<(), St
             RuleClass::Action => "Actions",
             RuleClass::Phase => "Phases",
             RuleClass::Kind => "Units and terrain",
-            RuleClass::Roll | RuleClass::Table => "Rolls and tables",
+            RuleClass::Roll | RuleClass::Table | RuleClass::Schedule => "Rolls and tables",
             RuleClass::Ending | RuleClass::Points | RuleClass::PointsRow | RuleClass::Winner => {
                 "Victory"
             }
@@ -173,6 +173,10 @@ pub fn rules(out: &mut Output, rulebook: &Rulebook, word: &str) -> Result<(), St
     for rule in found {
         out.styled(Style::Bold, rule.name.replace('_', " "));
         rule.doc.lines().for_each(|line| out.line(format!("  {line}")));
+        if let Some(table) = &rule.table {
+            out.table(&[std::slice::from_ref(&table.headings), &table.rows].concat(), &[]);
+            out.styled(Style::Dim, &table.note);
+        }
         result = Ok(());
     }
     result

@@ -1,6 +1,6 @@
 //! Values as people type them.
 
-use scn_engine::{Candidate, PlaceView, ShapeView, View};
+use scn_engine::{Candidate, Coordinate, PlaceView, ShapeView, View};
 use serde_json::{Value, json};
 
 /// Spaces part words, except beside a comma that is between numbers.
@@ -57,14 +57,11 @@ fn group(word: &str, view: &View) -> Option<Value> {
     Some(json!(handles))
 }
 
-/// The place in a cell such as `C4`, which may go by a name.
-fn cell<'a>(word: &str, view: &'a View) -> Option<&'a PlaceView> {
-    let (letters, digits) = word.split_at(word.find(|c: char| !c.is_ascii_alphabetic())?);
-    let column = letters.to_ascii_uppercase().bytes().try_fold(0_i32, |column, letter| {
-        column.checked_mul(26)?.checked_add(i32::from(letter - b'A') + 1)
-    })?;
-    let cell = (column - 1, digits.parse::<i32>().ok()?.checked_sub(1)?);
+/// The place in a cell such as `C4` or `0304`, which may go by a name.
+pub fn cell<'a>(word: &str, view: &'a View) -> Option<&'a PlaceView> {
     let map = view.map.as_ref().filter(|map| map.links.is_none())?;
+    let (column, row) = map.notation().position(Coordinate::parse(&word.to_ascii_uppercase())?)?;
+    let cell = (column.into(), row.into());
     map.places.iter().find(|place| place.cells == [cell])
 }
 

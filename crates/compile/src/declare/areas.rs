@@ -61,7 +61,7 @@ pub fn read_areas(
             hexsides.extend(link.entry.map(|entry| Hexside { between, entry: entry as u32 }));
         }
     }
-    Ok(GridLayout { hexes: false, cells, hexsides, links: Some(links), spans })
+    Ok(GridLayout { cells, hexsides, links: Some(links), spans, ..GridLayout::default() })
 }
 
 fn area_position(draft: &mut Draft<'_>, written: &ast::Expr) -> Checked<u8> {

@@ -43,7 +43,7 @@ impl Drawing {
         // The first symbol is a cell, so it fixes where the columns are, whatever the margin.
         let leftmost = glyphs.iter().map(|glyph| glyph.x).min().unwrap_or(0);
         let offset = glyphs.first().map_or(0, |first| (first.x - leftmost) % across);
-        let padding = (across - offset) % across;
+        let padding = if map.cells.has_stagger_as_drawn() { 0 } else { (across - offset) % across };
         for glyph in &mut glyphs {
             glyph.x = glyph.x - leftmost + padding;
         }

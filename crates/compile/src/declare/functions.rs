@@ -4,7 +4,7 @@ use scn_diagnostic::Code;
 use scn_ir::*;
 use scn_syntax::ast::{self, FunctionClass, Name};
 
-use super::tables;
+use super::{matrices, tables};
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::{Checked, Reported};
@@ -64,6 +64,7 @@ fn add_function<'a>(
         started: false,
         throws_dice,
         modified_reads: Vec::new(),
+        column_finder: None,
     });
     FunctionId::new(draft.symbols.functions.len() - 1)
 }
@@ -133,6 +134,8 @@ fn function_body(code: &mut StmtChecker<'_, '_>, syntax: &ast::Function) -> Chec
             tables::check_table(code, &syntax.name, RuleClass::Row, Some(by), rows, result)
                 .map(FunctionBody::Table)
         }
+        ast::FunctionBody::Matrix(written) => matrices::check_matrix(code, &syntax.name, written)
+            .map(|matrix| FunctionBody::Matrix(Box::new(matrix))),
         ast::FunctionBody::Block(written) => {
             let block = code.block(written);
             let gives_value = syntax.class != FunctionClass::Procedure

@@ -4,55 +4,122 @@ use std::collections::{HashMap, HashSet};
 
 use scn_diagnostic::Code;
 use scn_ir::{Cell, GridLayout, Hexside, MAX_GRID_SPAN};
-use scn_syntax::ast;
+use scn_space::coordinates::{Coordinate, MAX_NUMBER, Notation};
+use scn_space::grid::Tiling;
+use scn_syntax::ast::{self, Cells};
 
 use super::drawing::{Drawing, Glyph};
 use crate::errors::{Checked, Errors, Reported};
 
+/// A column and a line of the drawing.
+type Spot = (usize, usize);
+
 /// How far apart the cells are drawn. With hexsides there is room for a symbol between any two.
+#[derive(Clone, Copy)]
 struct Spacing {
+    /// From one column of the map to the next, and from one row to the next.
     across: usize,
     down: usize,
-    /// How far every second row is set in.
-    stagger: usize,
+    tiling: Tiling,
 }
 
 impl Spacing {
     fn of(map: &ast::Grid) -> Self {
-        let down = if map.with_hexsides { 2 } else { 1 };
-        let across = if map.hexes { 2 * down } else { 2 };
-        Self { across, down, stagger: if map.hexes { across / 2 } else { 0 } }
+        let room = if map.with_hexsides { 2 } else { 1 };
+        let hexes = |is_flat| Tiling::Hexes { is_flat, shifts_first: false };
+        let (across, down, tiling) = match map.cells {
+            Cells::Squares => (2, room, Tiling::Squares),
+            Cells::Hexes | Cells::PointedHexes => (2 * room, room, hexes(false)),
+            Cells::FlatHexes => (2 * room, 2 * room, hexes(true)),
+        };
+        Self { across, down, tiling }
+    }
+
+    /// With the stagger that has a cell at this spot, if either has.
+    fn fitted_to(self, spot: Spot) -> Self {
+        let tiling = Tiling::Hexes { is_flat: self.tiling.is_flat(), shifts_first: true };
+        if self.cell(spot).is_some() { self } else { Self { tiling, ..self } }
+    }
+
+    /// How far apart the cells on one line of the drawing are.
+    fn period(self) -> usize {
+        if self.tiling.is_flat() { 2 * self.across } else { self.across }
+    }
+
+    /// How far every second line of cells is set in.
+    fn stagger(self) -> usize {
+        if self.tiling == Tiling::Squares { 0 } else { self.period() / 2 }
     }
 
     /// The column and row of the cell drawn at this spot, if it is the spot for one.
-    fn cell(&self, x: usize, y: usize) -> Option<(usize, usize)> {
-        let row = y / self.down;
-        let x = x.checked_sub(self.stagger * (row % 2))?;
-        (y.is_multiple_of(self.down) && x.is_multiple_of(self.across))
-            .then_some((x / self.across, row))
+    fn cell(self, (x, y): Spot) -> Option<(usize, usize)> {
+        let shift = |line: usize, step: usize| {
+            (line + usize::from(self.tiling.shifts_first())) % 2 * step / 2
+        };
+        let (x, y) = match self.tiling {
+            Tiling::Squares => (x, y),
+            flat if flat.is_flat() => (x, y.checked_sub(shift(x / self.across, self.down))?),
+            _ => (x.checked_sub(shift(y / self.down, self.across))?, y),
+        };
+        (x.is_multiple_of(self.across) && y.is_multiple_of(self.down))
+            .then_some((x / self.across, y / self.down))
     }
 
     /// Pairs of spots that a hexside drawn here could lie between.
-    fn ends(&self, x: usize, y: usize) -> Vec<[(usize, usize); 2]> {
-        let (left, right) = (x.wrapping_sub(1), x + 1);
-        match (y % 2, self.stagger) {
-            (0, _) => vec![[(x.wrapping_sub(self.across / 2), y), (x + self.across / 2, y)]],
-            (_, 0) => vec![[(x, y - 1), (x, y + 1)]],
-            _ => vec![[(left, y - 1), (right, y + 1)], [(right, y - 1), (left, y + 1)]],
+    fn ends(self, (x, y): Spot) -> impl Iterator<Item = [Spot; 2]> {
+        let halves: &[(isize, isize)] = match self.tiling {
+            Tiling::Squares => &[(1, 0), (0, 1)],
+            flat if flat.is_flat() => &[(0, 2), (2, 1), (2, -1)],
+            _ => &[(2, 0), (1, 1), (-1, 1)],
+        };
+        let moved = move |east, south| (x.wrapping_add_signed(east), y.wrapping_add_signed(south));
+        halves.iter().map(move |&(east, south)| [moved(-east, -south), moved(east, south)])
+    }
+}
+
+pub fn notation(errors: &Errors, drawn: &ast::Grid) -> Notation {
+    let Some(first) = &drawn.first_number else { return Notation::Letters };
+    let Some(Coordinate::Numbered { column, row }) = Coordinate::parse(&first.text) else {
+        let hint = "write two digits for the first column and two for the first row, as in `0101`";
+        errors.error(Code::BadMap, first.span, "this is not the number of a cell", hint);
+        return Notation::Numbers { first: (1, 1) };
+    };
+    Notation::Numbers { first: (column, row) }
+}
+
+/// Why a map can have no cell here, and what to do about it.
+fn excess(notation: Notation, column: usize, row: usize) -> Option<(String, &'static str)> {
+    match notation {
+        Notation::Numbers { first } => {
+            let number = (column + usize::from(first.0)).max(row + usize::from(first.1));
+            let message = || format!("numbered columns and rows go up to {MAX_NUMBER}");
+            (number > MAX_NUMBER.into()).then(|| (message(), "leave out `numbered` to use letters"))
+        }
+        Notation::Letters => {
+            let message = || format!("a map has at most {MAX_GRID_SPAN} columns and rows");
+            (column.max(row) >= MAX_GRID_SPAN).then(|| (message(), "draw it at a larger scale"))
         }
     }
 }
 
-pub fn read_grid(errors: &Errors, map: &ast::Map, drawn: &ast::Grid) -> Checked<GridLayout> {
-    let (legend, spacing) = (read_legend(errors, map)?, Spacing::of(drawn));
-    let drawing = Drawing::read(drawn, legend.contains_key(&'|'), spacing.across);
+pub fn read_grid(
+    errors: &Errors,
+    map: &ast::Map,
+    drawn: &ast::Grid,
+    notation: Notation,
+) -> Checked<GridLayout> {
+    let (legend, mut spacing) = (read_legend(errors, map)?, Spacing::of(drawn));
+    let drawing = Drawing::read(drawn, legend.contains_key(&'|'), spacing.period());
     let drawing = drawing.map_err(|error| errors.report(*error))?;
     let glyphs = &drawing.glyphs;
     if glyphs.is_empty() {
         let hint = "draw each row on a line that starts with `|`";
         return errors.refuse(Code::BadMap, map.name.span, "this map has no drawing", hint);
     }
-    let mut grid = GridLayout { hexes: drawn.hexes, ..GridLayout::default() };
+    if drawn.cells.has_stagger_as_drawn() {
+        spacing = spacing.fitted_to((glyphs[0].x, glyphs[0].y));
+    }
+    let mut grid = GridLayout { tiling: spacing.tiling, notation, ..GridLayout::default() };
     grid.spans.rows = drawn.drawing.iter().map(|row| row.span).collect();
     let mut cell_at = HashMap::new();
     let mut between = Vec::new();
@@ -73,10 +140,8 @@ pub fn read_grid(errors: &Errors, map: &ast::Map, drawn: &ast::Grid) -> Checked<
             let hint = "a name belongs to one place; give this one another symbol";
             return errors.refuse(Code::BadMap, glyph.span, &message, hint);
         }
-        match spacing.cell(glyph.x, glyph.y) {
-            Some((column, row)) if column.max(row) >= MAX_GRID_SPAN => {
-                let message = format!("a map has at most {MAX_GRID_SPAN} columns and rows");
-                let hint = "draw it at a larger scale";
+        match spacing.cell((glyph.x, glyph.y)) {
+            Some((column, row)) if let Some((message, hint)) = excess(notation, column, row) => {
                 return errors.refuse(Code::TooBig, glyph.span, &message, hint);
             }
             Some((column, row)) => {
@@ -91,17 +156,17 @@ pub fn read_grid(errors: &Errors, map: &ast::Map, drawn: &ast::Grid) -> Checked<
         return Err(Reported);
     }
     for (glyph, entry) in between {
-        let cells = |[a, b]: [(usize, usize); 2]| Some([*cell_at.get(&a)?, *cell_at.get(&b)?]);
-        let ends = if drawn.with_hexsides { spacing.ends(glyph.x, glyph.y) } else { Vec::new() };
-        let Some(between) = ends.into_iter().find_map(cells) else {
+        let cells = |[a, b]: [Spot; 2]| Some([*cell_at.get(&a)?, *cell_at.get(&b)?]);
+        let mut ends = spacing.ends((glyph.x, glyph.y)).filter(|_| drawn.with_hexsides);
+        let Some(between) = ends.find_map(cells) else {
             let message = "this symbol is out of line";
-            return errors.refuse(Code::BadMap, glyph.span, message, &advice(drawn, &spacing));
+            return errors.refuse(Code::BadMap, glyph.span, message, &advice(drawn, spacing));
         };
         grid.hexsides.push(Hexside { between, entry });
         grid.spans.hexsides.push(glyph.span);
     }
     let is_cell = |glyph: &Glyph| cell_at.contains_key(&(glyph.x, glyph.y));
-    match drawing.ragged_row(is_cell, spacing.stagger) {
+    match drawing.ragged_row(is_cell, spacing.stagger()) {
         Some(error) => Err(errors.report(error)),
         None => Ok(grid),
     }
@@ -124,11 +189,20 @@ fn read_legend(errors: &Errors, map: &ast::Map) -> Checked<HashMap<char, u32>> {
     Ok(symbols)
 }
 
-fn advice(map: &ast::Grid, spacing: &Spacing) -> String {
-    let mut advice = format!("cells stand {} columns apart", spacing.across);
-    if map.hexes {
-        advice += &format!(", and every second row of them is set in by {}", spacing.stagger);
-    }
+fn advice(map: &ast::Grid, spacing: Spacing) -> String {
+    let Spacing { across, down, .. } = spacing;
+    let mut advice = match map.cells {
+        Cells::Squares => format!("cells stand {across} columns apart"),
+        Cells::Hexes | Cells::PointedHexes => format!(
+            "cells stand {across} columns apart, and every second row of them is set in by {}",
+            spacing.stagger()
+        ),
+        Cells::FlatHexes => format!(
+            "the hexes of a column stand {down} lines apart, and the next column is {across} to the \
+             right and {} up or down",
+            down / 2
+        ),
+    };
     if map.with_hexsides {
         advice += "; a hexside stands halfway between two cells";
     }

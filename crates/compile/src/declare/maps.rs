@@ -4,7 +4,7 @@ use scn_diagnostic::{Code, Diagnostic};
 use scn_ir::*;
 use scn_syntax::ast::{self, Member, Name};
 
-use super::{areas, fields, grids, open_table};
+use super::{areas, fields, grids, open_table, regions};
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::{Checked, Errors};
@@ -28,10 +28,16 @@ pub fn declare_map_names(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             let hint = "distances mean different things on the two, so make two scenarios";
             draft.errors.error(Code::BadMap, map.name.span, message, hint);
         }
+        // A hex's number can be written before its map has been read.
+        let notation = match &map.ground {
+            ast::Ground::Grid(grid) => grids::notation(draft.errors, grid),
+            _ => Default::default(),
+        };
+        regions::declare_regions(draft, map);
         draft.program.maps.push(Map {
             rule,
             title,
-            layout: Layout::Grid(GridLayout::default()),
+            layout: Layout::Grid(GridLayout { notation, ..GridLayout::default() }),
             legend: Vec::new(),
         });
         let names = map.legend.iter().filter_map(|entry| entry.name.as_ref());
@@ -53,13 +59,18 @@ pub fn declare_map_names(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
 }
 
 pub fn define_maps(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
-    for (index, (_, map)) in each!(entries, Map).enumerate() {
+    for (index, (entry, map)) in each!(entries, Map).enumerate() {
         let legend: Vec<_> = map.legend.iter().map(|entry| legend_entry(draft, entry)).collect();
         let legend: Checked<Vec<LegendEntry>> = legend.into_iter().collect();
         let laid = match &map.ground {
-            ast::Ground::Grid(grid) => grids::read_grid(draft.errors, map, grid)
-                .and_then(|grid| Ok((Layout::Grid(grid), legend?))),
+            ast::Ground::Grid(grid) => {
+                let notation = draft.program.maps[index].grid().map(|it| it.notation);
+                grids::read_grid(draft.errors, map, grid, notation.unwrap_or_default())
+                    .map(|grid| regions::define_regions(draft, map, entry.secret, grid))
+                    .and_then(|grid| Ok((Layout::Grid(grid), legend?)))
+            }
             ast::Ground::Areas(areas) => areas::read_areas(draft, map, areas)
+                .map(|grid| regions::define_regions(draft, map, entry.secret, grid))
                 .and_then(|grid| Ok((Layout::Grid(grid), legend?))),
             ast::Ground::Table(table) => {
                 open_table::read_table(draft, map, table).and_then(|(table, entries)| {
@@ -107,7 +118,7 @@ fn legend_entry(draft: &mut Draft<'_>, entry: &ast::LegendEntry) -> Checked<Lege
     })
 }
 
-fn kind_of_class(lookup: Lookup<'_>, name: &Name, class: KindClass) -> Checked<KindId> {
+pub fn kind_of_class(lookup: Lookup<'_>, name: &Name, class: KindClass) -> Checked<KindId> {
     let kind = lookup.kind_named(name)?;
     if lookup.program[kind].class == class {
         return Ok(kind);

@@ -18,6 +18,7 @@ macro_rules! each {
 mod actions;
 mod areas;
 mod constants;
+mod costs;
 mod doctrines;
 mod drawing;
 mod events;
@@ -28,9 +29,12 @@ mod heading;
 mod inheritance;
 mod kinds;
 mod maps;
+mod matrices;
 mod movement;
 mod open_table;
+mod regions;
 mod resets;
+mod schedules;
 mod sides;
 mod tables;
 mod tests;
@@ -38,6 +42,7 @@ mod triggers;
 mod turn;
 mod victory;
 
+pub use costs::define_costs;
 pub use functions::{define_function, lone_expression};
 pub use heading::LANGUAGE_VERSION;
 
@@ -83,6 +88,7 @@ pub fn check_all<'a>(
     kinds::define_modifiers(draft, entries);
     movement::define_movements(draft, entries);
     turn::define_turn(draft, entries);
+    schedules::define_schedules(draft, entries);
     actions::define_actions(draft, entries);
     victory::define_victory(draft, entries);
     // These two refer to actions, and to the questions that all the code above asks.

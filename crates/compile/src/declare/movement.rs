@@ -2,32 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use scn_diagnostic::{Code, Diagnostic, Span};
+use scn_diagnostic::{Code, Diagnostic};
 use scn_ir::*;
 use scn_syntax::ast::{self, DeclarationKind as D, Name};
 
+use super::costs::{self, MET, if_known};
 use super::triggers;
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::{Checked, Errors};
 use crate::expr::ExprChecker;
 use crate::scope::{InScope, Purpose};
-use crate::types::{all_of, int, math};
-
-/// The figure that a move on a table meets.
-const MET: LocalId = LocalId(2);
+use crate::types::all_of;
 
 pub fn define_movements(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     for (index, (entry, _)) in each!(entries, Movement).enumerate() {
-        let mut costs = Vec::new();
-        for (written, part) in each!(entry.parts(), Movement) {
+        costs::define_costs(draft, MovementId::new(index));
+        let scopes = std::mem::take(&mut draft.symbols.movements[index].scopes);
+        for ((written, part), scope) in each!(entry.parts(), Movement).zip(scopes) {
+            let Some(mut scope) = scope else { continue };
             let secret = written.secret.filter(|_| written.secret != entry.secret);
-            ExprChecker::in_rule(draft, Purpose::Condition, entry.secret, &[], |exprs| {
-                movement_part(exprs, part, secret, index, &mut costs).ok();
-            });
+            let errors = draft.errors;
+            hindrances(&mut ExprChecker { draft, scope: &mut scope, errors }, part, secret, index);
         }
-        draft.program.movements[index].cost =
-            total_cost(draft.is_table, costs, entry.declaration.span);
     }
     for entry in entries {
         if let D::Sight { obstacle, blocked } = entry.kind() {
@@ -43,36 +40,13 @@ pub fn define_movements(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     }
 }
 
-fn movement_part(
+/// Checks the lines of a movement or of an extension, other than its costs.
+fn hindrances(
     exprs: &mut ExprChecker<'_, '_>,
     part: &ast::Movement,
     secret: Option<SecretId>,
     index: usize,
-    costs: &mut Vec<Expr>,
-) -> Checked<()> {
-    let (types, names, message): (&[Type], _, _) = match exprs.draft.is_table {
-        true => (
-            &[Type::Unit, Type::Place],
-            "unit, ground",
-            "on an open table, a movement names the unit and a piece of terrain",
-        ),
-        false => (
-            &[Type::Unit, Type::Place, Type::Place],
-            "unit, from, to",
-            "a movement names the unit, the place it leaves and the place it enters",
-        ),
-    };
-    if part.parameters.len() != types.len() {
-        let hint = format!("write `movement {}({names})`", part.name.text);
-        return exprs.errors.refuse(Code::WrongArguments, part.name.span, message, &hint);
-    }
-    for (parameter, ty) in part.parameters.iter().zip(types) {
-        triggers::bind_narrowed(exprs, parameter, Some(&ty.clone().into()))?;
-    }
-    exprs.scope.next_local = MET.0 + 1;
-    let cost_type = if exprs.draft.is_table { Type::Fraction } else { Type::Int }.into();
-    let own_costs: Vec<_> =
-        part.costs.iter().filter_map(|cost| exprs.expr_as(cost, &cost_type).ok()).collect();
+) {
     let tolls: Vec<_> = part.tolls.iter().filter_map(|toll| check_toll(exprs, toll).ok()).collect();
     let blocked: Vec<_> =
         part.blocked.iter().filter_map(|when| exprs.condition(when).ok()).collect();
@@ -81,8 +55,6 @@ fn movement_part(
         .iter()
         .filter_map(|(met, when)| check_stop(exprs, met.as_ref(), when).ok())
         .collect();
-    let free = if exprs.draft.is_table { Fraction::new(1, 1).map_or(0, Fraction::pack) } else { 0 };
-    costs.extend(own_costs.into_iter().map(|cost| if_known(exprs.draft, secret, cost, free)));
     let [tolls, blocked, stops] = [tolls, blocked, stops].map(|lines| {
         Vec::from_iter(lines.into_iter().map(|it| if_known(exprs.draft, secret, it, 0)))
     });
@@ -90,20 +62,6 @@ fn movement_part(
     movement.tolls.extend(tolls);
     movement.blocked.extend(blocked);
     movement.stops.extend(stops);
-    Ok(())
-}
-
-/// A line that stands in a secret gives `otherwise` to a seat that does not know the secret, so
-/// that it does not show in what that seat sees or is offered.
-fn if_known(draft: &Draft<'_>, secret: Option<SecretId>, line: Expr, otherwise: i64) -> Expr {
-    let Some(secret) = secret.filter(|_| draft.program.edition > Edition::FIRST) else {
-        return line;
-    };
-    let (ty, span) = (line.ty.clone(), line.span);
-    let is_known =
-        Expr::new(Op::Builtin(Builtin::KnowsSecret(secret), Vec::new()), Type::Bool, span);
-    let otherwise = Expr::new(Op::Const(otherwise), ty.clone(), span);
-    Expr::new(Op::If(Box::new([is_known, line, otherwise])), ty, span)
 }
 
 fn check_toll(exprs: &mut ExprChecker<'_, '_>, toll: &ast::Expr) -> Checked<Expr> {
@@ -137,17 +95,6 @@ fn check_stop(
             "write `stop at other when ...`",
         )),
     }
-}
-
-/// On a grid the costs add up. On a table they multiply, and make a percentage.
-fn total_cost(is_table: bool, costs: Vec<Expr>, span: Span) -> Expr {
-    let (start, join) =
-        if is_table { (Some(int(100, span)), Math::Scale) } else { (None, Math::Add) };
-    let total = start
-        .into_iter()
-        .chain(costs)
-        .reduce(|so_far, cost| Expr { span, ..math(join, so_far, cost, Type::Int) });
-    total.unwrap_or(int(1, span))
 }
 
 /// On a grid, `travel` heeds all that blocks a step except other units. It cannot take a definition

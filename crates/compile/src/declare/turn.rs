@@ -9,9 +9,10 @@ use crate::entries::Entry;
 use crate::index::Sort;
 use crate::scope::Purpose;
 use crate::stmt::StmtChecker;
+use crate::symbols::{MovementState, Progress};
 use crate::types::{all_of, int, parameters};
 
-pub fn declare_phases_and_movements(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
+pub fn declare_phases_and_movements<'a>(draft: &mut Draft<'a>, entries: &[Entry<'a>]) {
     for (entry, phase) in each!(entries, Phase) {
         let rule = draft.rule(RuleClass::Phase, &phase.name, entry);
         let signature = draft.lookup().signature(&phase.parameters);
@@ -38,6 +39,8 @@ pub fn declare_phases_and_movements(draft: &mut Draft<'_>, entries: &[Entry<'_>]
             blocked: Vec::new(),
             stops: Vec::new(),
         });
+        let (entry, progress) = (entry.clone(), Progress::Waiting);
+        draft.symbols.movements.push(MovementState { entry, progress, scopes: Vec::new() });
     }
 }
 
@@ -50,14 +53,7 @@ pub fn define_turn(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         let block = StmtChecker::in_rule(draft, Purpose::Play, entry.secret, &[], |code| {
             code.block(&setup.body)
         });
-        let span = entry.declaration.span;
-        draft.program.setup.push(match entry.secret {
-            None => block,
-            Some(secret) => vec![Stmt {
-                act: Act::Secretly { to: first_knowers(&draft.program, secret, span), body: block },
-                span,
-            }],
-        });
+        draft.program.setup.push(as_setup(&draft.program, entry, block));
     }
     for (index, (entry, _)) in each!(entries, Phase).enumerate() {
         define_phase(draft, PhaseId::new(index), entry);
@@ -69,6 +65,13 @@ pub fn define_turn(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         });
     }
     require_essentials(draft, entries);
+}
+
+/// What a secret adds to the set-up is seen only by those who know it.
+pub fn as_setup(program: &Program, entry: &Entry<'_>, body: Block) -> Block {
+    let Some(secret) = entry.secret else { return body };
+    let span = entry.declaration.span;
+    vec![Stmt { act: Act::Secretly { to: first_knowers(program, secret, span), body }, span }]
 }
 
 fn first_knowers(program: &Program, secret: SecretId, span: Span) -> Expr {

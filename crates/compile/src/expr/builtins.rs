@@ -40,7 +40,18 @@ pub fn call(
         (Meaning::Composed(what), _) => return composed(exprs, what, written, want, span),
         _ => return Err(Reported),
     };
-    Ok(applied(builtin, values_for(exprs, row, written, want)?, span))
+    match (builtin, written) {
+        (Builtin::Reach(movement), [unit, allowance, _]) => {
+            let ty = exprs.draft.allowance_type(movement, span);
+            let (unit, allowance) = (exprs.expr_as(unit, Type::Unit), exprs.expr_as(allowance, ty));
+            Ok(Typed::new(Op::Builtin(builtin, vec![unit?, allowance?]), Type::Place.list(), span))
+        }
+        (Builtin::Travel(movement), _) => {
+            let cost = applied(builtin, values_for(exprs, row, written, want)?, span);
+            Ok(Typed::new(cost.expr.op, exprs.draft.allowance_type(movement, span), span))
+        }
+        _ => Ok(applied(builtin, values_for(exprs, row, written, want)?, span)),
+    }
 }
 
 /// The arguments that are values in play, each of the type that the row asks for.
@@ -101,6 +112,7 @@ fn composed(
             Ok(applied(Geometry::Point.into(), values, span))
         }
         Unmodified | Modified => write_back::read(exprs, &written[0], what == Modified, span),
+        ColumnUsed => super::columns::column(exprs, &written[0], span),
         Known => known(exprs, &written[0]),
         Asked | Told => {
             exprs.scope.only_in_tests(exprs.errors, span)?;

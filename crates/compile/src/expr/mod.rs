@@ -6,6 +6,8 @@ mod arithmetic;
 mod builtins;
 mod calls;
 mod choices;
+mod columns;
+pub mod coordinates;
 mod dice;
 mod names;
 mod operators;
@@ -127,7 +129,8 @@ impl<'a> ExprChecker<'_, 'a> {
         let span = written.span;
         let constant = |value: i64, ty: Type| Ok(Typed::new(Op::Const(value), ty, span));
         match &written.kind {
-            ExprKind::Whole(value) => constant(*value, Type::Int),
+            ExprKind::Whole(value) => coordinates::numbered_cell(self.draft, want, span)
+                .unwrap_or_else(|| constant(*value, Type::Int)),
             ExprKind::Target(value) => constant(*value, Type::Target),
             ExprKind::Bool(value) => constant((*value).into(), Type::Bool),
             ExprKind::Decimal(Decimal { digits, scale }) => match Fraction::new(*digits, *scale) {
@@ -152,6 +155,12 @@ impl<'a> ExprChecker<'_, 'a> {
                 None => Err(self.needs_type(span, "`none`")),
             },
             ExprKind::Text(parts) => self.text(parts, span),
+            ExprKind::Dice(dice)
+                if let Some(name) = &dice.coordinate
+                    && self.names().wanted_variant(name, want).is_some() =>
+            {
+                self.names().value(name, want, span)
+            }
             ExprKind::Dice(dice) => dice::check_dice(self, dice, want, span),
             ExprKind::Name(name) => self.name(name, want, span),
             ExprKind::The(name) => self.names().the(name),
@@ -261,6 +270,7 @@ impl<'a> ExprChecker<'_, 'a> {
     fn leans_on_context(&self, written: &ast::Expr) -> bool {
         match &written.kind {
             ExprKind::None => true,
+            ExprKind::Whole(_) => coordinates::could_be_cell(self.draft, written.span),
             ExprKind::List(items) => items.is_empty(),
             ExprKind::Dice(dice) => dice.coordinate.is_some(),
             ExprKind::Name(name) if !self.scope.has_local(name) => {
@@ -274,6 +284,9 @@ impl<'a> ExprChecker<'_, 'a> {
     /// What a value most likely is where nothing else says: `D6` a place, `Archer` a kind.
     pub fn likely_type(&self, written: &ast::Expr) -> Option<Ty> {
         match &written.kind {
+            ExprKind::Whole(_) if coordinates::could_be_cell(self.draft, written.span) => {
+                Some(Type::Place.into())
+            }
             ExprKind::Dice(dice)
                 if dice.coordinate.is_some() && !self.draft.program.maps.is_empty() =>
             {

@@ -3,9 +3,10 @@
 use scn_diagnostic::{Code, Diagnostic, Span, join_and};
 use scn_ir::builtins::{Composed, Form, Meaning};
 use scn_ir::*;
-use scn_space::grid::parse_coordinate;
+use scn_space::coordinates::Coordinate;
 use scn_syntax::ast::Name;
 
+use super::coordinates;
 use crate::errors::{Checked, Reported};
 use crate::lookup::Lookup;
 use crate::scope::Scope;
@@ -28,7 +29,7 @@ impl Names<'_> {
     }
 
     /// The value of this name in the type that is wanted.
-    fn wanted_variant(&self, name: &str, want: Option<&Ty>) -> Option<(EnumId, i64)> {
+    pub fn wanted_variant(&self, name: &str, want: Option<&Ty>) -> Option<(EnumId, i64)> {
         let mut meanings = self.lookup.symbols.variants.get(name)?.iter().copied();
         meanings.find(|(id, _)| want.is_some_and(|ty| ty.base == Type::Enum(*id)))
     }
@@ -54,6 +55,13 @@ impl Names<'_> {
         if let Some(global) = self.lookup.symbols.global(name) {
             self.lookup.notes.global(name, span);
             return self.global_value(global, &Name { text: name.to_owned(), span }, want);
+        }
+        // A result such as `A1` does not hide the cell of that name.
+        if want.is_some_and(|ty| ty.base == Type::Place)
+            && !meanings.is_empty()
+            && let Some(cell) = self.coordinate(name, span)
+        {
+            return cell;
         }
         match meanings.as_slice() {
             [] => {}
@@ -108,6 +116,7 @@ impl Names<'_> {
             }
             Global::Map(id) => Typed::new(Op::Const(id.0.into()), Type::Map, span),
             Global::Place(id) => Typed::new(Op::NamedPlace(id), Type::Place, span),
+            Global::Region(id) => applied(Builtin::Region(id), Vec::new(), span),
             Global::Enum(id) => self.all_variants(id, span),
             Global::Kind(id) if want.is_some_and(|ty| ty.base == Type::Kind) => {
                 kind_value(id, span)
@@ -161,21 +170,9 @@ impl Names<'_> {
 
     /// None if `name` is not a coordinate at all.
     pub fn coordinate(&mut self, name: &str, span: Span) -> Option<Checked<Typed>> {
-        let (column, row) = parse_coordinate(name)
-            .filter(|_| !self.lookup.program.maps.is_empty() && !self.lookup.is_table)?;
-        let could_be_on = |map: &Map| {
-            let Layout::Grid(grid) = &map.layout else { return false };
-            grid.cells.is_empty()
-                || grid.cells.iter().any(|cell| (cell.column, cell.row) == (column, row))
-        };
-        Some(if self.lookup.program.maps.iter().any(could_be_on) {
-            Ok(Typed::new(Op::Coordinate { column, row }, Type::Place, span))
-        } else {
-            let hint =
-                "columns are lettered from A on the left, and rows numbered from 1 at the top";
-            let message = format!("{name} is not on the map");
-            self.lookup.errors.refuse(Code::UnknownName, span, &message, hint)
-        })
+        let Lookup { program, errors, is_table, .. } = self.lookup;
+        let name = Coordinate::parse(name).filter(|_| !program.maps.is_empty() && !is_table)?;
+        Some(coordinates::cell(program, errors, name, span))
     }
 
     fn unknown_name(&mut self, name: &str, span: Span) -> Reported {

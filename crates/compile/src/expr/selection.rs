@@ -178,7 +178,13 @@ impl ExprChecker<'_, '_> {
             }
             return Ok(conditions);
         }
-        let place = self.expr_as(at, Type::Place)?;
+        let place = self.expr(at, Some(&Type::Place.into()))?;
+        if !self.draft.is_table && place.is(&Type::Place.list()) {
+            let is_among = Op::Contains(Box::new([about_source(Type::Place, self)?, place.expr]));
+            conditions.push(Expr::new(is_among, Type::Bool, at.span));
+            return Ok(conditions);
+        }
+        let place = self.types().convert(place, Type::Place)?;
         match &mut units {
             Some(units) => units.at = Some(place),
             None if self.draft.is_table => {

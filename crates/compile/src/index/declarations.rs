@@ -109,6 +109,10 @@ impl Recorder {
                     let title = entry.title.as_ref().map_or("", |title| &title.text);
                     self.member(Space::Global, Sort::Place, name, signature, title);
                 }
+                for ast::Region { name, doc, .. } in &map.regions {
+                    let signature = format!("region {}", name.text);
+                    self.member(Space::Global, Sort::Place, name, signature, doc);
+                }
             }
             _ => {}
         }
@@ -238,6 +242,7 @@ fn named(kind: &D) -> (Sort, &[Name]) {
         | D::Setup(ast::Setup { name: Some(name), .. })
         | D::RandomEvent(ast::RandomEvent { name, .. })
         | D::Modifier(ast::Modifier { name, .. })
+        | D::Schedule(ast::Schedule { name, .. })
         | D::Points(ast::Points { name, .. })
         | D::Grades(ast::Grades { name, .. }) => (Sort::Rule, name),
         _ => return (Sort::Section, &[]),

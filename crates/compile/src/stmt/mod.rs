@@ -159,6 +159,10 @@ impl<'a> StmtChecker<'_, 'a> {
                 let unit = exprs.expr_as(unit, Type::Unit);
                 let to = if by.is_some() { exprs.site(to) } else { exprs.expr_as(to, &position) };
                 let by = by.as_ref().map(|name| exprs.lookup().movement_named(name)).transpose();
+                let distance = match (by, allowance) {
+                    (Ok(Some(by)), Some(most)) => exprs.draft.allowance_type(by, most.span),
+                    _ => distance,
+                };
                 let allowance = exprs.optional(allowance.as_ref(), &distance);
                 Ok(Act::Move { unit: unit?, to: to?, by: by?, allowance: allowance? })
             }

@@ -108,12 +108,11 @@ pub fn starting_values(sheet: Sheet<'_>, map: &Map) -> Markup {
         let values: Vec<_> = entry.values.iter().filter(belongs).cloned().collect();
         let values = in_a_line(&stats(sheet, &values, |_| true));
         let name = entry.title.clone().or(entry.name.map(|name| spaced(&program[name])));
-        let cells = match &map.layout {
-            Layout::Grid(grid) if grid.links.is_none() => &grid.cells[..],
-            _ => &[],
-        };
-        let cells = cells.iter().filter(|cell| cell.entry as usize == index);
-        let cells = cells.map(|it| scn_space::grid::coordinate(it.column.into(), it.row.into()));
+        let grid = map.grid().filter(|grid| grid.links.is_none());
+        let cells = grid.into_iter().flat_map(|grid| {
+            let cells = grid.cells.iter().filter(|cell| cell.entry as usize == index);
+            cells.map(|&cell| grid.name_of(cell))
+        });
         let cells = cells.collect::<Vec<_>>().join(", ");
         (!values.is_empty() && (name.is_some() || !cells.is_empty())).then(|| {
             html! {

@@ -93,7 +93,8 @@ fn triggers(sheet: Sheet<'_>) -> Vec<Detail> {
         };
         Some(Detail { rule: handler.rule, title, note, steps: words.steps(block, false) })
     };
-    sheet.program.handlers.iter().filter_map(detail).collect()
+    let is_no_schedule = |it: &&Handler| sheet.program[it.rule].class != RuleClass::Schedule;
+    sheet.program.handlers.iter().filter(is_no_schedule).filter_map(detail).collect()
 }
 
 fn terms(sheet: Sheet<'_>) -> Vec<Detail> {
@@ -132,6 +133,6 @@ pub fn function_steps(words: &Words<'_>, function: &Function) -> Vec<Step> {
             vec![Step::plain(if is_claim { format!("yes, if {text}") } else { text })]
         }
         FunctionBody::Block(block) => words.steps(block, false),
-        FunctionBody::Table(_) => Vec::new(),
+        FunctionBody::Table(_) | FunctionBody::Matrix(_) => Vec::new(),
     }
 }

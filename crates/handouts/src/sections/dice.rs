@@ -4,8 +4,10 @@ use maud::{Markup, html};
 use num_rational::BigRational;
 use num_traits::ToPrimitive as _;
 use scn_ir::*;
+use scn_playtest::odds::Odds;
 
 use super::details::function_steps;
+use super::tabulated;
 use crate::layout::{inline, section, steps, table};
 use crate::sheet::Sheet;
 use crate::survey::About;
@@ -44,6 +46,11 @@ fn roll(sheet: Sheet<'_>, function: &Function) -> Markup {
     let body = match &function.body {
         FunctionBody::Table(results) => {
             rows(sheet, &words, rule, results, |value| inline(&capitalised(&words.of(value))))
+        }
+        FunctionBody::Matrix(matrix) => {
+            let odds = row_odds(sheet, rule, &matrix.rows);
+            let of_row = odds.map(|odds| move |index| chance_of_row(odds, index));
+            tabulated::matrix(sheet, rule, of_row.as_ref().map(|it| it as _))
         }
         _ => html! { (steps(&function_steps(&words, function))) (spread(sheet, function)) },
     };
@@ -90,25 +97,32 @@ fn rows<T>(
     results: &Table<T>,
     result: impl Fn(&T) -> Markup,
 ) -> Markup {
-    let mut nodes = Vec::new();
-    let inputs = results.by.iter().chain(results.rows.iter().flat_map(|row| &row.when));
-    inputs.for_each(|expr| expr.walk(&mut |node| nodes.push(node)));
-    let odds = sheet.facts.answers.odds(About::Row(rule)).filter(|_| is_understood(sheet, nodes));
+    let odds = row_odds(sheet, rule, results);
     let live = results.rows.iter().enumerate().filter(|(_, row)| sheet.is_live(row.rule));
     let rows = live.map(|(index, row)| {
         html! {
             td.key { (inline(&words.heading(row))) }
             td { (result(&row.result)) }
-            @if let Some(odds) = odds {
-                @let outcome = odds.outcomes.iter().find(|it| it.value == index.to_string());
-                (chance(outcome.map(|outcome| &outcome.chance)))
-            }
+            @if let Some(odds) = odds { (chance_of_row(odds, index)) }
         }
     });
     let by = results.by.as_ref().map_or("Case".to_owned(), |by| words.of(by));
     let by = by.strip_prefix("the ").map_or(by.clone(), capitalised);
     let headings = [by.as_str(), "Result", "Chance"];
     table(&headings[..if odds.is_some() { 3 } else { 2 }], rows)
+}
+
+/// Which row applies, if play has no bearing on that.
+fn row_odds<'a, T>(sheet: Sheet<'a>, rule: RuleId, table: &Table<T>) -> Option<&'a Odds> {
+    let mut nodes = Vec::new();
+    let inputs = table.by.iter().chain(table.rows.iter().flat_map(|row| &row.when));
+    inputs.for_each(|expr| expr.walk(&mut |node| nodes.push(node)));
+    sheet.facts.answers.odds(About::Row(rule)).filter(|_| is_understood(sheet, nodes))
+}
+
+fn chance_of_row(odds: &Odds, index: usize) -> Markup {
+    let outcome = odds.outcomes.iter().find(|it| it.value == index.to_string());
+    chance(outcome.map(|outcome| &outcome.chance))
 }
 
 fn chance(chance: Option<&BigRational>) -> Markup {

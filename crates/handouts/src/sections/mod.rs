@@ -8,4 +8,5 @@ pub mod records;
 pub mod secrets;
 pub mod setting;
 pub mod special;
+pub mod tabulated;
 pub mod victory;

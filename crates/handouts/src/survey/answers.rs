@@ -35,6 +35,7 @@ impl Answers {
             match &function.body {
                 _ if !live.rules.contains(&function.rule) => {}
                 FunctionBody::Table(table) => asking.rows(function.rule, table),
+                FunctionBody::Matrix(matrix) => asking.rows(function.rule, &matrix.rows),
                 _ if program[function.rule].class == RuleClass::Roll => {
                     let call = Op::Call(FunctionId::new(index), Vec::new());
                     let call = Expr::new(call, function.result.clone(), Span::default());

@@ -92,6 +92,11 @@ impl Search<'_> {
                 FunctionBody::Value(value) => self.exprs([value]),
                 FunctionBody::Block(block) => self.block(block),
                 FunctionBody::Table(table) => self.table(table, |this, it| this.exprs([it])),
+                FunctionBody::Matrix(matrix) => {
+                    self.table(&matrix.columns, |_, _| {});
+                    self.exprs(&matrix.shift);
+                    self.table(&matrix.rows, |this, results| this.exprs(results));
+                }
             }
         }
         let bodies = (program.events.iter().map(|it| (it.rule, &None, &it.body)))

@@ -107,6 +107,9 @@ impl Words<'_> {
                 "in an area, count this percentage of the distance: {}",
                 words.of(&movement.cost)
             ),
+            false if movement.pricing() == Pricing::Fractional => {
+                format!("a step costs {}", words.of(&movement.cost))
+            }
             false => format!("a step costs {}, and at least 1", words.of(&movement.cost)),
         };
         let lines = [

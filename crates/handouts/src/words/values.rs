@@ -191,6 +191,7 @@ impl Words<'_> {
         let pattern = match builtin {
             B::Team(id) => return format!("the {}", spaced(&self.program[id].name)),
             B::Rival => return owned("rival"),
+            B::Region(name) => return spaced(self.program.place_title(name)),
             B::Score => return owned("score"),
             B::GradeOf => return owned("grade"),
             B::PlayerOf => return owned("player"),

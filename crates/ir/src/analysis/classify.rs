@@ -58,7 +58,7 @@ pub fn classify(program: &Program, fields: &[FieldUse], node: Node<'_>) -> (Effe
 /// What calling a function does, apart from the nodes of its body.
 pub fn of_entering(program: &Program, function: &Function) -> Effects {
     match function.body {
-        FunctionBody::Table(_) => Effects::COUNTS | Effects::FAILS,
+        FunctionBody::Table(_) | FunctionBody::Matrix(_) => Effects::COUNTS | Effects::FAILS,
         FunctionBody::Value(_) | FunctionBody::Block(_)
             if program[function.rule].class == RuleClass::Definition =>
         {
@@ -92,7 +92,7 @@ fn of_op(program: &Program, fields: &[FieldUse], op: &Op) -> (Effects, Option<Li
         Op::Otherwise(_) => NO_EFFECTS,
         Op::Known(slot) => read(slot) | Effects::READS_KNOWLEDGE | Effects::READS_FIELDS,
         Op::KindValue(_, kind) => needs(kind),
-        Op::NamedPlace(_) | Op::Coordinate { .. } => Effects::READS_MAP,
+        Op::NamedPlace(_) | Op::Coordinate(_) => Effects::READS_MAP,
         Op::Math(math, _) => of_math(*math),
         Op::Is(value, _) if value.ty == Type::Unit => Effects::READS_KIND,
         Op::Is(..) => Effects::READS_MAP,

@@ -111,6 +111,10 @@ impl<'a> Vocabulary<'a> {
             Op::NamedPlace(name) => program.maps.iter().any(|map| {
                 self.has_rule(map.rule) && map.legend.iter().any(|it| it.name == Some(*name))
             }),
+            Op::Builtin(Builtin::Region(name), _) => program
+                .maps
+                .iter()
+                .any(|map| self.has_rule(map.rule) && map.region(*name).is_some()),
             Op::Is(_, kind) => has_kind(kind),
             Op::Call(id, _) => self.has_rule(program[*id].rule),
             Op::Select(selection) => match &selection.source {

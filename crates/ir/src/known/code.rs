@@ -67,6 +67,8 @@ impl<'a> Censor<'a> {
         }
         copy.handlers.retain(|handler| knows(handler.rule));
         copy.handlers.iter_mut().for_each(|handler| self.reaction(&mut handler.reaction));
+        copy.schedules.retain(|schedule| knows(schedule.rule));
+        copy.schedules.iter_mut().for_each(|schedule| self.schedule(schedule));
         copy.modifiers.retain(|modifier| knows(modifier.rule));
         copy.grades.retain(|grades| knows(grades.rule));
         copy.measures.retain(|measure| knows(measure.rule));
@@ -128,8 +130,19 @@ impl<'a> Censor<'a> {
                 *body = FunctionBody::Block(Vec::new())
             }
             FunctionBody::Block(block) => self.block(block),
-            FunctionBody::Value(_) | FunctionBody::Table(_) => {}
+            FunctionBody::Value(_) | FunctionBody::Table(_) | FunctionBody::Matrix(_) => {}
         }
+    }
+
+    /// Only its own side is told of units that come hidden or masked.
+    fn schedule(&self, schedule: &mut Schedule) {
+        let is_owner = self.clearance.sides.contains(&schedule.side);
+        let may_know =
+            |kind: &Kind| self.vocabulary.has_rule(kind.rule) && (is_owner || !kind.is_concealed());
+        for arrival in &mut schedule.arrivals {
+            arrival.units.retain(|(_, kind)| may_know(&self.whole[*kind]));
+        }
+        schedule.arrivals.retain(|arrival| !arrival.units.is_empty());
     }
 
     fn reaction(&mut self, reaction: &mut Reaction) {
@@ -200,7 +213,9 @@ impl<'a> Censor<'a> {
         let Expr { op, ty, span } = expr;
         let (math, both) = match op {
             Op::And(both) => (None, both),
-            Op::Math(math @ (Math::Add | Math::Scale), both) => (Some(math), both),
+            Op::Math(math @ (Math::Add | Math::AddFractions | Math::Scale), both) => {
+                (Some(math), both)
+            }
             op => return (!self.hides(span)).then_some(Expr { op, ty, span }),
         };
         match both.map(|term| self.terms(term)) {

@@ -40,7 +40,14 @@ pub(super) fn keep_what_is_used(copy: &mut Program, censor: &Censor<'_>) {
         .map(|(_, value)| value)
         .chain(copy.fields.iter().flat_map(|field| &field.default));
     values.for_each(|value| value.walk(&mut visit));
-    let places = legends().filter_map(|entry| entry.name).map(PlaceNameId::index).collect();
+    for arrival in copy.schedules.iter().flat_map(|schedule| &schedule.arrivals) {
+        let counts = arrival.units.iter().map(|(count, _)| count);
+        let parts = arrival.turns.iter().chain(&arrival.when).chain(&arrival.place).chain(counts);
+        parts.for_each(|part| part.walk(&mut visit));
+    }
+    let regions = copy.maps.iter().flat_map(Map::regions).map(|region| region.name);
+    let places =
+        legends().filter_map(|it| it.name).chain(regions).map(PlaceNameId::index).collect();
 
     clear_all_but(&texts, copy.texts.iter_mut());
     clear_all_but(&places, copy.place_names.iter_mut());

@@ -87,8 +87,10 @@ fn check_map(map: &Map) -> Result<(), String> {
                 in_legend(side.entry)
                     && side.between.iter().all(|&c| (c as usize) < grid.cells.len())
             };
-            let sound =
-                grid.cells.iter().all(sound_cell) && grid.hexsides.iter().all(sound_hexside);
+            let mut in_regions = grid.regions.iter().flat_map(|region| &region.cells);
+            let sound = in_regions.all(|&cell| (cell as usize) < grid.cells.len())
+                && grid.cells.iter().all(sound_cell)
+                && grid.hexsides.iter().all(sound_hexside);
             let is_small = grid.links.is_none() || grid.cells.len() <= scn_space::grid::MAX_AREAS;
             require(sound && is_small, "a map's grid does not hold together")
         }

@@ -1,7 +1,9 @@
 //! The map in use, as one reader knows it.
 
 use scn_bytecode::Board;
-use scn_ir::{Layout, Map};
+use scn_ir::{Layout, Map, Region};
+use scn_space::coordinates::Notation;
+use scn_space::grid::Tiling;
 use scn_space::table::Feature;
 
 use super::state::{Appearance, KnownState};
@@ -37,8 +39,18 @@ impl<'s, 'a> KnownMap<'s, 'a> {
         &self.map.title
     }
 
-    pub fn is_hexes(&self) -> bool {
-        self.board.grid.is_hexes()
+    pub fn tiling(&self) -> Tiling {
+        self.board.grid.tiling()
+    }
+
+    pub fn notation(&self) -> Notation {
+        self.board.notation
+    }
+
+    /// Each with its name.
+    pub fn regions(&self) -> impl Iterator<Item = (&'a str, &'a Region)> {
+        let program = &*self.state.rules.program;
+        self.map.regions().iter().map(|region| (program[region.name].as_str(), region))
     }
 
     /// On a map of areas: the pairs of places that are linked.

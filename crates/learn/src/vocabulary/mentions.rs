@@ -136,7 +136,7 @@ impl<'a> Reader<'a> {
             raise(&mut entry.or_insert((expr.ty.clone(), 0.0)).1, weight);
         };
         match &expr.op {
-            Op::Coordinate { .. } => site(),
+            Op::Coordinate(_) | Op::Builtin(Builtin::Region(_), _) => site(),
             Op::Builtin(Builtin::Edge | Builtin::Table(Geometry::Point), parts)
                 if is_fixed(parts) =>
             {

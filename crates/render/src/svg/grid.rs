@@ -3,21 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use scn_engine::{MapView, PlaceView, UnitView};
-use scn_space::grid::coordinate;
 
 use super::labels::{Labeller, Lettering};
-use super::lattice::{Lattice, Tiling};
+use super::lattice::{Lattice, ROOMY_CELL, Tiling};
 use super::style::{FAINT_INK, INK};
 use super::terrain::{Brush, houses, network};
-use super::textures::surface;
 use super::token::{self, Figure, Token};
-use super::xml::{Drawing, Element, group, line, shape, text};
+use super::xml::{Drawing, Element, group, line, shape};
+use super::{coordinates, regions};
 use crate::forces::{Force, is_unique, tally};
 use crate::geometry::{Outline, Rect, Xy, xy};
 use crate::look::{Look, Paint};
-
-/// In smaller cells there is no room for a coordinate.
-const ROOMY_CELL: f64 = 56.0;
 
 type Painted<'a> = (&'a PlaceView, Paint);
 type Stack<'a> = Vec<(Token<'a>, &'a UnitView)>;
@@ -39,7 +35,8 @@ pub fn draw(map: &MapView, paints: &[Paint], forces: &[Force<'_>], brush: &mut B
         group().fill("none").stroke("#8d8a70", 1.0).children(borders),
         draw_hexsides(&lattice, &hexsides),
         group().children(towns),
-        coordinates(&lattice, &cells),
+        regions::draw(&lattice, map),
+        coordinates::draw(&lattice, map, &cells),
         units_and_labels(&lattice, map, forces),
     ]);
     Drawing { picture, size: lattice.size() + xy(0.0, 8.0) }
@@ -72,33 +69,6 @@ fn draw_hexsides(lattice: &Lattice, hexsides: &[Painted<'_>]) -> Element {
 
     let weight = (lattice.pitch / 22.0).max(2.5);
     network(&stretches, weight)
-}
-
-fn coordinates(lattice: &Lattice, cells: &[Painted<'_>]) -> Element {
-    if matches!(lattice.tiling, Tiling::Areas { .. }) {
-        return group();
-    }
-    let mut marks = Vec::new();
-    for column in 0..lattice.columns {
-        let at = xy(lattice.centre((column, 0)).x, -7.0);
-        marks.push(text(at, 12.0, coordinate(column, 0).trim_end_matches('1')));
-    }
-    for row in 0..lattice.rows {
-        marks.push(text(xy(-14.0, lattice.centre((0, row)).y + 4.0), 12.0, &(row + 1).to_string()));
-    }
-    // The columns of hexes zigzag, and are hard to follow from the margin.
-    if lattice.tiling == Tiling::Hexes && lattice.pitch >= ROOMY_CELL {
-        for &(place, paint) in cells {
-            let [(column, row)] = place.cells[..] else { continue };
-            let at = lattice.centre((column, row)) - xy(0.0, lattice.side() * 0.66);
-            let mark = text(at, 9.0, &coordinate(column, row));
-            marks.push(match surface(paint) {
-                (fill, _, Some(_)) => mark.fill(INK).stroke(fill, 5.0).set("paint-order", "stroke"),
-                _ => mark,
-            });
-        }
-    }
-    group().fill(FAINT_INK).centred().children(marks)
 }
 
 /// Place by place. No token's radius is over `largest`, which is a share of a cell's width.

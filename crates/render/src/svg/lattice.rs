@@ -8,12 +8,13 @@ const SQRT_3: f64 = 1.732_050_807_568_877_2;
 /// The most pixels that a map takes each way, unless its cells would be too small.
 const ROOM: f64 = 1200.0;
 const SMALLEST_CELL: f64 = 32.0;
+/// In smaller cells there is no room for a coordinate.
+pub const ROOMY_CELL: f64 = 56.0;
 /// The room round a map of areas for their names.
 const AREA_MARGIN: Xy = xy(90.0, 70.0);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tiling {
-    /// They stand on a point, and odd rows are set half a hex to the east.
     Hexes,
     Squares,
     /// Discs with room between them for links. `step` is the pixels from one column to the next.
@@ -26,8 +27,11 @@ pub struct Lattice {
     pub tiling: Tiling,
     pub columns: i32,
     pub rows: i32,
-    /// The width of a cell, in pixels.
+    /// The width of a cell from side to side, in pixels.
     pub pitch: f64,
+    /// The hexes have flat tops. They are laid out as pointed ones, with east and south exchanged.
+    pub is_flat: bool,
+    shifts_first: bool,
 }
 
 impl Lattice {
@@ -36,16 +40,23 @@ impl Lattice {
         let columns = cells().map(|cell| cell.0 + 1).max().unwrap_or(1);
         let rows = cells().map(|cell| cell.1 + 1).max().unwrap_or(1);
         let fitting = ROOM / f64::from(columns.max(rows));
+        let smallest = if map.numbered_from.is_some() { ROOMY_CELL } else { SMALLEST_CELL };
         let (tiling, pitch) = match (&map.links, map.hexes) {
             (Some(_), _) => {
                 let nearest = closest_pair(map);
                 let step = fitting.clamp(2.0 * SMALLEST_CELL / nearest, 190.0 / nearest);
                 (Tiling::Areas { step }, (0.6 * step * nearest).min(100.0))
             }
-            (None, true) => (Tiling::Hexes, fitting.clamp(SMALLEST_CELL, 124.0)),
-            (None, false) => (Tiling::Squares, fitting.clamp(SMALLEST_CELL, 84.0)),
+            (None, true) => (Tiling::Hexes, fitting.clamp(smallest, 124.0)),
+            (None, false) => (Tiling::Squares, fitting.clamp(smallest, 84.0)),
         };
-        Self { tiling, columns, rows, pitch }
+        let (is_flat, shifts_first) = (map.flat_topped, map.shifts_first);
+        Self { tiling, columns, rows, pitch, is_flat, shifts_first }
+    }
+
+    /// From the page to the layout of pointed hexes, or back.
+    fn turned(&self, at: Xy) -> Xy {
+        if self.is_flat { xy(at.y, at.x) } else { at }
     }
 
     /// The length of a hexside.
@@ -60,7 +71,10 @@ impl Lattice {
     pub fn size(&self) -> Xy {
         let (columns, rows) = (f64::from(self.columns), f64::from(self.rows));
         match self.tiling {
-            Tiling::Hexes => xy((columns + 0.5) * self.pitch, (1.5 * rows + 0.5) * self.side()),
+            Tiling::Hexes => {
+                let Xy { x: along, y: lines } = self.turned(xy(columns, rows));
+                self.turned(xy((along + 0.5) * self.pitch, (1.5 * lines + 0.5) * self.side()))
+            }
             Tiling::Squares => xy(columns, rows) * self.pitch,
             Tiling::Areas { step } => xy(columns - 1.0, rows - 1.0) * step + AREA_MARGIN * 2.0,
         }
@@ -70,7 +84,12 @@ impl Lattice {
         let (east, south) = (f64::from(column), f64::from(row));
         match self.tiling {
             Tiling::Hexes => {
-                xy((east + 0.5 + south % 2.0 / 2.0) * self.pitch, (1.5 * south + 1.0) * self.side())
+                let Xy { x: along, y: line } = self.turned(xy(east, south));
+                let shift = if (line % 2.0 == 0.0) == self.shifts_first { 0.5 } else { 0.0 };
+                self.turned(xy(
+                    (along + 0.5 + shift) * self.pitch,
+                    (1.5 * line + 1.0) * self.side(),
+                ))
             }
             Tiling::Squares => xy(east + 0.5, south + 0.5) * self.pitch,
             Tiling::Areas { step } => xy(east, south) * step + AREA_MARGIN,
@@ -96,7 +115,8 @@ impl Lattice {
 
     pub fn cell(&self, place: &PlaceView) -> Outline {
         let centre = self.middle(place);
-        let corner = |index| centre + Xy::heading(60.0 * f64::from(index)) * self.side();
+        let corner =
+            |index| centre + self.turned(Xy::heading(60.0 * f64::from(index))) * self.side();
         match self.tiling {
             Tiling::Hexes => Outline::Polygon((0..6).map(corner).collect()),
             Tiling::Squares => {

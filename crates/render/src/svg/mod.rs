@@ -3,10 +3,12 @@
 //! It has no scripts, style sheets or links, so it can be shown anywhere or put inside a web page.
 
 mod board;
+mod coordinates;
 mod grid;
 mod labels;
 mod lattice;
 mod legend;
+mod regions;
 mod style;
 mod table;
 mod terrain;

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use scn_engine::{MapView, UnitView};
-use scn_space::grid::coordinate;
 
 use super::canvas::Canvas;
 use super::wrap::wrapped;
@@ -16,9 +15,16 @@ const MARGIN: usize = 4;
 /// The map and its key.
 pub fn draw(map: &MapView, forces: &[Force<'_>]) -> Vec<String> {
     let down = if map.places.iter().any(|place| place.cells.len() > 1) { 2 } else { 1 };
-    let centre = |&(column, row): &(i32, i32)| {
-        let stagger = if map.hexes && row % 2 == 1 { PITCH / 2 } else { 0 };
-        (MARGIN + 1 + column as usize * PITCH + stagger, 1 + row as usize * down)
+    let (tiling, notation) = (map.tiling(), map.notation());
+    let centre = |&cell: &(i32, i32)| {
+        let (along, (column, row)) =
+            (tiling.centre(cell).0 as usize, (cell.0 as usize, cell.1 as usize));
+        let (x, y) = match (map.hexes, map.flat_topped) {
+            (true, true) => (column * PITCH, along),
+            (true, false) => (along * PITCH / 2, row),
+            (false, _) => (column * PITCH, row),
+        };
+        (MARGIN + 1 + x, 1 + y * down)
     };
     let holders = holders(forces);
     let mut canvas = Canvas::default();
@@ -34,8 +40,8 @@ pub fn draw(map: &MapView, forces: &[Force<'_>]) -> Vec<String> {
             None => canvas.put(x, y, &place.symbol),
         }
         if let [(column, row)] = place.cells[..] {
-            canvas.put(centre(&(column, 0)).0, 0, coordinate(column, 0).trim_end_matches('1'));
-            canvas.put(0, y, &format!("{:>3}", row + 1));
+            canvas.put(centre(&(column, 0)).0, 0, &notation.column(column));
+            canvas.put(0, centre(&(0, row)).1, &format!("{:>3}", notation.row(row)));
         }
     }
     [canvas.into_lines(), wrapped("", key(map))].concat()
@@ -68,8 +74,8 @@ fn key(map: &MapView) -> Vec<String> {
     for named in [false, true] {
         for place in map.places.iter().filter(|place| place.is_named == named) {
             let entry = match place.cells[..] {
-                [(column, row)] if named => {
-                    format!("{} {} ({})", place.symbol, place.name, coordinate(column, row))
+                [cell] if named => {
+                    format!("{} {} ({})", place.symbol, place.name, map.notation().name(cell))
                 }
                 _ => format!("{} {}", place.symbol, place.terrain),
             };

@@ -3,11 +3,13 @@
 mod areas;
 mod canvas;
 mod grid;
+mod regions;
 mod table;
 mod wrap;
 
 use scn_engine::View;
 
+pub use self::regions::extents;
 use self::wrap::wrapped;
 use crate::forces::{Force, forces};
 
@@ -22,6 +24,7 @@ pub fn draw(view: &View) -> Vec<String> {
     };
     let mut lines = vec![map.title.clone()];
     lines.extend(picture);
+    lines.extend(regions::list(map));
     for force in &forces {
         let heading = format!("[{}] {}: ", force.letter, force.title());
         lines.extend(wrapped(&heading, list_units(force)));

@@ -60,9 +60,16 @@ export function spotOf(value) {
   return typeof value === "number" ? tokenOf(value)?.at : siteOf(value)?.middle;
 }
 
+/** A name hides a hex's number, which players go by too. @param {PlaceView} place */
+function hexNumber({ cells }) {
+  const first = shown().map?.numbered_from;
+  if (!first || cells.length !== 1) return "";
+  return ` (${cells[0].map((at, axis) => String(at + first[axis]).padStart(2, "0")).join("")})`;
+}
+
 /** @param {PlaceView} place */
 export function placeTitle(place) {
-  if (place.is_named) return spaced(place.title);
+  if (place.is_named) return spaced(place.title) + hexNumber(place);
   return place.cells.length === 1 ? `${place.name}, ${place.terrain}` : place.terrain;
 }
 

@@ -97,7 +97,10 @@ function distance(from, to) {
   );
   if (!map?.hexes)
     return `${Math.abs(x2 - x1)} across, ${Math.abs(y2 - y1)} ${y2 < y1 ? "up" : "down"}`;
-  const [slant, down] = [x2 - (y2 >> 1) - (x1 - (y1 >> 1)), y2 - y1];
+  // Flat-topped hexes are pointed ones with their columns and rows exchanged.
+  const [along1, line1, along2, line2] = map.flat_topped ? [y1, x1, y2, x2] : [x1, y1, x2, y2];
+  const drift = (/** @type {number} */ line) => (line + Number(map.shifts_first)) >> 1;
+  const [slant, down] = [along2 - drift(line2) - (along1 - drift(line1)), line2 - line1];
   const hexes = Math.max(Math.abs(slant), Math.abs(down), Math.abs(slant + down));
   return hexes === 1 ? "1 hex" : `${hexes} hexes`;
 }

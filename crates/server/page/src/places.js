@@ -1,4 +1,4 @@
-// The state of the named places of a grid: who holds each, and what has befallen it.
+// The state of the places of a grid: who holds each, and what has befallen a named one.
 
 import { isTable, places, scale, siteOf } from "./board.js";
 import { drawn, s } from "./dom.js";
@@ -9,14 +9,15 @@ import { spaced } from "./words.js";
 export function placeStates() {
   if (isTable()) return [];
   return places()
-    .filter((place) => place.is_named)
-    .map(({ name, fields }) => {
+    .filter((place) => place.is_named || place.fields.holder)
+    .map(({ name, fields, is_named }) => {
       const site = siteOf(name);
       if (!site) return null;
       const [x, y] = site.middle;
-      const holder = shown().liveries.find(({ side }) => Object.values(fields).includes(side));
+      const sides = "holder" in fields ? [fields.holder] : Object.values(fields);
+      const holder = shown().liveries.find(({ side }) => sides.includes(side));
       const flags = Object.keys(fields)
-        .filter((field) => fields[field] === true)
+        .filter((field) => is_named && fields[field] === true)
         .map(spaced);
       const corner = `translate(${x + scale() * 0.42} ${y - scale() * 0.3})scale(${scale() / 90})`;
       return [

@@ -10,7 +10,7 @@ import { capital, counted, grouped, paragraphs, spaced } from "./words.js";
 /** The classes of rule under each heading. Any other class is a special rule. @type {[string, string[]][]} */
 const CHAPTERS = [
   ["Victory", ["ending", "points", "points_row", "award", "grades", "winner"]],
-  ["The turn", ["setup", "turn", "phase"]],
+  ["The turn", ["setup", "schedule", "turn", "phase"]],
   ["Actions", ["action"]],
   ["Dice and tables", ["roll", "table", "row"]],
   ["Special rules", []],
@@ -120,9 +120,9 @@ export function rules() {
     );
     return chapter(
       title,
-      found.map(({ name, doc }) => [
+      found.map(({ name, doc, table }) => [
         h("dt", {}, capital(spaced(name))),
-        h("dd", {}, paragraphs(doc)),
+        h("dd", {}, paragraphs(doc), table && tabulated(table)),
       ]),
     );
   });
@@ -152,6 +152,21 @@ export function rules() {
     }),
     chapters.some(Boolean) ? chapters : h("p.faint", {}, "No rule that you know of mentions that."),
   ];
+}
+
+/** A table with two axes, or a schedule. @param {Tabulation} table */
+function tabulated({ headings, rows, note }) {
+  const head = headings.map((words) => h("th", { scope: "col" }, words));
+  const body = rows.map(([heading, ...entries]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, heading),
+      entries.map((words) => h("td", {}, words)),
+    ),
+  );
+  const table = h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
+  return [h("div.tabulated", { tabindex: 0 }, table), h("p.faint", {}, note)];
 }
 
 /** @param {string} title @param {HTMLElement[][]} entries */

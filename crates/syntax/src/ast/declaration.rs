@@ -61,6 +61,7 @@ pub enum DeclarationKind {
         blocked: Expr,
     },
     Map(Map),
+    Schedule(super::Schedule),
     Setup(Setup),
     Turn(Vec<Invocation>),
     Phase(Phase),
@@ -184,6 +185,7 @@ pub enum FunctionBody {
     Value(Expr),
     Block(Block),
     Table { by: Expr, rows: Vec<Row<Expr>> },
+    Matrix(Box<super::Matrix>),
 }
 
 #[derive(Clone, Debug)]

@@ -9,6 +9,43 @@ pub struct Map {
     pub ground: Ground,
     /// On an open table, an entry for each piece, set of walls and opening.
     pub legend: Vec<LegendEntry>,
+    pub regions: Vec<Region>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub doc: String,
+    pub name: Name,
+    pub title: Option<Name>,
+    pub extents: Vec<Extent>,
+}
+
+/// Each name is a coordinate, or that of a place.
+#[derive(Clone, Debug)]
+pub enum Extent {
+    Cell(Name),
+    /// The columns and rows from one corner to the other.
+    Block(Name, Name),
+    Around {
+        reach: i64,
+        centre: Name,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cells {
+    Squares,
+    /// Pointed, with the second row set in however they are drawn.
+    Hexes,
+    PointedHexes,
+    FlatHexes,
+}
+
+impl Cells {
+    /// Whether the drawing says which rows or columns are shifted.
+    pub fn has_stagger_as_drawn(self) -> bool {
+        matches!(self, Self::PointedHexes | Self::FlatHexes)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -36,8 +73,10 @@ pub struct Link {
 
 #[derive(Clone, Debug)]
 pub struct Grid {
-    pub hexes: bool,
+    pub cells: Cells,
     pub with_hexsides: bool,
+    /// If the cells are numbered, the number of the top left one.
+    pub first_number: Option<Name>,
     /// The rows of the drawing, without the `|` before each.
     pub drawing: Vec<Name>,
 }

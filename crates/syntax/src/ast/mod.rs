@@ -3,13 +3,17 @@
 mod declaration;
 mod expression;
 mod map;
+mod matrix;
 mod member;
+mod schedule;
 mod statement;
 
 pub use declaration::*;
 pub use expression::*;
 pub use map::*;
+pub use matrix::*;
 pub use member::*;
+pub use schedule::*;
 pub use statement::*;
 
 use scn_diagnostic::{Diagnostic, Span};

@@ -65,6 +65,7 @@ impl Builder {
             Rule::sight => {
                 D::Sight { obstacle: parts.parameter()?, blocked: self.when(parts.skip())? }
             }
+            Rule::schedule => D::Schedule(super::schedule::schedule(self, parts)),
             Rule::map => D::Map(map::map(self, parts)),
             Rule::setup => D::Setup(Setup {
                 name: parts.optional_name(Rule::plain_text),

@@ -56,7 +56,7 @@ impl Builder {
 
     pub(super) fn expr_of(&mut self, node: Node<'_>) -> Expr {
         match node.rule() {
-            Rule::value => self.value(node),
+            Rule::value | Rule::term => self.value(node),
             Rule::query => self.query(node),
             Rule::mapped => self.mapped(node),
             _ => self.expr(&mut Parts::of(node)),
@@ -206,7 +206,7 @@ impl Builder {
         Expr { kind: ExprKind::Text(pieces.collect()), span }
     }
 
-    fn decimal(&mut self, text: &str, span: Span) -> Decimal {
+    pub(super) fn decimal(&mut self, text: &str, span: Span) -> Decimal {
         let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
         Decimal {
             digits: self.number(&format!("{whole}{fraction}"), span),

@@ -9,28 +9,44 @@ use crate::tree::Node;
 
 pub fn map(values: &mut Builder, parts: &mut Parts<'_>) -> Map {
     let (name, title) = (parts.name(), parts.optional_name(Rule::plain_text));
-    let mut builder = MapBuilder { values, legend: Vec::new() };
+    let mut builder = MapBuilder { values, legend: Vec::new(), regions: Vec::new() };
     let ground = match parts.skip().peek() {
         Some(Rule::value) => Ground::Table(builder.open_table(parts)),
         Some(Rule::k_areas) => Ground::Areas(builder.areas(parts.skip())),
         _ => Ground::Grid(builder.grid(parts)),
     };
-    Map { name, title, ground, legend: builder.legend }
+    Map { name, title, ground, legend: builder.legend, regions: builder.regions }
 }
 
 struct MapBuilder<'b> {
     values: &'b mut Builder,
     legend: Vec<LegendEntry>,
+    regions: Vec<Region>,
 }
 
 impl MapBuilder<'_> {
     fn grid(&mut self, parts: &mut Parts<'_>) -> Grid {
+        let cells = match parts.next().map(Node::rule) {
+            Some(Rule::k_flat) => Cells::FlatHexes,
+            Some(Rule::k_pointed) => Cells::PointedHexes,
+            Some(Rule::k_hexes) => Cells::Hexes,
+            _ => Cells::Squares,
+        };
+        parts.has(Rule::k_hexes);
         let mut grid = Grid {
-            hexes: parts.next().is_some_and(|tiling| tiling.rule() == Rule::k_hexes),
+            cells,
             with_hexsides: parts.has(Rule::k_with) && parts.has(Rule::k_hexsides),
+            first_number: parts.take(Rule::k_numbered).map(|word| match parts.has(Rule::k_from) {
+                true => parts.name(),
+                false => Name { text: "0101".to_owned(), span: word.span() },
+            }),
             drawing: Vec::new(),
         };
         while let Some(node) = parts.next() {
+            if node.rule() == Rule::region {
+                self.region(node);
+                continue;
+            }
             if node.rule() == Rule::drawing_row {
                 let (text, start) = (node.text()[1..].trim_end(), node.range().start + 1);
                 let span = node.tree().span(start..start + text.len());
@@ -52,6 +68,25 @@ impl MapBuilder<'_> {
         grid
     }
 
+    fn region(&mut self, node: Node<'_>) {
+        let parts = &mut Parts::of(node);
+        let (doc, name) = (parts.doc(), parts.skip().name());
+        let title = parts.optional_name(Rule::plain_text);
+        let extent = |mut parts: Parts<'_>| {
+            if parts.has(Rule::k_within) {
+                let reach = self.values.whole(&mut parts);
+                return Extent::Around { reach, centre: parts.skip().name() };
+            }
+            match (parts.name(), parts.has(Rule::k_to)) {
+                (corner, true) => Extent::Block(corner, parts.name()),
+                (cell, false) => Extent::Cell(cell),
+            }
+        };
+        let extents = parts.skip().all(Rule::extent).into_iter().map(Parts::of).map(extent);
+        let region = Region { doc, name, title, extents: extents.collect() };
+        self.regions.push(region);
+    }
+
     /// `parts` starts at the table's width.
     fn open_table(&mut self, parts: &mut Parts<'_>) -> OpenTable {
         let (width, depth) = (self.values.expr(parts), self.values.expr(parts.skip()));
@@ -62,6 +97,10 @@ impl MapBuilder<'_> {
     fn areas(&mut self, parts: &mut Parts<'_>) -> Areas {
         let mut areas = Areas::default();
         while let Some(node) = parts.next() {
+            if node.rule() == Rule::region {
+                self.region(node);
+                continue;
+            }
             let (span, mut parts) = undocumented(node);
             let parts = &mut parts;
             let entry = if parts.has(Rule::k_link) {

@@ -3,8 +3,10 @@
 mod declaration;
 mod expression;
 mod map;
+mod matrix;
 mod parts;
 mod rule;
+mod schedule;
 mod statement;
 
 use scn_diagnostic::{Code, Diagnostic, Span};

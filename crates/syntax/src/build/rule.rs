@@ -29,7 +29,10 @@ impl Builder {
             body: if let Some(value) = self.after(parts, Rule::p_equals) {
                 FunctionBody::Value(value)
             } else if let Some(by) = self.after(parts, Rule::k_by) {
-                FunctionBody::Table { by, rows: self.value_rows(parts) }
+                match parts.has(Rule::k_across) {
+                    true => FunctionBody::Matrix(Box::new(super::matrix::matrix(self, by, parts))),
+                    false => FunctionBody::Table { by, rows: self.value_rows(parts) },
+                }
             } else {
                 FunctionBody::Block(self.block(parts))
             },
@@ -41,7 +44,7 @@ impl Builder {
         rows.filter_map(|node| self.row(node, Self::expr)).collect()
     }
 
-    fn row<T>(
+    pub(super) fn row<T>(
         &mut self,
         node: Node<'_>,
         result: impl FnOnce(&mut Self, &mut Parts<'_>) -> T,
@@ -59,7 +62,7 @@ impl Builder {
         Some(Row { doc, patterns, when, result, secrecy: self.secrecy(parts), span })
     }
 
-    fn pattern(&mut self, node: Node<'_>) -> Pattern {
+    pub(super) fn pattern(&mut self, node: Node<'_>) -> Pattern {
         let parts = &mut Parts::of(node);
         if let Some(limit) = self.after(parts, Rule::p_range) {
             return Pattern::UpTo(limit);

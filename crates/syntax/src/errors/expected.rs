@@ -38,6 +38,7 @@ const DECLARATION_WORDS: &[&str] = &[
     "movement",
     "sight",
     "map",
+    "schedule",
     "setup",
     "turn",
     "phase",
@@ -140,6 +141,13 @@ fn phrasing(failure: &Failure<'_>, found: &str) -> Option<&'static str> {
         }
         (_, "if") if failure.wants(Rule::p_right) => "in brackets, write `(VALUE when CONDITION)`",
         (["for", ..], ",") => "a loop has one name; put one `for` inside another",
+        ([], "|") if failure.wants(Rule::columns) || failure.wants(Rule::matrix_row) => {
+            "a `|` stands only between two columns, and a row starts like `1:`"
+        }
+        (["map", .., "flat"], "-") => "write `of flat hexes`",
+        (_, "-" | "." | "..") if failure.wants(Rule::k_to) && words.contains(&"region") => {
+            "a block of cells is written by its corners, as in `0101 to 0304`"
+        }
         (["sight"], _) => "name the terrain first, as in `sight(place) blocked when ...`",
         ([.., "secretly"], _) => "`secretly` takes a block, as in `secretly { if d6 > 3 { ... } }`",
         (["play"], "\"") => "`play` takes the name of a phase; a random event runs in `play turn`",
@@ -257,6 +265,13 @@ fn describe(rule: Rule) -> Option<String> {
         p_left | parameters | arguments => "`(`",
         p_right => "`)`",
         p_list_end => "`]`",
+        p_bar => "`|`",
+        columns | column | odds => "a column such as `2:1` or `1..3`",
+        matrix_row => "a row such as `1: ... | ...`",
+        arrival => "a line such as `turn 2: 3 Infantry at ...`",
+        contingent => "a kind of unit",
+        region => "`region`",
+        extent | cell => "a cell",
         p_comma => "`,`",
         p_colon => "`:`",
         p_range => "`..`",

@@ -107,9 +107,7 @@ impl<'a> Emitter<'a> {
                 self.asm.emit_into(dst, Read::KindValue { field: *field, kind });
             }
             Op::NamedPlace(name) => self.locate(dst, &self.program[*name]),
-            Op::Coordinate { column, row } => {
-                self.locate(dst, &scn_space::grid::coordinate((*column).into(), (*row).into()));
-            }
+            Op::Coordinate(name) => self.locate(dst, &name.to_string()),
             Op::Compare(test, pair) if pair[0].ty.is_list() => {
                 let (a, b) = (self.value(&pair[0]), self.value(&pair[1]));
                 self.asm.emit_into(dst, Read::ListsEqual { a, b });

@@ -27,6 +27,7 @@ pub fn function<'a>(out: &mut Emitter<'a>, id: FunctionId) {
         FunctionBody::Value(value) => give(out, value),
         FunctionBody::Block(block) => statements::block(out, block),
         FunctionBody::Table(table) => out.table(table, true, |out, row| give(out, &row.result)),
+        FunctionBody::Matrix(matrix) => look_up(out, matrix, give),
     };
     let secret = match function.body {
         _ if rule.class != RuleClass::Definition => rule.secret,
@@ -35,6 +36,32 @@ pub fn function<'a>(out: &mut Emitter<'a>, id: FunctionId) {
     };
     out.within_secret(secret, body);
     out.return_const(function.result.blank());
+}
+
+fn look_up<'a>(
+    out: &mut Emitter<'a>,
+    matrix: &'a Matrix,
+    give: impl Fn(&mut Emitter<'a>, &'a Expr),
+) {
+    let column = out.asm.constant_into(0);
+    out.table(&matrix.columns, true, |out, found| {
+        out.asm.emit_into(column, Instr::Const { value: found.result.position.into() })
+    });
+    if let Some(shift) = &matrix.shift {
+        let b = out.value(shift);
+        out.asm.emit_into(column, Instr::Add { a: column, b });
+    }
+    // The first column also takes all that is shifted off the left, and the last all that remains.
+    out.table(&matrix.rows, true, |out, row| {
+        let Some((last, others)) = row.result.split_last() else { return };
+        for (position, result) in (0..).zip(others) {
+            out.skipping(|out, further_right| {
+                out.asm.jump_if_const(column, Comparison::Greater, position, further_right);
+                give(out, result);
+            });
+        }
+        give(out, last);
+    });
 }
 
 /// Takes a unit, and gives its field with each modifier applied in turn.

@@ -192,8 +192,16 @@ pub fn ground(out: &mut Emitter<'_>, id: MovementId) {
     let movement = &out.program[id];
     out.numbered_parameters(3);
     answer_if_any(out, &movement.blocked, true, |out| out.return_const(-1));
-    let (cost, least) = (out.arguments([&movement.cost]), out.asm.constant_into(1));
-    out.asm.emit_into(cost, Instr::Math { op: Math::Max, a: cost, b: least });
+    let one = if movement.pricing() == Pricing::Whole { 1 } else { Pricing::OF_ONE };
+    let (cost, one) = (out.arguments([&movement.cost]), out.asm.constant_into(one));
+    match movement.pricing() {
+        Pricing::Whole => out.asm.emit_into(cost, Instr::Math { op: Math::Max, a: cost, b: one }),
+        Pricing::Fractional => out.skipping(|out, priced| {
+            out.asm.emit_into(cost, Instr::Math { op: Math::Scale, a: one, b: cost });
+            out.asm.jump_if_const(cost, Comparison::Greater, 0, priced);
+            out.asm.emit_into(cost, Instr::Const { value: Pricing::OF_ONE });
+        }),
+    }
     out.asm.emit_into(cost, Instr::MultiplyConst { a: cost, value: 2 });
     answer_if_any(out, &movement.stops, true, |out| {
         out.asm.emit_into(cost, Instr::AddConst { a: cost, value: 1 });

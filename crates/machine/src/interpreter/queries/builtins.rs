@@ -89,12 +89,16 @@ pub fn call_builtin(
             lists.add(board.grid.cell_count() as i64..board.place_count() as i64)?
         }
         Builtin::Edge => lists.add(world.board(rules)?.edge(a).iter().map(|&cell| cell.into()))?,
+        Builtin::Region(name) => {
+            let region = rules.program.maps.get(world.map as usize).and_then(|it| it.region(name));
+            lists.add(region.iter().flat_map(|it| &it.cells).map(|&cell| cell.into()))?
+        }
         Builtin::Sees => grid::sees_between(env, a, b)?.into(),
         Builtin::Reach(movement) => grid::cells_in_reach(env, movement, a, b)?,
         Builtin::Path(movement) => {
             grid::cheapest_way(env, movement, [a, b, i64::MAX])?.unwrap_or(0)
         }
-        Builtin::Travel(movement) => grid::travel(env, movement, [a, b, c])?.into(),
+        Builtin::Travel(movement) => grid::travel(env, movement, [a, b, c])?,
     })
 }
 

@@ -14,15 +14,13 @@ use crate::interpreter::caches::{CostField, Doubt, Ground, GroundKey, Helper, Re
 use crate::interpreter::env::Env;
 use crate::state::{Thread, World};
 
-/// What `travel` gives where there is no way.
-const NO_WAY: u32 = 1_000_000;
-
 /// One unit's movement rule, as a search asks about it.
 struct Mover<'m, 'a> {
     env: &'m mut Env<'a>,
     thread: &'m mut Thread,
     board: &'a Board,
     rule: &'a MovementEntries,
+    pricing: Pricing,
     ground: &'m mut Ground,
     unit: i64,
     /// The step last priced: its place in `ground`, and whether it ends the move.
@@ -60,7 +58,7 @@ pub fn cells_in_reach(
 ) -> Result<i64, Fault> {
     let board = env.board()?;
     let (start, allowance) =
-        (start_of(env, board, unit)?, allowance.clamp(0, NO_WAY.into()) as u32);
+        (start_of(env, board, unit)?, env.rules.program[movement].pricing().price_of(allowance));
     let rule = &env.rules.code.entries.movements[movement.index()];
     let key = (ground_key(env, movement, unit)?, start, allowance);
     let known = env.caches.grid.reaches.known.get(&key).cloned();
@@ -126,9 +124,10 @@ pub fn cheapest_way(
     let board = env.world.board(env.rules)?;
     let (start, goal) = (start_of(env, board, unit)?, board.hex_or_square(goal)?);
     with_mover(env, board, movement, unit, |mover, search| {
-        search.run(&board.grid, start, NO_WAY, Some(goal), mover)?;
+        search.run(&board.grid, start, mover.pricing.limit(), Some(goal), mover)?;
+        let most = mover.pricing.price_of(allowance);
         let lists = &mut mover.env.context.lists;
-        let paid = search.way_back(goal).filter(|(_, cost)| i64::from(*cost) <= allowance);
+        let paid = search.way_back(goal).filter(|(_, cost)| *cost <= most);
         let way = lists.add(paid.map(|(cell, _)| cell.into()))?;
         lists.get_mut(way).reverse();
         Ok(search.cost(goal).map(|_| way))
@@ -155,18 +154,19 @@ pub fn travel(
     env: &mut Env<'_>,
     movement: MovementId,
     [unit, from, goal]: [i64; 3],
-) -> Result<u32, Fault> {
+) -> Result<i64, Fault> {
     let (board, rule) = (env.board()?, &env.rules.code.entries.movements[movement.index()]);
+    let pricing = env.rules.program[movement].pricing();
     let (from, goal) = (board.hex_or_square(from)?, board.hex_or_square(goal)?);
     if rule.is_fixed
         && let Some(cost) = remembered_travel(env, movement, unit, from, goal)?
     {
-        return Ok(cost);
+        return Ok(pricing.cost_of(cost));
     }
     with_mover(env, board, movement, unit, |mover, search| {
         (mover.backwards, mover.barrier) = (true, rule.barrier);
-        search.run(&board.grid, goal, NO_WAY, None, mover)?;
-        Ok(search.cost(from).unwrap_or(NO_WAY))
+        search.run(&board.grid, goal, pricing.limit(), None, mover)?;
+        Ok(pricing.cost_of(search.cost(from).unwrap_or(pricing.limit())))
     })
 }
 
@@ -245,6 +245,7 @@ fn with_mover<'a, T>(
     }
     let result = env.with_helper(|env, Helper { thread, search }| {
         let mut mover = Mover {
+            pricing: env.rules.program[movement].pricing(),
             env,
             thread,
             board,
@@ -298,8 +299,9 @@ impl Mover<'_, '_> {
     fn survey(&mut self, search: &mut Search, goal: Cell, game: u64) -> Result<(), Fault> {
         let (grid, is_settled) = (&self.board.grid, self.rule.has_fixed_travel);
         (self.backwards, self.barrier) = (true, self.rule.barrier.filter(|_| is_settled));
-        search.run(grid, goal, NO_WAY, None, self)?;
-        let cost = |cell| search.cost(cell).unwrap_or(NO_WAY);
+        let limit = self.pricing.limit();
+        search.run(grid, goal, limit, None, self)?;
+        let cost = |cell| search.cost(cell).unwrap_or(limit);
         let costs: Vec<u32> = (0..grid.cell_count() as Cell).map(cost).collect();
         let mut doubts = Vec::new();
         if !is_settled {
@@ -343,7 +345,7 @@ impl Steps for Mover<'_, '_> {
                 self.rule.ground,
                 [self.unit, from.into(), to.into()],
             )?;
-            step = answer.clamp(-1, 2 * i64::from(NO_WAY)) as i32;
+            step = answer.clamp(-1, 2 * self.pricing.dearest_step()) as i32;
             if let Some(known) = self.ground.steps.get_mut(slot) {
                 *known = step;
             }

@@ -26,7 +26,7 @@ pub fn run_read(env: &mut Env<'_>, read: &Read, r: &Registers<'_>) -> Result<i64
             world.board(rules)?.hexside(r[a], r[b])
         }
         Read::Builtin { builtin: Builtin::Travel(movement), args } => {
-            grid::travel(env, movement, args.map(|a| r[a]))?.into()
+            grid::travel(env, movement, args.map(|a| r[a]))?
         }
         Read::Builtin { builtin, args } => {
             builtins::call_builtin(env, builtin, args.map(|a| r[a]))?
