@@ -87,6 +87,56 @@ fn the_starter_is_sound_under_any_name() {
 }
 
 #[test]
+fn every_kind_of_game_starts_sound() {
+    let help = scn(&["new", "--help"]).succeeds().stdout;
+    let kinds = help.lines().filter_map(|line| line.trim().strip_prefix("- ")?.split(':').next());
+    let kinds: Vec<&str> = kinds.collect();
+    assert!(kinds.contains(&"basic"));
+    for kind in kinds {
+        let folder = Folder::new();
+        folder.run(&format!("new 'my game' --kind {kind}")).succeeds();
+        assert!(folder.read("my game.scn").contains("scenario \"My game\"\n"), "{kind}");
+        for command in ["check . --deny-warnings --play 2", "test .", "fmt --check ."] {
+            folder.run(command).succeeds();
+        }
+    }
+}
+
+#[test]
+fn a_new_spin_off_plays_as_its_base_does_and_lists_its_parts() {
+    let folder = Folder::new();
+    folder.run("new games/hill").succeeds();
+    for (name, base) in
+        [("siege", "troy"), ("games/knoll", "games/hill.scn"), ("p", "classics/pig")]
+    {
+        folder.run(&format!("new {name} --based-on {base}")).succeeds();
+        let result = |name: &str| folder.run(&format!("run {name} --seed 1 --bot random --json"));
+        assert_eq!(result(&format!("{name}.scn")).succeeds().json(), result(base).json());
+        for command in ["check --deny-warnings", "test", "fmt --check"] {
+            folder.run(&format!("{command} {name}.scn")).succeeds();
+        }
+    }
+    let siege = folder.read("siege.scn");
+    assert!(siege.contains(r#""The heroes""#) && !siege.contains(r#""Pick up""#), "{siege}");
+    let refusal = folder.run("new away/hill --based-on games/hill.scn").exits(1).stderr;
+    assert!(refusal.contains("cannot be based on"), "{refusal}");
+}
+
+#[test]
+fn a_spin_off_travels_with_its_base() {
+    let folder = Folder::new();
+    for command in ["new hill", "new knoll --based-on hill.scn", "new away/copy --from knoll.scn"] {
+        folder.run(command).succeeds();
+    }
+    let play = "--seed 1 --bot random --json";
+    let result = folder.run(&format!("run away/copy.scn {play} --save a.game")).succeeds().json();
+    folder.run("build knoll.scn -o knoll.json").succeeds();
+    let folder = folder.with("hill.scn", "gone").with("away/hill.scn", "gone");
+    assert_eq!(folder.run("replay a.game --json").succeeds().json(), result);
+    assert_eq!(folder.run(&format!("run knoll.json {play}")).succeeds().json(), result);
+}
+
+#[test]
 fn new_refuses_bad_names_and_never_overwrites() {
     let folder = Folder::new().with("mine.scn", "mine").with("raid/maps.scn", "mine");
     for name in ["games/", ".scn", "..", "a:b", "a\"b", "raid.test", "mine.scn/a"] {

@@ -15,14 +15,24 @@ pub fn explain(
     declarations: &[Declaration],
     sources: &Sources<'_>,
 ) -> Vec<Diagnostic> {
+    let missed = |error: &Diagnostic| {
+        let is_unknown = matches!(error.code, Code::UnknownName | Code::UnknownEvent);
+        let is_named = |name: &str| is_unknown && error.message.contains(&format!("`{name}`"));
+        dropped.parts.iter().find(|part| is_named(&part.name))
+    };
+    let needy = errors.iter().filter(|error| missed(error).is_some());
+    let needy: HashSet<Span> =
+        needy.filter_map(|error| Some(holder(declarations, error.span()?)?.span)).collect();
     let mut told = HashSet::new();
     let explained = errors.into_iter().filter_map(|error| {
         let Some(span) = error.span() else { return Some(error) };
         let holder = holder(declarations, span);
         let user = holder.map(|it| naming(it, sources)).filter(|words| !words.is_empty());
-        let is_unknown = matches!(error.code, Code::UnknownName | Code::UnknownEvent);
-        let is_missed = |name: &str| is_unknown && error.message.contains(&format!("`{name}`"));
-        let Some(part) = dropped.parts.iter().find(|part| is_missed(&part.name)) else {
+        let Some(part) = missed(&error) else {
+            // What else is unknown there is most likely so for the same reason.
+            if error.code == Code::UnknownName && holder.is_some_and(|it| needy.contains(&it.span)) {
+                return None;
+            }
             let Some(user) = user.filter(|_| sources.is_inherited(span)) else { return Some(error) };
             return Some(error.hint(format!(
                 "this line is inherited; if your changes have broken it, `override` its part or write: without {user}"

@@ -46,7 +46,7 @@ fn just_these_fit() {
         (ACTION, "  // foe.^", &[]),
         (ACTION, "  let ^", &[]),
         (TOP, "extend action \"^\"", &["Attack"]),
-        (TOP, "without \"At^", &["Attack"]),
+        (TOP, "without \"At^", &["Attack", "Rout", "Dusk"]),
         (TOP, "unit Scout: ^", &["Fighter", "Archer"]),
         (TOP, "use \"^\"", &["raid/units.scn"]),
         (DOCTRINE, "  prefer \"^\"", &["Attack", "Gloat?"]),
