@@ -32,6 +32,20 @@ fn a_stored_record_replays_to_its_own_result() {
 }
 
 #[test]
+fn a_stored_game_is_told_as_it_was() {
+    let record = Record::parse(&read(format!("{FOLDER}/1/thief.game"))).unwrap();
+    let (game, _) = reopen(&record).unwrap();
+    let stored: Vec<_> = record.lines.iter().filter_map(|line| line.entry()).collect();
+    let texts = |entries: Vec<&scn_engine::Entry>| -> Vec<String> {
+        entries.iter().map(|entry| entry.text.clone()).collect()
+    };
+    let set_up = |texts: Vec<String>| texts.into_iter().take_while(|text| text != "Turn 1");
+    let told: Vec<_> = set_up(texts(game.journal().entries().collect())).collect();
+    assert!(told.iter().any(|text| text.contains("enters play")));
+    assert_eq!(told, set_up(texts(stored)).collect::<Vec<_>>());
+}
+
+#[test]
 fn the_stored_records_have_every_kind_of_line() {
     let all = files_in(FOLDER, "game").into_iter().flat_map(|file| lines(&file).split_off(1));
     let kinds: BTreeSet<String> =

@@ -71,7 +71,10 @@ impl Repeats {
             Event::Moved { unit, from } => {
                 let is_table = rules.program.is_on_table();
                 let is_told = state.unit(unit).is_some_and(|it| self.take_move(it, from, is_table));
-                return is_told || is_scenery;
+                let spot = |at| state.namer().position(at);
+                let is_too_short =
+                    is_table && state.unit(unit).is_some_and(|it| spot(it.at) == spot(from));
+                return is_told || is_scenery || is_too_short;
             }
             Event::Removed(unit) => {
                 let is_told = state.unit(unit).is_some_and(|it| self.removals.contains(&it.handle));
