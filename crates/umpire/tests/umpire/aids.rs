@@ -131,8 +131,8 @@ fn the_ruler_goes_by_what_a_sentry_sees() {
     let posts = "setup {\n\
         (create Watchman for Defender at point(18in, 26in)).facing = 90\n\
         create Watchman for Defender at point(22in, 26in)\n\
-        if choose \"Ready?\" by Defender { nothing }\n}\nsetup {";
-    sources[0].text = sources[0].text.replacen("setup {", posts, 1);
+        if choose \"Ready?\" by Defender { nothing }\n}\nsetup ";
+    sources[0].text = sources[0].text.replacen("setup ", posts, 1);
     let request = scn_compile::Request { entry: Some(&sources[0].name), ..Default::default() };
     let program = Arc::new(scn_compile::compile(request, &sources).program.unwrap());
     let rules = Rules::new(program.clone(), program.default_options()).unwrap();
