@@ -11,11 +11,12 @@ use xxhash_rust::xxh64::xxh64;
 
 /// All that decides what IR a source gives. A published package has none of these, but its version
 /// pins theirs.
-const COMPILER: [&str; 6] = [
+const COMPILER: [&str; 7] = [
     "grammar",
     "crates/compile/src",
     "crates/diagnostic/src",
     "crates/ir/src",
+    "crates/sheets/src",
     "crates/space/src",
     "crates/syntax/src",
 ];
@@ -35,10 +36,10 @@ const PLAY: [&str; 8] = [
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut table = String::from("&[\n");
     for file in watched_files("scenarios")? {
-        if file.extension().is_some_and(|extension| extension == "scn") {
+        if file.file_name().is_some_and(|name| !name.to_string_lossy().starts_with('.')) {
             let parts: Vec<_> = file.iter().skip(1).map(|part| part.to_string_lossy()).collect();
             let file = std::path::absolute(&file)?;
-            writeln!(table, "    ({:?}, include_str!({file:?})),", parts.join("/"))?;
+            writeln!(table, "    ({:?}, include_bytes!({file:?})),", parts.join("/"))?;
         }
     }
     fs::write(Path::new(&env::var("OUT_DIR")?).join("bundled.rs"), table + "]\n")?;

@@ -35,6 +35,10 @@ impl Loader for InMemory<'_> {
         }
     }
 
+    fn read_bytes(&self, name: &str) -> Result<Option<Vec<u8>>, String> {
+        if self.reaches(name) { Files.read_bytes(name) } else { Ok(None) }
+    }
+
     fn list(&self, folder: &str) -> Vec<String> {
         if self.reaches(folder) { Files.list(folder) } else { Vec::new() }
     }

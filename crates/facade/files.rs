@@ -10,7 +10,7 @@ use scn_diagnostic::{Code, Diagnostic};
 use crate::encoding::Encoding;
 use crate::error::{Error, error_in};
 
-const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
+const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
 /// Far above any compiled file or record; it keeps a device or a film out of memory.
 const MAX_BYTES: u64 = 256 << 20;
@@ -23,18 +23,19 @@ pub struct Files;
 
 impl Loader for Files {
     fn read(&self, name: &str) -> Result<Option<String>, String> {
+        self.read_bytes(name)?.map(|bytes| Ok(Encoding::decode(bytes)?.0)).transpose()
+    }
+
+    fn read_bytes(&self, name: &str) -> Result<Option<Vec<u8>>, String> {
         if let Some(name) = name.strip_prefix(BUNDLED) {
-            return Ok(FILES
-                .iter()
-                .find(|(known, _)| *known == name)
-                .map(|(_, text)| (*text).to_owned()));
+            return Ok(FILES.iter().find(|(known, _)| *known == name).map(|it| it.1.to_vec()));
         }
         // Reading a pipe or a device might never end.
         let path = Path::new(name);
         match fs::metadata(path).map_err(|error| error.kind()) {
             Err(io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
             Ok(found) if !found.is_file() => Err("it is not a file".to_owned()),
-            _ => read_text(path).map(Some).map_err(|error| error.to_string()),
+            _ => read_whole(path).map(Some).map_err(|error| error.to_string()),
         }
     }
 
@@ -73,7 +74,14 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 
 /// As [`read_text`], and how the file was saved.
 pub fn read_encoded(path: &Path) -> io::Result<(String, Encoding)> {
-    let invalid = |why: String| io::Error::new(io::ErrorKind::InvalidData, why);
+    Encoding::decode(read_whole(path)?).map_err(invalid)
+}
+
+fn invalid(why: String) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, why)
+}
+
+fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());
     // A pipe does not know its size.
     let known_size = file.metadata()?.len();
@@ -82,18 +90,19 @@ pub fn read_encoded(path: &Path) -> io::Result<(String, Encoding)> {
     {
         return Err(invalid(format!("it is larger than {} MB", MAX_BYTES >> 20)));
     }
-    Encoding::decode(bytes).map_err(invalid)
+    Ok(bytes)
 }
 
 /// The name and text of each bundled file that is headed `scenario`, or `pack`.
 pub fn bundled(heading: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
     FILES
         .iter()
-        .filter(|(name, _)| !name.ends_with(scn_compile::TEST_SUFFIX))
+        .filter(|(name, _)| name.ends_with(".scn") && !name.ends_with(scn_compile::TEST_SUFFIX))
+        .filter_map(|(name, bytes)| Some((name, str::from_utf8(bytes).ok()?)))
         .filter(move |(_, text)| {
             scn_syntax::heading(text).is_some_and(|it| it.is_pack == (heading == "pack"))
         })
-        .map(|(name, text)| (name.trim_end_matches(".scn"), *text))
+        .map(|(name, text)| (name.trim_end_matches(".scn"), text))
 }
 
 /// The loader's name for a path or a bundled name. A file that exists comes first.

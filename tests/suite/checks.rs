@@ -46,7 +46,8 @@ fn tried(example: &Example) -> String {
         let error = game.choose(&serde_json::from_str(choice).unwrap()).err();
         return error.map_or(String::new(), |error| format!("error[{}]", error.code()));
     }
-    let folder = Folder::new().with("example.scn", source);
+    let folder =
+        Folder::new().with("example.scn", source).with("army.csv", example.sheet.join("\n"));
     example.commands.iter().map(|command| folder.run(command).stderr).collect()
 }
 

@@ -10,6 +10,7 @@ pub fn show_plain(program: &Program, ty: &Type, value: i64) -> String {
         Type::Int => return value.to_string(),
         Type::Target if value < OUT_OF_REACH => return format!("{value}+"),
         Type::Fraction => return Fraction::unpack(value).to_string(),
+        Type::Dice => return program.show_dice(value),
         Type::Length => return show_length(value),
         Type::Enum(id) => program[*id].variants.get(index).map(String::as_str),
         Type::Side => program.sides.get(index).map(|side| program.name(side.rule)),
@@ -34,6 +35,7 @@ pub fn parse_plain(program: &Program, ty: &Type, text: &str) -> Option<i64> {
             _ => None,
         },
         Type::Int => text.parse().ok(),
+        Type::Dice => program.parse_dice(text),
         Type::Target if text == "none" => Some(NO_TARGET),
         Type::Target => text.trim_end_matches('+').parse().ok(),
         Type::Fraction => {

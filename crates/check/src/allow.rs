@@ -18,7 +18,8 @@ struct Allowance {
 impl Allowances {
     pub fn read(sources: &[Source]) -> Self {
         let mut all = Vec::new();
-        for (file, source) in (0..).zip(sources).filter(|(_, it)| it.text.contains("allow")) {
+        let may_allow = |source: &Source| source.form.is_rules() && source.text.contains("allow");
+        for (file, source) in (0..).zip(sources).filter(|(_, it)| may_allow(it)) {
             let tokens: Vec<Token<'_>> = scn_syntax::tokens(&source.text).collect();
             // A run of comments covers one stretch of code, which is looked for once.
             let (mut line_start, mut known) = (0, None);

@@ -51,6 +51,7 @@ fn show(out: &mut Output, (heading, style): (&str, Style), example: &Example, ot
     out.styled(Style::Bold, format!("\n{heading}"));
     let parts = [
         ("", &example.source, &other.source),
+        ("army.csv: ", &example.sheet, &other.sheet),
         ("$ scn ", &example.commands, &other.commands),
         ("", &example.rust, &other.rust),
     ];

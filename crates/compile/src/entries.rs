@@ -280,7 +280,7 @@ impl<'a> Flattener<'_, 'a> {
                     self.all.push(Entry { secret: Some(id), ..entry });
                     self.add(rules, Some(id));
                 }
-                D::Use { .. } => {
+                D::Use { .. } | D::Sheet(_) => {
                     let hint = "move it to the top of the file";
                     self.errors.misplaced(
                         declaration.span,

@@ -2,18 +2,22 @@
 
 use std::collections::{HashMap, HashSet};
 
-use scn_diagnostic::{Code, Diagnostic, Source, Span};
+use scn_diagnostic::{Code, Diagnostic, Form, Source, Span};
 use scn_ir::Edition;
 use scn_syntax::MAX_FILE_SIZE;
-use scn_syntax::ast::{Declaration, DeclarationKind, Mode, Name};
+use scn_syntax::ast::{Declaration, DeclarationKind, Mode, Name, SheetUse};
 
 use crate::file_names::{TEST_SUFFIX, source_stem, spelt_as_listed, test_stem};
 use crate::loader::{Loader, MAX_FILES, cannot_read, folder_of, no_file};
+use crate::sheets::{ReadSheet, SheetFormat, Sheets};
 
 /// The folder that a loader serves the bundled scenarios and packs from.
 pub const BUNDLED: &str = "<scn>/";
 
 const MAX_DECLARATIONS: usize = 10_000;
+
+/// Of all the files that are not text, together.
+const MAX_BINARY_SIZE: usize = 16 << 20;
 
 /// Past this many, no further `use` is followed: finding the hints would only take time.
 const MAX_ERRORS: usize = 200;
@@ -28,6 +32,7 @@ pub struct Loaded {
     pub pack_files: HashSet<u32>,
     /// By file: how many `based on` lines lead to it.
     pub depths: Vec<u32>,
+    pub sheets: Vec<ReadSheet>,
     pub diagnostics: Vec<Diagnostic>,
     /// Every file was found and could be parsed at least in part.
     pub is_whole: bool,
@@ -60,11 +65,13 @@ pub fn load(
             }
             Err(error) => importer.fail(*error),
         }
+        importer.declare_rows();
         loader.attached().into_iter().for_each(|source| importer.add(source));
         if with_tests {
             for name in tests_beside(entry, loader) {
                 importer.add_if_there(&name, false, None);
             }
+            importer.declare_rows();
         }
     }
     if let Some(span) = first_too_many(&importer.loaded.declarations, &mut 0) {
@@ -73,6 +80,18 @@ pub fn load(
         importer.loaded.declarations.clear();
     }
     importer.loaded
+}
+
+/// Which of the sources a path stands for, where it is written in one of them.
+pub fn carried_file(sources: &[Source], path: &Name) -> Option<u32> {
+    let name = beside(sources.get(path.span.file as usize)?, &path.text);
+    sources.iter().position(|source| source.name == name).map(|file| file as u32)
+}
+
+/// The loader's name for a path that is written in `user`.
+fn beside(user: &Source, path: &str) -> String {
+    let steps: Vec<&str> = path.split('/').filter(|step| *step != ".").collect();
+    format!("{}{}", folder_of(&user.name), steps.join("/"))
 }
 
 fn empty(name: &str) -> Diagnostic {
@@ -153,10 +172,12 @@ impl Importer<'_> {
         {
             self.loaded.pack_files.insert(file);
         }
+        tree.carried.iter().for_each(|path| self.carry(path));
         self.reading.push(file);
         self.read_base(&mut tree.declarations);
         for declaration in tree.declarations {
-            let is_use = matches!(declaration.kind, DeclarationKind::Use { .. });
+            let is_use =
+                matches!(declaration.kind, DeclarationKind::Use { .. } | DeclarationKind::Sheet(_));
             if is_use && declaration.mode != Mode::New && self.edition > Edition::FIRST {
                 let error =
                     Diagnostic::error(Code::Misplaced, "a `use` cannot be overridden or extended");
@@ -248,21 +269,139 @@ impl Importer<'_> {
         self.loaded.sources[target.span.file as usize].name.clone()
     }
 
+    /// The loader's name for a path, unless it is one that may not be written.
+    fn name_for(&mut self, path: &Name) -> Option<String> {
+        let name = beside(&self.loaded.sources[path.span.file as usize], &path.text);
+        wrong_path(path).map(|error| self.fail(error)).is_none().then_some(name)
+    }
+
     fn use_part(&mut self, target: &Name) {
-        let steps: Vec<&str> = target.text.split('/').filter(|step| *step != ".").collect();
-        if let Some(error) = wrong_path(target, &steps) {
-            return self.fail(error);
+        let Some(name) = self.name_for(target) else { return };
+        if SheetFormat::of(&name).is_some() {
+            let error = Diagnostic::error(Code::Incomplete, "what do this sheet's rows declare?");
+            let hint =
+                format!("name the unit or record, as in: use \"{}\" as Soldier", target.text);
+            self.fail(error.at(target.span).hint(hint));
+        } else if source_stem(&name).is_none() {
+            let message = "a part of a scenario is a file that ends in `.scn`";
+            let hint =
+                "give its whole name; or for a rule pack leave out the quotes, as in: use blocks";
+            self.fail(Diagnostic::error(Code::Unreadable, message).at(target.span).hint(hint));
+        } else if !self.add_if_there(&name, false, Some(target.span)) {
+            self.fail_to_find(&name, target);
         }
-        let name = format!("{}{}", folder_of(&self.user_of(target)), steps.join("/"));
-        if !self.add_if_there(&name, false, Some(target.span)) {
-            let (folder, written) = (folder_of(&target.text), target.text.as_str());
-            let beside = self.loader.list(folder_of(&name));
-            let beside: Vec<String> = beside.iter().map(|file| format!("{folder}{file}")).collect();
-            let error = no_file(&name)
-                .at(target.span)
-                .suggest(written, beside.iter().map(String::as_str))
-                .or_hint("the path starts from the folder of the file that has the `use`");
-            self.fail(error);
+    }
+
+    /// Puts the rows of each sheet in the place of its `use`. It takes the fields of their kind to
+    /// find the headings, so this waits until the rules have been read.
+    fn declare_rows(&mut self) {
+        let Loaded { declarations, sources, .. } = &self.loaded;
+        let uses = declarations.iter().filter_map(|declaration| match &declaration.kind {
+            DeclarationKind::Sheet(usage) => Some(usage.clone()),
+            _ => None,
+        });
+        let uses: Vec<SheetUse> = uses.collect();
+        if uses.is_empty() {
+            return;
+        }
+        if let Some(usage) = uses.get(MAX_FILES) {
+            let message = format!("a scenario can use at most {MAX_FILES} files");
+            return self.fail(Diagnostic::error(Code::TooBig, message).at(usage.path.span));
+        }
+        let texts = sources.iter().filter(|it| it.form.is_rules() && !it.is_attached());
+        let mut sheets = Sheets::new(declarations, texts.map(|source| source.text.as_str()));
+        for usage in uses {
+            // Its kind may be in what could not be read.
+            if !sheets.has_kind(&usage.kind.text)
+                && (!self.loaded.is_whole || self.loaded.broken_words.contains(&usage.kind.text))
+            {
+                self.loaded.is_whole = false;
+            } else if let Err(error) = self.use_sheet(&usage, &mut sheets) {
+                self.fail(if error.span().is_some() { *error } else { error.at(usage.path.span) });
+            }
+        }
+        self.loaded.sheets.extend(sheets.declare(&mut self.loaded.declarations));
+        self.loaded.diagnostics.append(&mut sheets.mistakes);
+    }
+
+    fn use_sheet(&mut self, usage: &SheetUse, sheets: &mut Sheets) -> Result<(), Box<Diagnostic>> {
+        let Some(name) = self.name_for(&usage.path) else { return Ok(()) };
+        let Some(found) = self.read_sheets(&name)? else {
+            self.fail_to_find(&name, &usage.path);
+            return Ok(());
+        };
+        let (source, table) = sheets.choose(usage, found)?;
+        if self.files.contains_key(&source.name) {
+            let error = Diagnostic::error(Code::DuplicateName, "this sheet is used twice");
+            return Err(error.hint("each row declares one kind; keep one `use`").into());
+        }
+        self.has_room(&name, Form::Sheet, source.text.len())?;
+        let file = self.push_beside(source, usage.path.span.file);
+        self.loaded.is_whole &= sheets.add(usage.clone(), file, table);
+        Ok(())
+    }
+
+    fn read_sheets(&self, name: &str) -> Result<Option<Vec<Source>>, Box<Diagnostic>> {
+        match SheetFormat::of(name) {
+            Some(SheetFormat::Text) => {
+                let source =
+                    |text: String| Source { form: Form::Sheet, ..Source::new(name, &text) };
+                let hint = "Excel saves a file of the right sort as \"CSV UTF-8\"; or use the workbook itself";
+                let text = self.read(name).map_err(|error| match error.code {
+                    Code::Unreadable => error.or_hint(hint).into(),
+                    _ => error,
+                });
+                Ok(text?.map(|text| vec![source(text)]))
+            }
+            Some(SheetFormat::Workbook(format)) => {
+                self.may_read(name)?;
+                self.loader.read_sheets(name, format).map_err(|why| cannot_read(name, &why).into())
+            }
+            None => {
+                let error =
+                    cannot_read(name, "a sheet's file ends in `.csv`, `.tsv`, `.xlsx` or `.ods`");
+                Err(error
+                    .hint("save it as one of those; a `.scn` file is read with no `as`")
+                    .into())
+            }
+        }
+    }
+
+    fn fail_to_find(&mut self, name: &str, path: &Name) {
+        let (folder, written) = (folder_of(&path.text), path.text.as_str());
+        let beside = self.loader.list(folder_of(name));
+        let beside: Vec<String> = beside.iter().map(|file| format!("{folder}{file}")).collect();
+        let error = no_file(name)
+            .at(path.span)
+            .suggest(written, beside.iter().map(String::as_str))
+            .or_hint("the path starts from the folder of the file that has the `use`");
+        self.fail(error);
+    }
+
+    /// Adds a source that holds no rules. It belongs to the pack or scenario that `user` does.
+    fn push_beside(&mut self, source: Source, user: u32) -> u32 {
+        let (file, loaded) = (self.loaded.sources.len() as u32, &mut self.loaded);
+        self.files.insert(source.name.clone(), file);
+        loaded.sources.push(source);
+        loaded.depths.push(loaded.depths[user as usize]);
+        if loaded.pack_files.contains(&user) {
+            loaded.pack_files.insert(file);
+        }
+        file
+    }
+
+    /// Adds a file that is not text to the sources.
+    fn carry(&mut self, path: &Name) {
+        if self.loaded.diagnostics.len() >= MAX_ERRORS {
+            return self.loaded.is_whole = false;
+        }
+        let Some(name) = self.name_for(path).filter(|it| !self.files.contains_key(it)) else {
+            return;
+        };
+        match self.read_binary(&name) {
+            Ok(Some(source)) => drop(self.push_beside(source, path.span.file)),
+            Ok(None) => self.fail_to_find(&name, path),
+            Err(error) => self.fail(error.at(path.span)),
         }
     }
 
@@ -313,21 +452,43 @@ impl Importer<'_> {
 
     /// A file's text, if the scenario may read it and has room for it.
     fn read(&self, name: &str) -> Result<Option<String>, Box<Diagnostic>> {
+        self.may_read(name)?;
+        let text = self.loader.read(name).map_err(|why| cannot_read(name, &why))?;
+        text.map(|text| self.has_room(name, Form::Rules, text.len()).map(|()| text)).transpose()
+    }
+
+    fn read_binary(&self, name: &str) -> Result<Option<Source>, Box<Diagnostic>> {
+        self.may_read(name)?;
+        let bytes = self.loader.read_bytes(name).map_err(|why| cannot_read(name, &why))?;
+        let Some(bytes) = bytes else { return Ok(None) };
+        self.has_room(name, Form::Binary, bytes.len())?;
+        Ok(Some(Source::binary(name, &bytes)))
+    }
+
+    fn may_read(&self, name: &str) -> Result<(), Box<Diagnostic>> {
         let allowed: Vec<String> =
             self.libraries.iter().cloned().chain([self.homes[0].clone()]).collect();
         if self.loader.leads_outside(name, &allowed) {
             let error = cannot_read(name, "a link leads from it out of the scenario's folder");
             return Err(error.hint("copy the file here, or list its folder in SCN_PATH").into());
         }
-        let text = self.loader.read(name).map_err(|why| cannot_read(name, &why))?;
-        let Some(text) = text else { return Ok(None) };
-        let size: usize = self.loaded.sources.iter().map(|source| source.text.len()).sum();
+        Ok(())
+    }
+
+    /// Text, and what is not text, each have a limit of their own.
+    fn has_room(&self, name: &str, form: Form, size: usize) -> Result<(), Box<Diagnostic>> {
+        let is_binary = form == Form::Binary;
+        let alike = self.loaded.sources.iter().filter(|it| (it.form == Form::Binary) == is_binary);
+        let length: usize = alike.map(|source| source.text.len()).sum();
         let limit = if self.files.len() >= MAX_FILES {
             format!("a scenario can use at most {MAX_FILES} files")
-        } else if size + text.len() > MAX_FILE_SIZE {
+        } else if !is_binary && length + size > MAX_FILE_SIZE {
             format!("with {name}, this scenario is larger than {} MB", MAX_FILE_SIZE >> 20)
+        } else if is_binary && length / 4 * 3 + size > MAX_BINARY_SIZE {
+            let most = MAX_BINARY_SIZE >> 20;
+            format!("with {name}, this scenario's pictures are larger than {most} MB")
         } else {
-            return Ok(Some(text));
+            return Ok(());
         };
         Err(Diagnostic::error(Code::TooBig, limit).into())
     }
@@ -345,11 +506,11 @@ impl Importer<'_> {
     }
 }
 
-/// What is wrong with the path of a part as it is written, whatever is on the disk.
-fn wrong_path(target: &Name, steps: &[&str]) -> Option<Diagnostic> {
+/// What is wrong with a path as it is written, whatever is on the disk.
+fn wrong_path(target: &Name) -> Option<Diagnostic> {
     let (written, span) = (&target.text, target.span);
     let error = |message: &str| Diagnostic::error(Code::Unreadable, message).at(span);
-    let mut steps = steps.iter().flat_map(|step| step.split('\\'));
+    let mut steps = written.split(['/', '\\']);
     if written.contains(':') || steps.any(|step| ["", ".."].contains(&step)) {
         let hint = "name a file in this folder or below it, as in: use \"maps/ford.scn\"";
         Some(error("`use` cannot leave this file's folder").hint(hint))
@@ -357,10 +518,6 @@ fn wrong_path(target: &Name, steps: &[&str]) -> Option<Diagnostic> {
         let mended = format!("\"{}\"", written.replace('\\', "/"));
         let error = error("a path has `/` between its folders, on every system");
         Some(error.hint(format!("write {mended}")).fix(span, mended))
-    } else if source_stem(written).is_none() {
-        let hint =
-            "give its whole name; or for a rule pack leave out the quotes, as in: use blocks";
-        Some(error("a part of a scenario is a file that ends in `.scn`").hint(hint))
     } else {
         None
     }

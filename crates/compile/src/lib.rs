@@ -21,6 +21,7 @@ mod lookup;
 mod numbered_sides;
 mod owners;
 mod scope;
+mod sheets;
 mod sources;
 mod still_needed;
 mod stmt;
@@ -30,12 +31,13 @@ mod types;
 
 pub use declare::LANGUAGE_VERSION;
 pub use file_names::{TEST_SUFFIX, source_stem, spelt_as_listed, test_stem};
-pub use imports::BUNDLED;
+pub use imports::{BUNDLED, carried_file};
 pub use loader::Loader;
 pub use owners::{has_heading, owner_of};
+pub use sheets::SheetFormat;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use scn_diagnostic::{Code, Diagnostic, Source, Span};
 use scn_ir::{Edition, FunctionId, Program};
@@ -75,6 +77,8 @@ pub struct Compilation {
     /// The sources that are the scenario's own, and no part of a pack or of a scenario that it is
     /// based on. None if it is no scenario.
     pub own_files: BTreeSet<u32>,
+    /// For each source that is a sheet, the path in its `use`.
+    pub sheet_uses: BTreeMap<u32, Span>,
     /// Empty unless it was asked for. After errors it holds what could still be resolved.
     pub index: Index,
 }
@@ -88,6 +92,9 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         parsed.map_err(|errors| loaded.diagnostics.extend(errors)).ok()
     });
     let mut diagnostics = std::mem::take(&mut loaded.diagnostics);
+    let locate = |it: &mut Diagnostic| sheets::locate(it, &loaded.sheets, &loaded.sources);
+    diagnostics.iter_mut().for_each(locate);
+    let sheet_uses = loaded.sheets.iter().map(|sheet| (sheet.file, sheet.used_at)).collect();
     let errors = Errors::new(std::mem::take(&mut loaded.broken_words), request.edition);
     numbered_sides::write_out(&mut loaded.declarations, &errors);
     let sources = &Sources::new(&loaded.sources, &loaded.pack_files, &loaded.depths);
@@ -112,6 +119,7 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         return Compilation {
             diagnostics,
             sources: loaded.sources,
+            sheet_uses,
             index,
             ..Compilation::default()
         };
@@ -136,8 +144,10 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
     let mut program = draft.program;
     let mistakes =
         still_needed::explain(errors.take(), &draft.symbols.dropped, &loaded.declarations, sources);
-    diagnostics.extend(mistakes.into_iter().map(|mistake| {
+    diagnostics.extend(mistakes.into_iter().map(|mut mistake| {
+        locate(&mut mistake);
         let source = mistake.span().and_then(|span| loaded.sources.get(span.file as usize));
+        let source = source.filter(|source| source.form.is_rules());
         scn_syntax::advise(mistake, source.map_or("", |source| &source.text))
     }));
     let sound = !diagnostics.iter().any(Diagnostic::is_error);
@@ -152,6 +162,7 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         diagnostics,
         sources: loaded.sources,
         own_files,
+        sheet_uses,
         index,
     }
 }

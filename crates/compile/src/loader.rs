@@ -1,6 +1,7 @@
 //! Where the compiler gets its files from.
 
-use scn_diagnostic::{Code, Diagnostic, Source};
+use scn_diagnostic::{Code, Diagnostic, Form, Source};
+use scn_sheets::{Sheet, WorkbookFormat};
 
 pub const MAX_FILES: usize = 200;
 
@@ -8,6 +9,23 @@ pub const MAX_FILES: usize = 200;
 pub trait Loader {
     /// A file's text, none if there is no such file, or why it cannot be read.
     fn read(&self, name: &str) -> Result<Option<String>, String>;
+
+    /// The same for a file that is not text.
+    fn read_bytes(&self, name: &str) -> Result<Option<Vec<u8>>, String>;
+
+    /// The same for the sheets of a workbook.
+    fn read_sheets(
+        &self,
+        name: &str,
+        format: WorkbookFormat,
+    ) -> Result<Option<Vec<Source>>, String> {
+        let source = |sheet: Sheet| Source {
+            form: Form::Sheet,
+            ..Source::new(format!("{name}#{}", sheet.name.replace(['#', '/'], " ")), &sheet.text)
+        };
+        let sheets = self.read_bytes(name)?.map(|bytes| format.read(&bytes)).transpose()?;
+        Ok(sheets.map(|sheets| sheets.into_iter().map(source).collect()))
+    }
 
     /// The text of a file that must be there.
     fn require(&self, name: &str) -> Result<String, Box<Diagnostic>> {
@@ -38,6 +56,17 @@ pub trait Loader {
 impl Loader for Vec<Source> {
     fn read(&self, name: &str) -> Result<Option<String>, String> {
         Ok(self.iter().find(|source| source.name == name).map(|source| source.text.clone()))
+    }
+
+    fn read_bytes(&self, name: &str) -> Result<Option<Vec<u8>>, String> {
+        let source = self.iter().find(|source| source.name == name);
+        source.map(|it| it.bytes().ok_or_else(|| "it is damaged".to_owned())).transpose()
+    }
+
+    /// They hold only the cells of the sheets that were used.
+    fn read_sheets(&self, name: &str, _: WorkbookFormat) -> Result<Option<Vec<Source>>, String> {
+        let sheets = self.iter().filter(|source| source.path() == name).take(MAX_FILES);
+        Ok(Some(sheets.cloned().collect::<Vec<_>>()).filter(|sheets| !sheets.is_empty()))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {

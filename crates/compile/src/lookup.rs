@@ -10,12 +10,13 @@ use crate::symbols::{Global, Symbols};
 use crate::type_rules::TypeRules;
 use crate::types::{Signature, Ty, Typed, properties};
 
-const BUILT_IN: [(&str, Type); 12] = [
+const BUILT_IN: [(&str, Type); 13] = [
     ("bool", Type::Bool),
     ("int", Type::Int),
     ("target", Type::Target),
     ("fraction", Type::Fraction),
     ("length", Type::Length),
+    ("dice", Type::Dice),
     ("text", Type::Text),
     ("side", Type::Side),
     ("unit", Type::Unit),

@@ -48,6 +48,8 @@ pub struct Scope {
     pub previous: Option<FunctionId>,
     pub can_return_value: bool,
     pub can_cancel: bool,
+    /// It is asked about from outside the scenario.
+    pub is_lone_expression: bool,
     pub in_loop: bool,
     /// Inside `simultaneously`: how many locals are outside it.
     pub round: Option<usize>,

@@ -34,6 +34,8 @@ pub struct Symbols<'a> {
     pub globals: BTreeMap<String, (Global, Span)>,
     /// Several types may each have a value of one name.
     pub variants: BTreeMap<String, Vec<(EnumId, i64)>>,
+    /// The types whose values are on the faces of dice.
+    pub face_types: Vec<EnumId>,
     pub fields: Fields,
     pub dropped: Dropped,
 

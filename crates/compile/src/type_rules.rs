@@ -20,7 +20,11 @@ impl TypeRules<'_> {
     }
 
     pub fn field_owner(self, kind: KindId) -> Owner {
-        if self.program[kind].class == KindClass::Terrain { Owner::Place } else { Owner::Unit }
+        match self.program[kind].class {
+            KindClass::Terrain => Owner::Place,
+            KindClass::Record => Owner::Record,
+            _ => Owner::Unit,
+        }
     }
 
     /// The type of where a unit stands.
@@ -58,10 +62,14 @@ impl TypeRules<'_> {
         Ty { kind: ty.kind.and_then(|kind| self.program[kind].lineage.first().copied()), ..ty }
     }
 
-    /// The type of a unit or place of this kind.
+    /// The type of a unit, place or record of this kind.
     pub fn instance_of(self, kind: KindId) -> Ty {
-        let terrain = self.program[kind].class == KindClass::Terrain;
-        Ty { base: if terrain { Type::Place } else { Type::Unit }, kind: Some(kind) }
+        let base = match self.field_owner(kind) {
+            Owner::Place => Type::Place,
+            Owner::Record => Type::Kind,
+            _ => Type::Unit,
+        };
+        Ty { base, kind: Some(kind) }
     }
 
     /// Whether anything could be of both kinds.
@@ -86,7 +94,7 @@ impl TypeRules<'_> {
             (have, base) if have == base && self.kinds_overlap(value.kind, want.kind) => {
                 Ok(value.expr)
             }
-            (Type::Int, Type::Target) | (Type::Target, Type::Int) => {
+            (Type::Int, Type::Target | Type::Dice) | (Type::Target, Type::Int) => {
                 Ok(Expr { ty: want.base.clone(), ..value.expr })
             }
             (Type::Int, Type::Length) if is_zero => Ok(Expr { ty: Type::Length, ..value.expr }),
@@ -122,6 +130,9 @@ impl TypeRules<'_> {
             }
             (Type::List(element), Type::List(_)) if **element == want.base => {
                 "a selection is a list already, so put it in round brackets, not square ones"
+            }
+            (Type::List(element), Type::Int) if matches!(**element, Type::Enum(_)) => {
+                "to count some of them, write `count(... where it == VALUE)`"
             }
             (Type::List(_), Type::Bool) => "to ask whether there are any, write `any(...)`",
             (Type::List(_), Type::Int) => "to ask how many there are, write `count(...)`",
@@ -162,7 +173,9 @@ impl TypeRules<'_> {
     /// The type that both values can be converted to, if there is one; else the first's.
     pub fn common_type(self, a: &Typed, b: &Typed) -> Ty {
         match (&a.expr.ty, &b.expr.ty) {
-            (Type::Int | Type::Target, Type::Fraction) | (Type::Int, Type::Length) => b.ty(),
+            (Type::Int | Type::Target, Type::Fraction) | (Type::Int, Type::Length | Type::Dice) => {
+                b.ty()
+            }
             (Type::Target, Type::Int) => Type::Int.into(),
             (one, other) if one != other && Site::of(one).and(Site::of(other)).is_some() => {
                 self.position_type()

@@ -49,6 +49,7 @@ impl Ty {
     /// "a whole number", "a list of units".
     pub fn describe(&self, program: &Program) -> String {
         let kind = self.kind.map(|kind| program.name(program[kind].rule));
+        let is_record = self.kind.is_some_and(|kind| program[kind].class == KindClass::Record);
         let words = match (&self.base, kind) {
             (Type::Nothing, _) => "no value",
             (Type::Bool, _) => "true or false",
@@ -56,6 +57,7 @@ impl Ty {
             (Type::Target, _) => "a target such as 4+",
             (Type::Fraction, _) => "a fraction",
             (Type::Length, _) => "a length",
+            (Type::Dice, _) => "dice such as d3",
             (Type::Text, _) => "a text",
             (Type::Side, _) => "a side",
             (Type::Map, _) => "a map",
@@ -63,6 +65,7 @@ impl Ty {
             (Type::Kind, None) => "a kind of unit or terrain",
             (Type::Unit, None) => "a unit",
             (Type::Place, None) => "a place",
+            (Type::Kind, Some(kind)) if is_record => return format!("a record of kind {kind}"),
             (Type::Kind, Some(kind)) => return format!("a kind of {kind}"),
             (Type::Unit, Some(kind)) => return format!("a unit of kind {kind}"),
             (Type::Place, Some(kind)) => return format!("a place of terrain {kind}"),
@@ -72,6 +75,7 @@ impl Ty {
                 Type::Place => "a list of places",
                 Type::Point => "a list of points",
                 Type::Side => "a list of sides",
+                Type::Kind if is_record => "a list of records",
                 Type::Kind => "a list of kinds",
                 Type::Int => "a list of whole numbers",
                 _ => {

@@ -54,6 +54,7 @@ codes! {
     Ambiguous "ambiguous" "This could mean two things.",
     BadDice "bad-dice" "These dice cannot be thrown.",
     AmbiguousDice "ambiguous-dice" "Dice tools disagree on this form.",
+    BadSheet "bad-sheet" "A row, a column or a cell of a spreadsheet cannot be read.",
     BadMap "bad-map" "A drawing and its legend do not make a map.",
     // Starting a game
     BadOption "bad-option" "There is no such option, or it cannot have this value.",

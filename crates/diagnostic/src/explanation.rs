@@ -2,7 +2,7 @@
 //!
 //! An entry starts with `=== CODE`. After its text and an empty line comes an example, in which a
 //! line that starts with `-` is the mistake and one with `+` is its mend. After that first column,
-//! `$` starts a command and `>` a line of Rust.
+//! `$` starts a command, `>` a line of Rust and `,` a line of `army.csv`.
 
 use crate::Code;
 
@@ -30,6 +30,8 @@ pub struct Explanation {
 pub struct Example {
     /// The lines of `example.scn`, if it needs one.
     pub source: Vec<&'static str>,
+    /// The lines of `army.csv`, if it needs one.
+    pub sheet: Vec<&'static str>,
     /// As typed after `scn`.
     pub commands: Vec<&'static str>,
     /// What a program does with a game of it, in place of commands.
@@ -51,7 +53,7 @@ impl Example {
     fn of(written: &'static str, mark: char) -> Self {
         let lines = || written.lines().filter_map(|line| line.strip_prefix([mark, ' ']));
         let after = |start| lines().filter_map(|line| line.strip_prefix(start)).collect::<Vec<_>>();
-        let own = lines().filter(|line| !line.starts_with(['$', '>']));
+        let own = lines().filter(|line| !line.starts_with(['$', '>', ',']));
         let missing = |frame: &[(&'static str, &[&str])]| -> Vec<&'static str> {
             let has = |start: &&str| lines().any(|line| line.starts_with(start));
             frame.iter().filter(|(_, starts)| !starts.iter().any(has)).map(|it| it.0).collect()
@@ -72,6 +74,6 @@ impl Example {
         if rust.is_empty() && !commands.iter().any(|command| command.contains("example")) {
             source.clear();
         }
-        Self { source, commands, rust }
+        Self { source, sheet: after(", "), commands, rust }
     }
 }

@@ -11,7 +11,7 @@ mod words;
 pub use code::Code;
 pub use explanation::{Example, Explanation};
 pub use render::{MAX_SHOWN, render, render_all};
-pub use source::{Position, Source, Span, line_end};
+pub use source::{Form, Position, Source, Span, line_end};
 pub use words::{closest, join_and, join_or, plural, printable};
 
 use serde::Serialize;

@@ -152,7 +152,7 @@ impl Shown {
                 text.push(c);
             }
         }
-        Self(Source { name: printable(&source.name).into_owned(), text, from_library: false })
+        Self(Source { text, ..Source::new(printable(&source.name), "") })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Source text and places in it.
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Serialize};
 
 const ATTACHED: &str = "<learned ";
@@ -12,6 +13,27 @@ pub struct Source {
     /// It is a pack from one of the user's library folders, which a record must find again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub from_library: bool,
+    #[serde(default, skip_serializing_if = "Form::is_rules")]
+    pub form: Form,
+}
+
+/// What the text of a source is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Form {
+    /// The scenario language.
+    #[default]
+    Rules,
+    /// Rows of cells, as in a CSV file. A workbook's sheet is named `FILE#SHEET`.
+    Sheet,
+    /// Any bytes, in base64.
+    Binary,
+}
+
+impl Form {
+    pub fn is_rules(&self) -> bool {
+        *self == Self::Rules
+    }
 }
 
 /// A range of bytes in the `file`th source.
@@ -40,7 +62,27 @@ impl Source {
             true => text.replace("\r\n", "\n").replace('\r', "\n"),
             false => text.to_owned(),
         };
-        Self { name: name.into(), text, from_library: false }
+        Self { name: name.into(), text, from_library: false, form: Form::Rules }
+    }
+
+    /// A file that is not text, such as a picture.
+    pub fn binary(name: impl Into<String>, bytes: &[u8]) -> Self {
+        Self { text: BASE64_STANDARD.encode(bytes), form: Form::Binary, ..Self::new(name, "") }
+    }
+
+    /// What [`Source::binary`] was given. None for a text, and in a damaged file.
+    pub fn bytes(&self) -> Option<Vec<u8>> {
+        (self.form == Form::Binary).then(|| BASE64_STANDARD.decode(&self.text).ok())?
+    }
+
+    /// The name of the file that it was read from, which for a sheet may be a workbook.
+    pub fn path(&self) -> &str {
+        let lower = self.name.to_ascii_lowercase();
+        let end = |ending: &str| Some(lower.rfind(ending)? + ending.len() - 1);
+        match end(".xlsx#").or_else(|| end(".ods#")) {
+            Some(end) if self.form == Form::Sheet => &self.name[..end],
+            _ => &self.name,
+        }
     }
 
     /// Bots that are added to a scenario, as the `number`th such source. Nothing has to `use` it.
@@ -109,5 +151,24 @@ pub fn line_end(text: &str) -> &'static str {
         Some([b'\r', b'\n', ..]) => "\r\n",
         Some([b'\r', ..]) => "\r",
         _ => "\n",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bytes_come_back_as_they_were() {
+        let bytes = b"\xef\xbb\xbf\x89PNG\r\n\x1a\n\0";
+        assert_eq!(Source::binary("map.png", bytes).bytes().unwrap(), bytes);
+        assert_eq!(Source::new("rules.scn", "abcd").bytes(), None);
+    }
+
+    #[test]
+    fn a_sheet_knows_its_workbook() {
+        let sheet = |name| Source { form: Form::Sheet, ..Source::new(name, "") };
+        assert_eq!(sheet("no#1/Army.XLSX#Squad #2").path(), "no#1/Army.XLSX");
+        assert_eq!(sheet("no#1/army.csv").path(), "no#1/army.csv");
     }
 }

@@ -202,7 +202,14 @@ fn spelling(rule: Option<Rule>, text: &str) -> Cow<'_, str> {
         Some(Rule::length) if !text.ends_with(char::is_alphabetic) => {
             format!("{}in", text.trim_end_matches(|c: char| !c.is_ascii_digit())).into()
         }
-        Some(Rule::dice) => text.split_whitespace().collect::<String>().replace(',', ", ").into(),
+        // Only a list of faces is tidied. It comes before any rule, whose target may have a list.
+        Some(Rule::dice) => match text.split_once(']') {
+            Some((faces, rules)) if !faces.contains(['(', '/']) => {
+                let faces = faces.split_whitespace().collect::<String>().replace(',', ", ");
+                format!("{faces}]{rules}").into()
+            }
+            _ => text.into(),
+        },
         _ => text.into(),
     }
 }

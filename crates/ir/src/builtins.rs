@@ -109,6 +109,10 @@ builtins! {
         Distinct = Function "distinct"(list: List) -> List, Any;
         /// The list from its last item to its first.
         Reversed = Function "reversed"(list: List) -> List, Any;
+        /// What the dice come to on average. They are not thrown.
+        Average = Function "average"(dice: Dice) -> Fraction, Any, FAILS;
+        /// The symbols that a throw has tallied, with so many bits for each.
+        Faces = Unnamed(tally: Int, width: Int) -> List, Any;
         and Table(Geometry)
     }
 

@@ -50,6 +50,8 @@ pub enum Op {
     /// A value whose dice and choices are left out of the log.
     Quietly(Box<Expr>),
     Dice(Box<Dice>),
+    /// What a value of type `dice` comes to when it is thrown.
+    Throw(Box<Expr>),
     /// One of a list, each as likely.
     Random(Box<Expr>),
     /// A list in random order.

@@ -30,6 +30,8 @@ pub struct Program {
     pub edition: Edition,
     /// What values of type `text` index.
     pub texts: Vec<String>,
+    /// The dice in values of type `dice`.
+    pub handfuls: Vec<Handful>,
     pub rules: Vec<Rule>,
     pub secrets: Vec<Secret>,
     pub options: Vec<GameOption>,
@@ -187,7 +189,7 @@ pub struct Team {
     pub secret: Option<SecretId>,
 }
 
-/// A type of unit, a trait or a terrain, with its inheritance worked out.
+/// A type of unit, a trait, a record or a terrain, with its inheritance worked out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Kind {
     pub rule: RuleId,
@@ -234,6 +236,8 @@ pub struct KindPart {
 pub enum KindClass {
     Unit,
     Trait,
+    /// Values that never change, such as a weapon's. The kind itself is all that there is of it.
+    Record,
     Terrain,
 }
 
@@ -261,6 +265,8 @@ pub enum Owner {
     Place,
     /// A doctrine's private memory, which is no part of the game's state.
     Doctrine,
+    /// A record, which has only starting values.
+    Record,
 }
 
 /// The limits of a variable, and the event `(from, to)` that each change of it raises.

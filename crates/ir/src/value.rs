@@ -33,6 +33,8 @@ pub enum Type {
     Target,
     Fraction,
     Length,
+    /// Dice that are not thrown yet, as [`Program::dice_parts`](crate::Program::dice_parts) reads them.
+    Dice,
     Text,
     Enum(EnumId),
     Side,

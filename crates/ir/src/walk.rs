@@ -161,6 +161,7 @@ impl<'a> Walker<'_, 'a> {
             | Op::Is(one, _)
             | Op::Reduce(_, one)
             | Op::Quietly(one)
+            | Op::Throw(one)
             | Op::Random(one)
             | Op::Shuffled(one) => self.expr(one),
             Op::And(two)
@@ -174,7 +175,7 @@ impl<'a> Walker<'_, 'a> {
             Op::Call(_, many) | Op::Builtin(_, many) | Op::List(many) | Op::Probe(_, many) => {
                 self.exprs(many);
             }
-            Op::Dice(dice) => self.exprs([&dice.count].into_iter().chain(&dice.threshold)),
+            Op::Dice(dice) => self.exprs(dice.operands()),
             Op::Choose(choose) => {
                 self.exprs(choose.about.iter().chain([&choose.side, &choose.from]))
             }

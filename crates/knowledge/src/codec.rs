@@ -23,6 +23,7 @@ pub fn type_word(ty: &Type) -> String {
         Type::Target => "target",
         Type::Fraction => "fraction",
         Type::Length => "length",
+        Type::Dice => "dice",
         Type::Text => "text",
         Type::Side => "side",
         Type::Unit => "unit",

@@ -75,6 +75,7 @@ pub fn narrate(state: &KnownState<'_>, throw: &Throw, event: &Event<'_>) -> Opti
             pool,
             total,
             purpose.and_then(|rule| state.rule(rule)).map(|(_, name)| name),
+            state.edition(),
         ),
         Event::Drawn { ty, value } => format!("drawn by lot: {}", namer.show(ty, value)),
         Event::Said { parts, values } => namer.text(parts, values),
@@ -130,15 +131,27 @@ fn at(namer: &Namer<'_>, at: i64) -> String {
 }
 
 /// "morale: 2d6 rolls 3, 4 = 7".
-fn thrown(throw: &Throw, pool: &Pool, total: i64, purpose: Option<&str>) -> String {
+fn thrown(
+    throw: &Throw,
+    pool: &Pool,
+    total: i64,
+    purpose: Option<&str>,
+    edition: Edition,
+) -> String {
     let purpose = purpose.map_or(String::new(), |name| format!("{}: ", name.replace('_', " ")));
+    let (pool, threshold) = pool.settled(throw.threshold);
+    let faces: Vec<String> = throw.faces.iter().map(|&face| pool.die.show(face)).collect();
+    let successes = format!(": {total} {}", if total == 1 { "success" } else { "successes" });
+    if pool.die.has_symbols() {
+        let dice = if throw.count == 1 { "the die shows" } else { "the dice show" };
+        let result = pool.successes.map(|_| successes).unwrap_or_default();
+        return format!("{purpose}{dice} {}{result}", faces.join(", "));
+    }
     let count = if throw.count == 1 { String::new() } else { throw.count.to_string() };
-    let faces: Vec<String> = throw.faces.iter().map(i64::to_string).collect();
     let (threshold, result) = match pool.successes {
-        Some(_) => (
-            throw.threshold.to_string(),
-            format!(": {total} {}", if total == 1 { "success" } else { "successes" }),
-        ),
+        // Stored games have digests of their logs.
+        Some(_) if edition == Edition::FIRST => (threshold.to_string(), successes),
+        Some(_) => (pool.die.show(threshold), successes),
         None if faces.len() == 1 => Default::default(),
         None => (String::new(), format!(" = {total}")),
     };

@@ -99,6 +99,7 @@ impl Search {
             Type::Map => return (0..program.maps.len() as i64).collect(),
             Type::Nothing | Type::List(_) => Vec::new(),
             Type::Text => (0..program.texts.len() as i64).collect(),
+            Type::Dice => (0..program.handfuls.len()).map(Handful::value_at).collect(),
             Type::Point => points(game),
             Type::Int | Type::Target => numbers(game, ty, condition, 1),
             Type::Length => numbers(game, ty, condition, INCH / 4),

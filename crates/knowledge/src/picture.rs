@@ -107,7 +107,7 @@ pub(crate) fn owner_count(seen: Observer<'_>, owner: Owner) -> usize {
         Owner::Side => world.players.len(),
         Owner::Unit => world.units.len(),
         Owner::Place => world.board(rules).map_or(0, |board| board.place_count()),
-        Owner::Doctrine => 0,
+        Owner::Doctrine | Owner::Record => 0,
     }
 }
 
@@ -168,7 +168,7 @@ impl<'a> Rows<'a> {
             Owner::Side => layout.sides,
             Owner::Unit => layout.units,
             Owner::Place => layout.places,
-            Owner::Game | Owner::Doctrine => RowLayout::default(),
+            Owner::Game | Owner::Doctrine | Owner::Record => RowLayout::default(),
         };
         Self { seen, layout: rows, columns: layout.stored(sort).map(column).collect() }
     }

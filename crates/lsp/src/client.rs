@@ -118,7 +118,9 @@ pub fn file_watcher() -> RegistrationParams {
     let registration = Registration {
         id: "sources".to_owned(),
         method: DidChangeWatchedFiles::METHOD.to_owned(),
-        register_options: Some(json!({ "watchers": [{ "globPattern": "**/*.{scn,SCN,Scn}" }] })),
+        register_options: Some(
+            json!({ "watchers": [{ "globPattern": "**/*.{scn,SCN,Scn,csv,CSV,tsv,TSV,xlsx,XLSX,ods,ODS}" }] }),
+        ),
     };
     RegistrationParams { registrations: vec![registration] }
 }

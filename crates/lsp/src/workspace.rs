@@ -7,7 +7,7 @@ use std::rc::Rc;
 use lsp_types::*;
 use scn_compile::index::{Index, Mention};
 use scn_compile::{BUNDLED, Compilation, Loader, Request, has_heading, owner_of, source_stem};
-use scn_diagnostic::{Diagnostic, Span};
+use scn_diagnostic::{Diagnostic, Source, Span};
 
 use crate::Host;
 use crate::client::Client;
@@ -89,6 +89,12 @@ impl<'h> Workspace<'h> {
     }
 
     pub fn location(&self, analysis: &Analysis, span: Span) -> Result<Location, String> {
+        // An editor cannot show a cell of a workbook.
+        let is_file = |source: &Source| source.path() == source.name;
+        let usage = analysis.compilation.sheet_uses.get(&span.file);
+        let span = usage
+            .filter(|_| !is_file(&analysis.compilation.sources[span.file as usize]))
+            .map_or(span, |it| *it);
         let range = analysis.lines[span.file as usize].range(span);
         Ok(Location::new(self.uri_of(analysis.name(span.file))?, range))
     }
@@ -170,6 +176,10 @@ impl Loader for Workspace<'_> {
         }
     }
 
+    fn read_bytes(&self, name: &str) -> Result<Option<Vec<u8>>, String> {
+        self.host.files().read_bytes(name)
+    }
+
     fn list(&self, folder: &str) -> Vec<String> {
         let mut names = self.host.files().list(folder);
         let open = self.buffers.keys().filter(|name| folder_of(name) == folder);
@@ -191,6 +201,10 @@ impl Loader for Workspace<'_> {
 impl Loader for Edited<'_> {
     fn read(&self, name: &str) -> Result<Option<String>, String> {
         self.texts.get(name).map_or_else(|| self.base.read(name), |text| Ok(Some(text.clone())))
+    }
+
+    fn read_bytes(&self, name: &str) -> Result<Option<Vec<u8>>, String> {
+        self.base.read_bytes(name)
     }
 
     fn list(&self, folder: &str) -> Vec<String> {

@@ -77,11 +77,11 @@ impl Evaluation {
         let context = &self.thread.context;
         let progress = match (result, context.pending) {
             (Some(value), _) => self.done(game, value),
-            (_, Pending::Chance(Chance::Die { pool })) => Progress::Throw {
-                pool: game.rules.code.pools[pool as usize].clone(),
-                count: context.throw.count,
-                threshold: context.throw.threshold,
-            },
+            (_, Pending::Chance(Chance::Die { pool })) => {
+                let (pool, threshold) =
+                    game.rules.code.pools[pool as usize].settled(context.throw.threshold);
+                Progress::Throw { pool, count: context.throw.count, threshold }
+            }
             (_, Pending::Chance(chance)) => Progress::Lot(game.outcomes(chance)),
             _ => return Err(illegal("a roll cannot ask a player")),
         };

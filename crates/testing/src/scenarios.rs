@@ -15,7 +15,11 @@ pub static BUNDLED_SOURCES: LazyLock<Vec<Source>> = LazyLock::new(|| {
         let name = file.strip_prefix(root().join("scenarios")).unwrap().to_string_lossy();
         Source::new(format!("{BUNDLED}{}", name.replace('\\', "/")), &read(file))
     };
-    files_in("scenarios", "scn").iter().map(source).collect()
+    ["scn", "csv"]
+        .iter()
+        .flat_map(|ending| files_in("scenarios", ending))
+        .map(|file| source(&file))
+        .collect()
 });
 
 /// Compiled when a test first needs it.

@@ -36,7 +36,7 @@ pub struct StateLayout {
     /// By kind: the width of its base on an open table.
     pub bases: Vec<i64>,
     /// By sort of owner: the fields that are stored, each with its offset.
-    stored: [Vec<(FieldId, usize)>; 5],
+    stored: [Vec<(FieldId, usize)>; 6],
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -100,8 +100,8 @@ impl StateLayout {
                 default,
             };
             if is_written
-                || !placed.is_plain()
-                || !matches!(field.owner, Owner::Unit | Owner::Place)
+                || (!placed.is_plain() && field.owner != Owner::Record)
+                || !matches!(field.owner, Owner::Unit | Owner::Place | Owner::Record)
             {
                 let offset = layout.reserve(field, program)?;
                 placed.offset = Some(offset);
@@ -147,7 +147,7 @@ impl StateLayout {
             Owner::Doctrine => &mut self.memory_size,
             Owner::Side => &mut self.sides.stride,
             Owner::Place => &mut self.places.stride,
-            Owner::Unit => &mut self.units.stride,
+            Owner::Unit | Owner::Record => &mut self.units.stride,
         };
         let offset = *size;
         *size += 1 + usize::from(field.secret_to.is_some());

@@ -1,11 +1,27 @@
 //! The totals that a throw can give.
 
-use scn_ir::{MAX_DICE, MAX_EXPLOSIONS, Math, Pool};
+use scn_ir::{MAX_DICE, MAX_EXPLOSIONS, Math, Pool, Program};
 
 use crate::values::Values;
 
 /// Beyond this many dice only the least and the greatest total are worked out.
 const MAX_ADDED: i64 = 40;
+
+/// Beyond this many values of type `dice`, any total is taken to be possible.
+const MAX_KEPT: usize = 32;
+
+/// What some values of type `dice` can come to.
+pub fn totals_of_kept(program: &Program, kept: &Values) -> Values {
+    let Some(values) = kept.listed(MAX_KEPT) else { return Values::any() };
+    let mut all = Values::default();
+    for (handful, added) in values.iter().map(|&value| program.dice_parts(value)) {
+        let throws = handful.into_iter().flat_map(|handful| &handful.throws);
+        let each =
+            throws.map(|it| totals(&it.pool, &Values::one(it.count), &Values::one(it.threshold)));
+        all.add(&each.fold(Values::one(added), |sum, more| sum.combined(Math::Add, &more)));
+    }
+    all.exact_if(kept.is_exact)
+}
 
 pub fn totals(pool: &Pool, count: &Values, threshold: &Values) -> Values {
     let die = one_die(pool, threshold);

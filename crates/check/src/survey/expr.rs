@@ -61,6 +61,11 @@ impl<'a> Survey<'a> {
             Op::Quietly(inner) | Op::Shuffled(inner) => self.value(inner),
             Op::Random(list) => self.one_of(list, &expr.ty),
             Op::Dice(dice) => self.throw(dice, expr.span),
+            Op::Throw(kept) => {
+                let kept = self.value(kept);
+                self.trace.is_rolled = true;
+                dice::totals_of_kept(self.program, &kept)
+            }
             Op::Choose(choose) => {
                 let (_, from) = (self.known(&choose.side), self.known(&choose.from));
                 choose.about.iter().for_each(|about| drop(self.known(about)));
@@ -103,13 +108,18 @@ impl<'a> Survey<'a> {
 
     fn throw(&mut self, dice: &'a Dice, span: Span) -> Values {
         let count = self.value(&dice.count);
+        dice.rerolled.iter().for_each(|face| drop(self.value(face)));
         let threshold = dice.threshold.as_ref().map_or(Values::one(0), |it| self.value(it));
         if let Some(test) = dice.pool.successes {
             let faces: Values = dice.pool.die.faces().collect();
-            self.note_outcomes(span, &faces.compared(test, &threshold), Some((&Type::Int, &faces)));
+            let ty = dice.threshold.as_ref().map_or(&Type::Int, |threshold| &threshold.ty);
+            self.note_outcomes(span, &faces.compared(test, &threshold), Some((ty, &faces)));
         }
         self.trace.is_rolled = true;
-        dice::totals(&dice.pool, &count, &threshold)
+        if dice.pool.is_tallied {
+            return dice.pool.die.faces().collect();
+        }
+        dice::totals(&dice.pool, &count, &threshold).exact_if(dice.rerolled.is_none())
     }
 
     fn select(&mut self, selection: &'a Selection, span: Span) -> Values {

@@ -108,6 +108,7 @@ fn starting_values<'a>(
             .map(of_kind)
             .chain(owners.contains(NONE).then_some(None))
             .collect(),
+        (Owner::Record, _) => scenario.kinds(owners).map(of_kind).collect(),
         (Owner::Place, Some(entry)) => vec![of_entry(entry)],
         (Owner::Place, None) => (program.maps.iter().flat_map(|map| &map.legend))
             .map(of_entry)

@@ -106,7 +106,7 @@ impl Watcher {
     /// Folders are followed too, for a file that is used before it is made.
     fn follow(&mut self, sources: &[Source]) {
         for source in sources.iter().filter(|source| !source.name.starts_with(BUNDLED)) {
-            let path = Path::new(&source.name);
+            let path = Path::new(source.path());
             self.paths.extend([path.to_owned(), path.with_file_name("."), path.with_extension("")]);
         }
     }

@@ -48,7 +48,7 @@ pub fn add_field(
         Owner::Unit => Type::Unit,
         Owner::Place => Type::Place,
         Owner::Side => Type::Side,
-        Owner::Game | Owner::Doctrine => Type::Nothing,
+        Owner::Game | Owner::Doctrine | Owner::Record => Type::Nothing,
     };
     if properties(&holder, draft.is_table).any(|row| row.name == name.text) {
         let message = format!("`{}` is built in here", name.text);
@@ -60,6 +60,12 @@ pub fn add_field(
         draft.symbols.fields.broken.insert(name.text.clone());
     })?;
     let secret_to = field.secrecy.as_ref().map(|secrecy| draft.lookup().named_sides(&secrecy.to));
+    if owner == Owner::Record && (field.each_turn || field.secrecy.is_some()) {
+        let message = "a record's field never changes, and is known to all who know the record";
+        let hint = "keep what changes or is secret in a field of the unit";
+        draft.symbols.fields.broken.insert(name.text.clone());
+        return Err(draft.errors.misplaced(name.span, message, hint));
+    }
     if field.shown && owner != Owner::Unit {
         let hint = "other values are public unless they are `secret`";
         draft.errors.misplaced(name.span, "only a unit's field can be `shown`", hint);

@@ -152,10 +152,12 @@ fn function_body(code: &mut StmtChecker<'_, '_>, syntax: &ast::Function) -> Chec
 
 /// Makes a function of an expression that is asked about from outside.
 pub fn lone_expression(draft: &mut Draft<'_>, written: &ast::Expr) -> Option<FunctionId> {
-    let value =
-        ExprChecker::in_rule(draft, Purpose::Roll, None, &[], |exprs| exprs.expr(written, None))
-            .ok()?
-            .expr;
+    let value = ExprChecker::in_rule(draft, Purpose::Roll, None, &[], |exprs| {
+        exprs.scope.is_lone_expression = true;
+        exprs.expr(written, None)
+    })
+    .ok()?
+    .expr;
     let name = Name { text: draft.sources.text(written.span).to_owned(), span: written.span };
     let rule = draft.add_rule(RuleClass::Definition, &name, "", None);
     let (parameters, result) = (Vec::new(), value.ty.clone());

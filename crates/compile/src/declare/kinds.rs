@@ -27,6 +27,7 @@ pub fn declare_kinds(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             class: match kind.class {
                 ast::KindClass::Unit => KindClass::Unit,
                 ast::KindClass::Trait => KindClass::Trait,
+                ast::KindClass::Record => KindClass::Record,
                 ast::KindClass::Terrain => KindClass::Terrain,
             },
             unique: kind.unique,
@@ -65,8 +66,18 @@ fn parent(draft: &mut Draft<'_>, child: KindId, name: &ast::Name) -> Checked<Kin
         .kind_named(name)
         .inspect_err(|_| draft.symbols.fields.orphans.push(child))?;
     if draft.types().field_owner(parent) != draft.types().field_owner(child) {
-        let message = "units and terrain cannot inherit from each other";
-        let hint = "a unit inherits from units and traits, and terrain from terrain";
+        let is_record = |kind| draft.types().field_owner(kind) == Owner::Record;
+        let (message, hint) = if is_record(parent) || is_record(child) {
+            (
+                "a record inherits only from records, and only a record can inherit from one",
+                "to give a unit a record, put it in a field, as in `weapon: Weapon = Rifle`",
+            )
+        } else {
+            (
+                "units and terrain cannot inherit from each other",
+                "a unit inherits from units and traits, and terrain from terrain",
+            )
+        };
         return draft.errors.refuse(Code::WrongType, name.span, message, hint);
     }
     Ok(parent)
@@ -124,6 +135,9 @@ fn define_part(draft: &mut Draft<'_>, id: KindId, part: &mut KindPart, members: 
         || draft.symbols.fields.orphans.iter().any(|&orphan| draft.program.is_a(id, orphan));
     let owner = draft.types().field_owner(id);
     part.values = fields::member_values(draft, owner, members, (!is_open).then_some(id));
+    if owner == Owner::Record {
+        return fields::refuse_looks(draft.errors, members);
+    }
     for member in members {
         match member {
             Member::MaskedAs(name) => part.mask = parent(draft, id, name).ok(),

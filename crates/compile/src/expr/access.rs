@@ -50,12 +50,18 @@ impl ExprChecker<'_, '_> {
     }
 
     fn kind_field(&mut self, kind: Typed, name: &Name, span: Span) -> Checked<Typed> {
-        let of_units =
-            self.draft.symbols.fields.by_name.contains_key(&(Owner::Unit, name.text.clone()));
-        let guess = if of_units { Owner::Unit } else { Owner::Place };
+        let has_it = |owner: &Owner| {
+            self.draft.symbols.fields.by_name.contains_key(&(*owner, name.text.clone()))
+        };
+        let guess = [Owner::Unit, Owner::Record].into_iter().find(has_it).unwrap_or(Owner::Place);
         let owner = kind.kind.map_or(guess, |kind| self.types().field_owner(kind));
         let fields = self.lookup().fields_of(owner, kind.kind);
-        let field = self.lookup().field_among(&fields, &Type::Kind, name, &self.types().describe(&kind.ty()), "a kind has the starting values of its fields; for a unit of that kind, write `the KIND`")?;
+        let hint = match owner {
+            Owner::Record => format!("declare it in the `record`, as in `{}: int = 0`", name.text),
+            _ => "a kind has the starting values of its fields; for a unit of that kind, write `the KIND`".to_owned(),
+        };
+        let subject = self.types().describe(&kind.ty());
+        let field = self.lookup().field_among(&fields, &Type::Kind, name, &subject, &hint)?;
         Ok(Typed::new(
             Op::KindValue(field, Box::new(kind.expr)),
             self.draft.symbols.fields.types[field.index()].clone(),
@@ -74,7 +80,7 @@ impl ExprChecker<'_, '_> {
             self.draft.notes().global(name, written.span);
             return Ok(Ok(Secreted::Rules(secret)));
         }
-        let value = self.expr(written, None)?;
+        let value = self.unthrown(written)?;
         match &value.expr.op {
             _ if value.is(&Type::Unit) => Ok(Ok(Secreted::Unit(value.expr))),
             _ if value.is(&Type::Unit.list()) => Ok(Err(value.expr)),

@@ -76,6 +76,7 @@ pub fn apply(
 pub fn not_a_number(types: TypeRules<'_>, value: &Typed) -> Reported {
     let hint = match value.expr.ty {
         Type::Bool => "write `if ... then 1 else 0`",
+        Type::Dice => "a text throws no dice; name their result with `let` on the line before",
         Type::List(_) => "write `count(...)` or `sum(...)`",
         _ => "",
     };

@@ -4,7 +4,7 @@ use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Faces};
 
-use super::ExprChecker;
+use super::{ExprChecker, symbol_dice};
 use crate::errors::{Checked, Errors, Reported};
 use crate::types::{Ty, Typed, comparison, int};
 
@@ -25,14 +25,6 @@ pub fn check_dice(
         Some(count) => exprs.expr_as(count, Type::Int)?,
         None => int(1, span),
     };
-    if matches!(count.op, Op::Const(count) if count > MAX_DICE) {
-        return Err(bad_dice(
-            exprs.errors,
-            span,
-            &format!("one throw has at most {MAX_DICE} dice"),
-            "add up several throws",
-        ));
-    }
     let is_current = exprs.draft.program.edition > Edition::FIRST;
     let die = match &written.faces {
         Faces::Percent => Die::Numbered(100),
@@ -48,6 +40,7 @@ pub fn check_dice(
         Faces::Listed(faces) if faces.iter().all(|face| face.abs() <= 1_000_000) => {
             Die::Listed(faces.iter().map(|&face| face as i32).collect())
         }
+        Faces::Symbols(faces) => symbol_dice::die(exprs, faces, want, span)?,
         Faces::Listed(_) => {
             return Err(bad_dice(
                 exprs.errors,
@@ -57,10 +50,20 @@ pub fn check_dice(
             ));
         }
     };
-    let pool = Pool { die, reroll: None, explodes: false, keep: None, successes: None };
-    let mut dice = Dice { count, pool, threshold: None };
+    let mut dice = Dice { count, pool: Pool::plain(die), threshold: None, rerolled: None };
     for rule in &written.rules {
         dice_rule(exprs, &mut dice, rule, span)?;
+    }
+    let ty = match face_type(&dice.pool.die) {
+        _ if dice.pool.successes.is_some() => Type::Int,
+        symbol @ Type::Enum(_) if written.count.is_some() => symbol.list(),
+        ty => ty,
+    };
+    dice.pool.is_tallied = ty.is_list();
+    let most = dice.pool.most_dice();
+    if matches!(dice.count.op, Op::Const(count) if count > most) {
+        let message = format!("one throw has at most {most} dice");
+        return Err(bad_dice(exprs.errors, span, &message, "add up several throws"));
     }
     if let Some(flaw) = dice.pool.flaw() {
         return Err(bad_dice(
@@ -70,7 +73,26 @@ pub fn check_dice(
             "dice look like `2d6`, `4d6kh3`, `2d6ro1` or `5d6cs>=4`",
         ));
     }
-    Ok(Typed::new(Op::Dice(Box::new(dice)), Type::Int, span))
+    Ok(Typed::new(Op::Dice(Box::new(dice)), ty, span))
+}
+
+fn face_type(die: &Die) -> Type {
+    if let Die::Symbols { of, .. } = die { Type::Enum(*of) } else { Type::Int }
+}
+
+/// What each die is compared with.
+fn target(
+    exprs: &mut ExprChecker<'_, '_>,
+    die: &Die,
+    written: &ast::Expr,
+    is_rolled_under: bool,
+) -> Checked<Expr> {
+    let ty = face_type(die).into();
+    let mut target = exprs.expr(written, Some(&ty))?;
+    if is_rolled_under && exprs.draft.program.edition > Edition::FIRST {
+        exprs.roll_under(&mut target);
+    }
+    exprs.types().convert(target, ty)
 }
 
 fn dice_rule(
@@ -100,25 +122,20 @@ fn dice_rule(
                 "write `!` with no number",
             ));
         }
-        ("ro" | "rr", _) => {
-            let Some(face) = number else {
-                return Err(bad_dice(
-                    exprs.errors,
-                    whole,
-                    "a reroll needs a face written as a number",
-                    "write `ro1`, or `ro<=2`",
-                ));
-            };
-            let reroll =
-                Reroll { comparison: test.unwrap_or(Comparison::Equal), face, once: name == "ro" };
-            pool.reroll.replace(reroll).is_some()
+        ("ro" | "rr", Some(value)) => {
+            let face = target(exprs, &pool.die, value, false)?;
+            let (comparison, once) = (test.unwrap_or(Comparison::Equal), name == "ro");
+            let fixed = if let Op::Const(face) = face.op { Some(face) } else { None };
+            dice.rerolled = fixed.is_none().then_some(face);
+            pool.reroll.replace(Reroll { comparison, face: fixed, once }).is_some()
         }
         ("cs", Some(value)) if test.is_some() => {
-            dice.threshold = Some(exprs.expr_as(value, Type::Int)?);
+            let is_under = matches!(test, Some(Comparison::Less | Comparison::LessOrEqual));
+            dice.threshold = Some(target(exprs, &pool.die, value, is_under)?);
             std::mem::replace(&mut pool.successes, test).is_some()
         }
         ("cs", _) => {
-            let n = number.unwrap_or(4);
+            let n = rule.value.as_ref().map_or("4", |value| exprs.draft.sources.text(value.span));
             return Err(ambiguous(
                 exprs,
                 rule,

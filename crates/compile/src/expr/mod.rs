@@ -9,15 +9,18 @@ mod choices;
 mod columns;
 pub mod coordinates;
 mod dice;
+mod dice_values;
 mod names;
 mod operators;
 mod selection;
+mod symbol_dice;
 pub mod write_back;
 
 use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, Decimal, ExprKind, LengthUnit, Name};
 
+pub use self::symbol_dice::face_in_test;
 use crate::draft::Draft;
 use crate::errors::{Checked, Errors, Reported};
 use crate::lookup::Lookup;
@@ -109,6 +112,25 @@ impl<'a> ExprChecker<'_, 'a> {
     }
 
     pub fn expr(&mut self, written: &ast::Expr, want: Option<&Ty>) -> Checked<Typed> {
+        self.nested(written, |this| match want {
+            Some(Ty { base: Type::Dice, .. }) => dice_values::kept(this, written),
+            _ => {
+                let value = this.expr_kind(written, want)?;
+                dice_values::thrown(this, value, written.span)
+            }
+        })
+    }
+
+    /// Something that is to be set or revealed. If it holds dice, they are not thrown.
+    pub fn unthrown(&mut self, written: &ast::Expr) -> Checked<Typed> {
+        self.nested(written, |this| this.expr_kind(written, None))
+    }
+
+    fn nested(
+        &mut self,
+        written: &ast::Expr,
+        check: impl FnOnce(&mut Self) -> Checked<Typed>,
+    ) -> Checked<Typed> {
         if self.draft.depth >= MAX_DEPTH {
             let hint = "put each definition before the ones that use it";
             let message = "too many definitions depend on each other here";
@@ -116,7 +138,7 @@ impl<'a> ExprChecker<'_, 'a> {
         }
         self.draft.depth += 1;
         let threw_before = std::mem::take(&mut self.scope.throws_dice);
-        let value = self.expr_kind(written, want);
+        let value = check(self);
         if self.scope.throws_dice {
             self.draft.notes().throw(written.span);
         }
@@ -342,6 +364,13 @@ impl<'a> ExprChecker<'_, 'a> {
         let value = self.expr(written, item.map(|item| item.clone().list()).as_ref())?;
         match value.ty().element() {
             Some(item) => Ok((value.expr, item)),
+            None if let (Op::Const(_), Some(kind)) = (&value.expr.op, value.kind) => {
+                let name = self.draft.program.name(self.draft.program[kind].rule);
+                let hint = format!(
+                    "for all of them write `kinds of {name}`, and for a list of one `[{name}]`"
+                );
+                Err(self.types().expected("a list", &value, &hint))
+            }
             None => Err(self.types().expected(
                 "a list",
                 &value,

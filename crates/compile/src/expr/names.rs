@@ -118,7 +118,10 @@ impl Names<'_> {
             Global::Place(id) => Typed::new(Op::NamedPlace(id), Type::Place, span),
             Global::Region(id) => applied(Builtin::Region(id), Vec::new(), span),
             Global::Enum(id) => self.all_variants(id, span),
-            Global::Kind(id) if want.is_some_and(|ty| ty.base == Type::Kind) => {
+            Global::Kind(id)
+                if want.is_some_and(|ty| ty.base == Type::Kind)
+                    || self.lookup.program[id].class == KindClass::Record =>
+            {
                 kind_value(id, span)
             }
             Global::Kind(id) => self.everything_of(self.lookup.types().instance_of(id), span),
@@ -204,14 +207,15 @@ impl Names<'_> {
             |owner| self.lookup.symbols.fields.by_name.contains_key(&(owner, name.to_owned()));
         let error =
             Diagnostic::error(Code::UnknownName, format!("nothing is called `{name}`")).at(span);
-        let error = if [Owner::Unit, Owner::Place, Owner::Side].into_iter().any(has_field) {
-            let owner = self.scope.locals.last().map_or("it", |local| &local.name);
-            error.hint(format!("`{name}` is a field, so say whose, as in `{owner}.{name}`"))
-        } else if name == "it" {
-            error.hint("`it` stands for each item inside a selection that does not name them")
-        } else {
-            error.suggest(name, known).or_hint("check the spelling, or declare it")
-        };
+        let error =
+            if [Owner::Unit, Owner::Place, Owner::Side, Owner::Record].into_iter().any(has_field) {
+                let owner = self.scope.locals.last().map_or("it", |local| &local.name);
+                error.hint(format!("`{name}` is a field, so say whose, as in `{owner}.{name}`"))
+            } else if name == "it" {
+                error.hint("`it` stands for each item inside a selection that does not name them")
+            } else {
+                error.suggest(name, known).or_hint("check the spelling, or declare it")
+            };
         self.lookup.errors.report(error)
     }
 }

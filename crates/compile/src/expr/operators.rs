@@ -6,10 +6,14 @@ use scn_ir::*;
 use scn_syntax::ast::{self, Assigner, ExprKind, Name, Operator};
 
 use super::ExprChecker;
-use super::arithmetic;
+use super::{arithmetic, dice_values};
 use crate::errors::Checked;
 use crate::symbols::Global;
 use crate::types::{Ty, Typed, builtin, compare, comparison, int, is_ordered};
+
+fn may_be_thrown(value: &Typed) -> bool {
+    value.is(&Type::Int) && !matches!(value.expr.op, Op::Const(_))
+}
 
 impl ExprChecker<'_, '_> {
     pub fn binary(
@@ -40,8 +44,8 @@ impl ExprChecker<'_, '_> {
                 let ([mut a, mut b], ty) = self.side_by_side(left, right, None)?;
                 let comparison = comparison(written);
                 match comparison {
-                    Comparison::LessOrEqual => self.roll_under(&a, &mut b),
-                    Comparison::GreaterOrEqual => self.roll_under(&b, &mut a),
+                    Comparison::LessOrEqual if may_be_thrown(&a) => self.roll_under(&mut b),
+                    Comparison::GreaterOrEqual if may_be_thrown(&b) => self.roll_under(&mut a),
                     _ => {}
                 }
                 let pair = [self.types().convert(a, &ty)?, self.types().convert(b, &ty)?];
@@ -99,9 +103,8 @@ impl ExprChecker<'_, '_> {
     }
 
     /// In `throw <= target`, a missing target must fail as it does in `throw >= target`.
-    fn roll_under(&mut self, throw: &Typed, target: &mut Typed) {
-        let varies = |value: &Typed| !matches!(value.expr.op, Op::Const(_));
-        if throw.is(&Type::Int) && target.is(&Type::Target) && varies(throw) && varies(target) {
+    pub fn roll_under(&mut self, target: &mut Typed) {
+        if target.is(&Type::Target) && !matches!(target.expr.op, Op::Const(_)) {
             let never = Expr::new(Op::Const(-NO_TARGET), Type::Target, target.expr.span);
             target.expr = self.target_otherwise(target.expr.clone(), never);
         }
@@ -229,8 +232,12 @@ impl ExprChecker<'_, '_> {
             Assigner::Subtract => Operator::Subtract,
             Assigner::Multiply => Operator::Multiply,
         };
-        let operand = self.operand(Some(&current), value)?;
-        let result = arithmetic::apply(self.types(), operator, current, operand)?;
+        let result = if current.is(&Type::Dice) {
+            dice_values::sum(self, current, operator, value)?
+        } else {
+            let operand = self.operand(Some(&current), value)?;
+            arithmetic::apply(self.types(), operator, current, operand)?
+        };
         self.types().convert(result, &ty)
     }
 }

@@ -20,7 +20,7 @@ pub fn read(
     is_modified: bool,
     span: Span,
 ) -> Checked<Typed> {
-    let value = exprs.expr(written, None)?;
+    let value = exprs.unthrown(written)?;
     match &value.expr.op {
         Op::Field(slot) if exprs.draft.program[slot.field].owner == Owner::Unit => {
             exprs.scope.meant_reads.push(span);

@@ -96,6 +96,9 @@ impl Recorder {
             D::Kind(kind) if kind.class == ast::KindClass::Terrain => {
                 self.fields(Owner::Place, &kind.members);
             }
+            D::Kind(kind) if kind.class == ast::KindClass::Record => {
+                self.fields(Owner::Record, &kind.members);
+            }
             D::Kind(kind) => self.fields(Owner::Unit, &kind.members),
             D::Doctrine(doctrine) => {
                 for field in &doctrine.memory {

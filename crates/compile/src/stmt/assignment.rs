@@ -49,7 +49,7 @@ impl StmtChecker<'_, '_> {
         value: &ast::Expr,
     ) -> Checked<Act> {
         let span = written.span;
-        let target = self.exprs().expr(written, None)?;
+        let target = self.exprs().unthrown(written)?;
         let ty = target.ty();
         match target.expr.op {
             Op::Local(id) => {
@@ -123,6 +123,9 @@ impl StmtChecker<'_, '_> {
                         "write `award POINTS to SIDE for \"a reason\"`"
                     }
                     Op::Option(_) => "an option is fixed for the whole game; copy it into a `var`",
+                    Op::KindValue(field, _) if self.draft.program[field].owner == Owner::Record => {
+                        "a record never changes; keep what does in a field of the unit"
+                    }
                     Op::KindValue(..) => {
                         "this is the starting value of a kind; change it on a unit"
                     }

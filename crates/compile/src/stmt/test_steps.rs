@@ -6,6 +6,7 @@ use scn_syntax::ast;
 
 use super::StmtChecker;
 use crate::errors::Checked;
+use crate::expr::face_in_test;
 
 impl StmtChecker<'_, '_> {
     pub fn test_step(&mut self, step: &ast::TestStep, span: Span) -> Checked<TestStep> {
@@ -13,7 +14,7 @@ impl StmtChecker<'_, '_> {
         Ok(match step {
             ast::TestStep::Dice(faces) => {
                 let faces: Vec<_> =
-                    faces.iter().map(|face| self.exprs().expr_as(face, Type::Int)).collect();
+                    faces.iter().map(|face| face_in_test(&mut self.exprs(), face)).collect();
                 TestStep::Dice(faces.into_iter().collect::<Checked<_>>()?)
             }
             ast::TestStep::RandomDice => TestStep::RandomDice,

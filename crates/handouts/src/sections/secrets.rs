@@ -23,7 +23,7 @@ pub fn who_knows_what(sheet: Sheet<'_>) -> Markup {
             Owner::Side => ("of each side", true),
             Owner::Unit => ("of each unit", true),
             Owner::Place => ("of each place", false),
-            Owner::Game | Owner::Doctrine => ("", false),
+            Owner::Game | Owner::Doctrine | Owner::Record => ("", false),
         };
         let knowers = match (has_owner, others.is_empty()) {
             (true, true) => "Its owner".to_owned(),

@@ -161,7 +161,7 @@ impl Asking<'_> {
                         }
                         true
                     }
-                    Op::Dice(_) | Op::Random(_) => {
+                    Op::Dice(_) | Op::Throw(_) | Op::Random(_) => {
                         has_dice = true;
                         true
                     }

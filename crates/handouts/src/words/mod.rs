@@ -248,6 +248,7 @@ fn type_noun(program: &Program, ty: &Type) -> String {
         Type::Bool => "yes or no",
         Type::Int | Type::Target | Type::Fraction | Type::Nothing => "number",
         Type::Length => "length",
+        Type::Dice => "dice",
         Type::Text => "message",
         Type::Side => "side",
         Type::Unit => "unit",

@@ -12,6 +12,7 @@ impl Words<'_> {
                 Some("something secret".to_owned())
             }
             Type::Bool => Some(if value != 0 { "yes" } else { "no" }.to_owned()),
+            Type::Dice => Some(program.show_dice(value)),
             Type::Text => program.texts.get(index).map(|text| format!("“{text}”")),
             Type::Side => program.sides.get(index).map(|side| side.title.clone()),
             Type::Map => program.maps.get(index).map(|map| map.title.clone()),
@@ -55,6 +56,7 @@ impl Words<'_> {
             }
             Op::Quietly(inner) => self.value(inner),
             Op::Dice(dice) => self.dice(dice),
+            Op::Throw(dice) => format!("a throw of {}", self.operand(dice)),
             Op::Random(list) => format!("{}, drawn by lot", self.one_of(list)),
             Op::Shuffled(list) => format!("{}, shuffled", self.value(list)),
             Op::Choose(choose) => {
@@ -151,7 +153,7 @@ impl Words<'_> {
         }
     }
 
-    fn dice(&self, Dice { count, pool, threshold }: &Dice) -> String {
+    fn dice(&self, Dice { count, pool, threshold, rerolled }: &Dice) -> String {
         let mut text = match self.fold(count) {
             Some(1) => pool.die.to_string(),
             Some(count) => format!("{count}{}", pool.die),
@@ -167,7 +169,9 @@ impl Words<'_> {
         };
         if let Some(Reroll { comparison, face, once }) = pool.reroll {
             let often = if once { " once" } else { "" };
-            text += &format!(", rerolling {}{often}", faces(comparison, &face.to_string()));
+            let face =
+                face.map(|it| pool.die.show(it)).or(rerolled.as_ref().map(|it| self.value(it)));
+            text += &format!(", rerolling {}{often}", faces(comparison, &face.unwrap_or_default()));
         }
         text.extend(pool.explodes.then_some(", throwing again on the highest face"));
         text.extend(pool.keep.map(|keep| match keep {
@@ -205,6 +209,7 @@ impl Words<'_> {
             B::Table(G::X) => return owned("distance from the west edge"),
             B::Table(G::Y) => return owned("distance from the north edge"),
             B::PlaceOf | B::Table(G::Centre) | B::Distinct => "#0",
+            B::Average => "the average of #0",
             B::Turn => "the turn number",
             B::Sides => "the sides",
             B::Seats => "the players",

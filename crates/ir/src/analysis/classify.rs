@@ -105,7 +105,7 @@ fn of_op(program: &Program, fields: &[FieldUse], op: &Op) -> (Effects, Option<Li
         Op::Reduce(how, list) => of_reduction(*how, &list.ty),
         Op::Viewed(_) => Effects::READS_KNOWLEDGE | Effects::READS_FIELDS,
         Op::Quietly(_) => NO_EFFECTS,
-        Op::Dice(_) => Effects::THROWS_DICE | Effects::FAILS,
+        Op::Dice(_) | Op::Throw(_) => Effects::THROWS_DICE | Effects::FAILS,
         Op::Random(_) => Effects::DRAWS_LOTS | Effects::FAILS,
         // Nobody sees a shuffle.
         Op::Shuffled(_) => Effects::DRAWS_LOTS | Effects::KEEPS_SECRETS,
@@ -168,6 +168,7 @@ fn of_field(program: &Program, id: FieldId, used: FieldUse) -> Effects {
     let varies =
         used.is_written || field.secret_to.is_some() || program[field.rule].secret.is_some();
     match (field.owner, varies) {
+        (Owner::Record, _) => NO_EFFECTS,
         (Owner::Unit, false) => Effects::READS_KIND,
         (Owner::Place, false) => Effects::READS_MAP,
         (Owner::Place, true) => Effects::READS_PLACE_FIELDS,

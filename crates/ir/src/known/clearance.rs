@@ -116,6 +116,9 @@ impl<'a> Vocabulary<'a> {
                 .iter()
                 .any(|map| self.has_rule(map.rule) && map.region(*name).is_some()),
             Op::Is(_, kind) => has_kind(kind),
+            Op::Dice(dice) if let Die::Symbols { of, .. } = dice.pool.die => {
+                self.clearance.admits(program[of].secret)
+            }
             Op::Call(id, _) => self.has_rule(program[*id].rule),
             Op::Select(selection) => match &selection.source {
                 Source::Units(units) => units.kind.iter().all(has_kind),

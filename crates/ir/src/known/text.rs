@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use scn_diagnostic::Form;
+
 use super::code::Censor;
 use crate::*;
 
@@ -11,8 +13,11 @@ pub(super) fn keep_what_is_used(copy: &mut Program, censor: &Censor<'_>) {
     let mut texts: BTreeSet<usize> = grades.map(|row| row.result.title as usize).collect();
     let mut questions = BTreeSet::new();
     // Spaces stand for the source that is removed, so that spans still fit.
-    let mut sources: Vec<Vec<u8>> =
-        whole.sources.iter().map(|it| vec![b' '; it.text.len()]).collect();
+    let length = |it: &scn_diagnostic::Source| match it.form {
+        Form::Rules | Form::Sheet => it.text.len(),
+        Form::Binary => 0,
+    };
+    let mut sources: Vec<Vec<u8>> = whole.sources.iter().map(|it| vec![b' '; length(it)]).collect();
     let mut visit = |node: Node<'_>| match node {
         Node::Stmt(Stmt { act: Act::For { order: Some((question, _)), .. }, .. }) => {
             questions.insert(question.index());

@@ -27,6 +27,9 @@ impl Program {
         let mut changed = self.modifiers.iter().flat_map(|modifier| &modifier.changes);
         let on_units = changed.all(|(field, _)| self[*field].owner == Owner::Unit);
         require(on_units, "a modifier changes something other than a unit")?;
+        require(self.handfuls.len() <= MAX_HANDFULS, "it keeps too many dice")?;
+        let mut kept = self.handfuls.iter().flat_map(|handful| &handful.throws);
+        kept.try_for_each(|throw| throw.pool.flaw().map_or(Ok(()), Err))?;
         self.maps.iter().try_for_each(check_map)?;
         let alike = self
             .maps
@@ -66,6 +69,7 @@ impl Program {
 
     fn check_slot(&self, slot: &Slot) -> Result<(), String> {
         let single = matches!(self[slot.field].owner, Owner::Game | Owner::Doctrine);
+        require(self[slot.field].owner != Owner::Record, "a record is read as a unit")?;
         require(single == slot.of.is_none(), "a field is read from the wrong kind of thing")
     }
 }

@@ -88,6 +88,10 @@ impl<'a> KnownState<'a> {
         })
     }
 
+    pub fn edition(&self) -> Edition {
+        self.rules.program.edition
+    }
+
     pub fn is_referee(&self) -> bool {
         self.viewpoint.mask & REFEREE != 0
     }

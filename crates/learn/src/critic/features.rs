@@ -182,6 +182,7 @@ fn number(program: &Program, store: &Store, field: FieldId, cell: usize) -> f32 
         Type::List(_) => store.list(cell).len() as f32,
         Type::Length => value as f32 / (6 * INCH) as f32,
         Type::Fraction => number_of(Fraction::unpack(value)),
+        Type::Dice => program.dice_average(value).map_or(0.0, |it| number_of(Fraction::unpack(it))),
         Type::Bool | Type::Int | Type::Target | Type::Enum(_) => value as f32,
         _ => f32::from(value != NONE),
     };

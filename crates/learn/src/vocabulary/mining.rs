@@ -103,8 +103,11 @@ impl Miner<'_> {
                     self.follow(body, values, names);
                 }
             }
-            Op::Dice(dice) => {
-                [&dice.count].into_iter().chain(&dice.threshold).for_each(|it| self.take(it, names))
+            Op::Dice(dice) => dice.operands().for_each(|it| self.take(it, names)),
+            Op::Throw(dice) => {
+                let quote = self.quote(dice, names).filter(|quote| quote.varies);
+                let (text, depth) = (quote.map(|it| format!("average({})", it.text)), self.depth);
+                self.found.extend(text.map(|text| Found { text, ty: Type::Fraction, depth }));
             }
             Op::Not(one) | Op::Quietly(one) => self.take(one, names),
             Op::And(two) | Op::Or(two) | Op::Compare(_, two) | Op::Math(_, two) => {

@@ -20,6 +20,9 @@ pub fn of_value(program: &Program, value: &str, ty: &Type, words: &str) -> Vec<R
         Type::Int | Type::Fraction | Type::Length => {
             vec![number(value, *ty == Type::Length, words)]
         }
+        Type::Dice => {
+            vec![number(&format!("average({value})"), false, &format!("{words}, on average,"))]
+        }
         Type::Target => vec![number(&format!("min(20, {value} + 0)"), false, words)],
         Type::Enum(id) if program[*id].variants.len() <= MOST_VARIANTS => {
             program[*id].variants.iter().map(|it| is(it, &spaced(it))).collect()

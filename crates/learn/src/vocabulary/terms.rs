@@ -186,7 +186,7 @@ impl<'a> Finder<'a> {
             }
         };
         match ty {
-            Type::Bool | Type::Enum(_) => self.value(text, ty, words, 4.0 * share),
+            Type::Bool | Type::Enum(_) | Type::Dice => self.value(text, ty, words, 4.0 * share),
             Type::Int | Type::Length | Type::Fraction | Type::Target => self.number(slot),
             Type::Map => {
                 one_of(program.maps.iter().map(|it| (program.name(it.rule), &*it.title)).collect())
@@ -212,6 +212,7 @@ impl<'a> Finder<'a> {
                 let known = kinds.iter().filter(|&&kind| setting.knows(program[kind].rule));
                 one_of(known.map(|&it| (setting.kind_name(it), &*program[it].title)).collect());
                 self.fields(slot, Owner::Unit, &kinds, share);
+                self.fields(slot, Owner::Record, &kinds, share);
             }
             Type::Unit => self.unit(slot, kinds(), share),
             Type::Place => self.place(slot, share),
@@ -269,6 +270,14 @@ impl<'a> Finder<'a> {
                 &words,
                 share * (0.8 + 0.6 * weight),
             );
+            // The fields of a record that a unit holds tell units apart as its own do.
+            if owner == Owner::Unit && program[id].ty == Type::Kind {
+                let start = |kind: &KindId| self.setting.rules.layout.kind_value(kind.0.into(), id);
+                let held = kinds.iter().filter_map(|it| u32::try_from(start(it)).ok().map(KindId));
+                let (text, ty) = (format!("{text}.{name}"), Type::Kind);
+                let slot = Slot { text, words, ty, values: BTreeSet::new() };
+                self.fields(&slot, Owner::Record, &held.collect(), share);
+            }
         }
     }
 

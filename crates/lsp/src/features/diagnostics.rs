@@ -49,8 +49,12 @@ impl Published {
 }
 
 /// A mistake that shows in a bundled pack was made in the author's files, so it is put there.
+/// One in a sheet is put on its `use`, since the sheet is seldom open in the editor.
 pub fn place_of(analysis: &Analysis, finding: &Finding) -> Span {
-    let mut spans = finding.labels.iter().map(|(span, _)| *span);
+    let mut spans = finding
+        .labels
+        .iter()
+        .map(|(span, _)| *analysis.compilation.sheet_uses.get(&span.file).unwrap_or(span));
     spans.find(|span| !analysis.is_bundled(span.file)).unwrap_or_default()
 }
 

@@ -1,8 +1,10 @@
 //! `use` and `based on` lines: the file that one reads, and the files that one could.
 
-use scn_compile::{BUNDLED, Loader, has_heading, source_stem, spelt_as_listed, test_stem};
+use scn_compile::{
+    BUNDLED, Loader, SheetFormat, has_heading, source_stem, spelt_as_listed, test_stem,
+};
 use scn_diagnostic::Span;
-use scn_syntax::ast::DeclarationKind;
+use scn_syntax::ast::{DeclarationKind, SheetUse};
 use scn_syntax::{Heading, heading};
 
 use super::markup::Paragraph;
@@ -19,6 +21,13 @@ fn pack_folders(file: &File, loader: &dyn Loader) -> Vec<String> {
 pub fn used_at(file: &File, offset: usize) -> Option<(Span, u32)> {
     let (tree, _) = scn_syntax::parse(&file.lines().text, file.id);
     tree.declarations.iter().find_map(|declaration| {
+        if let DeclarationKind::Sheet(SheetUse { path, .. }) = &declaration.kind {
+            let mut uses = file.analysis.compilation.sheet_uses.iter();
+            let is_here = (path.span.start..=path.span.end).contains(&(offset as u32));
+            return uses
+                .find(|(_, at)| is_here && **at == path.span)
+                .map(|(used, at)| (*at, *used));
+        }
         let (DeclarationKind::Use { target, .. }
         | DeclarationKind::Title { base: Some(target), .. }) = &declaration.kind
         else {
@@ -61,7 +70,7 @@ pub fn packs(file: &File, loader: &dyn Loader) -> Vec<(String, Heading)> {
     packs
 }
 
-/// The parts in the folder that `typed` names, and in the folder named after `file`.
+/// The parts and sheets in the folder that `typed` names, and in the folder named after `file`.
 pub fn parts(file: &File, typed: &str, loader: &dyn Loader) -> Vec<String> {
     let here = folder_of(file.name());
     let own = format!("{}/", source_stem(&file.name()[here.len()..]).unwrap_or_default());
@@ -74,9 +83,10 @@ pub fn parts(file: &File, typed: &str, loader: &dyn Loader) -> Vec<String> {
     paths.retain(|path| {
         let name = format!("{here}{path}");
         let is_part = |text: String| !has_heading(&text) && name != file.name();
-        source_stem(path).is_some()
-            && test_stem(path).is_none()
-            && loader.read(&name).ok().flatten().is_some_and(is_part)
+        SheetFormat::of(path).is_some()
+            || (source_stem(path).is_some()
+                && test_stem(path).is_none()
+                && loader.read(&name).ok().flatten().is_some_and(is_part))
     });
     paths
 }

@@ -41,10 +41,10 @@ pub fn throw(
 ) -> Result<Option<i64>, Fault> {
     let pool = &env.rules.code.pools[index as usize];
     if env.context.answer.is_none() {
-        if count > MAX_DICE {
-            return Err(too_many_dice(count));
+        if count > pool.most_dice() {
+            return Err(too_many_dice(count, pool.most_dice()));
         }
-        let threshold = if pool.successes.is_some() { threshold } else { 0 };
+        let threshold = if pool.has_targets() { threshold } else { 0 };
         env.context.throw.begin(count.max(0) as usize, threshold);
     }
     let total = loop {
@@ -135,7 +135,7 @@ pub fn stir(
 }
 
 #[cold]
-fn too_many_dice(count: i64) -> Fault {
-    let message = format!("this throws {count} dice, and the most is {MAX_DICE}");
+fn too_many_dice(count: i64, most: i64) -> Fault {
+    let message = format!("this throws {count} dice, and the most is {most}");
     fault(Code::BadDice, message, "add up several throws")
 }

@@ -24,7 +24,7 @@ impl World {
             Owner::Place if (owner as usize) < self.board(rules)?.place_count() => {
                 layout.places.row(owner as usize)
             }
-            Owner::Place | Owner::Doctrine => return Err(nothing_there("a place")),
+            Owner::Place | Owner::Doctrine | Owner::Record => return Err(nothing_there("a place")),
         };
         Ok(field.offset.map(|offset| row + usize::from(offset)))
     }

@@ -112,7 +112,7 @@ impl<'a> Namer<'a> {
             Owner::Side => format!("{}'s {name}", self.show(&Type::Side, owner)),
             Owner::Unit => format!("{}'s {name}", self.unit(owner)),
             Owner::Place => format!("{}'s {name}", self.show(&Type::Place, owner)),
-            Owner::Game | Owner::Doctrine => name,
+            Owner::Game | Owner::Doctrine | Owner::Record => name,
         }
     }
 

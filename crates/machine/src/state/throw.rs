@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Throw {
     pub count: usize,
+    /// As [`Pool::targets`] reads it.
     pub threshold: i64,
     /// Every face that has come up, for the log.
     pub faces: Vec<i64>,
@@ -30,13 +31,13 @@ impl Throw {
     #[inline]
     pub fn add(&mut self, pool: &Pool, face: i64) {
         self.faces.push(face);
-        if pool.reroll.is_some_and(|reroll| reroll.applies(face) && !(reroll.once && self.rerolled))
-        {
+        let (reroll, threshold) = pool.targets(self.threshold);
+        if reroll.is_some_and(|reroll| reroll.applies(face) && !(reroll.once && self.rerolled)) {
             self.rerolled = true;
             return;
         }
         self.rerolled = false;
-        self.current += pool.successes.map_or(face, |test| test.holds(face, self.threshold).into());
+        self.current += pool.worth(face, threshold);
         if pool.explodes && self.explosions < MAX_EXPLOSIONS && face == pool.die.highest() {
             self.explosions += 1;
             return;

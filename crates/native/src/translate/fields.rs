@@ -44,7 +44,7 @@ fn cell(
             out.stop_if_outside(i64::from(offset), memory.len);
             (out.get(memory.start), Member::word(offset.into()))
         }
-        Owner::Unit => {
+        Owner::Unit | Owner::Record => {
             let (rows, last) = (around.rules.layout.units, usize::from(field.secret_to.is_some()));
             out.stop_if_outside(owner, around.vectors.units.len);
             let row = out.multiply(owner, rows.stride as i64);

@@ -104,22 +104,8 @@ impl Weights {
 
 /// What one die is worth after its rerolls and explosions.
 fn one_die(pool: &Pool, threshold: i64) -> Weights {
-    let (sides, is_rerolled) =
-        (pool.die.sides(), |face| pool.reroll.is_some_and(|reroll| reroll.applies(face)));
-    let rerolled = pool.die.faces().filter(|&face| is_rerolled(face)).count();
-    let faces = Weights::new(pool.die.faces().map(|face| {
-        let stands = usize::from(!is_rerolled(face));
-        (
-            face,
-            if pool.reroll.is_some_and(|reroll| reroll.once) {
-                stands * sides + rerolled
-            } else {
-                stands
-            }
-            .into(),
-        )
-    }));
-    let worth = |face: i64| pool.successes.map_or(face, |test| test.holds(face, threshold).into());
+    let faces = Weights::new(pool.ways().map(|(face, ways)| (face, ways.into())));
+    let worth = |face: i64| pool.worth(face, threshold);
     let mut die =
         Weights::new(faces.of.iter().map(|(&face, weight)| (worth(face), weight.clone())));
     let highest = pool.die.highest();

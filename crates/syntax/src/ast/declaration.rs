@@ -35,6 +35,7 @@ pub enum DeclarationKind {
         is_path: bool,
         target: Name,
     },
+    Sheet(SheetUse),
     Without(Vec<Unwanted>),
     Option(OptionDecl),
     Enum {
@@ -86,6 +87,14 @@ pub enum DeclarationKind {
     },
     Doctrine(Doctrine),
     Test(Test),
+}
+
+/// `use "army.xlsx" sheet "Troops" as Soldier`.
+#[derive(Clone, Debug)]
+pub struct SheetUse {
+    pub path: Name,
+    pub sheet: Option<Name>,
+    pub kind: Name,
 }
 
 /// A part that a `without` takes out of the game.
@@ -143,6 +152,7 @@ pub struct Kind {
 pub enum KindClass {
     Unit,
     Trait,
+    Record,
     Terrain,
 }
 

@@ -102,6 +102,7 @@ pub enum Faces {
     Numbered(i64),
     Percent,
     Listed(Vec<i64>),
+    Symbols(Vec<Name>),
 }
 
 /// `kh3`, `!`, `cs>=4`.

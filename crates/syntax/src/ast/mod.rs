@@ -28,6 +28,8 @@ pub struct File {
     /// What parses, but could have been meant otherwise. These are errors in a source that is being
     /// written, and not in one that a record or a compiled file carries.
     pub ambiguities: Vec<Diagnostic>,
+    /// The paths of the files that it needs and that are not text, such as pictures.
+    pub carried: Vec<Name>,
     /// Nothing of the file could be read.
     pub unreadable: bool,
 }

@@ -45,6 +45,11 @@ impl Builder {
             Rule::import => {
                 D::Use { is_path: parts.peek() == Some(Rule::plain_text), target: parts.name() }
             }
+            Rule::sheet_import => D::Sheet(SheetUse {
+                path: parts.name(),
+                sheet: parts.has(Rule::k_sheet).then(|| parts.name()),
+                kind: parts.skip().name(),
+            }),
             Rule::without => {
                 D::Without(parts.all(Rule::unwanted).into_iter().map(unwanted).collect())
             }
@@ -122,6 +127,7 @@ impl Builder {
         Kind {
             class: match keyword {
                 Rule::k_trait => KindClass::Trait,
+                Rule::k_record => KindClass::Record,
                 Rule::k_terrain => KindClass::Terrain,
                 _ => KindClass::Unit,
             },

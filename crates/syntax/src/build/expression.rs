@@ -164,7 +164,8 @@ impl Builder {
                 let count = counted.then(|| parts.next()).flatten().map(|count| self.atom(count));
                 self.dice(count, parts, text)
             }
-            Rule::dotted => {
+            Rule::grouped => return self.expr(parts),
+            Rule::die_target => {
                 let Some(first) = parts.next().map(|name| self.atom(name)) else {
                     return Expr { kind: ExprKind::Error, span };
                 };
@@ -229,8 +230,13 @@ impl Builder {
         let faces = if parts.has(Rule::percent) {
             Faces::Percent
         } else if let Some(mut listed) = parts.take(Rule::faces).map(Parts::of) {
+            let symbols = listed.names();
             let faces = std::iter::from_fn(|| listed.peek().map(|_| self.whole(&mut listed)));
-            Faces::Listed(faces.collect())
+            if symbols.is_empty() {
+                Faces::Listed(faces.collect())
+            } else {
+                Faces::Symbols(symbols)
+            }
         } else {
             Faces::Numbered(self.whole(parts))
         };

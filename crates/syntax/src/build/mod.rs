@@ -13,7 +13,7 @@ use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_grammar::Rule;
 
 use self::parts::Parts;
-use crate::ast::{Expr, File, Invocation, normalised};
+use crate::ast::{Expr, File, Invocation, Name, normalised};
 use crate::errors;
 use crate::token::{TokenKind, is_word_char};
 use crate::tree::{Node, Tree};
@@ -26,6 +26,7 @@ pub struct Builder {
     /// How deep the expression being built is so far.
     depth: usize,
     broken_words: Vec<String>,
+    carried: Vec<Name>,
     errors: Vec<Diagnostic>,
 }
 
@@ -33,9 +34,9 @@ impl Builder {
     pub fn file(tree: &Tree<'_>) -> (File, Vec<Diagnostic>) {
         let mut builder = Self::default();
         let declarations = builder.declarations(&mut Parts::of(tree.root()));
-        let Self { broken_words, errors, .. } = builder;
+        let Self { broken_words, carried, errors, .. } = builder;
         let ambiguities = errors::ambiguities(tree).take(MAX_ERRORS).collect();
-        (File { declarations, broken_words, ambiguities, unreadable: false }, errors)
+        (File { declarations, broken_words, ambiguities, carried, unreadable: false }, errors)
     }
 
     pub fn lone_query(tree: &Tree<'_>) -> Result<Expr, Vec<Diagnostic>> {

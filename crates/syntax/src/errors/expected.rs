@@ -23,6 +23,7 @@ const DECLARATION_WORDS: &[&str] = &[
     "unit",
     "unique",
     "trait",
+    "record",
     "terrain",
     "var",
     "track",

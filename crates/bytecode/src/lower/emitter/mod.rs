@@ -1,6 +1,7 @@
 //! Lowers expressions into the routine that is being written.
 
 mod conditions;
+mod dice;
 mod lists;
 mod narrowing;
 mod nearest;

@@ -5,7 +5,7 @@
 
 use scn_ir::*;
 
-use super::{Emitter, is_roll};
+use super::{Emitter, dice, is_roll};
 use crate::instr::*;
 use crate::lower::assembler::{intern, nth};
 use crate::lower::routine::Routine;
@@ -154,13 +154,8 @@ impl<'a> Emitter<'a> {
                 |this| this.asm.emit(Change::SetQuiet(true)),
                 |this| this.value_into(value, dst),
             ),
-            Op::Dice(dice) => {
-                let (live, count) = (self.asm.free_register(), self.value(&dice.count));
-                let threshold = dice.threshold.as_ref().map(|threshold| self.value(threshold));
-                let (pool, purpose) =
-                    (intern(&mut self.asm.code.pools, &dice.pool), self.scope.purpose);
-                self.asm.emit_into(dst, Instr::Throw { count, threshold, live, pool, purpose });
-            }
+            Op::Dice(written) => dice::written(self, written, dst),
+            Op::Throw(kept) => dice::kept(self, kept, dst),
             Op::Random(list) => {
                 let (list, ty) = (self.value(list), self.asm.type_index(&expr.ty));
                 self.asm.emit_into(dst, Control::Draw { list, ty, live: self.asm.free_register() });
@@ -377,7 +372,8 @@ impl<'a> Emitter<'a> {
     pub fn is_roll_site(&self, expr: &Expr) -> bool {
         let could_be = match expr.op {
             Op::Call(function, _) => is_roll(self.program, function),
-            Op::Dice(_) | Op::Compare(..) | Op::Math(..) | Op::Contains(_) => true,
+            Op::Dice(_) | Op::Throw(_) | Op::Reduce(Reduction::Count, _) => true,
+            Op::Compare(..) | Op::Math(..) | Op::Contains(_) => true,
             _ => false,
         };
         could_be && !self.scope.in_roll && {

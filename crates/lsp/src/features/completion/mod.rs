@@ -108,7 +108,8 @@ fn keyword_groups<'t>(
     takes_value: bool,
     takes_no_name: bool,
 ) -> Vec<&'t str> {
-    let group = |block: &&'t str| if *block == "trait" { "unit" } else { *block };
+    let group =
+        |block: &&'t str| if matches!(*block, "trait" | "record") { "unit" } else { *block };
     if context.is_quoted || context.follows_dot() {
         Vec::new()
     } else if context.is_first() && takes_value {
@@ -132,7 +133,9 @@ fn names(index: &Index, choices: &[usize], context: &Context<'_>) -> Vec<Complet
     let declared = declared(index);
     // Nothing can inherit from itself.
     let heir = match &context.before[..] {
-        [word, name, ..] if matches!(word.text, "unit" | "trait" | "terrain" | "doctrine") => {
+        [word, name, ..]
+            if matches!(word.text, "unit" | "trait" | "record" | "terrain" | "doctrine") =>
+        {
             Some(name.text).filter(|_| context.before.iter().all(|token| token.text != "{"))
         }
         _ => None,

@@ -63,6 +63,12 @@ pub fn call_builtin(
             let list = Lists::range(b);
             Lists::handle(list.start, list.len().min(a.max(0) as usize))
         }
+        Builtin::Average => rules.program.dice_average(a).ok_or_else(overflow)?,
+        Builtin::Faces => {
+            let width = b.clamp(1, 10);
+            let times = |face: i64| (a >> (face * width)) as usize & ((1 << width) - 1);
+            lists.add((0..63 / width).flat_map(|face| std::iter::repeat_n(face, times(face))))?
+        }
         Builtin::Reversed => {
             let start = lists.items.len();
             lists.append(a, |_, _| true);
