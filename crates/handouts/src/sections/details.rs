@@ -100,8 +100,9 @@ fn triggers(sheet: Sheet<'_>) -> Vec<Detail> {
 fn terms(sheet: Sheet<'_>) -> Vec<Detail> {
     let (program, words) = (sheet.program, sheet.words());
     let detail = |rule, note, steps| Detail { rule, title: sheet.title(rule), note, steps };
-    let functions =
-        program.functions.iter().filter(|it| program[it.rule].class == RuleClass::Definition);
+    // The compiler makes a definition, "column of TABLE", that only repeats the table's headings.
+    let is_term = |rule: &Rule| rule.class == RuleClass::Definition && !rule.name.contains(' ');
+    let functions = program.functions.iter().filter(|it| is_term(&program[it.rule]));
     let functions = functions.map(|function| {
         let words = words.with_parameters(&function.parameters);
         let title = capitalised(&words.term(function.rule).replace('`', ""));

@@ -7,10 +7,10 @@ use scn_engine::{MapView, PlaceView, UnitView};
 use super::labels::{Labeller, Lettering};
 use super::lattice::{Lattice, ROOMY_CELL, Tiling};
 use super::style::{FAINT_INK, INK};
-use super::terrain::{Brush, houses, network};
+use super::terrain::{Brush, houses};
 use super::token::{self, Figure, Token};
 use super::xml::{Drawing, Element, group, line, shape};
-use super::{coordinates, regions};
+use super::{coordinates, hexsides, regions};
 use crate::forces::{Force, is_unique, tally};
 use crate::geometry::{Outline, Rect, Xy, xy};
 use crate::look::{Look, Paint};
@@ -33,9 +33,10 @@ pub fn draw(map: &MapView, paints: &[Paint], forces: &[Force<'_>], brush: &mut B
         draw_links(&lattice, map),
         ground,
         group().fill("none").stroke("#8d8a70", 1.0).children(borders),
-        draw_hexsides(&lattice, &hexsides),
+        regions::areas(&lattice, map),
+        hexsides::draw(&lattice, &hexsides),
         group().children(towns),
-        regions::draw(&lattice, map),
+        regions::titles(&lattice, map),
         coordinates::draw(&lattice, map, &cells),
         units_and_labels(&lattice, map, forces),
     ]);
@@ -48,27 +49,6 @@ fn draw_links(lattice: &Lattice, map: &MapView) -> Element {
     let links = map.links.iter().flatten();
     let lines = links.filter_map(|&[one, other]| Some(line(&[centre(one)?, centre(other)?])));
     group().stroke(FAINT_INK, 2.0).children(lines)
-}
-
-fn draw_hexsides(lattice: &Lattice, hexsides: &[Painted<'_>]) -> Element {
-    let (roads, barriers): (Vec<Painted<'_>>, Vec<_>) =
-        hexsides.iter().partition(|(_, paint)| paint.look == Look::Road);
-    let mut stretches: Vec<_> =
-        barriers.iter().map(|&(place, paint)| (paint, lattice.edge(place))).collect();
-
-    // A hexside has one terrain, so a road leaves a gap in a river. It is drawn as a bridge.
-    let water_at = |corner: Xy| {
-        let touches = |ends: &[Xy; 2]| ends.iter().any(|&end| (end - corner).length() < 1.0);
-        stretches.iter().find(|(paint, ends)| paint.look == Look::Water && touches(ends))
-    };
-    let bridged: Vec<_> = (roads.iter().map(|(place, _)| lattice.edge(place)))
-        .filter_map(|ends| Some((water_at(ends[0]).and(water_at(ends[1]))?.0, ends)))
-        .collect();
-    stretches.extend(bridged);
-    stretches.extend(roads.iter().map(|&(place, paint)| (paint, lattice.link(place))));
-
-    let weight = (lattice.pitch / 22.0).max(2.5);
-    network(&stretches, weight)
 }
 
 /// Place by place. No token's radius is over `largest`, which is a share of a cell's width.

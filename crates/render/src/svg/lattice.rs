@@ -126,10 +126,12 @@ impl Lattice {
         }
     }
 
-    /// Where a named place has its name: in the top of a cell, or over an area.
+    /// Where a named place has its name: in the top of a cell, or over an area. The top of a flat
+    /// hex is taken by its coordinate, so there it is in the foot.
     pub fn name_spot(&self, place: &PlaceView) -> Xy {
         let height = match self.tiling {
             Tiling::Areas { .. } => self.pitch / 2.0 + 9.0,
+            _ if self.is_flat => self.pitch * -0.39,
             _ => self.pitch * 0.27,
         };
         self.middle(place) - xy(0.0, height)

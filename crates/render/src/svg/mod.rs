@@ -5,6 +5,7 @@
 mod board;
 mod coordinates;
 mod grid;
+mod hexsides;
 mod labels;
 mod lattice;
 mod legend;

@@ -12,27 +12,35 @@ use crate::geometry::{Outline, Xy, xy};
 /// Unlike the colours of the first sides, since a region need not be anyone's.
 const COLOURS: [&str; 5] = ["#8a4d12", "#6a3d8f", "#0f6b66", "#9c2f5f", "#4f6112"];
 
-pub fn draw(lattice: &Lattice, map: &MapView) -> Element {
-    let regions = map.regions.iter().enumerate();
-    group().rows(regions.map(|(index, region)| draw_region(lattice, map, region, index)))
+/// The tints and borders, which go under rivers and roads.
+pub fn areas(lattice: &Lattice, map: &MapView) -> Element {
+    let weight = (lattice.pitch / 45.0).max(1.5);
+    group().rows(coloured(map).map(|(_, places, colour)| {
+        let tint = places.iter().map(|place| shape(&lattice.cell(place)));
+        let border = group().fill("none").stroke(colour, weight).dashed(2.5 * weight, 2.5 * weight);
+        group().children([
+            group().fill(colour).number("fill-opacity", 0.09).children(tint),
+            border.children(edges(lattice, &places, 3.5 * weight)),
+        ])
+    }))
 }
 
-fn draw_region(lattice: &Lattice, map: &MapView, region: &RegionView, index: usize) -> Element {
-    let places = region.places.iter().filter_map(|&place| map.places.get(place as usize));
-    let places: Vec<&PlaceView> = places.collect();
-    let colour = COLOURS[index % COLOURS.len()];
-    let tint = places.iter().map(|place| shape(&lattice.cell(place)));
-    let weight = (lattice.pitch / 40.0).max(1.5);
-    group().children([
-        group().fill(colour).number("fill-opacity", 0.09).children(tint),
-        (group().fill("none").stroke(colour, weight).dashed(2.5 * weight, 2.5 * weight))
-            .children(border(lattice, &places, 1.5 * weight)),
-        title(lattice, &places, &region.title).fill(colour),
-    ])
+pub fn titles(lattice: &Lattice, map: &MapView) -> Element {
+    group().rows(
+        coloured(map)
+            .map(|(region, places, colour)| title(lattice, &places, &region.title).fill(colour)),
+    )
 }
 
-/// It runs `inset` inside the region, so that two regions that meet both show theirs.
-fn border(lattice: &Lattice, places: &[&PlaceView], inset: f64) -> Vec<Element> {
+fn coloured(map: &MapView) -> impl Iterator<Item = (&RegionView, Vec<&PlaceView>, &'static str)> {
+    map.regions.iter().zip(COLOURS.into_iter().cycle()).map(|(region, colour)| {
+        let places = region.places.iter().filter_map(|&place| map.places.get(place as usize));
+        (region, places.collect(), colour)
+    })
+}
+
+/// The border runs `inset` inside the region, clear of a river or of the next region's border.
+fn edges(lattice: &Lattice, places: &[&PlaceView], inset: f64) -> Vec<Element> {
     let cells: HashSet<(i32, i32)> = places.iter().flat_map(|place| place.cells.clone()).collect();
     let mut border = Vec::new();
     for place in places {
@@ -49,12 +57,22 @@ fn border(lattice: &Lattice, places: &[&PlaceView], inset: f64) -> Vec<Element> 
         });
         let inside: Vec<Xy> =
             around.filter(|cell| cells.contains(cell)).map(|cell| lattice.centre(cell)).collect();
-        for ends in outline.edge().windows(2) {
-            let outward = ends[0].midway(ends[1]) - centre;
-            if !inside.iter().any(|&next| (next - centre - outward * 2.0).length() < 1.0) {
-                let back = outward.with_length(inset);
-                border.push(line(&[ends[0] - back, ends[1] - back]));
-            }
+        let corners = outline.edge();
+        let sides = corners.len() - 1;
+        let outward =
+            |side: usize| corners[side % sides].midway(corners[side % sides + 1]) - centre;
+        let is_border = |side: usize| {
+            !inside.iter().any(|&next| (next - centre - outward(side) * 2.0).length() < 1.0)
+        };
+        // Set in, a side is shorter where the border turns round this cell, and on hexes it is
+        // longer where the border goes on round the next.
+        let (convex, concave) = if sides == 6 { (0.577, -0.577) } else { (1.0, 0.0) };
+        let trim = |neighbour: usize| inset * if is_border(neighbour) { convex } else { concave };
+        for side in (0..sides).filter(|&side| is_border(side)) {
+            let (start, end) = (corners[side], corners[side + 1]);
+            let (back, along) = (outward(side).with_length(inset), (end - start).with_length(1.0));
+            let start = start - back + along * trim(side + sides - 1);
+            border.push(line(&[start, end - back - along * trim(side + 1)]));
         }
     }
     border
@@ -73,7 +91,7 @@ fn title(lattice: &Lattice, places: &[&PlaceView], title: &str) -> Element {
     let words = shortened(&title.to_uppercase(), size, lattice.size().x);
     let drop = match lattice.tiling {
         Tiling::Areas { .. } => lattice.pitch / 2.0 + 1.6 * size,
-        _ => lattice.pitch * 0.45,
+        _ => lattice.pitch * 0.4,
     };
     let (at, half) = (lattice.middle(host), text_width(&words, size) / 2.0);
     let at = xy(at.x.min(lattice.size().x - half).max(half), at.y + drop);
