@@ -1,6 +1,7 @@
 //! How well the learned bots play, at the default budget and on seeds that no lesson had.
 //!
 //! Arguments name scenarios, or `known` for the games whose answers are known; with none it does all.
+//! `SCN_BUDGET` sets another budget. The doctrines that it learns are left in `target/tmp`.
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::unwrap_used)]
 
@@ -27,6 +28,10 @@ impl Threads for AllCores {
     }
 }
 
+fn budget() -> Budget {
+    std::env::var("SCN_BUDGET").map_or(Budget::VERDICT, |units| Budget::of(units.parse().unwrap()))
+}
+
 /// A scenario after a lesson.
 struct Class {
     /// The written doctrines, in rules that have the learned ones too.
@@ -38,8 +43,7 @@ struct Class {
 impl Class {
     fn taught(rules: &Arc<Rules>, pupils: Vec<SideId>) -> Self {
         let (lineup, started) = (Lineup::standard(rules.clone()).unwrap(), Instant::now());
-        let lesson =
-            Lesson { lineup: &lineup, pupils, budget: Budget::VERDICT, seed: 0, start: None };
+        let lesson = Lesson { lineup: &lineup, pupils, budget: budget(), seed: 0, start: None };
         let learned = learn(lesson, &BatchRunner::new(AllCores)).unwrap().unwrap();
         let seconds = started.elapsed().as_secs_f64();
         Self { written: lineup.moved_to(learned.attach(rules).unwrap()), learned, seconds }
@@ -84,6 +88,8 @@ fn main() {
     println!("| scenario | seat | doctrine | learned | random | all learned | games | seconds |");
     for (name, rules) in scenarios().filter(|(name, _)| !name.contains('/') && is_wanted(name)) {
         let class = Class::self_taught(rules);
+        let plans = format!("{}/learned-{name}.scn", env!("CARGO_TARGET_TMPDIR"));
+        std::fs::write(plans, &class.learned.source).unwrap();
         let (written, own) = (play(&class.written, GAMES), class.self_play(GAMES));
         for (side, _) in written.players() {
             let seat = rules.program.side_name(side);

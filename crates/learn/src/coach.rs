@@ -9,7 +9,7 @@ use crate::policy::{Block, Condition, Line, Policy};
 use crate::probe::Book;
 use crate::trial::Start;
 use crate::weighing::Failure;
-use crate::whims::Whims;
+use crate::whims::{FREQUENT, Whims};
 
 /// What is kept with each round of what is known of the noise, and of other things.
 const NOISE_KEPT: f32 = 0.7;
@@ -24,8 +24,6 @@ const DRAG: f32 = 0.15;
 /// The standard errors that a term needs to get a line, and a line to get one with a condition.
 const NEW_TERM: f32 = 3.4;
 const NEW_CONDITION: f32 = 3.6;
-/// A topic that a side meets oftener than this in a game has whims.
-const FREQUENT: f32 = 3.0;
 /// A new line is not dropped for so many rounds.
 const GRACE: u32 = 8;
 /// A topic with fewer decisions than this has not shown what its lines are worth.
@@ -177,9 +175,9 @@ impl<'a> Coach<'a> {
 
     /// Call before each round, once its lines are settled.
     pub fn choose_whims(&mut self) {
-        self.is_frequent =
-            (0..self.records.len()).map(|topic| self.frequency(topic) > FREQUENT).collect();
-        self.whims = Whims::of(self.book, &self.policy, &self.is_frequent);
+        let frequencies = Vec::from_iter((0..self.records.len()).map(|it| self.frequency(it)));
+        self.is_frequent = frequencies.iter().map(|&times| times > FREQUENT).collect();
+        self.whims = Whims::of(self.book, &self.policy, &frequencies);
     }
 
     /// Gives a topic a line with a condition, if the evidence for one stands out from the thousands

@@ -1,27 +1,69 @@
 //! A policy in plain sentences.
 
+use std::collections::BTreeMap;
+
 use scn_diagnostic::{join_and, join_or};
 use scn_ir::{Program, Topic};
 
 use crate::coach::Coach;
-use crate::policy::Condition;
+use crate::policy::{Condition, Line};
 use crate::probe::Book;
 use crate::topics;
-use crate::vocabulary::Reading;
+use crate::vocabulary::{Reading, Term};
 
 /// Of the lines that earn most.
-const MOST_SENTENCES: usize = 8;
+const MOST_LINES: usize = 7;
+/// A line or an aim that counts for less than this share of the foremost is no part of the plan.
+const SLIGHT: f32 = 0.25;
+/// Of the aims that it makes for, and of those that it keeps from.
+const MOST_AIMS: usize = 3;
 
 pub fn sentences(program: &Program, coach: &Coach<'_>) -> Vec<String> {
     let mut lines: Vec<_> = coach.lines().collect();
     lines.sort_by(|a, b| coach.earnings(b.0, b.1).total_cmp(&coach.earnings(a.0, a.1)));
     // How an action is taken does not matter if it hardly ever is.
-    lines.retain(|&(topic, _)| coach.records[topic].taken > 0.03 * coach.records[topic].decisions);
-    lines.truncate(MOST_SENTENCES);
-    lines.sort_by_key(|&(topic, line)| coach.policy.blocks[topic].lines[line].condition.is_some());
-    let mut sentences = habits(program, coach);
-    sentences.extend(lines.into_iter().map(|(topic, line)| sentence(program, coach, topic, line)));
+    lines.retain(|&(topic, _)| coach.records[topic].taken > 0.01 * coach.records[topic].decisions);
+    let least = lines.first().map_or(0.0, |it| 0.5 * SLIGHT * coach.earnings(it.0, it.1));
+    lines.retain(|&(topic, line)| coach.earnings(topic, line) >= least);
+    let (journeys, mut others): (Vec<_>, Vec<_>) = lines.into_iter().partition(|&(topic, line)| {
+        let (line, term) = line_at(coach, topic, line);
+        term.stride.is_some() && line.condition.is_none()
+    });
+    others.truncate(MOST_LINES);
+    others.sort_by_key(|&(topic, line)| line_at(coach, topic, line).0.condition.is_some());
+
+    let mut sentences = headings(coach, &journeys);
+    sentences.extend(habits(program, coach));
+    for (topic, line) in others {
+        let (line, term) = line_at(coach, topic, line);
+        let sentence = sentence(program, coach.book, line, term);
+        sentences.extend((!sentences.contains(&sentence)).then_some(sentence));
+    }
     sentences
+}
+
+fn line_at<'a>(coach: &'a Coach<'_>, topic: usize, line: usize) -> (&'a Line, &'a Term) {
+    let block = &coach.policy.blocks[topic];
+    (&block.lines[line], &coach.book.terms[block.slots[block.lines[line].slot].term].it)
+}
+
+/// Where its units go, whichever action takes them there.
+fn headings(coach: &Coach<'_>, journeys: &[(usize, usize)]) -> Vec<String> {
+    let mut pulls = BTreeMap::<&str, f32>::new();
+    for &(topic, index) in journeys {
+        let (line, term) = line_at(coach, topic, index);
+        *pulls.entry(&term.words).or_default() +=
+            line.weight * term.stride.unwrap_or(1.0) * coach.records[topic].taken.sqrt();
+    }
+    let mut pulls = Vec::from_iter(pulls);
+    pulls.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    let least = pulls.first().map_or(0.0, |it| SLIGHT * it.1.abs());
+    let sentence = |(sign, verb): (f32, &str)| {
+        let aims = pulls.iter().filter(|it| sign * it.1 > least).map(|it| it.0);
+        let aims = Vec::from_iter(aims.take(MOST_AIMS));
+        (!aims.is_empty()).then(|| format!("It {verb} {}.", join_and(&aims)))
+    };
+    [(1.0, "makes for"), (-1.0, "keeps away from")].into_iter().filter_map(sentence).collect()
 }
 
 /// What it nearly always does, and nearly never, from its last games.
@@ -34,40 +76,44 @@ fn habits(program: &Program, coach: &Coach<'_>) -> Vec<String> {
         let chosen = actions.filter(|(_, record)| wanted(record.taken / record.decisions));
         chosen.map(|(topic, _)| topics::written(program, topic)).collect()
     };
-    let (often, seldom) = (those(|share| share > 0.7), those(|share| share < 0.02));
-    let often =
-        (!often.is_empty()).then(|| format!("It takes {} at most chances.", join_and(&often)));
-    let seldom =
-        (!seldom.is_empty()).then(|| format!("It hardly ever takes {}.", join_or(&seldom)));
+    // An action that is all there is to do says nothing of the plan.
+    let (often, seldom) = (those(|share| (0.7..1.0).contains(&share)), those(|share| share < 0.01));
+    let often = (!often.is_empty())
+        .then(|| format!("It seldom lets a chance of {} go by.", join_or(&often)));
+    let seldom = (!seldom.is_empty()).then(|| format!("It hardly ever uses {}.", join_or(&seldom)));
     often.into_iter().chain(seldom).collect()
 }
 
-fn sentence(program: &Program, coach: &Coach<'_>, topic: usize, line: usize) -> String {
-    let (block, book) = (&coach.policy.blocks[topic], coach.book);
-    let line = &block.lines[line];
-    let (term, is_liked) = (&book.terms[block.slots[line.slot].term].it, line.weight > 0.0);
-    let either = |liked, disliked| if is_liked { liked } else { disliked };
+fn sentence(program: &Program, book: &Book, line: &Line, term: &Term) -> String {
+    let either = |liked, disliked| if line.weight > 0.0 { liked } else { disliked };
     let (name, words) = (topics::written(program, term.topic), &term.words);
-    let clause = match (term.topic, &term.amount, &term.when) {
-        _ if term.stride.is_some() && line.condition.is_some() => {
-            format!("it is {} drawn toward {words} with {name}", either("more", "less"))
-        }
+    let is_question = matches!(term.topic, Topic::Answer(_));
+    let mut occasions = Vec::from_iter(line.condition.map(|it| occasion(book, it)));
+    let clause = match (&term.gist, &term.amount) {
         _ if term.stride.is_some() => {
-            format!("with {name} it {} {words}", either("makes for", "keeps away from"))
+            format!("It is {} drawn to {words}", either("more", "less"))
         }
-        (_, None, None) => format!("it is {} keen on {name}", either("more", "less")),
-        (Topic::Answer(_), None, _) => {
-            format!("asked {name}, it {} that {words}", either("prefers", "avoids"))
+        (Some([liked, disliked]), _) if is_question => {
+            format!("Asked {name}, it {}", either(liked, disliked))
         }
-        (Topic::Answer(_), ..) => {
-            format!("asked {name}, it wants {words} {}", either("high", "low"))
+        (Some([liked, disliked]), _) => format!("With {name} it {}", either(liked, disliked)),
+        (None, Some(_)) if is_question => {
+            format!("Asked {name}, it wants {words} to be {}", either("great", "small"))
         }
-        (_, None, _) => format!("it is {} keen on {name} if {words}", either("more", "less")),
-        _ => format!("it likes {name} better with {words} {}", either("high", "low")),
+        (None, Some(_)) => {
+            format!("The {} {words}, the more it favours {name}", either("greater", "smaller"))
+        }
+        (None, None) if is_question => {
+            format!("Asked {name}, it {} that {words}", either("prefers", "dislikes"))
+        }
+        (None, None) => {
+            occasions.extend(term.when.as_ref().map(|_| words.clone()));
+            format!("It {} {name}", either("favours", "avoids"))
+        }
     };
-    match line.condition {
-        Some(condition) => format!("When {}, {clause}.", occasion(book, condition)),
-        None => format!("{}{}.", clause[..1].to_uppercase(), &clause[1..]),
+    match occasions.is_empty() {
+        true => format!("{clause}."),
+        false => format!("{clause} when {}.", occasions.join(" and ")),
     }
 }
 

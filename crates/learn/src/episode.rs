@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use scn_engine::{Fault, Game, Stream};
+use scn_engine::{Fault, Game, Stream, derive_seed};
 use scn_ir::{RuleId, SideId};
 use scn_machine::Patience;
 use scn_playtest::Match;
@@ -89,12 +89,17 @@ pub fn practise(
     // Each side needs games against many sorts of play, and one that never wins against weaker play.
     let despair = |(_, side): (usize, SideId)| round.rewards.despair[side.index()];
     let has_veterans = count > 1 && uniform(&mut stream) < round.veterans;
-    let lots: Vec<f32> =
-        pupils.clone().map(|pupil| uniform(&mut stream) + 0.5 * despair(pupil)).collect();
+    let stream_of = |(school, side): (usize, SideId)| {
+        Stream::new(derive_seed(seed, 1 + u64::from(first_ally(round, school, side).0)))
+    };
+    let lot = |pupil| uniform(&mut stream_of(pupil)) + 0.5 * despair(pupil);
+    let lots: Vec<f32> = pupils.clone().map(lot).collect();
     let middle = lots.iter().sum::<f32>() / count as f32;
     let is_thorough = uniform(&mut stream) < round.thoroughness;
     let player = |((school, side), lot): ((usize, SideId), f32)| {
-        let coach = &round.coaches[school];
+        let (coach, mut stream) = (&round.coaches[school], stream_of((school, side)));
+        // That was its lot.
+        uniform(&mut stream);
         let stage =
             Some(stream.below(round.earlier.len())).filter(|_| has_veterans && lot < middle);
         let (policy, whims) = stage.map_or((&coach.policy, &coach.whims), |stage| {
@@ -151,6 +156,14 @@ pub fn practise(
     if played.is_ok() {
         episode.finish(&mut table.game);
     }
+}
+
+/// Allies with no points to compete for take the same whims, since a plan that needs them all would
+/// not pay for one alone.
+fn first_ally(round: &Round<'_>, school: usize, side: SideId) -> SideId {
+    let (program, sides) = (&round.probe.rules.program, &round.probe.books[school].sides);
+    let are_allies = program.teams.iter().any(|team| team.sides.contains(&side));
+    if are_allies && !program.keeps_score() { sides[0] } else { side }
 }
 
 impl Pupils for Episode<'_> {

@@ -33,9 +33,15 @@ pub fn doctrine(program: &Program, coach: &Coach<'_>, name: &str, doc: &[String]
         // All the answers to a question get the same from a line with no term.
         let says_something = |line: &&Line| line.slot != 0 || !matches!(topic, Topic::Answer(_));
         let said = block.lines.iter().filter(says_something).filter(|_| record.all_decisions > 0.0);
-        lines.extend(
-            said.filter_map(|line| preference(program, book, topic, &block.slots[line.slot], line)),
-        );
+        let mut preferences: Vec<Preference> = Vec::new();
+        for new in said.map(|line| Preference::of(book, topic, &block.slots[line.slot], line)) {
+            // A term can say what a condition does.
+            match preferences.iter_mut().find(|it| it.amount == new.amount && it.when == new.when) {
+                Some(alike) => alike.points += new.points,
+                None => preferences.push(new),
+            }
+        }
+        lines.extend(preferences.iter().filter_map(|it| it.written(program, topic)));
     }
 
     let mut text: String = doc.iter().flat_map(|sentence| ["/// ", sentence, "\n"]).collect();
@@ -45,44 +51,51 @@ pub fn doctrine(program: &Program, coach: &Coach<'_>, name: &str, doc: &[String]
     text + "}\n"
 }
 
-fn preference(
-    program: &Program,
-    book: &Book,
-    topic: Topic,
-    slot: &Slot,
-    line: &Line,
-) -> Option<String> {
-    let (term, points) =
-        (&book.terms[slot.term].it, line.weight * DOUBLING as f32 / std::f32::consts::LN_2);
-    if (points * slot.scale).abs() < 0.5 {
-        return None;
-    }
-    let weight = match &term.amount {
-        None => rounded(points.round()),
-        Some(amount) if slot.centre == 0.0 || matches!(topic, Topic::Answer(_)) => {
-            format!("{} * {amount}", rounded(points))
-        }
-        Some(amount) => {
+/// A `prefer` line.
+struct Preference {
+    points: f32,
+    /// What the points are for each 1 of, and by about how much that differs among options.
+    amount: Option<String>,
+    scale: f32,
+    when: Vec<String>,
+}
+
+impl Preference {
+    fn of(book: &Book, topic: Topic, slot: &Slot, line: &Line) -> Self {
+        let term = &book.terms[slot.term].it;
+        let centred = |amount: &String| {
+            if slot.centre == 0.0 || matches!(topic, Topic::Answer(_)) {
+                return amount.clone();
+            }
             let (sign, inches) =
                 (if slot.centre < 0.0 { '+' } else { '-' }, if term.is_length { "in" } else { "" });
-            format!("{} * ({amount} {sign} {}{inches})", rounded(points), slot.centre.abs())
+            format!("({amount} {sign} {}{inches})", slot.centre.abs())
+        };
+        let gauge = line.condition.map(|condition| &book.gauges[condition.gauge].it);
+        let guard = gauge.filter(|it| it.needs_subject && topic == Topic::Pass);
+        let mut when = Vec::from_iter(guard.map(|_| "$ is not none".to_owned()));
+        when.extend(
+            line.condition.map(|it| condition(book, it)).into_iter().chain(term.when.clone()),
+        );
+        when.dedup();
+        Self {
+            points: line.weight * DOUBLING as f32 / std::f32::consts::LN_2,
+            amount: term.amount.as_ref().map(centred),
+            scale: slot.scale,
+            when,
         }
-    };
-    let gauge = line.condition.map(|condition| &book.gauges[condition.gauge].it);
-    let guard = gauge
-        .filter(|it| it.needs_subject && topic == Topic::Pass)
-        .map(|_| "$ is not none".to_owned());
-    let when: Vec<String> = guard
-        .into_iter()
-        .chain(line.condition.map(|it| condition(book, it)))
-        .chain(term.when.clone())
-        .collect();
-    Some(text::preference(
-        program,
-        topic,
-        &weight,
-        Some(&*when.join(" and ")).filter(|it| !it.is_empty()),
-    ))
+    }
+
+    /// None if it would make no difference.
+    fn written(&self, program: &Program, topic: Topic) -> Option<String> {
+        let weight = match &self.amount {
+            None => rounded(self.points.round()),
+            Some(amount) => format!("{} * {amount}", rounded(self.points)),
+        };
+        let when = (!self.when.is_empty()).then(|| self.when.join(" and "));
+        ((self.points * self.scale).abs() >= 0.5)
+            .then(|| text::preference(program, topic, &weight, when.as_deref()))
+    }
 }
 
 fn condition(book: &Book, Condition { gauge, limit, is_above }: Condition) -> String {

@@ -118,6 +118,13 @@ impl Finder<'_> {
         if !setting.own_kinds.is_empty() {
             self.value("count(units of actor)", &Type::Int, "the number of its units", 2.4);
         }
+        if let Some(burden) = setting.burden() {
+            let near = if setting.is_on_table() { "12in" } else { "3" };
+            let laden =
+                format!("count(units of actor within {near} of $ where it.{burden} is not none)");
+            let words = format!("the number of friends nearby with their {}", spaced(burden));
+            self.value(&laden, &Type::Int, &words, 3.4);
+        }
     }
 
     fn subject(&mut self) {
@@ -160,7 +167,8 @@ impl Finder<'_> {
         let is_length = self.setting.is_on_table();
         for (index, aim) in aims.iter().enumerate() {
             let value = format!("{}($, {})", self.setting.helpers.gap, aim.name);
-            let reading = readings::number(&value, is_length, &format!("the way to {}", aim.words));
+            let reading =
+                readings::number(&value, is_length, &format!("the distance to {}", aim.words));
             let limits = if is_length { vec![2.0, 7.0] } else { vec![0.0, 1.0] };
             self.gauges.push(Gauge {
                 reading,

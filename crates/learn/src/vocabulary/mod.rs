@@ -75,6 +75,8 @@ pub struct Term {
     pub stride: Option<f32>,
     /// The amount, as in "the victim's wounds"; the condition; or the aim that it comes nearer to.
     pub words: String,
+    /// Of a pick's own value: what a bot that likes the term does, and one that dislikes it.
+    pub gist: Option<[String; 2]>,
     pub priority: f32,
     /// The weight that it starts with, for 1 or for a full move. Without one it has to earn a line.
     pub hunch: Option<f32>,

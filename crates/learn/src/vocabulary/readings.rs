@@ -11,12 +11,7 @@ const MOST_VARIANTS: usize = 12;
 pub fn of_value(program: &Program, value: &str, ty: &Type, words: &str) -> Vec<Reading> {
     let is = |other: &str, said: &str| equal(value, other, words, said);
     match ty {
-        Type::Bool => vec![Reading::Flag {
-            yes: value.to_owned(),
-            no: format!("not {value}"),
-            words_yes: format!("{words} is true"),
-            words_no: format!("{words} is false"),
-        }],
+        Type::Bool => vec![truth(value, words)],
         Type::Int | Type::Fraction | Type::Length => {
             vec![number(value, *ty == Type::Length, words)]
         }
@@ -45,17 +40,46 @@ pub fn equal(value: &str, other: &str, words: &str, said: &str) -> Reading {
 }
 
 pub fn of_kind(value: &str, kind: &str, words: &str, title: &str) -> Reading {
-    let article = match title.chars().next() {
-        Some(first) if first.is_uppercase() || title.starts_with("the ") => "",
-        Some('a' | 'e' | 'i' | 'o' | 'u') => "an ",
-        _ => "a ",
-    };
-    let said = format!("{article}{title}");
+    let said = format!("{}{title}", article(title));
     flag(format!("{value} is {kind}"), format!("{value} is not {kind}"), words, &said)
 }
 
 pub fn is_set(value: &str, words: &str) -> Reading {
-    flag(format!("{value} is not none"), format!("{value} is none"), words, "there")
+    let (yes, no) = (format!("{value} is not none"), format!("{value} is none"));
+    let Some((owner, field)) = possessed(words) else { return flag(yes, no, words, "set") };
+    let (words_yes, words_no) =
+        (format!("{owner} has {}{field}", article(field)), format!("{owner} has no {field}"));
+    Reading::Flag { yes, no, words_yes, words_no }
+}
+
+/// A field such as `ready` or `has_key` says something of its owner.
+fn truth(value: &str, words: &str) -> Reading {
+    let (words_yes, words_no) = match possessed(words) {
+        Some((owner, field)) => {
+            let (verb, denial, rest) = match field.split_once(' ') {
+                Some(("has", rest)) => ("has", "has no", rest),
+                Some(("can", rest)) => ("can", "cannot", rest),
+                Some(("is", rest)) => ("is", "is not", rest),
+                _ => ("is", "is not", field),
+            };
+            (format!("{owner} {verb} {rest}"), format!("{owner} {denial} {rest}"))
+        }
+        None => (format!("{words} is true"), format!("{words} is false")),
+    };
+    Reading::Flag { yes: value.to_owned(), no: format!("not {value}"), words_yes, words_no }
+}
+
+/// The owner and the field, of words such as "the unit's load".
+fn possessed(words: &str) -> Option<(&str, &str)> {
+    words.rsplit_once("'s ").or_else(|| Some(("it", words.strip_prefix("its ")?)))
+}
+
+fn article(noun: &str) -> &'static str {
+    match noun.chars().next() {
+        Some(first) if first.is_uppercase() || noun.starts_with("the ") => "",
+        Some('a' | 'e' | 'i' | 'o' | 'u') => "an ",
+        _ => "a ",
+    }
 }
 
 /// The words say that something is, or is not, as `said`.

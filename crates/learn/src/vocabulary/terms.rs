@@ -154,9 +154,23 @@ impl<'a> Finder<'a> {
             aim: None,
             stride: None,
             words,
+            gist: None,
             priority,
             hunch: None,
         });
+    }
+
+    /// Gives the last term its gist.
+    fn means(&mut self, liked: String, disliked: String) {
+        if let Some(term) = self.terms.last_mut() {
+            term.gist = Some([liked, disliked]);
+        }
+    }
+
+    /// That a pick has the value `name`, which is `said`.
+    fn one_value(&mut self, slot: &Slot, name: &str, said: &str, priority: f32) {
+        self.add(readings::equal(&slot.text, name, &slot.words, said), priority);
+        self.means(format!("prefers {said}"), format!("avoids {said}"));
     }
 
     fn add(&mut self, reading: Reading, priority: f32) {
@@ -182,11 +196,16 @@ impl<'a> Finder<'a> {
             || values.iter().filter_map(|&kind| u32::try_from(kind).ok().map(KindId)).collect();
         let mut one_of = |names: Vec<(&str, &str)>| {
             for (name, said) in names.into_iter().take(FEW_VALUES) {
-                self.add(readings::equal(text, name, words, said), 3.0 * share);
+                self.one_value(slot, name, said, 3.0 * share);
             }
         };
         match ty {
-            Type::Bool | Type::Enum(_) | Type::Dice => self.value(text, ty, words, 4.0 * share),
+            Type::Enum(id) if program[*id].variants.len() <= FEW_VALUES => {
+                for name in &program[*id].variants {
+                    self.one_value(slot, name, &spaced(name), 4.0 * share);
+                }
+            }
+            Type::Bool => self.value(text, ty, words, 4.0 * share),
             Type::Int | Type::Length | Type::Fraction | Type::Target => self.number(slot),
             Type::Map => {
                 one_of(program.maps.iter().map(|it| (program.name(it.rule), &*it.title)).collect())
@@ -229,12 +248,13 @@ impl<'a> Finder<'a> {
                     );
                 }
             }
-            Type::Text | Type::Nothing => {}
+            Type::Enum(_) | Type::Text | Type::Nothing => {}
         }
     }
 
     fn number(&mut self, Slot { text, words, ty, values }: &Slot) {
         self.value(text, ty, words, 4.0);
+        self.means(format!("keeps {words} high"), format!("keeps {words} low"));
         let values: Vec<i64> = values.iter().copied().collect();
         // With the number itself, these can make a hill or a valley anywhere.
         for quarter in (1..4).filter(|_| values.len() > 2 && *ty != Type::Target) {
@@ -247,8 +267,12 @@ impl<'a> Finder<'a> {
             self.value(
                 &format!("abs({text} - {middle})"),
                 ty,
-                &format!("the way from {words} to {middle}"),
+                &format!("the distance from {words} to {middle}"),
                 3.0,
+            );
+            self.means(
+                format!("keeps {words} well away from {middle}"),
+                format!("keeps {words} near {middle}"),
             );
         }
     }
@@ -337,7 +361,7 @@ impl<'a> Finder<'a> {
             return;
         }
         for cell in setting.few_cells(FEW_CELLS) {
-            self.add(readings::equal(text, cell, words, cell), 2.2);
+            self.one_value(slot, cell, cell, 2.2);
         }
         let enemy = setting.is_enemy("it");
         for (reach, near, priority) in
@@ -369,7 +393,7 @@ impl<'a> Finder<'a> {
             self.value(
                 &off_centre,
                 &Type::Int,
-                &format!("the way from {words} to the middle {axis}"),
+                &format!("the distance from {words} to the middle {axis}"),
                 2.0,
             );
             self.value(&format!("{text}.{axis}"), &Type::Int, &format!("{words}'s {axis}"), 1.5);
@@ -383,7 +407,7 @@ impl<'a> Finder<'a> {
             for (axis, extent, said) in
                 [("x", "table_width", "west"), ("y", "table_depth", "north")]
             {
-                let from = |mark: &str| format!("the way from {words} to the {mark}");
+                let from = |mark: &str| format!("the distance from {words} to the {mark}");
                 self.value(
                     &format!("{text}.{axis}"),
                     &Type::Length,
@@ -413,7 +437,7 @@ impl<'a> Finder<'a> {
             let way = format!("distance({from}, {text})");
             let capped = if is_length { format!("min({way}, 36in)") } else { way.clone() };
             self.add(
-                readings::number(&capped, is_length, &format!("the way to {words}")),
+                readings::number(&capped, is_length, &format!("the distance to {words}")),
                 4.0 * share,
             );
             if let Some((_, stride)) = mover.as_ref().filter(|_| is_length) {
@@ -471,7 +495,7 @@ impl<'a> Finder<'a> {
                     self.push(
                         Some((capped, is_length)),
                         None,
-                        format!("the way from {words} to {}", aim.words),
+                        format!("the distance from {words} to {}", aim.words),
                         0.6 * priority,
                     );
                 }
