@@ -37,10 +37,12 @@ impl Whims {
     /// An aim's lines go together, whichever action moves toward it.
     pub fn of(book: &Book, policy: &Policy, frequencies: &[f32]) -> Self {
         let mut ways = vec![Vec::new(); book.aims.len()];
-        let mut deeds = Vec::new();
+        // In a game of a few decisions, lots try everything, and a vow would only mislead the rival.
+        let (mut deeds, is_long) = (Vec::new(), frequencies.iter().any(|&times| times > FREQUENT));
         for (topic, block) in policy.blocks.iter().enumerate() {
             let terms = || block.slots.iter().map(|slot| &book.terms[slot.term].it);
-            let is_deed = frequencies[topic] > RARE
+            let is_deed = is_long
+                && frequencies[topic] > RARE
                 && terms().next().is_some_and(|it| matches!(it.topic, Topic::Action(_)))
                 && terms().all(|it| it.stride.is_none() || it.hunch.is_none());
             deeds.extend(is_deed.then_some(ways.len()));

@@ -42,14 +42,27 @@ fn it_tells_of_every_thousandth_and_gives_nothing_once_stopped() {
 
 #[test]
 fn a_short_lesson_builds_on_one_under_other_options() {
-    let rules = compile(ERRAND);
-    let before = taught(&rules, 2.0);
-    let rules = Rules::new(rules.program.clone(), vec![14]).unwrap();
+    const LOCK: &str = r#"
+        scenario "Lock"
+        option needed: int in 1..5 = 2
+        side Burglar
+        type Notch: one of ash, beech, cedar, elm, fir, larch, oak, yew
+        var clicks: int
+        turn { dialling }
+        phase dialling { if (choose "Notch" by Burglar from Notch) == larch { clicks += 1 } }
+        victory {
+          ending "Open" when clicks >= needed won by Burglar
+          ending "Dawn" after 4 turns drawn
+        }"#;
+    let rules = compile(LOCK);
+    let before = taught(&rules, 1.0);
+    let rules = Rules::new(rules.program.clone(), vec![3]).unwrap();
     let lineup = Lineup::standard(rules.clone()).unwrap();
-    let warm = Lesson { start: Some(&before), ..lesson(&lineup, 0.01) };
+    let warm = Lesson { start: Some(&before), ..lesson(&lineup, 0.0002) };
     let warm = learn(warm, &BatchRunner::new(ThisThread)).unwrap().unwrap();
-    let rate = |learned| win_rate(&played(&rules, learned, &["Runner"], 200));
-    assert!(rate(&warm) > rate(&taught(&rules, 0.01)) + 0.4);
+    let rate = |learned: &_| win_rate(&played(&rules, learned, &["Burglar"], 200));
+    let (warm, cold) = (rate(&warm), rate(&taught(&rules, 0.0002)));
+    assert!(warm > cold + 0.4, "{warm} for {cold}");
 }
 
 #[test]
