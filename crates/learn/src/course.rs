@@ -20,6 +20,9 @@ use crate::work::{SECOND, Work};
 /// A budget is spent in about so many rounds, each of so many games. Short games need not use it all.
 const ROUNDS: f32 = 140.0;
 const GAMES: [f32; 2] = [10.0, 128.0];
+/// Very short games are played until a round has taken this much, or has had so many.
+const SHORT_ROUND: Work = 0.04 * SECOND;
+const MOST_SHORT_GAMES: f32 = 768.0;
 const MOST_ROUNDS: f32 = 220.0;
 /// How much faster it goes through the rest once it has levelled off.
 const HURRY: f32 = 3.0;
@@ -31,12 +34,15 @@ const PRUNING_STARTS: f32 = 0.25;
 pub const EARLY: f32 = 0.33;
 const GROWING_ENDS: f32 = 0.7;
 const PRUNING_ENDS: f32 = 0.82;
+const SURER_STARTS: f32 = 0.45;
 const CLOSING: f32 = 0.88;
 
 /// The lines that a doctrine ends with at most, besides one for each topic.
 pub const LINES: usize = 40;
 
 /// What the weights end multiplied by, so that the bot no longer tries things for the sake of it.
+/// With games to spare that is done a little at a time, so that where a side must keep its rival
+/// guessing, the games can undo it.
 const SURER: f32 = 3.5;
 
 /// A stage that gains less of a win than this for every side has found nothing new.
@@ -58,6 +64,8 @@ pub struct Course<'a> {
     /// By school: the lines that it had when pruning began, and the evidence for larger weights.
     first_lines: Vec<usize>,
     boldness: Vec<f32>,
+    /// How much of [`SURER`] the weights have had, from 0 to 1.
+    sureness: f32,
     /// Of a usual game.
     pub game_work: Work,
     steps: f32,
@@ -116,6 +124,7 @@ impl<'a> Course<'a> {
             closing_rounds: 0,
             first_lines: coaches.iter().map(|coach| coach.lines().count()).collect(),
             boldness: vec![0.0; coaches.len()],
+            sureness: 0.0,
             game_work: 3.0 * survey.work / survey.games,
             steps: survey.decisions,
             aimless_steps: survey.decisions.max(1.0),
@@ -156,6 +165,9 @@ impl<'a> Course<'a> {
         }
         self.rounds += 1;
         let hurry = if self.has_little_to_gain() { HURRY } else { 1.0 };
+        if (SURER_STARTS..CLOSING).contains(&self.progress) {
+            self.make_surer(self.plenty() * hurry * share / (CLOSING - SURER_STARTS));
+        }
         self.progress += hurry * share;
         if self.progress >= 1.0
             || (self.progress * STAGES) as usize
@@ -166,8 +178,21 @@ impl<'a> Course<'a> {
         Some(())
     }
 
+    fn make_surer(&mut self, share: f32) {
+        let share = share.min(1.0 - self.sureness);
+        self.sureness += share;
+        let factor = self.surer_by(share);
+        self.coaches.iter_mut().for_each(|coach| coach.policy.scale(factor));
+    }
+
+    /// In a game of a few decisions, the weights grow as sure as they should by themselves.
+    fn surer_by(&self, share: f32) -> f32 {
+        if self.steps > 6.0 { libm::powf(SURER, share) } else { 1.0 }
+    }
+
     fn games_a_round(&self) -> f32 {
-        let most = GAMES[1] * (self.budget / (Budget::VERDICT.units() as Work * SECOND)).max(1.0);
+        let usual = (SHORT_ROUND / self.game_work).clamp(GAMES[1], MOST_SHORT_GAMES);
+        let most = usual * (self.budget / (Budget::VERDICT.units() as Work * SECOND)).max(1.0);
         (self.budget / ROUNDS / self.game_work).clamp(GAMES[0], most).round()
     }
 
@@ -330,10 +355,11 @@ impl<'a> Course<'a> {
 
     /// Settles the weights. A side that the games still urge to be surer is made so.
     pub fn finish(&mut self) {
+        let factor = self.surer_by(1.0 - self.sureness);
         for (coach, boldness) in self.coaches.iter_mut().zip(&self.boldness) {
             coach.settle(self.closing_rounds);
             coach.conclude(LINES);
-            coach.policy.scale(if *boldness > 0.0 && self.steps > 6.0 { SURER } else { 1.0 });
+            coach.policy.scale(if *boldness > 0.0 { factor } else { 1.0 });
         }
     }
 }

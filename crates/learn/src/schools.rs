@@ -1,16 +1,21 @@
 //! Sides that the rules treat alike learn one doctrine between them, from all their games.
 
+use std::collections::BTreeSet;
+
 use scn_ir::*;
 
 use crate::survey::Survey;
+use crate::text::mapping_words;
+use crate::vocabulary::sides_in;
 
 pub fn schools(program: &Program, survey: &Survey, pupils: &[SideId]) -> Vec<Vec<SideId>> {
-    let named = named_in_victory(program);
     let has_decided = |side: &SideId| survey.topics[side.index()].iter().any(|it| it.decisions > 0);
     let are_alike = |a: SideId, b: SideId| {
         let parts = |sides: &[SideId]| sides.contains(&a) != sides.contains(&b);
-        !named.contains(&a)
-            && !named.contains(&b)
+        let are_twins = || {
+            survey.kinds[a.index()] == survey.kinds[b.index()] && mirror_each_other(program, [a, b])
+        };
+        (!is_privileged(program, a) && !is_privileged(program, b) || are_twins())
             && (program[a].role == SideRole::Seat) == (program[b].role == SideRole::Seat)
             && !program.teams.iter().any(|team| parts(&team.sides))
             && !program.secrets.iter().any(|secret| parts(&secret.known_to))
@@ -27,24 +32,49 @@ pub fn schools(program: &Program, survey: &Survey, pupils: &[SideId]) -> Vec<Vec
     schools
 }
 
-/// The sides that have a way to win or to score, or an action, of their own.
-fn named_in_victory(program: &Program) -> Vec<SideId> {
-    let mut exprs: Vec<&Expr> = program.winner.iter().collect();
-    exprs.extend(program.endings.iter().flat_map(|it| it.when.iter().chain(&it.won_by)));
-    exprs.extend(program.grades.iter().map(|grades| &grades.sides));
-    exprs.extend(program.actions.iter().flat_map(|action| &action.by));
+/// Each way to win or to score, as the expressions that say whose it is and those that say the rest.
+fn privileges(program: &Program) -> Vec<(Vec<&Expr>, Vec<&Expr>)> {
+    let mut all = vec![(Vec::from_iter(&program.winner), Vec::new())];
+    all.extend(
+        program.endings.iter().map(|it| (it.when.iter().chain(&it.won_by).collect(), vec![])),
+    );
+    all.extend(program.grades.iter().map(|it| (vec![&it.sides], it.table.by.iter().collect())));
     for handler in &program.handlers {
-        if let Reaction::Points { to, .. } = &handler.reaction {
-            exprs.push(to);
+        if let Reaction::Points { to, table } = &handler.reaction {
+            let rows = table.rows.iter().flat_map(|it| it.when.iter().chain([&it.result.points]));
+            all.push((vec![to], handler.when.iter().chain(&table.by).chain(rows).collect()));
         }
     }
-    let mut named = Vec::new();
-    for expr in exprs {
-        expr.walk(&mut |node| {
-            if let Node::Expr(Expr { op: Op::Const(side), ty: Type::Side, .. }) = node {
-                named.extend(u32::try_from(*side).map(SideId));
+    all
+}
+
+fn is_privileged(program: &Program, side: SideId) -> bool {
+    let whose = privileges(program).into_iter().flat_map(|(whose, _)| whose);
+    let actors = program.actions.iter().flat_map(|action| &action.by);
+    whose.chain(actors).flat_map(sides_in).any(|named| named == side)
+}
+
+/// Whether two sides' privileges read the same with their names exchanged. Two bots that learned such
+/// a game apart would differ by luck, and a fair game would seem to favour one.
+fn mirror_each_other(program: &Program, pair: [SideId; 2]) -> bool {
+    let is_for_one = |by: &Expr| pair.iter().filter(|it| sides_in(by).contains(it)).count() == 1;
+    let [a, b] = pair.map(|side| program.side_name(side));
+    let text = |(whose, rest): (Vec<&Expr>, Vec<&Expr>)| {
+        let words = whose.iter().chain(&rest).map(|expr| program.source_words(expr.span));
+        Vec::from_iter(words).join(" ")
+    };
+    let texts = BTreeSet::from_iter(privileges(program).into_iter().map(text));
+    let exchanged = |text: &String| {
+        mapping_words(text, |word| {
+            if word == a {
+                b
+            } else if word == b {
+                a
+            } else {
+                word
             }
-        });
-    }
-    named
+        })
+    };
+    !program.actions.iter().flat_map(|action| &action.by).any(is_for_one)
+        && texts.iter().all(|text| texts.contains(&exchanged(text)))
 }

@@ -31,6 +31,20 @@ pub fn preference(program: &Program, topic: Topic, weight: &str, when: Option<&s
     format!("prefer {} by {rest}", topics::written(program, topic))
 }
 
+pub fn with_word_replaced(text: &str, old: &str, new: &str) -> String {
+    mapping_words(text, |word| if word == old { new } else { word })
+}
+
+/// The text with each of its names and numbers changed.
+pub fn mapping_words<'a>(text: &'a str, change: impl Fn(&'a str) -> &'a str) -> String {
+    let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let pieces = text.split_inclusive(is_gap).flat_map(|piece| {
+        let word = piece.trim_end_matches(is_gap);
+        [change(word), &piece[word.len()..]]
+    });
+    pieces.collect()
+}
+
 /// To two figures, or to the nearest whole number if that has more.
 pub fn rounded(number: f32) -> String {
     let decimals = [10.0, 1.0, 0.1, 0.01].iter().take_while(|&&size| number.abs() < size).count();

@@ -6,7 +6,8 @@ use scn_ir::*;
 
 use super::errands::{Errand, errand};
 use super::hunches::is_eventful;
-use super::readings::spaced;
+use super::objectives::objectives;
+use super::readings::{nearest, spaced};
 use super::setting::Setting;
 use super::{Aim, Landmark, best, unused_name};
 
@@ -16,7 +17,8 @@ const MOST_AIMS: usize = 22;
 /// A terrain with more places than this is the ground itself.
 const MOST_PLACES: usize = 40;
 
-/// The priority of what the scenario suggests as the goal of a move.
+/// The priority of an errand that the scenario itself sets, and of what it suggests as a move's goal.
+const ERRAND: f32 = 4.8;
 const SUGGESTED: f32 = 3.0;
 
 pub fn propose(setting: &Setting<'_>) -> Vec<Aim> {
@@ -80,34 +82,43 @@ impl Finder<'_> {
         let setting = self.setting;
         let actions = (0..).map(ActionId).zip(&setting.program.actions);
         for (_, action) in actions.filter(|(id, _)| setting.could_come_up(Topic::Action(*id))) {
-            let Some(Errand { goal, kind, conditions }) = errand(setting, action) else { continue };
-            let (name, is_own) = (setting.program.name(action.rule), setting.is_own(action.rule));
-            let (thing, item) = match goal.ty.element() {
-                Some(item) => (format!("nearest({}, $)", goal.text), item),
-                None => (goal.text.clone(), &goal.ty),
-            };
-            let (priority, words) =
-                (if is_own { 4.8 } else { 3.6 }, format!("where it can \"{name}\""));
-            let only = |more: &[String]| {
-                let when: Vec<&str> = kind.iter().chain(more).map(String::as_str).collect();
-                if when.is_empty() {
-                    thing.clone()
-                } else {
-                    format!("({thing} when {})", when.join(" and "))
-                }
-            };
-            if let Some(burden) =
-                setting.burden().filter(|_| conditions.is_empty() && *item == Type::Place)
-            {
-                let (laden, words) = (
-                    only(&[format!("$.{burden} is not none")]),
-                    format!("{words} with its {}", spaced(burden)),
-                );
-                self.add(&laden, item, &format!("to {name} laden"), words, priority + 1.0);
+            let Some(mut errand) = errand(setting, action) else { continue };
+            let name = setting.program.name(action.rule);
+            let priority = if setting.is_own(action.rule) { ERRAND } else { 0.75 * ERRAND };
+            let (words, is_plain) =
+                (format!("where it can \"{name}\""), errand.conditions.is_empty());
+            let share = if is_plain { 0.8 } else { 1.0 };
+            self.errand(&errand, &format!("to {name}"), words.clone(), share * priority);
+            let is_to_place = *errand.goal.item() == Type::Place;
+            if let Some(burden) = setting.burden().filter(|_| is_plain && is_to_place) {
+                errand.conditions.push(format!("$.{burden} is not none"));
+                let words = format!("{words} with its {}", spaced(burden));
+                self.errand(&errand, &format!("to {name} laden"), words, priority + 1.0);
             }
-            let share = if conditions.is_empty() { 0.8 } else { 1.0 };
-            self.add(&only(&conditions), item, &format!("to {name}"), words, share * priority);
         }
+        for (name, errand) in objectives(setting) {
+            // One that only some units have now and then is the last step of a plan.
+            let priority = if errand.conditions.is_empty() { ERRAND } else { ERRAND + 2.0 };
+            self.errand(
+                &errand,
+                &format!("for {name}"),
+                format!("the goal of \"{name}\""),
+                priority,
+            );
+        }
+    }
+
+    fn errand(&mut self, errand: &Errand, name: &str, words: String, priority: f32) {
+        let Errand { goal, kind, conditions } = errand;
+        let thing = if goal.ty.is_list() {
+            format!("nearest({}, $)", goal.text)
+        } else {
+            goal.text.clone()
+        };
+        let when = Vec::from_iter(kind.iter().chain(conditions).map(String::as_str));
+        let only =
+            if when.is_empty() { thing } else { format!("({thing} when {})", when.join(" and ")) };
+        self.add(&only, goal.item(), name, words, priority);
     }
 
     fn named_places(&mut self) {
@@ -145,7 +156,7 @@ impl Finder<'_> {
             }
             let (name, title) = (setting.kind_name(kind), &setting.program[kind].title);
             if !boards().any(is_ground) {
-                let words = format!("the nearest {title}");
+                let words = nearest("", title);
                 self.add(name, &Type::Place.list(), &format!("near {name}"), words, 0.75 * weight);
                 self.mark(Landmark::Terrain(kind));
             }
@@ -180,9 +191,13 @@ impl Finder<'_> {
                     (format!("not it.{field}"), format!("not {said}")),
                     (format!("it.{field}"), said),
                 ],
+                Type::Side if said.ends_with(" by") => [
+                    (format!("it.{field} != actor"), format!("not {said} its side")),
+                    (format!("it.{field} == actor"), format!("{said} its side")),
+                ],
                 Type::Side => [
-                    (format!("it.{field} != actor"), format!("whose {said} is another")),
-                    (format!("it.{field} == actor"), format!("whose {said} is its own side")),
+                    (format!("it.{field} != actor"), format!("whose {said} is not its side")),
+                    (format!("it.{field} == actor"), format!("whose {said} is its side")),
                 ],
                 Type::Unit => [
                     (format!("it.{field} is none"), format!("with no {said}")),
@@ -192,8 +207,10 @@ impl Finder<'_> {
             };
             let sureness = if owner == Owner::Place { [0.5, 0.36] } else { [0.36, 0.3] };
             for ((filter, said), share) in filters.into_iter().zip(sureness) {
-                let (set, words) =
-                    (format!("{name} where {only}{filter}"), format!("the nearest {title} {said}"));
+                let (set, words) = (
+                    format!("{name} where {only}{filter}"),
+                    format!("{} {said}", nearest("", title)),
+                );
                 self.add(
                     &set,
                     &ty,
@@ -245,10 +262,8 @@ impl Finder<'_> {
                 .extend(whole.map(|&kind| (kind, setting.mentions.kinds[kind.index()].max(1.0))));
             for (kind, weight) in parting.into_iter().filter(|(_, weight)| *weight > 0.0) {
                 let (name, title) = (setting.kind_name(kind), &setting.program[kind].title);
-                let (set, words) = (
-                    format!("{name} where {whose}{on_map}"),
-                    format!("the nearest {adjective}{title}"),
-                );
+                let (set, words) =
+                    (format!("{name} where {whose}{on_map}"), nearest(adjective, title));
                 self.add(&set, &list, &format!("near {adjective}{name}"), words, share * weight);
                 if adjective.is_empty() {
                     let heirs = kinds

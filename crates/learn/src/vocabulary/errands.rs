@@ -65,8 +65,53 @@ fn bare(expr: &Expr) -> &Expr {
     }
 }
 
-fn is_subject(expr: &Expr, names: &Names) -> bool {
-    matches!(&bare(expr).op, Op::Local(local) if names.get(local).is_some_and(|name| name.text == "$"))
+fn is_called(setting: &Setting<'_>, name: &str, expr: &Expr, names: &Names) -> bool {
+    quote(setting, bare(expr), names).is_some_and(|it| it.text == name)
+}
+
+impl Goal {
+    /// None if the expression is no site, or a doctrine could not work it out.
+    pub fn at(setting: &Setting<'_>, site: &Expr, names: &Names) -> Option<Self> {
+        let site = bare(site);
+        let is_site = Site::of(site.ty.element().unwrap_or(&site.ty)).is_some()
+            && !matches!(site.op, Op::Const(_));
+        let text = quote(setting, site, names).filter(|_| is_site)?.text;
+        Some(Self { text, ty: site.ty.clone() })
+    }
+
+    /// The type of the site, or of each.
+    pub fn item(&self) -> &Type {
+        self.ty.element().unwrap_or(&self.ty)
+    }
+}
+
+/// Where a condition wants a unit to be. `traveller` is that unit, as `names` make it read.
+pub fn place_for(
+    setting: &Setting<'_>,
+    traveller: &str,
+    condition: &Expr,
+    names: &Names,
+) -> Option<Goal> {
+    let is_traveller = |expr: &Expr| is_called(setting, traveller, expr, names);
+    let other =
+        |pair: &[Expr]| Goal::at(setting, &pair[1 - pair.iter().position(is_traveller)?], names);
+    match &condition.op {
+        Op::Compare(Comparison::Equal | Comparison::Less | Comparison::LessOrEqual, sides) => {
+            match &sides[0].op {
+                Op::Builtin(Builtin::Distance | Builtin::Table(Geometry::Gap(..)), ends) => {
+                    other(ends)
+                }
+                _ if sides[0].ty == Type::Place => other(&sides[..]),
+                _ => None,
+            }
+        }
+        Op::Builtin(Builtin::Table(Geometry::Inside), pair) => other(pair),
+        Op::Contains(pair) if pair[0].ty == Type::Place => other(&pair[..]),
+        Op::Is(place, kind) if place.ty == Type::Place && is_traveller(place) => {
+            Some(Goal { text: setting.kind_name(*kind).to_owned(), ty: Type::Place.list() })
+        }
+        _ => None,
+    }
 }
 
 impl<'a> Finder<'a> {
@@ -114,35 +159,9 @@ impl<'a> Finder<'a> {
     }
 
     fn goal_of(&self, condition: &Expr, names: &Names) -> Option<Goal> {
-        let other = |pair: &[Expr]| {
-            let site = bare(&pair[1 - pair.iter().position(|it| is_subject(it, names))?]);
-            let is_site = Site::of(site.ty.element().unwrap_or(&site.ty)).is_some()
-                && !matches!(site.op, Op::Const(_));
-            Some(Goal {
-                text: quote(self.setting, site, names).filter(|_| is_site)?.text,
-                ty: site.ty.clone(),
-            })
-        };
         match &condition.op {
-            Op::Compare(Comparison::Equal | Comparison::Less | Comparison::LessOrEqual, sides) => {
-                match &sides[0].op {
-                    Op::Builtin(Builtin::Distance | Builtin::Table(Geometry::Gap(..)), ends) => {
-                        other(ends)
-                    }
-                    _ if sides[0].ty == Type::Place => other(&sides[..]),
-                    _ => None,
-                }
-            }
-            Op::Builtin(Builtin::Table(Geometry::Inside), pair) => other(pair),
-            Op::Contains(pair) if pair[0].ty == Type::Place => other(&pair[..]),
-            Op::Is(place, kind) if place.ty == Type::Place && is_subject(place, names) => {
-                Some(Goal {
-                    text: self.setting.kind_name(*kind).to_owned(),
-                    ty: Type::Place.list(),
-                })
-            }
             Op::Reduce(Reduction::Any, list) => self.around(list, names),
-            _ => None,
+            _ => place_for(self.setting, "$", condition, names),
         }
     }
 
@@ -164,7 +183,7 @@ impl<'a> Finder<'a> {
         let source = match &selection.source {
             Source::Units(units) => {
                 let centre = units.at.as_ref().or(units.within.as_ref().map(|[_, centre]| centre));
-                if !is_filtered_by_nearness && !is_subject(centre?, names) {
+                if !is_filtered_by_nearness && !is_called(setting, "$", centre?, names) {
                     return None;
                 }
                 filter

@@ -29,9 +29,9 @@ pub fn eagerness(setting: &Setting<'_>, topic: Topic, is_journey: bool) -> (f32,
     let most = setting.seen.iter().map(|other| other.decisions).max().unwrap_or(0);
     let is_seldom = setting.seen[topic_index(program, topic)].decisions * 4 < most;
     let (errand, is_eventful) = (errand(setting, action), is_eventful(setting.rules, id));
-    let is_delivery = errand.as_ref().is_some_and(|it| {
-        it.conditions.is_empty() && it.goal.ty.element().unwrap_or(&it.goal.ty) == &Type::Place
-    });
+    let is_delivery = errand
+        .as_ref()
+        .is_some_and(|it| it.conditions.is_empty() && *it.goal.item() == Type::Place);
     match setting.burden() {
         Some(_) if is_delivery && !setting.is_own(action.rule) => (-1.0, 4.0),
         Some(burden) if errand.is_none() && !is_eventful && needs(program, action, burden) => {

@@ -11,6 +11,7 @@ mod hunches;
 mod margins;
 mod mentions;
 mod mining;
+mod objectives;
 mod quoting;
 mod readings;
 mod setting;
@@ -18,6 +19,7 @@ mod terms;
 
 pub use helpers::{Helpers, unused_name};
 pub use margins::{Margin, margins};
+pub use objectives::sides_in;
 
 use scn_bytecode::Rules;
 use scn_ir::{ActionId, KindId, SideId, Topic, Type};

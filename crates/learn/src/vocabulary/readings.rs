@@ -74,6 +74,15 @@ fn possessed(words: &str) -> Option<(&str, &str)> {
     words.rsplit_once("'s ").or_else(|| Some(("it", words.strip_prefix("its ")?)))
 }
 
+/// A title such as "the ball" is that of one thing.
+pub fn nearest(adjective: &str, title: &str) -> String {
+    if title.starts_with("the ") {
+        title.to_owned()
+    } else {
+        format!("the nearest {adjective}{title}")
+    }
+}
+
 fn article(noun: &str) -> &'static str {
     match noun.chars().next() {
         Some(first) if first.is_uppercase() || noun.starts_with("the ") => "",

@@ -181,6 +181,15 @@ impl<'a> Setting<'a> {
         held.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| program.name(program[id].rule))
     }
 
+    /// The fields, such as a bearer or an escort, in which play gives a unit of this kind to another.
+    pub fn holds_on(&self, kind: KindId) -> Vec<&'a str> {
+        let (program, analysis) = (self.program, &self.rules.analysis);
+        let fields = self.fields_among(Owner::Unit, &BTreeSet::from([kind])).into_iter();
+        let holds =
+            fields.filter(|(id, _)| program[*id].ty == Type::Unit && analysis.is_written(*id));
+        holds.map(|(id, _)| program.name(program[id].rule)).collect()
+    }
+
     /// Whether a rule is the scenario's own, and so more likely what it is about than a pack's.
     pub fn is_own(&self, rule: RuleId) -> bool {
         self.program.packs.iter().all(|pack| pack.file != self.program[rule].span.file)

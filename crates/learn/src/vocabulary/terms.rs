@@ -83,10 +83,11 @@ impl<'a> Finder<'a> {
             }
         };
         let slot = |(index, Parameter { name, ty }): (usize, Parameter)| Slot {
-            words: format!(
-                "the {}",
-                if name.len() <= 2 { format!("`{name}`") } else { spaced(&name) }
-            ),
+            words: match &*name {
+                "to" => "the destination".to_owned(),
+                _ if name.len() <= 2 => format!("the `{name}`"),
+                _ => format!("the {}", spaced(&name)),
+            },
             text: name,
             ty,
             values: seen.values.get(index).cloned().unwrap_or_default(),
@@ -254,7 +255,11 @@ impl<'a> Finder<'a> {
 
     fn number(&mut self, Slot { text, words, ty, values }: &Slot) {
         self.value(text, ty, words, 4.0);
-        self.means(format!("keeps {words} high"), format!("keeps {words} low"));
+        let verb = match self.topic {
+            Topic::Answer(_) => "answers".to_owned(),
+            _ => format!("keeps {words}"),
+        };
+        self.means(format!("{verb} high"), format!("{verb} low"));
         let values: Vec<i64> = values.iter().copied().collect();
         // With the number itself, these can make a hill or a valley anywhere.
         for quarter in (1..4).filter(|_| values.len() > 2 && *ty != Type::Target) {
@@ -270,10 +275,7 @@ impl<'a> Finder<'a> {
                 &format!("the distance from {words} to {middle}"),
                 3.0,
             );
-            self.means(
-                format!("keeps {words} well away from {middle}"),
-                format!("keeps {words} near {middle}"),
-            );
+            self.means(format!("{verb} far from {middle}"), format!("{verb} near {middle}"));
         }
     }
 
