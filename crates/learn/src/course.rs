@@ -185,9 +185,13 @@ impl<'a> Course<'a> {
         self.coaches.iter_mut().for_each(|coach| coach.policy.scale(factor));
     }
 
-    /// In a game of a few decisions, the weights grow as sure as they should by themselves.
     fn surer_by(&self, share: f32) -> f32 {
-        if self.steps > 6.0 { libm::powf(SURER, share) } else { 1.0 }
+        if self.is_brief() { 1.0 } else { libm::powf(SURER, share) }
+    }
+
+    /// A game of a few decisions is learned whole, and its weights grow as sure as they should.
+    fn is_brief(&self) -> bool {
+        self.steps <= 6.0
     }
 
     fn games_a_round(&self) -> f32 {
@@ -233,6 +237,8 @@ impl<'a> Course<'a> {
     }
 
     fn round(&self) -> Round<'_> {
+        // One that only ever met itself could settle on play that works against nobody else.
+        let wariness = if self.is_brief() { 0.0 } else { 0.5 };
         Round {
             probe: self.probe,
             features: &self.features,
@@ -241,7 +247,11 @@ impl<'a> Course<'a> {
             coaches: &self.coaches,
             is_growing: self.progress < GROWING_ENDS,
             earlier: &self.earlier,
-            veterans: if self.earlier.is_empty() { 0.0 } else { 0.5 * self.caution() },
+            veterans: if self.earlier.is_empty() {
+                0.0
+            } else {
+                0.5 * self.caution().max(wariness)
+            },
             whims: (0.4 + self.fading(CLOSING)).min(1.0),
             quests: 0.6 * (2.0 * self.fading(0.55)).min(1.0),
             thoroughness: if self.rounds == 0 {

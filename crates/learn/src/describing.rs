@@ -124,7 +124,12 @@ fn occasion(book: &Book, Condition { gauge, limit, is_above }: Condition) -> Str
         }
         Reading::Number { words, is_length, .. } => {
             let inches = if *is_length { "in" } else { "" };
-            format!("{words} is {} {limit}{inches}", if is_above { "more than" } else { "at most" })
+            let bound = match (is_above, limit == 0.0) {
+                (true, _) => "more than ",
+                (false, true) if words.starts_with("the number") => "",
+                (false, _) => "at most ",
+            };
+            format!("{words} is {bound}{limit}{inches}")
         }
     }
 }

@@ -31,10 +31,6 @@ pub fn preference(program: &Program, topic: Topic, weight: &str, when: Option<&s
     format!("prefer {} by {rest}", topics::written(program, topic))
 }
 
-pub fn with_word_replaced(text: &str, old: &str, new: &str) -> String {
-    mapping_words(text, |word| if word == old { new } else { word })
-}
-
 /// The text with each of its names and numbers changed.
 pub fn mapping_words<'a>(text: &'a str, change: impl Fn(&'a str) -> &'a str) -> String {
     let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';

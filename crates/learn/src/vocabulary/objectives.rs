@@ -5,7 +5,7 @@ use scn_ir::*;
 use super::errands::{Errand, Goal, place_for};
 use super::quoting::{Names, Quote, names_given, quote};
 use super::setting::Setting;
-use crate::text::with_word_replaced;
+use crate::text::mapping_words;
 
 /// How many definitions deep to look.
 const MOST_DEPTH: u32 = 3;
@@ -22,9 +22,8 @@ pub fn objectives<'a>(setting: &Setting<'a>) -> Vec<(&'a str, Errand)> {
         let mut finder = Finder { setting, errands: Vec::new() };
         exprs.into_iter().for_each(|expr| finder.read(expr, &Names::new(), 0));
         for mut errand in finder.errands {
-            // The sides of a school have rules that mirror each other.
             for text in errand.conditions.iter_mut().chain([&mut errand.goal.text]) {
-                *text = with_word_replaced(text, program.side_name(setting.sides[0]), "actor");
+                *text = for_whoever_acts(setting, text);
             }
             found.push((program.name(rule), errand));
         }
@@ -41,6 +40,24 @@ pub fn objectives<'a>(setting: &Setting<'a>) -> Vec<(&'a str, Errand)> {
     }
     found.truncate(MOST_OBJECTIVES);
     found
+}
+
+/// Two sides that learn together have rules that mirror each other, so the first one's will do for both.
+fn for_whoever_acts(setting: &Setting<'_>, text: &str) -> String {
+    let [first, second] = match *setting.sides {
+        [first, second] => [first, second].map(|side| setting.program.side_name(side)),
+        _ => return text.to_owned(),
+    };
+    let other = format!("(if actor == {first} then {second} else {first})");
+    mapping_words(text, |word| {
+        if word == first {
+            "actor"
+        } else if word == second {
+            &other
+        } else {
+            word
+        }
+    })
 }
 
 /// The sides that an expression names.

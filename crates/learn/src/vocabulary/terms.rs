@@ -21,6 +21,8 @@ const MOST_UNSEEN: usize = 30;
 const FEW_CELLS: usize = 25;
 /// The most values of one pick that are weighed one by one.
 const FEW_VALUES: usize = 12;
+/// The gauges that a number which is picked is multiplied by.
+const FEW_FACTORS: usize = 7;
 /// An open pick of a number is given more values only in an action with so few options.
 const FEW_OPTIONS: f32 = 12.0;
 
@@ -58,6 +60,7 @@ struct Finder<'a> {
     topic: Topic,
     seen: &'a Seen,
     slots: Vec<Slot>,
+    is_about_unit: bool,
     /// Whether the subject is a unit on the map, so that the aims have been found for it.
     has_subject: bool,
     /// The unit that an option may move, and how far at most, in cells or inches.
@@ -97,13 +100,26 @@ impl<'a> Finder<'a> {
         let unit =
             seen.mover.map(|pick| slots[pick].text.clone()).or(has_subject.then(|| "$".to_owned()));
         let mover = unit.zip(stride(setting, seen));
-        Self { setting, aims, topic, seen, slots, has_subject, mover, terms: Vec::new() }
+        Self {
+            setting,
+            aims,
+            topic,
+            seen,
+            slots,
+            is_about_unit,
+            has_subject,
+            mover,
+            terms: Vec::new(),
+        }
     }
 
     fn find(&mut self, gauges: &[Gauge]) {
         self.push(None, None, String::new(), f32::MAX);
         for slot in self.slots.clone() {
             self.slot(&slot, 1.0);
+            if slot.ty == Type::Int && slot.values.len() > 3 {
+                self.amount(&slot, gauges);
+            }
         }
         let is_journey =
             self.terms.iter().any(|term| term.hunch.is_some() && term.stride.is_some());
@@ -255,10 +271,7 @@ impl<'a> Finder<'a> {
 
     fn number(&mut self, Slot { text, words, ty, values }: &Slot) {
         self.value(text, ty, words, 4.0);
-        let verb = match self.topic {
-            Topic::Answer(_) => "answers".to_owned(),
-            _ => format!("keeps {words}"),
-        };
+        let verb = self.verb_for(words);
         self.means(format!("{verb} high"), format!("{verb} low"));
         let values: Vec<i64> = values.iter().copied().collect();
         // With the number itself, these can make a hill or a valley anywhere.
@@ -277,6 +290,40 @@ impl<'a> Finder<'a> {
             );
             self.means(format!("{verb} far from {middle}"), format!("{verb} near {middle}"));
         }
+    }
+
+    /// With its square, these make the favoured number rise or fall with each of some others, as a bid
+    /// does with the prize and the purse.
+    fn amount(&mut self, Slot { text, words, .. }: &Slot, gauges: &[Gauge]) {
+        let verb = self.verb_for(words);
+        let (fits, first) = (|it: &&Gauge| self.can_read(it), self.terms.len());
+        let numbers = gauges.iter().filter(fits).filter_map(|gauge| match &gauge.reading {
+            Reading::Number { value, is_length: false, words } => Some((value, words)),
+            _ => None,
+        });
+        for (value, other) in Vec::from_iter(numbers.take(FEW_FACTORS)) {
+            let product = format!("{text} * {value}");
+            self.add(readings::number(&product, false, &format!("{words} times {other}")), 3.8);
+            self.means(
+                format!("{verb} higher, the greater {other}"),
+                format!("{verb} lower, the greater {other}"),
+            );
+        }
+        self.value(&format!("{text} * {text}"), &Type::Int, &format!("{words} squared"), 3.9);
+        self.means(format!("{verb} at one extreme or the other"), format!("{verb} moderately"));
+        self.terms[first..].iter_mut().for_each(|term| term.hunch = Some(0.0));
+    }
+
+    fn verb_for(&self, number: &str) -> String {
+        match self.topic {
+            Topic::Answer(_) => "answers".to_owned(),
+            _ => format!("sets {number}"),
+        }
+    }
+
+    /// Whether this topic's lines can read a gauge without its aim having been found.
+    fn can_read(&self, gauge: &Gauge) -> bool {
+        gauge.aim.is_none() && (self.is_about_unit || !gauge.needs_subject)
     }
 
     fn fields(
