@@ -1,6 +1,7 @@
 //! How well the learned bots play, at the default budget and on seeds that no lesson had.
 //!
-//! Arguments name scenarios, or `known` for the games whose answers are known; with none it does all.
+//! Arguments name scenarios, `known` for the games whose answers are known, or `unseen`; with none it
+//! does all.
 //! `SCN_BUDGET` sets another budget. The doctrines that it learns are left in `target/tmp`.
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::unwrap_used)]
@@ -13,11 +14,18 @@ use scn_ir::{DoctrineId, SideId};
 use scn_learn::{Budget, Learned, Lesson, learn, playing_sides};
 use scn_playtest::Lineup;
 use scn_playtest::sim::{Batch, BatchRunner, Tally, Threads};
-use scn_testing::{scenario, scenarios};
+use scn_testing::{compile, scenario, scenarios};
 
 const GAMES: u64 = 500;
 /// The learned bot holds a seat if it wins no more than so many points less than the doctrines do.
 const ALLOWANCE: f64 = 5.0;
+
+/// Small games that have no doctrines.
+const UNSEEN: [&str; 3] = [
+    include_str!("unseen/beacons.scn"),
+    include_str!("unseen/condottieri.scn"),
+    include_str!("unseen/shrovetide.scn"),
+];
 
 struct AllCores;
 
@@ -84,9 +92,14 @@ fn wins(tally: &Tally, side: SideId) -> f64 {
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|it| it == name);
+    let has_doctrines = |name: &str, rules: &Arc<Rules>| {
+        !name.contains('/') && Lineup::standard(rules.clone()).unwrap().untaught().next().is_none()
+    };
     let (mut seats, mut held, mut above_random) = (0, 0, 0);
     println!("| scenario | seat | doctrine | learned | random | all learned | games | seconds |");
-    for (name, rules) in scenarios().filter(|(name, _)| !name.contains('/') && is_wanted(name)) {
+    for (name, rules) in
+        scenarios().filter(|(name, rules)| has_doctrines(name, rules) && is_wanted(name))
+    {
         let class = Class::self_taught(rules);
         let plans = format!("{}/learned-{name}.scn", env!("CARGO_TARGET_TMPDIR"));
         std::fs::write(plans, &class.learned.source).unwrap();
@@ -109,6 +122,22 @@ fn main() {
     println!("Of {seats} seats it holds {held}, and wins more than random play in {above_random}.");
     if is_wanted("known") {
         known_answers();
+    }
+    if is_wanted("unseen") {
+        println!("| scenario | seat | against random | all learned |");
+        UNSEEN.into_iter().for_each(against_random);
+    }
+}
+
+fn against_random(source: &str) {
+    let rules = compile(source);
+    let class = Class::self_taught(&rules);
+    let own = class.self_play(GAMES);
+    for (side, _) in own.players() {
+        let rivals = playing_sides(&rules).into_iter().filter(|&other| other != side);
+        let against = wins(&play(&class.with_learned(|_| true).with_random(rivals), GAMES), side);
+        let (title, seat) = (&rules.program.title, rules.program.side_name(side));
+        println!("| {title} | {seat} | {against:.1} | {:.1} |", wins(&own, side));
     }
 }
 

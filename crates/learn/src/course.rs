@@ -252,6 +252,7 @@ impl<'a> Course<'a> {
             } else {
                 0.5 * self.caution().max(wariness)
             },
+            beginners: wariness * self.plenty(),
             whims: (0.4 + self.fading(CLOSING)).min(1.0),
             quests: 0.6 * (2.0 * self.fading(0.55)).min(1.0),
             thoroughness: if self.rounds == 0 {

@@ -1,6 +1,6 @@
 //! A policy in plain sentences.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use scn_diagnostic::{join_and, join_or};
 use scn_ir::{Program, Topic};
@@ -22,12 +22,23 @@ pub fn sentences(program: &Program, coach: &Coach<'_>) -> Vec<String> {
     let mut lines: Vec<_> = coach.lines().collect();
     lines.sort_by(|a, b| coach.earnings(b.0, b.1).total_cmp(&coach.earnings(a.0, a.1)));
     // How an action is taken does not matter if it hardly ever is.
-    lines.retain(|&(topic, _)| coach.records[topic].taken > 0.01 * coach.records[topic].decisions);
+    lines.retain(|&(topic, _)| {
+        let share = coach.records[topic].taken / coach.records[topic].decisions;
+        share > 0.01 && share * coach.frequency(topic) > 0.2
+    });
     let least = lines.first().map_or(0.0, |it| 0.5 * SLIGHT * coach.earnings(it.0, it.1));
     lines.retain(|&(topic, line)| coach.earnings(topic, line) >= least);
     let (journeys, mut others): (Vec<_>, Vec<_>) = lines.into_iter().partition(|&(topic, line)| {
         let (line, term) = line_at(coach, topic, line);
         term.stride.is_some() && line.condition.is_none()
+    });
+    // Several curves of one number, each told by itself, would seem to contradict each other.
+    let mut curves = BTreeSet::new();
+    others.retain(|&(topic, line)| {
+        let (line, term) = line_at(coach, topic, line);
+        let is_curve =
+            term.gist.is_some() && term.amount.is_some() && !term.words.contains(" times ");
+        !is_curve || curves.insert((topic, line.condition.map(|it| it.gauge)))
     });
     others.truncate(MOST_LINES);
     others.sort_by_key(|&(topic, line)| line_at(coach, topic, line).0.condition.is_some());

@@ -100,8 +100,9 @@ pub fn practise(
         let (coach, mut stream) = (&round.coaches[school], stream_of((school, side)));
         // That was its lot.
         uniform(&mut stream);
-        let stage =
-            Some(stream.below(round.earlier.len())).filter(|_| has_veterans && lot < middle);
+        let is_beginner = uniform(&mut stream) < round.beginners;
+        let stage = if is_beginner { 0 } else { stream.below(round.earlier.len()) };
+        let stage = Some(stage).filter(|_| has_veterans && lot < middle);
         let (policy, whims) = stage.map_or((&coach.policy, &coach.whims), |stage| {
             let (policy, whims) = &round.earlier[stage][school];
             (policy, whims)

@@ -33,8 +33,10 @@ pub struct Round<'a> {
     pub is_growing: bool,
     /// Earlier selves, each by school.
     pub earlier: &'a [Vec<(Policy, Whims)>],
-    /// The share of games in which some sides are earlier selves, and how strong whims are.
+    /// The share of games in which some sides are earlier selves, and of those that are the very first.
     pub veterans: f32,
+    pub beginners: f32,
+    /// How strong whims are.
     pub whims: f32,
     /// The share of games in which every term is worked out, even one that weighs nothing.
     pub thoroughness: f32,

@@ -13,7 +13,10 @@ pub fn schools(program: &Program, survey: &Survey, pupils: &[SideId]) -> Vec<Vec
     let are_alike = |a: SideId, b: SideId| {
         let parts = |sides: &[SideId]| sides.contains(&a) != sides.contains(&b);
         let are_twins = || {
-            survey.kinds[a.index()] == survey.kinds[b.index()] && mirror_each_other(program, [a, b])
+            let [ours, theirs] = [a, b].map(|side| &survey.kinds[side.index()]);
+            let are_armed_alike =
+                2 * ours.intersection(theirs).count() >= ours.len().max(theirs.len());
+            are_armed_alike && mirror_each_other(program, [a, b])
         };
         (!is_privileged(program, a) && !is_privileged(program, b) || are_twins())
             && (program[a].role == SideRole::Seat) == (program[b].role == SideRole::Seat)

@@ -222,7 +222,11 @@ impl<'a> Finder<'a> {
                     self.one_value(slot, name, &spaced(name), 4.0 * share);
                 }
             }
-            Type::Bool => self.value(text, ty, words, 4.0 * share),
+            Type::Bool => {
+                self.value(text, ty, words, 4.0 * share);
+                let verb = self.verb_for(words);
+                self.means(format!("{verb} yes"), format!("{verb} no"));
+            }
             Type::Int | Type::Length | Type::Fraction | Type::Target => self.number(slot),
             Type::Map => {
                 one_of(program.maps.iter().map(|it| (program.name(it.rule), &*it.title)).collect())
@@ -314,10 +318,10 @@ impl<'a> Finder<'a> {
         self.terms[first..].iter_mut().for_each(|term| term.hunch = Some(0.0));
     }
 
-    fn verb_for(&self, number: &str) -> String {
+    fn verb_for(&self, pick: &str) -> String {
         match self.topic {
             Topic::Answer(_) => "answers".to_owned(),
-            _ => format!("sets {number}"),
+            _ => format!("makes {pick}"),
         }
     }
 

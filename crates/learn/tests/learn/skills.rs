@@ -90,3 +90,22 @@ fn self_play_comes_near_the_known_values_of_small_games() {
     let noughts = own("classics/tic-tac-toe", 1000);
     assert!(noughts.draws >= 900, "{}", noughts.draws);
 }
+
+#[test]
+fn it_carries_a_thing_to_where_an_ending_wants_its_holder() {
+    let rules = compile(include_str!("../../benches/unseen/shrovetide.scn"));
+    let learned = taught(&rules, 1.0);
+    assert!(win_rate(&played(&rules, &learned, &[], 100)) < 0.05);
+    assert!(win_rate(&played(&rules, &learned, &["Uptown"], 100)) > 0.85, "{}", learned.source);
+}
+
+#[test]
+fn sides_whose_rules_mirror_each_other_learn_one_doctrine_and_so_come_out_even() {
+    let auction = include_str!("../../benches/unseen/condottieri.scn");
+    let doctrines = |text: &str| {
+        let plans = taught(&compile(text), 0.05).plans;
+        std::collections::BTreeSet::from_iter(plans.into_iter().map(|plan| plan.doctrine)).len()
+    };
+    assert_eq!(doctrines(auction), 1);
+    assert_eq!(doctrines(&auction.replace("sum(it.might for Company of Siena)", "Siena.purse")), 2);
+}
