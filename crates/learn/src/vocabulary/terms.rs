@@ -227,6 +227,7 @@ impl<'a> Finder<'a> {
                 let verb = self.verb_for(words);
                 self.means(format!("{verb} yes"), format!("{verb} no"));
             }
+            Type::Dice => self.value(text, ty, words, 4.0 * share),
             Type::Int | Type::Length | Type::Fraction | Type::Target => self.number(slot),
             Type::Map => {
                 one_of(program.maps.iter().map(|it| (program.name(it.rule), &*it.title)).collect())
