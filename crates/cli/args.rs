@@ -33,6 +33,8 @@ pub enum Command {
     List(list::List),
     /// Start a scenario of your own
     New(new::New),
+    /// Turn a Tiled or Universal VTT map into a part of a scenario
+    Import(import::Import),
     /// Find the mistakes in files or folders
     Check(check::Check),
     /// Say what the code of an error or a warning means, with an example

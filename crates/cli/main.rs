@@ -33,6 +33,7 @@ fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
     match command {
         Command::List(args) => commands::list::run(&args, out),
         Command::New(args) => commands::new::run(&args, out),
+        Command::Import(args) => commands::import::run(&args, out),
         Command::Check(args) => commands::check::run(&args, out),
         Command::Fmt(args) => commands::fmt::run(&args, out),
         Command::Explain(args) => commands::explain::run(&args, out),

@@ -7,6 +7,7 @@ pub mod draw;
 pub mod explain;
 pub mod fmt;
 pub mod graph;
+pub mod import;
 pub mod lab;
 pub mod list;
 pub mod lsp;

@@ -75,15 +75,15 @@ pub fn rewrite_source(path: &Path, bytes: &[u8]) -> Written {
 }
 
 /// Writes all these new files or none, and never over one that is there.
-pub fn create_sources(files: &[(&Path, &str)]) -> Written {
+pub fn create_sources(files: &[(&Path, impl AsRef<[u8]>)]) -> Written {
     if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         let error =
             Diagnostic::error(Code::Unwritable, format!("{} already exists", taken.display()));
         let hint = "nothing was written; choose another name, or move that file away";
         return Err(error.hint(hint).into());
     }
-    for (index, (path, text)) in files.iter().enumerate() {
-        if let Err(why) = disk::create(path, text.as_bytes()) {
+    for (index, (path, contents)) in files.iter().enumerate() {
+        if let Err(why) = disk::create(path, contents.as_ref()) {
             files[..index].iter().for_each(|(path, _)| drop(std::fs::remove_file(path)));
             return Err(unwritable(path, why).into());
         }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{INCH, MAX_LEVEL};
 
 /// Bounds the memory and time that routing can take. A circle counts as eight.
-pub(super) const MAX_CORNERS: usize = 4000;
+pub const MAX_CORNERS: usize = 4000;
 
 /// Why a table, a feature or an opening was refused. It displays as a sentence for the author.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -25,7 +25,7 @@ mod vector;
 
 pub use angle::{ahead, bearing, in_arc};
 pub use crowd::{CONTACT, Crowd, Ignored, MAX_RADIUS, gap};
-pub use error::{Flaw, LayoutError};
+pub use error::{Flaw, LayoutError, MAX_CORNERS};
 pub use feature::{Feature, Role};
 pub use measures::{Degrees, INCH, Length};
 pub use movement::{CLIMB, Going, ProfileId, Router, in_steps};
