@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::coach::Coach;
 use crate::memory::Memory;
-use crate::probe::{compile_with, refusal};
+use crate::probe::{compile_with, refusal, refused_lines};
 use crate::vocabulary::{Helpers, unused_name};
 use crate::{describing, writing};
 
@@ -77,7 +77,7 @@ impl Learned {
             names.push(name);
         }
         let doctrines = doctrines.join("\n");
-        learned.source = helpers.definitions(program, &doctrines) + &doctrines;
+        learned.source = sound_part(program, helpers.definitions(program, &doctrines) + &doctrines);
         learned
     }
 
@@ -87,5 +87,36 @@ impl Learned {
         let mut compilation = compile_with(&rules.program, &self.source);
         let program = compilation.program.take().ok_or_else(|| refusal(&compilation))?;
         Rules::new(Arc::new(program), rules.options.clone())
+    }
+}
+
+/// A condition was tried on any unit, but in an action's line the unit has that action's kind, which
+/// the condition may not take. Such a line is left out.
+fn sound_part(program: &Program, source: String) -> String {
+    let refused = refused_lines(&compile_with(program, &source));
+    let is_refused =
+        |index: usize, line: &str| refused.contains(&index) && line.starts_with("  prefer ");
+    let lines = source.split_inclusive('\n').enumerate();
+    lines.filter(|&(index, line)| !is_refused(index, line)).map(|(_, line)| line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_line_whose_condition_does_not_fit_its_actions_unit_is_left_out() {
+        let rules = scn_testing::compile(
+            r#"scenario "Crews"
+            side Crew
+            unit Hand
+            unit Ship { planks: int }
+            define is_sound(ship: Ship) = ship.planks > 0
+            turn { day }
+            phase day { for hand in Hand { Crew may act with hand } }
+            action "Row" with hand: Hand { nothing }
+            victory { ending "Dusk" after 1 turns }"#,
+        );
+        let sound = "learned doctrine D for Crew {\n  prefer \"Row\" by 2\n";
+        let source = format!("{sound}  prefer \"Row\" by 9 when is_sound(hand)\n}}\n");
+        assert_eq!(super::sound_part(&rules.program, source), format!("{sound}}}\n"));
     }
 }

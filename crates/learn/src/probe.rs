@@ -73,6 +73,14 @@ pub fn refusal(compilation: &Compilation) -> Fault {
     error.hint("write a doctrine for each side, or play with `--bot random`").into()
 }
 
+/// Those of the last source, counted from 0.
+pub fn refused_lines(compilation: &Compilation) -> Vec<usize> {
+    let file = compilation.sources.len() - 1;
+    let errors = compilation.diagnostics.iter().filter(|it| it.is_error());
+    let spans = errors.filter_map(|it| it.span()).filter(|span| span.file as usize == file);
+    spans.map(|span| compilation.sources[file].position(span.start).line - 1).collect()
+}
+
 impl Probe {
     pub fn new(
         rules: &Rules,
@@ -135,12 +143,9 @@ fn compile_sound(
         if let Some(program) = compilation.program {
             return Ok(program);
         }
-        let (file, mut has_dropped) = (compilation.sources.len() - 1, false);
-        let errors =
-            compilation.diagnostics.iter().filter(|it| it.is_error()).filter_map(|it| it.span());
-        for span in errors.filter(|span| span.file as usize == file) {
-            let line = compilation.sources[file].position(span.start).line;
-            if let Some((_, Some(is_sound))) = lines.get_mut(line - 1) {
+        let mut has_dropped = false;
+        for line in refused_lines(&compilation) {
+            if let Some((_, Some(is_sound))) = lines.get_mut(line) {
                 (**is_sound, has_dropped) = (false, true);
             }
         }
