@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use scn_ir::*;
 
 use super::errands::{Errand, errand};
-use super::hunches::is_eventful;
 use super::objectives::objectives;
 use super::readings::{nearest, spaced};
 use super::setting::Setting;
@@ -17,9 +16,8 @@ const MOST_AIMS: usize = 22;
 /// A terrain with more places than this is the ground itself.
 const MOST_PLACES: usize = 40;
 
-/// The priority of an errand that the scenario itself sets, and of what it suggests as a move's goal.
+/// The priority of an errand that the scenario itself sets.
 const ERRAND: f32 = 4.8;
-const SUGGESTED: f32 = 3.0;
 
 pub fn propose(setting: &Setting<'_>) -> Vec<Aim> {
     if setting.rules.boards.is_empty() {
@@ -316,23 +314,9 @@ impl Finder<'_> {
                 let share = if *result == Type::Unit.list() { 0.7 } else { 0.95 };
                 let nearest = if result.is_list() { "the nearest of " } else { "" };
                 let words = format!("{nearest}`{name}`");
-                let is_hint = *item != Type::Point && self.is_suggested_goal(function);
-                let priority = if is_hint { SUGGESTED } else { share * weight };
                 let value = format!("{name}({argument})");
-                self.add(&value, result, &format!("to {name}"), words, priority);
+                self.add(&value, result, &format!("to {name}"), words, share * weight);
             }
         }
-    }
-
-    /// Whether the scenario itself wrote this definition to say where a plain move might go.
-    fn is_suggested_goal(&self, function: &Function) -> bool {
-        let Setting { program, rules, .. } = self.setting;
-        let suggests = |pick: &Pick| match pick.candidates.op {
-            Op::Call(called, _) => pick.valid.is_some() && program[called].rule == function.rule,
-            _ => false,
-        };
-        let mut actions = (0..).map(ActionId).zip(&program.actions);
-        self.setting.is_own(function.rule)
-            && actions.any(|(id, action)| action.picks().any(suggests) && !is_eventful(rules, id))
     }
 }

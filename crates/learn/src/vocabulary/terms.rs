@@ -392,7 +392,9 @@ impl<'a> Finder<'a> {
         self.kinds(slot, &kinds, share);
         self.fields(slot, Owner::Unit, &kinds, share);
         self.add(readings::equal(&format!("{text}.side"), "actor", words, "its own"), 2.0 * share);
-        for side in setting.others().filter(|_| setting.others().count() > 1).take(4) {
+        // A line that named one of those who share it would suit one and not the other.
+        let others = setting.others().filter(|side| !setting.sides.contains(side));
+        for side in others.filter(|_| setting.others().count() > 1).take(4) {
             let (name, title) = (setting.program.side_name(side), &setting.program[side].title);
             self.add(
                 readings::equal(&format!("{text}.side"), name, words, &format!("of {title}")),
