@@ -68,8 +68,7 @@ pub fn everywhere(workspace: &Workspace<'_>, file: &File, symbol: usize) -> Vec<
         next += 1;
         let Analysis { compilation, .. } = &*analysis;
         for Mention { span, .. } in compilation.index.mentions_of(symbol) {
-            let is_scenario = span.file == 0 && compilation.own_files.contains(&0);
-            if is_scenario || !searched.insert(analysis.name(span.file).to_owned()) {
+            if !searched.insert(analysis.name(span.file).to_owned()) {
                 continue;
             }
             for user in workspace.users_of(analysis.name(span.file)) {

@@ -50,6 +50,15 @@ fn a_pack_of_your_own_is_renamed_in_every_scenario_that_uses_it() {
 }
 
 #[test]
+fn a_part_of_a_base_is_renamed_in_its_spin_offs() {
+    let base = "scenario \"S\"\nside Red\nturn { p, dusk }\nphase p {}\nphase dusk {}\n";
+    let spin_off = "scenario \"T\" based on \"a\"\nwithout dusk\n";
+    let mut editor = Editor::start(Folder::new().with("a.scn", base).with("b.scn", spin_off));
+    let changed = rename_at(&mut editor, "a.scn", "phase du^sk", "night").unwrap();
+    assert_eq!(changed["b.scn"], spin_off.replace("dusk", "night"));
+}
+
+#[test]
 fn a_refusal_gives_its_reason() {
     let mut editor = raid();
     for (passage, new, reason) in [
