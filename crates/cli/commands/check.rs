@@ -77,21 +77,17 @@ impl scn_check::Teacher for Learning {
 
 fn examine(compilation: Compilation, args: &Check) -> (Vec<Diagnostic>, Vec<Source>) {
     let fixed = compilation.program.as_ref().map(|program| args.settings.parse(program));
-    let mut found = match fixed.transpose() {
-        Ok(fixed) => {
-            let fixed = &fixed.unwrap_or_default();
-            scn_check::check_with(
-                &compilation,
-                Request { fixed, games: args.play, teacher: Some(&args.learning) },
-            )
-        }
+    let fixed = match fixed.transpose() {
+        Ok(fixed) => fixed.unwrap_or_default(),
         Err(error) => return (parts(&error).0.to_vec(), compilation.sources),
     };
+    let request = Request { fixed: &fixed, games: args.play, teacher: Some(&args.learning) };
+    let mut found = scn_check::check_with(&compilation, request);
     let Compilation { program, mut diagnostics, sources, .. } = compilation;
     // Some mistakes show only when the constants are worked out and the code is laid out.
     let lower = |program: Program| {
         let mut options = program.default_options();
-        for (option, value) in args.settings.parse(&program).ok()? {
+        for (option, value) in fixed {
             options[option.index()] = value;
         }
         Rules::for_brief_use(Arc::new(program), options).err()
