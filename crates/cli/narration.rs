@@ -1,7 +1,9 @@
 //! Tells a game from its record, as one reader saw it.
 
-use scn_engine::{Game, Line, Reader, Record, Rules, Tone, View};
-use scn_ir::TextPart;
+use std::collections::HashSet;
+
+use scn_engine::{Game, Line, Reader, Record, Tone, View};
+use scn_umpire::LogLine;
 
 use crate::output::{Output, Style};
 
@@ -19,6 +21,9 @@ pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, ever
         out.line("");
         out.line(brief);
     }
+    // An older record does not mark these, but its replay does.
+    let marked = game.journal().entries().filter(|entry| entry.keeps_case);
+    let marked: HashSet<&str> = marked.map(|entry| entry.text.as_str()).collect();
     let (mut narrator, mut has_drawn) = (Narrator::default(), false);
     for line in &record.lines {
         if let Line::Checkpoint(checkpoint) = line
@@ -30,7 +35,8 @@ pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, ever
         if let Some(entry) = line.entry()
             && let Some(text) = entry.text_for(game.seat_name(reader))
         {
-            narrator.tell(out, game.rules(), entry.tone, text);
+            let keeps_case = entry.keeps_case || marked.contains(entry.text.as_str());
+            narrator.tell(out, &LogLine { tone: entry.tone, text: text.to_owned(), keeps_case });
         }
     }
 }
@@ -53,7 +59,8 @@ impl Narrator {
         Self { heading: None }
     }
 
-    pub fn tell(&mut self, out: &mut Output, rules: &Rules, tone: Tone, text: &str) {
+    pub fn tell(&mut self, out: &mut Output, line: &LogLine) {
+        let (tone, text) = (line.tone, &line.text);
         match tone {
             Tone::Turn | Tone::End => {
                 out.styled(Style::Bold, format!("\n{text}"));
@@ -76,7 +83,7 @@ impl Narrator {
                     Tone::Points => Style::Good,
                     _ => Style::Plain,
                 };
-                out.styled(style, format!("{indent}{}", capitalised(rules, text, tone)));
+                out.styled(style, format!("{indent}{}", capitalised(line)));
             }
         }
     }
@@ -84,12 +91,10 @@ impl Narrator {
 
 /// A line often starts with a name that has a small letter. Dice keep their spelling, and so do
 /// an author's own words.
-fn capitalised(rules: &Rules, text: &str, tone: Tone) -> String {
-    let opens_it = |message: &Vec<TextPart>| matches!(message.first(), Some(TextPart::Words(words)) if !words.is_empty() && text.starts_with(words));
-    let is_spelt_so =
-        || tone == Tone::Dice || tone == Tone::Story && rules.code.messages.iter().any(opens_it);
+fn capitalised(LogLine { tone, text, keeps_case }: &LogLine) -> String {
+    let is_spelt_so = *tone == Tone::Dice || *keeps_case;
     let mut chars = text.chars();
-    match chars.next().filter(|first| first.is_lowercase() && !is_spelt_so()) {
+    match chars.next().filter(|first| first.is_lowercase() && !is_spelt_so) {
         Some(first) => first.to_uppercase().chain(chars).collect(),
         None => text.to_owned(),
     }

@@ -6,7 +6,7 @@ use xxhash_rust::xxh64::xxh64;
 
 use scn_bytecode::Rules;
 use scn_bytecode::sides::{Mask, REFEREE, Reader};
-use scn_ir::{Edition, SideId};
+use scn_ir::{Edition, SideId, TextPart};
 use scn_knowledge::decision::{self, choice};
 use scn_knowledge::gate::{KnownDecision, KnownState};
 use scn_knowledge::narration::{Tone, narrate};
@@ -252,6 +252,7 @@ impl Listener for Journal {
         let mut is_read = is_spared == Some(false);
         let mut entry = text.map(|text| Entry {
             tone: Tone::of(event),
+            keeps_case: opens_in_lower_case(event),
             text,
             seen_by: Vec::new(),
             seen_as: BTreeMap::new(),
@@ -280,6 +281,10 @@ impl Listener for Journal {
             self.lines.push(Line::Checkpoint(Box::new(Checkpoint::take(rules, world))));
         }
     }
+}
+
+fn opens_in_lower_case(event: &Event<'_>) -> bool {
+    matches!(event, Event::Said { parts: [TextPart::Words(words), ..], .. } if words.starts_with(char::is_lowercase))
 }
 
 fn line_for(game: &Runtime, index: usize) -> Line {

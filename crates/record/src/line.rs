@@ -42,6 +42,9 @@ pub struct Entry {
     pub tone: Tone,
     /// What the referee reads.
     pub text: String,
+    /// It opens with a small letter of the author's own, which must not become a capital.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_case: bool,
     /// The seats that read the same.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub seen_by: Vec<String>,
@@ -87,6 +90,8 @@ pub struct Message {
 pub enum Instruction {
     /// Its doctrine plays the rest of this turn.
     Delegate { seat: String, turn: i64 },
+    /// It takes back a turn that it had handed to its doctrine.
+    Reclaim { seat: String },
     /// It passes at an interrupt without being asked, up to a turn or else to the end.
     Pass { seat: String, action: String, last_turn: Option<i64> },
     /// It is asked about that interrupt again.

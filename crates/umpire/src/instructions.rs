@@ -50,7 +50,7 @@ impl Instructions {
 /// The seat, and the interrupt if it is about one.
 fn matter(instruction: &Instruction) -> (&str, Option<&str>) {
     match instruction {
-        Instruction::Delegate { seat, .. } => (seat, None),
+        Instruction::Delegate { seat, .. } | Instruction::Reclaim { seat } => (seat, None),
         Instruction::Pass { seat, action, .. } | Instruction::Ask { seat, action } => {
             (seat, Some(action))
         }

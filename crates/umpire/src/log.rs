@@ -12,6 +12,9 @@ use crate::{Umpire, Who};
 pub struct LogLine {
     pub tone: Tone,
     pub text: String,
+    /// As in the record's entry. It is for the terminal, and is not sent.
+    #[serde(skip)]
+    pub keeps_case: bool,
 }
 
 /// Keep so many of the lines given before, which after an undo is not all, and add these.
@@ -71,7 +74,8 @@ impl Umpire {
         self.game.journal().lines().iter().enumerate().skip(from).filter_map(
             move |(index, line)| {
                 let entry = line.entry()?;
-                Some((index, LogLine { tone: entry.tone, text: entry.text_for(name)?.to_owned() }))
+                let text = entry.text_for(name)?.to_owned();
+                Some((index, LogLine { tone: entry.tone, text, keeps_case: entry.keeps_case }))
             },
         )
     }

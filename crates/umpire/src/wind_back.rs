@@ -58,7 +58,7 @@ impl Umpire {
         for seat in self.game.rules().seats() {
             let seat = self.name_of(seat).to_owned();
             if self.instructions.delegates_from(&seat, self.game.turn()) {
-                self.post(Line::Instruction(Instruction::Delegate { seat, turn: -1 }));
+                self.post(Line::Instruction(Instruction::Reclaim { seat }));
             }
         }
     }

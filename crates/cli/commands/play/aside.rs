@@ -115,12 +115,7 @@ impl TerminalGame<'_> {
         let start = turns.nth_back(1).filter(|_| !is_whole).unwrap_or(0);
         let mut narrator = Narrator::default();
         for line in &log[start..] {
-            narrator.tell(
-                self.console.out,
-                self.session.umpire.game().rules(),
-                line.tone,
-                &line.text,
-            );
+            narrator.tell(self.console.out, line);
         }
     }
 

@@ -184,7 +184,7 @@ impl TerminalGame<'_> {
         let withdrawn = screen.told.drain(update.keep..);
         let repeated = withdrawn.zip(&update.lines).take_while(|(old, new)| old == *new).count();
         for line in update.lines.iter().skip(skipped.max(repeated)) {
-            screen.narrator.tell(out, self.session.umpire.game().rules(), line.tone, &line.text);
+            screen.narrator.tell(out, line);
         }
         screen.told.extend(update.lines);
         out.flush();
