@@ -73,7 +73,13 @@ pub fn everywhere(workspace: &Workspace<'_>, file: &File, symbol: usize) -> Vec<
             }
             for user in workspace.users_of(analysis.name(span.file)) {
                 let is_new = !found.iter().any(|(known, _)| covers(known, &user.analysis));
-                let there = user.mention_at(span.start as usize).filter(|_| is_new);
+                // A spin-off does not read the lines that it takes out, so any one may be missing.
+                let mut here = compilation.index.mentions_of(symbol).map(|mention| mention.span);
+                let there = here
+                    .find_map(|it| {
+                        user.mention_at(it.start as usize).filter(|_| it.file == span.file)
+                    })
+                    .filter(|_| is_new);
                 found.extend(there.map(|mention| (user.analysis, mention.symbol)));
             }
         }
@@ -81,9 +87,11 @@ pub fn everywhere(workspace: &Workspace<'_>, file: &File, symbol: usize) -> Vec<
     found
 }
 
-/// A pack that a scenario has read whole adds nothing, and may not even compile without it.
+/// A pack that a scenario has read whole adds nothing, and may not even compile without it. The
+/// base of a spin-off does add something: the lines that the spin-off takes out.
 fn covers(known: &Analysis, other: &Analysis) -> bool {
-    other.compilation.sources.iter().all(|source| known.id_of(&source.name).is_some())
+    let is_base = !other.compilation.own_files.is_empty() && other.name(0) != known.name(0);
+    !is_base && other.compilation.sources.iter().all(|source| known.id_of(&source.name).is_some())
 }
 
 /// By file name and offset, so each comes once.
