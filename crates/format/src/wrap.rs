@@ -153,7 +153,9 @@ fn seam_before(words: &Words<'_>, next: usize) -> Option<Seam> {
         (_, _, ")" | "]" | "{") => return None,
         (function | binding | field | measure | plain, "=" | "+=" | "-=" | "*=", _) => Seam::Body,
         (value_row | event_row | grade | points, ":", _) => Seam::Body,
-        (arguments | list | parameters | names | without | piece, ",", _) => Seam::Comma,
+        (arguments | list | parameters | names | without | piece | region | arrival, ",", _) => {
+            Seam::Comma
+        }
         (handler | modifier | phase | points | ending | preference | mapped, _, "when") => {
             Seam::Clause
         }
@@ -164,6 +166,7 @@ fn seam_before(words: &Words<'_>, next: usize) -> Option<Seam> {
             (requires, k_else) | (ending, k_won | k_drawn) | (points, k_on) => Seam::Clause,
             (mapped, k_for) | (choice, k_from) | (grades, k_by) | (test, k_with) => Seam::Clause,
             (piece, k_walled | k_with) | (pick, k_where | k_suggest) => Seam::Clause,
+            (table, k_across | k_shifted) => Seam::Clause,
             (query, k_sorted) => Seam::Filter,
             (value, k_or) => Seam::Or,
             (value, k_and) => Seam::And,

@@ -5,6 +5,7 @@ use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Name};
 
 use super::ExprChecker;
+use crate::draft::Draft;
 use crate::errors::{Checked, Reported};
 use crate::symbols::{FunctionState, Global};
 use crate::types::{Typed, all_of, builtin, compare, int};
@@ -84,7 +85,7 @@ fn add_finder(
     }
     let Rule { name, span, secret, .. } = draft.program[rule].clone();
     let headings = matrix.columns_as_written().into_iter().map(|column| {
-        let heading = draft.sources.text(draft.program[column.rule].span).to_owned();
+        let heading = heading(draft, column);
         Expr::new(Op::Const(draft.intern(&heading).into()), Type::Text, span)
     });
     let headings = Expr::new(Op::List(headings.collect()), Type::Text.list(), span);
@@ -109,6 +110,19 @@ fn add_finder(
     };
     draft.symbols.functions.push(state);
     Ok(finder)
+}
+
+/// As it is written, but with a single range in words.
+fn heading(draft: &Draft<'_>, column: &Row<Column>) -> String {
+    let limit = |limit: &Expr| draft.sources.text(limit.span).trim_end_matches('+');
+    match (&column.result.odds, &column.patterns[..]) {
+        (None, [Pattern::Between(Some(low), Some(high))]) => {
+            format!("{} to {}", limit(low), limit(high))
+        }
+        (None, [Pattern::Between(Some(low), None)]) => format!("{} or more", limit(low)),
+        (None, [Pattern::Between(None, Some(high))]) => format!("{} or less", limit(high)),
+        _ => draft.sources.text(draft.program[column.rule].span).to_owned(),
+    }
 }
 
 /// The column's number, from 1, after its shift. A value that no column takes gives the last.
