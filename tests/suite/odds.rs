@@ -62,6 +62,21 @@ fn enumerate(expression: &str) -> Distribution {
 }
 
 #[test]
+fn symbols_kept_dice_and_worked_out_targets() {
+    let odds = |expression: &str| {
+        let report = scn(&["odds", "tests/language/dice-values.scn", expression, "--json"]);
+        let outcomes = report.succeeds().json()["outcomes"].as_array().unwrap().clone();
+        let shown = outcomes.iter().map(|it| format!("{} {}", it["value"], it["p"]));
+        shown.collect::<Vec<_>>().join(", ").replace('"', "")
+    };
+    assert_eq!(odds("count(battle(2) where it == infantry)"), "0 9/25, 1 12/25, 2 4/25");
+    assert_eq!(odds("2d[infantry, flag] ro==flag == [flag, flag]"), "false 15/16, true 1/16");
+    assert_eq!(odds("twice(Bow.damage + 1)"), "4 1/9, 5 2/9, 6 1/3, 7 2/9, 8 1/9");
+    assert_eq!(odds("d6 ro<Fighter.skill cs>=to_wound(1, 2)"), "0 1/2, 1 1/2");
+    assert_eq!(odds("d4rr<(2 * d3)"), "1 1/12, 2 7/36, 3 7/36, 4 19/36");
+}
+
+#[test]
 fn odds_agree_with_play_for_each_form() {
     let forms = "d6; 2D8; 3d4 - d6; d%; d66; 2d66; d[2, 3, 3, 4, 4, 5]; 3d[-1, 0, 1]; (d3)d4; \
         (d2 - 1)d6; 4d4kh3; 3d6kl1; 4d4dh1; 4d4dl2; 3d[5, 1, 1, 3]kh2; 2d6ro1; 2d4ro<=2; 2d4ro>3; \

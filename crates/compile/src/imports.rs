@@ -57,6 +57,11 @@ pub fn load(
     };
     if let Some(entry) = entry {
         match loader.require(entry) {
+            _ if SheetFormat::of(entry).is_some() => {
+                let message = format!("{entry} is a spreadsheet, and not a scenario");
+                let hint = "give the scenario that has its `use`";
+                importer.fail(Diagnostic::error(Code::NotAScenario, message).hint(hint));
+            }
             Ok(text) => {
                 importer.add(Source::new(entry, &text));
                 if scn_syntax::code_tokens(&importer.loaded.sources[0].text).next().is_none() {

@@ -19,6 +19,7 @@ pub use contents::is_record;
 pub use disk::write_cached_copy;
 pub use names::{links_path, unportable};
 pub use output::{
-    check_output, check_part, create_sources, rewrite_source, write_links, write_output, write_part,
+    check_not_among, check_output, check_part, create_sources, rewrite_source, write_links,
+    write_output, write_part,
 };
 pub use record_file::{RecordFile, read_record};

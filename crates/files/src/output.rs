@@ -24,6 +24,15 @@ pub fn check_output(path: &Path) -> Written {
     disk::check_writable(path).map_err(|why| unwritable(path, why).into())
 }
 
+/// Refuses to write over one of a scenario's own files. Nothing in an army list shows that it is one.
+pub fn check_not_among<'p>(path: &Path, mut sources: impl Iterator<Item = &'p Path>) -> Written {
+    if sources.any(|source| same_file::is_same_file(path, source).unwrap_or(false)) {
+        let error = unwritable(path, "the scenario uses it");
+        return Err(error.hint("choose another name").into());
+    }
+    Ok(())
+}
+
 fn refuse_to_lose(path: &Path, new: Contents) -> Written {
     if is_source_name(path) || is_source_name(&disk::resolved(path)) {
         let why = "`.scn` is the ending of a source file, which this would replace";

@@ -202,14 +202,12 @@ fn spelling(rule: Option<Rule>, text: &str) -> Cow<'_, str> {
         Some(Rule::length) if !text.ends_with(char::is_alphabetic) => {
             format!("{}in", text.trim_end_matches(|c: char| !c.is_ascii_digit())).into()
         }
-        // Only a list of faces is tidied. It comes before any rule, whose target may have a list.
-        Some(Rule::dice) => match text.split_once(']') {
-            Some((faces, rules)) if !faces.contains(['(', '/']) => {
-                let faces = faces.split_whitespace().collect::<String>().replace(',', ", ");
-                format!("{faces}]{rules}").into()
-            }
-            _ => text.into(),
-        },
+        // A target in brackets can have texts and comments, whose spaces count.
+        Some(Rule::dice) if !text.contains('"') && !text.contains("//") => {
+            let spaced = text.replace(',', ", ").split_whitespace().collect::<Vec<_>>().join(" ");
+            let tight = [("[ ", "["), ("( ", "("), (" ]", "]"), (" )", ")"), (" ,", ",")];
+            tight.iter().fold(spaced, |text, (loose, tight)| text.replace(loose, tight)).into()
+        }
         _ => text.into(),
     }
 }

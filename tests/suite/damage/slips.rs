@@ -51,7 +51,8 @@ fn judge(places: impl Fn(&Compilation) -> Vec<Span>, slip: impl Fn(&str, &mut St
         let entry = locate(name).unwrap();
         let request = Request { entry: Some(&entry), ..Request::default() };
         let original = compile(Request { with_index: true, ..request }, &Files);
-        let (places, mut stream) = (places(&original), Stream::new(seed));
+        let (mut places, mut stream) = (places(&original), Stream::new(seed));
+        places.retain(|place| original.sources[place.file as usize].form.is_rules());
         for _ in 0..SLIPS * super::scale() {
             let place = *any_of(&places, &mut stream);
             let mut sources: Vec<Source> = original.sources.clone();

@@ -131,6 +131,19 @@ fn watching_restarts_the_game_with_the_same_links_and_keeps_it_through_errors() 
 }
 
 #[test]
+fn watching_follows_an_army_list() {
+    let pig = read("scenarios/classics/pig.scn");
+    let list = "record Rule { n: int }\nuse \"list.csv\" as Rule\nvar n: int\nsetup { n = A.n }";
+    let folder = Folder::new().with("pig.scn", format!("{pig}\n{list}\n"));
+    let folder = folder.with("list.csv", "name,n\nA,1\n");
+    let server = serve_in(&folder, "pig.scn --watch --seed 1");
+    let mut player = server.link("First").follow().unwrap().0;
+    assert_eq!(player.state["variables"]["n"], 1);
+    let _folder = folder.with("list.csv", "name;n\nA;77\n");
+    player.until(|state| state["variables"]["n"] == 77);
+}
+
+#[test]
 fn a_new_message_is_sent_by_itself() {
     let server = serve("classics/pig");
     let (mut events, _) = server.link("Second").follow().unwrap();

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use scn::internal::error_in;
@@ -35,6 +35,10 @@ pub struct Sweep {
 pub fn run(args: &Sweep, out: &mut Output) -> Result<(), Failure> {
     let (space, seed) = args.batch_args.space(&args.vary)?;
     [&args.report, &args.csv].into_iter().try_for_each(|file| check_output(file.as_deref()))?;
+    if let Some(csv) = args.csv.as_deref() {
+        let sources = space.base.program.sources.iter().map(|source| Path::new(source.path()));
+        scn_files::check_not_among(csv, sources).map_err(crate::output::plain)?;
+    }
     if space.size() > MAX_SETTINGS {
         let message = format!(
             "that is {} settings, and the most is {MAX_SETTINGS}",

@@ -89,7 +89,7 @@ fn target(
 ) -> Checked<Expr> {
     let ty = face_type(die).into();
     let mut target = exprs.expr(written, Some(&ty))?;
-    if is_rolled_under && exprs.draft.program.edition > Edition::FIRST {
+    if is_rolled_under && exprs.draft.program.edition >= Edition::CONCISE_LOG {
         exprs.roll_under(&mut target);
     }
     exprs.types().convert(target, ty)

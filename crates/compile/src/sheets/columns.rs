@@ -12,6 +12,9 @@ const ROWS_SEARCHED: usize = 50;
 
 pub const MAX_ROWS: usize = 2000;
 
+/// A cell in a later column has no heading.
+const MAX_COLUMNS: usize = 200;
+
 /// The headings of columns that are for the author's eyes.
 const REMARKS: [&str; 6] = ["note", "notes", "remark", "remarks", "comment", "comments"];
 
@@ -20,8 +23,6 @@ pub struct Table {
     pub grid: Grid,
     /// The position of that row in the grid.
     pub header: usize,
-    /// How many of the headings are those of fields, or `name`.
-    matches: usize,
 }
 
 pub struct Column {
@@ -57,12 +58,16 @@ impl Table {
             Some((score, separator, header))
         };
         let best = [b'\t', b';', b','].into_iter().filter_map(best_row).max_by_key(|it| it.0);
-        let ((matches, _), separator, header) = best?;
-        Some(Self { grid: Grid::read(text, separator, header + MAX_ROWS + 2), header, matches })
+        let (_, separator, header) = best?;
+        Some(Self { grid: Grid::read(text, separator, header + MAX_ROWS + 2), header })
     }
 
-    pub fn is_mostly_fields(&self) -> bool {
-        2 * self.matches >= self.grid.rows[self.header].cells.len() && self.matches > 0
+    /// Whether at least half of the headings, besides that of the names, are these fields.
+    pub fn is_mostly(&self, fields: &[Field]) -> bool {
+        let headings = &self.grid.rows[self.header].cells;
+        let known =
+            headings.iter().take(MAX_COLUMNS).filter_map(|it| field_for(it, fields)).count();
+        known > 0 && 2 * known + 1 >= headings.len()
     }
 
     /// A heading that means nothing is reported, and its column ignored.
@@ -77,7 +82,7 @@ impl Table {
         let is_name = |cell: &&Cell| key(cell) == "name" && field_for(cell, fields).is_none();
         let name = headings.iter().find(is_name).unwrap_or(&headings[0]).column;
         let mut columns: Vec<Column> = Vec::new();
-        for cell in headings.iter().take(MAX_ROWS) {
+        for cell in headings.iter().take(MAX_COLUMNS) {
             let heading = span_of(file, cell);
             let error = |message: String| Diagnostic::error(Code::BadSheet, message).at(heading);
             let earlier = headings.iter().take_while(|it| it.column < cell.column).find(|it| {
@@ -154,7 +159,7 @@ fn field_for<'f>(heading: &Cell, fields: &'f [Field]) -> Option<&'f Field> {
 
 fn matches(row: &Row, fields: &[Field]) -> usize {
     let is_match = |cell: &&Cell| field_for(cell, fields).is_some() || key(cell) == "name";
-    row.cells.iter().take(MAX_ROWS / 10).filter(is_match).count()
+    row.cells.iter().take(MAX_COLUMNS).filter(is_match).count()
 }
 
 fn role_of(heading: &Cell, fields: &[Field]) -> Option<Role> {

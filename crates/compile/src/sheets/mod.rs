@@ -94,13 +94,14 @@ impl Sheets {
             return Ok(found.swap_remove(index));
         }
         if found.len() > 1 {
-            found.retain(|(_, table)| table.is_mostly_fields());
+            found.retain(|(_, table)| table.is_mostly(&fields));
         }
+        let likely = found.first().map(|it| sheet_name(&it.0).to_owned());
         if found.len() > 1 {
             let is_named = |name: String| [loosely(kind), loosely(kind) + "s"].contains(&name);
             found.retain(|(source, _)| is_named(loosely(sheet_name(source))));
         }
-        let (message, hint) = match (found.pop(), names.first()) {
+        let (message, hint) = match (found.pop(), likely.as_ref().or(names.first())) {
             (Some(only), _) if found.is_empty() => return Ok(only),
             (_, None) => (
                 format!("{path} is empty"),

@@ -133,7 +133,10 @@ fn named(row: &Row, cell: Option<&Cell>, file: u32, spellings: &Spellings) -> Re
     check_quotes(cell, span)?;
     check_result(cell, span)?;
     let title = cells::words(&cell.text, span)?;
-    match spellings.name_for(&title).filter(|_| title.chars().count() <= LONGEST_NAME) {
+    // A row can inherit all its values, but so would a footnote or a subheading.
+    let is_remark = title.starts_with(['*', '#', '(', '†', '-']) || title.ends_with([':', '.']);
+    let is_name = title.chars().count() <= LONGEST_NAME && !(is_remark && row.cells.len() == 1);
+    match spellings.name_for(&title).filter(|_| is_name) {
         Some(name) => Ok((Name { text: name, span }, Name { text: title, span })),
         None => Err(mistake(span, format!("`{title}` is not a name"), hint)),
     }

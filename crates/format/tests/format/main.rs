@@ -44,14 +44,16 @@ fn any_spacing_gives_the_same_text_with_every_comment() {
 #[test]
 fn the_program_is_the_same_before_and_after() {
     let is_root = |file: &PathBuf| scn_syntax::heading(&read(file)).is_some();
-    let on_disk = sources().map(|file| Source::new(file.to_str().unwrap(), &read(&file)));
+    let on_disk = sources()
+        .chain(files_in("scenarios", "csv"))
+        .map(|file| Source::new(file.to_str().unwrap(), &read(&file)));
     let all: Vec<Source> = on_disk.chain(BUNDLED_SOURCES.iter().cloned()).collect();
     for (seed, file) in sources().filter(is_root).enumerate() {
         let entry = file.to_str().unwrap();
         let (before, sources) = program(entry, &all);
         for width in [scn_format::WIDTH, NARROW] {
             let mut sources = sources.clone();
-            for source in &mut sources {
+            for source in sources.iter_mut().filter(|source| source.form.is_rules()) {
                 source.text = format_within(&scrambled(&source.text, seed), width).unwrap();
             }
             let (after, _) = program(entry, &sources);

@@ -80,7 +80,10 @@ fn can_change(analysis: &Analysis, symbol: usize) -> Result<(), Refusal> {
     }
     let mut files = index.mentions_of(symbol).map(|mention| &sources[mention.span.file as usize]);
     if let Some(sheet) = files.find(|source| !source.form.is_rules()) {
-        return Err(format!("`{name}` is named in {}; change it there first", sheet.path()));
+        return Err(format!(
+            "`{name}` is named in the spreadsheet {}, which must be changed by hand",
+            sheet.path()
+        ));
     }
     match analysis.compilation.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         None => Ok(()),

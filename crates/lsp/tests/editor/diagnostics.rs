@@ -30,6 +30,17 @@ fn mistakes_show_as_they_are_typed_and_go_when_mended() {
 }
 
 #[test]
+fn a_mistake_in_a_sheet_shows_on_its_use() {
+    let folder = Folder::new().with("army.csv", "name,wounds\nArcher,1.5\n");
+    let mut editor = Editor::start(folder);
+    let pack = "pack \"Army\"\nunit Soldier { wounds: int }\nuse \"army.csv\" as Soldier\n";
+    assert_eq!(errors(&mut editor, "army.scn", pack), ["\"army.csv\""]);
+    let message = editor.check("army.scn", pack)[0]["message"].clone();
+    assert!(message.as_str().unwrap().starts_with("army.csv, row 2, column B: "), "{message}");
+    assert_eq!(errors(&mut editor, "army.scn", &edited(pack, "int", "fraction")), [""; 0]);
+}
+
+#[test]
 fn parts_and_tests_are_read_with_their_scenario() {
     let mut editor = raid();
     assert_eq!(errors(&mut editor, "raid.test.scn", TESTS), [""; 0]);

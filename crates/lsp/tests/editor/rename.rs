@@ -134,7 +134,11 @@ fn renaming_in_the_bundled_scenarios_gives_the_same_game() {
         }
         let (mut editor, before) = (Editor::start(folder), compiled(&entry, &sources));
         let (index, expected) = (before.index.clone(), shape(before));
-        let declarations = index.mentions.iter().filter(|mention| mention.declares);
+        let is_in_sheet = |symbol: usize| {
+            index.mentions_of(symbol).any(|it| !sources[it.span.file as usize].form.is_rules())
+        };
+        let declarations =
+            index.mentions.iter().filter(|it| it.declares && !is_in_sheet(it.symbol));
         for mention in declarations.step_by(STRIDE) {
             let source = &sources[mention.span.file as usize];
             let (old, cursor) = (

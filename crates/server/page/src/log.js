@@ -6,15 +6,17 @@ import { game, ui } from "./state.js";
 /** A long game has tens of thousands of lines. The replay reaches those before these. */
 const MOST_SHOWN = 1500;
 const [MOST_IN_NEWS, NEWS_MS] = [3, 6000];
+// The faces follow the last "rolls" or "shows", and any total follows them.
+const NUMBERS = /^(.*\brolls? )(-?\d+(?:, -?\d+)*)(.*)$/s;
+const SYMBOLS = /^(.*\bthe dic?e shows? )([^:]+)(.*)$/s;
 const [isNew, isNewTab, isFreshNews] = [watcher(), watcher(), watcher()];
 /** @type {WeakMap<LogLine, HTMLElement>} */
 const rows = new WeakMap();
 
 /** @param {LogLine} line */
 export function logRow({ tone, text }) {
-  // The faces follow the last "rolls", and any total follows them.
   const [, before = text, faces = "", after = ""] =
-    (tone === "dice" && /^(.*\brolls? )(-?\d+(?:, -?\d+)*)(.*)$/s.exec(text)) || [];
+    (tone === "dice" && (NUMBERS.exec(text) ?? SYMBOLS.exec(text))) || [];
   const dice = faces.split(", ").map((face) => face && h("b.die", {}, face));
   return h(`li.${tone}`, {}, before, dice, after);
 }
