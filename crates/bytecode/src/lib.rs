@@ -16,4 +16,4 @@ pub mod sides;
 
 pub use options::{allowed_values, parse_option};
 pub use plain::{parse_plain, show_plain};
-pub use rules::{Board, FieldLayout, MAX_UNITS, RowLayout, Rules, StateLayout};
+pub use rules::{Board, FieldLayout, MAX_UNITS, PileLayout, RowLayout, Rules, StateLayout};

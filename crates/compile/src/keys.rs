@@ -8,6 +8,8 @@ pub fn key(kind: &D) -> Option<(&'static str, &str)> {
         D::Option(option) => ("option", &option.name),
         D::Enum { name, .. } => ("type", name),
         D::Kind(kind) => ("unit or terrain", &kind.name),
+        // Each side's deck may have a declaration of its own.
+        D::Pile(pile) if pile.owners.as_ref().is_none_or(Vec::is_empty) => ("pile", &pile.name),
         D::Variable(field) => ("variable", &field.name),
         D::Track(track) => ("track", &track.name),
         D::Function(function) => ("definition", &function.name),

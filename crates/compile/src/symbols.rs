@@ -49,6 +49,8 @@ pub struct Symbols<'a> {
     /// A question's answer, and what it is about.
     pub questions: Vec<(Ty, Option<Ty>)>,
 
+    /// The event that playing a card raises.
+    pub played: Option<EventId>,
     /// Every question met, whether or not it could be checked.
     pub prompts: HashSet<String>,
     /// Each `cancel name`, to check once all timers are known.

@@ -50,6 +50,7 @@ impl Ty {
     pub fn describe(&self, program: &Program) -> String {
         let kind = self.kind.map(|kind| program.name(program[kind].rule));
         let is_record = self.kind.is_some_and(|kind| program[kind].class == KindClass::Record);
+        let card = self.kind.filter(|kind| program.card(kind.0.into()).is_some());
         let words = match (&self.base, kind) {
             (Type::Nothing, _) => "no value",
             (Type::Bool, _) => "true or false",
@@ -65,6 +66,9 @@ impl Ty {
             (Type::Kind, None) => "a kind of unit or terrain",
             (Type::Unit, None) => "a unit",
             (Type::Place, None) => "a place",
+            (Type::Kind, Some(kind)) if let Some(card) = card => {
+                return format!("a {} of kind {kind}", program.card_word(card));
+            }
             (Type::Kind, Some(kind)) if is_record => return format!("a record of kind {kind}"),
             (Type::Kind, Some(kind)) => return format!("a kind of {kind}"),
             (Type::Unit, Some(kind)) => return format!("a unit of kind {kind}"),
@@ -75,6 +79,7 @@ impl Ty {
                 Type::Place => "a list of places",
                 Type::Point => "a list of points",
                 Type::Side => "a list of sides",
+                Type::Kind if card.is_some() => "a list of cards",
                 Type::Kind if is_record => "a list of records",
                 Type::Kind => "a list of kinds",
                 Type::Int => "a list of whole numbers",

@@ -16,13 +16,16 @@ pub use replay::Replay;
 pub use scn_bytecode::fault::Fault;
 pub use scn_bytecode::sides::{Mask, Reader};
 pub use scn_bytecode::{Board, Rules, allowed_values, parse_option, parse_plain, show_plain};
+pub use scn_knowledge::cards::{CardChance, CardFace, PileView};
 pub use scn_knowledge::decision::{Choice, Decision, Offer};
 pub use scn_knowledge::forms::{Candidate, Form, NextPick, PickForm};
 pub use scn_knowledge::gate::KnownMap;
 pub use scn_knowledge::mending;
 pub use scn_knowledge::narration::Tone;
-pub use scn_knowledge::observation::{Impression, Look, Moment, Observations, Situation, picture};
-pub use scn_knowledge::preview::{Foresight, Rehearsal, Roll, Shift, Walk};
+pub use scn_knowledge::observation::{
+    Impression, Look, Moment, Observations, ShownCard, Situation, picture,
+};
+pub use scn_knowledge::preview::{Draw, Foresight, Rehearsal, Roll, Shift, Walk};
 pub use scn_knowledge::rulebook::{KindCard, RuleView, Rulebook};
 pub use scn_knowledge::tabulation::Tabulation;
 pub use scn_knowledge::view::{

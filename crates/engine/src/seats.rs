@@ -62,7 +62,12 @@ impl Game {
     /// The game's journal must be observing this seat.
     pub fn observations(&self, seat: SideId) -> Observations<'_> {
         let now = Situation::now(self, Reader::Seat(seat), self.journal.digest(Reader::Seat(seat)));
-        Observations { seat, steps: self.journal.sightings(seat), now }
+        Observations {
+            seat,
+            steps: self.journal.sightings(seat),
+            now,
+            cards: self.journal.cards_shown(seat),
+        }
     }
 
     /// The log's part is 0 unless the journal follows that reader.

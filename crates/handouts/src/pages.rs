@@ -8,7 +8,7 @@ use crate::layout::{document, masthead, paragraphs, section, table};
 use crate::maps::PrintedMap;
 use crate::seats::{Recipient, recipients};
 use crate::sections::{
-    cards, details, dice, play, records, secrets, setting, special, tabulated, victory,
+    cards, deck, details, dice, play, records, secrets, setting, special, tabulated, victory,
 };
 use crate::sheet::Sheet;
 use crate::survey::Survey;
@@ -34,6 +34,11 @@ pub fn all(survey: &Survey) -> Result<Vec<Page>, Fault> {
     if !cards.0.is_empty() {
         let body = html! { (masthead(binder.title, "Unit cards")) (cards) };
         binder.add("cards", "Unit cards", "Everyone", "Cut along the dashed lines.", "", &body);
+    }
+    let deck = deck::to_cut_out(common);
+    if !deck.0.is_empty() {
+        let advice = "Print on one side of thick paper, or sleeve them, and cut along the lines.";
+        binder.add("deck", "Cards and chits to play with", "Everyone", advice, "deck", &deck);
     }
     for id in (0..umpire.program.maps.len()).map(MapId::new) {
         let rule = umpire.program[id].rule;
@@ -148,6 +153,7 @@ fn chapters(sheet: Sheet<'_>) -> Markup {
         (setting::options(sheet))
         (play::sequence(sheet))
         (play::actions(sheet))
+        (deck::rules(sheet))
         (special::rules(sheet))
         (special::additions(sheet))
         (section("Reading the unit cards", cards::meanings(sheet, Owner::Unit)))

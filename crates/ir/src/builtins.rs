@@ -12,7 +12,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub use self::notation::{Form, Ground, TypeSpec};
-use crate::{Effects, EndingId, Gauge, MovementId, PlaceNameId, SecretId, Site, TeamId};
+use crate::{Effects, EndingId, FieldId, Gauge, MovementId, PlaceNameId, SecretId, Site, TeamId};
 
 builtins! {
     /// The operations that the interpreter carries out, on any map or on a grid.
@@ -97,6 +97,11 @@ builtins! {
         /// It is a fraction if the costs are.
         Travel(MovementId) = Function "travel"(unit: Unit, from: Place, to: Place, movement: Movement)
             -> Int, Grid, USES_MOVEMENT | FAILS;
+        /// How many cards a pile has, which everyone knows. A shared pile's side is none.
+        PileSize(FieldId) = Unnamed(side: Side) -> Int, Any, READS_FIELDS | READS_KNOWLEDGE | FAILS;
+        /// The chance that the next card drawn from a pile is of a kind.
+        DrawChance(FieldId) = Unnamed(card: Kind, side: Side) -> Fraction,
+            Any, READS_FIELDS | READS_KNOWLEDGE | FAILS;
         /// The item at a position, counting from 1.
         Item = Function "item"(list: List, position: Int) -> Item, Any, FAILS;
         /// The first few items, or all if there are fewer.
@@ -216,6 +221,9 @@ builtins! {
         Random = Function "random"(list: List) -> Item, Any, DRAWS_LOTS;
         /// The items in an order that no seat sees.
         Shuffled = Function "shuffled"(list: List) -> List, Any, DRAWS_LOTS;
+        /// The chance that the next card drawn from a [pile](cards.md#odds) is that card or an heir of
+        /// it, as far as the one who is looking can tell.
+        Chance = Function "chance"(card: Kind, pile: List) -> Fraction, Any;
         /// The number without its sign.
         Abs = Function "abs"(number: Number) -> Number, Any;
         /// The nearest whole number. Halves go up.

@@ -59,6 +59,9 @@ pub enum Op {
     Choose(Box<Choose>),
     /// A kind, a side and a place.
     Create(Box<[Expr; 3]>),
+    /// The side of the pile that they come from, that of the pile that they go to, and their
+    /// number or their list. It gives the last card that is moved.
+    Cards(CardAct, Box<[Expr; 3]>),
     /// Only in tests.
     Probe(Probe, Vec<Expr>),
 }

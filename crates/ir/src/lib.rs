@@ -5,6 +5,7 @@
 mod analysis;
 mod announcements;
 pub mod builtins;
+mod cards;
 mod code;
 mod constant;
 mod dice;
@@ -28,6 +29,7 @@ mod walk;
 pub use analysis::{Analysis, Certainty, Link};
 pub use announcements::Announcements;
 pub use builtins::{Builtin, Geometry};
+pub use cards::*;
 pub use code::*;
 pub use dice::*;
 pub use dice_value::*;

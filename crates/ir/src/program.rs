@@ -39,6 +39,7 @@ pub struct Program {
     pub sides: Vec<Side>,
     pub teams: Vec<Team>,
     pub kinds: Vec<Kind>,
+    pub cards: Vec<CardKind>,
     pub fields: Vec<Field>,
     pub maps: Vec<Map>,
     pub place_names: Vec<String>,
@@ -254,6 +255,7 @@ pub struct Field {
     /// Seen even on a masked unit.
     pub shown: bool,
     pub track: Option<Track>,
+    pub pile: Option<Pile>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

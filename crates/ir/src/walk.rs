@@ -171,7 +171,7 @@ impl<'a> Walker<'_, 'a> {
             | Op::Math(_, two)
             | Op::Contains(two)
             | Op::Viewed(two) => self.exprs(two.iter()),
-            Op::If(three) | Op::Create(three) => self.exprs(three.iter()),
+            Op::If(three) | Op::Create(three) | Op::Cards(_, three) => self.exprs(three.iter()),
             Op::Call(_, many) | Op::Builtin(_, many) | Op::List(many) | Op::Probe(_, many) => {
                 self.exprs(many);
             }

@@ -2,6 +2,8 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+mod card_narration;
+pub mod cards;
 pub mod codec;
 pub mod decision;
 pub mod forms;

@@ -9,6 +9,7 @@ use scn_machine::{Event, Outcome};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::card_narration;
 use crate::gate::{KnownMap, KnownState, KnownUnit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
@@ -41,6 +42,7 @@ impl Tone {
             | ChangedSide(_)
             | ChangedPlayer { .. }
             | TrackMoved(_)
+            | Cards { .. }
             | MapLaidOut => Self::Effect,
             Concealed { .. }
             | UnitRevealed { .. }
@@ -112,6 +114,7 @@ pub fn narrate(state: &KnownState<'_>, throw: &Throw, event: &Event<'_>) -> Opti
             format!("the secret \"{name}\" is revealed to {}", namer.sides(to))
         }
         Event::Shuffled { units } => shuffled(state, units)?,
+        Event::Cards { moving, cards } => card_narration::narrate(state, moving, cards)?,
         Event::MapLaidOut => format!("{} is laid out", KnownMap::of(state)?.title()),
         Event::Scored { side: scorer, rule, points } => {
             let reason = match state.rule(rule) {

@@ -13,7 +13,7 @@ use scn_bytecode::sides::{REFEREE, Reader};
 use scn_machine::Runtime;
 use scn_machine::state::{Asked, Chance, Lists, Observer, Pending, Viewpoint};
 
-use crate::gate::{KnownDecision, is_witnessed};
+use crate::gate::{KnownDecision, is_veiled, is_witnessed};
 use crate::order::{add_order, decode_picks};
 use crate::picture::Picture;
 
@@ -23,6 +23,17 @@ pub struct Observations<'a> {
     pub seat: SideId,
     pub steps: &'a [Sighting],
     pub now: Situation,
+    pub cards: &'a [ShownCard],
+}
+
+/// A card that has come into a seat's sight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShownCard {
+    /// How many steps the seat had witnessed.
+    pub step: usize,
+    /// The index of the pile that it lay in.
+    pub pile: usize,
+    pub card: KindId,
 }
 
 /// A step that a seat witnessed.
@@ -109,9 +120,14 @@ impl Moment {
         match (asked, context.pending) {
             (Some(asked), _) => {
                 (asked.question.asked, context.options.interrupt).hash(&mut digest.hasher);
-                if let Some((ty, subject)) = asked.subject() {
+                if let Some((ty, subject)) =
+                    asked.subject().filter(|&it| !is_veiled(asked, it, viewpoint))
+                {
                     digest.value(ty, subject, &context.options.lists);
                 }
+            }
+            (_, Pending::Chance(Chance::Card { pile, seers, .. })) => {
+                (pile, viewpoint.mask & seers != 0).hash(&mut digest.hasher)
             }
             _ if viewpoint.mask & (context.manner.audience | REFEREE) == 0 => {}
             (_, Pending::Chance(Chance::Die { pool })) => {
@@ -173,12 +189,19 @@ pub fn appearance(game: &Runtime, reader: Reader, index: usize) -> Option<u64> {
             return None;
         }
         (asked.question.side, asked.topic(index)).hash(&mut digest.hasher);
-        for (ty, value) in asked.subject().into_iter().chain(asked.values(index)) {
+        let values = asked.subject().into_iter().chain(asked.values(index));
+        for (ty, value) in values.filter(|&it| !is_veiled(asked, it, viewpoint)) {
             digest.value(ty, value, &context.options.lists);
         }
         return Some(digest.finish());
     }
     match context.pending {
+        Pending::Chance(Chance::Card { pile, seers, .. }) => {
+            let stack = &game.state.world.piles.stacks[pile as usize];
+            let card =
+                stack.cards[stack.top()].get(index).filter(|_| viewpoint.mask & seers != 0)?;
+            digest.number(card.kind.0.into())
+        }
         _ if viewpoint.mask & (context.manner.audience | REFEREE) == 0 => return None,
         Pending::Chance(Chance::Die { pool }) => {
             digest.number(game.rules.code.pools[pool as usize].die.face(index))

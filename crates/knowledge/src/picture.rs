@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use scn_bytecode::{FieldLayout, RowLayout, Rules};
 use scn_ir::*;
-use scn_machine::state::{Life, Observer, Visibility};
+use scn_machine::state::{Life, Observer, SeenPiles, Visibility};
 
 /// The facts of so many sides or places are shared together.
 const BLOCK: usize = 64;
@@ -28,6 +28,7 @@ pub struct Picture {
     facts: [Vec<Arc<[Fact]>>; 3],
     /// By rising handle, with those that the seat saw removed.
     pub(crate) units: Vec<Arc<SeenUnit>>,
+    pub(crate) piles: SeenPiles,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -75,6 +76,7 @@ impl Picture {
                 blocks(seen, FIXTURES[sort], earlier.map_or(&[], |it| &it.facts[sort]))
             }),
             units: units(seen, earlier.map_or(&[], |it| &it.units)),
+            piles: world.piles.seen_by(&world.sight, viewpoint.mask),
         };
         earlier.filter(|earlier| ***earlier == picture).cloned().unwrap_or_else(|| picture.into())
     }
@@ -88,12 +90,13 @@ impl Picture {
     /// About how many values it holds.
     pub fn size(&self) -> usize {
         let of_units = self.units.iter().map(|unit| 4 + unit.facts.len());
-        self.facts.iter().flatten().map(|block| block.len()).chain(of_units).sum()
+        self.facts.iter().flatten().map(|block| block.len()).chain(of_units).sum::<usize>()
+            + self.piles.size()
     }
 
     /// Hashes what a view shows, which leaves out the units that have been removed.
     pub(crate) fn hash_view(&self, hasher: &mut impl Hasher) {
-        (self.map, &self.players, &self.secrets, &self.facts).hash(hasher);
+        (self.map, &self.players, &self.secrets, &self.facts, &self.piles).hash(hasher);
         self.scores.iter().for_each(|score| score.pack().hash(hasher));
         self.units.iter().filter(|it| !it.figure.is_removed).for_each(|unit| unit.hash(hasher));
     }

@@ -13,7 +13,7 @@ use ts_rs::TS;
 
 use scn_bytecode::Rules;
 use scn_bytecode::fault::Fault;
-use scn_machine::state::{Asked, Lists, Pending, Preview, Thread};
+use scn_machine::state::{Asked, Chance, Lists, Pending, Preview, Thread};
 use scn_machine::{Evaluation, Progress, Runtime};
 
 use crate::gate::{KnownDecision, KnownState, KnownUnit};
@@ -32,6 +32,16 @@ pub struct Foresight {
     pub walks: Vec<Walk>,
     pub shifts: Vec<Shift>,
     pub roll: Option<Roll>,
+    pub draw: Option<Draw>,
+}
+
+/// A card that is about to be drawn.
+#[derive(Debug)]
+pub struct Draw {
+    /// Such as "the deck".
+    pub pile: String,
+    /// The title of each card that it could be, with its chance.
+    pub odds: Vec<(String, Fraction)>,
 }
 
 /// Where a unit would be.
@@ -81,7 +91,16 @@ impl Rehearsal {
         let after = KnownState::new(&game.rules, &game.state.world, asked.viewpoint(), lists);
         // An amount that was worked out from a stand-in would only mislead.
         let shifts = self.unknowns.names().is_empty().then(|| shifts(&before, &after));
-        Foresight { walks: walks(&before, &after), shifts: shifts.unwrap_or_default(), roll }
+        let draw = match thread.context.pending {
+            Pending::Chance(Chance::Card { pile, seers, .. })
+                if seers & asked.viewpoint().mask != 0 =>
+            {
+                let pile = pile as usize;
+                Some(Draw { pile: after.namer().pile(pile), odds: after.draw_odds(pile) })
+            }
+            _ => None,
+        };
+        Foresight { walks: walks(&before, &after), shifts: shifts.unwrap_or_default(), roll, draw }
     }
 
     fn performance(&self, asked: Asked<'_>, option: usize) -> Option<Thread> {

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Map as Fields, Value};
 use ts_rs::TS;
 
+use crate::cards::CardFace;
 use crate::gate::KnownState;
 use crate::tabulation::Tabulation;
 
@@ -18,6 +19,10 @@ pub struct Rulebook {
     pub briefs: Vec<String>,
     pub rules: Vec<RuleView>,
     pub kinds: Vec<KindCard>,
+    /// The playing cards and chits.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub cards: Vec<CardFace>,
 }
 
 /// A kind of unit, with the values that one starts with.
@@ -46,6 +51,8 @@ impl Rulebook {
         let program = &*state.program();
         let known = (0..program.rules.len()).map(RuleId::new).filter(|&id| program.knows(id));
         let mut known: Vec<RuleId> = known.collect();
+        // What is said of a card is on its face.
+        known.retain(|&id| program.cards.iter().all(|card| program[card.kind].rule != id));
         known.sort_by_key(|&id| program[id].span);
         let view = |id: RuleId| {
             let (rule, table) = (&program[id], Tabulation::of(program, id));
@@ -70,6 +77,7 @@ impl Rulebook {
             briefs: program.briefs.iter().map(|it| with_options(program, &it.text)).collect(),
             rules: known.into_iter().filter_map(view).collect(),
             kinds: kinds.map(|id| card(state, program, &program[id])).collect(),
+            cards: CardFace::all(program).map(|(_, face)| face).collect(),
         }
     }
 }

@@ -11,6 +11,7 @@ use ts_rs::TS;
 
 use scn_machine::state::Visibility;
 
+use crate::cards::{PileView, piles};
 use crate::codec::inches;
 use crate::decision::{Decision, describe};
 use crate::gate::{KnownDecision, KnownMap, KnownPlace, KnownSide, KnownState, KnownUnit};
@@ -24,6 +25,9 @@ pub struct View {
     pub map: Option<MapView>,
     /// By rising handle.
     pub units: Vec<UnitView>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub piles: Vec<PileView>,
     /// Only this reader's own. Nobody is told that another seat is being asked.
     pub decision: Option<Decision>,
 }
@@ -158,6 +162,7 @@ pub fn view(
         sides: state.sides().map(side).collect(),
         map: KnownMap::of(state).map(|map| map_view(state, &map)),
         units: units(state),
+        piles: piles(state),
         decision: decision.map(describe),
     }
 }

@@ -216,6 +216,8 @@ impl Moment<'_> {
     fn control_exposes(&self, control: Control) -> bool {
         use Control::*;
         match control {
+            // A card that moves may be seen by someone who did not see it before.
+            Cards { .. } => true,
             // A timer may have been set in secret.
             CallTimer { .. } => self.rules.analysis.has_secrets(),
             Raise { .. }

@@ -5,7 +5,7 @@ use scn_bytecode::instr::Instr;
 use scn_bytecode::sides::Mask;
 use scn_ir::*;
 
-use crate::state::{Context, Observer, Question, Registers, Unit, World};
+use crate::state::{Card, Context, Observer, Question, Registers, Unit, World};
 
 /// Something that belongs in the log. The world shows how things stand just after it, except that
 /// a unit that is removed or concealed is still as it was.
@@ -69,6 +69,11 @@ pub enum Event<'a> {
     Shuffled {
         units: i64,
     },
+    /// Each card says who has seen it.
+    Cards {
+        moving: CardMove,
+        cards: &'a [Card],
+    },
     MapLaidOut,
     Scored {
         side: i64,
@@ -76,6 +81,15 @@ pub enum Event<'a> {
         points: Fraction,
     },
     Ended,
+}
+
+/// What is done with some cards, and the indices of the piles that it concerns.
+#[derive(Clone, Copy, Debug)]
+pub struct CardMove {
+    pub verb: CardVerb,
+    pub from: Option<usize>,
+    pub to: Option<usize>,
+    pub end: PileEnd,
 }
 
 /// Follows a game. It is shown everything and can change nothing, so a game is the same without it.
@@ -92,6 +106,9 @@ pub trait Listener {
 
     /// A rule has shown a secret to these sides.
     fn disclose(&mut self, sides: Mask);
+
+    /// A seat has come to see a card that lay unseen in the pile with this index.
+    fn show_card(&mut self, seat: SideId, pile: usize, card: KindId);
 
     /// No rule is running now, so the world is all of the game's state.
     fn before_turn(&mut self, rules: &Rules, world: &World);

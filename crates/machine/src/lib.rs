@@ -17,7 +17,7 @@ pub mod state;
 pub use appraisal::Appraisal;
 pub use doctrine::{DOUBLING, DoctrinePlayer};
 pub use evaluation::{Evaluation, Progress};
-pub use events::{Event, Inspector, Listener};
+pub use events::{CardMove, Event, Inspector, Listener};
 pub use interpreter::{Acceleration, Accelerator, Flow, Machine, Stop, Transfer};
 pub use interpreter::{LOG_STEPS, MAX_FRAMES, MAX_OPTIONS};
 pub use outcome::{Outcome, Standing};

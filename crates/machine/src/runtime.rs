@@ -233,7 +233,7 @@ impl Runtime {
         match chance {
             Chance::Die { pool } => self.rules.code.pools[pool as usize].die.sides(),
             Chance::Draw { list, .. } => Lists::range(list).len(),
-            Chance::Shuffle { count } => count as usize,
+            Chance::Shuffle { count } | Chance::Card { outcomes: count, .. } => count as usize,
         }
     }
 

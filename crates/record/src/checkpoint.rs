@@ -12,6 +12,8 @@ use scn_bytecode::sides::{EVERYONE, Mask, REFEREE};
 use scn_knowledge::codec::Codec;
 use scn_machine::state::{self, Credit, Life, Viewpoint, Visibility, World};
 
+use crate::saved_piles::SavedPiles;
+
 /// Rules and timers go by their place in the sources, and units by their order of creation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -33,6 +35,8 @@ pub struct Checkpoint {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     kept_by: Vec<(usize, Value)>,
     spent: Vec<Span>,
+    #[serde(default, skip_serializing_if = "SavedPiles::is_empty")]
+    cards: SavedPiles,
 }
 
 /// By field: its value where that has changed, and as `name?` who knows it where that has.
@@ -147,6 +151,7 @@ impl Checkpoint {
                 .filter_map(|(index, it)| Some((index, encode(Type::Side, it.kept_by?.0.into()))))
                 .collect(),
             spent: world.spent.iter().map(|&rule| program[rule].span).collect(),
+            cards: SavedPiles::take(rules, &world.piles),
         }
     }
 
@@ -218,6 +223,7 @@ impl Checkpoint {
         }
         world.follow_sides(rules);
         world.spent = self.spent.iter().map(rule_at).collect::<Option<_>>()?;
+        self.cards.restore(rules, &mut world.piles)?;
         Some(world)
     }
 

@@ -6,11 +6,11 @@ use xxhash_rust::xxh64::xxh64;
 
 use scn_bytecode::Rules;
 use scn_bytecode::sides::{Mask, REFEREE, Reader};
-use scn_ir::{Edition, SideId, TextPart};
+use scn_ir::{Edition, KindId, SideId, TextPart};
 use scn_knowledge::decision::{self, choice};
 use scn_knowledge::gate::{KnownDecision, KnownState};
 use scn_knowledge::narration::{Tone, narrate};
-use scn_knowledge::observation::Sighting;
+use scn_knowledge::observation::{ShownCard, Sighting};
 use scn_machine::state::{Asked, Chance, Context, Pending, World};
 use scn_machine::{Event, Listener, Outcome, Runtime};
 
@@ -37,6 +37,8 @@ pub struct Journal {
     /// The seats whose sightings are kept, and by seat those sightings.
     observers: Mask,
     sightings: Vec<Vec<Sighting>>,
+    /// By seat: the cards that have come into its sight.
+    cards: Vec<Vec<ShownCard>>,
 }
 
 /// How far a journal had got.
@@ -46,6 +48,7 @@ pub struct JournalProgress {
     digests: Vec<u64>,
     repeats: BTreeMap<Mask, Repeats>,
     sightings: Vec<usize>,
+    cards: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,7 +116,8 @@ impl Journal {
     pub fn progress(&self) -> JournalProgress {
         let sightings = self.sightings.iter().map(Vec::len).collect();
         let (digests, repeats) = (self.digests.clone(), self.repeats.clone());
-        JournalProgress { lines: self.lines.len(), digests, repeats, sightings }
+        let cards = self.cards.iter().map(Vec::len).collect();
+        JournalProgress { lines: self.lines.len(), digests, repeats, sightings, cards }
     }
 
     /// Forgets all since `earlier` but the messages, which cannot be unsaid.
@@ -121,6 +125,8 @@ impl Journal {
         let later = self.lines.split_off(earlier.lines.min(self.lines.len()));
         self.lines.extend(later.into_iter().filter(Line::is_aside));
         self.digests.clone_from(&earlier.digests);
+        self.cards.truncate(earlier.cards.len());
+        self.cards.iter_mut().zip(&earlier.cards).for_each(|(all, &kept)| all.truncate(kept));
         self.repeats.clone_from(&earlier.repeats);
         self.sightings
             .iter_mut()
@@ -151,6 +157,7 @@ impl Journal {
             self.repeats.clear();
         }
         self.sightings.iter_mut().for_each(Vec::clear);
+        self.cards.clear();
         self.disclosed = 0;
     }
 
@@ -176,6 +183,10 @@ impl Journal {
     /// The steps that a seat has witnessed, if it is observing.
     pub fn sightings(&self, seat: SideId) -> &[Sighting] {
         self.sightings.get(seat.index()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn cards_shown(&self, seat: SideId) -> &[ShownCard] {
+        self.cards.get(seat.index()).map_or(&[], Vec::as_slice)
     }
 
     /// The result of the game that this has followed. It must be a full journal.
@@ -274,6 +285,12 @@ impl Listener for Journal {
 
     fn disclose(&mut self, sides: Mask) {
         self.disclosed |= sides;
+    }
+
+    fn show_card(&mut self, seat: SideId, pile: usize, card: KindId) {
+        let step = self.sightings(seat).len();
+        self.cards.resize(self.cards.len().max(seat.index() + 1), Vec::new());
+        self.cards[seat.index()].push(ShownCard { step, pile, card });
     }
 
     fn before_turn(&mut self, rules: &Rules, world: &World) {

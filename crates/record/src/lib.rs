@@ -8,6 +8,7 @@ mod journal;
 mod line;
 mod record;
 mod repeats;
+mod saved_piles;
 mod seed;
 
 pub use checkpoint::Checkpoint;

@@ -40,6 +40,30 @@ type BotEntry = { name: string, doc: string, };
 
 type Candidate = { label: string, value: JsonValue, };
 
+type CardChance = { card: string,
+/**
+ * Exact, such as "5/12".
+ */
+p: string, percent: number, };
+
+/**
+ * What is printed on a card or a chit.
+ */
+type CardFace = { name: string, title: string,
+/**
+ * The title of the card that it inherits from, if any.
+ */
+sort: string | null, text: string,
+/**
+ * The names and values of the fields that say something which the text does not. A field that
+ * is simply true has an empty value.
+ */
+values: Array<[string, string]>,
+/**
+ * How many of it a deck starts with.
+ */
+copies: number, is_chit: boolean, };
+
 type Chance = { value: string,
 /**
  * Exact, such as "5/12".
@@ -240,6 +264,22 @@ type PieceView = { shape: ShapeView, level: number, is_stairs: boolean, is_openi
  */
 blocks_sight: boolean, };
 
+type PileSort = "deck" | "bag" | "hand" | "discards" | "pile";
+
+type PileView = { name: string, title: string, sort: PileSort,
+/**
+ * None for a pile that is shared.
+ */
+side: string | null,
+/**
+ * The name of each card from the top down, with null for one that the reader does not see.
+ */
+cards: Array<string | null>,
+/**
+ * For a deck or a bag: what the next draw may be, as far as the reader can tell.
+ */
+odds: Array<CardChance>, };
+
 type PlaceShape = { middle: [number, number], is_line: boolean,
 /**
  * The markup of its bare shape.
@@ -294,7 +334,11 @@ table?: Tabulation, };
 /**
  * The words of the scenario that one reader may know.
  */
-type Rulebook = { title: string, story: string, briefs: Array<string>, rules: Array<RuleView>, kinds: Array<KindCard>, };
+type Rulebook = { title: string, story: string, briefs: Array<string>, rules: Array<RuleView>, kinds: Array<KindCard>,
+/**
+ * The playing cards and chits.
+ */
+cards?: Array<CardFace>, };
 
 /**
  * It changes only when something changes that its reader may know.
@@ -385,7 +429,7 @@ type View = { turn: number, phase: string | null, variables: { [key: string]: Js
 /**
  * By rising handle.
  */
-units: Array<UnitView>,
+units: Array<UnitView>, piles?: Array<PileView>,
 /**
  * Only this reader's own. Nobody is told that another seat is being asked.
  */

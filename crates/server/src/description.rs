@@ -129,6 +129,7 @@ fn empty_map(rules: &Arc<Rules>) -> Option<View> {
                 turn: 0,
                 phase: None,
                 units: Vec::new(),
+                piles: Vec::new(),
                 sides: Vec::new(),
                 ..view
             });

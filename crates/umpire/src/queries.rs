@@ -2,7 +2,7 @@
 
 use num_traits::ToPrimitive as _;
 use schemars::JsonSchema;
-use scn_engine::{Choice, Game, Journal, NextPick, Rehearsal, Shift, View, Walk};
+use scn_engine::{Choice, Draw, Game, Journal, NextPick, Rehearsal, Shift, View, Walk};
 use scn_playtest::odds;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -143,6 +143,7 @@ impl Umpire {
             let outcomes = outcomes.into_iter().map(chance).collect();
             Some(RollPreview { name: roll.name, doc: roll.doc, outcomes, secrets })
         });
+        let roll = roll.or(foresight.draw.map(|draw| drawn(draw, rehearsal.unknowns.names())));
         Ok(Preview { walks: foresight.walks, shifts: foresight.shifts, roll })
     }
 
@@ -177,5 +178,23 @@ impl Umpire {
     fn may_look(&self, who: Who, through: Who) -> Result<(), Refusal> {
         let is_open = who == Who::Referee || who == through || self.game.outcome().is_some();
         is_open.then_some(()).ok_or_else(|| refusal("other views open when the game is over"))
+    }
+}
+
+/// A draw is previewed as a roll is, unless it rests on some secrets.
+fn drawn(Draw { pile, odds }: Draw, secrets: &[String]) -> RollPreview {
+    let chance = |(value, chance): (String, scn_ir::Fraction)| {
+        let (numerator, denominator) = chance.parts();
+        Chance {
+            value,
+            p: chance.to_string(),
+            percent: 100.0 * numerator as f64 / denominator as f64,
+        }
+    };
+    RollPreview {
+        name: format!("a draw from {pile}"),
+        doc: "They go by the cards that you have seen.".to_owned(),
+        outcomes: odds.into_iter().filter(|_| secrets.is_empty()).map(chance).collect(),
+        secrets: Some(secrets.to_vec()).filter(|it| !it.is_empty()),
     }
 }

@@ -26,6 +26,7 @@ pub struct Code {
     /// For each condition that reads only one unit: the cells of its row that it reads.
     pub watched_cells: Vec<Vec<u16>>,
     pub requests: Vec<TestRequest>,
+    pub card_acts: Vec<CardAct>,
     /// Where a preview stops.
     pub rolls: Vec<RollSite>,
     pub entries: Entries,

@@ -174,6 +174,8 @@ pub enum Control {
     Draw { list: Reg, ty: u32, live: Reg },
     /// One step of shuffling the list in `cursor` in place. Gives false if there is none left.
     Stir { cursor: Reg },
+    /// Moves or shows cards, by an index into `Code::card_acts`. `args` holds its three values.
+    Cards { act: u32, args: Reg },
 
     /// Gives true in one side's round of a `simultaneously`, and false in the loop that goes on.
     BeginRound,

@@ -7,6 +7,7 @@ use scn_diagnostic::Code;
 use scn_ir::*;
 
 use super::constants::Constants;
+use super::piles::{self, PileLayout};
 use crate::fault::{Fault, fault};
 use crate::sides::{Mask, REFEREE, mask_of};
 
@@ -30,6 +31,7 @@ pub struct StateLayout {
     pub sides: RowLayout,
     pub places: RowLayout,
     pub units: RowLayout,
+    pub piles: Vec<PileLayout>,
     /// Whether any unit can be masked or hidden.
     pub conceals: bool,
     pub has_secret_terrain: bool,
@@ -56,6 +58,8 @@ pub struct FieldLayout {
     pub secret_rules: Option<SecretId>,
     pub shown: bool,
     pub is_list: bool,
+    /// Its cards are among the piles of the world, and not in the store.
+    pub is_pile: bool,
     /// Whether any rule sets it.
     pub is_written: bool,
     /// It holds units that some seat might not be able to tell apart.
@@ -95,10 +99,15 @@ impl StateLayout {
                 secret_rules: program[field.rule].secret,
                 shown: field.shown,
                 is_list: field.ty.is_list(),
+                is_pile: field.pile.is_some(),
                 is_written,
                 holds_concealed: conceals && *field.ty.element().unwrap_or(&field.ty) == Type::Unit,
                 default,
             };
+            if placed.is_pile {
+                layout.fields.push(placed);
+                continue;
+            }
             if is_written
                 || (!placed.is_plain() && field.owner != Owner::Record)
                 || !matches!(field.owner, Owner::Unit | Owner::Place | Owner::Record)
@@ -135,6 +144,7 @@ impl StateLayout {
         }
         let is_secret = |field: &FieldLayout| field.owner == Owner::Place && !field.is_plain();
         layout.has_secret_terrain = layout.fields.iter().any(is_secret);
+        layout.piles = piles::lay_out(program, constants.options)?;
         layout.sides.base = layout.game_size;
         layout.sides.count = program.sides.len();
         layout.places.base = layout.sides.end();

@@ -3,9 +3,11 @@
 mod board;
 mod constants;
 mod layout;
+mod piles;
 
 pub use board::{Board, MAX_UNITS};
 pub use layout::{FieldLayout, RowLayout, StateLayout};
+pub use piles::PileLayout;
 
 use std::any::Any;
 use std::collections::VecDeque;

@@ -134,6 +134,9 @@ impl Idle<'_> {
 
     fn states(&self, survey: &mut Survey<'_>) -> Vec<Diagnostic> {
         let mut held = |id: FieldId| {
+            if self.program[id].pile.is_some() {
+                return Values::any();
+            }
             let start = survey.start(id, Values::any());
             self.facts.written.get(&id).map_or(start.clone(), |written| start.or(written))
         };

@@ -30,13 +30,28 @@ pub fn check(scenario: &Scenario<'_>) -> Vec<Diagnostic> {
         let hint = "use it in a rule, or take it out".to_owned();
         unused(Code::UnusedOption, option.rule, "the option `NAME` changes nothing", hint)
     });
+    let is_dealt = |card: KindId| {
+        let mut stocks = program.piles().filter(|(_, pile)| pile.sort.is_stock());
+        stocks.any(|(_, pile)| pile.of.iter().any(|(_, family)| program.is_a(card, *family)))
+    };
+    let cards =
+        program.cards.iter().filter(|it| !is_dealt(it.kind) && it.copies.op != Op::Const(0));
+    let cards = cards.filter_map(|card| {
+        let hint = "have it inherit from the card that a `deck` or a `bag` is `of`, or take it out";
+        unused(
+            Code::UnusedUnit,
+            program[card.kind].rule,
+            "`NAME` is in no deck or bag",
+            hint.to_owned(),
+        )
+    });
     let tables = program.functions.iter().filter(|it| program[it.rule].class == RuleClass::Table);
     let tables = tables.filter_map(|table| {
         let values = if table.parameters.is_empty() { "" } else { "..." };
         let hint = format!("write `{}({values})` where it is needed", program.name(table.rule));
         unused(Code::UnusedTable, table.rule, "no rule looks at the table `NAME`", hint)
     });
-    units.chain(options).chain(tables).collect()
+    units.chain(cards).chain(options).chain(tables).collect()
 }
 
 fn used_rules(program: &Program) -> FxHashSet<RuleId> {
@@ -76,5 +91,10 @@ fn constants(program: &Program) -> impl Iterator<Item = &Expr> {
     let fields = program.fields.iter().flat_map(|field| {
         field.default.iter().chain(field.track.iter().flat_map(|track| [&track.low, &track.high]))
     });
-    values.flatten().map(|(_, value)| value).chain(sides).chain(fields)
+    values
+        .flatten()
+        .map(|(_, value)| value)
+        .chain(sides)
+        .chain(fields)
+        .chain(program.cards.iter().map(|card| &card.copies))
 }

@@ -78,6 +78,7 @@ impl<'a> Survey<'a> {
                 self.known(&pair[1]).values
             }
             Op::Create(parts) => self.create(parts),
+            Op::Cards(act, values) => self.move_cards(*act, values, expr),
             Op::Known(_) | Op::Probe(..) => {
                 self.trace.is_wary = true;
                 self.anything(&expr.ty)

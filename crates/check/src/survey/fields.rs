@@ -14,6 +14,9 @@ impl<'a> Survey<'a> {
             return self.anything(&field.ty);
         };
         self.trace.add(self.secrecy.of_field(slot.field, &owners, span).into());
+        if let Some(pile) = &field.pile {
+            return self.scenario.family(pile.family).clone().roughly();
+        }
         if let Some(track) = &field.track {
             let ends = self.value(&track.low).or(&self.value(&track.high));
             return ends.limits().map_or(ends, |(low, high)| Values::between(low, high)).roughly();
@@ -23,6 +26,21 @@ impl<'a> Survey<'a> {
             Some(written) => start.or(written).roughly(),
             None => start,
         }
+    }
+
+    /// A card is as secret as the pile that it goes to, unless it is played or was seen before.
+    pub(super) fn move_cards(
+        &mut self,
+        act: CardAct,
+        values: &'a [Expr; 3],
+        expr: &Expr,
+    ) -> Values {
+        let [from, to, _] = values.each_ref().map(|value| self.known(value).values);
+        let secret =
+            |pile: Option<FieldId>, owners| self.secrecy.of_field(pile?, owners, expr.span);
+        let secret = secret(act.from, &from).and(secret(act.to, &to));
+        self.trace.add(secret.filter(|_| act.verb != CardVerb::Play).into());
+        self.anything(&expr.ty)
     }
 
     /// Where a unit was found does not matter to what its fields hold.

@@ -12,6 +12,8 @@ pub enum Kind {
     /// A few soldiers on hexes, with every rule in the one file
     #[default]
     Basic,
+    /// A duel with a deck, hands and discards
+    Cards,
 }
 
 /// Some files of the folder `templates`, each by its path there.
@@ -24,6 +26,7 @@ macro_rules! templates {
 impl Kind {
     fn files(self) -> &'static [(&'static str, &'static str)] {
         match self {
+            Self::Cards => templates!("cards": "untitled.scn"),
             Self::Basic => templates!("basic": "untitled.scn"),
         }
     }

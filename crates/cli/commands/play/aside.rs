@@ -6,7 +6,7 @@ use scn::internal::parts;
 use scn_engine::Tone;
 use scn_umpire::{Command, Scene, Until};
 
-use super::{Stop, TerminalGame, show};
+use super::{Stop, TerminalGame, piles, show};
 use crate::narration::{self, Narrator};
 use crate::output::Style;
 
@@ -16,12 +16,13 @@ Type a number from the menu, or the start of a name. An order can go on one line
   #3   a unit        #3,5-9   a group, or `all`      ...?  see what an order would do first
 ";
 
-const HELP: [[&str; 2]; 14] = [
+const HELP: [[&str; 2]; 15] = [
     ["back", "take back the last pick of this order"],
     ["more", "the whole menu, with the reason for each action that is not allowed"],
     ["map", "the map"],
     ["units [WORD]", "all the units, or those of a side or kind"],
     ["unit [#N]", "a unit's card"],
+    ["cards [WORD]", "each pile of cards with the odds of a draw, or one pile or card"],
     ["brief", "the story, and your own orders"],
     ["rules [WORD]", "the names of the rules, or the text of those that have the word"],
     ["score", "the points and values that you know of"],
@@ -69,6 +70,9 @@ impl TerminalGame<'_> {
             ("map", "") => narration::draw(out, &scene.view),
             ("units", _) => shown = show::units(out, &scene.view, rest),
             ("unit", _) => shown = show::card(out, umpire, self.holder, &scene.view, rest),
+            ("cards", _) => {
+                shown = piles::look_up(out, &umpire.rulebook(self.holder).cards, &scene.view, rest)
+            }
             ("rules", _) => shown = show::rules(out, &umpire.rulebook(self.holder), rest),
             ("score", "") => show::score(out, umpire, &scene.view),
             ("brief", "") => {

@@ -4,6 +4,7 @@ mod aside;
 mod console;
 mod menu;
 mod order;
+mod piles;
 mod secrets;
 mod show;
 mod turn;

@@ -5,6 +5,7 @@ use scn_ir::{Program, RuleClass, SideRole, Type};
 use scn_umpire::{Preview, Scene, Umpire, Who};
 use serde_json::{Map, Value};
 
+use super::piles;
 use super::words::plain;
 use crate::output::{Output, Style, bar};
 
@@ -13,12 +14,19 @@ pub const WIDTH: usize = 80;
 const MOST_LISTED: usize = 16;
 
 /// The time, and the values that bear on a decision: with no map, all of them.
-pub fn situation(out: &mut Output, umpire: &Umpire, scene: &Scene) {
+pub fn situation(out: &mut Output, umpire: &Umpire, who: Who, scene: &Scene) {
     let (view, program) = (&scene.view, &*umpire.game().rules().program);
     let turn = if view.turn == 0 { "Set-up".to_owned() } else { format!("Turn {}", view.turn) };
     let phase = view.phase.as_ref().map(|phase| format!(", {phase}")).unwrap_or_default();
     out.styled(Style::Dim, format!("\n{turn}{phase}"));
     let Some(decision) = &view.decision else { return };
+    // While a unit is given its orders, a hand would only push them off the screen.
+    if !view.piles.is_empty()
+        && decision.unit.is_none()
+        && decision.answer.as_deref() != Some("unit")
+    {
+        piles::at_a_glance(out, &umpire.rulebook(who).cards, view, &decision.side);
+    }
     if program.maps.is_empty() {
         return score(out, umpire, view);
     }

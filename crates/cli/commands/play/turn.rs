@@ -94,7 +94,7 @@ impl TerminalGame<'_> {
             map.iter().for_each(|line| out.line(line));
             (screen.map, screen.map_time) = (map, time);
         }
-        show::situation(out, &self.session.umpire, scene);
+        show::situation(out, &self.session.umpire, self.holder, scene);
     }
 
     /// None while players pick their sides, since a seat may not keep the one that it starts with.

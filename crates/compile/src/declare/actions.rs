@@ -290,6 +290,7 @@ fn check_clause(
     code.exprs().note_binding(name);
     picks.push((name.text.clone(), ty));
     let (ty, candidates) = checked?;
+    let candidates = crate::expr::cards::without_copies(&code.draft.program, candidates, &ty);
     let valid = match &stmt.kind {
         StmtKind::PickAny { valid, .. } => {
             let anything = Expr::new(Op::Const(1), Type::Bool, stmt.span);

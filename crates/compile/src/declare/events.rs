@@ -4,7 +4,7 @@ use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, DeclarationKind as D, Name};
 
-use super::{constants, tables, triggers, victory};
+use super::{cards, constants, tables, triggers, victory};
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::{Checked, Errors};
@@ -48,6 +48,14 @@ pub fn declare_events(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             }
             _ => {}
         }
+    }
+    // A scenario's own event of this name keeps its meaning.
+    let is_free =
+        draft.program.events.iter().all(|it| draft.program.name(it.rule) != cards::PLAYED);
+    if let Some(signature) = cards::played_signature(&draft.program).filter(|_| is_free) {
+        draft.symbols.played = Some(EventId::new(draft.program.events.len()));
+        let name = Name { text: cards::PLAYED.to_owned(), span: Span::default() };
+        add_event(draft, &name, "", None, signature);
     }
 }
 

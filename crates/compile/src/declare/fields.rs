@@ -4,7 +4,7 @@ use scn_diagnostic::{Code, Diagnostic};
 use scn_ir::*;
 use scn_syntax::ast::{self, DeclarationKind as D, Member, Name, TypeName};
 
-use super::{constants, resets};
+use super::{cards, constants, resets};
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::{Checked, Errors, Reported};
@@ -113,6 +113,7 @@ pub fn add_field(
         secret_to,
         shown,
         track: None,
+        pile: None,
     });
     draft.symbols.fields.types.push(ty);
     draft.symbols.fields.by_name.insert(key, id);
@@ -181,6 +182,7 @@ pub fn member_values(
         Member::MaskedAs(name) => ("masked as", name.span),
         Member::DrawnAs(name) => ("drawn as", name.span),
     }));
+    let is_card = kind.is_some_and(|kind| draft.program.card(kind.0.into()).is_some());
     let mut values = Vec::new();
     for member in members {
         let (name, value) = match member {
@@ -193,6 +195,7 @@ pub fn member_values(
             Member::Setting(name, None) if name.text == "hidden" && owner == Owner::Unit => {
                 continue;
             }
+            Member::Setting(name, _) if name.text == cards::COPIES && is_card => continue,
             Member::Setting(name, value) => {
                 let yes = ast::Expr { kind: ast::ExprKind::Bool(true), span: name.span };
                 (name, value.clone().unwrap_or(yes))

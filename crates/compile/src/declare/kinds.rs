@@ -27,7 +27,9 @@ pub fn declare_kinds(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             class: match kind.class {
                 ast::KindClass::Unit => KindClass::Unit,
                 ast::KindClass::Trait => KindClass::Trait,
-                ast::KindClass::Record => KindClass::Record,
+                ast::KindClass::Record | ast::KindClass::Card | ast::KindClass::Chit => {
+                    KindClass::Record
+                }
                 ast::KindClass::Terrain => KindClass::Terrain,
             },
             unique: kind.unique,

@@ -17,6 +17,7 @@ macro_rules! each {
 
 mod actions;
 mod areas;
+mod cards;
 mod constants;
 mod costs;
 mod doctrines;
@@ -67,10 +68,12 @@ pub fn check_all<'a>(
     heading::declare_enums(draft, entries);
     sides::declare_sides(draft, entries);
     kinds::declare_kinds(draft, entries);
+    cards::declare_cards(draft, entries);
     maps::declare_map_names(draft, entries);
     heading::declare_options(draft, entries);
     fields::declare_variables(draft, entries);
     sides::declare_side_fields(draft, entries);
+    cards::declare_piles(draft, entries);
     kinds::declare_kind_fields(draft, entries);
     functions::declare_functions(draft, entries);
     events::declare_events(draft, entries);
@@ -81,6 +84,7 @@ pub fn check_all<'a>(
     fields::define_variables(draft, entries);
     sides::define_sides(draft, entries);
     kinds::define_kinds(draft, entries);
+    cards::define_cards(draft, entries);
     maps::define_maps(draft, entries);
     functions::define_functions(draft);
     resets::define_resets(draft);

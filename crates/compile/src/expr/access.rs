@@ -57,7 +57,7 @@ impl ExprChecker<'_, '_> {
         let owner = kind.kind.map_or(guess, |kind| self.types().field_owner(kind));
         let fields = self.lookup().fields_of(owner, kind.kind);
         let hint = match owner {
-            Owner::Record => format!("declare it in the `record`, as in `{}: int = 0`", name.text),
+            Owner::Record => format!("declare it in the `record` or `card`, as in `{}: int = 0`", name.text),
             _ => "a kind has the starting values of its fields; for a unit of that kind, write `the KIND`".to_owned(),
         };
         let subject = self.types().describe(&kind.ty());

@@ -7,6 +7,7 @@ use scn_syntax::ast::{self, ExprKind, Name};
 
 use super::ExprChecker;
 use super::arithmetic;
+use super::cards;
 use super::write_back;
 use crate::errors::{Checked, Reported};
 use crate::lookup::Lookup;
@@ -50,6 +51,11 @@ pub fn call(
             let cost = applied(builtin, values_for(exprs, row, written, want)?, span);
             Ok(Typed::new(cost.expr.op, exprs.draft.allowance_type(movement, span), span))
         }
+        (Builtin::Item | Builtin::Take, _) => {
+            let values = values_for(exprs, row, written, want)?;
+            values.iter().try_for_each(|value| cards::refuse_position(exprs, &value.expr))?;
+            Ok(applied(builtin, values, span))
+        }
         _ => Ok(applied(builtin, values_for(exprs, row, written, want)?, span)),
     }
 }
@@ -82,6 +88,9 @@ fn composed(
         Count | Any | No | All | Sum | Least | Greatest => reduced(exprs, what, &written[0], span),
         First | Random => {
             let (list, item) = exprs.list(&written[0], want)?;
+            if what == First {
+                cards::refuse_position(exprs, &list)?;
+            }
             let list = Box::new(list);
             let op =
                 if what == First { Op::Reduce(Reduction::First, list) } else { Op::Random(list) };
@@ -113,6 +122,7 @@ fn composed(
         }
         Unmodified | Modified => write_back::read(exprs, &written[0], what == Modified, span),
         ColumnUsed => super::columns::column(exprs, &written[0], span),
+        Chance => cards::chance(exprs, &written[0], &written[1]),
         Known => known(exprs, &written[0]),
         Asked | Told => {
             exprs.scope.only_in_tests(exprs.errors, span)?;
@@ -154,7 +164,8 @@ fn reduced(
             return Err(exprs.types().expected(wanted, &Typed { expr: list, kind: None }, &hint));
         }
     };
-    let value = Typed::new(Op::Reduce(how, Box::new(list)), ty, span);
+    let of_pile = cards::measured(&exprs.draft.program, how, &list);
+    let value = Typed::new(of_pile.map_or(Op::Reduce(how, Box::new(list)), |it| it.op), ty, span);
     Ok(if what == No { Typed::new(Op::Not(Box::new(value.expr)), Type::Bool, span) } else { value })
 }
 

@@ -36,6 +36,7 @@ impl ExprChecker<'_, '_> {
                 (constants([1, 0].into_iter(), Type::Bool.into(), span).expr, Type::Bool.into())
             }
         };
+        let from = super::cards::without_copies(&self.draft.program, from, &answer);
         let about = about?;
         let question =
             self.draft.question(&choose.prompt, &answer, about.as_ref().map(Typed::ty), false)?;

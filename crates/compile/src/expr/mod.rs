@@ -5,6 +5,7 @@ mod access;
 mod arithmetic;
 mod builtins;
 mod calls;
+pub mod cards;
 mod choices;
 mod columns;
 pub mod coordinates;
@@ -222,6 +223,7 @@ impl<'a> ExprChecker<'_, 'a> {
             }
             ExprKind::Select(selection) => self.selection(selection, want, span),
             ExprKind::Choose(choose) => self.choose(choose, want, span),
+            ExprKind::Draw(draw) => cards::transfer(self, draw, span),
             ExprKind::Create(create) => self.create(create, span),
             ExprKind::Viewed(side, value) => {
                 let side = self.expr_as(side, Type::Side);

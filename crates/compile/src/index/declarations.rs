@@ -92,11 +92,17 @@ impl Recorder {
                     self.member(space, Sort::Value, variant, signature, "");
                 }
             }
+            D::Pile(pile) if !pile.is_shared() => {
+                let signature = format!("{}: list of {}", pile.name.text, pile.of.text);
+                self.member(Space::Fields(Owner::Side), Sort::Field, &pile.name, signature, "");
+            }
             D::Sides(sides) => self.fields(Owner::Side, &sides.members),
             D::Kind(kind) if kind.class == ast::KindClass::Terrain => {
                 self.fields(Owner::Place, &kind.members);
             }
-            D::Kind(kind) if kind.class == ast::KindClass::Record => {
+            D::Kind(kind)
+                if !matches!(kind.class, ast::KindClass::Unit | ast::KindClass::Trait) =>
+            {
                 self.fields(Owner::Record, &kind.members);
             }
             D::Kind(kind) => self.fields(Owner::Unit, &kind.members),
@@ -228,6 +234,7 @@ fn named(kind: &D) -> (Sort, &[Name]) {
         D::Option(option) => (Sort::Option, &option.name),
         D::Enum { name, .. } => (Sort::Type, name),
         D::Kind(kind) => (Sort::Kind, &kind.name),
+        D::Pile(pile) if pile.is_shared() => (Sort::Variable, &pile.name),
         D::Variable(field) => (Sort::Variable, &field.name),
         D::Track(track) => (Sort::Track, &track.name),
         D::Function(function) => (Sort::Function, &function.name),

@@ -70,6 +70,10 @@ impl StmtChecker<'_, '_> {
                 write_back::follow(&mut self.exprs(), id, &value);
                 Ok(Act::Let(id, value))
             }
+            Op::Field(slot) if self.draft.program[slot.field].pile.is_some() => {
+                let hint = "move its cards with `draw`, `discard`, `put` or `shuffle`";
+                self.errors.refuse(Code::ReadOnly, span, "a pile cannot be set", hint)
+            }
             Op::Field(mut slot) => {
                 if self.draft.program[slot.field].owner != Owner::Doctrine {
                     self.scope.needs(self.errors, Effects::CHANGES, span)?;
@@ -124,7 +128,7 @@ impl StmtChecker<'_, '_> {
                     }
                     Op::Option(_) => "an option is fixed for the whole game; copy it into a `var`",
                     Op::KindValue(field, _) if self.draft.program[field].owner == Owner::Record => {
-                        "a record never changes; keep what does in a field of the unit"
+                        "a record or a card never changes; keep what does in a field of a unit or a side"
                     }
                     Op::KindValue(..) => {
                         "this is the starting value of a kind; change it on a unit"

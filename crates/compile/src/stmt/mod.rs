@@ -1,6 +1,7 @@
 //! Checks statements.
 
 mod assignment;
+mod cards;
 mod control;
 mod secrets;
 mod test_steps;
@@ -172,6 +173,7 @@ impl<'a> StmtChecker<'_, 'a> {
             }
             StmtKind::Hide(what) => self.for_secrets(what, Act::Hide),
             StmtKind::Mask(units) => self.for_units(units, Act::Mask),
+            StmtKind::Transfer(transfer) => cards::transfer(self, transfer, span),
             StmtKind::Shuffle(units) => self.shuffle(units),
             StmtKind::Award { points, to, reason } => {
                 let (points, to) =
@@ -307,8 +309,12 @@ impl<'a> StmtChecker<'_, 'a> {
         if value.is(&Type::Unit.list()) {
             return Ok(Act::Shuffle(value.expr));
         }
+        if let Some(shuffle) = crate::expr::cards::shuffle(&self.draft.program, &value.expr) {
+            return Ok(Act::Evaluate(shuffle));
+        }
         let found = self.types().describe(&value.ty());
-        let message = format!("`shuffle` mixes up masked units, but this is {found}");
+        let message =
+            format!("`shuffle` mixes up masked units or a pile of cards, but this is {found}");
         let hint = "for any other list, write `list = shuffled(list)`";
         self.errors.refuse(Code::WrongType, written.span, &message, hint)
     }

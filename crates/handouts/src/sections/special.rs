@@ -11,10 +11,9 @@ use crate::sheet::Sheet;
 pub fn rules(sheet: Sheet<'_>) -> Markup {
     let program = sheet.program;
     let is_variable = |rule: RuleId| {
-        program
-            .fields
-            .iter()
-            .any(|it| it.rule == rule && matches!(it.owner, Owner::Game | Owner::Side))
+        program.fields.iter().any(|it| {
+            it.rule == rule && it.pile.is_none() && matches!(it.owner, Owner::Game | Owner::Side)
+        })
     };
     let belongs = |&rule: &RuleId| match program[rule].class {
         RuleClass::Definition | RuleClass::Modifier | RuleClass::Movement | RuleClass::Event => {

@@ -181,7 +181,7 @@ fn reads_no_state(op: &Op) -> bool {
             matches!(builtin, Sides | Seats | Team(_) | Item | Take | Join | Without | Distinct)
         }
         Op::Field(_) | Op::Unmodified(_) | Op::Known(_) | Op::Viewed(_) => false,
-        Op::Choose(_) | Op::Create(_) | Op::Probe(..) | Op::Shuffled(_) => false,
+        Op::Choose(_) | Op::Create(_) | Op::Cards(..) | Op::Probe(..) | Op::Shuffled(_) => false,
         _ => true,
     }
 }

@@ -20,6 +20,7 @@ impl Words<'_> {
             Act::Evaluate(unit @ Expr { op: Op::Create(_), .. }) => {
                 format!("bring on {}", value(unit))
             }
+            Act::Evaluate(Expr { op: Op::Cards(act, values), .. }) => self.transfer(*act, values),
             Act::Evaluate(other) => format!("work out {}", value(other)),
             Act::Stop => "stop repeating".to_owned(),
             Act::Return(None) => "stop here".to_owned(),

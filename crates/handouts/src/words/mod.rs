@@ -2,6 +2,7 @@
 //!
 //! A name from the scenario stands between backticks, as in doc comments, and is set in italics.
 
+mod cards;
 mod conditions;
 mod instructions;
 mod lists;
@@ -260,7 +261,7 @@ fn type_noun(program: &Program, ty: &Type) -> String {
     noun.to_owned()
 }
 
-fn possessive(owner: &str) -> String {
+pub fn possessive(owner: &str) -> String {
     if owner == "it" { "its".to_owned() } else { format!("{owner}’s") }
 }
 

@@ -58,6 +58,7 @@ impl Words<'_> {
             Op::Dice(dice) => self.dice(dice),
             Op::Throw(dice) => format!("a throw of {}", self.operand(dice)),
             Op::Random(list) => format!("{}, drawn by lot", self.one_of(list)),
+            Op::Cards(act, values) => format!("the card, when you {}", self.transfer(*act, values)),
             Op::Shuffled(list) => format!("{}, shuffled", self.value(list)),
             Op::Choose(choose) => {
                 let side = possessive(&self.value(&choose.side));
@@ -196,6 +197,11 @@ impl Words<'_> {
             B::Team(id) => return format!("the {}", spaced(&self.program[id].name)),
             B::Rival => return owned("rival"),
             B::Region(name) => return spaced(self.program.place_title(name)),
+            B::PileSize(pile) => return format!("the size of {}", self.pile(pile, &arguments[0])),
+            B::DrawChance(pile) => {
+                let (card, pile) = (self.operand(&arguments[0]), self.pile(pile, &arguments[1]));
+                return format!("the chance of drawing {card} from {pile}");
+            }
             B::Score => return owned("score"),
             B::GradeOf => return owned("grade"),
             B::PlayerOf => return owned("player"),

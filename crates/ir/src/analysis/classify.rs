@@ -32,6 +32,7 @@ impl FieldUse {
     /// By field.
     pub fn of(program: &Program) -> Vec<Self> {
         let mut fields = vec![Self::default(); program.fields.len()];
+        program.piles().for_each(|(pile, _)| fields[pile.index()].is_written = true);
         program.walk(&mut |node| {
             if let Node::Stmt(Stmt { act: Act::Set(slot, _), .. }) = node {
                 fields[slot.field.index()].is_written = true;
@@ -109,6 +110,7 @@ fn of_op(program: &Program, fields: &[FieldUse], op: &Op) -> (Effects, Option<Li
         Op::Random(_) => Effects::DRAWS_LOTS | Effects::FAILS,
         // Nobody sees a shuffle.
         Op::Shuffled(_) => Effects::DRAWS_LOTS | Effects::KEEPS_SECRETS,
+        Op::Cards(..) => CHANGES | Effects::DRAWS_LOTS | Effects::KEEPS_SECRETS,
         Op::Choose(_) => Effects::ASKS | Effects::FAILS,
         Op::Probe(..) => Effects::ASKS,
     };

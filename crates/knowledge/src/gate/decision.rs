@@ -61,7 +61,7 @@ impl<'a> KnownDecision<'a> {
 
     /// The unit that acts, or what the question is about.
     pub fn subject(&self) -> Option<(&'a Type, i64)> {
-        self.asked.subject()
+        self.asked.subject().filter(|&it| !is_veiled(self.asked, it, self.state.viewpoint))
     }
 
     fn is_own(&self) -> bool {
@@ -89,10 +89,13 @@ impl<'a> KnownDecision<'a> {
     pub fn option(&self, index: usize) -> Option<KnownOption<'a>> {
         let (asked, program) = (self.asked, &self.asked.rules.program);
         is_witnessed(asked, index, self.state.viewpoint).then_some(())?;
+        let is_told = |value: &(&Type, i64)| !is_veiled(asked, *value, self.state.viewpoint);
         let (order, is_quiet) = match asked.topic(index) {
             Topic::Pass => (Order::Pass, true),
             Topic::Action(id) => {
-                let picks = program[id].picks().map(|pick| pick.parameter.name.as_str());
+                let picks =
+                    program[id].picks().zip(asked.values(index)).filter(|it| is_told(&it.1));
+                let picks = picks.map(|(pick, _)| pick.parameter.name.as_str());
                 (
                     Order::Action(program.name(program[id].rule), picks.collect()),
                     program[id].is_quiet,
@@ -100,8 +103,25 @@ impl<'a> KnownDecision<'a> {
             }
             Topic::Answer(id) => (Order::Answer(&program[id].prompt), program[id].quiet),
         };
-        Some(KnownOption { order, values: asked.values(index).collect(), is_narrated: !is_quiet })
+        Some(KnownOption {
+            order,
+            values: asked.values(index).filter(is_told).collect(),
+            is_narrated: !is_quiet,
+        })
     }
+}
+
+/// Whether a value of an order is kept from a reader who sees the order. Only its own side knows
+/// which cards an order names; the others learn that from what is done with them.
+pub fn is_veiled(asked: Asked<'_>, (ty, value): (&Type, i64), viewpoint: Viewpoint) -> bool {
+    let is_card = |kind: &i64| asked.rules.program.card(*kind).is_some();
+    let names_cards = match ty.element() {
+        Some(element) => {
+            *element == Type::Kind && asked.context.options.lists.get(value).iter().any(is_card)
+        }
+        None => *ty == Type::Kind && is_card(&value),
+    };
+    names_cards && viewpoint.mask & (REFEREE | 1 << asked.question.side) == 0
 }
 
 /// Whether a reader would see this option being taken. Nobody else sees a pass, a secret

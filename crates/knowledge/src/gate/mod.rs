@@ -6,8 +6,10 @@
 
 mod decision;
 mod map;
+mod piles;
 mod state;
 
-pub use self::decision::{KnownDecision, KnownOption, Order, is_witnessed};
+pub use self::decision::{KnownDecision, KnownOption, Order, is_veiled, is_witnessed};
 pub use self::map::{KnownMap, KnownPlace};
+pub use self::piles::KnownPile;
 pub use self::state::{Appearance, KnownSide, KnownState, KnownUnit};

@@ -280,6 +280,7 @@ impl<'a> KnownState<'a> {
         let (rules, world, viewpoint) = (self.rules, self.world, self.viewpoint);
         let own = |mask: Mask| mask & (viewpoint.mask | REFEREE);
         copy.clone_from(world);
+        copy.piles.turn_down(&rules.layout.piles, viewpoint.mask);
         for (id, unit) in world.units.iter().enumerate() {
             let copied = &mut copy.units[id];
             copied.set_visibility(unit.visibility);

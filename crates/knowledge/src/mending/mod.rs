@@ -4,6 +4,7 @@
 //! taken from among those in hiding, and a value that is shown changes places with one that is not.
 //! Only the picture comes from the true game.
 
+pub mod cards;
 mod clue;
 mod planting;
 mod units;
@@ -49,6 +50,7 @@ impl Mender<'_> {
         self.mend_setting(picture);
         let cast = units::mend(&mut self, &picture.units);
         values::mend(&mut self, picture, &cast);
+        self.mend_piles(picture);
         self.mend_scores(picture);
         self.mends
     }
@@ -85,6 +87,15 @@ impl Mender<'_> {
                 *knowers = if is_known { *knowers | mask } else { *knowers & !mask };
                 mends.count += 1;
             }
+        }
+    }
+
+    fn mend_piles(&mut self, picture: &Picture) {
+        let mask = self.seen().viewpoint.mask;
+        let World { piles, sight, .. } = &mut *self.world;
+        if piles.seen_by(sight, mask) != picture.piles {
+            piles.deal((&self.rules.layout.piles, sight, mask), &picture.piles, &[], self.stream);
+            self.mends.count += 1;
         }
     }
 

@@ -13,7 +13,7 @@ use crate::state::{Chance, Context, Lists, Pending};
 
 /// The outcome that has been given, or else one from luck.
 #[inline(always)]
-fn outcome(
+pub(super) fn outcome(
     context: &mut Context,
     luck: &mut Luck<'_>,
     chance: Chance,

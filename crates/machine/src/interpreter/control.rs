@@ -5,6 +5,7 @@ use scn_bytecode::instr::{ASK_AGAIN, Control, Pc, Reg, SINK};
 use scn_bytecode::sides::Manner;
 use scn_ir::*;
 
+use crate::interpreter::cards;
 use crate::interpreter::chance;
 use crate::interpreter::deciding;
 use crate::interpreter::env::Env;
@@ -95,6 +96,10 @@ pub fn run_control(
             Flow::of_answer(chance::draw(env, log, luck, r[list], ty)?)
         }
         Control::Stir { cursor } => Flow::of_answer(chance::stir(env, luck, &mut r[cursor])?),
+        Control::Cards { act, args } => {
+            let act = env.rules.code.card_acts[act as usize];
+            Flow::of_answer(cards::transfer(env, log, luck, act, r.row(args, 3))?)
+        }
 
         Control::BeginRound => begin_round(env, log),
         Control::EndRound if env.context.rounds == 1 && !env.context.is_script => {

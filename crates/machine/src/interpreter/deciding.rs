@@ -145,7 +145,8 @@ fn fetch_picks(
     Ok(())
 }
 
-/// Gives nothing if it must wait. A question with one answer is not asked.
+/// Gives nothing if it must wait. A question with one answer is not asked, unless that is a card:
+/// the others would learn that the hand has only copies of it.
 pub fn ask(
     env: &mut Env<'_>,
     log: &mut Log<'_>,
@@ -160,11 +161,14 @@ pub fn ask(
             let Context { options, lists, .. } = &mut *env.context;
             options.clear();
             options.push_each(Topic::Answer(id), lists.get(answers));
+            let program = &env.rules.program;
+            let is_of_cards = program[id].answer == Type::Kind
+                && lists.first(answers).is_some_and(|kind| program.card(kind).is_some());
             match options.entries.len() {
                 0 => {
                     return Err(no_answer(env.rules, question.side));
                 }
-                1 => env.spend_on_line().map(|()| Some(0))?,
+                1 if !is_of_cards => env.spend_on_line().map(|()| Some(0))?,
                 _ => put(env, log, luck, question)?,
             }
         }

@@ -5,6 +5,7 @@
 
 mod answers;
 mod caches;
+mod cards;
 mod chance;
 mod changes;
 mod control;

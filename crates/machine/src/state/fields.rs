@@ -38,6 +38,9 @@ impl World {
         owner: i64,
     ) -> Result<bool, Fault> {
         let (field, cell) = (&rules.layout.fields[id.index()], self.cell(rules, id, owner)?);
+        if field.is_pile {
+            return Ok(self.piles.stacks[self.pile(rules, id, owner)?].is_all_seen(viewpoint.mask));
+        }
         if field
             .secret_rules
             .is_some_and(|secret| self.knowers[secret.index()] & viewpoint.mask == 0)

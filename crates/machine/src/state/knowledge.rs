@@ -47,6 +47,7 @@ impl World {
         for (side, &seat) in self.players.iter().enumerate() {
             self.sight[usize::from(seat)] |= 1 << side;
         }
+        self.piles.look_again(&self.sight);
         for index in 0..self.numberings[0].roster.len() {
             self.update_numberings(self.numberings[0].roster[index]);
         }

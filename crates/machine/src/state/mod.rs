@@ -16,12 +16,14 @@ macro_rules! clone_in_place {
 }
 
 mod asked;
+mod cards;
 mod fields;
 mod knowledge;
 mod lists;
 mod naming;
 mod observer;
 mod options;
+mod piles;
 mod registers;
 mod rounds;
 mod store;
@@ -32,6 +34,7 @@ mod units;
 mod world;
 
 pub use asked::Asked;
+pub use cards::{Card, Guess, Piles, SeenPiles, Stack, Tally};
 pub use lists::{Lists, MAX_ITEMS};
 pub use naming::{Namer, with_values};
 pub use observer::{CLEAR_OF_LINE, FAR, Observer, Outline};

@@ -101,6 +101,16 @@ impl<'a> Namer<'a> {
         join_and(sides.map(|side| &self.rules.program[side].title))
     }
 
+    /// Such as "Red's hand" or "the deck".
+    pub fn pile(&self, index: usize) -> String {
+        let (program, placed) = (&self.rules.program, &self.rules.layout.piles[index]);
+        let title = program[placed.field].pile.as_ref().map_or("", |pile| &pile.title);
+        match placed.side {
+            Some(side) => format!("{}'s {title}", program[side].title),
+            None => format!("the {title}"),
+        }
+    }
+
     /// Such as "Red's gold".
     pub fn field_name(&self, id: FieldId, owner: i64) -> String {
         let field = &self.rules.program[id];

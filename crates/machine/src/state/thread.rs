@@ -158,9 +158,22 @@ pub struct Question {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Chance {
-    Die { pool: u32 },
-    Draw { list: i64, ty: u32 },
-    Shuffle { count: u32 },
+    Die {
+        pool: u32,
+    },
+    Draw {
+        list: i64,
+        ty: u32,
+    },
+    Shuffle {
+        count: u32,
+    },
+    /// One of the top cards of a pile, which these sides will see.
+    Card {
+        pile: u32,
+        outcomes: u32,
+        seers: u32,
+    },
 }
 
 impl Context {

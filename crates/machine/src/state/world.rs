@@ -11,6 +11,7 @@ use scn_bytecode::fault::{Fault, nothing_there, overflow};
 use scn_bytecode::sides::{Mask, REFEREE, mask_of};
 use scn_bytecode::{Board, Rules};
 
+use super::cards::Piles;
 use super::store::Store;
 use super::unit::Unit;
 
@@ -22,6 +23,7 @@ pub struct World {
     pub in_setup: bool,
     pub decisions: u32,
     pub store: Store,
+    pub piles: Piles,
     /// Every unit that there has been. A removed one keeps its place here.
     pub units: Vec<Unit>,
     /// By cell: the start of the chain of units there.
@@ -64,6 +66,7 @@ clone_in_place!(World {
     in_setup,
     decisions,
     store,
+    piles,
     units,
     occupants,
     crowds,
@@ -142,6 +145,7 @@ impl World {
             phase: NONE,
             map: NONE,
             store: Store::sized(layout.units.base),
+            piles: Piles::new(&layout.piles, program.sides.len()),
             numberings: vec![Numbering::default(); numberings],
             players: rules.first_players.clone(),
             knowers: program

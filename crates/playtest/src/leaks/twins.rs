@@ -95,7 +95,11 @@ impl<'a> Twins<'a> {
                 self.real.game.advance(index)?;
                 continue;
             }
-            let same_step = self.catch_up(look, &mut unseen, stream)?;
+            let truth = index.and_then(|index| self.real.game.appearance(Reader::Referee, index));
+            let same_step = self.catch_up([look, truth], &mut unseen, stream)?;
+            let [real, twin] =
+                [&self.real, &self.twin].map(|it| it.game.journal().cards_shown(self.seat));
+            was_told |= real.iter().zip(twin).any(|(real, twin)| real.card != twin.card);
             was_told |= self.real.game.take_disclosure(reader);
             was_told |= self.twin.game.take_disclosure(reader);
             let is_own = [&self.real, &self.twin].iter().all(
@@ -147,10 +151,10 @@ impl<'a> Twins<'a> {
     }
 
     /// Takes the twin through unseen steps, the same ones as the real game where it can, until it
-    /// can take a step with this look.
+    /// can take a step with this look. Of several, it takes one that the referee would find alike.
     fn catch_up(
         &mut self,
-        look: Option<u64>,
+        [look, truth]: [Option<u64>; 2],
         unseen: &mut Vec<Option<u64>>,
         stream: &mut Stream,
     ) -> Result<Option<usize>, Fault> {
@@ -158,13 +162,14 @@ impl<'a> Twins<'a> {
         loop {
             self.twin.note_wait(self.seat);
             let twin = &mut self.twin.game;
-            let mut all = 0..twin.step().branches();
+            let all = 0..twin.step().branches();
             let hidden: Vec<usize> =
                 all.clone().filter(|&index| twin.appearance(reader, index).is_none()).collect();
             let as_real = (hidden.iter())
                 .find(|&&index| unseen.first() == Some(&twin.appearance(Reader::Referee, index)));
-            let visible =
-                all.find(|&index| look.is_some() && twin.appearance(reader, index) == look);
+            let visible = (all
+                .filter(|&index| look.is_some() && twin.appearance(reader, index) == look))
+            .min_by_key(|&index| twin.appearance(Reader::Referee, index) != truth);
             let next = match (as_real, visible) {
                 (Some(&index), _) => index,
                 (None, None) if !hidden.is_empty() => hidden[stream.below(hidden.len())],

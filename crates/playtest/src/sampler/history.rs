@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scn_engine::mending::Mention;
+use scn_engine::mending::{Mention, cards};
 use scn_engine::{Moment, Observations, State, Stream};
 
 use super::explain::{Account, explain};
@@ -152,7 +152,12 @@ impl History {
             is_there = wanted.moment.admits(Moment::of(&walker.game, reader));
         }
         let (mut likelihood, mut option) = (stop.trail.likelihood - libm::log(tries as f64), None);
-        let ways = seen.filter(|_| is_there).map(|seen| seen.taken.find(&mut walker.game, reader));
+        let ways = seen.filter(|_| is_there).map(|seen| {
+            let expected = walker.deal_ahead(observed, stop.goal + 1, 0, stream);
+            let mut ways = seen.taken.find(&mut walker.game, reader);
+            cards::keep_likeliest(&walker.game, &expected, &mut ways);
+            ways
+        });
         state.clone_from(walker.game.state());
         if let Some(ways) = ways.filter(|ways| !ways.is_empty()) {
             let chances = walker.priors.chances(&mut walker.game, self.plans, stream);

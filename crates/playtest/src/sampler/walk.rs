@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use scn_engine::mending::{Mender, Mends, Mention, Surplus};
+use scn_engine::mending::{Mender, Mends, Mention, Surplus, cards};
 use scn_engine::*;
 use scn_ir::{SideId, Topic};
 
@@ -116,6 +116,33 @@ impl Walker {
         }
     }
 
+    /// Puts in place the cards that the seat saw when it had witnessed so many steps, but for the
+    /// first few, which this game has shown already. Gives those that the waiting step may name.
+    pub fn deal_ahead(
+        &mut self,
+        observed: &Observations<'_>,
+        step: usize,
+        shown: usize,
+        stream: &mut Stream,
+    ) -> Vec<ShownCard> {
+        let later = &observed.cards[observed.cards.partition_point(|it| it.step < step)..];
+        let later = &later[shown.min(later.partition_point(|it| it.step == step))..];
+        if later.is_empty() {
+            return Vec::new();
+        }
+        let expected = cards::expected(&self.game, self.reader(), later, step);
+        if let Some(world) = cards::dealt_for(&self.game, self.reader(), &expected, stream) {
+            let (before, decider) = (self.game.state().clone(), self.game.waiting().next());
+            self.work += STOPPING + world.piles.count() as u64;
+            // With other cards, an offer can break a rule that the true one did not.
+            if self.game.replace_world(world).is_err() {
+                self.game.set_state(&before);
+            }
+            self.attend(decider.map(|(_, side)| side));
+        }
+        expected
+    }
+
     /// Guesses unseen steps, and gives the place on the way that looks most like the observation.
     pub fn walk(&mut self, outset: &Outset, observed: &Observations<'_>) -> Stop {
         let (wanted, reader) = (observed.situation(outset.goal), self.reader());
@@ -128,6 +155,7 @@ impl Walker {
             self.attend(wanted.moment.decider);
             let mut is_right = false;
             if wanted.moment.admits(Moment::of(&self.game, reader)) {
+                self.deal_ahead(observed, outset.goal + 1, 0, &mut stream);
                 let stop = self.stop(outset, outset.goal, observed, &trail);
                 is_right = stop.is_exact();
                 if is_right || best.as_ref().is_none_or(|best| stop.rank() < best.rank()) {
@@ -143,7 +171,9 @@ impl Walker {
                 }
                 _ => true,
             };
-            if !goes_on || self.step_unseen(outset, is_right, &mut trail, &mut stream).is_none() {
+            if !goes_on
+                || self.step_unseen(outset, observed, is_right, &mut trail, &mut stream).is_none()
+            {
                 break;
             }
         }
@@ -179,7 +209,7 @@ impl Walker {
                 least = extra + goal - outset.goal;
                 best = Some((self.game.state().clone(), goal, trail.clone()));
             }
-            if self.step_unseen(outset, false, &mut trail, &mut stream).is_some() {
+            if self.step_unseen(outset, observed, false, &mut trail, &mut stream).is_some() {
                 continue;
             }
             extra += 1;
@@ -284,6 +314,7 @@ impl Walker {
     fn step_unseen(
         &mut self,
         outset: &Outset,
+        observed: &Observations<'_>,
         without_pass: bool,
         trail: &mut Trail,
         stream: &mut Stream,
@@ -292,8 +323,12 @@ impl Walker {
         let other = self.game.waiting().find(|&(seat, _)| seat != self.seat);
         self.attend(other.filter(|_| !without_pass).map(|(_, side)| side));
         self.unseen_ways(without_pass).first()?;
+        let shown = self.game.journal().cards_shown(self.seat).len();
+        let expected = self.deal_ahead(observed, outset.goal, shown, stream);
         let chances = self.priors.chances(&mut self.game, outset.plans, stream);
-        let ways = self.unseen_ways(without_pass);
+        let mut ways = self.unseen_ways(without_pass);
+        cards::keep_likeliest(&self.game, &expected, &mut ways);
+        ways.first()?;
         let guess = guess(&self.game, self.reader(), &ways, &chances, &mut trail.leads, stream);
         trail.likelihood += libm::log(guess.weight);
         if ways.len() > 1 {

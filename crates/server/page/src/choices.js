@@ -4,6 +4,7 @@ import { placeOf, placeTitle, spotOf, unitOf } from "./board.js";
 import { bringIntoView } from "./camera.js";
 import { kindOf, kindStats, sideEmblem, unitEmblem, unitStats } from "./cards.js";
 import { button, h } from "./dom.js";
+import { cardValues, faceOf } from "./faces.js";
 import { hover } from "./pointer.js";
 import { capital, counted, firstSentence, same } from "./words.js";
 
@@ -58,6 +59,9 @@ function face(type, { label, value }, isOnMap) {
     type === "unit" && unitOf(value),
     type === "place" && placeOf(value),
   ];
+  const card = type === "kind" && faceOf(value);
+  if (card)
+    return ["choice.wide", [h("b", {}, words), h("small", {}, card.text), cardValues(card)]];
   if (kind)
     return [
       "choice.wide",

@@ -36,7 +36,7 @@ const KEYS = [
 const isNewGame = watcher();
 
 /** @param {string} closing @param {import("./dom.js").Child[]} content */
-function open(closing, ...content) {
+export function openDialog(closing, ...content) {
   const dialog = /** @type {HTMLDialogElement} */ (part("dialog"));
   fill(
     dialog,
@@ -53,7 +53,7 @@ function open(closing, ...content) {
 export function openHelp() {
   const list = (/** @type {string[][]} */ entries) =>
     entries.map(([term, words]) => [h("dt", {}, term), h("dd", {}, words)]);
-  open(
+  openDialog(
     "Close",
     h("h2", { id: "dialog-title" }, "How to play"),
     h("dl.help", {}, list(CONTROLS)),
@@ -73,7 +73,7 @@ export function paintBriefing() {
   )
     return;
   sessionStorage.setItem(LINK, briefing);
-  open(
+  openDialog(
     "Take your seat",
     h("p.eyebrow", {}, `You are ${seatTitle(game.seat)}`),
     h("h2", { id: "dialog-title" }, game.rulebook.title),

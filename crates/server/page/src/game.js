@@ -8,6 +8,7 @@ import { listenToKeys } from "./keys.js";
 import { paintLog, paintNews } from "./log.js";
 import { paintMarks } from "./marks.js";
 import { paintOrders } from "./orders.js";
+import { paintPiles } from "./piles.js";
 import { listenToPointer } from "./pointer.js";
 import { paintReplay } from "./replay.js";
 import { paintStage } from "./stage.js";
@@ -22,6 +23,7 @@ paintWith(
   paintBoard,
   paintMarks,
   paintOrders,
+  paintPiles,
   paintTabs,
   paintLog,
   paintNews,

@@ -36,7 +36,7 @@ export function forecast(preview) {
         h("p", {}, h("b", {}, `Odds of the first roll (${roll.name}). `), firstSentence(roll.doc)),
         roll.secrets &&
           h("p", {}, `They rest on what you do not know: ${roll.secrets.join(", ")}.`),
-        isSpread(roll) ? columns(roll) : rows(roll),
+        isSpread(roll) ? columns(roll) : chanceRows(roll),
       ),
   ];
 }
@@ -48,8 +48,8 @@ function isSpread({ outcomes }) {
   return outcomes.length > 4 && outcomes.every(({ value }) => Number.isFinite(Number(value)));
 }
 
-/** @param {Roll} roll */
-function rows({ outcomes }) {
+/** @param {Pick<Roll, "outcomes">} roll */
+export function chanceRows({ outcomes }) {
   return outcomes.map(({ value, p, percent }) =>
     h(
       "div.chance",

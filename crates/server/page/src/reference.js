@@ -4,6 +4,7 @@ import { tokenOf } from "./board.js";
 import { bringIntoView } from "./camera.js";
 import { kindStats, sideEmblem, stats, unitEmblem } from "./cards.js";
 import { button, drawn, h, s } from "./dom.js";
+import { cardValues } from "./faces.js";
 import { change, contenders, game, isMine, redraw, shown, titleOf } from "./state.js";
 import { capital, counted, grouped, paragraphs, spaced } from "./words.js";
 
@@ -136,6 +137,20 @@ export function rules() {
         h("dt", {}, capital(kind.title)),
         h("dd", {}, kindStats(kind), paragraphs(kind.doc)),
       ]),
+    ),
+  );
+  const faces = game.rulebook.cards ?? [];
+  chapters.splice(
+    3,
+    0,
+    chapter(
+      faces.every((face) => face.is_chit) ? "Chits" : "Cards",
+      faces
+        .filter(({ title, text }) => isSought({ name: title, doc: text }))
+        .map((face) => [
+          h("dt", {}, capital(face.title), face.copies > 1 && ` ×${face.copies}`),
+          h("dd", {}, cardValues(face), paragraphs(face.text)),
+        ]),
     ),
   );
   const oninput = (/** @type {any} */ event) => {

@@ -50,6 +50,7 @@ pub enum DeclarationKind {
     Sides(Sides),
     Kind(Kind),
     Variable(Field),
+    Pile(super::Pile),
     Track(Track),
     Function(Function),
     RandomEvent(RandomEvent),
@@ -154,6 +155,8 @@ pub enum KindClass {
     Trait,
     Record,
     Terrain,
+    Card,
+    Chit,
 }
 
 #[derive(Clone, Debug)]

@@ -35,6 +35,7 @@ pub enum ExprKind {
     Select(Box<Selection>),
     Choose(Box<Choose>),
     Create(Box<Create>),
+    Draw(Box<super::Transfer>),
     /// `as Side: value`
     Viewed(Box<Expr>, Box<Expr>),
     /// Stands for something already reported.

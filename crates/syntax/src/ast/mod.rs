@@ -1,5 +1,6 @@
 //! The typed syntax tree. It holds what was written, with spans; nothing is resolved.
 
+mod cards;
 mod declaration;
 mod expression;
 mod map;
@@ -8,6 +9,7 @@ mod member;
 mod schedule;
 mod statement;
 
+pub use cards::*;
 pub use declaration::*;
 pub use expression::*;
 pub use map::*;

@@ -52,6 +52,7 @@ pub enum StmtKind {
         body: Block,
     },
     Quietly(Block),
+    Transfer(super::Transfer),
     PickFrom {
         name: Name,
         from: Expr,

@@ -59,6 +59,7 @@ impl Builder {
             Rule::team => D::Team { name: parts.name(), sides: self.declarations(parts) },
             Rule::sides => D::Sides(self.sides(parts)),
             Rule::kind => D::Kind(self.kind(parts, keyword, unique)),
+            Rule::pile => D::Pile(super::cards::pile(self, node)?),
             Rule::variable => D::Variable(self.field(parts, doc.to_owned())?),
             Rule::track => D::Track(self.track(parts)),
             Rule::function | Rule::table => D::Function(self.function(parts, keyword)),
@@ -128,6 +129,8 @@ impl Builder {
             class: match keyword {
                 Rule::k_trait => KindClass::Trait,
                 Rule::k_record => KindClass::Record,
+                Rule::k_card => KindClass::Card,
+                Rule::k_chit => KindClass::Chit,
                 Rule::k_terrain => KindClass::Terrain,
                 _ => KindClass::Unit,
             },

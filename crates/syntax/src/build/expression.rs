@@ -59,6 +59,10 @@ impl Builder {
             Rule::value | Rule::term => self.value(node),
             Rule::query => self.query(node),
             Rule::mapped => self.mapped(node),
+            Rule::drawing => {
+                let draw = Box::new(super::cards::transfer(self, node));
+                Expr { kind: ExprKind::Draw(draw), span: node.span() }
+            }
             _ => self.expr(&mut Parts::of(node)),
         }
     }

@@ -1,5 +1,6 @@
 //! From the lossless tree to the typed one.
 
+mod cards;
 mod declaration;
 mod expression;
 mod map;

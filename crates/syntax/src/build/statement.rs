@@ -24,6 +24,7 @@ impl Builder {
         }
         let keyword = parts.next().map(|keyword| keyword.rule());
         match (rule, keyword) {
+            (Rule::transfer, _) => StmtKind::Transfer(super::cards::transfer(self, node)),
             (Rule::binding, _) => StmtKind::Let {
                 name: parts.name(),
                 ty: parts.annotation(),

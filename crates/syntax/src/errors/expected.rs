@@ -25,6 +25,13 @@ const DECLARATION_WORDS: &[&str] = &[
     "trait",
     "record",
     "terrain",
+    "card",
+    "chit",
+    "deck",
+    "bag",
+    "hand",
+    "discards",
+    "pile",
     "var",
     "track",
     "define",
@@ -58,7 +65,7 @@ const DECLARATION_WORDS: &[&str] = &[
 const STATEMENT_WORDS: &[&str] = &[
     "let", "if", "for", "repeat", "while", "after", "secretly", "quietly", "pick", "requires",
     "say", "raise", "cancel", "remove", "move", "reveal", "hide", "mask", "shuffle", "award",
-    "end", "play", "return", "dice", "expect", "create",
+    "end", "play", "return", "dice", "expect", "create", "draw", "discard", "put",
 ];
 
 pub fn explain(failure: &Failure<'_>) -> Diagnostic {
@@ -151,6 +158,9 @@ fn phrasing(failure: &Failure<'_>, found: &str) -> Option<&'static str> {
         }
         (["sight"], _) => "name the terrain first, as in `sight(place) blocked when ...`",
         ([.., "secretly"], _) => "`secretly` takes a block, as in `secretly { if d6 > 3 { ... } }`",
+        (["draw" | "deal", ..], _) if is_word || found.is_empty() => {
+            "say from which pile, as in `draw 2 from deck to actor.hand`"
+        }
         (["play"], "\"") => "`play` takes the name of a phase; a random event runs in `play turn`",
         ([.., dice], _) if failure.wants(Rule::faces) && dice.ends_with(['d', 'D']) => {
             "the number of faces goes straight after the `d`, as in `2d6`"

@@ -171,6 +171,11 @@ impl<'a> Emitter<'a> {
                 self.asm.emit_into(dst, Instr::Create { kind, side, at });
                 self.announce(Happening::Created.id(), [dst]);
             }
+            Op::Cards(act, values) => {
+                let (args, act) =
+                    (self.arguments(values.iter()), intern(&mut self.asm.code.card_acts, act));
+                self.asm.emit_into(dst, Control::Cards { act, args });
+            }
             Op::Probe(probe, arguments) => {
                 let args = self.arguments(arguments);
                 self.request(TestRequest::Probe(*probe), args, dst);
@@ -430,7 +435,7 @@ impl<'a> Emitter<'a> {
 /// Whether one of an expression's own operands is a list.
 fn uses_lists(expr: &Expr) -> bool {
     match &expr.op {
-        Op::Reduce(..) | Op::Contains(_) | Op::Random(_) | Op::Choose(_) => true,
+        Op::Reduce(..) | Op::Contains(_) | Op::Random(_) | Op::Choose(_) | Op::Cards(..) => true,
         Op::Otherwise(pair) => matches!(pair[0].op, Op::Reduce(..)),
         Op::Compare(_, pair) => pair[0].ty.is_list(),
         Op::Call(_, values) | Op::Builtin(_, values) => {

@@ -97,7 +97,7 @@ pub fn first_picks(out: &mut Emitter<'_>, id: ActionId) {
     let Some(pick) = first_pick(&out.program[id]) else { return };
     out.numbered_parameters(2);
     (out.asm.span, out.scope.returns_list) = (out.program[out.program[id].rule].span, true);
-    if pick.valid.is_some() {
+    if pick.valid.is_some() || reads_unseen_cards(out, &pick.candidates) {
         out.asm.emit(Control::OpenPick);
     }
     let mark = out.asm.compute(Instr::BeginList);
@@ -170,6 +170,16 @@ fn jump_unless_among<'a>(out: &mut Emitter<'a>, item: Reg, list: &'a Expr, to: P
     out.asm.jump_on(Read::Contains { item, list }, false, to);
 }
 
+/// A side is asked whatever cards it holds, or the pause would tell the others.
+fn reads_unseen_cards(out: &Emitter<'_>, expr: &Expr) -> bool {
+    let is_unseen = |(link, _): (Link, _)| {
+        let Link::Reads(field) = link else { return false };
+        out.program[field].pile.as_ref().is_some_and(|pile| pile.face != PileFace::Up)
+    };
+    !out.program.cards.is_empty()
+        && out.rules.analysis.links_of(out.program, expr).into_iter().any(is_unseen)
+}
+
 /// Each pick is a loop around the clauses after it. `refused` goes on to the next candidate.
 /// `proposed` is a pick, and a list to take the place of its suggestions.
 fn offer_clauses<'a>(
@@ -180,6 +190,12 @@ fn offer_clauses<'a>(
     refused: Pc,
 ) {
     for (index, clause) in clauses.iter().enumerate() {
+        let (Clause::Let(_, read)
+        | Clause::Requires { condition: read, .. }
+        | Clause::Pick(Pick { candidates: read, .. })) = clause;
+        if reads_unseen_cards(out, read) {
+            out.asm.emit(Control::OpenPick);
+        }
         match clause {
             Clause::Let(local, value) => out.bind(*local, value),
             Clause::Requires { condition, .. } => out.branch(condition, false, refused),

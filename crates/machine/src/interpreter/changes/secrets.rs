@@ -5,6 +5,7 @@ use scn_bytecode::sides::{EVERYONE, Mask, bit};
 use scn_ir::*;
 
 use crate::events::Event;
+use crate::interpreter::cards;
 use crate::interpreter::env::Env;
 use crate::interpreter::log::Log;
 use crate::interpreter::queries::table::{is_covered, room_for};
@@ -86,6 +87,9 @@ pub fn reveal_field(
     owner: i64,
     to: Mask,
 ) -> Result<(), Fault> {
+    if env.rules.layout.fields[field.index()].is_pile {
+        return cards::reveal(env, log, env.world.pile(env.rules, field, owner)?, None, to);
+    }
     let knowers = knowledge(env, field, owner)?;
     let newly = to & !(*knowers as Mask);
     *knowers |= i64::from(to);
@@ -100,6 +104,11 @@ pub fn reveal_field(
 
 pub fn hide_field(env: &mut Env<'_>, id: FieldId, owner: i64) -> Result<(), Fault> {
     let field = &env.rules.layout.fields[id.index()];
+    if field.is_pile {
+        let pile = env.world.pile(env.rules, id, owner)?;
+        env.world.piles.stacks[pile].cards.iter_mut().for_each(|card| card.shown = 0);
+        return Ok(());
+    }
     let insiders = match field.owner {
         Owner::Side => bit(owner),
         Owner::Unit => bit(env.world.unit(owner)?.side.into()),

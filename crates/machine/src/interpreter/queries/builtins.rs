@@ -55,6 +55,17 @@ pub fn call_builtin(
         Builtin::IsMasked => unit_is(|unit| unit.visibility == Visibility::Masked).into(),
         Builtin::IsHidden => unit_is(|unit| unit.visibility == Visibility::Hidden).into(),
         Builtin::IsKnown => world.can_name(viewpoint, a).into(),
+        Builtin::PileSize(pile) => {
+            world.piles.stacks[world.pile(rules, pile, a)?].cards.len() as i64
+        }
+        Builtin::DrawChance(pile) => {
+            let odds = world.draw_odds(rules, viewpoint, world.pile(rules, pile, b)?).into_iter();
+            let mut fitting = odds.filter(|(card, _)| rules.program.is_a(*card, KindId(a as u32)));
+            fitting
+                .try_fold(Fraction::ZERO, |sum, it| sum.checked_add(it.1))
+                .ok_or_else(overflow)?
+                .pack()
+        }
         Builtin::Item => {
             let item = lists.get(a).get((b as usize).wrapping_sub(1));
             *item.ok_or_else(|| nothing_there(&format!("item {b} of the list")))?

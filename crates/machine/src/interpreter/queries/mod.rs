@@ -143,6 +143,9 @@ fn read_field(env: &mut Env<'_>, id: FieldId, owner: i64) -> Result<i64, Fault> 
             NONE
         });
     }
+    if field.is_pile {
+        return lists.add(world.read_pile(rules, *viewpoint, world.pile(rules, id, owner)?));
+    }
     if field.owner != Owner::Doctrine {
         return match field.is_list {
             true => {

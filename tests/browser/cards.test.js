@@ -1,0 +1,45 @@
+// A hand of cards, and the piles beside it.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { DESK, launch, PHONE, serve } from "./harness.js";
+import { idle, logText, press, sit } from "./player.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+const held = (page) => page.locator(".held .playing-card");
+const sizeOf = (page, pile) => page.locator(`[data-pile="${pile}"] > b`).textContent();
+
+for (const [name, device] of Object.entries({ desk: DESK, phone: PHONE })) {
+  test(`two clicks on a card play it, and only then does the enemy see it (${name})`, async (t) => {
+    const { seats } = await serve(t, "command-cards", "--seed", "1");
+    const king = await sit(t, browser, seats.King, device);
+    const enemy = await sit(t, browser, seats.Parliament, device);
+    assert.equal(await held(king).count(), 4);
+    assert.equal(await sizeOf(enemy, "King.hand"), "4");
+    assert.match(await logText(enemy), /King draws 4 cards/);
+
+    const card = held(king).first();
+    const title = await card.locator(".title").textContent();
+    await card.click();
+    await idle(king);
+    assert.equal(await card.getAttribute("aria-pressed"), "true");
+    assert.equal(await sizeOf(king, "discards"), "0");
+    await card.click();
+    await enemy.locator('[data-pile="discards"]', { hasText: title }).waitFor();
+    assert((await logText(enemy)).includes(`King plays ${title}`));
+  });
+}
+
+test("a deck gives the odds of a draw, by the cards that this player has not seen", async (t) => {
+  const { seats } = await serve(t, "command-cards", "--seed", "1");
+  const page = await sit(t, browser, seats.King);
+  await press(page, "Deck: 19 cards");
+  const chances = await page
+    .locator("#dialog .chance")
+    .evaluateAll((rows) => rows.map((row) => row.title));
+  // Of 27 cards he holds 4.
+  assert(chances.length > 5 && chances.every((chance) => chance.endsWith("/23")), `${chances}`);
+  assert.equal(await page.locator("#dialog .playing-card").count(), 0);
+});
