@@ -164,6 +164,10 @@ impl Scope {
                 "a condition",
                 "conditions are checked many times and must give the same answer each time; do this in the rule's body",
             ),
+            Purpose::Constant if refused == Effects::THROWS_DICE => (
+                "a starting value",
+                "for dice to throw later, make its type `dice`; or throw them once, in `setup`",
+            ),
             Purpose::Constant => {
                 ("a starting value", "it is settled before the game starts; do this in `setup`")
             }

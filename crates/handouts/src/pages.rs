@@ -8,7 +8,8 @@ use crate::layout::{document, masthead, paragraphs, section, table};
 use crate::maps::PrintedMap;
 use crate::seats::{Recipient, recipients};
 use crate::sections::{
-    cards, deck, details, dice, play, records, secrets, setting, special, tabulated, victory,
+    cards, deck, details, dice, play, profiles, records, secrets, setting, special, tabulated,
+    victory,
 };
 use crate::sheet::Sheet;
 use crate::survey::Survey;
@@ -157,6 +158,7 @@ fn chapters(sheet: Sheet<'_>) -> Markup {
         (special::rules(sheet))
         (special::additions(sheet))
         (section("Reading the unit cards", cards::meanings(sheet, Owner::Unit)))
+        (profiles::tables(sheet))
         (setting::terrain(sheet))
         (dice::tables(sheet))
         (victory::victory(sheet))

@@ -117,6 +117,11 @@ impl Program {
         self.cards.iter().find(|card| i64::from(card.kind.0) == kind)
     }
 
+    /// Whether it is a record that is read as a profile, as a weapon is and a card is not.
+    pub fn is_profile(&self, kind: KindId) -> bool {
+        self[kind].class == KindClass::Record && self.card(kind.0.into()).is_none()
+    }
+
     pub fn piles(&self) -> impl Iterator<Item = (FieldId, &Pile)> {
         (0..).map(FieldId).zip(&self.fields).filter_map(|(id, it)| Some((id, it.pile.as_ref()?)))
     }

@@ -153,7 +153,7 @@ fn thrown(
     let count = if throw.count == 1 { String::new() } else { throw.count.to_string() };
     let (threshold, result) = match pool.successes {
         // Stored games have digests of their logs.
-        Some(_) if edition == Edition::FIRST => (threshold.to_string(), successes),
+        Some(_) if edition < Edition::CONCISE_LOG => (threshold.to_string(), successes),
         Some(_) => (pool.die.show(threshold), successes),
         None if faces.len() == 1 => Default::default(),
         None => (String::new(), format!(" = {total}")),

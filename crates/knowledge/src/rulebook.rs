@@ -25,12 +25,16 @@ pub struct Rulebook {
     pub cards: Vec<CardFace>,
 }
 
-/// A kind of unit, with the values that one starts with.
+/// A kind of unit or a record, with the values that one starts with.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct KindCard {
     pub name: String,
     pub title: String,
     pub look: Option<String>,
+    /// For a record, the first that it inherits from, such as `Weapon`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub family: Option<String>,
     pub doc: String,
     pub fields: Fields<String, Value>,
 }
@@ -66,7 +70,8 @@ impl Rulebook {
         let has_card = |&id: &KindId| {
             let kind = &program[id];
             // What starts out of sight may be meant as a surprise.
-            kind.class == KindClass::Unit
+            let is_heir = kind.lineage.len() > 1 && program.is_profile(id);
+            (kind.class == KindClass::Unit || is_heir)
                 && program.knows(kind.rule)
                 && (!kind.starts_hidden || state.is_referee() || state.has_met(id))
         };
@@ -113,6 +118,8 @@ fn card(state: &KnownState<'_>, program: &KnownProgram, kind: &Kind) -> KindCard
         name: program.name(kind.rule).to_owned(),
         title: kind.title.clone(),
         look: kind.look.clone(),
+        family: (kind.lineage.first().filter(|_| kind.class == KindClass::Record))
+            .map(|&family| program.name(program[family].rule).to_owned()),
         doc: program[kind.rule].doc.clone(),
         fields: kind.values.iter().filter_map(entry).collect(),
     }

@@ -45,8 +45,22 @@ pub struct StandingPass {
 pub struct DieWanted {
     pub name: String,
     pub faces: Vec<i64>,
+    /// What is on each face, if that is not a number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub symbols: Option<Vec<String>>,
     /// The named roll that it is for.
     pub roll: Option<String>,
+}
+
+impl DieWanted {
+    /// The face that a person means by a number, or by a symbol's name.
+    pub fn face_typed(&self, typed: &str) -> Option<i64> {
+        let Some(symbols) = &self.symbols else { return typed.parse().ok() };
+        let typed = typed.replace('_', " ").to_lowercase();
+        let position = symbols.iter().position(|symbol| symbol.to_lowercase() == typed)?;
+        self.faces.get(position).copied()
+    }
 }
 
 /// It leaves out the seed.
@@ -124,6 +138,12 @@ impl Umpire {
     fn die_wanted(&self) -> Option<DieWanted> {
         let (die, roll) = self.game.waiting_die().filter(|_| !self.is_over())?;
         let roll = roll.map(|name| name.replace('_', " "));
-        Some(DieWanted { name: die.to_string(), faces: die.faces().collect(), roll })
+        let mut faces: Vec<i64> = die.faces().collect();
+        let symbols = die.has_symbols().then(|| {
+            faces.sort_unstable();
+            faces.dedup();
+            faces.iter().map(|&face| die.show(face)).collect()
+        });
+        Some(DieWanted { name: die.to_string(), faces, symbols, roll })
     }
 }

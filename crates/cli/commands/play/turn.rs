@@ -141,15 +141,18 @@ impl TerminalGame<'_> {
         let thrower = self.people.first().copied().unwrap_or(self.holder);
         let die = self.session.umpire.scene(thrower).die.ok_or(Stop::CutOff)?;
         let scene = self.session.umpire.scene(self.holder);
-        let purpose = die.roll.map(|roll| format!(" for \"{roll}\"")).unwrap_or_default();
+        let purpose = die.roll.as_ref().map(|roll| format!(" for \"{roll}\"")).unwrap_or_default();
         loop {
             let line = self.console.ask(&format!("Throw a {}{purpose}:", die.name))?;
-            match line.parse() {
-                Ok(face) if self.command(thrower, &Command::Throw { face }) => return Ok(()),
-                Ok(_) => {}
-                Err(_) => match self.aside(&line, &scene)? {
+            match die.face_typed(&line) {
+                Some(face) if self.command(thrower, &Command::Throw { face }) => return Ok(()),
+                Some(_) => {}
+                None => match self.aside(&line, &scene)? {
                     Aside::Changed => return Ok(()),
                     Aside::Shown => {}
+                    _ if die.symbols.is_some() => {
+                        self.console.complain("type the symbol that the die shows")
+                    }
                     _ => self.console.complain("type the number that the die shows"),
                 },
             }

@@ -71,11 +71,33 @@ fn card(sheet: Sheet<'_>, id: KindId) -> Markup {
             p.note { (capitalised(&sorts.collect::<Vec<_>>().join(" · "))) }
             dl { @for (name, value) in figures { div { dt { (name) } dd { (value.unwrap_or_default()) } } } }
             @if !marks.is_empty() { p { b { (capitalised(&in_a_line(&marks))) "." } } }
+            (held(sheet, kind))
             @if kind.starts_hidden { p { "Starts hidden." } }
             @if let Some(mask) = kind.mask.filter(|&mask| mask != id) {
                 p { "Until revealed, passes for: " (words.kind(mask)) "." }
             }
             (paragraphs(&program[kind.rule].doc))
+        }
+    }
+}
+
+/// The records that this kind of unit starts with, a line for each.
+fn held(sheet: Sheet<'_>, unit: &Kind) -> Markup {
+    let program = sheet.program;
+    let values = unit.values.iter().filter(|(field, _)| sheet.is_live(program[*field].rule));
+    let held = values.flat_map(|(_, value)| match &value.op {
+        Op::List(items) => &items[..],
+        _ => std::slice::from_ref(value),
+    });
+    let held =
+        held.filter(|value| value.ty == Type::Kind).filter_map(|it| sheet.folder().value(it));
+    let mut records: Vec<KindId> = held.filter_map(|it| it.try_into().ok().map(KindId)).collect();
+    records.retain(|&id| program.is_profile(id) && sheet.knows(program[id].rule));
+    records.dedup();
+    html! {
+        @for id in records {
+            @let values = in_a_line(&stats(sheet, &program[id].values, |_| false));
+            p { b { (capitalised(&sheet.words().kind(id))) "." } " " (capitalised(&values)) }
         }
     }
 }
@@ -86,6 +108,7 @@ pub fn meanings(sheet: Sheet<'_>, owner: Owner) -> Markup {
     let is_parent = |(index, kind): &(usize, &Kind)| {
         let is_terrain = kind.class == KindClass::Terrain;
         !sheet.facts.live.kinds.contains(&KindId::new(*index))
+            && kind.class != KindClass::Record
             && is_terrain == (owner == Owner::Place)
     };
     let parents = program.kinds.iter().enumerate().filter(is_parent).map(|(_, kind)| kind.rule);

@@ -5,6 +5,7 @@ pub mod deck;
 pub mod details;
 pub mod dice;
 pub mod play;
+pub mod profiles;
 pub mod records;
 pub mod secrets;
 pub mod setting;

@@ -156,6 +156,15 @@ impl Words<'_> {
 
     fn dice(&self, Dice { count, pool, threshold, rerolled }: &Dice) -> String {
         let mut text = match self.fold(count) {
+            _ if pool.die.has_symbols() => {
+                let faces: Vec<String> = pool.die.faces().map(|face| pool.die.show(face)).collect();
+                let dice = match self.fold(count) {
+                    Some(1) => "a die".to_owned(),
+                    Some(count) => format!("{count} dice"),
+                    None => format!("as many dice as {}", self.operand(count)),
+                };
+                format!("{dice} marked {}", listed(faces.into_iter(), "and"))
+            }
             Some(1) => pool.die.to_string(),
             Some(count) => format!("{count}{}", pool.die),
             None => format!("as many {} as {}", pool.die, self.operand(count)),

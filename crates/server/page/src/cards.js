@@ -28,6 +28,19 @@ export function kindOf(name) {
   return game.rulebook.kinds.find((kind) => kind.name === name);
 }
 
+/** @param {Value} name */
+function recordOf(name) {
+  return game.rulebook?.kinds.find((kind) => kind.family && kind.name === name);
+}
+
+/** The records in a unit's fields, such as its weapons. @param {UnitView} unit */
+function profiles(unit) {
+  const records = new Set(Object.values(unit.fields).flat().map(recordOf));
+  return [...records].map(
+    (record) => record && h("p.doc", {}, h("b", {}, capital(record.title)), " ", kindStats(record)),
+  );
+}
+
 /** @param {string} name */
 function fieldDoc(name) {
   return game.rulebook.rules.find((rule) => rule.class === "field" && rule.name === name)?.doc;
@@ -54,6 +67,9 @@ export function isAmount([name, value]) {
 
 /** @param {Value} value @param {string} name */
 function words(value, name) {
+  const records = [value].flat().map(recordOf);
+  if (records.length > 0 && records.every(Boolean))
+    return records.map((record) => record?.title).join(", ");
   return typeof value === "number" && unitFields.has(name)
     ? (unitOf(value)?.name ?? "someone")
     : plain(value);
@@ -112,6 +128,7 @@ export function unitCard(unit) {
       ),
     ),
     unitStats(unit),
+    ...profiles(unit),
     doc && h("p.doc", {}, firstSentence(doc)),
   ];
 }

@@ -132,11 +132,11 @@ function question({ answer: type, options }) {
 }
 
 /** @param {NonNullable<Game["die"]>} die */
-function realDie({ name, faces, roll }) {
-  const thrown = faces.map((face) =>
+function realDie({ name, faces, symbols, roll }) {
+  const thrown = faces.map((face, index) =>
     button(
       "choice",
-      face,
+      symbols?.[index] ?? face,
       once(() => request("command", { do: "throw", face })),
     ),
   );

@@ -128,17 +128,18 @@ export function rules() {
     );
   });
   const cards = kinds.filter(({ title, doc }) => isSought({ name: title, doc }));
-  chapters.splice(
-    3,
-    0,
+  const families = [...new Set(cards.map(({ family }) => family))].map((family) =>
     chapter(
-      "Units",
-      cards.map((kind) => [
-        h("dt", {}, capital(kind.title)),
-        h("dd", {}, kindStats(kind), paragraphs(kind.doc)),
-      ]),
+      family ? `${spaced(family)} profiles` : "Units",
+      cards
+        .filter((kind) => kind.family === family)
+        .map((kind) => [
+          h("dt", {}, capital(kind.title)),
+          h("dd", {}, kindStats(kind), paragraphs(kind.doc)),
+        ]),
     ),
   );
+  chapters.splice(3, 0, ...families);
   const faces = game.rulebook.cards ?? [];
   chapters.splice(
     3,
