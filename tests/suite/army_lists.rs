@@ -112,8 +112,29 @@ fn a_mistake_in_a_workbook_names_its_sheet_row_and_column() {
 }
 
 #[test]
+fn a_copy_of_a_scenario_has_its_lists() {
+    for folder in [with_troops(TROOPS), with_workbook("army.xlsx")] {
+        folder.run("new copies/other --from game.scn").succeeds();
+        assert_tells_all(&folder, "run copies/other.scn");
+    }
+}
+
+#[test]
 fn a_sweep_does_not_write_its_figures_over_a_list() {
     let folder = with_troops(TROOPS).with("game.scn", format!("{RULES}option n: int in 1..2 = 1"));
     folder.run("sweep game.scn --vary n=1..2 --games 1 --bot random --csv ./troops.csv").exits(1);
     assert_eq!(folder.read("troops.csv"), TROOPS);
+}
+
+#[test]
+fn the_manual_shows_the_game_that_scn_new_writes() {
+    let (page, folder) = (read("docs/army-lists.md"), Folder::new());
+    folder.run("new untitled --kind squad").succeeds();
+    for file in ["untitled.scn", "untitled/weapons.csv", "untitled/troops.csv"] {
+        let blocks = page.split("```").filter_map(|block| block.split_once('\n'));
+        let shown = blocks.filter(|(top, _)| top.ends_with(&format!(" {file}"))).map(|it| it.1);
+        assert_eq!(shown.collect::<Vec<_>>().join("\n"), folder.read(file));
+    }
+    folder.run("check untitled.scn --deny-warnings --play 2").succeeds();
+    folder.run("test untitled.scn").succeeds();
 }

@@ -190,6 +190,17 @@ fn a_copy_has_its_own_parts_and_shares_packs() {
 }
 
 #[test]
+fn a_copy_has_its_own_sheets_as_they_were_saved() {
+    const SHEET: &str = "\u{feff}Name;Skill\r\nScout;3\r\n";
+    let old = "scenario \"Old\"\nuse \"men.csv\" as Man\nunit Man { skill: int }\nside Red\n\
+        turn { wait }\nphase wait {}\ntest \"reads\" { expect Scout.skill == 3 }\n";
+    let folder = Folder::new().with("old.scn", old).with("men.csv", SHEET);
+    folder.run("new away/new --from old.scn").succeeds();
+    assert_eq!(folder.read("away/new/men.csv"), SHEET);
+    folder.run("test away/new.scn").succeeds();
+}
+
+#[test]
 fn completions_know_the_commands_and_their_flags() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = scn(&["completions", shell]).succeeds().stdout;

@@ -1,14 +1,14 @@
 //! A scenario's files under a new name.
 //!
-//! Its parts and tests go into a folder of that name. The packs from its own folder, and a scenario
+//! Its parts, sheets, pictures and tests go into a folder of that name. The packs from its own folder, and a scenario
 //! there that it is based on, keep their places beside it. Any others are found as they were before.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use scn::Error;
-use scn::internal::{compile_file, error_in, locate};
-use scn_compile::{BUNDLED, Request, TEST_SUFFIX, source_stem, test_stem};
+use scn::internal::{Files, compile_file, error_in, locate};
+use scn_compile::{BUNDLED, Loader as _, Request, TEST_SUFFIX, source_stem, test_stem};
 use scn_diagnostic::{Code, Diagnostic, Source};
 use scn_syntax::ast::DeclarationKind;
 
@@ -26,12 +26,14 @@ pub fn drafts(scenario: &str, stem: &str) -> Result<Vec<Draft>, Error> {
     let renaming = Renaming::new(&sources, stem);
     let is_copied = |source: &&Source| {
         source.name.starts_with(renaming.home)
-            && (renaming.own.contains(&source.name) || !source.name.starts_with(BUNDLED))
+            && (renaming.own.contains(source.path()) || !source.name.starts_with(BUNDLED))
             && !source.from_library
     };
     let mut drafts: Vec<Draft> = Vec::new();
-    for source in sources.iter().filter(is_copied) {
-        let draft = renaming.draft(source);
+    // Several sheets may come from one workbook.
+    let mut copied = HashSet::new();
+    for source in sources.iter().filter(is_copied).filter(|source| copied.insert(source.path())) {
+        let draft = renaming.draft(source)?;
         if drafts.iter().any(|other| other.path == draft.path) {
             let message = format!("two files of {scenario} would both become {}", draft.path);
             let hint = format!("choose another name, or rename {}", source.name);
@@ -62,7 +64,7 @@ impl<'a> Renaming<'a> {
             names.filter(|name| name == entry || test_stem(name).is_some()).collect();
         let mut own = HashSet::new();
         while let Some(name) = waiting.pop() {
-            if let Some(source) = sources.iter().find(|source| source.name == name)
+            if let Some(source) = sources.iter().find(|source| source.path() == name)
                 && own.insert(name)
             {
                 waiting.extend(used_paths(source).into_iter().map(|(_, used)| used));
@@ -84,29 +86,45 @@ impl<'a> Renaming<'a> {
         }
     }
 
-    fn draft(&self, source: &Source) -> Draft {
-        let path = self.path(&source.name);
+    fn draft(&self, source: &Source) -> Result<Draft, Error> {
+        let (name, path) = (source.path(), self.path(source.path()));
+        let is_pack = !self.own.contains(name);
+        if !source.form.is_rules() {
+            let error = || Diagnostic::error(Code::Unreadable, format!("cannot read {name} again"));
+            let contents = Files.read_bytes(name).ok().flatten();
+            let contents = contents.ok_or_else(|| error_in(&[], [error()]))?;
+            return Ok(Draft { path, contents, is_pack });
+        }
         let mut text = source.text.clone();
         for (quoted, used) in used_paths(source).into_iter().rev() {
             let used = self.path(&used);
             let from_here = used.strip_prefix(folder_of(&path)).unwrap_or(&used);
             text.replace_range(quoted, &format!("\"{from_here}\""));
         }
-        Draft { path, text, is_pack: !self.own.contains(&source.name) }
+        Ok(Draft { path, contents: text.into_bytes(), is_pack })
     }
 }
 
-/// For each `use "PATH"`, where the quoted path stands and the name of the file that it means.
+/// For each part, sheet and picture that a source names, in order, where its quoted path stands and
+/// the name of the file that it means.
 fn used_paths(source: &Source) -> Vec<(Range<usize>, String)> {
+    if !source.form.is_rules() {
+        return Vec::new();
+    }
     let (file, _) = scn_syntax::parse(&source.text, 0);
     let uses = file.declarations.into_iter().filter_map(|declaration| match declaration.kind {
-        DeclarationKind::Use { is_path: true, target } => {
-            let used = [folder_of(&source.name), target.text.trim_start_matches("./")].concat();
-            Some((target.span.start as usize..target.span.end as usize, used))
-        }
+        DeclarationKind::Use { is_path: true, target } => Some(target),
+        DeclarationKind::Sheet(sheet) => Some(sheet.path),
         _ => None,
     });
-    uses.collect()
+    let mut paths: Vec<_> = uses.chain(file.carried).collect();
+    paths.sort_by_key(|path| path.span);
+    paths.dedup_by_key(|path| path.span);
+    let located = paths.into_iter().map(|path| {
+        let used = [folder_of(&source.name), path.text.trim_start_matches("./")].concat();
+        (path.span.start as usize..path.span.end as usize, used)
+    });
+    located.collect()
 }
 
 fn folder_of(name: &str) -> &str {

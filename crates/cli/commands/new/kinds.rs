@@ -12,6 +12,10 @@ pub enum Kind {
     /// A few soldiers on hexes, with every rule in the one file
     #[default]
     Basic,
+    /// Counters on numbered hexes, with a combat results table
+    HexAndCounter,
+    /// Squads on an open table, bought with points from army lists in spreadsheets
+    Squad,
     /// A duel with a deck, hands and discards
     Cards,
 }
@@ -28,6 +32,10 @@ impl Kind {
         match self {
             Self::Cards => templates!("cards": "untitled.scn"),
             Self::Basic => templates!("basic": "untitled.scn"),
+            Self::HexAndCounter => templates!("hex-and-counter": "untitled.scn"),
+            Self::Squad => {
+                templates!("squad": "untitled.scn", "untitled/weapons.csv", "untitled/troops.csv")
+            }
         }
     }
 
@@ -36,7 +44,7 @@ impl Kind {
             let text = text.replace(&format!("\"{STEM}"), &format!("\"{stem}"));
             let heading = |title: &str| format!("scenario \"{title}\"");
             let text = text.replacen(&heading(UNTITLED), &heading(&title(stem)), 1);
-            Draft { path: path.replacen(STEM, stem, 1), text, is_pack: false }
+            Draft::own(path.replacen(STEM, stem, 1), text)
         };
         self.files().iter().map(draft).collect()
     }

@@ -6,8 +6,8 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use clap::Args;
 use scn::Error;
-use scn::internal::{error_in, locate, read_text};
-use scn_compile::BUNDLED;
+use scn::internal::{Files, error_in, locate, read_text};
+use scn_compile::{BUNDLED, Loader as _};
 use scn_diagnostic::{Code, Diagnostic};
 
 use self::kinds::Kind;
@@ -36,9 +36,21 @@ pub struct New {
 struct Draft {
     /// From the new scenario's folder.
     path: String,
-    text: String,
+    contents: Vec<u8>,
     /// A pack that is already there, word for word, is shared with its other users.
     is_pack: bool,
+}
+
+impl Draft {
+    fn own(path: String, text: String) -> Self {
+        Self { path, contents: text.into_bytes(), is_pack: false }
+    }
+
+    fn is_there(&self) -> bool {
+        let path = Path::new(&self.path);
+        read_text(path).is_ok_and(|text| text.as_bytes() == self.contents)
+            || Files.read_bytes(&self.path).is_ok_and(|it| it.as_ref() == Some(&self.contents))
+    }
 }
 
 pub fn run(args: &New, out: &mut Output) -> Result<(), Failure> {
@@ -50,10 +62,9 @@ pub fn run(args: &New, out: &mut Output) -> Result<(), Failure> {
         (None, None) => args.kind.drafts(stem),
     };
     drafts.iter_mut().for_each(|draft| draft.path.insert_str(0, folder));
-    drafts.retain(|draft| {
-        !draft.is_pack || !read_text(Path::new(&draft.path)).is_ok_and(|text| text == draft.text)
-    });
-    let files: Vec<_> = drafts.iter().map(|draft| (Path::new(&draft.path), &*draft.text)).collect();
+    drafts.retain(|draft| !(draft.is_pack && draft.is_there()));
+    let files: Vec<_> =
+        drafts.iter().map(|draft| (Path::new(&draft.path), &*draft.contents)).collect();
     scn_files::create_sources(&files).map_err(plain)?;
     for draft in &drafts {
         out.styled(Style::Good, format!("Wrote {}", draft.path));

@@ -42,7 +42,7 @@ pub fn drafts(scenario: &str, folder: &str, stem: &str) -> Result<Vec<Draft>, Er
         .replacen("// PARTS\n", &parts.as_comments(), 1)
         .replacen("\"BASE\"", &format!("\"{base}\""), 1)
         .replacen(&format!("\"{UNTITLED}\""), &format!("\"{}\"", title(stem)), 1);
-    Ok(vec![Draft { path: format!("{stem}.scn"), text, is_pack: false }])
+    Ok(vec![Draft::own(format!("{stem}.scn"), text)])
 }
 
 fn shown(folder: &str) -> &str {
