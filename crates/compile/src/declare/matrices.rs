@@ -146,7 +146,7 @@ fn odds_columns(
             let hint = "write the columns from the lowest odds to the highest";
             return code.errors.refuse(Code::Misplaced, span, message, hint);
         }
-        let heading = code.draft.sources.text(span).to_owned();
+        let heading: String = code.draft.sources.text(span).split_whitespace().collect();
         let title = Name { text: format!("{}: {heading}", name.text), span };
         let least = Expr::new(Op::Const(odds.pack()), Type::Fraction, span);
         rows.push(Row {

@@ -121,6 +121,7 @@ fn heading(draft: &Draft<'_>, column: &Row<Column>) -> String {
         }
         (None, [Pattern::Between(Some(low), None)]) => format!("{} or more", limit(low)),
         (None, [Pattern::Between(None, Some(high))]) => format!("{} or less", limit(high)),
+        (Some(odds), _) => odds.clone(),
         _ => draft.sources.text(draft.program[column.rule].span).to_owned(),
     }
 }
