@@ -37,7 +37,6 @@ fn family_table(sheet: Sheet<'_>, family: KindId) -> Markup {
     let fields = program.fields.iter().filter(|field| field.owner == Owner::Record);
     let fields: Vec<&Field> =
         fields.filter(|field| values.iter().flatten().any(|it| it.0 == name(field))).collect();
-    let has_notes = records.iter().any(|&id| !program[program[id].rule].doc.is_empty());
     let rows = records.iter().zip(&values).map(|(&id, values)| {
         html! {
             td { b { (capitalised(&sheet.words().kind(id))) } (sheet.knowers(program[id].rule)) }
@@ -45,14 +44,15 @@ fn family_table(sheet: Sheet<'_>, family: KindId) -> Markup {
                 @let value = values.iter().find(|it| it.0 == name(field));
                 td { (value.map_or("–", |(_, value)| value.as_deref().unwrap_or("yes"))) }
             }
-            @if has_notes { td { (inline(&program[program[id].rule].doc)) } }
         }
     });
     let (title, doc) = (sheet.title(program[family].rule), &program[program[family].rule].doc);
     let headings = fields.iter().map(|field| capitalised(&name(field)));
-    let headings: Vec<String> =
-        [title.clone()].into_iter().chain(headings).chain(has_notes.then(String::new)).collect();
-    let explained = fields.iter().map(|field| field.rule).filter(|&it| !program[it].doc.is_empty());
+    let headings: Vec<String> = [title.clone()].into_iter().chain(headings).collect();
+    // Words beside the figures would not fit in a column of the page.
+    let explained =
+        fields.iter().map(|field| field.rule).chain(records.iter().map(|&id| program[id].rule));
+    let explained = explained.filter(|&rule| !program[rule].doc.is_empty());
     let body = html! {
         @if !doc.is_empty() { p { (inline(doc)) } }
         (table(&headings.iter().map(String::as_str).collect::<Vec<_>>(), rows))
