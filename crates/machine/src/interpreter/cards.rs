@@ -92,6 +92,11 @@ fn take_named(
         }
         let index =
             env.world.piles.stacks[pile].find(card).ok_or_else(|| lacks(env, pile, card))?;
+        // Those who saw the card where it lay learn only now that it is the one that was chosen.
+        let stack = &env.world.piles.stacks[pile];
+        let shown =
+            stack.cards.iter().filter(|it| it.kind == card).fold(0, |all, it| all | it.shown);
+        log.disclose(if stack.watchers == EVERYONE { EVERYONE } else { shown & seers });
         take(env, log, pile, index, seers)?;
     }
     Ok(true)

@@ -52,5 +52,6 @@ fn is_settled_by_setup(program: &Program, field: FieldId, options: &[i64]) -> bo
     });
     let is_constant = |expr: &Expr| program.constant(expr, options).is_some();
     let is_sure = |stmt: &&Stmt| matches!(&stmt.act, Act::Set(slot, value) if slot.field == field && is_constant(value) && slot.of.as_deref().is_none_or(is_constant));
-    program.setup.iter().flatten().filter(is_sure).count() == settings
+    program[field].pile.is_none()
+        && program.setup.iter().flatten().filter(is_sure).count() == settings
 }

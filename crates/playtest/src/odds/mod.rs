@@ -2,6 +2,7 @@
 //! have reached the same state are merged.
 
 mod assumptions;
+mod cards;
 mod pool;
 mod work;
 
@@ -87,6 +88,9 @@ pub fn after_setup(rules: Arc<Rules>, function: FunctionId) -> Result<(Odds, Vec
         );
         let position = table.position_after(SETUP_SEED, 0).map_err(|fault| fault.hint(hint))?;
         game = position.unwrap_or(table.game);
+    }
+    if let Some(odds) = cards::over_all_deals(&game, function)? {
+        return Ok((odds, Vec::new()));
     }
     let assumed = assumptions::of(&game, function);
     let start = Evaluation::start(&mut game, function)?;

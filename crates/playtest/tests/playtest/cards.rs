@@ -70,3 +70,40 @@ fn a_game_goes_on_from_a_checkpoint_with_all_that_each_seat_has_counted() {
         assert_eq!(resumed.state().world.piles, whole.state().world.piles);
     }
 }
+
+#[test]
+fn odds_are_over_all_deals_or_are_refused() {
+    let source = read("tests/language/cards.scn")
+        + "setup { draw 2 from deck to Red.hand }
+           roll next() = random(deck)
+           roll two() = chance(Two, deck)
+           roll held() = Three is in Red.hand";
+    let rules = compile(&source);
+    let odds = |name: &str| {
+        let mut functions = rules.program.functions.iter();
+        let id = functions.position(|it| rules.program.name(it.rule) == name).unwrap();
+        let odds = scn_playtest::odds::after_setup(rules.clone(), scn_ir::FunctionId::new(id));
+        let outcomes = odds.ok()?.0.outcomes.into_iter();
+        Some(Vec::from_iter(outcomes.map(|it| format!("{} {}", it.value, it.chance))).join(", "))
+    };
+    assert_eq!(odds("next").as_deref(), Some("One 2/5, Two 2/5, Three 1/5"));
+    assert_eq!(odds("two").as_deref(), Some("2/5 1"));
+    assert_eq!(odds("held"), None);
+}
+
+#[test]
+fn a_choice_among_cards_that_lie_face_up_is_no_leak() {
+    let rules = compile(&edited(
+        &read("tests/language/cards.scn"),
+        "phase showing { for army in sides { play from army.plan } }",
+        "phase showing {
+           for army in sides { play from army.plan }
+           let found = choose \"Take back\" by Red from discards
+           put found from discards in Red.hand
+         }",
+    ));
+    for seed in 0..3 {
+        let found = hunt(&lineup(&rules, "random"), seed, 30).or_explain(&rules);
+        assert!(found.leaks.is_empty(), "{:?}", found.leaks);
+    }
+}
