@@ -8,6 +8,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod army_lists;
+mod art;
 mod boards;
 mod bundled;
 mod checks;

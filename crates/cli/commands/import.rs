@@ -15,6 +15,9 @@ pub struct Import {
     /// The part to write, which must not exist yet
     #[arg(short, long, value_name = "PART.scn")]
     pub output: PathBuf,
+    /// Leave out a Universal VTT map's picture, which otherwise goes beside the part
+    #[arg(long)]
+    pub no_picture: bool,
 }
 
 pub fn run(args: &Import, out: &mut Output) -> Result<(), Failure> {
@@ -27,13 +30,18 @@ pub fn run(args: &Import, out: &mut Output) -> Result<(), Failure> {
             return Err(error_in(&[], [error.hint("for example: -o valley.scn")]).into());
         }
     };
-    let request = Request { map: &args.map, stem };
+    let request = Request { map: &args.map, stem, with_picture: !args.no_picture };
     let read = |path: &Path| Files.read(&path.to_string_lossy());
     let imported = scn_import::import(&request, &read).map_err(plain)?;
 
-    let files = [(args.output.as_path(), imported.source.as_bytes())];
+    let picture = imported.picture.map(|(file, bytes)| (args.output.with_file_name(file), bytes));
+    let mut files = vec![(args.output.as_path(), imported.source.as_bytes())];
+    files.extend(picture.iter().map(|(path, bytes)| (path.as_path(), &bytes[..])));
     scn_files::create_sources(&files).map_err(plain)?;
     out.styled(Style::Good, format!("Wrote {}: {}.", args.output.display(), imported.summary));
+    if let Some((path, _)) = &picture {
+        out.styled(Style::Good, format!("Wrote {}, its picture.", path.display()));
+    }
     imported.notes.iter().for_each(|note| out.line(note));
     out.line(format!("In a scenario beside it, write: use \"{name}\""));
     Ok(())

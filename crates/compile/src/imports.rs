@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use scn_diagnostic::{Code, Diagnostic, Form, Source, Span};
 use scn_ir::Edition;
 use scn_syntax::MAX_FILE_SIZE;
-use scn_syntax::ast::{Declaration, DeclarationKind, Mode, Name, SheetUse};
+use scn_syntax::ast::{Declaration, DeclarationKind, Member, Mode, Name, SheetUse};
 
 use crate::file_names::{TEST_SUFFIX, source_stem, spelt_as_listed, test_stem};
 use crate::loader::{Loader, MAX_FILES, cannot_read, folder_of, no_file};
@@ -17,7 +17,7 @@ pub const BUNDLED: &str = "<scn>/";
 const MAX_DECLARATIONS: usize = 10_000;
 
 /// Of all the files that are not text, together.
-const MAX_BINARY_SIZE: usize = 16 << 20;
+pub const MAX_BINARY_SIZE: usize = 16 << 20;
 
 /// Past this many, no further `use` is followed: finding the hints would only take time.
 const MAX_ERRORS: usize = 200;
@@ -327,6 +327,21 @@ impl Importer<'_> {
         }
         self.loaded.sheets.extend(sheets.declare(&mut self.loaded.declarations));
         self.loaded.diagnostics.append(&mut sheets.mistakes);
+        self.pictures_in_sheets().iter().for_each(|path| self.carry(path));
+    }
+
+    fn pictures_in_sheets(&self) -> Vec<Name> {
+        let members = self.loaded.declarations.iter().flat_map(|it| match &it.kind {
+            DeclarationKind::Kind(kind) => &kind.members[..],
+            _ => &[],
+        });
+        let is_in_sheet =
+            |path: &Name| self.loaded.sources[path.span.file as usize].form == Form::Sheet;
+        let path = |member: &Member| match member {
+            Member::Picture(path) if is_in_sheet(path) => Some(path.clone()),
+            _ => None,
+        };
+        members.filter_map(path).collect()
     }
 
     fn use_sheet(&mut self, usage: &SheetUse, sheets: &mut Sheets) -> Result<(), Box<Diagnostic>> {

@@ -20,6 +20,7 @@ mod loader;
 mod lookup;
 mod numbered_sides;
 mod owners;
+mod picture;
 mod scope;
 mod sheets;
 mod sources;
@@ -31,9 +32,10 @@ mod types;
 
 pub use declare::LANGUAGE_VERSION;
 pub use file_names::{TEST_SUFFIX, source_stem, spelt_as_listed, test_stem};
-pub use imports::{BUNDLED, carried_file};
+pub use imports::{BUNDLED, MAX_BINARY_SIZE, carried_file};
 pub use loader::Loader;
 pub use owners::{has_heading, owner_of};
+pub use picture::examine_picture;
 pub use sheets::SheetFormat;
 
 use std::cell::RefCell;
@@ -156,6 +158,7 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
     });
     diagnostics.dedup();
     program.sources.clone_from(&loaded.sources);
+    program.load_pictures();
     Compilation {
         program: sound.then_some(program),
         expression,

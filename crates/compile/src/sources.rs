@@ -34,6 +34,12 @@ impl<'a> Sources<'a> {
         self.files.get(span.file as usize).map_or("", |source| source.slice(span))
     }
 
+    /// The file that a path names, with its place among the sources.
+    pub fn carried(&self, path: &Name) -> Option<(u32, &'a scn_diagnostic::Source)> {
+        let file = crate::imports::carried_file(self.files, path)?;
+        Some((file, &self.files[file as usize]))
+    }
+
     pub fn is_in_pack(&self, span: Span) -> bool {
         self.pack_files.contains(&span.file)
     }

@@ -19,7 +19,7 @@ pub use scn_bytecode::{Board, Rules, allowed_values, parse_option, parse_plain, 
 pub use scn_knowledge::cards::{CardChance, CardFace, PileView};
 pub use scn_knowledge::decision::{Choice, Decision, Offer};
 pub use scn_knowledge::forms::{Candidate, Form, NextPick, PickForm};
-pub use scn_knowledge::gate::KnownMap;
+pub use scn_knowledge::gate::{BackdropView, CounterView, KnownMap, PictureView};
 pub use scn_knowledge::mending;
 pub use scn_knowledge::narration::Tone;
 pub use scn_knowledge::observation::{

@@ -1,6 +1,7 @@
 //! The frame of a page, and the pieces that all sections are set from.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use scn_engine::PictureView;
 use scn_ir::RuleId;
 
 use crate::sheet::{Audience, Sheet};
@@ -23,6 +24,21 @@ pub fn document(title: &str, class: &str, body: &Markup) -> String {
         }
     };
     page.into_string().replacen(DOCTYPE.0, SIGNATURE, 1) + "\n"
+}
+
+/// What must be on a page that shows these pictures, which then holds each only once.
+pub fn picture_stock<'a>(pictures: impl IntoIterator<Item = &'a PictureView>) -> Markup {
+    let definitions = scn_render::svg::picture_definitions(pictures);
+    html! { @if !definitions.is_empty() { svg.stock aria-hidden="true" { (PreEscaped(definitions)) } } }
+}
+
+/// The whole of a picture, on a card.
+pub fn plate(picture: Option<&PictureView>) -> Markup {
+    html! {
+        @if let Some(PictureView { id, size: (width, height), .. }) = picture {
+            svg.plate viewBox={ "0 0 " (width) " " (height) } aria-hidden="true" { use href={ "#" (id) } {} }
+        }
+    }
 }
 
 pub fn masthead(title: &str, subtitle: &str) -> Markup {

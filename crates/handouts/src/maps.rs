@@ -6,7 +6,7 @@ use scn_ir::*;
 use scn_render::svg::{self, Ground};
 use scn_render::text::extents;
 
-use crate::layout::{inline, paragraphs};
+use crate::layout::{inline, paragraphs, picture_stock};
 use crate::sections::cards::starting_values;
 use crate::sheet::Sheet;
 use crate::survey::Survey;
@@ -52,6 +52,7 @@ impl<'a> PrintedMap<'a> {
             |name: &str| self.view.sides.iter().find(|it| it.name == name).map(|it| &it.title);
         html! {
             h1 { (self.map.title) }
+            (picture_stock(self.view.pictures()))
             svg.picture.map viewBox=(frame) role="img" aria-label=(self.map.title) {
                 (PreEscaped(markup))
                 @for token in &board.tokens {
@@ -110,6 +111,7 @@ impl<'a> PrintedMap<'a> {
         let Some(ground) = &self.ground else { return html! {} };
         let ((columns, rows), (inch, rim)) = (self.tiling(), self.print_scale(ground));
         html! {
+            (picture_stock(self.view.map.iter().flat_map(|map| &map.backdrop).map(|it| &it.picture)))
             svg.picture.stock { defs {
                 g #ground transform={ "scale(" (1.0 / inch) ") translate(" (rim) " " (rim) ")" } {
                     (PreEscaped(&ground.markup))

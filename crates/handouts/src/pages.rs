@@ -8,8 +8,8 @@ use crate::layout::{document, masthead, paragraphs, section, table};
 use crate::maps::PrintedMap;
 use crate::seats::{Recipient, recipients};
 use crate::sections::{
-    cards, deck, details, dice, play, profiles, records, secrets, setting, special, tabulated,
-    victory,
+    cards, counters, deck, details, dice, play, profiles, records, secrets, setting, special,
+    tabulated, victory,
 };
 use crate::sheet::Sheet;
 use crate::survey::Survey;
@@ -40,6 +40,11 @@ pub fn all(survey: &Survey) -> Result<Vec<Page>, Fault> {
     if !deck.0.is_empty() {
         let advice = "Print on one side of thick paper, or sleeve them, and cut along the lines.";
         binder.add("deck", "Cards and chits to play with", "Everyone", advice, "deck", &deck);
+    }
+    let counters = counters::counters(common);
+    if !counters.0.is_empty() {
+        let body = html! { (masthead(binder.title, "Counters")) (counters) };
+        binder.add("counters", "Counters", "Everyone", "Print on card, or glue to it.", "", &body);
     }
     for id in (0..umpire.program.maps.len()).map(MapId::new) {
         let rule = umpire.program[id].rule;
@@ -198,6 +203,7 @@ fn seat(sheet: Sheet<'_>, player: &Recipient) -> Markup {
         (setting::briefs(sheet))
         main { (setting::sides(sheet)) (chapters(sheet)) }
         (section("Secret units", cards::cards(sheet)))
+        (section("Secret counters", counters::counters(sheet)))
         (secret_details(sheet))
         p.note.closing { "Everything else is in the rules for all players." }
     }
@@ -216,6 +222,7 @@ fn referee(sheet: Sheet<'_>) -> Markup {
             (chapters(sheet))
         }
         (section("Secret units", cards::cards(sheet)))
+        (section("Secret counters", counters::counters(sheet)))
         (secret_details(sheet))
         div.records { (records::records(sheet)) }
     }

@@ -2,7 +2,7 @@
 
 use scn_ir::*;
 
-use crate::survey::{Facts, Folder, Forces, Papers};
+use crate::survey::{Facts, Folder, Forces, Papers, Piece};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Audience {
@@ -16,6 +16,7 @@ pub enum Audience {
 pub struct Sheet<'a> {
     pub program: &'a KnownProgram,
     pub forces: &'a Forces,
+    pub pieces: &'a [Piece],
     pub audience: Audience,
     pub facts: &'a Facts,
     everyone: &'a Papers,
@@ -23,15 +24,16 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn for_everyone(facts: &'a Facts, everyone: &'a Papers) -> Self {
-        let Papers { program, forces } = everyone;
-        Self { program, forces, audience: Audience::Everyone, facts, everyone }
+        let Papers { program, forces, pieces } = everyone;
+        Self { program, forces, pieces, audience: Audience::Everyone, facts, everyone }
     }
 
     /// The sheet of a reader who knows more.
     pub fn for_reader(self, papers: &'a Papers) -> Self {
         let is_referee = papers.program.clearance().is_referee;
         let audience = if is_referee { Audience::Referee } else { Audience::Player };
-        Self { program: &papers.program, forces: &papers.forces, audience, ..self }
+        let Papers { program, forces, pieces } = papers;
+        Self { program, forces, pieces, audience, ..self }
     }
 
     /// The common pages.

@@ -287,3 +287,62 @@ fn the_doc_comment_of_a_set_up_in_secret_is_for_those_who_are_told() {
     let pages = text_of(scenario("egypt-raid"));
     assert_eq!(pages_with(&pages, "skeletons wait in"), ["referee", "seat-dead"]);
 }
+
+const COUNTERS: &str = r#"
+scenario "Counters"
+side Red, Blue
+unit Rifles "rifles" {
+  attack: int = 4
+  reduced: bool
+  counter { factors "{attack}!", reduced when reduced }
+}
+unit Tanks "tanks": Rifles { attack 8 }
+unit Guns "guns": Rifles { attack 6 }
+unit Untried "untried": Rifles
+unit Guards "guards": Rifles { attack 10, masked as Untried }
+modifier "Reduced" for u: Rifles when u.reduced { attack -= 1 }
+modifier "Zeal" for u: Rifles when turn > 0 { attack += 50 }
+setup {
+  repeat 2 times { create Rifles for Red }
+  create Guards for Red
+  create Rifles for Blue
+}
+turn { fighting }
+phase fighting {
+  if turn == 3 { repeat 2 times { create Tanks for Blue } }
+  if d100 + d100 == 2 { create Guns for Blue }
+  for u in Rifles { u.reduced = choose "Break?" by Red }
+}
+secret relief to Blue {
+  on turn_end when turn == 2 { repeat 3 times { create Rifles for Blue } }
+}
+victory {
+  ending "Rout" when turn == 1
+  ending "Dusk" after 4 turns drawn
+}
+"#;
+
+/// The words on each counter of a page, front and back.
+fn counters_on(html: &str) -> Vec<String> {
+    let words = |pair: &str| {
+        let texts = pair.split("</text>").filter_map(|part| part.rsplit('>').next());
+        texts.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ")
+    };
+    let pairs = html.split("<span><svg class=\"picture\" viewBox=\"-10").skip(1);
+    pairs.map(|rest| words(rest.split("</span>").next().unwrap())).collect()
+}
+
+#[test]
+fn each_reader_gets_the_counters_that_they_know_of_with_both_sides() {
+    let pages = html_of(&compile(COUNTERS));
+    let on = |page: &str| counters_on(&pages[page]);
+    let (rifles, tanks) = ("rifles 4! rifles 3!", "tanks 8! tanks 7!");
+    assert_eq!(
+        on("counters.html"),
+        [rifles, rifles, "untried ?!", rifles, tanks, tanks, "guns 6! guns 5!"]
+    );
+    assert_eq!(on("seat-red.html"), ["guards 10! guards 9!"]);
+    assert_eq!(on("seat-blue.html"), [rifles; 3]);
+    assert_eq!(on("referee.html"), ["guards 10! guards 9!", rifles, rifles, rifles]);
+    assert!(!html_of(&compile(COVE)).contains_key("counters.html"));
+}

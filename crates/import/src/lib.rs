@@ -23,6 +23,7 @@ pub struct Request<'a> {
     pub map: &'a Path,
     /// The name of the part's file without its ending. The map and its picture are named after it.
     pub stem: &'a str,
+    pub with_picture: bool,
 }
 
 #[derive(Debug)]
@@ -31,6 +32,8 @@ pub struct Imported {
     pub source: String,
     /// What it holds, as in "12 by 9 flat hexes, with 4 terrains".
     pub summary: String,
+    /// The name and the bytes of a file that must go beside the part.
+    pub picture: Option<(String, Vec<u8>)>,
     /// What was left out or changed, each as a sentence.
     pub notes: Vec<String>,
 }

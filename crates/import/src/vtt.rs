@@ -1,11 +1,14 @@
 //! A Universal VTT map as an open table, on which a square of its grid is an inch.
 
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use scn_compile::{MAX_BINARY_SIZE, examine_picture};
 use scn_diagnostic::{Code, plural};
 use scn_ir::INCH;
 use scn_space::table::{MAX_CORNERS, MAX_SIDE};
 use serde::Deserialize;
 
-use crate::names::Names;
+use crate::names::{Names, quoted};
 use crate::walls::{self, Door, Point, Wall};
 use crate::{Imported, Refusal, Request};
 
@@ -27,6 +30,7 @@ struct File {
     line_of_sight: Option<Vec<Vec<Point>>>,
     objects_line_of_sight: Option<Vec<Vec<Point>>>,
     portals: Option<Vec<Portal>>,
+    image: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -50,9 +54,12 @@ struct Plan {
 }
 
 pub fn import(request: &Request<'_>, text: &str) -> Result<Imported, Refusal> {
-    let file: File = serde_json::from_str(text).map_err(Refusal::damaged)?;
+    let mut file: File = serde_json::from_str(text).map_err(Refusal::damaged)?;
+    let image = file.image.take().filter(|image| request.with_picture && !image.is_empty());
     let mut notes = Vec::new();
     let plan = Plan::of(file)?.within_limits(&mut notes)?;
+    let picture =
+        image.and_then(|image| picture(&image, request.stem).map_err(|why| notes.push(why)).ok());
 
     let mut names = Names::default();
     for terrain in ["Wall", "Door", "Obstacle"] {
@@ -61,6 +68,7 @@ pub fn import(request: &Request<'_>, text: &str) -> Result<Imported, Refusal> {
     let size = format!("{}in by {}in", number(plan.size.x), number(plan.size.y));
     let mut source = format!("{TERRAIN}{}", if plan.obstacles.is_empty() { "" } else { OBSTACLE });
     source += &format!("\nmap {} of {size} {{\n", names.claim(request.stem, "Map"));
+    source.extend(picture.iter().map(|(file, _)| format!("drawn as {}\n", quoted(file))));
     source += &(plan.pieces() + "}\n");
     let doors = plan.loose_doors.len() + plan.walls.iter().map(|it| it.doors.len()).sum::<usize>();
     let summary = format!(
@@ -68,7 +76,7 @@ pub fn import(request: &Request<'_>, text: &str) -> Result<Imported, Refusal> {
         plural(plan.walls.len(), "wall"),
         plural(doors, "door")
     );
-    Ok(Imported { source, summary, notes })
+    Ok(Imported { source, summary, picture, notes })
 }
 
 impl Plan {
@@ -159,6 +167,23 @@ impl Plan {
             .chain(self.obstacles.iter().map(|it| format!("Obstacle {}\n", line(it))))
             .collect()
     }
+}
+
+/// The file for a map's picture, or a note on why it has none.
+fn picture(image: &str, stem: &str) -> Result<(String, Vec<u8>), String> {
+    // Some tools write a whole `data:` address.
+    let encoded =
+        image.rsplit(',').next().unwrap_or_default().split_whitespace().collect::<String>();
+    let bytes = BASE64_STANDARD.decode(encoded).unwrap_or_default();
+    if bytes.len() > MAX_BINARY_SIZE {
+        let (size, most) = (bytes.len().div_ceil(1 << 20), MAX_BINARY_SIZE >> 20);
+        return Err(format!(
+            "Left out its picture of {size} MB, since a scenario's pictures can take {most} MB."
+        ));
+    }
+    let (format, ..) =
+        examine_picture(&bytes).map_err(|why| format!("Left out its picture: {why}."))?;
+    Ok((format!("{stem}.{}", format.ending()), bytes))
 }
 
 fn line(corners: &[Point]) -> String {

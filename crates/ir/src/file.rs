@@ -121,7 +121,10 @@ impl Version2 {
         let cache = self.cache.as_ref().filter(|_| self.cache_key == self.key(build))?;
         let program: Program = serde_json::from_str(cache.get()).ok()?;
         program.validate().ok()?;
-        Some(Program { edition: self.edition, sources: self.sources.clone(), ..program })
+        let mut program =
+            Program { edition: self.edition, sources: self.sources.clone(), ..program };
+        program.load_pictures();
+        Some(program)
     }
 }
 

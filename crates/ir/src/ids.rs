@@ -59,6 +59,7 @@ ids! {
     OptionId => options: GameOption,
     PhaseId => phases: Phase,
     PlaceNameId => place_names: String,
+    PictureId => pictures: Picture,
     QuestionId => questions: Question,
     RuleId => rules: Rule,
     SecretId => secrets: Secret,

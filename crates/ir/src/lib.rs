@@ -4,6 +4,7 @@
 
 mod analysis;
 mod announcements;
+mod art;
 pub mod builtins;
 mod cards;
 mod code;
@@ -17,6 +18,7 @@ mod grids;
 mod ids;
 mod known;
 mod matrix;
+mod picture;
 mod pricing;
 mod program;
 mod rules;
@@ -28,6 +30,7 @@ mod walk;
 
 pub use analysis::{Analysis, Certainty, Link};
 pub use announcements::Announcements;
+pub use art::*;
 pub use builtins::{Builtin, Geometry};
 pub use cards::*;
 pub use code::*;
@@ -40,6 +43,7 @@ pub use grids::Region;
 pub use ids::*;
 pub use known::{Clearance, KnownProgram, Vocabulary};
 pub use matrix::{Column, Matrix};
+pub use picture::*;
 pub use pricing::Pricing;
 pub use program::*;
 pub use rules::*;

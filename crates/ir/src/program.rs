@@ -42,6 +42,7 @@ pub struct Program {
     pub cards: Vec<CardKind>,
     pub fields: Vec<Field>,
     pub maps: Vec<Map>,
+    pub pictures: Vec<Picture>,
     pub place_names: Vec<String>,
     pub functions: Vec<Function>,
     /// The [`Happening`]s come first.
@@ -165,6 +166,8 @@ pub struct Side {
     pub rule: RuleId,
     pub title: String,
     pub role: SideRole,
+    /// What it is `drawn as`.
+    pub colour: Option<String>,
     /// A constant: whether it takes part under the chosen options.
     pub when: Option<Expr>,
     pub values: Vec<(FieldId, Expr)>,
@@ -205,6 +208,7 @@ pub struct Kind {
     pub starts_hidden: bool,
     /// One of the words that `drawn as` takes.
     pub look: Option<String>,
+    pub picture: Option<PictureId>,
     /// Every field that it has, with a constant to start from.
     pub values: Vec<(FieldId, Expr)>,
     /// Its declaration and then its extensions, from which the above are worked out.
@@ -227,6 +231,8 @@ pub struct KindPart {
     pub mask: Option<KindId>,
     pub starts_hidden: bool,
     pub look: Option<String>,
+    pub picture: Option<PictureId>,
+    pub counter: Option<Counter>,
     /// The fields that it declares.
     pub fields: Vec<FieldId>,
     pub values: Vec<(FieldId, Expr)>,
@@ -284,6 +290,7 @@ pub struct Map {
     pub rule: RuleId,
     pub title: String,
     pub layout: Layout,
+    pub backdrop: Option<Backdrop>,
     pub legend: Vec<LegendEntry>,
 }
 
@@ -401,6 +408,7 @@ impl Program {
                 mask: parts().rev().find_map(|part| part.mask),
                 starts_hidden: parts().any(|part| part.starts_hidden),
                 look: parts().rev().find_map(|part| part.look.clone()),
+                picture: parts().rev().find(|part| part.is_drawn()).and_then(|part| part.picture),
                 values: values.into_iter().collect(),
                 lineage: kind.lineage.clone(),
                 parts: kind.parts.clone(),

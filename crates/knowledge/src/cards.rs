@@ -6,7 +6,7 @@ use scn_ir::*;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::gate::{KnownPile, KnownState};
+use crate::gate::{KnownPile, KnownState, PictureView};
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct PileView {
@@ -36,6 +36,9 @@ pub struct CardFace {
     pub title: String,
     /// The title of the card that it inherits from, if any.
     pub sort: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub picture: Option<PictureView>,
     pub text: String,
     /// The names and values of the fields that say something which the text does not. A field that
     /// is simply true has an empty value.
@@ -95,6 +98,7 @@ impl CardFace {
             name: program.name(kind.rule).to_owned(),
             title: kind.title.clone(),
             sort: parent.map(|&parent| program[parent].title.clone()),
+            picture: kind.picture.map(|picture| (&program[picture]).into()),
             text,
             values,
             copies: program.constant(&card.copies, options).unwrap_or(0).max(0) as u32,

@@ -8,7 +8,7 @@ use serde_json::{Map as Fields, Value};
 use ts_rs::TS;
 
 use crate::cards::CardFace;
-use crate::gate::KnownState;
+use crate::gate::{KnownState, PictureView};
 use crate::tabulation::Tabulation;
 
 /// The words of the scenario that one reader may know.
@@ -31,6 +31,9 @@ pub struct KindCard {
     pub name: String,
     pub title: String,
     pub look: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub picture: Option<PictureView>,
     /// For a record, the first that it inherits from, such as `Weapon`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -51,6 +54,11 @@ pub struct RuleView {
 }
 
 impl Rulebook {
+    pub fn pictures(&self) -> impl Iterator<Item = &PictureView> {
+        let of_cards = self.cards.iter().flat_map(|card| &card.picture);
+        self.kinds.iter().flat_map(|kind| &kind.picture).chain(of_cards)
+    }
+
     pub fn of(state: &KnownState<'_>) -> Self {
         let program = &*state.program();
         let known = (0..program.rules.len()).map(RuleId::new).filter(|&id| program.knows(id));
@@ -118,6 +126,7 @@ fn card(state: &KnownState<'_>, program: &KnownProgram, kind: &Kind) -> KindCard
         name: program.name(kind.rule).to_owned(),
         title: kind.title.clone(),
         look: kind.look.clone(),
+        picture: kind.picture.map(|picture| (&program[picture]).into()),
         family: (kind.lineage.first().filter(|_| kind.class == KindClass::Record))
             .map(|&family| program.name(program[family].rule).to_owned()),
         doc: program[kind.rule].doc.clone(),

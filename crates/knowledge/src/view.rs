@@ -14,7 +14,10 @@ use scn_machine::state::Visibility;
 use crate::cards::{PileView, piles};
 use crate::codec::inches;
 use crate::decision::{Decision, describe};
-use crate::gate::{KnownDecision, KnownMap, KnownPlace, KnownSide, KnownState, KnownUnit};
+use crate::gate::{
+    BackdropView, CounterView, KnownDecision, KnownMap, KnownPlace, KnownSide, KnownState,
+    KnownUnit, PictureView,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct View {
@@ -37,6 +40,10 @@ pub struct SideView {
     pub name: String,
     pub title: String,
     pub player: String,
+    /// What it is `drawn as`, if the scenario says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub colour: Option<String>,
     /// The points that this reader knows of.
     pub score: String,
     pub fields: Fields<String, Value>,
@@ -58,6 +65,9 @@ pub struct MapView {
     pub links: Option<Vec<[u32; 2]>>,
     /// The width and depth of an open table, in inches like every length in a view.
     pub table: Option<(f64, f64)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub backdrop: Option<BackdropView>,
     pub places: Vec<PlaceView>,
 }
 
@@ -135,11 +145,26 @@ pub struct UnitView {
     /// Its kind in words, and what that is `drawn as`.
     pub title: Option<String>,
     pub look: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub picture: Option<PictureView>,
+    /// If it is drawn as a square counter.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub counter: Option<CounterView>,
     /// Its cell on a grid.
     pub place: Option<String>,
     pub base: Option<BaseView>,
     pub visibility: Visibility,
     pub fields: Fields<String, Value>,
+}
+
+impl View {
+    /// Those of its map and its units, with repeats.
+    pub fn pictures(&self) -> impl Iterator<Item = &PictureView> {
+        let of_map = self.map.iter().flat_map(|map| &map.backdrop).map(|it| &it.picture);
+        of_map.chain(self.units.iter().flat_map(|unit| &unit.picture))
+    }
 }
 
 pub fn view(
@@ -152,6 +177,7 @@ pub fn view(
         name: side.name.to_owned(),
         title: side.title.to_owned(),
         player: side.player.to_owned(),
+        colour: side.colour.map(String::from),
         score: side.score.to_string(),
         fields: if side.is_seat { Fields::new() } else { stored(Owner::Side, side.id.0.into()) },
     };
@@ -171,13 +197,15 @@ pub fn view(
 pub fn units(state: &KnownState<'_>) -> Vec<UnitView> {
     let map = KnownMap::of(state);
     let is_on_table = *state.position_type() == Type::Point;
-    let view = |unit @ KnownUnit { id, kind, .. }: KnownUnit<'_>| UnitView {
+    let view = |unit @ KnownUnit { id, kind, .. }: KnownUnit<'_>, art: Art<'_>| UnitView {
         handle: unit.handle,
         name: state.namer().unit(id),
         kind: kind.map(|kind| kind.name.to_owned()),
         side: unit.side.map(|side| state.side_name(side).to_owned()),
         title: kind.map(|kind| kind.title.to_owned()),
-        look: kind.and_then(|kind| kind.look).map(String::from),
+        look: art.look.map(String::from),
+        picture: art.picture.map(PictureView::from),
+        counter: art.counter.map(|counter| state.counter(&counter, id)),
         place: map.as_ref().and_then(|map| map.cell_name(unit.at)).map(String::from),
         base: Point::unpack(unit.at).filter(|_| is_on_table).map(|at| BaseView {
             centre: spot(&at),
@@ -188,7 +216,8 @@ pub fn units(state: &KnownState<'_>) -> Vec<UnitView> {
         visibility: unit.visibility,
         fields: fields(state, kind.into_iter().flat_map(|kind| state.fields_of(kind, id)), id),
     };
-    state.units().map(view).collect()
+    let art = |unit: KnownUnit<'_>| unit.kind.map(|kind| state.art(kind)).unwrap_or_default();
+    state.units().map(|unit| view(unit, art(unit))).collect()
 }
 
 fn fields(
@@ -240,6 +269,7 @@ fn map_view(state: &KnownState<'_>, map: &KnownMap<'_, '_>) -> MapView {
         regions: map.regions().map(region).collect(),
         links: map.links().map(<[_]>::to_vec),
         table: map.table_size().map(|(width, depth)| (inches(width), inches(depth))),
+        backdrop: map.backdrop(),
         places: map.places().map(place).collect(),
     }
 }

@@ -1,10 +1,20 @@
 //! A view's units sorted by side, as every drawing lists them.
 
 use scn_engine::{SideView, UnitView, View};
+use scn_ir::SIDE_COLOURS;
+
+/// What each of the language's colours for sides looks like. All bear a white letter.
+const PAINTS: [&str; SIDE_COLOURS.len()] = [
+    "#c0302b", "#1f5fb0", "#33343a", "#8e35a0", "#00806e", "#c77800", "#d6407f", "#5c7a12",
+    "#e2571e", "#1592c4", "#7a1738", "#202a72", "#7d4a22", "#1d5630", "#8f7fd1", "#8c7d3c",
+    "#5d6a70",
+];
+pub const NO_SIDE: &str = "#77736b";
 
 pub struct Force<'a> {
     /// None for the units that belong to no side.
     pub side: Option<&'a SideView>,
+    pub colour: &'static str,
     pub letter: char,
     /// Its letter, or its number where there is room for two digits. Empty for no side.
     pub badge: String,
@@ -17,9 +27,12 @@ pub fn forces(view: &View) -> Vec<Force<'_>> {
         .map(|side| {
             let name = side.map(|side| &side.name);
             let units = view.units.iter().filter(|unit| unit.side.as_ref() == name).collect();
-            Force { side, letter: '?', badge: String::new(), units }
+            Force { side, colour: NO_SIDE, letter: '?', badge: String::new(), units }
         })
         .collect();
+    for (force, colour) in forces.iter_mut().zip(colours(&view.sides)) {
+        force.colour = colour;
+    }
     // Sides with units have the first choice of letters.
     let mut by_claim: Vec<&mut Force<'_>> = forces.iter_mut().collect();
     by_claim.sort_by_key(|force| force.units.is_empty());
@@ -37,6 +50,17 @@ pub fn forces(view: &View) -> Vec<Force<'_>> {
         force.badge = long_number.map_or(force.letter.to_string(), String::from);
     }
     forces
+}
+
+/// Each side's own, or else the next that no side has asked for.
+fn colours(sides: &[SideView]) -> Vec<&'static str> {
+    let stated = |side: &SideView| {
+        let index = SIDE_COLOURS.iter().position(|it| Some(*it) == side.colour.as_deref())?;
+        Some(PAINTS[index])
+    };
+    let is_free = |paint: &&str| !sides.iter().any(|side| stated(side) == Some(*paint));
+    let mut free = PAINTS.into_iter().filter(is_free).cycle();
+    sides.iter().map(|side| stated(side).or_else(|| free.next()).unwrap_or(NO_SIDE)).collect()
 }
 
 /// The one or two digits that end a name such as `Player12`.

@@ -67,6 +67,11 @@ pub struct Paint {
 }
 
 impl Paint {
+    /// A map's own picture stands for its terrain, but cannot show zones or whether a door is open.
+    pub fn is_drawn_on(self, map: &MapView) -> bool {
+        map.backdrop.is_none() || matches!(self.look, Look::Door | Look::Zone)
+    }
+
     /// What a key adds to the terrain's title.
     pub fn state(self) -> &'static str {
         match self.look {
@@ -97,11 +102,12 @@ pub fn paints(map: &MapView) -> Vec<Paint> {
             claims.push((look, &place.terrain));
         }
         let rivals = claims.iter().filter(|claim| claim.0 == look);
+        let is_shut = look == Look::Door && place.fields.get("open").is_some_and(|it| *it == false);
         paints.push(Paint {
             look,
             shade: rivals.take_while(|claim| claim.1 != place.terrain).count(),
             is_solid: matches!(look, Look::Wall | Look::Hedge | Look::Door)
-                && piece.is_none_or(|piece| piece.blocks_sight),
+                && (is_shut || piece.is_none_or(|piece| piece.blocks_sight)),
             is_raised: piece.is_some_and(|piece| {
                 piece.level > 0 && !piece.is_stairs && !matches!(piece.shape, ShapeView::Line(_))
             }),

@@ -226,3 +226,79 @@ fn a_board_has_a_site_for_each_place_and_a_token_for_each_unit_seen() {
         assert_eq!(svg::board(&all).ground, svg::board(&blue).ground);
     }
 }
+
+const COUNTERS: &str = r#"
+unit Rifles "rifles" {
+  attack: int = 4
+  morale: int = 7 secret
+  steps: int = 2
+  range: length = 6in
+  elite: bool = true
+  drawn as infantry
+  counter {
+    factors "{attack}-{morale}"
+    left "{range}"
+    right "{elite}"
+    size division
+    reduced when steps < 2
+  }
+}
+unit Tanks "tanks": Rifles { attack 9, drawn as armour, counter { size brigade } }
+unit Untried "untried": Rifles
+unit Guards "guards": Rifles { attack 6, masked as Untried }
+trait Marked { counter { right "spy" } }
+secret plot to Red {
+  extend unit Tanks: Marked { drawn as headquarters, counter { name "Traitors" } }
+}
+modifier "Reduced" for u: Rifles when u.steps < 2 { attack -= 1 }
+map Vale of hexes {
+  | . .
+  ".": Field
+}
+setup {
+  let worn = create Rifles for Red at A1
+  worn.steps = 1
+  create Tanks for Red at A1
+  create Guards for Red at B1
+}
+"#;
+
+/// The words on each counter, from the first unit on.
+fn counters(view: &View) -> Vec<String> {
+    let board = svg::board(view);
+    board
+        .tokens
+        .iter()
+        .map(|token| words(&board.faces[token.face]).join(" ").trim().to_owned())
+        .collect()
+}
+
+#[test]
+fn a_counter_prints_its_fields_with_their_modifiers_and_inherits_line_by_line() {
+    let view = view(COUNTERS, Some("Red"));
+    assert_eq!(
+        counters(&view),
+        ["rifles XX 6″ E 3-7", "Traitors HQ X 6″ spy 9-7", "guards XX 6″ E 6-7"]
+    );
+    let text = text::draw(&view).join(" ");
+    assert!(text.contains("rifles #1 (3-7 reduced) at A1, tanks #2 (9-7) at A1"), "{text}");
+    let key: Vec<String> = svg::board(&view).key.into_iter().map(|entry| entry.words).collect();
+    assert_eq!(key, ["field", "attack-morale", "reduced", "masked"]);
+}
+
+#[test]
+fn a_counter_shows_no_secret_field_no_secret_extension_and_nothing_behind_a_mask() {
+    assert_eq!(
+        counters(&view(COUNTERS, Some("Blue"))),
+        ["rifles XX 6″ E 3-?", "tanks X 6″ E 9-?", "untried XX ? ? ?-?"]
+    );
+}
+
+#[test]
+fn a_side_has_the_colour_that_it_asks_for_and_no_other_side_takes_it() {
+    let colours = |map: &str| -> Vec<_> {
+        svg::board(&view(map, None)).liveries.iter().map(|it| it.colour).collect()
+    };
+    let [red, blue] = colours("")[..] else { panic!() };
+    assert_eq!(colours("extend side Red { drawn as blue }"), [blue, red]);
+}

@@ -303,7 +303,9 @@ fn counted_rules(rules: &Rules) -> Vec<RuleEntry> {
 }
 
 fn map(game: &Game, id: u32) -> Option<MapEntry> {
-    let view = game.bare_map(MapId(id))?;
+    let mut view = game.bare_map(MapId(id))?;
+    // Heat is laid over the terrain that the rules read, and not over a picture of it.
+    view.map.as_mut()?.backdrop = None;
     let (ground, map) = (svg::board(&view).ground?, view.map?);
     let cells = ground.sites.into_iter().map(|site| site.outline).filter(|_| map.table.is_none());
     let (size, scale, markup) = (ground.size, ground.scale, ground.markup);

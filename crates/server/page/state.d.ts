@@ -10,6 +10,6 @@ type OfferedPick = Extract<NextPick, { pick: unknown }>["pick"];
 type Position = View & Board;
 /** An event holds the keys that have changed. */
 type Current = Position & Omit<Scene, "view"> & LinkState;
-type Update = Partial<Current & MessageUpdate & { log: LogUpdate }>;
+type Update = Partial<Current & MessageUpdate & { log: LogUpdate; pictures: string }>;
 /** The page keeps the log and the messages from the updates to them. */
 type Game = Current & { lines: LogLine[]; messages: Message[] };

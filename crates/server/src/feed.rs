@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use axum::extract::ws::Utf8Bytes;
-use scn_engine::{Reader, Rulebook, View};
+use scn_engine::{PictureView, Reader, Rulebook, View};
 use scn_render::svg;
 use scn_umpire::{LogCursor, LogUpdate, MessageCursor, Scene, Umpire, Who};
 use serde::Serialize;
@@ -64,11 +64,17 @@ pub struct Feed {
     /// None until they have been sent this game's log.
     cursor: Option<LogCursor>,
     messages: MessageCursor,
+    /// Each is sent once, since it may be far larger than all the rest.
+    pictures: Vec<PictureView>,
 }
 
 impl Feed {
     pub fn is_watched(&self) -> bool {
         self.clients.iter().any(|client| !client.is_closed())
+    }
+
+    pub fn has_sent(&self, picture: &PictureView) -> bool {
+        self.pictures.contains(picture)
     }
 
     /// The next event holds everything, as it must for another game.
@@ -86,6 +92,7 @@ impl Feed {
         whole.insert("log".to_owned(), text_of(&whole_log(umpire, who, &mut LogCursor::default())));
         let messages = umpire.messages_since(who, &mut MessageCursor::default());
         whole.extend(messages.into_iter().flat_map(|update| fields_of(&update)));
+        whole.extend(picture_field(&self.pictures));
         let (client, events) = mpsc::channel(MAX_BACKLOG);
         client.try_send(event(whole)).ok()?;
         self.clients.push(client);
@@ -101,10 +108,12 @@ impl Feed {
     /// With no change there is no event, so that traffic tells nothing of others' secret steps.
     fn catch_up(&mut self, umpire: &mut Umpire, who: Who, notices: &Notices) {
         self.clients.retain(|client| !client.is_closed());
+        let pictures_sent = self.pictures.len();
         let mut changes = self.latest(umpire, who, notices);
         changes
             .retain(|key, value| self.sent.get(key).is_none_or(|sent| sent.get() != value.get()));
         self.sent.extend(changes.clone());
+        changes.extend(picture_field(&self.pictures[pictures_sent..]));
         let log = match &mut self.cursor {
             Some(cursor) => umpire.log_since(who, cursor),
             unsent => Some(whole_log(umpire, who, unsent.insert(LogCursor::default()))),
@@ -125,14 +134,19 @@ impl Feed {
             Who::Spectator => Role::Spectator,
             Who::Referee => Role::Referee,
         };
+        let (rulebook, scene) = (umpire.rulebook(who), umpire.scene(who));
+        for picture in scene.view.pictures().chain(rulebook.pictures()) {
+            if !self.pictures.contains(picture) {
+                self.pictures.push(picture.clone());
+            }
+        }
         let mut latest = fields_of(&LinkState {
             game: notices.game,
             role,
             seats: seats(umpire),
-            rulebook: umpire.rulebook(who),
+            rulebook,
             problems: (who == Who::Referee).then(|| notices.problems.clone()),
         });
-        let scene = umpire.scene(who);
         if self.scene.as_ref() != Some(&scene) {
             latest.extend(flattened(
                 &scene,
@@ -158,6 +172,14 @@ pub fn flattened(whole: &impl Serialize, view: &View, sent: Option<&View>) -> Fi
         fields.extend(fields_of(&svg::board(view)));
     }
     fields
+}
+
+/// The key that adds these pictures to those that the page has, if there are any.
+pub fn picture_field<'a>(
+    pictures: impl IntoIterator<Item = &'a PictureView>,
+) -> Option<(String, Box<RawValue>)> {
+    let markup = svg::picture_definitions(pictures);
+    (!markup.is_empty()).then(|| ("pictures".to_owned(), text_of(&markup)))
 }
 
 /// Only maps with keys other than strings can fail, and none is sent.

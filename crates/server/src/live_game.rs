@@ -9,7 +9,7 @@ use scn_files::RecordFile;
 use scn_umpire::{Answer, Command, Query, Umpire, Who};
 use serde_json::value::RawValue;
 
-use crate::feed::{Events, Feed, MAX_CLIENTS, Notices, flattened, text_of};
+use crate::feed::{Events, Feed, MAX_CLIENTS, Notices, flattened, picture_field, text_of};
 use crate::links::{Holder, Links, Token};
 use crate::refused::Refused;
 use crate::{Environment, Problem};
@@ -111,7 +111,13 @@ impl LiveGame {
         let who = self.who(token.as_str())?;
         self.save();
         Ok(match self.umpire.query(who, query)? {
-            Answer::Moment(moment) => text_of(&flattened(&moment, &moment.view, None)),
+            Answer::Moment(moment) => {
+                let feed = self.feeds.iter().find(|(link, _)| link.is(token.as_str()));
+                let is_new = |picture: &_| feed.is_none_or(|(_, feed)| !feed.has_sent(picture));
+                let mut fields = flattened(&moment, &moment.view, None);
+                fields.extend(picture_field(moment.view.pictures().filter(|it| is_new(*it))));
+                text_of(&fields)
+            }
             answer => text_of(&answer),
         })
     }

@@ -3,6 +3,7 @@
 mod client;
 mod guards;
 mod lobby;
+mod pictures;
 mod playing;
 mod saving;
 mod secrecy;

@@ -7,7 +7,7 @@ use scn_syntax::ast::{self, DeclarationKind as D, Member, Name, TypeName};
 use super::{cards, constants, resets};
 use crate::draft::Draft;
 use crate::entries::Entry;
-use crate::errors::{Checked, Errors, Reported};
+use crate::errors::{Checked, Reported};
 use crate::lookup::Lookup;
 use crate::symbols::Global;
 use crate::types::properties;
@@ -180,7 +180,8 @@ pub fn member_values(
             (&*name.text, name.span)
         }
         Member::MaskedAs(name) => ("masked as", name.span),
-        Member::DrawnAs(name) => ("drawn as", name.span),
+        Member::DrawnAs(name) | Member::Picture(name) => ("drawn as", name.span),
+        Member::Counter(span, _) => ("counter {}", *span),
     }));
     let is_card = kind.is_some_and(|kind| draft.program.card(kind.0.into()).is_some());
     let mut values = Vec::new();
@@ -205,7 +206,11 @@ pub fn member_values(
                 draft.errors.misplaced(name.span, "only a unit can be masked", hint);
                 continue;
             }
-            Member::Field(_) | Member::MaskedAs(_) | Member::DrawnAs(_) => continue,
+            Member::Field(_)
+            | Member::MaskedAs(_)
+            | Member::DrawnAs(_)
+            | Member::Picture(_)
+            | Member::Counter(..) => continue,
         };
         let Ok(field) = settable_field(draft.lookup(), owner, name, kind) else { continue };
         let ty = draft.symbols.fields.types[field.index()].clone();
@@ -228,14 +233,4 @@ fn settable_field(
         kind.map_or("this", |kind| lookup.program.name(lookup.program[kind].rule)).to_owned();
     let hint = format!("to give it a new field, write `{}: TYPE = VALUE`", name.text);
     lookup.field_among(&fields, &Type::Kind, name, &subject, &hint)
-}
-
-/// A side or a single place has no look of its own.
-pub fn refuse_looks(errors: &Errors, members: &[Member]) {
-    for member in members {
-        if let Member::DrawnAs(look) = member {
-            let error = Diagnostic::error(Code::Misplaced, "`drawn as` would do nothing here");
-            errors.report_new(error.at(look.span).hint("put it in the `unit` or the `terrain`"));
-        }
-    }
 }

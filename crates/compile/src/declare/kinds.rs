@@ -4,7 +4,7 @@ use scn_diagnostic::Code;
 use scn_ir::*;
 use scn_syntax::ast::{self, Member};
 
-use super::{fields, inheritance, triggers};
+use super::{art, fields, inheritance, triggers};
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::Checked;
@@ -37,6 +37,7 @@ pub fn declare_kinds(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             mask: None,
             starts_hidden: false,
             look: None,
+            picture: None,
             values: Vec::new(),
             parts: Vec::new(),
         });
@@ -137,19 +138,13 @@ fn define_part(draft: &mut Draft<'_>, id: KindId, part: &mut KindPart, members: 
         || draft.symbols.fields.orphans.iter().any(|&orphan| draft.program.is_a(id, orphan));
     let owner = draft.types().field_owner(id);
     part.values = fields::member_values(draft, owner, members, (!is_open).then_some(id));
+    art::define_art(draft, id, part, members);
     if owner == Owner::Record {
-        return fields::refuse_looks(draft.errors, members);
+        return;
     }
     for member in members {
         match member {
             Member::MaskedAs(name) => part.mask = parent(draft, id, name).ok(),
-            Member::DrawnAs(name) => {
-                let looks: &[&str] =
-                    if owner == Owner::Place { &TERRAIN_LOOKS } else { &UNIT_LOOKS };
-                let looks: Vec<String> = looks.iter().map(|&look| look.to_owned()).collect();
-                part.look =
-                    draft.lookup().find("look", name, &looks).ok().map(|_| name.text.clone());
-            }
             Member::Setting(name, None) if name.text == "hidden" => part.starts_hidden = true,
             _ => {}
         }

@@ -4,7 +4,7 @@ use scn_diagnostic::{Code, Diagnostic};
 use scn_ir::*;
 use scn_syntax::ast::{self, Member, Name};
 
-use super::{areas, fields, grids, open_table, regions};
+use super::{areas, art, fields, grids, open_table, pictures, regions};
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::{Checked, Errors};
@@ -38,6 +38,7 @@ pub fn declare_map_names(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             rule,
             title,
             layout: Layout::Grid(GridLayout { notation, ..GridLayout::default() }),
+            backdrop: None,
             legend: Vec::new(),
         });
         let names = map.legend.iter().filter_map(|entry| entry.name.as_ref());
@@ -60,6 +61,8 @@ pub fn declare_map_names(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
 
 pub fn define_maps(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     for (index, (entry, map)) in each!(entries, Map).enumerate() {
+        let backdrop = map.backdrop.as_ref().and_then(|it| pictures::backdrop(draft, it).ok());
+        draft.program.maps[index].backdrop = backdrop;
         let legend: Vec<_> = map.legend.iter().map(|entry| legend_entry(draft, entry)).collect();
         let legend: Checked<Vec<LegendEntry>> = legend.into_iter().collect();
         let laid = match &map.ground {
@@ -105,7 +108,7 @@ fn legend_entry(draft: &mut Draft<'_>, entry: &ast::LegendEntry) -> Checked<Lege
         Some(Global::Place(id)) => Some(id),
         _ => None,
     });
-    fields::refuse_looks(draft.errors, &entry.members);
+    art::refuse_looks(draft.errors, &entry.members);
     let values = fields::member_values(draft, Owner::Place, &entry.members, Some(terrain));
     Ok(LegendEntry {
         symbol: entry.symbol.text.clone(),

@@ -17,6 +17,7 @@ macro_rules! each {
 
 mod actions;
 mod areas;
+mod art;
 mod cards;
 mod constants;
 mod costs;
@@ -33,6 +34,7 @@ mod maps;
 mod matrices;
 mod movement;
 mod open_table;
+mod pictures;
 mod regions;
 mod resets;
 mod schedules;

@@ -4,7 +4,7 @@ use scn_diagnostic::Code;
 use scn_ir::*;
 use scn_syntax::ast::{self, DeclarationKind as D, Member, Mode, Name};
 
-use super::{constants, fields};
+use super::{art, constants, fields};
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::symbols::Global;
@@ -58,7 +58,14 @@ fn add_side(
     draft.declare(name, Global::Side(SideId::new(draft.program.sides.len())));
     let rule = draft.rule(RuleClass::Side, name, entry);
     let title = title.unwrap_or(name).text.clone();
-    draft.program.sides.push(Side { rule, title, role, when: None, values: Vec::new() });
+    draft.program.sides.push(Side {
+        rule,
+        title,
+        role,
+        colour: None,
+        when: None,
+        values: Vec::new(),
+    });
 }
 
 fn add_team(
@@ -102,7 +109,8 @@ pub fn define_sides(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             .played_by
             .as_ref()
             .and_then(|seat| constants::constant(draft, seat, Type::Side).ok());
-        fields::refuse_looks(draft.errors, &sides.members);
+        let is_open = !sides.names.is_empty() && entry.secret.is_none();
+        let colour = art::side_colour(draft.lookup(), &sides.members, is_open);
         let values = fields::member_values(draft, Owner::Side, &sides.members, None);
         if sides.names.is_empty() {
             for (field, value) in &values {
@@ -114,12 +122,19 @@ pub fn define_sides(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             let side = &mut draft.program.sides[id.index()];
             if is_replaced {
                 let title = sides.title.as_ref().unwrap_or(name).text.clone();
-                *side =
-                    Side { title, role: role_of(sides), when: None, values: Vec::new(), ..*side };
+                *side = Side {
+                    title,
+                    role: role_of(sides),
+                    colour: None,
+                    when: None,
+                    values: Vec::new(),
+                    ..*side
+                };
                 let doc = &mut draft.program.rules[side.rule.index()].doc;
                 entry.doc.clone_into(doc);
             }
             side.values.extend(values.iter().cloned());
+            side.colour = colour.clone().or(side.colour.take());
             side.when = when.clone().or(side.when.take());
             if let Some(seat) = &seat {
                 side.role = SideRole::PlayedBy(seat.clone());

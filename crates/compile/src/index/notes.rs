@@ -265,7 +265,7 @@ impl Recorder {
             "doctrine" => Sort::Doctrine,
             "timer" => Sort::Timer,
             "action part" => Sort::Section,
-            "look" => Sort::Look,
+            "look" | "colour" | "size" | "part of a counter" => Sort::Look,
             "ending" => Sort::Ending,
             "action or question" if self.find(Space::Of(Sort::Action), name).is_none() => {
                 Sort::Question

@@ -178,6 +178,7 @@ impl Declared {
             }
             _ if cells::is_nothing(text) => {}
             Role::Description => self.doc = cells::words(text, span)?,
+            Role::Look if text.contains('.') => members.push(Member::Picture(name(text))),
             Role::Look => {
                 members.push(Member::DrawnAs(name(&text.to_lowercase().replace(' ', "_"))))
             }

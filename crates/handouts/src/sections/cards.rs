@@ -1,9 +1,10 @@
 //! Unit cards.
 
 use maud::{Markup, html};
+use scn_engine::PictureView;
 use scn_ir::*;
 
-use crate::layout::{inline, paragraphs, table};
+use crate::layout::{inline, paragraphs, picture_stock, plate, table};
 use crate::sheet::{Audience, Sheet};
 use crate::words::{capitalised, spaced};
 
@@ -50,7 +51,15 @@ pub fn cards(sheet: Sheet<'_>) -> Markup {
             && (sheet.audience == Audience::Everyone || says_more())
     };
     let kinds: Vec<&KindId> = sheet.facts.live.kinds.iter().filter(has_card).collect();
-    html! { @if !kinds.is_empty() { div.cards { @for &id in kinds { "\n" (card(sheet, id)) } } } }
+    let pictures: Vec<_> = kinds.iter().filter_map(|&&id| picture(sheet, id)).collect();
+    html! {
+        (picture_stock(&pictures))
+        @if !kinds.is_empty() { div.cards { @for &id in kinds { "\n" (card(sheet, id)) } } }
+    }
+}
+
+fn picture(sheet: Sheet<'_>, kind: KindId) -> Option<PictureView> {
+    sheet.program[kind].picture.map(|picture| (&sheet.program[picture]).into())
 }
 
 fn card(sheet: Sheet<'_>, id: KindId) -> Markup {
@@ -69,6 +78,7 @@ fn card(sheet: Sheet<'_>, id: KindId) -> Markup {
         div.card {
             h3 { (capitalised(&words.kind(id))) (sheet.knowers(kind.rule)) }
             p.note { (capitalised(&sorts.collect::<Vec<_>>().join(" · "))) }
+            (plate(picture(sheet, id).as_ref()))
             dl { @for (name, value) in figures { div { dt { (name) } dd { (value.unwrap_or_default()) } } } }
             @if !marks.is_empty() { p { b { (capitalised(&in_a_line(&marks))) "." } } }
             (held(sheet, kind))

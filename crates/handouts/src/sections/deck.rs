@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use scn_engine::CardFace;
 use scn_ir::*;
 
-use crate::layout::{paragraphs, section, table};
+use crate::layout::{paragraphs, picture_stock, plate, section, table};
 use crate::sheet::Sheet;
 use crate::words::{capitalised, listed, possessive};
 
@@ -60,6 +60,7 @@ pub fn to_cut_out(sheet: Sheet<'_>) -> Markup {
     }
     let (chits, cards): (Vec<_>, Vec<_>) = copies.iter().partition(|copy| copy.face.is_chit);
     html! {
+        (picture_stock(copies.iter().flat_map(|copy| &copy.face.picture)))
         @for page in cards.chunks(CARDS_TO_A_PAGE) {
             "\n" div.playing-cards { @for copy in page { "\n" (card(copy)) } }
         }
@@ -72,6 +73,7 @@ fn card(Printed { face, deck }: &Printed<'_>) -> Markup {
         div.playing-card.wordy[face.text.chars().count() > ROOMY_TEXT] {
             h3 { (capitalised(&face.title)) }
             div.text {
+                (plate(face.picture.as_ref()))
                 dl { @for (name, value) in &face.values { div { dt { (name) } dd { (value) } } } }
                 (paragraphs(&face.text))
             }
@@ -82,7 +84,7 @@ fn card(Printed { face, deck }: &Printed<'_>) -> Markup {
 
 /// It has no room for its text, which is in the rules.
 fn chit(face: &CardFace) -> Markup {
-    html! { div.chit { b { (capitalised(&face.title)) } small { (in_a_line(face)) } } }
+    html! { div.chit { (plate(face.picture.as_ref())) b { (capitalised(&face.title)) } small { (in_a_line(face)) } } }
 }
 
 fn in_a_line(face: &CardFace) -> String {

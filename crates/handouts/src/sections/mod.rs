@@ -1,6 +1,7 @@
 //! The sections that pages are made of. Each shows what its sheet may, and may be empty.
 
 pub mod cards;
+pub mod counters;
 pub mod deck;
 pub mod details;
 pub mod dice;

@@ -4,6 +4,7 @@
 //! numbers and views, and each reader's own [`KnownProgram`].
 
 mod answers;
+mod arrivals;
 mod dead;
 mod fold;
 mod live;
@@ -16,14 +17,17 @@ use scn_engine::{Fault, Game, Journal, Reader, Rules, View};
 use scn_ir::*;
 
 pub use self::answers::{About, Answers};
+use self::arrivals::Arrivals;
+pub use self::arrivals::Piece;
 pub use self::fold::Folder;
 pub use self::live::Live;
-use self::openings::Openings;
 pub use self::openings::{Force, Forces};
+use self::openings::{Openings, reader_of};
 
 pub struct Survey {
     rules: Arc<Rules>,
     openings: Openings,
+    arrivals: Arrivals,
     pub facts: Facts,
 }
 
@@ -33,25 +37,33 @@ pub struct Facts {
     pub answers: Answers,
     /// The sides and seats that take part.
     pub parties: Vec<SideId>,
+    /// A spectator's, with the sides but no map and no units.
+    pub bare_view: View,
 }
 
 /// What one reader knows before play.
 pub struct Papers {
     pub program: KnownProgram,
     pub forces: Forces,
+    /// The counters to print.
+    pub pieces: Vec<Piece>,
 }
 
 impl Survey {
     pub fn of(rules: &Arc<Rules>) -> Self {
         let live = reached::search(rules);
         let (answers, parties) = (Answers::of(rules, &live), rules.parties().collect());
-        let facts = Facts { live, answers, parties };
-        Self { rules: rules.clone(), openings: Openings::of(rules), facts }
+        let arrivals = Arrivals::of(rules, &live.kinds);
+        let view = Game::new(rules.clone(), Journal::off()).view(Reader::Spectator);
+        let bare_view = View { map: None, units: Vec::new(), ..view };
+        let facts = Facts { live, answers, parties, bare_view };
+        Self { rules: rules.clone(), openings: Openings::of(rules), arrivals, facts }
     }
 
     pub fn papers(&self, clearance: Clearance, first_side: Option<SideId>) -> Papers {
         let program = self.rules.program.known_to(clearance, &self.rules.options);
-        Papers { forces: self.openings.forces(&program, first_side), program }
+        let pieces = self.arrivals.pieces(&program, |game| reader_of(game, &program, first_side));
+        Papers { pieces, forces: self.openings.forces(&program, first_side), program }
     }
 
     /// That of whoever plays these sides.

@@ -38,13 +38,9 @@ impl Openings {
             .collect()
     }
 
-    /// Each force as a reader sees it: the referee, the player of a side, or else a spectator.
+    /// Each force as a reader sees it.
     pub fn forces(&self, known: &KnownProgram, side: Option<SideId>) -> Forces {
-        let reader = |game: &Game| match side {
-            _ if known.clearance().is_referee => Reader::Referee,
-            Some(side) => player_of(game, side),
-            None => Reader::Spectator,
-        };
+        let reader = |game: &Game| reader_of(game, known, side);
         let mut games: Vec<_> = self.0.iter().map(|game| game.units(reader(game))).collect();
         games.iter_mut().for_each(|units| units.retain(|unit| is_of_known_kind(known, unit)));
         let mut forces = BTreeMap::new();
@@ -91,6 +87,15 @@ impl Openings {
 /// A unit can be in plain view, and its kind still be part of a secret.
 fn is_of_known_kind(known: &KnownProgram, unit: &UnitView) -> bool {
     known.kinds.iter().any(|kind| unit.kind.as_deref() == Some(known.name(kind.rule)))
+}
+
+/// The referee, the player of a side, or else a spectator.
+pub fn reader_of(game: &Game, known: &KnownProgram, side: Option<SideId>) -> Reader {
+    match side {
+        _ if known.clearance().is_referee => Reader::Referee,
+        Some(side) => player_of(game, side),
+        None => Reader::Spectator,
+    }
 }
 
 /// Whoever plays a side once set-up is over.

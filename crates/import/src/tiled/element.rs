@@ -127,7 +127,7 @@ impl Element {
                 ("data", _) => {}
                 ("value", Value::Bool(truth)) => element.set(key, truth),
                 (_, Value::Bool(truth)) => element.set(key, u8::from(*truth)),
-                (_, Value::Number(number)) => element.set(key, number),
+                (_, Value::Number(_)) => element.set(key, written(value)),
                 (_, Value::String(text)) => element.set(key, text),
                 _ => {}
             }
@@ -163,8 +163,13 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
+/// Some programs write a whole number as `2.0`.
+fn written(value: &Value) -> String {
+    value.as_f64().map_or_else(|| value.to_string(), |number| number.to_string())
+}
+
 fn joined(list: &Value) -> String {
-    items(list).map(Value::to_string).collect::<Vec<_>>().join(",")
+    items(list).map(written).collect::<Vec<_>>().join(",")
 }
 
 /// As XML. Only names that Tiled could have written are kept, since a key of JSON can be anything.

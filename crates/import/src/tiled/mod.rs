@@ -76,6 +76,7 @@ pub fn import(
             "{across} by {down} {tiling}, with {}",
             plural(terrains.all.len(), "terrain")
         ),
+        picture: None,
         notes,
     })
 }

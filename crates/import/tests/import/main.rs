@@ -15,7 +15,7 @@ use scn_testing::cases::framed;
 fn try_import(files: &[(&str, &str)]) -> Result<Imported, String> {
     let read =
         |path: &Path| Ok(files.iter().find(|it| Path::new(it.0) == path).map(|it| it.1.to_owned()));
-    let request = Request { map: Path::new(files[0].0), stem: "test" };
+    let request = Request { map: Path::new(files[0].0), stem: "test", with_picture: true };
     scn_import::import(&request, &read).map_err(|error| error.message)
 }
 

@@ -82,6 +82,7 @@ fn every_way_of_saving_a_layer_gives_the_same_source() {
         tmx(SQUARES, &csv(&ids.map(|id| id.to_string()).join(",\n"))),
         tmx(SQUARES, &layer("", &ids.map(|id| format!(r#"<tile gid="{id}"/>"#)).concat())),
         tmj(json!({"data": ids})),
+        tmj(json!({"data": ids.map(f64::from)})),
     ];
     for (compression, bytes) in packed {
         let data = BASE64_STANDARD.encode(bytes);

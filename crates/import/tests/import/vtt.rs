@@ -76,6 +76,18 @@ fn too_many_corners_are_thinned_and_then_refused() {
 }
 
 #[test]
+fn its_picture_goes_beside_the_part_unless_it_is_no_picture() {
+    let mut file = file(&[], &[]);
+    file["image"] = "R0lGODlhAgACAAAAADsAAAAAAAA=".into();
+    let imported = import(&file.to_string());
+    assert_eq!(imported.picture.unwrap().0, "test.gif");
+    assert!(imported.source.contains("  drawn as \"test.gif\"\n"));
+    file["image"] = "AAAA".into();
+    let imported = import(&file.to_string());
+    assert!(imported.picture.is_none() && imported.notes[0].starts_with("Left out its picture"));
+}
+
+#[test]
 fn a_missing_or_senseless_size_is_refused() {
     for (size, cause) in
         [(json!({"x": 9}), "missing field `y`"), (json!({"x": 0, "y": 1e9}), "1 to 480 inches")]

@@ -74,7 +74,7 @@ fn inherit_known_parts(copy: &mut Program, censor: &Censor<'_>) {
 }
 
 fn clear(map: &mut Map) {
-    (map.title, map.legend) = Default::default();
+    (map.title, map.backdrop, map.legend) = Default::default();
     map.layout = match map.layout {
         Layout::Table(_) => Layout::Table(TableLayout { width: 0, depth: 0, pieces: Vec::new() }),
         Layout::Grid(_) => Layout::Grid(GridLayout::default()),
@@ -122,6 +122,13 @@ pub(super) fn blank_unknown(
     for (index, secret) in copy.secrets.iter_mut().enumerate() {
         if !clearance.admits(SecretId::new(index)) {
             (secret.name, secret.known_to, secret.blocks) = Default::default();
+        }
+    }
+    let of_maps = copy.maps.iter().filter_map(|map| Some(map.backdrop?.picture));
+    let shown: Vec<_> = copy.kinds.iter().filter_map(|kind| kind.picture).chain(of_maps).collect();
+    for (index, picture) in copy.pictures.iter_mut().enumerate() {
+        if !shown.contains(&PictureId::new(index)) {
+            *picture = Picture::default();
         }
     }
     copy.briefs.retain(|brief| {

@@ -6,6 +6,7 @@ use scn_space::coordinates::Notation;
 use scn_space::grid::Tiling;
 use scn_space::table::Feature;
 
+use super::art::BackdropView;
 use super::state::{Appearance, KnownState};
 
 pub struct KnownMap<'s, 'a> {
@@ -59,6 +60,11 @@ impl<'s, 'a> KnownMap<'s, 'a> {
             Layout::Grid(grid) => grid.links.as_deref(),
             Layout::Table(_) => None,
         }
+    }
+
+    pub fn backdrop(&self) -> Option<BackdropView> {
+        let scn_ir::Backdrop { picture, part } = self.map.backdrop?;
+        Some(BackdropView { picture: (&self.state.rules.program[picture]).into(), part })
     }
 
     /// The width and depth of an open table.

@@ -4,11 +4,13 @@
 //! [`KnownProgram`](scn_ir::KnownProgram). Its fields are private, so that code outside this folder
 //! cannot reach the world or the rules behind it. Each method here decides what its reader may know.
 
+mod art;
 mod decision;
 mod map;
 mod piles;
 mod state;
 
+pub use self::art::{BackdropView, CounterView, PictureView};
 pub use self::decision::{KnownDecision, KnownOption, Order, is_veiled, is_witnessed};
 pub use self::map::{KnownMap, KnownPlace};
 pub use self::piles::KnownPile;

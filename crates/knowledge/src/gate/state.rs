@@ -39,6 +39,7 @@ pub struct KnownSide<'a> {
     pub name: &'a str,
     pub title: &'a str,
     pub player: &'a str,
+    pub colour: Option<&'a str>,
     /// The points that the reader knows of.
     pub score: Fraction,
     /// It is a player with no side of their own.
@@ -168,6 +169,7 @@ impl<'a> KnownState<'a> {
             id,
             name: program.side_name(id),
             title: &program[id].title,
+            colour: program[id].colour.as_deref(),
             player: program.side_name(SideId(world.players[id.index()].into())),
             score: world.score(id.index(), mask).unwrap_or(Fraction::ZERO),
             is_seat: program[id].role == SideRole::Seat,

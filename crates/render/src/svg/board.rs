@@ -4,12 +4,13 @@ use scn_engine::{MapView, View};
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::counter::STRIP;
 use super::lattice::Lattice;
 use super::terrain::Brush;
 use super::token::{self, Figure, Token};
 use super::xml::{Element, group, shape};
-use super::{grid, legend, table};
-use crate::forces::{Force, forces};
+use super::{grid, legend, stacks, table};
+use crate::forces::{Force, forces, is_on_map};
 use crate::geometry::{Outline, Xy};
 use crate::look::{self, Paint};
 
@@ -22,6 +23,8 @@ pub struct Board {
     pub tokens: Vec<BoardToken>,
     /// The markup of the tokens, each centred on the origin and with a radius of 10.
     pub faces: Vec<String>,
+    /// The handle and the face of each counter and each picture that is off the map.
+    pub spares: Vec<(u32, usize)>,
     /// One for each of the view's sides.
     pub liveries: Vec<SideStyle>,
     pub key: Vec<KeyEntry>,
@@ -54,6 +57,10 @@ pub struct BoardToken {
     pub radius: f64,
     /// Its place in [`Board::faces`].
     pub face: usize,
+    /// For a square counter: the share of its height that shows, from the bottom up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub showing: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -86,33 +93,51 @@ pub fn board_without_ground(view: &View) -> Board {
 
 fn parts(view: &View, with_ground: bool) -> Board {
     let forces = forces(view);
-    let liveries = forces.iter().enumerate().filter_map(|(index, force)| {
-        let token = Token::of_force(index, force);
+    let liveries = forces.iter().filter_map(|force| {
+        let token = Token::of_force(force);
         Some(SideStyle { side: force.side?.name.clone(), colour: token.colour, face: face(token) })
     });
     let mut board = Board {
         ground: None,
         tokens: Vec::new(),
         faces: Vec::new(),
+        spares: Vec::new(),
         liveries: liveries.collect(),
         key: Vec::new(),
     };
+    for force in &forces {
+        for unit in force
+            .units
+            .iter()
+            .filter(|unit| !is_on_map(unit) && (unit.counter.is_some() || unit.picture.is_some()))
+        {
+            let face = board.number_face(Token::of_force(force).for_unit(unit));
+            board.spares.push((unit.handle, face));
+        }
+    }
     let Some(map) = &view.map else { return board };
     let (paints, mut brush) = (look::paints(map), Brush::default());
     board.key = (legend::meanings(map, &paints, &view.units, &mut brush).into_iter())
         .map(|(swatch, words)| KeyEntry { words, swatch: swatch.to_string() })
         .collect();
     board.ground = with_ground.then(|| ground(map, &paints, brush));
-    for Figure { unit, token, centre, radius } in figures(map, &forces) {
-        let markup = face(token);
-        let face = board.faces.iter().position(|known| *known == markup).unwrap_or_else(|| {
-            board.faces.push(markup);
-            board.faces.len() - 1
-        });
-        let (at, radius) = (pair(centre), tenths(radius));
-        board.tokens.push(BoardToken { handle: unit.handle, at, radius, face });
+    for Figure { unit, token, centre, radius, is_overlapped } in figures(map, &forces) {
+        let (at, radius, face) = (pair(centre), tenths(radius), board.number_face(token));
+        let showing = token.counter.map(|_| if is_overlapped { STRIP } else { 1.0 });
+        board.tokens.push(BoardToken { handle: unit.handle, at, radius, face, showing });
     }
     board
+}
+
+impl Board {
+    /// The place of a token's face in `faces`, to which it is added if it is new.
+    fn number_face(&mut self, token: Token<'_>) -> usize {
+        let markup = face(token);
+        self.faces.iter().position(|known| *known == markup).unwrap_or_else(|| {
+            self.faces.push(markup);
+            self.faces.len() - 1
+        })
+    }
 }
 
 fn ground(map: &MapView, paints: &[Paint], mut brush: Brush) -> Ground {
@@ -151,8 +176,8 @@ fn figures<'a>(map: &MapView, forces: &'a [Force<'a>]) -> Vec<Figure<'a>> {
             let scale = table::scale(inches.into());
             table::figures(forces, &look::pieces(map, scale), scale)
         }
-        None if map.hexes || map.links.is_some() => grid::figures(map, forces, TOKEN_SHARE),
-        None => grid::figures(map, forces, TOKEN_SHARE_OF_SQUARE),
+        None if map.hexes || map.links.is_some() => stacks::figures(map, forces, TOKEN_SHARE),
+        None => stacks::figures(map, forces, TOKEN_SHARE_OF_SQUARE),
     }
 }
 

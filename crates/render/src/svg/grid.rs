@@ -1,35 +1,40 @@
 //! The picture of a map of hexes, squares or linked areas.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use scn_engine::{MapView, PlaceView, UnitView};
+use scn_engine::{MapView, PlaceView};
 
 use super::labels::{Labeller, Lettering};
 use super::lattice::{Lattice, ROOMY_CELL, Tiling};
+use super::pictures;
+use super::stacks::figures;
 use super::style::{FAINT_INK, INK};
 use super::terrain::{Brush, houses};
-use super::token::{self, Figure, Token};
+use super::token::{self, Figure};
 use super::xml::{Drawing, Element, group, line, shape};
 use super::{coordinates, hexsides, regions};
 use crate::forces::{Force, is_unique, tally};
-use crate::geometry::{Outline, Rect, Xy, xy};
+use crate::geometry::{Outline, Rect, xy};
 use crate::look::{Look, Paint};
 
 type Painted<'a> = (&'a PlaceView, Paint);
-type Stack<'a> = Vec<(Token<'a>, &'a UnitView)>;
 
 pub fn draw(map: &MapView, paints: &[Paint], forces: &[Force<'_>], brush: &mut Brush) -> Drawing {
     let lattice = Lattice::of(map);
     let places = map.places.iter().zip(paints.iter().copied());
-    let (cells, hexsides): (Vec<Painted<'_>>, Vec<_>) =
+    let (cells, mut hexsides): (Vec<Painted<'_>>, Vec<_>) =
         places.partition(|(place, _)| place.cells.len() == 1);
 
-    let ground = cells.iter().map(|&(place, paint)| brush.paint(paint, &lattice.cell(place), 0.0));
+    hexsides.retain(|(_, paint)| paint.is_drawn_on(map));
+    let drawn = || cells.iter().filter(|(_, paint)| paint.is_drawn_on(map));
+    let backdrop =
+        (map.backdrop.iter()).map(|it| pictures::backdrop(it, lattice.extent(), lattice.size()));
+    let ground = drawn().map(|&(place, paint)| brush.paint(paint, &lattice.cell(place), 0.0));
     let ground = group().rows(ground);
     let borders = cells.iter().map(|(place, _)| shape(&lattice.cell(place)));
-    let towns = (cells.iter().filter(|(_, paint)| paint.look == Look::Town))
+    let towns = (drawn().filter(|(_, paint)| paint.look == Look::Town))
         .map(|(place, _)| houses(lattice.middle(place), lattice.pitch / 110.0));
-    let picture = group().rows([
+    let picture = group().rows(backdrop).rows([
         draw_links(&lattice, map),
         ground,
         group().fill("none").stroke("#8d8a70", 1.0).children(borders),
@@ -49,28 +54,6 @@ fn draw_links(lattice: &Lattice, map: &MapView) -> Element {
     let links = map.links.iter().flatten();
     let lines = links.filter_map(|&[one, other]| Some(line(&[centre(one)?, centre(other)?])));
     group().stroke(FAINT_INK, 2.0).children(lines)
-}
-
-/// Place by place. No token's radius is over `largest`, which is a share of a cell's width.
-pub fn figures<'a>(map: &MapView, forces: &'a [Force<'a>], largest: f64) -> Vec<Figure<'a>> {
-    let lattice = Lattice::of(map);
-    let mut stacks: BTreeMap<&String, Stack<'_>> = BTreeMap::new();
-    for (index, force) in forces.iter().enumerate() {
-        for &unit in &force.units {
-            let Some(place) = &unit.place else { continue };
-            let token = Token::of_force(index, force).for_unit(unit);
-            stacks.entry(place).or_default().push((token, unit));
-        }
-    }
-    let mut figures = Vec::new();
-    for place in &map.places {
-        let Some(stack) = stacks.get(&place.name) else { continue };
-        let (spots, radius) = fan(stack.len(), lattice.pitch * 0.72, lattice.pitch * largest);
-        for (&(token, unit), spot) in stack.iter().zip(spots) {
-            figures.push(Figure { unit, token, centre: lattice.middle(place) + spot, radius });
-        }
-    }
-    figures
 }
 
 fn units_and_labels(lattice: &Lattice, map: &MapView, forces: &[Force<'_>]) -> Element {
@@ -97,7 +80,8 @@ fn units_and_labels(lattice: &Lattice, map: &MapView, forces: &[Force<'_>]) -> E
         let spots = Outline::Line(stack.iter().map(|figure| figure.centre).collect());
         let subject = Rect::around(middle, spots.bounds().size() + xy(2.0, 2.0) * stack[0].radius);
         for allies in stack.chunk_by(|one, other| one.unit.side == other.unit.side) {
-            let units = allies.iter().map(|figure| figure.unit);
+            // A counter bears its own name.
+            let units = allies.iter().map(|figure| figure.unit).filter(|it| it.counter.is_none());
             let units: Vec<_> = units.filter(|unit| is_captioned || is_unique(unit)).collect();
             let lettering = Lettering::unit(allies[0].token.colour);
             captions.extend(tally(&units).into_iter().map(|words| (words, lettering, subject)));
@@ -110,18 +94,11 @@ fn units_and_labels(lattice: &Lattice, map: &MapView, forces: &[Force<'_>]) -> E
     for (words, lettering, subject) in captions {
         labeller.name_beside(&words, lettering, subject);
     }
-    group().rows([token::layer(figures.iter().map(Figure::draw)), labeller.finish()])
-}
-
-/// The offsets and radius of so many tokens, in centred rows that fit a square `room` wide.
-fn fan(count: usize, room: f64, largest: f64) -> (Vec<Xy>, f64) {
-    let across = (count as f64).sqrt().ceil() as usize;
-    let step = (room / across as f64).min(largest * 2.2);
-    let centred = |index: usize, of: usize| index as f64 - (of as f64 - 1.0) / 2.0;
-    let spot = |index: usize| {
-        let (row, column) = (index / across, index % across);
-        let in_row = across.min(count - row * across);
-        xy(centred(column, in_row), centred(row, count.div_ceil(across))) * step
+    let layer = |is_square: bool| {
+        let alike = figures.iter().filter(|it| it.token.counter.is_some() == is_square);
+        token::layer(alike.map(Figure::draw))
     };
-    ((0..count).map(spot).collect(), step / 2.2)
+    // The name of a place goes under counters, whose print it would spoil.
+    let counters = figures.iter().any(|it| it.token.counter.is_some()).then(|| layer(true));
+    group().rows([layer(false), labeller.finish()]).rows(counters)
 }

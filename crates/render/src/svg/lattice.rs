@@ -80,6 +80,16 @@ impl Lattice {
         }
     }
 
+    /// The rectangle that just holds the cells. An area counts as a square one step wide.
+    pub fn extent(&self) -> Rect {
+        match self.tiling {
+            Tiling::Areas { step } => {
+                Rect::around(self.size() * 0.5, xy(self.columns.into(), self.rows.into()) * step)
+            }
+            _ => Rect::of_size(self.size()),
+        }
+    }
+
     pub fn centre(&self, (column, row): (i32, i32)) -> Xy {
         let (east, south) = (f64::from(column), f64::from(row));
         match self.tiling {

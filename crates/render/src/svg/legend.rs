@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use scn_engine::{MapView, ShapeView, UnitView, Visibility};
+use scn_engine::{CounterView, MapView, ShapeView, UnitView, Visibility};
 use scn_ir::UNIT_LOOKS;
 
+use super::counter::Counter;
 use super::style::{BOLD_WIDTH, FAINT_INK, RULE, shortened, text_width};
 use super::terrain::{Brush, houses};
 use super::token::{self, Token};
@@ -24,12 +25,12 @@ const SWATCH: Xy = xy(36.0, 22.0);
 
 /// Each side that has units or points. Nothing if none has.
 pub fn forces(forces: &[Force<'_>], width: f64) -> Option<Drawing> {
-    let shown: Vec<_> = (forces.iter().enumerate())
-        .filter(|(_, force)| !force.units.is_empty() || points(force).is_some())
+    let shown: Vec<_> = (forces.iter())
+        .filter(|force| !force.units.is_empty() || points(force).is_some())
         .collect();
     let columns = ((width / NARROWEST_COLUMN) as usize).min(shown.len()).max(1);
     let room = (width + GUTTER) / columns as f64 - GUTTER;
-    let entries = shown.into_iter().map(|(index, force)| force_entry(index, force, room));
+    let entries = shown.into_iter().map(|force| force_entry(force, room));
     section("FORCES", entries.collect(), width)
 }
 
@@ -57,6 +58,7 @@ pub fn meanings(
         let token = Token { facing: map.table.map(|_| 0), ..token };
         entries.push((token::layer([token.draw(SWATCH * 0.5, 8.5)]), words));
     }
+    entries.extend(counter_entries(units));
     entries
 }
 
@@ -89,7 +91,7 @@ fn points(force: &Force<'_>) -> Option<String> {
     }
 }
 
-fn force_entry(index: usize, force: &Force<'_>, width: f64) -> Drawing {
+fn force_entry(force: &Force<'_>, width: f64) -> Drawing {
     let room = width - INDENT;
     let count = match force.units.len() {
         0 => None,
@@ -116,7 +118,7 @@ fn force_entry(index: usize, force: &Force<'_>, width: f64) -> Drawing {
     let height = top + 20.0 + LEADING * lines.len() as f64;
     let lines = (lines.iter().enumerate())
         .map(|(row, words)| text(xy(INDENT, top + 32.0 + LEADING * row as f64), SIZE, words));
-    let badge = token::layer([Token::of_force(index, force).draw(xy(10.0, 10.0), 11.0)]);
+    let badge = token::layer([Token::of_force(force).draw(xy(10.0, 10.0), 11.0)]);
     Drawing { picture: group().children([badge, heading]).children(lines), size: xy(width, height) }
 }
 
@@ -147,7 +149,7 @@ fn terrain_entries(map: &MapView, paints: &[Paint], brush: &mut Brush) -> Vec<(E
         let is_line = place.cells.len() > 1
             || place.piece.as_ref().is_some_and(|piece| matches!(piece.shape, ShapeView::Line(_)));
         let kind = (is_line, &place.terrain, paint);
-        if !kinds.contains(&kind) {
+        if paint.is_drawn_on(map) && !kinds.contains(&kind) {
             kinds.push(kind);
         }
     }
@@ -168,7 +170,10 @@ fn terrain_entries(map: &MapView, paints: &[Paint], brush: &mut Brush) -> Vec<(E
 
 fn token_meanings(map: &MapView, units: &[UnitView]) -> Vec<(String, Token<'static>)> {
     let plain = Token::PLAIN;
-    let units: Vec<&UnitView> = units.iter().filter(|unit| is_on_map(unit)).collect();
+    let units: Vec<&UnitView> = units
+        .iter()
+        .filter(|unit| is_on_map(unit) && unit.counter.is_none() && unit.picture.is_none())
+        .collect();
     let shown: Vec<Token<'_>> = units.iter().map(|unit| plain.for_unit(unit)).collect();
     let mut meanings = Vec::new();
     if shown.iter().any(|token| token.look != plain.look) {
@@ -192,6 +197,35 @@ fn token_meanings(map: &MapView, units: &[UnitView]) -> Vec<(String, Token<'stat
         meanings.push(("underneath".to_owned(), Token { is_covered: true, ..plain }));
     }
     meanings
+}
+
+/// What the factors of the counters on the map stand for, and what their states look like.
+fn counter_entries(units: &[UnitView]) -> Vec<(Element, String)> {
+    let mut entries: Vec<(Element, String)> = Vec::new();
+    let shown = units.iter().filter(|unit| is_on_map(unit));
+    let shown: Vec<_> = shown.filter_map(|unit| Some((unit, unit.counter.as_ref()?))).collect();
+    let mut add = |words: &str, unit: &UnitView, print: &CounterView, visibility| {
+        if entries.iter().all(|(_, said)| said != words) {
+            let print = &CounterView { name: None, ..print.clone() };
+            let counter =
+                Some(Counter { print, title: "", number: None, picture: unit.picture.as_ref() });
+            let look = unit.look.as_deref().unwrap_or_default();
+            let token = Token { look, counter, visibility, ..Token::PLAIN };
+            entries.push((token::layer([token.draw(SWATCH * 0.5, 10.0)]), words.to_owned()));
+        }
+    };
+    for (unit, print) in shown.iter().filter(|(_, it)| it.key != it.factors && !it.is_reduced) {
+        add(&print.key, unit, print, Visibility::Public);
+    }
+    for (unit, print) in shown {
+        match unit.visibility {
+            Visibility::Masked => add("masked", unit, print, unit.visibility),
+            Visibility::Hidden => add("hidden", unit, print, unit.visibility),
+            Visibility::Public if print.is_reduced => add("reduced", unit, print, unit.visibility),
+            Visibility::Public => {}
+        }
+    }
+    entries
 }
 
 /// What the units with one look are, if that is soon said, and otherwise the look's own name.

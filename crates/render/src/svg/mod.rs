@@ -4,13 +4,17 @@
 
 mod board;
 mod coordinates;
+mod counter;
 mod grid;
 mod hexsides;
 mod labels;
 mod lattice;
 mod legend;
+mod pictures;
 mod regions;
+mod stacks;
 mod style;
+mod symbols;
 mod table;
 mod terrain;
 mod textures;
@@ -22,6 +26,7 @@ use scn_engine::View;
 pub use self::board::{
     Board, BoardToken, Ground, KeyEntry, PlaceShape, SideStyle, board, board_without_ground,
 };
+pub use self::pictures::picture_definitions;
 use self::style::{FAINT_INK, INK, PAPER, SANS, SERIF, shortened};
 use self::terrain::Brush;
 use self::xml::{Drawing, element, group, rectangle, text};
@@ -62,6 +67,7 @@ pub fn draw(view: &View, title: &str) -> String {
         .set("stroke-linejoin", "round")
         .fill(INK)
         .rows([element("title").words(title), brush.definitions()])
+        .rows(pictures::definitions(view.pictures()))
         .rows([rectangle(Rect::of_size(page)).fill(PAPER)])
         .rows(placed);
     format!("{svg}\n")

@@ -9,17 +9,6 @@ pub const WHITE: &str = "#fff";
 pub const SANS: &str = "Helvetica,Arial,sans-serif";
 pub const SERIF: &str = "Georgia,serif";
 
-/// All are dark enough to bear a white letter.
-const SIDE_COLOURS: [&str; 16] = [
-    "#c0302b", "#1f5fb0", "#33343a", "#8e35a0", "#00806e", "#c77800", "#d6407f", "#5c7a12",
-    "#e2571e", "#1592c4", "#7a1738", "#202a72", "#7d4a22", "#1d5630", "#8f7fd1", "#8c7d3c",
-];
-pub const NO_SIDE: &str = "#77736b";
-
-pub fn side_colour(index: usize) -> &'static str {
-    SIDE_COLOURS[index % SIDE_COLOURS.len()]
-}
-
 /// The reader's font is unknown, so this allows for a wide one.
 pub fn text_width(text: &str, size: f64) -> f64 {
     let ems = text.chars().map(|letter| match letter {

@@ -3,6 +3,7 @@
 use scn_engine::MapView;
 
 use super::labels::{Labeller, Lettering};
+use super::pictures;
 use super::style::{FAINT_INK, INK, PAPER};
 use super::terrain::Brush;
 use super::textures::{GRASS, GROUND};
@@ -32,8 +33,13 @@ pub fn draw(map: &MapView, inches: Xy, forces: &[Force<'_>], brush: &mut Brush) 
     let figures = figures(forces, &pieces, scale);
 
     let weight = (scale * 0.26).clamp(3.0, 6.0);
-    let cloth = [rectangle(top).fill(GROUND), rectangle(top).fill(&brush.texture(&GRASS))];
-    let painted = pieces.iter().map(|piece| brush.paint(piece.paint, &piece.outline, weight));
+    let cloth = match &map.backdrop {
+        Some(backdrop) => pictures::backdrop(backdrop, top, top.size()),
+        None => rectangle(top).fill(&brush.texture(&GRASS)),
+    };
+    let cloth = [rectangle(top).fill(GROUND), cloth];
+    let drawn = pieces.iter().filter(|piece| piece.paint.is_drawn_on(map));
+    let painted = drawn.map(|piece| brush.paint(piece.paint, &piece.outline, weight));
     // An inner `svg` clips the terrain that hangs over the table's edge.
     let terrain = element("svg").sized(top.size()).rows(cloth).rows(painted);
     let picture = group().rows([
@@ -50,16 +56,17 @@ pub fn draw(map: &MapView, inches: Xy, forces: &[Force<'_>], brush: &mut Brush) 
 /// In the order of painting: the living over the dead, and small things over large.
 pub fn figures<'a>(forces: &'a [Force<'a>], pieces: &[Piece<'_>], scale: f64) -> Vec<Figure<'a>> {
     let mut figures = Vec::new();
-    for (index, force) in forces.iter().enumerate() {
+    for force in forces {
         for &unit in &force.units {
             let Some(base) = &unit.base else { continue };
             let radius = if base.radius > 0.0 { base.radius } else { BASELESS_RADIUS };
             let is_covered = pieces.iter().any(|piece| piece.covers(base, scale));
             figures.push(Figure {
                 unit,
-                token: Token { is_covered, ..Token::of_force(index, force).for_unit(unit) },
+                token: Token { is_covered, ..Token::of_force(force).for_unit(unit) },
                 centre: Xy::from(base.centre) * scale,
                 radius: (radius * scale).max(SMALLEST_TOKEN),
+                is_overlapped: false,
             });
         }
     }
@@ -80,7 +87,7 @@ fn labels(top: Rect, pieces: &[Piece<'_>], figures: &[Figure<'_>]) -> Element {
             labeller.avoid_line(&piece.outline.edge());
         }
     }
-    for figure in figures.iter().filter(|figure| is_unique(figure.unit)) {
+    for figure in figures.iter().filter(|it| is_unique(it.unit) && it.token.counter.is_none()) {
         let subject = Rect::around(figure.centre, xy(2.2, 2.2) * figure.radius);
         labeller.name_beside(&figure.unit.name, Lettering::unit(figure.token.colour), subject);
     }

@@ -1,10 +1,12 @@
 //! The marks that stand for units. Colour and letter give the side, and the outline the look.
 
-use scn_engine::{UnitView, Visibility};
+use scn_engine::{PictureView, UnitView, Visibility};
 
-use super::style::{INK, NO_SIDE, WHITE, side_colour};
+use super::counter::Counter;
+use super::pictures;
+use super::style::{INK, WHITE};
 use super::xml::{Element, circle, compact, element, group, path, text};
-use crate::forces::Force;
+use crate::forces::{Force, NO_SIDE, is_unique};
 use crate::geometry::{Xy, xy};
 
 /// The outlines below face north, and are drawn for a base of this radius.
@@ -20,6 +22,7 @@ const CART: &str = "M-7-7L0-11 7-7V9H-7zM-9-5v4m0 4v4M9-5v4m0 4v4";
 const LOZENGE: &str = "M0-10L10 0 0 10-10 0z";
 const CROSS: &str = "M-9-5l4-4 5 5 5-5 4 4-5 5 5 5-4 4-5-5-5 5-4-4 5-5z";
 const BLOCK: &str = "M-10-10h20v20h-20z";
+const POINTER: &str = "M0-17l3 4.5h-6z";
 const GOLD: &str = "#f5c842";
 
 #[derive(Clone, Copy)]
@@ -28,6 +31,9 @@ pub struct Token<'a> {
     pub badge: &'a str,
     /// One of the language's looks for units.
     pub look: &'a str,
+    pub picture: Option<&'a PictureView>,
+    /// It is a square counter, and not a round token.
+    pub counter: Option<Counter<'a>>,
     pub visibility: Visibility,
     pub facing: Option<u16>,
     pub is_raised: bool,
@@ -40,23 +46,32 @@ impl<'a> Token<'a> {
         colour: NO_SIDE,
         badge: "",
         look: "soldier",
+        picture: None,
+        counter: None,
         visibility: Visibility::Public,
         facing: None,
         is_raised: false,
         is_covered: false,
     };
 
-    /// `index` is the force's place among all the forces.
-    pub fn of_force(index: usize, force: &'a Force<'_>) -> Self {
-        match force.side {
-            Some(_) => Token { colour: side_colour(index), badge: &force.badge, ..Self::PLAIN },
-            None => Self::PLAIN,
-        }
+    pub fn of_force(force: &'a Force<'_>) -> Self {
+        Token { colour: force.colour, badge: &force.badge, ..Self::PLAIN }
     }
 
     pub fn for_unit(self, unit: &'a UnitView) -> Self {
         Token {
-            look: unit.look.as_deref().unwrap_or(self.look),
+            look: unit.look.as_deref().unwrap_or(if unit.counter.is_some() {
+                ""
+            } else {
+                self.look
+            }),
+            picture: unit.picture.as_ref(),
+            counter: unit.counter.as_ref().map(|print| Counter {
+                print,
+                picture: unit.picture.as_ref(),
+                title: unit.title.as_deref().unwrap_or_default(),
+                number: (!is_unique(unit)).then_some(unit.handle),
+            }),
             visibility: unit.visibility,
             facing: unit.base.as_ref().map(|base| base.facing),
             is_raised: unit.base.as_ref().is_some_and(|base| base.level > 0),
@@ -65,6 +80,28 @@ impl<'a> Token<'a> {
     }
 
     pub fn draw(self, centre: Xy, radius: f64) -> Element {
+        let parts = match self.counter {
+            Some(counter) => self.square(counter),
+            None => self.round(),
+        };
+        let placing = format!("translate({centre})scale({})", compact(radius / RADIUS));
+        let token = group().set("transform", &placing).children(parts);
+        if self.is_covered { token.number("opacity", 0.55) } else { token }
+    }
+
+    /// A counter stays upright, to be read, and on a table a pointer gives its facing.
+    fn square(self, counter: Counter<'_>) -> Vec<Element> {
+        let platform =
+            self.is_raised.then(|| circle(Xy::default(), 15.0).fill(WHITE).stroke(INK, 0.8));
+        let pointer = self.facing.map(|facing| {
+            let pointer = path(POINTER).fill(self.colour).stroke(INK, 0.5);
+            pointer.set("transform", &format!("rotate({facing})"))
+        });
+        let face = counter.draw(self.colour, self.look, self.visibility);
+        platform.into_iter().chain(pointer).chain(face).collect()
+    }
+
+    fn round(self) -> Vec<Element> {
         let origin = Xy::default();
         let is_hidden = self.visibility == Visibility::Hidden;
         let is_hollow = is_hidden || self.look == "civilian";
@@ -92,21 +129,22 @@ impl<'a> Token<'a> {
             _ => path(outline).fill(self.colour).stroke(INK, 0.8),
         };
         parts.push(turned(if is_hidden { body.square_ended().dashed(3.2, 2.4) } else { body }));
-        if !self.badge.is_empty() && self.look != "body" {
+        if let Some(picture) = self.picture {
+            parts.push(circle(origin, 7.3).fill(WHITE).stroke(WHITE, 0.6));
+            parts.push(circle(origin, 7.3).fill(&pictures::filling(picture)));
+        } else if !self.badge.is_empty() && self.look != "body" {
             let is_roomy =
                 matches!(outline, DISC | DISC_WITH_NOSE) && self.badge.chars().count() == 1;
             let size = if is_roomy { 11.5 } else { 9.5 };
             let badge = text(xy(0.0, size * 0.36), size, self.badge);
             parts.push(badge.fill(if is_hollow { self.colour } else { WHITE }));
         }
-        let placing = format!("translate({centre})scale({})", compact(radius / RADIUS));
-        let token = group().set("transform", &placing).children(parts);
-        if self.is_covered { token.number("opacity", 0.55) } else { token }
+        parts
     }
 
     /// The outline, and whether it turns to show the facing.
     fn outline(self) -> (&'static str, bool) {
-        match self.look {
+        match if self.picture.is_some() { "soldier" } else { self.look } {
             "shooter" => (ARROWHEAD, true),
             "rider" => (HORSE, true),
             "animal" => (EARED, true),
@@ -125,6 +163,8 @@ pub struct Figure<'a> {
     pub token: Token<'a>,
     pub centre: Xy,
     pub radius: f64,
+    /// Another counter lies on it, so that only its factors show.
+    pub is_overlapped: bool,
 }
 
 impl Figure<'_> {

@@ -49,10 +49,19 @@ pub fn draw(map: &MapView, forces: &[Force<'_>]) -> Vec<String> {
 
 pub fn list_units(force: &Force<'_>) -> Vec<String> {
     let whereabouts = |unit: &&UnitView| match &unit.place {
-        Some(place) => format!("{} at {place}", unit.name),
-        None => format!("{} off the map", unit.name),
+        Some(place) => format!("{} at {place}", with_factors(unit)),
+        None => format!("{} off the map", with_factors(unit)),
     };
     force.units.iter().map(whereabouts).collect()
+}
+
+/// A unit's name, and what its counter says of its strength.
+fn with_factors(unit: &UnitView) -> String {
+    match unit.counter.as_ref().filter(|counter| !counter.factors.is_empty()) {
+        Some(it) if it.is_reduced => format!("{} ({} reduced)", unit.name, it.factors),
+        Some(it) => format!("{} ({})", unit.name, it.factors),
+        None => unit.name.clone(),
+    }
 }
 
 /// By place: the letter of the side that has units there, or `*` if several have.

@@ -57,7 +57,10 @@ export function positionOf({ base, place }) {
 /** Where a point, a place or a unit's handle is drawn. @param {Value | undefined} value @returns {Xy | undefined} */
 export function spotOf(value) {
   if (Array.isArray(value)) return [Number(value[0]) * scale(), Number(value[1]) * scale()];
-  return typeof value === "number" ? tokenOf(value)?.at : siteOf(value)?.middle;
+  if (typeof value !== "number") return siteOf(value)?.middle;
+  // A counter that lies under another is found by the strip of it that shows.
+  const token = tokenOf(value);
+  return token && [token.at[0], token.at[1] + token.radius * (1 - (token.showing ?? 1))];
 }
 
 /** A name hides a hex's number, which players go by too. @param {PlaceView} place */
@@ -122,7 +125,10 @@ function pointAt(at, under, slack) {
 /** @param {Xy} at @param {number} slack @returns {Hit} */
 export function hitAt(at, slack) {
   // Of tokens that overlap, the one painted last is on top.
-  const gap = (/** @type {BoardToken} */ token) => Math.max(0, apart(token.at, at) - token.radius);
+  const gap = (/** @type {BoardToken} */ { at: [x, y], radius, showing }) => {
+    const way = showing ? Math.max(Math.abs(x - at[0]), Math.abs(y - at[1])) : apart([x, y], at);
+    return Math.max(0, way - radius);
+  };
   const near = shown().tokens.filter((token) => gap(token) <= (isTable() ? slack / 2 : 0));
   const unit = unitOf(near.reverse().sort((a, b) => gap(a) - gap(b))[0]?.handle) ?? null;
   const under = placesAt(at, slack);

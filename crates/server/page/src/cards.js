@@ -1,14 +1,17 @@
 // Cards for units and kinds of unit, and the marks of the sides.
 
-import { placeOf, placeTitle, unitOf } from "./board.js";
+import { placeOf, placeTitle, tokenOf, unitOf } from "./board.js";
 import { afterUpdate } from "./connection.js";
 import { drawn, h, s } from "./dom.js";
 import { game, shown, titleOf } from "./state.js";
 import { capital, firstSentence, isBlank, plain, spaced } from "./words.js";
 
 /** @param {string | undefined} face */
-export function emblem(face) {
-  return face && s("svg.emblem", { viewBox: "-15 -15 30 30", "aria-hidden": true }, drawn(face));
+export function emblem(face, isCounter = false) {
+  const [name, viewBox] = isCounter
+    ? ["svg.emblem.counter", "-10.5 -10.5 21.5 21.5"]
+    : ["svg.emblem", "-15 -15 30 30"];
+  return face && s(name, { viewBox, "aria-hidden": true }, drawn(face));
 }
 
 /** @param {string | null} side */
@@ -18,9 +21,17 @@ export function sideEmblem(side) {
 
 /** @param {UnitView} unit */
 export function unitEmblem(unit) {
-  const { tokens, faces } = shown();
-  const token = tokens.find(({ handle }) => handle === unit.handle);
-  return token ? emblem(faces[token.face]) : sideEmblem(unit.side);
+  const { spares, faces } = shown();
+  const face = tokenOf(unit.handle)?.face ?? spares.find(([handle]) => handle === unit.handle)?.[1];
+  return face === undefined ? sideEmblem(unit.side) : emblem(faces[face], Boolean(unit.counter));
+}
+
+/** The whole faces of the counters that share a unit's cell, from the top. @param {UnitView} unit */
+export function stackOf({ place }) {
+  const stack = shown().units.filter((other) => place && other.counter && other.place === place);
+  const face = (/** @type {UnitView} */ other) =>
+    h("span", { role: "img", title: other.name }, unitEmblem(other));
+  return stack.length > 1 && h("div.stacked", {}, stack.reverse().map(face));
 }
 
 /** @param {Value | undefined} name */

@@ -1,6 +1,7 @@
 // Keeps the game up to date, and sends commands one at a time.
 
 import { LINK, reasonOf, request } from "./http.js";
+import { keepPictures } from "./pictures.js";
 import { change, game, redraw, ui } from "./state.js";
 
 const RETRY_MS = 1500;
@@ -43,7 +44,8 @@ export function connect(usesSocket = true) {
 }
 
 /** @param {Update} update @param {boolean} isFirst */
-function apply({ log, messages, messages_kept, ...fields }, isFirst) {
+function apply({ log, messages, messages_kept, pictures, ...fields }, isFirst) {
+  keepPictures(pictures);
   const isReplaced = fields.game !== undefined && fields.game !== game.game;
   if (isReplaced)
     change({ replay: null, inspected: null, tool: null, seen: { lines: Infinity, tokens: null } });

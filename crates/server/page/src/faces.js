@@ -1,6 +1,7 @@
 // The faces of playing cards and chits.
 
 import { h } from "./dom.js";
+import { plate } from "./pictures.js";
 import { game } from "./state.js";
 import { capital, paragraphs } from "./words.js";
 
@@ -28,6 +29,7 @@ export function cardValues({ values }) {
 export function printed(face) {
   return [
     h("b.title", {}, capital(face.title)),
+    plate(face.picture),
     h("div.text", {}, cardValues(face), paragraphs(face.text)),
   ];
 }

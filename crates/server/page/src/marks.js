@@ -8,7 +8,7 @@ import { aimedStep, answers, gatherable, members, order } from "./order.js";
 import { candidatesOf, isList, isOnMap, itemsOf, pendingStep } from "./plan.js";
 import { placeStates } from "./places.js";
 import { pointer } from "./pointer.js";
-import { label, line, ring } from "./shapes.js";
+import { around, label, line, ring } from "./shapes.js";
 import { decision, game, shown, ui } from "./state.js";
 import { FACE_RADIUS } from "./tokens.js";
 import { inchesOf, spaced } from "./words.js";
@@ -125,15 +125,9 @@ function halos(targets) {
   return Object.entries(decision() ? lit : {}).map(([name, handles]) =>
     handles.map((handle) => {
       const token = tokenOf(handle);
-      return (
-        token &&
-        s(`circle.halo.${name}`, {
-          cx: token.at[0],
-          cy: token.at[1],
-          r: token.radius * 1.32 + 2.5,
-          "data-unit": token.handle,
-        })
-      );
+      const halo = token && around(`halo.${name}`, token, 0.42);
+      halo?.setAttribute("data-unit", String(handle));
+      return halo;
     }),
   );
 }
@@ -141,7 +135,8 @@ function halos(targets) {
 /** @param {string} classes @param {Value | undefined} handle */
 function ringOf(classes, handle) {
   const token = tokenOf(handle);
-  const mark = token && ring(classes, token.at, token.radius * 1.3 + 1);
+  const mark =
+    token && s(`g.ring.${classes}`, {}, around("edge", token, 0.3), around("", token, 0.3));
   mark?.setAttribute("data-unit", String(handle));
   return mark;
 }

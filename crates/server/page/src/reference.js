@@ -5,6 +5,7 @@ import { bringIntoView } from "./camera.js";
 import { kindStats, sideEmblem, stats, unitEmblem } from "./cards.js";
 import { button, drawn, h, s } from "./dom.js";
 import { cardValues } from "./faces.js";
+import { plate } from "./pictures.js";
 import { change, contenders, game, isMine, redraw, shown, titleOf } from "./state.js";
 import { capital, counted, grouped, paragraphs, spaced } from "./words.js";
 
@@ -135,7 +136,7 @@ export function rules() {
         .filter((kind) => kind.family === family)
         .map((kind) => [
           h("dt", {}, capital(kind.title)),
-          h("dd", {}, kindStats(kind), paragraphs(kind.doc)),
+          h("dd", {}, plate(kind.picture), kindStats(kind), paragraphs(kind.doc)),
         ]),
     ),
   );

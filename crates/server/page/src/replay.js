@@ -4,6 +4,7 @@ import { act } from "./connection.js";
 import { button, fill, h, part, select } from "./dom.js";
 import { reasonOf, request } from "./http.js";
 import { icon } from "./icons.js";
+import { keepPictures } from "./pictures.js";
 import { change, game, redraw, seatTitle, ui } from "./state.js";
 
 const PACE_MS = 650;
@@ -12,8 +13,7 @@ let [isSeeking, timer] = [false, 0];
 /** @param {string | null} through @param {number} share how far through the game to start, from 0 to 1 */
 export async function openReplay(through, share) {
   const lines = await request("query", { ask: "log", through });
-  const moment = await request("query", {
-    ask: "moment",
+  const moment = await fetchMoment({
     through,
     lines: Math.round(lines.length * share),
   });
@@ -45,8 +45,7 @@ async function seek(at) {
   try {
     for (let asked = -1; asked !== replay.at; redraw()) {
       asked = replay.at;
-      replay.moment = await request("query", {
-        ask: "moment",
+      replay.moment = await fetchMoment({
         through: replay.through,
         lines: asked,
       });
@@ -123,4 +122,11 @@ export function paintReplay() {
       select({ "aria-label": "Whose view" }, views, replay.through ?? game.seat ?? game.role, look),
     button("tool", icon("close"), closeReplay, { "aria-label": "Close the replay" }),
   ]);
+}
+
+/** @param {object} which */
+async function fetchMoment(which) {
+  const moment = await request("query", { ask: "moment", ...which });
+  keepPictures(moment.pictures);
+  return moment;
 }

@@ -13,6 +13,22 @@ export function ring(classes, [cx, cy], r) {
   return s(`g.ring.${classes}`, {}, s("circle.edge", { cx, cy, r }), s("circle", { cx, cy, r }));
 }
 
+/**
+ * The part of a counter that shows, or the whole of a round token, with a margin.
+ * @param {string} classes @param {BoardToken} token @param {number} grown a share of its radius
+ */
+export function around(classes, { at: [cx, cy], radius, showing }, grown) {
+  if (!showing) return s(`circle.${classes}`, { cx, cy, r: radius * (1 + grown) + 1 });
+  const [margin, height] = [(radius * grown) / 2, 2 * radius * showing];
+  return s(`rect.${classes}`, {
+    x: cx - radius - margin,
+    y: cy + radius - height - margin,
+    width: 2 * (radius + margin),
+    height: height + 2 * margin,
+    rx: radius * 0.14 + margin,
+  });
+}
+
 /** @param {string} classes @param {Xy} at @param {string} words */
 export function label(classes, at, words) {
   return s("g", { transform: `translate(${at})` }, s(`text.label.${classes}`, {}, words));

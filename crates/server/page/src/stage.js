@@ -2,7 +2,7 @@
 
 import { isOwn, places, placeTitle, spotOf, tokenOf, unitOf } from "./board.js";
 import { bringIntoView, closeIn, fit, toScreen, zoom } from "./camera.js";
-import { stats, unitCard } from "./cards.js";
+import { stackOf, stats, unitCard } from "./cards.js";
 import { openHelp } from "./dialogs.js";
 import { button, fill, h, part, watcher } from "./dom.js";
 import { icon } from "./icons.js";
@@ -12,6 +12,7 @@ import { ruler, toggleTool } from "./measure.js";
 import { forecast } from "./odds.js";
 import { aimedStep, hasPass, isNextUnit, order } from "./order.js";
 import { promptParts } from "./orders.js";
+import { plate } from "./pictures.js";
 import { candidatesOf, isClickable, isList, isOnMap, pendingStep } from "./plan.js";
 import { pointer } from "./pointer.js";
 import { rulingsOn } from "./referee.js";
@@ -23,6 +24,8 @@ const isTouch = matchMedia("(pointer: coarse)").matches;
 const CLICK = isTouch ? "Tap" : "Click";
 /** The radius on the screen of a token that a finger can hit. */
 const FINGER = 9;
+/** Half the width on the screen of a counter that can be read. */
+const LEGIBLE = 18;
 const [isNewActor, isNewCard] = [watcher(), watcher()];
 
 export function paintStage() {
@@ -42,7 +45,7 @@ export function paintStage() {
   paintTip();
   const acting = tokenOf(decision()?.unit);
   if (isNewActor(acting?.handle) && acting) {
-    if (isTouch) closeIn(acting, FINGER);
+    if (isTouch) closeIn(acting, acting.showing ? LEGIBLE : FINGER);
     else bringIntoView(acting.at);
   }
 }
@@ -140,14 +143,17 @@ function tools() {
 
 function paintCard() {
   const unit = unitOf(ui.inspected);
-  if (!isNewCard(unit, ui.tool, game.result, ui.replay)) return;
+  if (!isNewCard(unit, shown().tokens, ui.tool, game.result, ui.replay)) return;
   const close = button(
     "tool.corner",
     icon("close"),
     () => change({ inspected: null, tool: null }),
     { "aria-label": "Close the card" },
   );
-  fill(part("card"), unit && [close, unitCard(unit), rulingsOn(unit)]);
+  fill(
+    part("card"),
+    unit && [close, unitCard(unit), plate(unit.picture), stackOf(unit), rulingsOn(unit)],
+  );
 }
 
 function paintTip() {
@@ -165,7 +171,7 @@ function paintTip() {
           plan?.refusal ? `${intent.words} is not allowed: ${plan.refusal}` : intent.words,
         ),
       hit.unit
-        ? unitCard(hit.unit)
+        ? [unitCard(hit.unit), stackOf(hit.unit)]
         : place && [h("p", {}, capital(placeTitle(place))), stats(place.fields)],
       forecast(plan?.preview),
     ],

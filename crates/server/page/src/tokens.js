@@ -65,7 +65,10 @@ function captions(tokens) {
   const unit = pixel();
   const named = tokens.flatMap((token) => {
     const { name, title, place, side } = unitOf(token.handle) ?? {};
-    return title ? [{ ...token, title, place, side, isUnique: name === title }] : [];
+    // A counter bears its own name.
+    return title && !token.showing
+      ? [{ ...token, title, place, side, isUnique: name === title }]
+      : [];
   });
   const isVaried = named.some(({ title }) => title !== named[0].title);
   const isWanted = (/** @type {typeof named[0]} */ { isUnique, radius }) =>

@@ -7,6 +7,7 @@ pub struct Map {
     pub name: Name,
     pub title: Option<Name>,
     pub ground: Ground,
+    pub backdrop: Option<Box<Backdrop>>,
     /// On an open table, an entry for each piece, set of walls and opening.
     pub legend: Vec<LegendEntry>,
     pub regions: Vec<Region>,
@@ -60,6 +61,14 @@ pub enum Ground {
 pub struct Areas {
     pub areas: Vec<(usize, Spot)>,
     pub links: Vec<Link>,
+}
+
+/// `drawn as "FILE"`
+#[derive(Clone, Debug)]
+pub struct Backdrop {
+    pub path: Name,
+    /// The corners after `box`.
+    pub part: Option<[Spot; 2]>,
 }
 
 #[derive(Clone, Debug)]

@@ -9,6 +9,10 @@ pub enum Member {
     Field(Field),
     MaskedAs(Name),
     DrawnAs(Name),
+    /// `drawn as "FILE"`
+    Picture(Name),
+    /// The span is that of the word `counter`.
+    Counter(Span, Vec<CounterLine>),
     /// `speed 6in`, or a bare `flying`.
     Setting(Name, Option<Expr>),
 }
@@ -29,4 +33,13 @@ pub struct Field {
 pub struct Secrecy {
     pub to: Option<Expr>,
     pub span: Span,
+}
+
+/// `factors "{attack}"`, `size corps` or `reduced when shaken`.
+#[derive(Clone, Debug)]
+pub struct CounterLine {
+    pub name: Name,
+    /// The value comes after `when`.
+    pub is_condition: bool,
+    pub value: Expr,
 }

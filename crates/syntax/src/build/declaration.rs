@@ -157,7 +157,21 @@ impl Builder {
         Some(if parts.has(Rule::k_masked) {
             Member::MaskedAs(parts.skip().name())
         } else if parts.has(Rule::k_drawn) {
-            Member::DrawnAs(parts.skip().name())
+            match parts.skip().optional_name(Rule::plain_text) {
+                Some(path) => {
+                    self.carried.push(path.clone());
+                    Member::Picture(path)
+                }
+                None => Member::DrawnAs(parts.name()),
+            }
+        } else if let Some(word) = parts.take(Rule::k_counter) {
+            let line = |mut parts: Parts<'_>| CounterLine {
+                name: parts.name(),
+                is_condition: parts.has(Rule::k_when),
+                value: self.expr(&mut parts),
+            };
+            let lines = parts.all(Rule::counter_line).into_iter().map(Parts::of);
+            Member::Counter(word.span(), lines.map(line).collect())
         } else {
             Member::Setting(parts.name(), parts.next().map(|value| self.expr_of(value)))
         })

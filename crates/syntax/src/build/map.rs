@@ -9,17 +9,26 @@ use crate::tree::Node;
 
 pub fn map(values: &mut Builder, parts: &mut Parts<'_>) -> Map {
     let (name, title) = (parts.name(), parts.optional_name(Rule::plain_text));
-    let mut builder = MapBuilder { values, legend: Vec::new(), regions: Vec::new() };
+    let mut builder =
+        MapBuilder { values, backdrop: None, legend: Vec::new(), regions: Vec::new() };
     let ground = match parts.skip().peek() {
         Some(Rule::value) => Ground::Table(builder.open_table(parts)),
         Some(Rule::k_areas) => Ground::Areas(builder.areas(parts.skip())),
         _ => Ground::Grid(builder.grid(parts)),
     };
-    Map { name, title, ground, legend: builder.legend, regions: builder.regions }
+    Map {
+        name,
+        title,
+        ground,
+        backdrop: builder.backdrop,
+        legend: builder.legend,
+        regions: builder.regions,
+    }
 }
 
 struct MapBuilder<'b> {
     values: &'b mut Builder,
+    backdrop: Option<Box<Backdrop>>,
     legend: Vec<LegendEntry>,
     regions: Vec<Region>,
 }
@@ -42,6 +51,7 @@ impl MapBuilder<'_> {
             }),
             drawing: Vec::new(),
         };
+        self.backdrop(parts);
         while let Some(node) = parts.next() {
             if node.rule() == Rule::region {
                 self.region(node);
@@ -87,15 +97,26 @@ impl MapBuilder<'_> {
         self.regions.push(region);
     }
 
+    fn backdrop(&mut self, parts: &mut Parts<'_>) {
+        let Some(node) = parts.take(Rule::backdrop) else { return };
+        let parts = &mut Parts::of(node);
+        let path = parts.skip().skip().name();
+        let part = parts.has(Rule::k_box).then(|| [self.spot(parts), self.spot(parts.skip())]);
+        self.values.carried.push(path.clone());
+        self.backdrop = Some(Box::new(Backdrop { path, part }));
+    }
+
     /// `parts` starts at the table's width.
     fn open_table(&mut self, parts: &mut Parts<'_>) -> OpenTable {
         let (width, depth) = (self.values.expr(parts), self.values.expr(parts.skip()));
+        self.backdrop(parts);
         let pieces = parts.all(Rule::piece).into_iter().map(|node| self.piece(node));
         OpenTable { width, depth, pieces: pieces.collect() }
     }
 
     fn areas(&mut self, parts: &mut Parts<'_>) -> Areas {
         let mut areas = Areas::default();
+        self.backdrop(parts);
         while let Some(node) = parts.next() {
             if node.rule() == Rule::region {
                 self.region(node);

@@ -299,6 +299,7 @@ fn describe(rule: Rule) -> Option<String> {
         whole | signed => "a whole number",
         statement | lone_statement => "a statement",
         member => "a field",
+        counter_line => "a line such as `size division`",
         value_row | event_row | row_head => "a row such as `1..3: ...`",
         legend_entry => "a legend entry such as `\"f\": Forest`",
         drawing_row => "a row of the drawing, starting with `|`",
