@@ -1,6 +1,15 @@
 // What the server sends. It is made from the Rust types by `UPDATE_DOCS=1 cargo test`.
 
 /**
+ * A map's own picture.
+ */
+type BackdropView = { picture: PictureView,
+/**
+ * The left, top, right and bottom of the part that the map covers, in pixels.
+ */
+part: [number, number, number, number], };
+
+/**
  * A unit's base on an open table.
  */
 type BaseView = { centre: [number, number], level: number,
@@ -26,6 +35,10 @@ tokens: Array<BoardToken>,
  */
 faces: Array<string>,
 /**
+ * The handle and the face of each counter and each picture that is off the map.
+ */
+spares: Array<[number, number]>,
+/**
  * One for each of the view's sides.
  */
 liveries: Array<SideStyle>, key: Array<KeyEntry>, };
@@ -34,7 +47,11 @@ type BoardToken = { handle: number, at: [number, number], radius: number,
 /**
  * Its place in [`Board::faces`].
  */
-face: number, };
+face: number,
+/**
+ * For a square counter: the share of its height that shows, from the bottom up.
+ */
+showing?: number, };
 
 type BotEntry = { name: string, doc: string, };
 
@@ -53,7 +70,7 @@ type CardFace = { name: string, title: string,
 /**
  * The title of the card that it inherits from, if any.
  */
-sort: string | null, text: string,
+sort: string | null, picture?: PictureView, text: string,
 /**
  * The names and values of the fields that say something which the text does not. A field that
  * is simply true has an empty value.
@@ -74,6 +91,31 @@ p: string, percent: number, };
  * An option by name and value. A unit is given by the deciding seat's handle for it.
  */
 type Choice = "pass" | { "action": [string, Array<JsonValue>] } | { "answer": JsonValue };
+
+/**
+ * The face of a square counter.
+ */
+type CounterView = {
+/**
+ * Along the top. With none, that is the unit's title.
+ */
+name: string | null,
+/**
+ * Along the bottom, as in `6-4-8`. A value that this reader does not know is `?`.
+ */
+factors: string,
+/**
+ * What the factors stand for, as in `attack-defence-moves`.
+ */
+key: string,
+/**
+ * Beside the symbol.
+ */
+left: string | null, right: string | null,
+/**
+ * A word such as `division`.
+ */
+size: string | null, is_reduced: boolean, };
 
 /**
  * A decision as the seat that makes it is shown it.
@@ -106,6 +148,10 @@ picture: string | null, };
  * A real die that must be thrown.
  */
 type DieWanted = { name: string, faces: Array<number>,
+/**
+ * What is on each face, if that is not a number.
+ */
+symbols?: Array<string>,
 /**
  * The named roll that it is for.
  */
@@ -152,9 +198,13 @@ type KeyEntry = { words: string,
 swatch: string, };
 
 /**
- * A kind of unit, with the values that one starts with.
+ * A kind of unit or a record, with the values that one starts with.
  */
-type KindCard = { name: string, title: string, look: string | null, doc: string, fields: { [key: string]: JsonValue }, };
+type KindCard = { name: string, title: string, look: string | null, picture?: PictureView,
+/**
+ * For a record, the first that it inherits from, such as `Weapon`.
+ */
+family?: string, doc: string, fields: { [key: string]: JsonValue }, };
 
 /**
  * What a link is sent beside its scene, its log and its messages.
@@ -204,7 +254,7 @@ links: Array<[number, number]> | null,
 /**
  * The width and depth of an open table, in inches like every length in a view.
  */
-table: [number, number] | null, places: Array<PlaceView>, };
+table: [number, number] | null, backdrop?: BackdropView, places: Array<PlaceView>, };
 
 /**
  * Words between the people at the table. No seat means the referee.
@@ -254,6 +304,19 @@ type PickForm = { name: string, type: string,
  * It also takes values that are not suggested.
  */
 open: boolean, };
+
+/**
+ * An author's picture. Its contents are no part of a view's JSON.
+ */
+type PictureView = {
+/**
+ * The same for the same contents.
+ */
+id: string,
+/**
+ * In pixels.
+ */
+size: [number, number], };
 
 /**
  * A piece of terrain on an open table.
@@ -392,6 +455,10 @@ face: string, };
 
 type SideView = { name: string, title: string, player: string,
 /**
+ * What it is `drawn as`, if the scenario says.
+ */
+colour?: string,
+/**
  * The points that this reader knows of.
  */
 score: string, fields: { [key: string]: JsonValue }, };
@@ -417,7 +484,11 @@ kind: string | null, side: string | null,
 /**
  * Its kind in words, and what that is `drawn as`.
  */
-title: string | null, look: string | null,
+title: string | null, look: string | null, picture?: PictureView,
+/**
+ * If it is drawn as a square counter.
+ */
+counter?: CounterView,
 /**
  * Its cell on a grid.
  */

@@ -8,7 +8,7 @@ import { aimedStep, answers, gatherable, members, order } from "./order.js";
 import { candidatesOf, isList, isOnMap, itemsOf, pendingStep } from "./plan.js";
 import { placeStates } from "./places.js";
 import { pointer } from "./pointer.js";
-import { around, label, line, ring } from "./shapes.js";
+import { around, beside, label, line, ring } from "./shapes.js";
 import { decision, game, shown, ui } from "./state.js";
 import { FACE_RADIUS } from "./tokens.js";
 import { inchesOf, spaced } from "./words.js";
@@ -135,8 +135,12 @@ function halos(targets) {
 /** @param {string} classes @param {Value | undefined} handle */
 function ringOf(classes, handle) {
   const token = tokenOf(handle);
+  const place = unitOf(handle)?.place;
+  const isStacked =
+    token?.showing && place && shown().units.filter((unit) => unit.place === place).length > 1;
+  const shape = isStacked ? beside : around;
   const mark =
-    token && s(`g.ring.${classes}`, {}, around("edge", token, 0.3), around("", token, 0.3));
+    token && s(`g.ring.${classes}`, {}, shape("edge", token, 0.3), shape("", token, 0.3));
   mark?.setAttribute("data-unit", String(handle));
   return mark;
 }

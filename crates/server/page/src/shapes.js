@@ -29,6 +29,16 @@ export function around(classes, { at: [cx, cy], radius, showing }, grown) {
   });
 }
 
+/**
+ * A bar on each side of a counter in a stack, where a ring would cover its neighbours' factors.
+ * @param {string} classes @param {BoardToken} token @param {number} grown a share of its radius
+ */
+export function beside(classes, { at: [cx, cy], radius, showing = 1 }, grown) {
+  const [reach, height] = [radius * (1 + grown), 2 * radius * showing];
+  const bar = (/** @type {number} */ x) => `M${x} ${cy + radius}v${-height}`;
+  return s(`path.${classes}`, { d: bar(cx - reach) + bar(cx + reach) });
+}
+
 /** @param {string} classes @param {Xy} at @param {string} words */
 export function label(classes, at, words) {
   return s("g", { transform: `translate(${at})` }, s(`text.label.${classes}`, {}, words));
