@@ -99,7 +99,7 @@ fn a_choice_among_cards_that_lie_face_up_is_no_leak() {
         "phase showing {
            for army in sides { play from army.plan }
            let found = choose \"Take back\" by Red from discards
-           put found from discards in Red.hand
+           put found from discards in deck
          }",
     ));
     for seed in 0..3 {
