@@ -20,7 +20,8 @@ use crate::support::*;
 /// The manual's examples are short, and use nearly all of the language.
 fn originals() -> Vec<(String, String)> {
     let files = files_in("tests/language", "scn").into_iter().map(|file| (read(&file), file));
-    let files = files.filter(|(text, _)| text.contains("scenario \"") && !text.contains("\nuse "));
+    let stands_alone = |text: &str| !text.contains("\nuse ") && !text.contains(" based on \"");
+    let files = files.filter(|(text, _)| text.contains("scenario \"") && stands_alone(text));
     (docs::examples().into_iter().chain(files.map(|(text, file)| (file, text))))
         .map(|(path, text)| (path.file_name().unwrap().display().to_string(), text))
         .collect()

@@ -42,11 +42,11 @@ fn holes_that_are_cut_in_the_bundled_scenarios_are_found() {
     let cuts = [
         ("thief", "d6 <= units", "d6 <= 0", "never-succeeds"),
         ("thief", "vanishing, production, ", "vanishing, ", "unreachable-phase"),
-        ("thief", "{ came_out = true }", "{ nothing }", "never-set"),
+        ("thief", "came_out = true", "nothing", "never-set"),
         ("pike-block", "won by Defenders", "won by Attackers", "cannot-win"),
         ("brain-harvest", "(limit - school.spent) / each", "limit / each", "over-budget"),
         ("expedition", "Column.budget >= Trackers.price", "Column.budget >= 0", "over-budget"),
-        ("palantir", "\nsetup {", "\nsetup { say \"{stones_taken}\" }\nsetup {", "secret-said"),
+        ("palantir", "\nturn {", "\nsetup { say \"{stones_taken}\" }\nturn {", "secret-said"),
     ];
     for (name, from, to, code) in cuts {
         let mut sources = scenario(name).program.sources.clone();

@@ -26,6 +26,10 @@ pub fn lay_out(words: &Words<'_>, width: usize) -> String {
             indenter.pass(words, start..end, indent);
             start = end;
         }
+        // A brace that now has a line of its own takes the `else` after it, as it would next time.
+        for &word in breaks.iter().filter(|&&word| is_else_after_brace(words, word + 1)) {
+            starts.remove(&(word + 1));
+        }
         starts.extend(breaks);
     }
     page.comments(start, 0);
@@ -44,7 +48,7 @@ fn line_starts(words: &Words<'_>) -> BTreeSet<usize> {
             && written.before.comments.is_empty()
             && match (words.text(word - 1), words.text(word)) {
                 ("{", "}") => true,
-                ("}", "else") => starts.contains(&(word - 1)) && !words.starts_item(word),
+                ("}", _) => starts.contains(&(word - 1)) && is_else_after_brace(words, word),
                 // A minus goes on from the line above only with a space after it.
                 ("-", _) => starts.contains(&(word - 1)),
                 _ => false,
@@ -64,6 +68,12 @@ fn line_starts(words: &Words<'_>) -> BTreeSet<usize> {
         }
     }
     starts
+}
+
+fn is_else_after_brace(words: &Words<'_>, word: usize) -> bool {
+    words.all.get(word).is_some_and(|it| it.text == "else" && it.before.comments.is_empty())
+        && words.text(word - 1) == "}"
+        && !words.starts_item(word)
 }
 
 /// The text so far. Its last line is not ended, since a comment may follow on it.

@@ -148,7 +148,8 @@ fn a_ruling_at_any_decision_leads_to_the_same_game() {
     for (name, rules) in scenarios() {
         let quick = Lineup::standard(rules.clone()).unwrap();
         let side = rules.program.side_name(rules.players().next().unwrap()).to_owned();
-        let award = Ruling::Award { side, points: "1".to_owned() };
+        // Points that were given could win the game.
+        let award = Ruling::Award { side, points: "-1".to_owned() };
         let records = [quick.unoptimised().unwrap(), quick].map(|lineup| {
             let mut table = Match::new(&lineup, Journal::full());
             table.start(1).or_explain(rules);

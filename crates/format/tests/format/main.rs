@@ -31,7 +31,7 @@ fn any_spacing_gives_the_same_text_with_every_comment() {
         let tidy = format(&text).unwrap();
         let narrow = format_within(&scrambled(&text, seed), NARROW).unwrap();
         assert!(format(&tidy).unwrap() == tidy, "{name}");
-        assert!(format_within(&narrow, NARROW).unwrap() == narrow, "{name}");
+        assert_eq!(format_within(&narrow, NARROW).unwrap(), narrow, "{name}");
         assert!(
             comments(&tidy) == comments(&text) && comments(&narrow) == comments(&text),
             "{name}"

@@ -51,6 +51,10 @@ fn twins(lineup: &Lineup, seed: u64) -> Option<[Game; 2]> {
 }
 
 fn has_secrets(rules: &Arc<Rules>) -> bool {
+    // A quiet die looks the same however it falls, but leaves nothing hidden.
+    if !rules.analysis.has_secrets() {
+        return false;
+    }
     let lineup = lineup(rules, "doctrine");
     let mut table = Match::new(&lineup, Journal::off());
     table.start(0).unwrap();
