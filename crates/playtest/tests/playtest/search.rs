@@ -52,7 +52,7 @@ fn twins(lineup: &Lineup, seed: u64) -> Option<[Game; 2]> {
 
 fn has_secrets(rules: &Arc<Rules>) -> bool {
     // A quiet die looks the same however it falls, but leaves nothing hidden.
-    if !rules.analysis.has_secrets() {
+    if rules.analysis.reads_alike_for_all() {
         return false;
     }
     let lineup = lineup(rules, "doctrine");
