@@ -134,6 +134,9 @@ impl TypeRules<'_> {
             (Type::List(element), Type::Int) if matches!(**element, Type::Enum(_)) => {
                 "to count some of them, write `count(... where it == VALUE)`"
             }
+            (Type::List(element), Type::Bool) if **element == Type::Place => {
+                "to test for one of two terrains, repeat the `is`, as in `p is A or p is B`; to ask whether there are any such places, write `any(...)`"
+            }
             (Type::List(_), Type::Bool) => "to ask whether there are any, write `any(...)`",
             (Type::List(_), Type::Int) => "to ask how many there are, write `count(...)`",
             (Type::List(element), base) if **element == *base => {

@@ -61,7 +61,7 @@ impl StmtChecker<'_, '_> {
                 }
                 self.require_own_local(name, span)?;
                 if !self.scope.can_change(name) {
-                    let hint = "only a name made by `let` in this block can change, or an event's values in a `before` handler";
+                    let hint = "only a name made by `let` in this block can change, or an event's values in a `before` handler; an action that interrupts can set a field or a `var` for the event to read";
                     let message = format!("`{name}` cannot be changed here");
                     return self.errors.refuse(Code::ReadOnly, span, &message, hint);
                 }
