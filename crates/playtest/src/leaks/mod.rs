@@ -27,12 +27,14 @@ pub fn hunt(lineup: &Lineup, seed: u64, twins: usize) -> Result<Findings, Fault>
     let (mut course, mut forks) = (Vec::new(), vec![Vec::new(); seats.len()]);
     table.start(seed)?;
     let mut turn = None;
-    while let Some(index) = table.choose()? {
+    loop {
+        // A bot can add options of its own, which a game that follows the course would not have.
+        let listed = table.game.step().branches();
+        let Some(index) = table.choose()?.map(|index| index % listed.max(1)) else { break };
         let is_new_turn = turn.replace(table.game.turn()) != Some(table.game.turn());
         for (&seat, forks) in seats.iter().zip(&mut forks) {
             let look = |index| table.game.appearance(Reader::Seat(seat), index);
-            let alike = (0..table.game.step().branches())
-                .filter(|&other| other != index && look(other) == look(index));
+            let alike = (0..listed).filter(|&other| other != index && look(other) == look(index));
             forks.extend(alike.map(|other| (course.len(), other)));
             if is_new_turn {
                 search_for_secret_words(&table.game, seat, &mut findings);

@@ -4,6 +4,7 @@
 
 mod batches;
 mod cards;
+mod considered;
 mod lineups;
 mod randomness;
 mod sampler;
