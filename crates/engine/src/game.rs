@@ -9,8 +9,10 @@ use scn_bytecode::instr::{ASK_AGAIN, Pc};
 use scn_bytecode::sides::Reader;
 use scn_ir::EndingId;
 use scn_knowledge::open_picks::find_orders;
-use scn_knowledge::watch::Watch;
-use scn_machine::state::{State, World};
+use scn_knowledge::preview::performance;
+use scn_knowledge::sequel;
+use scn_knowledge::watch::{Exposure, Watch};
+use scn_machine::state::{Rounds, State, Viewpoint, World};
 use scn_machine::{Attendants, Listener, Luck, Runtime};
 use scn_record::{Header, Journal, JournalProgress, Line, Record, Seed, Summary};
 
@@ -91,12 +93,27 @@ impl Game {
         self.run_with(luck)
     }
 
-    /// Does something, and says whether the rules could have met anything unknown to a reader, or
-    /// have revealed anything to anyone.
-    pub fn watching<T>(&mut self, reader: Reader, run: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+    /// Does something, and says how that could have told a reader or anyone else something new.
+    pub fn watching<T>(
+        &mut self,
+        reader: Reader,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Option<Exposure>) {
         self.watch = Some(Watch::new(&self.runtime, reader));
         let result = run(self);
-        (result, self.watch.take().is_none_or(Watch::is_exposed))
+        (result, self.watch.take().and_then(|watch| watch.exposure()))
+    }
+
+    /// Like [`Game::advance`] at a decision, but goes no further than its seat could foresee: where
+    /// the waiting rules may hold a secret, the game stops with the order. It must then be rewound.
+    pub fn try_out(&mut self, index: usize) -> Result<(), Fault> {
+        let Some(asked) = self.asked().filter(|&asked| !sequel::is_open(asked)) else {
+            return self.advance(index);
+        };
+        let thread = performance(asked, index, Viewpoint::default());
+        let (state, has_action) = (&mut self.runtime.state, thread.is_some());
+        (state.thread, state.rounds) = (thread.unwrap_or_default(), Rounds::default());
+        if has_action { self.run_with(Luck::default()) } else { Ok(()) }
     }
 
     /// Ends a game that is played only to look ahead, as its turn limit would, or else as an ending

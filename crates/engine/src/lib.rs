@@ -31,6 +31,7 @@ pub use scn_knowledge::tabulation::Tabulation;
 pub use scn_knowledge::view::{
     BaseView, MapView, PieceView, PlaceView, RegionView, ShapeView, SideView, UnitView, View,
 };
+pub use scn_knowledge::watch::Exposure;
 pub use scn_machine::state::{State, Visibility, World};
 pub use scn_machine::{
     DoctrinePlayer, Evaluation, Inspector, Luck, Outcome, Progress, Runtime, Standing, Step,

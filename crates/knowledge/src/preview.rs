@@ -13,7 +13,7 @@ use ts_rs::TS;
 
 use scn_bytecode::Rules;
 use scn_bytecode::fault::Fault;
-use scn_machine::state::{Asked, Chance, Lists, Pending, Preview, Thread};
+use scn_machine::state::{Asked, Chance, Lists, Pending, Preview, Thread, Viewpoint};
 use scn_machine::{Evaluation, Progress, Runtime};
 
 use crate::gate::{KnownDecision, KnownState, KnownUnit};
@@ -74,11 +74,13 @@ impl Rehearsal {
 
     /// Rehearses an option of the waiting decision. Only an action has anything to show.
     pub fn of(&mut self, real: &Runtime, option: usize) -> Foresight {
-        let Some((asked, mut thread)) =
-            real.asked().and_then(|asked| Some((asked, self.performance(asked, option)?)))
+        let Some((asked, mut thread)) = real
+            .asked()
+            .and_then(|asked| Some((asked, performance(asked, option, asked.viewpoint())?)))
         else {
             return Foresight::default();
         };
+        thread.context.preview = Preview::UpToRoll;
         let before = KnownDecision::own(asked).state;
         before.copy_into(self.game.edit_world());
         self.unknowns = Unknowns::of(asked.viewpoint());
@@ -101,19 +103,6 @@ impl Rehearsal {
             _ => None,
         };
         Foresight { walks: walks(&before, &after), shifts: shifts.unwrap_or_default(), roll, draw }
-    }
-
-    fn performance(&self, asked: Asked<'_>, option: usize) -> Option<Thread> {
-        let options = &asked.context.options;
-        let (Topic::Action(action), values) = options.get(option)? else { return None };
-        let head = [asked.question.side.into(), asked.question.subject];
-        let (mut thread, entries) = (Thread::default(), &self.game.rules.code.as_written);
-        let arguments = head.iter().chain(values).copied();
-        thread.enter(entries.actions[action.index()].perform, arguments, asked.viewpoint());
-        thread.context.preview = Preview::UpToRoll;
-        thread.context.lists.clone_from(&options.lists);
-        thread.context.options.occasion.clone_from(&options.occasion);
-        Some(thread)
     }
 
     fn run_to_roll(
@@ -147,6 +136,21 @@ impl Rehearsal {
         }
         Ok(None)
     }
+}
+
+/// A thread that carries out the action of an option, and nothing after it.
+pub fn performance(asked: Asked<'_>, option: usize, viewpoint: Viewpoint) -> Option<Thread> {
+    let options = &asked.context.options;
+    let (Topic::Action(action), values) = options.get(option)? else { return None };
+    let head = [asked.question.side.into(), asked.question.subject];
+    let (mut thread, entries) = (Thread::default(), &asked.rules.code.as_written);
+    let arguments = head.iter().chain(values).copied();
+    thread.enter(entries.actions[action.index()].perform, arguments, viewpoint);
+    thread.context.lists.clone_from(&options.lists);
+    thread.context.options.occasion.clone_from(&options.occasion);
+    // `end turn` leaves the action, and `simultaneously` takes its rounds in turn.
+    (thread.context.turn_frame, thread.context.rounds) = (Some(0), 1);
+    Some(thread)
 }
 
 fn walks(before: &KnownState<'_>, after: &KnownState<'_>) -> Vec<Walk> {

@@ -4,41 +4,61 @@
 //! what could be so from where the seat sits, and until the first one holds, the rules run alike in
 //! all the worlds that the seat cannot tell apart.
 //!
-//! No match here has a wildcard, so a new instruction does not compile until it is judged.
+//! No match that judges has a wildcard, so a new instruction does not compile until it is judged.
 
 use scn_bytecode::Rules;
 use scn_bytecode::instr::*;
-use scn_bytecode::sides::{Reader, bit};
+use scn_bytecode::sides::Reader;
 use scn_ir::*;
-use scn_machine::state::{Observer, Registers, Unit, Viewpoint, World};
+use scn_machine::state::{Observer, Registers, Unit, Viewpoint, Visibility, World};
 use scn_machine::{Inspector, Runtime};
 
-#[derive(Clone, Copy, Debug)]
+use crate::unseen::Unseen;
+
+#[derive(Debug)]
 pub struct Watch {
     seat: Viewpoint,
-    /// Whether the rules can ever put a unit out of sight.
-    can_hide: bool,
-    is_exposed: bool,
+    unseen: Unseen,
+    exposure: Option<Exposure>,
+}
+
+/// What could have told a seat, or anyone else, something new.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exposure {
+    /// The rules have looked where the seat cannot, whether or not anything was there.
+    Unseen,
+    Reveal,
+    Cards,
+    Ending,
 }
 
 impl Watch {
     pub fn new(game: &Runtime, reader: Reader) -> Self {
-        let seat = game.state.world.viewpoint(reader);
-        Self { seat, can_hide: game.rules.can_hide(), is_exposed: false }
+        let (rules, world) = (&*game.rules, &game.state.world);
+        let viewpoint = world.viewpoint(reader);
+        let unseen = Unseen::to(Observer { rules, world, viewpoint });
+        Self { seat: viewpoint, unseen, exposure: None }
     }
 
-    /// Whether the rules could have met anything unknown to the reader, or have revealed anything
-    /// to anyone.
-    pub fn is_exposed(self) -> bool {
-        self.is_exposed
+    /// The first that there has been. Any later one could depend on a secret.
+    pub fn exposure(&self) -> Option<Exposure> {
+        self.exposure
     }
 }
 
 impl Inspector for Watch {
     fn inspect(&mut self, instr: &Instr, registers: &Registers<'_>, running: Observer<'_>) {
-        let (Observer { rules, world, viewpoint }, Self { seat, can_hide, .. }) = (running, *self);
-        let moment = Moment { rules, world, registers, running: viewpoint, seat, can_hide };
-        self.is_exposed = self.is_exposed || moment.exposes(instr);
+        let (Observer { rules, world, viewpoint }, Self { seat, unseen, .. }) = (running, &*self);
+        let moment = Moment { rules, world, registers, running: viewpoint, seat: *seat, unseen };
+        if self.exposure.is_some() || !moment.exposes(instr) {
+            return;
+        }
+        self.exposure = Some(match instr {
+            Instr::Change(Change::Finish) => Exposure::Ending,
+            Instr::Change(_) => Exposure::Reveal,
+            Instr::Control(Control::Cards { .. }) => Exposure::Cards,
+            _ => Exposure::Unseen,
+        });
     }
 }
 
@@ -49,7 +69,7 @@ struct Moment<'a> {
     registers: &'a Registers<'a>,
     running: Viewpoint,
     seat: Viewpoint,
-    can_hide: bool,
+    unseen: &'a Unseen,
 }
 
 impl Moment<'_> {
@@ -58,14 +78,13 @@ impl Moment<'_> {
         match *instr {
             Change(change) => self.change_exposes(change),
             Control(control) => self.control_exposes(control),
-            Create { .. } => self.can_hide && self.rules.program.is_on_table(),
+            Create { .. } => self.unseen.could_hide() && self.rules.program.is_on_table(),
             // Code that looks as the seat does cannot read what the seat does not know.
             _ if self.running == self.seat => false,
             Read(read) => self.read_exposes(read),
-            Units { kind, side, .. } | Roster { kind, side } | CountUnits { kind, side } => {
-                self.could_list(kind, side)
+            Units { .. } | Roster { .. } | CountUnits { .. } | Occupant { .. } => {
+                self.could_list(instr)
             }
-            Occupant { kind, side, .. } => self.could_list(kind, side),
             IsKind { family, value, kind } => {
                 family == Family::Unit
                     && self.unit(value).is_some_and(|unit| self.could_be(unit, kind))
@@ -128,14 +147,13 @@ impl Moment<'_> {
             Known { field, owner } => {
                 self.running != Viewpoint::default() || self.hides_field(field, owner)
             }
-            FirstUnit { kind, side, .. } => self.could_list(kind, side),
-            UnitsNear { kind, among, .. } | Nearest { kind, among, .. } => {
-                self.could_list(kind, among.side())
+            FirstUnit { .. } | UnitsNear { .. } | Nearest { .. } => {
+                self.could_list(&Instr::Read(read))
             }
             // It stands in for a condition that could read anything of units that another seat sees.
             Changed { .. } => {
                 let mut fields = self.rules.layout.stored(Owner::Unit);
-                self.could_select(None, None, true)
+                self.unseen.could_meet(self.observer())
                     || fields.any(|(_, it, _)| it.secret_to.is_some())
             }
             KeepPassed { .. } => false,
@@ -185,8 +203,11 @@ impl Moment<'_> {
             | Spare { .. }
             | Erase { .. }
             | UseMap { .. } => false,
-            IsNews { .. }
-            | Conceal { .. }
+            // Whether a concealed unit is news to some sides is a secret even from its owner.
+            IsNews { unit, .. } => {
+                self.unit(unit).is_some_and(|it| it.visibility != Visibility::Public)
+            }
+            Conceal { .. }
             | HideField { .. }
             | HideRules { .. }
             | Insiders { .. }
@@ -249,34 +270,23 @@ impl Moment<'_> {
     fn hides_field(&self, field: FieldId, owner: Reg) -> bool {
         !self.world.knows_field(self.rules, self.seat, field, self.registers[owner]).unwrap_or(true)
             || self.rules.layout.fields[field.index()].holds_concealed
-                && self.could_select(None, None, true)
+                && self.unseen.could_meet(self.observer())
     }
 
-    fn could_list(&self, kind: Option<KindId>, side: Option<Reg>) -> bool {
-        self.could_select(kind, self.registers.get(side), false)
+    fn observer(&self) -> Observer<'_> {
+        Observer { rules: self.rules, world: self.world, viewpoint: self.seat }
     }
 
-    /// Whether a selection could hold a unit that the seat would not expect in it.
-    fn could_select(&self, kind: Option<KindId>, side: Option<i64>, by_identity: bool) -> bool {
-        let (world, viewpoint) = (self.world, self.seat);
-        let mut seen =
-            world.numbering(viewpoint).roster.iter().map(|&id| &world.units[id as usize]);
-        let is_doubtful = |unit: &Unit| {
-            side.is_none_or(|side| side == i64::from(unit.side))
-                && kind
-                    .map_or(by_identity && !viewpoint.knows(unit), |kind| self.could_be(unit, kind))
-        };
-        side.is_none_or(|side| bit(side) & viewpoint.mask == 0)
-            && (self.can_hide || seen.any(is_doubtful))
+    fn could_list(&self, instr: &Instr) -> bool {
+        self.unseen.could_list(self.observer(), instr, self.registers)
     }
 
     fn could_be(&self, unit: &Unit, kind: KindId) -> bool {
-        Observer { rules: self.rules, world: self.world, viewpoint: self.seat }
-            .cannot_tell(unit, kind)
+        !self.seat.knows(unit) && self.observer().cannot_tell(unit, kind)
     }
 
     /// Whether a way across the map could depend on a secret.
     fn could_meet(&self) -> bool {
-        self.rules.layout.has_secret_terrain || self.could_select(None, None, true)
+        self.rules.layout.has_secret_terrain || self.unseen.could_meet(self.observer())
     }
 }

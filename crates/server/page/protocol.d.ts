@@ -366,7 +366,11 @@ cells: Array<[number, number]>, fields: { [key: string]: JsonValue }, };
 /**
  * What an order would do up to its first roll, as far as its seat can tell.
  */
-type Preview = { walks: Array<Walk>, shifts: Array<Shift>, roll: RollPreview | null, };
+type Preview = { walks: Array<Walk>, shifts: Array<Shift>, roll: RollPreview | null,
+/**
+ * Why the order could not be taken back, if that can be told beforehand.
+ */
+irreversible: string | null, };
 
 type RegionView = { name: string, title: string,
 /**
@@ -422,7 +426,11 @@ view: View,
 /**
  * The actions of a player's decision, also those that are not allowed now.
  */
-forms: Array<Form>, can_undo: boolean, standing: Array<StandingPass>,
+forms: Array<Form>, can_undo: boolean,
+/**
+ * Why a player cannot undo.
+ */
+undo_refusal?: string, standing: Array<StandingPass>,
 /**
  * Only where people throw real dice.
  */

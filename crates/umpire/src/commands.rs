@@ -1,11 +1,12 @@
 //! What the people at the table can do.
 
 use schemars::JsonSchema;
-use scn_engine::{Choice, Fault, Instruction, Line, Message, Reader, Ruling};
+use scn_engine::{Choice, Instruction, Line, Message, Reader, Ruling};
 use scn_ir::SideId;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::history::Barrier;
 use crate::refusal::{Refusal, refusal};
 use crate::{Umpire, Who};
 
@@ -82,7 +83,7 @@ impl Umpire {
         match command {
             Command::Choose { choice, .. } => self.choose(who, choice),
             Command::Undo { .. } if winds_back => self.wind_back(who),
-            Command::Undo { .. } => self.undo(self.person(who)?),
+            Command::Undo { .. } => self.undo(who, self.person(who)?),
             Command::Delegate { .. } => {
                 self.attend(who)?;
                 let (seat, turn) = (self.name_of(self.person(who)?).to_owned(), self.game.turn());
@@ -101,7 +102,7 @@ impl Umpire {
         self.tickets.ticket(game.seat_name(reader), game.journal().digest(reader))
     }
 
-    fn person(&self, who: Who) -> Result<SideId, Refusal> {
+    pub(crate) fn person(&self, who: Who) -> Result<SideId, Refusal> {
         match who {
             Who::Player(party) if self.seating.people.contains(&party) => Ok(self.seat_of(party)),
             _ => Err(refusal("only a player can do that")),
@@ -123,26 +124,6 @@ impl Umpire {
         let taken = self.make_move(seat, choice)?;
         self.go_on(taken);
         Ok(())
-    }
-
-    /// Makes a person's move so that it can be taken back, if it gives nothing away. The outer error
-    /// is a refusal, and the inner a fault in the rules that followed.
-    pub(crate) fn make_move(
-        &mut self,
-        seat: SideId,
-        choice: &Choice,
-    ) -> Result<Result<(), Fault>, Fault> {
-        let before = self.before_move(seat);
-        let index = self.game.resolve(choice)?;
-        let (taken, is_exposed) =
-            self.game.watching(Reader::Seat(seat), |game| game.advance(index));
-        if is_exposed {
-            self.history.stop()
-        } else {
-            self.history.keep(before)
-        }
-        self.count_move(Reader::Seat(seat));
-        Ok(taken)
     }
 
     fn stand(&mut self, who: Who, action: &str, until: Option<Until>) -> Result<(), Refusal> {
@@ -176,7 +157,7 @@ impl Umpire {
     fn rule(&mut self, ruling: &Ruling) -> Result<(), Refusal> {
         let (state, progress) = (self.game.state().clone(), self.game.journal().progress());
         self.game.rule(ruling).inspect_err(|_| self.game.rewind(&state, &progress))?;
-        self.history.stop();
+        self.history.stop(Barrier::Ruling);
         self.count_move(Reader::Referee);
         self.go_on(Ok(()));
         Ok(())

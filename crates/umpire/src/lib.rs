@@ -32,7 +32,7 @@ use scn_ir::SideId;
 use scn_playtest::{Bots, Lineup, dice_stream};
 
 use crate::chat::Chat;
-use crate::history::History;
+use crate::history::{Barrier, History};
 use crate::instructions::Instructions;
 use crate::tickets::Tickets;
 use crate::unsaved::Unsaved;
@@ -179,9 +179,8 @@ impl Umpire {
                 Decider::Deputy => self.deputies.decide(&mut self.game),
                 Decider::StandingPass => self.game.resolve(&scn_engine::Choice::Pass),
             };
-            self.history.stop();
             self.count_move(Reader::Seat(seat));
-            let taken = choice.and_then(|index| self.game.advance(index));
+            let taken = choice.and_then(|index| self.advance_unasked(index));
             self.go_on(taken);
             return true;
         }
@@ -229,14 +228,14 @@ impl Umpire {
     /// Throws dice until someone is needed, or notes the fault.
     fn go_on(&mut self, mut result: Result<(), Fault>) {
         while let (Ok(()), Step::Chance { outcomes }) = (&result, self.game.step()) {
-            self.history.stop();
+            self.history.stop(Barrier::Chance);
             if self.wants_real_die() {
                 break;
             }
             result = self.game.advance(self.dice.below(outcomes));
         }
         if let Err(fault) = result {
-            self.history.stop();
+            self.history.stop(Barrier::Other);
             self.fault = Some(fault);
         }
     }

@@ -57,6 +57,8 @@ pub struct Preview {
     pub walks: Vec<Walk>,
     pub shifts: Vec<Shift>,
     pub roll: Option<RollPreview>,
+    /// Why the order could not be taken back, if that can be told beforehand.
+    pub irreversible: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
@@ -118,14 +120,13 @@ impl Umpire {
     /// An illegal choice is refused, with the reason.
     pub fn preview(&mut self, who: Who, choice: &Choice) -> Result<Preview, Refusal> {
         self.attend(who)?;
-        let rehearsal = match &mut self.rehearsal {
-            Some(rehearsal) => rehearsal,
-            empty => empty.insert(Rehearsal::new(self.game.rules().clone())),
-        };
+        let (seat, rules) = (self.person(who)?, self.game.rules().clone());
         // A value of an open pick becomes an option, which must not stay one.
         let (state, progress) = (self.game.state().clone(), self.game.journal().progress());
         let option = self.game.resolve(choice)?;
+        let mut rehearsal = self.rehearsal.take().unwrap_or_else(|| Rehearsal::new(rules));
         let foresight = rehearsal.of(&self.game, option);
+        let irreversible = self.foresee_barrier(seat, option).map(|it| it.in_advance().to_owned());
         self.game.rewind(&state, &progress);
         let roll = foresight.roll.and_then(|roll| {
             let odds = odds::at_a_glance(&mut rehearsal.game, roll.start, &mut rehearsal.unknowns);
@@ -144,7 +145,8 @@ impl Umpire {
             Some(RollPreview { name: roll.name, doc: roll.doc, outcomes, secrets })
         });
         let roll = roll.or(foresight.draw.map(|draw| drawn(draw, rehearsal.unknowns.names())));
-        Ok(Preview { walks: foresight.walks, shifts: foresight.shifts, roll })
+        self.rehearsal = Some(rehearsal);
+        Ok(Preview { walks: foresight.walks, shifts: foresight.shifts, roll, irreversible })
     }
 
     /// Whether each of some cells, points on a table or units is in sight from one.

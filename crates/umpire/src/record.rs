@@ -4,6 +4,7 @@ use scn_engine::{Fault, Line, Reader, Record, Replay};
 use scn_ir::SideId;
 use scn_playtest::dice_stream;
 
+use crate::history::Barrier;
 use crate::{Decider, Seating, Umpire};
 
 impl Umpire {
@@ -13,7 +14,7 @@ impl Umpire {
         let mut umpire = Self::new(seating, record.header.seed)?;
         let divergence = umpire.replay(record).err();
         if divergence.is_some() {
-            umpire.history.stop();
+            umpire.history.stop(Barrier::Other);
             (umpire.chat, umpire.instructions) = Default::default();
             record.lines.iter().for_each(|line| umpire.heed(line));
         }
@@ -57,34 +58,39 @@ impl Umpire {
         while let Some(line) = replay.next_line() {
             self.heed(line);
             if let Line::Choice { side, choice } = line
-                && let Some(seat) = self.recall_decision(side)
+                && let Some((seat, decider)) = self.recall_decision(side)
             {
-                replay.pass_line(self.make_move(seat, choice).and_then(|taken| taken))?;
+                let taken = match decider {
+                    Decider::Person => self.make_move(seat, choice).and_then(|taken| taken),
+                    _ => self.game.resolve(choice).and_then(|index| self.advance_unasked(index)),
+                };
+                replay.pass_line(taken)?;
                 continue;
             }
             if let Line::Ruling(_) = line {
                 self.count_move(Reader::Referee);
-            }
-            if line.is_step() {
-                self.history.stop();
+                self.history.stop(Barrier::Ruling);
+            } else if line.is_step() {
+                self.history.stop(Barrier::Chance);
             }
             replay.play_line(&mut self.game)?;
         }
         Ok(())
     }
 
-    /// Lets a bot go over the decision of a side, if it is a bot's. If it is a person's, gives the seat.
-    fn recall_decision(&mut self, side: &str) -> Option<SideId> {
+    /// Lets a bot go over the decision of a side, if it is a bot's. Gives who made it.
+    fn recall_decision(&mut self, side: &str) -> Option<(SideId, Decider)> {
         let (seat, side) = self.game.waiting().find(|&(_, asked)| self.name_of(asked) == side)?;
         self.game.attend(side);
-        match self.decider(seat, side) {
-            Decider::Person => return Some(seat),
+        let decider = self.decider(seat, side);
+        match decider {
+            Decider::Person => return Some((seat, decider)),
             Decider::Bot => self.bots.recall(&mut self.game),
             Decider::Deputy => self.deputies.recall(&mut self.game),
             Decider::StandingPass => {}
         }
         self.count_move(Reader::Seat(seat));
-        None
+        Some((seat, decider))
     }
 
     /// The whole record, without what was undone. It holds the scenario and every secret.

@@ -23,6 +23,10 @@ pub struct Scene {
     /// The actions of a player's decision, also those that are not allowed now.
     pub forms: Vec<Form>,
     pub can_undo: bool,
+    /// Why a player cannot undo.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub undo_refusal: Option<String>,
     pub standing: Vec<StandingPass>,
     /// Only where people throw real dice.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -91,13 +95,16 @@ impl Umpire {
             action: action.to_owned(),
             until: last_turn.map_or(Until::GameEnd, |_| Until::TurnEnd),
         });
+        let undo_refusal = seat.and_then(|seat| self.history.refusal(seat));
+        let can_undo =
+            seat.is_some() && undo_refusal.is_none() || self.wind_back_point(who).is_some();
         Scene {
             seat: seat.and(self.game.seat_name(reader)).map(String::from),
             ticket: self.ticket(who),
             view,
             knows_side: seat.is_some_and(|seat| !self.may_yet_change_sides(seat)),
-            can_undo: seat.is_some_and(|seat| self.history.allows(seat))
-                || self.wind_back_point(who).is_some(),
+            can_undo,
+            undo_refusal: undo_refusal.filter(|_| !can_undo).map(String::from),
             standing: standing.collect(),
             die: self.die_wanted().filter(|_| who != Who::Spectator),
             result: self.result.clone().map(|summary| GameResult {

@@ -31,10 +31,16 @@ impl Umpire {
         })
     }
 
-    /// Plays the game again up to that step, so that the dice and the bots' memories go back too.
     pub(crate) fn wind_back(&mut self, who: Who) -> Result<(), Refusal> {
         let kept = (self.wind_back_point(who))
             .ok_or_else(|| refusal("there is no move or ruling to take back"))?;
+        self.go_back_to(who, kept)?;
+        self.end_delegations();
+        Ok(())
+    }
+
+    /// Plays the game again up to a line, so that the dice and the bots' memories go back too.
+    pub(crate) fn go_back_to(&mut self, who: Who, kept: usize) -> Result<(), Refusal> {
         let (before, after) = self.game.journal().lines().split_at(kept);
         let lines = before.iter().chain(after.iter().filter(|line| line.is_aside())).cloned();
         let header = self.game.header(self.seed);
@@ -49,7 +55,6 @@ impl Umpire {
         std::mem::swap(&mut earlier.history.rewinds, &mut self.history.rewinds);
         std::mem::swap(&mut earlier.tickets, &mut self.tickets);
         *self = earlier;
-        self.end_delegations();
         Ok(())
     }
 

@@ -32,6 +32,8 @@ pub struct Rules {
     pub code: instr::Code,
     /// What a faster engine has made of the code, kept here for all the games under these rules.
     pub translation: OnceLock<Arc<dyn Any + Send + Sync>>,
+    /// Worked out when it is first asked for.
+    pub(crate) hiding: OnceLock<Hiding>,
     /// By kind, then by ancestor.
     kinship: Vec<bool>,
     /// The sides and seats that take part.
@@ -42,6 +44,16 @@ pub struct Rules {
     pub first_players: Vec<u8>,
     /// The program as the latest few readers knew it. Making one means copying the program.
     known: Mutex<VecDeque<Arc<KnownProgram>>>,
+}
+
+/// Which units can be out of a seat's sight without its having seen them go.
+#[derive(Debug, Default)]
+pub struct Hiding {
+    /// The kinds that start hidden, and can come into play under these options.
+    pub kinds: Vec<KindId>,
+    /// Whether one stretch of the rules both creates units and hides them, so that a unit of any
+    /// kind may be gone before anyone has seen it.
+    pub takes_newcomers: bool,
 }
 
 impl Rules {
@@ -92,6 +104,7 @@ impl Rules {
             layout,
             code: Default::default(),
             translation: OnceLock::new(),
+            hiding: OnceLock::new(),
             kinship,
             present,
             seated,

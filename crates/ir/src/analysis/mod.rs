@@ -185,6 +185,18 @@ impl Analysis {
     }
 }
 
+impl Handler {
+    /// Its statements: one block, or one for each row of a random event.
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        let (block, rows) = match &self.reaction {
+            Reaction::Block(block) => (Some(block), &[][..]),
+            Reaction::RandomEvent(table) => (None, &table.rows[..]),
+            Reaction::Interrupt(_) | Reaction::Points { .. } => (None, &[][..]),
+        };
+        block.into_iter().chain(rows.iter().map(|row| &row.result))
+    }
+}
+
 /// What declarations keep secret by themselves, with no statement to say so.
 fn declared_effects(program: &Program) -> Effects {
     let has_secret_points = |handler: &Handler| match &handler.reaction {

@@ -1,5 +1,7 @@
 //! What can happen at all under these options, read from the code that a game can reach.
 
+mod hiding;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use scn_ir::{Owner, RuleId};
 
@@ -14,18 +16,11 @@ impl Rules {
             Instr::Control(Control::End { ending, .. }) => Some(self.program[ending].rule),
             _ => None,
         };
-        self.reachable().into_iter().filter_map(rule).collect()
+        self.reachable().into_iter().filter_map(|pc| rule(self.code.packets[pc].instr)).collect()
     }
 
-    /// Whether a unit can ever be out of sight.
-    pub fn can_hide(&self) -> bool {
-        let hides =
-            |instr: &Instr| matches!(instr, Instr::Change(Change::Conceal { wholly: true, .. }));
-        self.program.kinds.iter().any(|kind| kind.starts_hidden)
-            || self.reachable().iter().any(hides)
-    }
-
-    fn reachable(&self) -> Vec<Instr> {
+    /// The packets that a game can come to.
+    fn reachable(&self) -> Vec<usize> {
         let (program, code, entries) = (&self.program, &self.code, &self.code.as_written);
         // By phase: the actions that it offers, until it is first entered.
         let (mut waiting, mut offered) =
@@ -50,7 +45,7 @@ impl Rules {
             if std::mem::replace(&mut is_reached[pc as usize], true) {
                 continue;
             }
-            reached.push(instr);
+            reached.push(pc as usize);
             match instr {
                 Instr::EnterPhase { phase, .. } => waiting.append(&mut offered[phase.index()]),
                 Instr::Change(Change::SetTimer { timer, .. }) => {
