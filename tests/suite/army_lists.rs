@@ -138,3 +138,33 @@ fn the_manual_shows_the_game_that_scn_new_writes() {
     folder.run("check untitled.scn --deny-warnings --play 2").succeeds();
     folder.run("test untitled.scn").succeeds();
 }
+
+#[test]
+fn words_stand_among_numbers_and_a_unit_shares_its_name_with_a_weapon() {
+    let rules = r#"scenario "Muster"
+side Red
+record Weapon { range: length = 9in, s: int = 9, ap: int = 9, user: bool }
+unit Soldier { save: target = 2+, weapons: list of Weapon }
+use "weapons.csv" as Weapon
+use "troops.csv" as Soldier
+setup {
+  for it in kinds of Weapon { say "{it}: {it.range} {it.s} {it.ap} {it.user}." }
+  say "{Flamer.weapons} {Flamer.save is none} {Flamer is in Flamer.weapons}."
+}
+turn { battle }
+phase battle { nothing }
+victory { ending "Dusk" after 1 turns drawn }
+"#;
+    let weapons = "Name,Range,S,AP\nFlamer,12in,4,-\nSword,Melee,User,N/A\nAxe,melee,User + 2,-1\n";
+    let folder = (Folder::new().with("a.scn", rules).with("weapons.csv", weapons))
+        .with("troops.csv", "Name,Save,Weapons\nFlamer,n/a,\"Flamer, Axe\"\n");
+    let log = folder.run("run a.scn --bot random").succeeds().stdout;
+    for line in [
+        "Flamer: 12in 4 0 no.",
+        "Sword: 0in 0 0 yes.",
+        "Axe: 0in 2 -1 yes.",
+        "Flamer and Axe yes yes.",
+    ] {
+        assert!(log.contains(line), "{line} is not in {log}");
+    }
+}

@@ -177,3 +177,49 @@ victory { ending "Dusk" after 2 turns drawn }
     let chart = folder.run("odds a.scn 'd6 + smoke'").succeeds().stdout;
     assert!(chart.contains("This assumes `smoke` = 1, as when set-up ends"), "{chart}");
 }
+
+#[test]
+fn a_kind_stands_for_a_fresh_unit_of_it() {
+    let source = r#"scenario "Assault"
+side Red, Blue
+terrain Clear { cover: int }
+terrain Woods { cover: int = 2 }
+map Field of squares {
+  | . w w
+  ".": Clear, "w": Woods
+}
+unit Foot { strength: int = 2 }
+unit Guard: Foot { strength 5 }
+setup { create Guard for Blue at B1 }
+roll attack(all: list of Foot, hex: place) =
+  d6 + sum(it.strength for all) - sum(it.strength for Foot at hex where it.side == Blue) - hex.cover
+roll duel(one: Foot, other: Foot) = d6 + one.strength - other.strength + (9 when one.side == other.side)
+roll scaled(odds: fraction) = d6 * odds
+table tight(n: int) by n {
+  1:2
+  when n > 3:4
+  else:0
+}
+procedure fight() { remove Foot }
+turn { war }
+phase war { fight() }
+victory { ending "Dusk" after 2 turns drawn }
+"#;
+    let folder = Folder::new().with("a.scn", source);
+    for (question, mean) in [
+        ("duel(Guard, Foot)", "13/2"),
+        ("duel(Guard of Blue, Foot)", "31/2"),
+        ("attack([Foot, Foot], Foot at Woods)", "7/2"),
+        ("attack([Guard], Foot at A1)", "13/2"),
+        ("attack(Guard, A1)", "17/2"),
+        ("tight(1) + tight(5)", "6"),
+        ("scaled(3:2)", "21/4"),
+    ] {
+        let odds = folder.run(&format!("odds a.scn '{question}' --json")).succeeds().json();
+        assert_eq!(odds["mean"], mean, "{question}");
+    }
+    assert!(folder.run("odds a.scn 'fight()'").stderr.contains("`attack(all, hex)`"));
+    let folder =
+        folder.with("b.scn", format!("{source}on created(it: Foot) {{ it.strength = d6 }}"));
+    assert!(folder.run("odds b.scn 'duel(Foot, Foot)'").stderr.contains("making a unit can throw"));
+}

@@ -38,9 +38,9 @@ pub fn parse_plain(program: &Program, ty: &Type, text: &str) -> Option<i64> {
         Type::Dice => program.parse_dice(text),
         Type::Target if text == "none" => Some(NO_TARGET),
         Type::Target => text.trim_end_matches('+').parse().ok(),
-        Type::Fraction => {
-            parse_number(text).and_then(|(n, d)| Fraction::new(n, d)).map(Fraction::pack)
-        }
+        Type::Fraction => parse_number(&text.replace(':', "/"))
+            .and_then(|(n, d)| Fraction::new(n, d))
+            .map(Fraction::pack),
         Type::Length => {
             let text = text.replace(['"', '”', '″'], "in").to_ascii_lowercase();
             let units =

@@ -81,6 +81,12 @@ impl<'r, 'a> Dropper<'r, 'a> {
         }
     }
 
+    /// This reaches the `override`s that stand outside any `victory` block.
+    pub fn drop_inherited_victory(&mut self, by: Span) {
+        let is_inherited = |it: &Declaration| self.sources.is_base_of(it.span, by);
+        self.take_out(self.left(|(it, _)| is_inherited(it) && is_of_victory(&it.kind)), by);
+    }
+
     /// Of the declarations that are left, those that pass a test.
     fn left(&self, test: impl Fn(Standing<'a>) -> bool) -> Vec<usize> {
         let all = 0..self.all.len();
@@ -119,9 +125,7 @@ impl<'r, 'a> Dropper<'r, 'a> {
             (Some("brief"), side) => self.drop_brief(&[side], by),
             (None, "sight") => self.drop_sight(by),
             (None, "victory") => {
-                let found = self.beneath(by, |(it, _)| {
-                    matches!(it.kind, D::Points(_) | D::Ending(_) | D::Grades(_) | D::Winner(_))
-                });
+                let found = self.beneath(by, |(it, _)| is_of_victory(&it.kind));
                 self.drop_all(found, by, "there is no `victory` to take out");
             }
             (Some(word @ ("on" | "before")), event) => {
@@ -198,7 +202,12 @@ impl<'r, 'a> Dropper<'r, 'a> {
             }
             return;
         };
-        match first.kind {
+        match &first.kind {
+            D::Team { sides, .. } => {
+                let members = sides.iter().flat_map(|side| names(&side.kind));
+                let absent = members.map(|text| Name { text: text.to_owned(), span: name.span });
+                self.dropped.absent_sides.extend(absent);
+            }
             D::Sides(_) | D::Seats(_) => self.dropped.absent_sides.push(name.clone()),
             D::Action(_) if part.is_quoted && !sources.is_base_of(first.span, by) => {
                 self.dropped.idle_actions.push(name.clone());
@@ -270,6 +279,10 @@ impl<'r, 'a> Dropper<'r, 'a> {
     }
 }
 
+fn is_of_victory(kind: &D) -> bool {
+    matches!(kind, D::Points(_) | D::Ending(_) | D::Grades(_) | D::Winner(_))
+}
+
 fn audience(to: Option<&[ast::Expr]>) -> Vec<&str> {
     let sides = to.unwrap_or_default().iter();
     let names = sides.filter_map(|side| match &side.kind {
@@ -285,7 +298,7 @@ fn names(kind: &D) -> Vec<&str> {
         D::Seats(names) | D::Sides(ast::Sides { names, .. }) => {
             names.iter().map(|name| name.text.as_str()).collect()
         }
-        D::Secret { name, .. } => vec![&name.text],
+        D::Secret { name, .. } | D::Team { name, .. } => vec![&name.text],
         _ => key(kind).map(|(_, name)| name).into_iter().collect(),
     }
 }
@@ -295,7 +308,8 @@ fn keywords<'s>(declaration: &Declaration, sources: &Sources<'s>) -> impl Iterat
     let line = sources.text(declaration.span);
     let mut words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let first = words.next();
-    let second = words.next().filter(|_| matches!(first, Some("unique" | "random" | "learned")));
+    let second =
+        words.next().filter(|_| matches!(first, Some("unique" | "default" | "random" | "learned")));
     first.into_iter().chain(second)
 }
 

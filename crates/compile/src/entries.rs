@@ -237,6 +237,7 @@ impl<'a> Flattener<'_, 'a> {
             );
         }
         dropper.take_out(others.into_iter().flat_map(|(_, rules)| rules), block.span);
+        dropper.drop_inherited_victory(block.span);
     }
 
     fn add(&mut self, from: &'a [Declaration], secret: Option<SecretId>) {

@@ -9,6 +9,7 @@ use scn_syntax::ast::{Declaration, DeclarationKind, Member, Mode, Name, SheetUse
 
 use crate::file_names::{TEST_SUFFIX, source_stem, spelt_as_listed, test_stem};
 use crate::loader::{Loader, MAX_FILES, cannot_read, folder_of, no_file};
+use crate::namesakes::{FullNames, tell_apart};
 use crate::sheets::{ReadSheet, SheetFormat, Sheets};
 
 /// The folder that a loader serves the bundled scenarios and packs from.
@@ -33,6 +34,7 @@ pub struct Loaded {
     /// By file: how many `based on` lines lead to it.
     pub depths: Vec<u32>,
     pub sheets: Vec<ReadSheet>,
+    pub full_names: FullNames,
     pub diagnostics: Vec<Diagnostic>,
     /// Every file was found and could be parsed at least in part.
     pub is_whole: bool,
@@ -165,9 +167,10 @@ impl Importer<'_> {
             // Read the way that was not meant, these would make other lines wrong.
             tree.ambiguities.into_iter().for_each(|error| self.fail(error));
         }
-        // A `use` that cannot be read is as bad as a file that is missing.
-        let is_of_use =
-            |word: &String| word.eq_ignore_ascii_case("use") || source_stem(word).is_some();
+        // A `use` or a `based on` that cannot be read is as bad as a file that is missing.
+        let is_of_use = |word: &String| {
+            word.eq_ignore_ascii_case("use") || word == "based" || source_stem(word).is_some()
+        };
         self.loaded.is_whole &= !tree.unreadable && !tree.broken_words.iter().any(is_of_use);
         self.loaded.broken_words.extend(tree.broken_words);
         let is_pack =
@@ -307,8 +310,10 @@ impl Importer<'_> {
         });
         let uses: Vec<SheetUse> = uses.collect();
         if uses.is_empty() {
-            return;
+            let full_names = tell_apart(&mut self.loaded.declarations, std::iter::empty());
+            return self.loaded.full_names.extend(full_names);
         }
+        let has_all_rules = self.loaded.is_whole && self.loaded.broken_words.is_empty();
         if let Some(usage) = uses.get(MAX_FILES) {
             let message = format!("a scenario can use at most {MAX_FILES} files");
             return self.fail(Diagnostic::error(Code::TooBig, message).at(usage.path.span));
@@ -325,8 +330,15 @@ impl Importer<'_> {
                 self.fail(if error.span().is_some() { *error } else { error.at(usage.path.span) });
             }
         }
-        self.loaded.sheets.extend(sheets.declare(&mut self.loaded.declarations));
-        self.loaded.diagnostics.append(&mut sheets.mistakes);
+        let loaded = &mut self.loaded;
+        loaded.full_names.extend(sheets.tell_apart(&mut loaded.declarations));
+        loaded.sheets.extend(sheets.declare(&mut loaded.declarations, loaded.is_whole));
+        if has_all_rules {
+            loaded.diagnostics.append(&mut sheets.mistakes);
+        } else {
+            // A heading or a cell may name what could not be read.
+            loaded.is_whole &= sheets.mistakes.is_empty();
+        }
         self.pictures_in_sheets().iter().for_each(|path| self.carry(path));
     }
 

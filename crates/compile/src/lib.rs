@@ -18,6 +18,7 @@ pub mod index;
 mod keys;
 mod loader;
 mod lookup;
+mod namesakes;
 mod numbered_sides;
 mod owners;
 mod picture;
@@ -99,11 +100,12 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
     let sheet_uses = loaded.sheets.iter().map(|sheet| (sheet.file, sheet.used_at)).collect();
     let errors = Errors::new(std::mem::take(&mut loaded.broken_words), request.edition);
     numbered_sides::write_out(&mut loaded.declarations, &errors);
+    namesakes::give_way(&mut loaded.declarations);
     let sources = &Sources::new(&loaded.sources, &loaded.pack_files, &loaded.depths);
     let recorder = request.with_index.then(|| RefCell::new(Recorder::new(loaded.sources.clone())));
     let mut draft = Draft {
         program: Program { edition: request.edition, ..Program::default() },
-        symbols: Symbols::default(),
+        symbols: Symbols { full_names: loaded.full_names, ..Symbols::default() },
         is_table: false,
         sources,
         errors: &errors,

@@ -170,6 +170,24 @@ impl Lookup<'_> {
         Err(self.errors.report(error))
     }
 
+    /// Where a unit and a record share a name: the record, if a value of type `ty` could be it.
+    pub fn namesake(self, name: &Name, ty: &Ty) -> Option<KindId> {
+        let (record, wanted) = (self.symbols.namesake(&name.text)?, ty.kind?);
+        (self.types().field_owner(wanted) == Owner::Record).then(|| {
+            self.notes.global(self.program.name(self.program[record].rule), name.span);
+            record
+        })
+    }
+
+    /// What is wanted of a value that stands beside one of type `ty`.
+    pub fn beside(self, ty: Ty) -> Ty {
+        let settles_namesakes = |kind: &KindId| {
+            !self.symbols.full_names.is_empty() && self.types().field_owner(*kind) == Owner::Record
+        };
+        let kind = ty.kind.filter(settles_namesakes);
+        self.types().widened(Ty { kind, ..ty })
+    }
+
     /// The kind called `name`, if a value of type `ty` could be of it.
     pub fn tested_kind(self, name: &Name, ty: &Ty) -> Checked<KindId> {
         if matches!(&*name.text, "revealed" | "visible")
@@ -179,7 +197,7 @@ impl Lookup<'_> {
             let hint = "write `is not hidden`, or `is not masked`";
             return self.errors.refuse(Code::UnknownName, name.span, &message, hint);
         }
-        let kind = self.kind_named(name)?;
+        let kind = self.namesake(name, ty).map_or_else(|| self.kind_named(name), Ok)?;
         if ty.base == Type::Kind || ty.base == self.types().instance_of(kind).base {
             return Ok(kind);
         }

@@ -50,6 +50,7 @@ pub struct Scope {
     pub can_cancel: bool,
     /// It is asked about from outside the scenario.
     pub is_lone_expression: bool,
+    pub stand_ins: Vec<StandIn>,
     pub in_loop: bool,
     /// Inside `simultaneously`: how many locals are outside it.
     pub round: Option<usize>,
@@ -64,6 +65,15 @@ pub struct Scope {
     pub meant_reads: Vec<Span>,
     /// For each enclosing timer: how many locals are outside it, and which of them it uses.
     pub closures: Vec<(usize, Vec<(LocalId, Type)>)>,
+}
+
+/// A unit that is made only for a question about odds.
+#[derive(Debug)]
+pub struct StandIn {
+    pub local: LocalId,
+    pub kind: KindId,
+    pub side: Option<Expr>,
+    pub at: Expr,
 }
 
 #[derive(Clone, Debug)]

@@ -9,6 +9,7 @@ use scn_syntax::ast::{self, Name};
 use crate::dropping::Dropped;
 use crate::entries::Entry;
 use crate::errors::Checked;
+use crate::namesakes::FullNames;
 use crate::scope::Scope;
 use crate::types::{ModifiedRead, Signature, Ty};
 
@@ -38,6 +39,7 @@ pub struct Symbols<'a> {
     pub face_types: Vec<EnumId>,
     pub fields: Fields,
     pub dropped: Dropped,
+    pub full_names: FullNames,
 
     // Each of these is in the order of the program's table of the same name.
     pub functions: Vec<FunctionState<'a>>,
@@ -116,6 +118,14 @@ pub enum Progress {
 impl Symbols<'_> {
     pub fn global(&self, name: &str) -> Option<Global> {
         self.globals.get(name).map(|(global, _)| *global)
+    }
+
+    /// The record or card that shares this name with a unit or a terrain.
+    pub fn namesake(&self, name: &str) -> Option<KindId> {
+        match self.global(self.full_names.get(name)?) {
+            Some(Global::Kind(kind)) => Some(kind),
+            _ => None,
+        }
     }
 
     pub fn is_procedure(&self, id: FunctionId) -> bool {

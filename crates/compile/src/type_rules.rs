@@ -117,7 +117,7 @@ impl TypeRules<'_> {
     fn wrong_type(self, value: &Typed, want: &Ty) -> Reported {
         let hint = match (&value.expr.ty, &want.base) {
             (Type::Fraction, Type::Int) => {
-                "say how to round it, with `round_down(...)`, `round_up(...)` or `round(...)`"
+                "follow it with `rounded up` or `rounded down`, or put it in `round(...)`"
             }
             (Type::Int | Type::Fraction, Type::Length) => {
                 "a length has a unit, as in `8in` or `20cm`; or multiply by `1in`"
@@ -133,9 +133,6 @@ impl TypeRules<'_> {
             }
             (Type::List(element), Type::Int) if matches!(**element, Type::Enum(_)) => {
                 "to count some of them, write `count(... where it == VALUE)`"
-            }
-            (Type::List(element), Type::Bool) if **element == Type::Place => {
-                "to test for one of two terrains, repeat the `is`, as in `p is A or p is B`; to ask whether there are any such places, write `any(...)`"
             }
             (Type::List(_), Type::Bool) => "to ask whether there are any, write `any(...)`",
             (Type::List(_), Type::Int) => "to ask how many there are, write `count(...)`",

@@ -12,6 +12,8 @@ use crate::game::{Game, listener};
 
 pub struct Script {
     thread: Thread,
+    /// The script has set the turn, and has played nothing since.
+    has_set_turn: bool,
 }
 
 /// What a script wants from whoever runs it.
@@ -26,6 +28,8 @@ pub enum Request {
     Decision,
     Dice(Vec<i64>),
     RandomDice,
+    /// Wants [`Script::set_turn`] to be called.
+    SetTurn,
     /// Wants [`Script::play`] to be called.
     Play,
     Autoplay,
@@ -51,7 +55,7 @@ impl Script {
         let mut thread = Thread::default();
         thread.enter(game.rules.code.entries.tests[test], [], Viewpoint::default());
         thread.context.is_script = true;
-        Self { thread }
+        Self { thread, has_set_turn: false }
     }
 
     /// Runs to the next request. `answer` answers the last one, and is none at the start.
@@ -80,13 +84,27 @@ impl Script {
         game.die_pending(self.thread.context.pending, face)
     }
 
-    /// Starts the game on what a `play` step names.
-    pub fn play(&self, game: &mut Game) -> Result<(), Fault> {
+    pub fn set_turn(&mut self, game: &mut Game) -> Result<(), Fault> {
+        let turn = self.values(1).first().copied().filter(|turn| (1..=MAX_TURNS).contains(turn));
+        game.runtime.state.world.turn =
+            turn.ok_or_else(|| illegal(format!("turns are numbered from 1 to {MAX_TURNS}")))?;
+        self.has_set_turn = true;
+        Ok(())
+    }
+
+    /// Starts the game on what a `play` step names. A turn that has just been set is the one that
+    /// `play turn` plays.
+    pub fn play(&mut self, game: &mut Game) -> Result<(), Fault> {
         let Pending::Request(request, _) = self.thread.context.pending else { return Ok(()) };
-        let TestRequest::Start(closure, count) = game.rules.code.requests[request as usize] else {
+        let TestRequest::Start { closure, values, begins_turn } =
+            game.rules.code.requests[request as usize]
+        else {
             return Ok(());
         };
-        game.run_from(game.rules.code.entries.closures[closure], self.values(count))
+        if std::mem::take(&mut self.has_set_turn) && begins_turn {
+            game.runtime.state.world.turn -= 1;
+        }
+        game.run_from(game.rules.code.entries.closures[closure], self.values(values))
     }
 
     fn values(&self, count: usize) -> &[i64] {
@@ -100,7 +118,8 @@ impl Script {
         match request {
             TestRequest::Dice(count) => Request::Dice(self.values(*count).to_vec()),
             TestRequest::RandomDice => Request::RandomDice,
-            TestRequest::Start(..) => Request::Play,
+            TestRequest::SetTurn => Request::SetTurn,
+            TestRequest::Start { .. } => Request::Play,
             TestRequest::Autoplay => Request::Autoplay,
             TestRequest::Answer { answer, expected } => {
                 let count = match answer {

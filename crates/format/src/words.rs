@@ -208,7 +208,7 @@ fn spelling(rule: Option<Rule>, text: &str) -> Cow<'_, str> {
             let tight = [("[ ", "["), ("( ", "("), (" ]", "]"), (" )", ")"), (" ,", ",")];
             tight.iter().fold(spaced, |text, (loose, tight)| text.replace(loose, tight)).into()
         }
-        Some(Rule::odds) => text.split_whitespace().collect::<String>().into(),
+        Some(Rule::odds | Rule::ratio) => text.split_whitespace().collect::<String>().into(),
         _ => text.into(),
     }
 }

@@ -121,7 +121,9 @@ impl<'a> Ruler<'a> {
     /// An operator that ends a line stays there, or it would have a line to itself.
     fn is_last_operator(&self, word: usize, line: &Range<usize>) -> bool {
         let parent = self.words.parent(word);
-        word + 1 == line.end && parent.rule == Some(Rule::value) && parent.end > line.end
+        word + 1 == line.end
+            && matches!(parent.rule, Some(Rule::value | Rule::last_value))
+            && parent.end > line.end
     }
 
     /// The breaks that open up a block, and with it the `else` blocks on the same line.

@@ -19,10 +19,10 @@ const MAX_DOORS: usize = 1_000;
 /// pairs are for a map that would otherwise have too many.
 const TOLERANCES: [(f64, f64); 4] = [(0.001, 0.05), (0.02, 0.1), (0.05, 0.2), (0.1, 0.4)];
 
-const TERRAIN: &str = "terrain Wall \"wall\" { drawn as wall }\n\
-                       terrain Door \"door\" { drawn as door, open: bool }\n";
+const TERRAIN: &str = "default terrain Wall \"wall\" { drawn as wall }\n\
+                       default terrain Door \"door\" { drawn as door, open: bool }\n";
 const OBSTACLE: &str = "/// The outline of something that cannot be seen through, such as a pillar.\n\
-                        terrain Obstacle \"obstacle\": Wall\n";
+                        default terrain Obstacle \"obstacle\": Wall\n";
 
 #[derive(Deserialize)]
 struct File {

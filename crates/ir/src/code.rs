@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::*;
 
+/// The most turns in a game.
+pub const MAX_TURNS: i64 = 10_000;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Expr {
     pub op: Op,
@@ -272,6 +275,7 @@ pub enum TestStep {
     RandomDice,
     /// Starts the game's side of the test.
     Start(Closure),
+    SetTurn(Expr),
     PlaySetup,
     PlayTurn,
     /// Turn after turn until the game ends.

@@ -270,7 +270,7 @@ impl<'a> Walker<'_, 'a> {
         match step {
             TestStep::Dice(faces) => self.exprs(faces),
             TestStep::Start(closure) => self.block(&closure.body),
-            TestStep::Expect(condition) => self.expr(condition),
+            TestStep::Expect(value) | TestStep::SetTurn(value) => self.expr(value),
             TestStep::Answer { side, answer } | TestStep::ExpectOffered { side, answer, .. } => {
                 self.expr(side);
                 match answer {

@@ -90,6 +90,11 @@ impl Evaluation {
         Ok((self, progress))
     }
 
+    /// Whether it is an event's handler that waits for dice, and not the roll itself.
+    pub fn is_in_handler(&self) -> bool {
+        self.thread.context.is_handling
+    }
+
     /// About how many machine words it takes.
     pub fn size(&self) -> u64 {
         let Thread { stack, context } = &self.thread;

@@ -106,6 +106,7 @@ impl Run {
                 }
                 Request::Dice(faces) => self.forced.extend(faces),
                 Request::RandomDice => self.dice_are_random = true,
+                Request::SetTurn => self.script.set_turn(&mut self.game)?,
                 Request::Play => self.script.play(&mut self.game)?,
                 Request::Autoplay => self.autoplay()?,
                 Request::Answer(wanted) => {

@@ -74,8 +74,13 @@ impl RulingKind {
 pub enum TestRequest {
     Dice(usize),
     RandomDice,
-    /// The index of the routine in `Entries::closures`, and its number of values.
-    Start(usize, usize),
+    SetTurn,
+    Start {
+        /// The index of the routine in `Entries::closures`.
+        closure: usize,
+        values: usize,
+        begins_turn: bool,
+    },
     Autoplay,
     Answer {
         answer: AnswerShape,
@@ -101,7 +106,7 @@ pub struct Entries {
     pub turns: Pc,
     pub finish: Pc,
     /// By `RulingKind`. Each takes a unit and where it goes, or points and a side.
-    pub rulings: [Pc; 4],
+    pub rulings: [Pc; RulingKind::ALL.len()],
     pub sight: Pc,
     /// Whether `sight` depends only on the terrain and its fields.
     pub sight_is_settled: bool,

@@ -168,6 +168,8 @@ fn check_action(
         (None, _) => Default::default(),
     };
     code.scope.can_cancel = syntax.occasion.as_ref().is_some_and(|occasion| occasion.before);
+    let values = code.scope.locals.iter_mut().filter(|local| local.id.0 > SUBJECT.0);
+    values.for_each(|value| value.mutable = code.scope.can_cancel);
     if subject.is_some() && interrupts.is_some() {
         let hint = "start it with a line such as `pick f from Figure of actor`";
         code.errors.misplaced(syntax.name.span, "an interrupt is not taken `with` a unit", hint);

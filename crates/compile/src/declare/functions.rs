@@ -8,7 +8,7 @@ use super::{matrices, tables};
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::{Checked, Reported};
-use crate::expr::ExprChecker;
+use crate::expr::{ExprChecker, stand_ins};
 use crate::scope::Purpose;
 use crate::stmt::StmtChecker;
 use crate::symbols::{FunctionState, Global};
@@ -131,7 +131,7 @@ fn function_body(code: &mut StmtChecker<'_, '_>, syntax: &ast::Function) -> Chec
                 }
                 code.exprs().returned(&row.result)
             };
-            tables::check_table(code, &syntax.name, RuleClass::Row, Some(by), rows, result)
+            tables::check_table(code, &syntax.name, RuleClass::Row, by.as_ref(), rows, result)
                 .map(FunctionBody::Table)
         }
         ast::FunctionBody::Matrix(written) => matrices::check_matrix(code, &syntax.name, written)
@@ -152,21 +152,21 @@ fn function_body(code: &mut StmtChecker<'_, '_>, syntax: &ast::Function) -> Chec
 
 /// Makes a function of an expression that is asked about from outside.
 pub fn lone_expression(draft: &mut Draft<'_>, written: &ast::Expr) -> Option<FunctionId> {
-    let value = ExprChecker::in_rule(draft, Purpose::Roll, None, &[], |exprs| {
+    let (value, mut block) = ExprChecker::in_rule(draft, Purpose::Roll, None, &[], |exprs| {
         exprs.scope.is_lone_expression = true;
-        exprs.expr(written, None)
-    })
-    .ok()?
-    .expr;
+        (exprs.expr(written, None), stand_ins::creations(exprs))
+    });
+    let value = value.ok()?.expr;
     let name = Name { text: draft.sources.text(written.span).to_owned(), span: written.span };
     let rule = draft.add_rule(RuleClass::Definition, &name, "", None);
     let (parameters, result) = (Vec::new(), value.ty.clone());
-    draft.program.functions.push(Function {
-        rule,
-        parameters,
-        result,
-        body: FunctionBody::Value(value),
-    });
+    let body = if block.is_empty() {
+        FunctionBody::Value(value)
+    } else {
+        block.push(Stmt { act: Act::Return(Some(value)), span: written.span });
+        FunctionBody::Block(block)
+    };
+    draft.program.functions.push(Function { rule, parameters, result, body });
     Some(FunctionId::new(draft.program.functions.len() - 1))
 }
 

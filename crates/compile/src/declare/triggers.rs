@@ -75,6 +75,11 @@ pub fn bind_narrowed(
             Err(exprs.errors.report(error.fix(*span, format!("it: {kind}"))))
         }
         (None, Some(known)) => Ok(known.clone()),
+        (Some(written), Some(known))
+            if let Some(record) = exprs.lookup().namesake(&written.name, known) =>
+        {
+            Ok(exprs.types().instance_of(record))
+        }
         (Some(written), Some(known)) => exprs.lookup().resolve_type(written).and_then(|ty| {
             if ty.base == known.base && exprs.types().kinds_overlap(ty.kind, known.kind) {
                 return Ok(ty);

@@ -8,13 +8,14 @@ use scn_syntax::ast::{self, ExprKind, Name};
 use super::ExprChecker;
 use crate::errors::Checked;
 use crate::symbols::Global;
-use crate::types::{Typed, applied, properties};
+use crate::types::{Ty, Typed, applied, properties};
 
 impl ExprChecker<'_, '_> {
     pub fn access(&mut self, owner: &ast::Expr, name: &Name) -> Checked<Typed> {
         let names_kind = matches!(&owner.kind, ExprKind::Name(kind) if matches!(self.draft.symbols.global(kind), Some(Global::Kind(_))));
         let context = if names_kind { Type::Kind } else { Type::Place };
-        let thing = self.expr(owner, Some(&context.into()))?;
+        let context = Ty { base: context, kind: self.record_with(owner, name) };
+        let thing = self.expr(owner, Some(&context))?;
         let span = owner.span.to(name.span);
         self.draft.notes().offer_fields(&name.text, &[], &thing.expr.ty);
         let row = properties(&thing.expr.ty, self.draft.is_table).find(|row| row.name == name.text);
@@ -47,6 +48,20 @@ impl ExprChecker<'_, '_> {
         };
         let field = self.lookup().field_of(holder, thing.kind, name)?;
         Ok(self.lookup().read(Slot { field, of: Some(Box::new(thing.expr)) }, span))
+    }
+
+    /// Where a unit and a record share a name: the record, if only it has this field.
+    fn record_with(&self, owner: &ast::Expr, field: &Name) -> Option<KindId> {
+        let (ExprKind::Name(name), symbols) = (&owner.kind, &self.draft.symbols) else {
+            return None;
+        };
+        let (record, Global::Kind(other)) = (symbols.namesake(name)?, symbols.global(name)?) else {
+            return None;
+        };
+        let program = &self.draft.program;
+        let is_it = |&id: &FieldId| program.name(program[id].rule) == field.text;
+        let has_it = |kind: KindId| symbols.fields.of_kind[kind.index()].iter().any(is_it);
+        (has_it(record) && !has_it(other)).then_some(record)
     }
 
     fn kind_field(&mut self, kind: Typed, name: &Name, span: Span) -> Checked<Typed> {

@@ -73,6 +73,12 @@ pub fn apply(
     Ok(Typed { expr: math(op, left, right, result), kind: None })
 }
 
+pub fn rounded(types: TypeRules<'_>, value: Typed, is_up: bool) -> Checked<Typed> {
+    let (span, math) = (value.expr.span, if is_up { Math::RoundUp } else { Math::RoundDown });
+    let number = types.convert(value, Type::Fraction)?;
+    Ok(Typed { expr: self::math(math, number, int(0, span), Type::Int), kind: None })
+}
+
 pub fn not_a_number(types: TypeRules<'_>, value: &Typed) -> Reported {
     let hint = match value.expr.ty {
         Type::Bool => "write `if ... then 1 else 0`",

@@ -1,11 +1,14 @@
 //! Calls of a scenario's own functions and phases.
 
-use scn_diagnostic::{Code, Span};
+use std::collections::BTreeSet;
+
+use scn_diagnostic::{Code, Span, join_or};
 use scn_ir::*;
 use scn_syntax::ast::{self, FunctionClass, Name};
 
 use super::ExprChecker;
 use super::builtins;
+use super::stand_ins;
 use super::write_back;
 use crate::errors::{Checked, Reported};
 use crate::index::Sort;
@@ -19,6 +22,10 @@ impl ExprChecker<'_, '_> {
     /// The result type of a function that is called at `span`, if it may be called there.
     fn called(&mut self, id: FunctionId, span: Span) -> Checked<Ty> {
         let syntax = self.draft.symbols.functions[id.index()].syntax;
+        if syntax.class == FunctionClass::Procedure && self.scope.is_lone_expression {
+            let message = format!("`{}` changes the game, so it has no odds", syntax.name.text);
+            return self.errors.refuse(Code::NotPure, span, &message, &self.rolls_on_offer());
+        }
         if syntax.class == FunctionClass::Procedure {
             self.scope.needs(self.errors, Effects::CHANGES, span)?;
         }
@@ -37,6 +44,20 @@ impl ExprChecker<'_, '_> {
             let message = format!("`{name}` uses itself, so its type must be written");
             self.errors.refuse(Code::Circular, span, &message, &hint)
         })
+    }
+
+    fn rolls_on_offer(&self) -> String {
+        let all = self.draft.symbols.functions.iter().map(|it| it.syntax);
+        let rolls = all.filter(|it| matches!(it.class, FunctionClass::Roll | FunctionClass::Table));
+        let call = |it: &ast::Function| {
+            let names: Vec<&str> = it.parameters.iter().map(|it| it.name.text.as_str()).collect();
+            format!("`{}({})`", it.name.text, names.join(", "))
+        };
+        let calls: BTreeSet<String> = rolls.map(call).take(10).collect();
+        match calls.is_empty() {
+            true => "put its dice in a `roll`, and ask about that".to_owned(),
+            false => format!("ask about a roll or a table: {}", join_or(calls)),
+        }
     }
 
     /// A function's result. The first one fixes the type, unless that was written.
@@ -95,7 +116,11 @@ impl ExprChecker<'_, '_> {
             return Err(self.errors.wrong_count(name, &names, written.len()));
         }
         let checked: Vec<_> = (written.iter().zip(signature))
-            .map(|(written, (_, ty))| self.expr_as(written, ty.as_ref().ok_or(Reported)?))
+            .map(|(written, (_, ty))| match (ty, self.scope.is_lone_expression) {
+                (Some(ty), true) => stand_ins::argument(self, written, ty),
+                (Some(ty), false) => self.expr_as(written, ty),
+                (None, _) => Err(Reported),
+            })
             .collect();
         checked.into_iter().collect()
     }

@@ -72,6 +72,13 @@ pub fn chance(
     Ok(Typed::new(op, Type::Fraction, pile.span))
 }
 
+/// Whether a pile has any cards.
+pub fn has_any(exprs: &mut ExprChecker<'_, '_>, pile: &ast::Expr) -> Checked<Expr> {
+    let NamedPile { field, side, span, .. } = named_pile(exprs, pile)?;
+    let size = builtin(Builtin::PileSize(field), vec![side], Type::Int, span);
+    Ok(compare(Comparison::Greater, size, int(0, span)))
+}
+
 fn named_pile(exprs: &mut ExprChecker<'_, '_>, written: &ast::Expr) -> Checked<NamedPile> {
     let value = exprs.expr(written, None)?;
     NamedPile::of(&exprs.draft.program, &value.expr).ok_or_else(|| {
@@ -110,6 +117,10 @@ pub fn transfer(
     span: Span,
 ) -> Checked<Typed> {
     exprs.scope.needs(exprs.errors, Effects::CHANGES, span)?;
+    if let Some(ast::Selector::ChosenBy(side)) = written.selector.as_deref() {
+        let hint = "write `let card = choose \"Question\" by SIDE from PILE`, and `put` that card";
+        return Err(exprs.errors.misplaced(side.span, "a card that is drawn is not chosen", hint));
+    }
     let from = written.from.as_ref().map(|from| named_pile(exprs, from)).transpose()?;
     let to = written.to.first().filter(|_| written.verb != ast::Verb::Reveal);
     let to = to.map(|to| named_pile(exprs, to)).transpose()?;
@@ -150,6 +161,22 @@ fn source(
     card: Option<Ty>,
     span: Span,
 ) -> Checked<(WhichCards, Expr, Option<NamedPile>)> {
+    if let Some(ast::Selector::AtRandom(words)) = written.selector.as_deref() {
+        if from.as_ref().is_some_and(|it| it.pile.sort.has_order() && !it.pile.sort.is_stock()) {
+            let hint = "take `random(PILE)` from it, which is one card";
+            return Err(exprs.errors.misplaced(
+                *words,
+                "this pile gives its top cards first",
+                hint,
+            ));
+        }
+        let count = exprs.optional(written.cards.as_ref(), Type::Int)?.unwrap_or(int(1, span));
+        if written.verb == ast::Verb::Play && count.op != Op::Const(1) {
+            let (message, hint) = ("cards are played one at a time", "put this line in a `repeat`");
+            return exprs.errors.refuse(Code::WrongType, count.span, message, hint);
+        }
+        return Ok((WhichCards::Next, count, from));
+    }
     let Some(cards) = &written.cards else { return Ok((WhichCards::Next, int(1, span), from)) };
     let is_list = matches!(cards.kind, ast::ExprKind::List(_));
     let want = card.clone().map(|card| if is_list { card.list() } else { card });
@@ -158,13 +185,23 @@ fn source(
     let whole = NamedPile::of(&exprs.draft.program, &value.expr);
     let (message, hint) = match (written.verb, value.is(&Type::Int), whole, card) {
         (ast::Verb::Draw, true, ..) => return Ok((WhichCards::Next, value.expr, from)),
+        (verb, true, ..)
+            if verb != ast::Verb::Play
+                && verb != ast::Verb::Reveal
+                && from.as_ref().is_some_and(|it| it.pile.sort.is_stock()) =>
+        {
+            return Ok((WhichCards::Next, value.expr, from));
+        }
         (ast::Verb::Draw, ..) => (
             "`draw` takes a number of cards, as they come",
             "to take a certain card, write `put CARD from PILE in ANOTHER`",
         ),
+        (ast::Verb::Reveal, true, ..) => {
+            ("this does not say which cards", "name one, as in `reveal random(PILE) from PILE`")
+        }
         (_, true, ..) => (
             "this does not say which cards",
-            "`choose` a card and name it here; or for any at random, write `draw NUMBER from PILE to ANOTHER`",
+            "follow the number with `at random`, or with `chosen by SIDE`",
         ),
         (ast::Verb::Play, ..) if value.expr.ty.is_list() => {
             ("cards are played one at a time", "go through them with `for`")

@@ -2,6 +2,7 @@
 //! `none`, `[]`, `D6` and the name of a kind mean.
 
 mod access;
+mod alternatives;
 mod arithmetic;
 mod builtins;
 mod calls;
@@ -11,9 +12,11 @@ mod columns;
 pub mod coordinates;
 mod dice;
 mod dice_values;
+mod leader;
 mod names;
 mod operators;
 mod selection;
+pub mod stand_ins;
 mod symbol_dice;
 pub mod write_back;
 
@@ -28,7 +31,7 @@ use crate::lookup::Lookup;
 use crate::scope::{InScope, Purpose, Scope};
 use crate::symbols::Global;
 use crate::type_rules::TypeRules;
-use crate::types::{Ty, Typed, builtin};
+use crate::types::{Ty, Typed, builtin, kind_value};
 
 /// Definitions are checked where they are first used, so depth adds up along a chain of them.
 const MAX_DEPTH: usize = 300;
@@ -221,6 +224,11 @@ impl<'a> ExprChecker<'_, 'a> {
                 let (ty, value) = self.expr(value, want).map(|value| (value.ty(), value.expr))?;
                 Ok(Typed::new(Op::Quietly(Box::new(value)), ty, span))
             }
+            ExprKind::Rounded(value, is_up) => {
+                let value = self.expr(value, None)?;
+                arithmetic::rounded(self.types(), value, *is_up)
+            }
+            ExprKind::Leader(key, is_most) => leader::check(self, key, *is_most, span),
             ExprKind::Select(selection) => self.selection(selection, want, span),
             ExprKind::Choose(choose) => self.choose(choose, want, span),
             ExprKind::Draw(draw) => cards::transfer(self, draw, span),
@@ -285,7 +293,7 @@ impl<'a> ExprChecker<'_, 'a> {
             return Err(Reported);
         }
         let context =
-            want.cloned().or(lead.as_ref().ok().map(|lead| Ty::from(lead.expr.ty.clone())));
+            want.cloned().or(lead.as_ref().ok().map(|lead| self.lookup().beside(lead.ty())));
         let (other, lead) = (self.expr(other, context.as_ref())?, lead?);
         let ty = self.types().common_type(&lead, &other);
         Ok((if swapped { [other, lead] } else { [lead, other] }, ty))
@@ -336,8 +344,19 @@ impl<'a> ExprChecker<'_, 'a> {
 
     fn list_of(&mut self, items: &[ast::Expr], want: Option<&Ty>, span: Span) -> Checked<Typed> {
         let wanted = want.and_then(Ty::element);
-        let mut context =
-            wanted.clone().or_else(|| items.first().and_then(|first| self.likely_type(first)));
+        let of_record = |item: &ast::Expr| match &item.kind {
+            ExprKind::Name(name)
+                if let Some(Global::Kind(kind)) = self.draft.symbols.global(name) =>
+            {
+                Some(self.lookup().beside(kind_value(kind, span).ty()))
+                    .filter(|ty| ty.kind.is_some())
+            }
+            _ => None,
+        };
+        let mut context = wanted
+            .clone()
+            .or_else(|| items.iter().find_map(of_record))
+            .or_else(|| items.first().and_then(|first| self.likely_type(first)));
         let mut values = Vec::new();
         for item in items {
             let value = self.expr(item, context.as_ref());

@@ -53,8 +53,12 @@ impl Names<'_> {
             return variant(self, &meaning);
         }
         if let Some(global) = self.lookup.symbols.global(name) {
-            self.lookup.notes.global(name, span);
-            return self.global_value(global, &Name { text: name.to_owned(), span }, want);
+            let name = Name { text: name.to_owned(), span };
+            if let Some(record) = want.and_then(|ty| self.lookup.namesake(&name, ty)) {
+                return Ok(kind_value(record, span));
+            }
+            self.lookup.notes.global(&name.text, span);
+            return self.global_value(global, &name, want);
         }
         // A result such as `A1` does not hide the cell of that name.
         if want.is_some_and(|ty| ty.base == Type::Place)

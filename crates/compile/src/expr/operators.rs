@@ -6,7 +6,7 @@ use scn_ir::*;
 use scn_syntax::ast::{self, Assigner, ExprKind, Name, Operator};
 
 use super::ExprChecker;
-use super::{arithmetic, dice_values};
+use super::{alternatives, arithmetic, dice_values};
 use crate::errors::Checked;
 use crate::symbols::Global;
 use crate::types::{Ty, Typed, builtin, compare, comparison, int, is_ordered};
@@ -27,6 +27,9 @@ impl ExprChecker<'_, '_> {
         let boolean = |op| Ok(Typed::new(op, Type::Bool, span));
         match operator {
             Operator::And => boolean(Op::And(self.both(left, right, Type::Bool)?)),
+            Operator::Or if let Some(test) = alternatives::regrouped(self, left, right) => {
+                self.expr(&test, want)
+            }
             Operator::Or => boolean(Op::Or(self.both(left, right, Type::Bool)?)),
             Operator::Range => {
                 let source = Source::Range(self.both(left, right, Type::Int)?);
@@ -62,7 +65,10 @@ impl ExprChecker<'_, '_> {
                 }
                 boolean(Op::Compare(comparison, Box::new(pair)))
             }
-            Operator::Is => self.is(left, right).map(|expr| Typed { expr, kind: None }),
+            Operator::Is => alternatives::check(self, left, right),
+            Operator::IsIn if alternatives::lists_kinds(self, right) => {
+                alternatives::among_kinds(self, left, right)
+            }
             Operator::IsIn => boolean(self.is_in(left, right)?),
             Operator::Otherwise => {
                 let (pair, ty) = self.alike(left, right, want)?;
@@ -112,7 +118,7 @@ impl ExprChecker<'_, '_> {
 
     /// The right side of a sum. Beside a list, it is an item or another list.
     fn operand(&mut self, left: Option<&Typed>, right: &ast::Expr) -> Checked<Typed> {
-        let list = left.map(|left| Ty::from(left.expr.ty.clone())).filter(|ty| ty.base.is_list());
+        let list = left.map(|left| self.lookup().beside(left.ty())).filter(|ty| ty.base.is_list());
         let context = if matches!(right.kind, ExprKind::List(_)) {
             list
         } else {
@@ -143,7 +149,17 @@ impl ExprChecker<'_, '_> {
     /// Whether a value is in a list or, on a table, whether a unit or point is inside a place.
     fn is_in(&mut self, left: &ast::Expr, right: &ast::Expr) -> Checked<Op> {
         let lead = self.likely_type(left).is_none().then(|| self.expr(left, None)).transpose()?;
-        let context = lead.as_ref().map(|lead| Ty::from(lead.expr.ty.clone().list()));
+        self.holds(left, lead, right)
+    }
+
+    /// `lead` is the value of `left`, if that has been checked already.
+    pub fn holds(
+        &mut self,
+        left: &ast::Expr,
+        lead: Option<Typed>,
+        right: &ast::Expr,
+    ) -> Checked<Op> {
+        let context = lead.as_ref().map(|lead| self.lookup().beside(lead.ty()).list());
         let holder = self.expr(right, context.as_ref())?;
         let item = match holder.ty().element() {
             Some(item) => item.base,
@@ -161,7 +177,9 @@ impl ExprChecker<'_, '_> {
                 return Err(self.types().expected("one place", &holder, hint));
             }
             Some(value) => self.types().convert(value, item)?,
-            None => self.expr_as(left, item)?,
+            None => {
+                self.expr_as(left, self.lookup().beside(Ty { base: item, kind: holder.kind }))?
+            }
         };
         Ok(match holder.expr.ty {
             Type::Place => Op::Builtin(Builtin::Table(Geometry::Inside), vec![value, holder.expr]),
@@ -169,9 +187,8 @@ impl ExprChecker<'_, '_> {
         })
     }
 
-    fn is(&mut self, left: &ast::Expr, right: &ast::Expr) -> Checked<Expr> {
-        let is_name = matches!(right.kind, ExprKind::Name(_));
-        let value = self.expr(left, self.likely_type(left).filter(|_| is_name).as_ref())?;
+    /// Whether `value`, which is written as `left`, is what `right` says.
+    pub fn is(&mut self, value: Typed, left: &ast::Expr, right: &ast::Expr) -> Checked<Expr> {
         let span = right.span;
         if let ExprKind::Name(text) = &right.kind {
             let state =
@@ -213,7 +230,11 @@ impl ExprChecker<'_, '_> {
                 other.expr,
             ));
         }
-        let message = "`is` asks about a kind, a target, `none`, `removed`, `masked` or `hidden`";
+        if matches!(other.expr.ty, Type::Enum(_) | Type::Side) {
+            let ty = other.ty();
+            return Ok(compare(Comparison::Equal, self.types().convert(value, ty)?, other.expr));
+        }
+        let message = "`is` asks about a kind, a side, a named value, a target, `none`, `removed`, `masked` or `hidden`";
         let hint = "to compare two values, write `==` or `!=`";
         self.errors.refuse(Code::WrongType, span, message, hint)
     }
@@ -231,13 +252,35 @@ impl ExprChecker<'_, '_> {
             Assigner::Add => Operator::Add,
             Assigner::Subtract => Operator::Subtract,
             Assigner::Multiply => Operator::Multiply,
+            Assigner::Divide => Operator::Divide,
         };
-        let result = if current.is(&Type::Dice) {
+        // In `x /= 2 rounded up`, it is the result that is rounded.
+        let (span, (value, rounding)) = (
+            value.span,
+            match &value.kind {
+                ExprKind::Rounded(inner, is_up)
+                    if current.is(&Type::Int) || current.is(&Type::Fraction) =>
+                {
+                    (&**inner, Some(*is_up))
+                }
+                _ => (value, None),
+            },
+        );
+        let mut result = if current.is(&Type::Dice) {
             dice_values::sum(self, current, operator, value)?
         } else {
             let operand = self.operand(Some(&current), value)?;
             arithmetic::apply(self.types(), operator, current, operand)?
         };
+        match rounding {
+            Some(is_up) => result = arithmetic::rounded(self.types(), result, is_up)?,
+            None if result.is(&Type::Fraction) && ty.base == Type::Int => {
+                let message = "this can leave a fraction where a whole number is kept";
+                let hint = "end the line with `rounded up` or `rounded down`";
+                return self.errors.refuse(Code::WrongType, span, message, hint);
+            }
+            None => {}
+        }
         self.types().convert(result, &ty)
     }
 }

@@ -111,7 +111,7 @@ impl CellReader {
                 ExprKind::Whole(whole(text, "a whole number", hint)?)
             }
             "target" => {
-                let digits = text.strip_suffix('+').unwrap_or(text);
+                let digits = text.trim_end_matches('+');
                 ExprKind::Target(whole(digits, "a number to reach", "write `4+`, or `-` for none")?)
             }
             "fraction" => {
@@ -204,7 +204,10 @@ pub fn words(text: &str, span: Span) -> Read<String> {
 }
 
 pub fn is_nothing(text: &str) -> bool {
-    matches!(text.to_lowercase().as_str(), "-" | "--" | "–" | "—" | "−" | "none")
+    matches!(
+        text.to_lowercase().as_str(),
+        "-" | "--" | "–" | "—" | "−" | "none" | "nil" | "n/a" | "n.a."
+    )
 }
 
 fn dice(text: &str, span: Span) -> Option<Expr> {

@@ -7,6 +7,7 @@ mod columns;
 mod names;
 mod numbers;
 mod rows;
+mod words_for_numbers;
 
 use scn_diagnostic::{Code, Diagnostic, Source, Span, join_and};
 use scn_sheets::{Grid, WorkbookFormat, column_letters};
@@ -16,6 +17,7 @@ use self::catalogue::Catalogue;
 use self::columns::Table;
 use self::names::{Spellings, loosely};
 use self::rows::Rows;
+use crate::namesakes::{self, FullNames};
 
 /// What sort of file a name's ending says that it is.
 #[derive(Clone, Copy)]
@@ -129,13 +131,27 @@ impl Sheets {
         self.mistakes.len() == before
     }
 
-    /// Puts each sheet's rows in the place of its `use`.
-    pub fn declare(&mut self, declarations: &mut Vec<Declaration>) -> Vec<ReadSheet> {
+    /// Call once all the sheets have been added.
+    pub fn tell_apart(&mut self, declarations: &mut [Declaration]) -> FullNames {
+        let rows = self.lists.iter_mut().flat_map(Rows::kinds_mut);
+        let full_names = namesakes::tell_apart(declarations, rows);
+        self.catalogue = Catalogue::new(declarations);
+        self.lists.iter().flat_map(Rows::kinds).for_each(|kind| self.catalogue.add_kind(kind));
+        full_names
+    }
+
+    /// Puts each sheet's rows in the place of its `use`. Without all the names, a cell that gives one
+    /// is passed over: it may be in what could not be read.
+    pub fn declare(
+        &mut self,
+        declarations: &mut Vec<Declaration>,
+        has_all_names: bool,
+    ) -> Vec<ReadSheet> {
         let mut read = Vec::new();
         for rows in std::mem::take(&mut self.lists) {
             let (file, used_at) = (rows.file, rows.usage.path.span);
             let is_use = |it: &Declaration| matches!(&it.kind, DeclarationKind::Sheet(usage) if usage.path.span == used_at);
-            let (declared, grid) = rows.declare(&self.catalogue, &mut self.mistakes);
+            let (declared, grid) = rows.declare(&self.catalogue, has_all_names, &mut self.mistakes);
             if let Some(position) = declarations.iter().position(is_use) {
                 declarations.splice(position..=position, declared);
             }

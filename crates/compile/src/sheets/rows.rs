@@ -4,10 +4,11 @@ use scn_diagnostic::{Diagnostic, Span};
 use scn_sheets::{Cell, DATE, Grid, NO_RESULT, Row};
 use scn_syntax::ast::*;
 
-use super::catalogue::Catalogue;
+use super::catalogue::{Catalogue, Field};
 use super::cells::{self, CellReader, mistake};
 use super::columns::{Column, MAX_ROWS, Role, Table, span_of};
 use super::names::{Spellings, loosely};
+use super::words_for_numbers;
 
 type Read<T> = Result<T, Box<Diagnostic>>;
 
@@ -65,6 +66,7 @@ impl Rows {
                     Kind {
                         class: class.unwrap_or(KindClass::Unit),
                         unique: false,
+                        is_default: false,
                         name,
                         title: Some(title),
                         parents: vec![parent.clone()],
@@ -91,22 +93,30 @@ impl Rows {
         self.kinds.iter().map(|(_, kind)| kind)
     }
 
+    pub fn kinds_mut(&mut self) -> impl Iterator<Item = &mut Kind> {
+        self.kinds.iter_mut().map(|(_, kind)| kind)
+    }
+
     /// Reads the other cells.
     pub fn declare(
         self,
         catalogue: &Catalogue,
+        has_all_names: bool,
         mistakes: &mut Vec<Diagnostic>,
     ) -> (Vec<Declaration>, Grid) {
-        let Self { file, grid, columns, kinds, .. } = self;
+        let Self { file, grid, columns, kinds, usage } = self;
+        let mut flags = catalogue.fields_of(&usage.kind.text);
+        flags.retain(|field| field.ty.name.text == "bool" && !field.ty.list);
         let readers: Vec<CellReader> =
             columns.iter().map(|column| reader(column, catalogue, grid.separator)).collect();
         let declare = |(index, kind): (usize, Kind)| {
             let (row, span) = (&grid.rows[index], kind.name.span);
-            let mut declared = Declared { doc: String::new(), kind };
+            let mut declared = Declared { doc: String::new(), kind, flags: &flags };
             for cell in &row.cells {
                 let span = span_of(file, cell);
                 let read = match columns.binary_search_by_key(&cell.column, |column| column.index) {
                     _ if mistakes.len() >= MAX_MISTAKES => break,
+                    Ok(at) if !has_all_names && readers[at].choices.is_some() => continue,
                     Ok(at) => declared.add(cell, span, &columns[at], &readers[at]),
                     Err(_) => Err(mistake(
                         span,
@@ -157,12 +167,14 @@ fn reader(column: &Column, catalogue: &Catalogue, separator: u8) -> CellReader {
 }
 
 /// What a row says so far.
-struct Declared {
+struct Declared<'f> {
     doc: String,
     kind: Kind,
+    /// The yes-or-no fields, which a word among numbers can set.
+    flags: &'f [Field],
 }
 
-impl Declared {
+impl Declared<'_> {
     fn add(&mut self, cell: &Cell, span: Span, column: &Column, reader: &CellReader) -> Read<()> {
         check_quotes(cell, span)?;
         let (text, members) = (&cell.text, &mut self.kind.members);
@@ -171,7 +183,13 @@ impl Declared {
             Role::Name | Role::Ignored => {}
             _ if let Err(error) = check_result(cell, span) => return Err(error),
             Role::Field(field) => {
-                members.push(Member::Setting(name(&field.name), Some(reader.read(text, span)?)));
+                let (value, flag) =
+                    reader.read(text, span).map(|value| (value, None)).or_else(|error| {
+                        words_for_numbers::read(text, span, field, self.flags, reader)
+                            .unwrap_or(Err(error))
+                    })?;
+                members.push(Member::Setting(name(&field.name), Some(value)));
+                members.extend(flag.map(|flag| Member::Setting(name(&flag.name), None)));
             }
             Role::Copies => {
                 members.push(Member::Setting(name("copies"), Some(reader.read(text, span)?)))

@@ -1,4 +1,4 @@
-//! `let`, `=`, `+=`, `-=` and `*=`.
+//! `let`, `=`, `+=`, `-=`, `*=` and `/=`.
 
 use scn_diagnostic::{Code, Span};
 use scn_ir::*;
@@ -8,6 +8,7 @@ use super::StmtChecker;
 use super::sequence;
 use crate::errors::{Checked, Reported};
 use crate::expr::write_back;
+use crate::scope::Purpose;
 use crate::types::Typed;
 
 impl StmtChecker<'_, '_> {
@@ -61,7 +62,7 @@ impl StmtChecker<'_, '_> {
                 }
                 self.require_own_local(name, span)?;
                 if !self.scope.can_change(name) {
-                    let hint = "only a name made by `let` in this block can change, or an event's values in a `before` handler; an action that interrupts can set a field or a `var` for the event to read";
+                    let hint = "only a name made by `let` in this block can change, or an event's values `before` it happens";
                     let message = format!("`{name}` cannot be changed here");
                     return self.errors.refuse(Code::ReadOnly, span, &message, hint);
                 }
@@ -120,11 +121,17 @@ impl StmtChecker<'_, '_> {
                 let unit = owner.first().ok_or(Reported)?.clone();
                 Ok(Act::Face { unit, bearing: self.exprs().assigned_value(target, how, value)? })
             }
+            Op::Builtin(Builtin::Turn, _) if self.scope.purpose == Purpose::Test => {
+                Ok(Act::Test(TestStep::SetTurn(self.exprs().assigned_value(target, how, value)?)))
+            }
             op => {
                 let hint = match op {
                     Op::Builtin(Builtin::PlaceOf, _) => "write `move UNIT to PLACE`",
                     Op::Builtin(Builtin::Score, _) => {
                         "write `award POINTS to SIDE for \"a reason\"`"
+                    }
+                    Op::Builtin(Builtin::Turn, _) => {
+                        "only a test can set the turn; to cut one short, write `end turn`"
                     }
                     Op::Option(_) => "an option is fixed for the whole game; copy it into a `var`",
                     Op::KindValue(field, _) if self.draft.program[field].owner == Owner::Record => {

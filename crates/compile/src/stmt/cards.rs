@@ -7,7 +7,7 @@ use scn_syntax::ast;
 use super::{StmtChecker, sequence};
 use crate::errors::Checked;
 use crate::expr::cards;
-use crate::types::compare;
+use crate::types::{compare, int};
 
 /// A card that is played raises `played`, once it has been put down.
 pub fn transfer(
@@ -15,6 +15,11 @@ pub fn transfer(
     written: &ast::Transfer,
     span: Span,
 ) -> Checked<Act> {
+    if let (Some(ast::Selector::ChosenBy(side)), Some(pile)) =
+        (written.selector.as_deref(), &written.from)
+    {
+        return as_chosen(code, written, side, pile, span);
+    }
     let moved = cards::transfer(&mut code.exprs(), written, span)?.expr;
     let (Op::Cards(CardAct { verb: CardVerb::Play, .. }, values), Some(played)) =
         (&moved.op, code.draft.symbols.played)
@@ -40,4 +45,34 @@ pub fn transfer(
     let raise = vec![Stmt { act: Act::Raise(played, vec![card, side]), span }];
     let raising = Act::If { branches: vec![(is_some, raise)], otherwise: Vec::new() };
     Ok(sequence([moving, raising].map(|act| Stmt { act, span }).into()))
+}
+
+/// `discard 2 chosen by SIDE from PILE`: the side is asked for one card at a time, while there are any.
+fn as_chosen(
+    code: &mut StmtChecker<'_, '_>,
+    written: &ast::Transfer,
+    side: &ast::Expr,
+    pile: &ast::Expr,
+    span: Span,
+) -> Checked<Act> {
+    let (verb, prompt) = match written.verb {
+        ast::Verb::Discard => (written.verb, "Which card is discarded?"),
+        ast::Verb::Play => (written.verb, "Which card is played?"),
+        ast::Verb::Draw if written.to.is_empty() => {
+            (ast::Verb::Discard, "Which card is discarded?")
+        }
+        ast::Verb::Draw => (ast::Verb::PutIn, "Which card is taken?"),
+        verb => (verb, "Which card is taken?"),
+    };
+    let times = code.exprs().optional(written.cards.as_ref(), Type::Int);
+    let has_any = cards::has_any(&mut code.exprs(), pile)?;
+    let prompt = ast::Name { text: prompt.to_owned(), span };
+    let choose =
+        ast::Choose { prompt, by: Some(side.clone()), about: None, from: Some(pile.clone()) };
+    let cards = Some(ast::Expr { kind: ast::ExprKind::Choose(Box::new(choose)), span });
+    let act =
+        transfer(code, &ast::Transfer { verb, cards, selector: None, ..written.clone() }, span)?;
+    let act =
+        Act::If { branches: vec![(has_any, vec![Stmt { act, span }])], otherwise: Vec::new() };
+    Ok(code.repeated(times?.unwrap_or(int(1, span)), vec![Stmt { act, span }]))
 }

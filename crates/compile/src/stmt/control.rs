@@ -98,12 +98,16 @@ impl StmtChecker<'_, '_> {
     }
 
     pub fn repeat(&mut self, times: &ast::Expr, body: &[ast::Stmt]) -> Checked<Act> {
-        let span = times.span;
         let (times, body) = (self.exprs().expr_as(times, Type::Int), self.loop_body(body));
-        let source = Source::Range(Box::new([int(1, span), times?]));
+        Ok(self.repeated(times?, body))
+    }
+
+    pub fn repeated(&mut self, times: Expr, body: Block) -> Act {
+        let span = times.span;
+        let source = Source::Range(Box::new([int(1, span), times]));
         let range = Selection::all(source, self.scope.unnamed_local());
         let list = Expr::new(Op::Select(Box::new(range)), Type::Int.list(), span);
-        Ok(Act::For { binder: self.scope.unnamed_local(), list, order: None, body })
+        Act::For { binder: self.scope.unnamed_local(), list, order: None, body }
     }
 
     pub fn loop_body(&mut self, body: &[ast::Stmt]) -> Block {

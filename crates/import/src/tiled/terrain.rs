@@ -97,7 +97,12 @@ impl Terrain {
         };
         let look = self.look.map(|look| format!("drawn as {look}"));
         let members: Vec<String> = look.into_iter().chain(self.values.iter().map(field)).collect();
-        format!("terrain {} {}{}\n", self.name, quoted(&self.title), in_braces(&members.join(", ")))
+        format!(
+            "default terrain {} {}{}\n",
+            self.name,
+            quoted(&self.title),
+            in_braces(&members.join(", "))
+        )
     }
 }
 

@@ -37,10 +37,10 @@ fn cells(imported: &Imported) -> Vec<String> {
 const PLAIN: &str = "\
 // Imported from map.
 
-terrain Grass \"grass\" { drawn as open }
-terrain DeepWater \"deep water\" { drawn as water }
-terrain PineForest \"pine forest\" { drawn as wood }
-terrain Tile6 \"tile 6\"
+default terrain Grass \"grass\" { drawn as open }
+default terrain DeepWater \"deep water\" { drawn as water }
+default terrain PineForest \"pine forest\" { drawn as wood }
+default terrain Tile6 \"tile 6\"
 
 map Test of squares {
   | . . ~ |

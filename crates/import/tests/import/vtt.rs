@@ -98,3 +98,14 @@ fn a_missing_or_senseless_size_is_refused() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn walls_and_doors_give_way_to_those_of_the_rules() {
+    let walls = [line(&[(25.0, 10.0), (25.0, 18.0)])];
+    let imported = import(&file(&walls, &[door((25.0, 11.0), (25.0, 13.0), true)]).to_string());
+    let rules = "terrain Wall { opaque: bool = true }
+        terrain Door { open: bool = true }
+        sight(ground) blocked when ground.opaque";
+    assert!(holds(&imported, rules, "not sees(point(1in, 6in), point(9in, 6in))"));
+    assert!(holds(&imported, rules, "count(Door where not it.open) == 1"));
+}

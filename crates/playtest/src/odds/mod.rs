@@ -14,7 +14,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer as _;
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
-use scn_diagnostic::join_and;
+use scn_diagnostic::{Code, Diagnostic, join_and};
 use scn_engine::{Evaluation, Fault, Game, Inspector, Journal, Progress, Rules, Runtime};
 use scn_ir::{Effects, FunctionId, Pool};
 
@@ -94,6 +94,12 @@ pub fn after_setup(rules: Arc<Rules>, function: FunctionId) -> Result<(Odds, Vec
     }
     let assumed = assumptions::of(&game, function);
     let start = Evaluation::start(&mut game, function)?;
+    // All branches share one world, so the units that a question makes must be the same in each.
+    if start.0.is_in_handler() {
+        let message = "in this scenario, making a unit can throw dice";
+        let hint = "ask about a unit that set-up has made, as in `the KIND`";
+        return Err(Diagnostic::error(Code::NotPure, message).hint(hint).into());
+    }
     Ok((follow(&mut game, start, Work(0), None)?, assumed))
 }
 

@@ -41,9 +41,17 @@ pub struct Transfer {
     pub is_new: bool,
     /// A number, a card, a list of cards or a whole pile.
     pub cards: Option<Expr>,
+    pub selector: Option<Box<Selector>>,
     pub from: Option<Expr>,
     /// A pile, or after `reveal` some sides.
     pub to: Vec<Expr>,
+}
+
+/// How a number of cards is settled on.
+#[derive(Clone, Debug)]
+pub enum Selector {
+    AtRandom(Span),
+    ChosenBy(Expr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

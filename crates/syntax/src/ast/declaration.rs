@@ -143,6 +143,8 @@ pub struct Sides {
 pub struct Kind {
     pub class: KindClass,
     pub unique: bool,
+    /// It gives way to any other terrain of its name.
+    pub is_default: bool,
     pub name: Name,
     pub title: Option<Name>,
     pub parents: Vec<Name>,
@@ -197,7 +199,7 @@ pub enum FunctionClass {
 pub enum FunctionBody {
     Value(Expr),
     Block(Block),
-    Table { by: Expr, rows: Vec<Row<Expr>> },
+    Table { by: Option<Expr>, rows: Vec<Row<Expr>> },
     Matrix(Box<super::Matrix>),
 }
 

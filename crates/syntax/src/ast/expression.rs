@@ -32,6 +32,10 @@ pub enum ExprKind {
     /// `(value when condition)`
     When(Box<Expr>, Box<Expr>),
     Quietly(Box<Expr>),
+    /// `value rounded up`, which is true, or `value rounded down`.
+    Rounded(Box<Expr>, bool),
+    /// `the side with most value`, which is true, or `with least`.
+    Leader(Box<Expr>, bool),
     Select(Box<Selection>),
     Choose(Box<Choose>),
     Create(Box<Create>),

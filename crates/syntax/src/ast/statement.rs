@@ -118,6 +118,7 @@ pub enum Assigner {
     Add,
     Subtract,
     Multiply,
+    Divide,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

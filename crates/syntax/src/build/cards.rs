@@ -36,7 +36,13 @@ pub fn transfer(builder: &mut Builder, node: Node<'_>) -> Transfer {
     let keyword = parts.next().map(Node::rule);
     let is_new = parts.has(Rule::k_new);
     let cards = parts.take(Rule::value).map(|value| builder.expr_of(value));
-    let from = builder.after(parts, Rule::k_from);
+    let (early, from) = (parts.take(Rule::selector), builder.after(parts, Rule::k_from));
+    let selector = early.or(parts.take(Rule::selector)).map(|node| {
+        Box::new(match builder.after(Parts::of(node).skip(), Rule::k_by) {
+            Some(side) => Selector::ChosenBy(side),
+            None => Selector::AtRandom(node.span()),
+        })
+    });
     let joint = parts.next().map(Node::rule);
     let verb = match (keyword, joint) {
         (Some(Rule::k_draw), _) => Verb::Draw,
@@ -55,5 +61,5 @@ pub fn transfer(builder: &mut Builder, node: Node<'_>) -> Transfer {
         Verb::PutOnTop => vec![builder.expr(parts.skip().skip())],
         _ => vec![builder.expr(parts)],
     };
-    Transfer { verb, is_new, cards, from, to }
+    Transfer { verb, is_new, cards, selector, from, to }
 }

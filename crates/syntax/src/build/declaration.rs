@@ -34,6 +34,7 @@ impl Builder {
         let rule = node.rule();
         let parts = &mut Parts::of(node);
         let unique = parts.has(Rule::k_unique);
+        let is_default = parts.has(Rule::k_default);
         let keyword = parts.next()?.rule();
         Some(match rule {
             Rule::language => D::Language(self.whole(parts)),
@@ -58,7 +59,7 @@ impl Builder {
             Rule::seats => D::Seats(parts.names()),
             Rule::team => D::Team { name: parts.name(), sides: self.declarations(parts) },
             Rule::sides => D::Sides(self.sides(parts)),
-            Rule::kind => D::Kind(self.kind(parts, keyword, unique)),
+            Rule::kind => D::Kind(Kind { is_default, ..self.kind(parts, keyword, unique) }),
             Rule::pile => D::Pile(super::cards::pile(self, node)?),
             Rule::variable => D::Variable(self.field(parts, doc.to_owned())?),
             Rule::track => D::Track(self.track(parts)),
@@ -78,7 +79,7 @@ impl Builder {
                 body: self.block(parts),
             }),
             Rule::turn => D::Turn(self.invocations(parts)),
-            Rule::phase => D::Phase(self.phase(parts)),
+            Rule::phase | Rule::phase_condition => D::Phase(self.phase(parts)),
             Rule::action => D::Action(self.action(parts)),
             Rule::brief => {
                 D::Brief { to: self.values_after(parts, Rule::k_for), text: parts.prose() }
@@ -135,6 +136,7 @@ impl Builder {
                 _ => KindClass::Unit,
             },
             unique,
+            is_default: false,
             name: parts.name(),
             title: parts.optional_name(Rule::plain_text),
             parents: parts.parents(),

@@ -56,8 +56,14 @@ impl Builder {
 
     pub(super) fn expr_of(&mut self, node: Node<'_>) -> Expr {
         match node.rule() {
-            Rule::value | Rule::term => self.value(node),
+            Rule::value | Rule::last_value | Rule::term => self.value(node),
             Rule::query => self.query(node),
+            Rule::leader => {
+                let is_most = node.children().any(|word| word.rule() == Rule::k_most);
+                let key = node.children().last().map(|key| Box::new(self.value(key)));
+                let kind = key.map_or(ExprKind::Error, |key| ExprKind::Leader(key, is_most));
+                Expr { kind, span: node.span() }
+            }
             Rule::mapped => self.mapped(node),
             Rule::drawing => {
                 let draw = Box::new(super::cards::transfer(self, node));
@@ -84,20 +90,26 @@ impl Builder {
     }
 
     fn query(&mut self, node: Node<'_>) -> Expr {
-        let span = node.span();
         let mut parts = Parts::of(node);
+        let value = self.selection(&mut parts, node.span());
+        let Some(rounding) = parts.take(Rule::rounding) else { return value };
+        let is_up = Parts::of(rounding).skip().has(Rule::k_up);
+        Expr { kind: ExprKind::Rounded(Box::new(value), is_up), span: node.span() }
+    }
+
+    fn selection(&mut self, parts: &mut Parts<'_>, span: Span) -> Expr {
         let binder = parts.optional_name(Rule::name);
         parts.has(Rule::k_in);
-        let source = self.expr(&mut parts);
-        if binder.is_none() && parts.peek().is_none() {
+        let source = self.expr(parts);
+        if binder.is_none() && matches!(parts.peek(), None | Some(Rule::rounding)) {
             return source;
         }
         let selection = Selection {
             binder,
-            of: self.after(&mut parts, Rule::k_of),
-            at: self.after(&mut parts, Rule::k_at),
-            within: self.after(&mut parts, Rule::k_within).map(|r| (r, self.expr(parts.skip()))),
-            filter: self.after(&mut parts, Rule::k_where),
+            of: self.after(parts, Rule::k_of),
+            at: self.after(parts, Rule::k_at),
+            within: self.after(parts, Rule::k_within).map(|r| (r, self.expr(parts.skip()))),
+            filter: self.after(parts, Rule::k_where),
             order: parts.has(Rule::k_sorted).then(|| self.expr(parts.skip())),
             ..Selection::all(source)
         };
@@ -146,6 +158,16 @@ impl Builder {
         let kind = match rule {
             Rule::whole => ExprKind::Whole(self.number(text, span)),
             Rule::decimal => ExprKind::Decimal(self.decimal(text, span)),
+            Rule::ratio => {
+                let (above, below) = text.split_once(':').unwrap_or_default();
+                let [above, below] = [above, below].map(|digits| {
+                    Box::new(Expr {
+                        kind: ExprKind::Decimal(self.decimal(digits.trim(), span)),
+                        span,
+                    })
+                });
+                ExprKind::Binary(Operator::Divide, above, below)
+            }
             Rule::length => self.length(parts, span),
             Rule::target => ExprKind::Target(self.whole(parts)),
             Rule::k_true | Rule::k_false => ExprKind::Bool(rule == Rule::k_true),

@@ -113,6 +113,7 @@ impl<'a> Parts<'a> {
             Some("+=") => Assigner::Add,
             Some("-=") => Assigner::Subtract,
             Some("*=") => Assigner::Multiply,
+            Some("/=") => Assigner::Divide,
             _ => Assigner::Set,
         }
     }

@@ -31,8 +31,10 @@ impl Builder {
             } else if let Some(by) = self.after(parts, Rule::k_by) {
                 match parts.has(Rule::k_across) {
                     true => FunctionBody::Matrix(Box::new(super::matrix::matrix(self, by, parts))),
-                    false => FunctionBody::Table { by, rows: self.value_rows(parts) },
+                    false => FunctionBody::Table { by: Some(by), rows: self.value_rows(parts) },
                 }
+            } else if keyword == Rule::k_table {
+                FunctionBody::Table { by: None, rows: self.value_rows(parts) }
             } else {
                 FunctionBody::Block(self.block(parts))
             },

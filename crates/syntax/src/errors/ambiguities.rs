@@ -17,8 +17,8 @@ fn list_in_list(list: Node<'_>) -> Option<Diagnostic> {
     let query = item.children().next().filter(|_| !has(item, &[Rule::when]))?;
     let is_range =
         |value| has(value, &[Rule::p_range]) && !has(value, &[Rule::is_test, Rule::comparison]);
-    let is_selection = query.children().nth(1).is_some();
-    if !(has(item, &[Rule::k_for]) || is_selection || is_range(only(query, Rule::value)?)) {
+    let is_selection = query.children().nth(1).is_some() && !has(query, &[Rule::rounding]);
+    if !(has(item, &[Rule::k_for]) || is_selection || is_range(only(query, Rule::last_value)?)) {
         return None;
     }
     if is_suggested(list) {

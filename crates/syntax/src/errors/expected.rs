@@ -114,6 +114,9 @@ fn not_a_declaration(word: &str, span: Span) -> Diagnostic {
     if let Some(hint) = habit(word, &[]) {
         return error.hint(hint);
     }
+    if ["points", "ending", "grades", "winner"].contains(&word) {
+        return error.hint("it belongs inside `victory { ... }`");
+    }
     if STATEMENT_WORDS.contains(&word) {
         return error.hint("it belongs inside a block, such as `setup { ... }` or an action");
     }
@@ -148,6 +151,15 @@ fn phrasing(failure: &Failure<'_>, found: &str) -> Option<&'static str> {
             "put what follows in brackets, as in `no(Archer)`"
         }
         (_, "if") if failure.wants(Rule::p_right) => "in brackets, write `(VALUE when CONDITION)`",
+        (_, "rounded") => "put it in brackets here, as in `(strength / 2 rounded up)`",
+        ([.., "rounded"], _) => {
+            "write `rounded up` or `rounded down`; for the nearest, `round(...)`"
+        }
+        (["points" | "ending" | "grades" | "winner", ..], _)
+            if words.ends_with(&["the", "side"]) =>
+        {
+            "write as in `won by the side with most morale`"
+        }
         (["for", ..], ",") => "a loop has one name; put one `for` inside another",
         ([], "|") if failure.wants(Rule::columns) || failure.wants(Rule::matrix_row) => {
             "a `|` stands only between two columns, and a row starts like `1:`"
@@ -265,6 +277,7 @@ fn continues_value(rule: Rule) -> bool {
             | k_does
             | k_picks
             | k_passes
+            | k_rounded
     )
 }
 
@@ -290,12 +303,13 @@ fn describe(rule: Rule) -> Option<String> {
         p_quote => "a closing `\"`",
         line_end | EOI => "the end of the line",
         name | names | word | parameter | invocation | option_value | field | change => "a name",
+        file_name => "the name of a file",
+        selector => "`at random`",
         unwanted => "the name of a part",
         type_name => "a type such as `int`",
         plain_text | long_text | text | order => "a text in quotes",
-        value | values | query | mapped | grouped | inserted | pattern | lone_query | group => {
-            "a value"
-        }
+        value | last_value | values | query | mapped | grouped | inserted | pattern
+        | lone_query | group => "a value",
         whole | signed => "a whole number",
         statement | lone_statement => "a statement",
         member => "a field",

@@ -17,7 +17,8 @@ const DANGLING_WORDS: [&str; 12] =
 /// The mistake on an earlier line, if there is one.
 pub fn cause(failure: &Failure<'_>) -> Option<Diagnostic> {
     let Failure { tree, origin, offset, .. } = *failure;
-    let wants_more = failure.wants(Rule::value) || failure.wants(Rule::whole);
+    let wants_more =
+        [Rule::value, Rule::last_value, Rule::whole].into_iter().any(|it| failure.wants(it));
     let tokens = tree.tokens_in(origin..offset + 1);
     let (mut brackets, mut depth) = (Vec::<&Token<'_>>::new(), 0_usize);
     let mut previous: Option<usize> = None;

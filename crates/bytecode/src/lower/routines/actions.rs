@@ -335,6 +335,11 @@ fn check_pick<'a>(out: &mut Emitter<'a>, pick: &'a Pick, refused: Pc) {
 pub fn perform<'a>(out: &mut Emitter<'a>, id: ActionId) {
     let action = &out.program[id];
     order_parameters(out, action);
+    let changed = deciding::changed_event_values(action);
+    if !changed.is_empty() {
+        out.parameters(changed);
+        out.scope.hands_back = out.asm.count_from(0);
+    }
     out.asm.span = out.program[action.rule].span;
     out.asm.emit(Instr::Fire { rule: action.rule });
     let body =
@@ -361,7 +366,10 @@ fn action_body<'a>(out: &mut Emitter<'a>, action: &'a Action) {
     // The names given in the offer keep the values that the actor saw.
     if lets.clone().next().is_some() {
         out.looking_as(ACTOR_REGISTER, |out| {
-            lets.for_each(|(local, value)| out.bind(local, value))
+            lets.for_each(|(local, value)| match out.scope.locals.get(&local) {
+                Some(&handed_back) => out.assign(handed_back, value),
+                None => out.bind(local, value),
+            })
         });
     }
     statements::extended_body(out, action.rule, &action.body);

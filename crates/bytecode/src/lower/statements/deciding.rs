@@ -74,10 +74,39 @@ fn decide(
     }
     let args = out.asm.row_of([side]);
     out.asm.compute(subject.map_or(Instr::Const { value: NONE }, |src| Instr::Copy { src }));
-    if !perform_by_name(out, offered, action, args, result) {
+    if let [only] = *offered
+        && let values @ 1.. = changed_event_values(&out.program[only]).len()
+    {
+        perform_changing(out, only, values, args, result);
+    } else if !perform_by_name(out, offered, action, args, result) {
         out.asm.emit_into(result, Instr::Perform { action, args });
     }
     result
+}
+
+/// The locals that hold all of an event's values, if this is an interrupt that changes any of them.
+pub fn changed_event_values(action: &Action) -> Vec<LocalId> {
+    let locals = action.offer.iter().filter_map(|clause| match clause {
+        Clause::Let(local, Expr { op: Op::Builtin(Builtin::Occasion(_), _), .. }) => Some(*local),
+        _ => None,
+    });
+    let (locals, mut changes): (Vec<_>, _) = (locals.collect(), false);
+    for stmt in action.body.iter().filter(|_| !locals.is_empty()) {
+        stmt.walk(&mut |node| {
+            changes |= matches!(node, Node::Stmt(Stmt { act: Act::Let(local, _), .. }) if locals.contains(local));
+        });
+    }
+    if changes { locals } else { Vec::new() }
+}
+
+/// Calls an interrupt with the handler's own values after its picks, and takes them back from it.
+fn perform_changing(out: &mut Emitter<'_>, id: ActionId, count: usize, args: Reg, result: Reg) {
+    out.scoped(|out| {
+        out.asm.registers(out.program[id].picks().count());
+        let values = out.asm.row_of((0..count).map(|index| nth(0, index)));
+        out.asm.call_into(Routine::Perform(id), args, result);
+        (0..count).for_each(|index| out.asm.copy(nth(0, index), nth(values, index)));
+    });
 }
 
 /// Calls the chosen action by name, if it is one of few that it could be.

@@ -25,7 +25,19 @@ pub fn test_step<'a>(out: &mut Emitter<'a>, step: &'a TestStep) {
             course::captures(out, closure);
             out.closures.push(closure);
             out.asm.routine(Routine::Closure(out.closures.len() - 1));
-            TestRequest::Start(out.closures.len() - 1, closure.captures.len())
+            let first = closure.body.first().map(|stmt| &stmt.act);
+            TestRequest::Start {
+                closure: out.closures.len() - 1,
+                values: closure.captures.len(),
+                begins_turn: matches!(
+                    first,
+                    Some(Act::Test(TestStep::PlayTurn | TestStep::PlayOn))
+                ),
+            }
+        }
+        TestStep::SetTurn(turn) => {
+            out.arguments([turn]);
+            TestRequest::SetTurn
         }
         TestStep::Answer { side, answer } => answer_request(out, side, answer, None),
         TestStep::ExpectOffered { side, answer, offered } => {

@@ -11,8 +11,6 @@ use crate::interpreter::env::{Env, LOG_STEPS};
 use crate::interpreter::log::Log;
 use crate::state::{Credit, Registers, STEP_BUDGET};
 
-const MAX_TURNS: i64 = 10_000;
-
 #[inline]
 pub fn begin_turn(env: &mut Env<'_>, log: &mut Log<'_>) -> Result<(), Fault> {
     if env.world.turn >= MAX_TURNS {

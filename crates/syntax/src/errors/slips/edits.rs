@@ -118,7 +118,7 @@ pub fn stray_space(failure: &Failure<'_>) -> Option<Diagnostic> {
 pub fn late_clause(failure: &Failure<'_>) -> Option<Diagnostic> {
     let (read, rest) = failure.line.split_at(failure.tokens_read());
     let keyword = rest.first().filter(|it| CLAUSE_WORDS.split(' ').any(|word| word == it.text))?;
-    if failure.wants(Rule::value) {
+    if failure.wants(Rule::value) || failure.wants(Rule::last_value) {
         return None;
     }
     let is_brace = |token: &Token<'_>| matches!(token.text, "{" | "}" | ";");
