@@ -12,11 +12,13 @@ use std::time::Instant;
 use scn_engine::Rules;
 use scn_ir::{DoctrineId, SideId};
 use scn_learn::{Budget, Learned, Lesson, learn, playing_sides};
-use scn_playtest::Lineup;
 use scn_playtest::sim::{Batch, BatchRunner, Tally, Threads};
+use scn_playtest::{Lineup, leaks};
 use scn_testing::{compile, scenario, scenarios};
 
 const GAMES: u64 = 500;
+/// For each seat, in the hunt for leaks.
+const TWINS: usize = 8;
 /// The learned bot holds a seat if it wins no more than so many points less than the doctrines do.
 const ALLOWANCE: f64 = 5.0;
 
@@ -95,7 +97,7 @@ fn main() {
     let has_doctrines = |name: &str, rules: &Arc<Rules>| {
         !name.contains('/') && Lineup::standard(rules.clone()).unwrap().untaught().next().is_none()
     };
-    let (mut seats, mut held, mut above_random) = (0, 0, 0);
+    let (mut seats, mut held, mut above_random, mut comparisons) = (0, 0, 0, 0);
     println!("| scenario | seat | doctrine | learned | random | all learned | games | seconds |");
     for (name, rules) in
         scenarios().filter(|(name, rules)| has_doctrines(name, rules) && is_wanted(name))
@@ -104,6 +106,9 @@ fn main() {
         let plans = format!("{}/learned-{name}.scn", env!("CARGO_TARGET_TMPDIR"));
         std::fs::write(plans, &class.learned.source).unwrap();
         let (written, own) = (play(&class.written, GAMES), class.self_play(GAMES));
+        let hunted = leaks::hunt(&class.with_learned(|_| true), 2026, TWINS).unwrap();
+        assert!(hunted.leaks.is_empty(), "{name}: {hunted:?}");
+        comparisons += hunted.comparisons;
         for (side, _) in written.players() {
             let seat = rules.program.side_name(side);
             let random = Lineup::new(rules.clone(), &[format!("{seat}=random")]).unwrap();
@@ -120,6 +125,7 @@ fn main() {
         }
     }
     println!("Of {seats} seats it holds {held}, and wins more than random play in {above_random}.");
+    println!("With learned bots, the leak hunt made {comparisons} comparisons and found nothing.");
     if is_wanted("known") {
         known_answers();
     }

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 
 use crate::algebra::{Solver, Symmetric, add_scaled, blend, dot};
 use crate::evidence::{TopicEvidence, WhimEvidence};
+use crate::gambits::{Gambit, Prospect, Repertoire, Trials, Usage};
 use crate::policy::{Block, Condition, Line, Policy};
 use crate::probe::Book;
+use crate::survey::Seen;
 use crate::trial::Start;
 use crate::weighing::Failure;
 use crate::whims::{FREQUENT, Whims};
@@ -14,6 +16,7 @@ use crate::whims::{FREQUENT, Whims};
 /// What is kept with each round of what is known of the noise, and of other things.
 const NOISE_KEPT: f32 = 0.7;
 const KEPT: f32 = 0.92;
+const OPEN_MIND: f32 = 0.9;
 const PAIRS_KEPT: f32 = 0.96;
 /// The most that one round may change a topic's choices, as twice their divergence in nats.
 const LONGEST_STEP: f32 = 0.25;
@@ -28,6 +31,8 @@ const NEW_CONDITION: f32 = 3.6;
 const GRACE: u32 = 8;
 /// A topic with fewer decisions than this has not shown what its lines are worth.
 const FEW_DECISIONS: f32 = 40.0;
+/// The share of its chances below which an action is seldom taken.
+const SELDOM: f32 = 0.1;
 /// Of one topic.
 const MOST_IDLE: f32 = 30.0;
 const MOST_LINES: usize = 48;
@@ -38,6 +43,9 @@ pub struct Coach<'a> {
     /// Those that new lines may be given.
     pub conditions: Vec<Condition>,
     pub whims: Whims,
+    pub repertoire: Repertoire,
+    /// Each is a topic and the index of an answer. See [`Seen::gateways`].
+    pub gateways: Vec<(usize, usize)>,
     /// By topic.
     pub is_frequent: Vec<bool>,
     /// By topic.
@@ -54,6 +62,8 @@ pub struct Record {
     pub all_decisions: f32,
     pub decisions: f32,
     pub taken: f32,
+    /// Above zero if the games speak for taking it oftener.
+    keenness: f32,
     rounds: f32,
     credit_squared: f32,
     noise: Symmetric,
@@ -87,19 +97,24 @@ impl LineRecord {
 pub struct Review {
     /// What the last step has gained a side in each game.
     pub gain: f32,
-    /// How many standard errors speak for making all the weights larger.
-    pub boldness: f32,
+    /// The variance of that figure.
+    pub doubt: f32,
 }
 
 impl<'a> Coach<'a> {
-    pub fn new(book: &'a Book, Start { policy, conditions }: Start) -> Self {
+    pub fn new(book: &'a Book, Start { policy, conditions }: Start, seen: &[Seen]) -> Self {
         let record = |block: &Block| Record {
             lines: vec![LineRecord::default(); block.lines.len()],
             ..Record::default()
         };
         let records = policy.blocks.iter().map(record).collect();
+        let gateways = |(topic, seen): (usize, &Seen)| {
+            seen.gateways().into_iter().map(move |answer| (topic, answer))
+        };
         Self {
             book,
+            repertoire: Repertoire::default(),
+            gateways: seen.iter().enumerate().flat_map(gateways).collect(),
             policy,
             conditions,
             whims: Whims::default(),
@@ -118,7 +133,7 @@ impl<'a> Coach<'a> {
 
     /// `pace` is about how far a weight moves for each standard error of evidence.
     pub fn step(&mut self, topics: &[Option<TopicEvidence>], games: f32, pace: f32) -> Review {
-        let (mut gain, mut along, mut noise) = (0.0, 0.0, 0.0);
+        let (mut gain, mut doubt) = (0.0, 0.0);
         let sides = games * self.book.sides.len() as f32;
         self.games = KEPT * self.games + games;
         for ((block, record), evidence) in
@@ -128,14 +143,12 @@ impl<'a> Coach<'a> {
             record.taken *= KEPT;
             let Some(evidence) = evidence else { continue };
             let weights: Vec<f32> = block.lines.iter().map(|line| line.weight).collect();
-            along += dot(&weights, &evidence.gradient);
-            noise += evidence.noise.measure(&weights);
-            for ((line, weight), slope) in
-                record.lines.iter_mut().zip(&weights).zip(&evidence.gradient)
-            {
-                gain +=
-                    line.last_weight.replace(*weight).map_or(0.0, |last| (weight - last) * slope);
-            }
+            let moved = |(line, &weight): (&mut LineRecord, &f32)| {
+                line.last_weight.replace(weight).map_or(0.0, |last| weight - last)
+            };
+            let last_step = Vec::from_iter(record.lines.iter_mut().zip(&weights).map(moved));
+            gain += dot(&last_step, &evidence.gradient);
+            doubt += evidence.noise.measure(&last_step);
             record.note(evidence);
             // A frequent topic is moved by its whims too.
             record.step(
@@ -157,7 +170,7 @@ impl<'a> Coach<'a> {
                 }
             }
         }
-        Review { gain: gain / sides, boldness: along / noise.max(1e-12).sqrt() }
+        Review { gain: gain / sides, doubt: doubt / (sides * sides) }
     }
 
     pub fn follow_whims(&mut self, evidence: &WhimEvidence, pace: f32, drag: f32) {
@@ -175,9 +188,54 @@ impl<'a> Coach<'a> {
 
     /// Call before each round, once its lines are settled.
     pub fn choose_whims(&mut self) {
-        let frequencies = Vec::from_iter((0..self.records.len()).map(|it| self.frequency(it)));
-        self.is_frequent = frequencies.iter().map(|&times| times > FREQUENT).collect();
-        self.whims = Whims::of(self.book, &self.policy, &frequencies);
+        self.is_frequent =
+            (0..self.records.len()).map(|it| self.frequency(it) > FREQUENT).collect();
+        self.whims = Whims::of(self.book, &self.policy, &self.is_frequent);
+    }
+
+    /// Adopts a gambit that has shown its worth, and gives what that gains. `kept` is how much earlier
+    /// trials still count.
+    pub fn weigh_gambits(&mut self, trials: &Trials, kept: f32) -> f32 {
+        self.repertoire.learn(trials, kept);
+        self.offer_gambits();
+        let Some(Prospect { gambit, gain, .. }) = self.repertoire.take_proven() else { return 0.0 };
+        gambit.apply(self.book, &mut self.policy);
+        self.offer_gambits();
+        // Small steps are all that the next review should judge.
+        self.records.iter_mut().flat_map(|it| &mut it.lines).for_each(|it| it.last_weight = None);
+        gain
+    }
+
+    fn offer_gambits(&mut self) {
+        let usage = |(topic, record): (usize, &Record)| {
+            let chances = self.frequency(topic);
+            Usage { chances, taken: chances * (record.taken / record.decisions.max(1e-6)) }
+        };
+        let usage = Vec::from_iter(self.records.iter().enumerate().map(usage));
+        // In a game of a few decisions, lots try everything, and a gambit would only mislead the rival.
+        let is_long = usage.iter().any(|it| it.chances > FREQUENT);
+        let gambits = if is_long { Gambit::all(self.book, &self.policy, &usage) } else { vec![] };
+        self.repertoire.offer(gambits, self.gain_variance);
+    }
+
+    /// Makes all the weights larger. An action that is let go by many times before it is taken would
+    /// then never be, so it keeps its odds if the games speak for it.
+    pub fn make_surer(&mut self, factor: f32) {
+        self.policy.scale(factor);
+        for (block, record) in self.policy.blocks.iter_mut().zip(&self.records) {
+            let share = record.taken / record.decisions;
+            if record.keenness > 0.0 && share > 0.0 && share < SELDOM {
+                let kept = (1.0 - factor) * libm::logf(share);
+                block.lines.iter_mut().take(1).for_each(|line| line.shift(kept));
+            }
+        }
+    }
+
+    /// Lets it soon forget what it thinks of a question with a gateway, while what lies beyond is learned.
+    pub fn keep_an_open_mind(&mut self) {
+        for &(topic, _) in &self.gateways {
+            self.policy.blocks[topic].lines.iter_mut().for_each(|line| line.weight *= OPEN_MIND);
+        }
     }
 
     /// Gives a topic a line with a condition, if the evidence for one stands out from the thousands
@@ -382,6 +440,8 @@ impl<'a> Coach<'a> {
         Self {
             policy,
             records,
+            repertoire: Repertoire::default(),
+            gateways: Vec::new(),
             whims: Whims::default(),
             is_frequent: Vec::new(),
             conditions: Vec::new(),
@@ -396,6 +456,7 @@ impl Record {
         self.all_decisions += evidence.decisions;
         self.decisions += evidence.decisions;
         self.taken += evidence.taken;
+        self.keenness = KEPT * self.keenness + evidence.gradient.first().unwrap_or(&0.0);
         self.rounds = NOISE_KEPT * self.rounds + 1.0;
         self.credit_squared = NOISE_KEPT * self.credit_squared + evidence.credit_squared;
         self.noise.blend(NOISE_KEPT, &evidence.noise);

@@ -13,6 +13,7 @@ use crate::policy::Policy;
 use crate::probe::Probe;
 use crate::reward::Rewards;
 use crate::round::{Round, Tables};
+use crate::sparring::Partners;
 use crate::survey::Survey;
 use crate::whims::Whims;
 use crate::work::{SECOND, Work};
@@ -20,6 +21,8 @@ use crate::work::{SECOND, Work};
 /// A budget is spent in about so many rounds, each of so many games. Short games need not use it all.
 const ROUNDS: f32 = 140.0;
 const GAMES: [f32; 2] = [10.0, 128.0];
+/// With fewer in a round, it goes on to the end however little it seems to gain.
+const AMPLE_GAMES: f32 = 64.0;
 /// Very short games are played until a round has taken this much, or has had so many.
 const SHORT_ROUND: Work = 0.04 * SECOND;
 const MOST_SHORT_GAMES: f32 = 768.0;
@@ -32,6 +35,7 @@ const STAGES: f32 = 12.0;
 const SHAPING_ENDS: f32 = 0.4;
 const PRUNING_STARTS: f32 = 0.25;
 pub const EARLY: f32 = 0.33;
+const EXPLORING_ENDS: f32 = 0.6;
 const GROWING_ENDS: f32 = 0.7;
 const PRUNING_ENDS: f32 = 0.82;
 const SURER_STARTS: f32 = 0.45;
@@ -41,8 +45,7 @@ const CLOSING: f32 = 0.88;
 pub const LINES: usize = 40;
 
 /// What the weights end multiplied by, so that the bot no longer tries things for the sake of it.
-/// With games to spare that is done a little at a time, so that where a side must keep its rival
-/// guessing, the games can undo it.
+/// That is done a little at a time, so that where a side must keep its rival guessing, the games can undo it.
 const SURER: f32 = 3.5;
 
 /// A stage that gains less of a win than this for every side has found nothing new.
@@ -61,9 +64,8 @@ pub struct Course<'a> {
     pub progress: f32,
     rounds: u32,
     closing_rounds: u32,
-    /// By school: the lines that it had when pruning began, and the evidence for larger weights.
+    /// By school: the lines that it had when pruning began.
     first_lines: Vec<usize>,
-    boldness: Vec<f32>,
     /// How much of [`SURER`] the weights have had, from 0 to 1.
     sureness: f32,
     /// Of a usual game.
@@ -75,7 +77,7 @@ pub struct Course<'a> {
     pub games: u64,
     pub curve: Vec<Stage>,
     /// By stage, then by school.
-    gains: Vec<Vec<f32>>,
+    gains: Vec<Vec<Gain>>,
     stage: StageSoFar,
 }
 
@@ -85,7 +87,14 @@ struct StageSoFar {
     /// By side.
     wins: Vec<f32>,
     /// By school.
-    gains: Vec<f32>,
+    gains: Vec<Gain>,
+}
+
+/// What a school has gained in each game, and the variance of that figure.
+#[derive(Clone, Copy, Default)]
+struct Gain {
+    mean: f32,
+    doubt: f32,
 }
 
 impl<'a> Course<'a> {
@@ -123,7 +132,6 @@ impl<'a> Course<'a> {
             rounds: 0,
             closing_rounds: 0,
             first_lines: coaches.iter().map(|coach| coach.lines().count()).collect(),
-            boldness: vec![0.0; coaches.len()],
             sureness: 0.0,
             game_work: 3.0 * survey.work / survey.games,
             steps: survey.decisions,
@@ -135,7 +143,7 @@ impl<'a> Course<'a> {
             stage: StageSoFar {
                 games: 0.0,
                 wins: vec![0.0; sides],
-                gains: vec![0.0; coaches.len()],
+                gains: vec![Gain::default(); coaches.len()],
             },
             coaches,
         }
@@ -165,8 +173,10 @@ impl<'a> Course<'a> {
         }
         self.rounds += 1;
         let hurry = if self.has_little_to_gain() { HURRY } else { 1.0 };
-        if (SURER_STARTS..CLOSING).contains(&self.progress) {
-            self.make_surer(self.plenty() * hurry * share / (CLOSING - SURER_STARTS));
+        // With few games, it needs them all for trying things.
+        let starts = EXPLORING_ENDS + self.plenty() * (SURER_STARTS - EXPLORING_ENDS);
+        if self.progress >= starts && self.closing_rounds == 0 {
+            self.make_surer(hurry * share / (CLOSING - starts));
         }
         self.progress += hurry * share;
         if self.progress >= 1.0
@@ -181,12 +191,8 @@ impl<'a> Course<'a> {
     fn make_surer(&mut self, share: f32) {
         let share = share.min(1.0 - self.sureness);
         self.sureness += share;
-        let factor = self.surer_by(share);
-        self.coaches.iter_mut().for_each(|coach| coach.policy.scale(factor));
-    }
-
-    fn surer_by(&self, share: f32) -> f32 {
-        if self.is_brief() { 1.0 } else { libm::powf(SURER, share) }
+        let factor = if self.is_brief() { 1.0 } else { libm::powf(SURER, share) };
+        self.coaches.iter_mut().for_each(|coach| coach.make_surer(factor));
     }
 
     /// A game of a few decisions is learned whole, and its weights grow as sure as they should.
@@ -211,11 +217,10 @@ impl<'a> Course<'a> {
         (self.budget / ROUNDS / self.game_work / GAMES[1] - 1.5).clamp(0.0, 1.0)
     }
 
-    /// With few games, or none won, a lack of progress may be only a lack of luck.
+    /// With few games, a lack of progress may be only a lack of luck.
     fn has_little_to_gain(&self) -> bool {
-        let is_hopeful =
-            self.probe.books.iter().all(|book| self.rewards.despair[book.sides[0].index()] == 0.0);
-        let is_sure = self.plenty() > 0.0 || is_hopeful && self.progress > GROWING_ENDS;
+        let is_ample = self.games_a_round() >= AMPLE_GAMES && self.progress > GROWING_ENDS;
+        let is_sure = self.plenty() > 0.0 || is_ample;
         self.has_levelled_off() && self.progress > PRUNING_STARTS && is_sure
     }
 
@@ -237,7 +242,8 @@ impl<'a> Course<'a> {
     }
 
     fn round(&self) -> Round<'_> {
-        // One that only ever met itself could settle on play that works against nobody else.
+        let pupils = self.probe.books.iter().flat_map(|book| &book.sides);
+        let despair = pupils.map(|side| self.rewards.despair[side.index()]).fold(0.0, f32::max);
         let wariness = if self.is_brief() { 0.0 } else { 0.5 };
         Round {
             probe: self.probe,
@@ -247,14 +253,18 @@ impl<'a> Course<'a> {
             coaches: &self.coaches,
             is_growing: self.progress < GROWING_ENDS,
             earlier: &self.earlier,
-            veterans: if self.earlier.is_empty() {
-                0.0
-            } else {
-                0.5 * self.caution().max(wariness)
+            partners: Partners {
+                games: if self.earlier.is_empty() {
+                    0.0
+                } else {
+                    0.5 * self.caution().max(wariness)
+                },
+                random: wariness * (0.5 + 0.7 * self.plenty()),
+                idle: wariness * despair * self.fading(GROWING_ENDS),
             },
-            beginners: wariness * self.plenty(),
             whims: (0.4 + self.fading(CLOSING)).min(1.0),
-            quests: 0.6 * (2.0 * self.fading(0.55)).min(1.0),
+            gambits: if self.progress < EXPLORING_ENDS { 0.5 } else { 0.0 },
+            curiosity: if self.progress < EXPLORING_ENDS { 0.5 } else { 0.0 },
             thoroughness: if self.rounds == 0 {
                 1.0
             } else {
@@ -276,8 +286,9 @@ impl<'a> Course<'a> {
         for (school, coach) in self.coaches.iter_mut().enumerate() {
             let review = coach.step(&evidence.topics[school], evidence.games, pace);
             coach.follow_whims(&evidence.whims[school], pace, 0.1 + 0.2 * pruned);
-            self.stage.gains[school] += review.gain;
-            self.boldness[school] = 0.9 * self.boldness[school] + 0.44 * review.boldness;
+            let gain = &mut self.stage.gains[school];
+            gain.mean += review.gain;
+            gain.doubt += review.doubt;
             // Doubt keeps it trying other things, until it is time to be sure.
             coach.policy.doubt(2.5 * share * (1.0 - 0.7 * pruned) * caution);
             coach.forget(&evidence.failures[school], &evidence.topics[school]);
@@ -293,6 +304,11 @@ impl<'a> Course<'a> {
             coach.narrow(
                 ((GROWING_ENDS - progress) / (GROWING_ENDS - PRUNING_STARTS)).clamp(0.0, 1.0),
             );
+            if progress < EXPLORING_ENDS {
+                gain.mean +=
+                    coach.weigh_gambits(&evidence.gambits[school], 1.0 - (2.0 * share).min(0.1));
+                coach.keep_an_open_mind();
+            }
             coach.policy.tidy(coach.book, progress < GROWING_ENDS);
             coach.choose_whims();
             if progress >= CLOSING {
@@ -339,14 +355,15 @@ impl<'a> Course<'a> {
                 f64::from(stage.wins[side.index()] / stage.games.max(1.0)),
             )
         };
-        let gain = stage.gains.iter().copied().fold(0.0, f32::max);
+        let gain = stage.gains.iter().map(|it| it.mean).fold(0.0, f32::max);
         self.curve.push(Stage {
             games: self.games,
             wins: pupils.into_iter().map(rate).collect(),
             change: gain.min(1.0).into(),
         });
         self.gains.push(stage.gains.clone());
-        stage.wins.iter_mut().chain(&mut stage.gains).for_each(|sum| *sum = 0.0);
+        stage.wins.fill(0.0);
+        stage.gains.fill(Gain::default());
         stage.games = 0.0;
         self.keep_selves();
     }
@@ -357,20 +374,20 @@ impl<'a> Course<'a> {
         );
     }
 
-    /// Whether its last three stages gained next to nothing for any side.
+    /// Whether its last three stages gained next to nothing for any side, in games enough to tell.
     pub fn has_levelled_off(&self) -> bool {
         let Some(stages) = self.gains.last_chunk::<3>() else { return false };
-        (0..self.coaches.len())
-            .all(|school| stages.iter().map(|gains| gains[school]).sum::<f32>() < 3.0 * LEVEL)
+        (0..self.coaches.len()).all(|school| {
+            let total =
+                |part: fn(Gain) -> f32| stages.iter().map(|it| part(it[school])).sum::<f32>();
+            total(|it| it.mean) + 2.0 * total(|it| it.doubt).sqrt() < 3.0 * LEVEL
+        })
     }
 
-    /// Settles the weights. A side that the games still urge to be surer is made so.
     pub fn finish(&mut self) {
-        let factor = self.surer_by(1.0 - self.sureness);
-        for (coach, boldness) in self.coaches.iter_mut().zip(&self.boldness) {
+        for coach in &mut self.coaches {
             coach.settle(self.closing_rounds);
             coach.conclude(LINES);
-            coach.policy.scale(if *boldness > 0.0 { factor } else { 1.0 });
         }
     }
 }

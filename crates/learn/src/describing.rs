@@ -36,8 +36,7 @@ pub fn sentences(program: &Program, coach: &Coach<'_>) -> Vec<String> {
     let mut curves = BTreeSet::new();
     others.retain(|&(topic, line)| {
         let (line, term) = line_at(coach, topic, line);
-        let is_curve =
-            term.gist.is_some() && term.amount.is_some() && !term.words.contains(" times ");
+        let is_curve = term.gist.is_some() && term.amount.is_some() && !term.is_product;
         !is_curve || curves.insert((topic, line.condition.map(|it| it.gauge)))
     });
     others.truncate(MOST_LINES);

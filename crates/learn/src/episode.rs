@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use scn_engine::{Fault, Game, Stream, derive_seed};
-use scn_ir::{RuleId, SideId};
+use scn_engine::{Fault, Game, Stream};
+use scn_ir::{RuleId, SideId, Topic};
 use scn_machine::Patience;
 use scn_playtest::Match;
 
@@ -11,8 +11,8 @@ use crate::algebra::add_scaled;
 use crate::critic::{Sample, Tracker};
 use crate::evidence::{Evidence, TopicEvidence};
 use crate::playing::{Pupils, play};
-use crate::policy::Policy;
 use crate::round::Round;
+use crate::sparring::{self, Manner, Player};
 use crate::weighing::{Scales, uniform};
 use crate::work::Work;
 
@@ -22,20 +22,12 @@ const SAMPLES: f32 = 8.0;
 /// is credited with.
 const CRITIC_HORIZON: f32 = 0.8;
 const CREDIT_HORIZON: f32 = 0.12;
-/// The share of earlier selves that go all out for one aim.
-const VETERAN_QUESTS: f32 = 0.4;
 /// A topic that is less likely than this, and is not taken, says next to nothing.
 const UNLIKELY: f32 = 0.003;
 
-/// How one side plays this game.
-struct Player {
-    side: SideId,
-    school: usize,
-    /// With its whims in it.
-    policy: Policy,
-    /// If it is an earlier self, that of which stage. Nothing is learned from it.
-    stage: Option<usize>,
-    signs: Vec<f32>,
+/// What one side has done in this game.
+#[derive(Clone, Default)]
+struct Conduct {
     taken: Vec<RuleId>,
     decisions: f32,
     patience: Patience,
@@ -60,6 +52,8 @@ struct Episode<'a> {
     scales: &'a mut Scales,
     stream: Stream,
     players: Vec<Player>,
+    /// By player.
+    conduct: Vec<Conduct>,
     tracker: Tracker<'a>,
     /// By step, then by player.
     guesses: Vec<f32>,
@@ -79,57 +73,10 @@ pub fn practise(
     evidence: &mut Evidence,
 ) {
     let mut stream = Stream::new(seed);
-    let pupils = round
-        .probe
-        .books
-        .iter()
-        .enumerate()
-        .flat_map(|(school, book)| book.sides.iter().map(move |&side| (school, side)));
-    let count = pupils.clone().count();
-    // Each side needs games against many sorts of play, and one that never wins against weaker play.
-    let despair = |(_, side): (usize, SideId)| round.rewards.despair[side.index()];
-    let has_veterans = count > 1 && uniform(&mut stream) < round.veterans;
-    let stream_of = |(school, side): (usize, SideId)| {
-        Stream::new(derive_seed(seed, 1 + u64::from(first_ally(round, school, side).0)))
-    };
-    let lot = |pupil| uniform(&mut stream_of(pupil)) + 0.5 * despair(pupil);
-    let lots: Vec<f32> = pupils.clone().map(lot).collect();
-    let middle = lots.iter().sum::<f32>() / count as f32;
     let is_thorough = uniform(&mut stream) < round.thoroughness;
-    let player = |((school, side), lot): ((usize, SideId), f32)| {
-        let (coach, mut stream) = (&round.coaches[school], stream_of((school, side)));
-        // That was its lot.
-        uniform(&mut stream);
-        let is_beginner = uniform(&mut stream) < round.beginners;
-        let stage = if is_beginner { 0 } else { stream.below(round.earlier.len()) };
-        let stage = Some(stage).filter(|_| has_veterans && lot < middle);
-        let (policy, whims) = stage.map_or((&coach.policy, &coach.whims), |stage| {
-            let (policy, whims) = &round.earlier[stage][school];
-            (policy, whims)
-        });
-        let (strength, quests) =
-            if stage.is_some() { (1.0, VETERAN_QUESTS) } else { (round.whims, round.quests) };
-        let mut policy = policy.clone();
-        let signs = whims.indulge(&mut policy, strength, quests, &mut stream);
-        if !is_thorough || stage.is_some() {
-            policy.lighten(&coach.is_frequent);
-            policy.tidy(coach.book, false);
-        }
-        policy.commit(coach.book);
-        Player {
-            side,
-            school,
-            policy,
-            stage,
-            signs,
-            decisions: 0.0,
-            patience: Patience::default(),
-            taken: Vec::new(),
-        }
-    };
-    let players: Vec<Player> = pupils.zip(lots).map(player).collect();
-    let veterans: Vec<_> = players.iter().filter_map(|it| Some((it.side, it.stage?))).collect();
-    let tracker = Tracker::new(round.features, &table.game, &veterans);
+    let players = sparring::players(round, seed, is_thorough);
+    let count = players.len();
+    let tracker = Tracker::new(round.features, &table.game, &players);
     *scales = Scales::new(&round.probe.rules);
     let (guesses, samples, notes, pulls, conditions) = Default::default();
     let mut episode = Episode {
@@ -138,6 +85,7 @@ pub fn practise(
         scales,
         stream,
         players,
+        conduct: vec![Conduct::default(); count],
         tracker,
         guesses,
         is_thorough,
@@ -159,14 +107,6 @@ pub fn practise(
     }
 }
 
-/// Allies with no points to compete for take the same whims, since a plan that needs them all would
-/// not pay for one alone.
-fn first_ally(round: &Round<'_>, school: usize, side: SideId) -> SideId {
-    let (program, sides) = (&round.probe.rules.program, &round.probe.books[school].sides);
-    let are_allies = program.teams.iter().any(|team| team.sides.contains(&side));
-    if are_allies && !program.keeps_score() { sides[0] } else { side }
-}
-
 impl Pupils for Episode<'_> {
     fn look(&mut self, game: &Game) {
         self.tracker.look(game);
@@ -181,23 +121,33 @@ impl Pupils for Episode<'_> {
         let Some(index) = self.players.iter().position(|it| it.side == side) else {
             return Ok(None);
         };
-        self.players[index].decisions += 1.0;
-        if let Some(pass) = self.players[index].patience.runs_out(game) {
+        self.conduct[index].decisions += 1.0;
+        if let Some(pass) = self.conduct[index].patience.runs_out(game) {
             return Ok(Some((pass, 0.0)));
         }
-        let Player { school, ref policy, stage, .. } = self.players[index];
+        let Player { school, ref policy, manner, .. } = self.players[index];
+        if matches!(manner, Manner::Random | Manner::Idle) {
+            let options = game.step().branches();
+            let is_pass = |&it: &usize| game.asked().is_some_and(|to| to.topic(it) == Topic::Pass);
+            let pass = (0..options).find(is_pass).filter(|_| manner == Manner::Idle);
+            return Ok(Some((pass.unwrap_or_else(|| self.stream.below(options)), 0.0)));
+        }
         let book = &self.round.probe.books[school];
         let work = self.scales.read(game, &mut self.stream, book, policy)?;
-        let option = self.scales.pick(game, &mut self.stream, policy);
+        self.scales.weigh(policy);
+        if manner == Manner::Pupil {
+            self.scales.favour(&self.round.coaches[school].gateways, self.round.curiosity);
+        }
+        let option = self.scales.draw(game, &mut self.stream);
         for failure in self.scales.failures.drain(..) {
             *self.evidence.failures[school].entry(failure).or_default() += 1.0;
         }
         let (taken, rule) = (
-            &mut self.players[index].taken,
+            &mut self.conduct[index].taken,
             game.action_of(option).map(|it| game.rules.program[it].rule),
         );
         taken.extend(rule.filter(|rule| !taken.contains(rule)));
-        if stage.is_none() && !self.scales.options.is_empty() {
+        if manner == Manner::Pupil && !self.scales.options.is_empty() {
             self.note(game, index, option);
         }
         Ok(Some((option, work)))
@@ -279,19 +229,21 @@ impl Episode<'_> {
         {
             add_scaled(sums, *margin, &[1.0, *margin]);
         }
-        for (index, player) in self.players.iter().enumerate() {
-            let mut showing = round.rewards.of(game, player.side, &reached, &player.taken);
+        for (index, (player, conduct)) in self.players.iter().zip(&self.conduct).enumerate() {
+            let mut showing = round.rewards.of(game, player.side, &reached, &conduct.taken);
             // Where an action costs nothing, nothing else speaks against taking it over and over.
-            showing.worth -= 0.1 * libm::logf(player.decisions / round.aimless_steps).max(0.0);
+            showing.worth -= 0.1 * libm::logf(conduct.decisions / round.aimless_steps).max(0.0);
             showing.worth += round.rewards.of_margins(&round.probe.margins, &margins, player.side);
             self.evidence.leads_squared += showing.lead * showing.lead / count as f32;
-            if self.players.iter().all(|it| it.stage.is_none()) {
+            if self.players.iter().all(|it| it.manner == Manner::Pupil) {
                 self.evidence.even_games += 1.0 / count as f32;
                 self.evidence.wins[player.side.index()] += f32::from(showing.has_won);
             }
-            if player.stage.is_none() {
+            if player.manner == Manner::Pupil {
                 let gain = showing.worth - self.guesses.get(index).copied().unwrap_or(0.0);
-                self.evidence.whims[player.school].note(&player.signs, gain);
+                let (gambit, hoped) = player.gambit.map(|it| (it.gambit, it.gain)).unzip();
+                self.evidence.gambits[player.school].note(gambit, 1.0 / player.allies, gain);
+                self.evidence.whims[player.school].note(&player.whims, gain - hoped.unwrap_or(0.0));
             }
             self.guesses.push(showing.worth);
         }

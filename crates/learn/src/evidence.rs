@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::algebra::{Symmetric, add_scaled};
 use crate::critic::Sample;
+use crate::gambits::Trials;
 use crate::policy::Block;
 use crate::weighing::Failure;
 use crate::work::Work;
@@ -19,6 +20,8 @@ pub struct Evidence {
     pub failures: Vec<BTreeMap<Failure, f32>>,
     /// By school.
     pub whims: Vec<WhimEvidence>,
+    /// By school.
+    pub gambits: Vec<Trials>,
     pub samples: Vec<Sample>,
     /// By milestone: the games that reached it.
     pub milestones: Vec<f32>,
@@ -137,6 +140,7 @@ impl Evidence {
         add_scaled(self.margins.as_flattened_mut(), 1.0, other.margins.as_flattened());
         self.even_games += other.even_games;
         self.whims.iter_mut().zip(other.whims).for_each(|(own, more)| own.merge(&more));
+        self.gambits.iter_mut().zip(other.gambits).for_each(|(own, more)| own.merge(&more));
         self.samples.extend(other.samples);
         for (own, more) in self.topics.iter_mut().flatten().zip(other.topics.into_iter().flatten())
         {

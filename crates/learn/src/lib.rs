@@ -13,6 +13,7 @@ mod critic;
 mod describing;
 mod episode;
 mod evidence;
+mod gambits;
 mod learned;
 mod memory;
 mod playing;
@@ -21,6 +22,7 @@ mod probe;
 mod reward;
 mod round;
 mod schools;
+mod sparring;
 mod survey;
 mod text;
 mod topics;
@@ -99,7 +101,7 @@ pub fn learn(lesson: Lesson<'_>, runner: &BatchRunner) -> Result<Option<Learned>
             // Less sure than it was, so that it tries other things again.
             memory.recall(program, book, &mut start, 0.5);
         }
-        Coach::new(book, start)
+        Coach::new(book, start, &survey.seen_by(&book.sides))
     };
     let coaches = probe.books.iter().zip(starts).map(coach).collect();
     let (left, from) = (

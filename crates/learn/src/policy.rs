@@ -77,6 +77,12 @@ impl Line {
         Self { slot, condition, weight, hunch: 0.0 }
     }
 
+    /// Adds to its weight in a way that doubt does not undo.
+    pub fn shift(&mut self, change: f32) {
+        self.weight += change;
+        self.hunch += change;
+    }
+
     pub fn applies(&self, gauges: &[f32]) -> bool {
         self.condition.is_none_or(|condition| condition.holds(gauges))
     }
@@ -114,10 +120,9 @@ impl Policy {
     }
 
     pub fn scale(&mut self, factor: f32) {
-        self.blocks
-            .iter_mut()
-            .flat_map(|block| &mut block.lines)
-            .for_each(|line| line.weight *= factor);
+        self.blocks.iter_mut().flat_map(|block| &mut block.lines).for_each(|line| {
+            (line.weight, line.hunch) = (factor * line.weight, factor * line.hunch)
+        });
     }
 
     /// Takes each weight a share of the way back to where it started.

@@ -14,6 +14,7 @@ use crate::evidence::{Evidence, WhimEvidence};
 use crate::policy::{Condition, Policy};
 use crate::probe::Probe;
 use crate::reward::Rewards;
+use crate::sparring::Partners;
 use crate::topics;
 use crate::weighing::Scales;
 use crate::whims::Whims;
@@ -33,15 +34,15 @@ pub struct Round<'a> {
     pub is_growing: bool,
     /// Earlier selves, each by school.
     pub earlier: &'a [Vec<(Policy, Whims)>],
-    /// The share of games in which some sides are earlier selves, and of those that are the very first.
-    pub veterans: f32,
-    pub beginners: f32,
+    pub partners: Partners,
     /// How strong whims are.
     pub whims: f32,
     /// The share of games in which every term is worked out, even one that weighs nothing.
     pub thoroughness: f32,
-    /// The share of sides that go all out for one aim.
-    pub quests: f32,
+    /// The share of pupils that try a gambit.
+    pub gambits: f32,
+    /// The share of pupils that take a gateway, whatever they think of it.
+    pub curiosity: f32,
     /// The decisions of a usual game.
     pub steps: f32,
     /// Those of a game at random.
@@ -118,6 +119,7 @@ impl<'a> Round<'a> {
             margins: vec![[0.0; 2]; self.probe.margins.len()],
             wins: vec![0.0; program.sides.len()],
             whims: self.coaches.iter().map(|it| WhimEvidence::new(it.whims.count())).collect(),
+            gambits: vec![Default::default(); schools],
             ..Evidence::default()
         }
     }

@@ -1,6 +1,6 @@
 //! A few games at random, to see which decisions come up and what is on the table.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use scn_bytecode::instr::topic_index;
 use scn_engine::{Fault, Game, Journal, Rules, Stream, derive_seed};
@@ -17,6 +17,8 @@ const FEWEST_GAMES: u64 = 3;
 const MOST_GAMES: u64 = 200;
 /// Of one pick.
 const MOST_VALUES: usize = 64;
+/// A question with more answers has no gateways.
+const FEW_ANSWERS: f32 = 8.0;
 
 #[derive(Default)]
 pub struct Survey {
@@ -43,12 +45,16 @@ pub struct Seen {
     pub options: u32,
     /// The decisions whose subject was a unit on the map.
     pub on_map: u32,
+    /// Those before the first turn.
+    pub in_set_up: u32,
     /// By pick: its values, or the kinds of its units. A list goes by its first item.
     pub values: Vec<BTreeSet<i64>>,
     /// The pick whose unit moved, where there is no subject.
     pub mover: Option<usize>,
     /// How far each move went.
     pub steps: Vec<i64>,
+    /// Of a question of the set-up: each answer, by its index, with the topics that the side had next.
+    sequels: BTreeSet<(usize, usize)>,
 }
 
 impl Seen {
@@ -56,11 +62,21 @@ impl Seen {
         self.decisions += other.decisions;
         self.options += other.options;
         self.on_map += other.on_map;
+        self.in_set_up += other.in_set_up;
         self.values.resize(self.values.len().max(other.values.len()), BTreeSet::new());
         self.values.iter_mut().zip(&other.values).for_each(|(own, more)| own.extend(more));
         self.mover = self.mover.or(other.mover);
         self.steps.extend(&other.steps);
+        self.sequels.extend(&other.sequels);
         self
+    }
+
+    /// The answers that lead to decisions of their own, as "design an army" does beside ready-made
+    /// ones. Such an answer looks bad until those decisions have been learned.
+    pub fn gateways(&self) -> BTreeSet<usize> {
+        let answers = |topic| self.sequels.iter().filter(move |it| it.1 == topic).count();
+        let own = self.sequels.iter().filter(|it| answers(it.1) == 1).map(|it| it.0);
+        own.filter(|_| self.mean_options() <= FEW_ANSWERS).collect()
     }
 
     pub fn mean_options(&self) -> f32 {
@@ -79,7 +95,13 @@ impl Survey {
             fired: vec![0.0; rules.program.rules.len()],
             ..Self::default()
         };
-        let mut surveyor = Surveyor { survey, pupils, stream: Stream::new(seed), order: None };
+        let mut surveyor = Surveyor {
+            survey,
+            pupils,
+            stream: Stream::new(seed),
+            order: None,
+            answers: BTreeMap::new(),
+        };
         let mut table = Match::new(lineup, Journal::off());
         let (mut fault, mut adds_to_zero, mut scores) = (None, true, false);
         for number in 0..MOST_GAMES {
@@ -88,6 +110,7 @@ impl Survey {
             }
             let before = table.game.fired().to_vec();
             surveyor.order = None;
+            surveyor.answers.clear();
             let (work, played) = play(&mut table, derive_seed(seed, number), &mut surveyor);
             surveyor.survey.work += work;
             surveyor.survey.count_game(&table.game, &before);
@@ -138,6 +161,8 @@ struct Surveyor<'a> {
     pupils: &'a [SideId],
     stream: Stream,
     order: Option<Order>,
+    /// For a side whose last decision was a question of the set-up: its topic and the answer.
+    answers: BTreeMap<SideId, (usize, usize)>,
 }
 
 /// The last order, and where the unit that it could move stood.
@@ -175,6 +200,7 @@ impl Pupils for Surveyor<'_> {
         let topics = Vec::from_iter(options.clone().map(topic_of).collect::<BTreeSet<_>>());
         for &topic in &topics {
             seen[topic].decisions += 1;
+            seen[topic].in_set_up += u32::from(game.turn() == 0);
             seen[topic].on_map += u32::from(subject.is_some_and(|unit| units[unit].at != NONE));
         }
         for option in options.clone() {
@@ -197,6 +223,12 @@ impl Pupils for Surveyor<'_> {
         let topic = topics[self.stream.below(topics.len())];
         let options: Vec<usize> = options.filter(|&option| topic_of(option) == topic).collect();
         let option = options[self.stream.below(options.len())];
+        if let Some((question, answer)) = self.answers.remove(&side).filter(|_| game.turn() == 0) {
+            seen[question].sequels.extend(topics.iter().map(|&topic| (answer, topic)));
+        }
+        if game.turn() == 0 && matches!(asked.topic(option), Topic::Answer(_)) {
+            self.answers.insert(side, (topic, option));
+        }
         let mut picks = asked.values(option).enumerate();
         let picked = picks.find(|(_, (ty, unit))| **ty == Type::Unit && *unit != NONE);
         let picked = picked.map(|(pick, (_, unit))| (Some(pick), unit as usize));

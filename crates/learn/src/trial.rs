@@ -73,7 +73,8 @@ impl Pupils for Trial<'_> {
         };
         let work = scales.read(game, stream, judge.book, &judge.policy)?;
         judge.note(scales);
-        Ok(Some((scales.pick(game, stream, &judge.policy), work)))
+        scales.weigh(&judge.policy);
+        Ok(Some((scales.draw(game, stream), work)))
     }
 }
 

@@ -137,11 +137,8 @@ impl Scales {
         &self.values[self.options[option].start..end]
     }
 
-    /// Gives each option its chance, and draws one.
-    pub fn pick(&mut self, game: &Game, stream: &mut Stream, policy: &Policy) -> usize {
-        if self.options.is_empty() {
-            return stream.below(game.step().branches());
-        }
+    /// Gives each option its chance.
+    pub fn weigh(&mut self, policy: &Policy) {
         for &topic in &self.topics {
             let block = &policy.blocks[topic];
             self.weights.clear();
@@ -159,6 +156,25 @@ impl Scales {
         self.options.iter_mut().for_each(|it| it.chance = libm::expf(it.chance - heaviest));
         let total: f32 = self.options.iter().map(|it| it.chance).sum();
         self.options.iter_mut().for_each(|it| it.chance /= total);
+    }
+
+    /// Gives a share of the chances to those of some options that this decision has, each a topic
+    /// and an index.
+    pub fn favour(&mut self, options: &[(usize, usize)], share: f32) {
+        let is_here = |&&(topic, index): &&(usize, usize)| {
+            self.options.get(index).is_some_and(|it| it.topic == topic)
+        };
+        let here = Vec::from_iter(options.iter().filter(is_here).map(|it| it.1));
+        for (index, option) in self.options.iter_mut().enumerate().filter(|_| !here.is_empty()) {
+            let favour = f32::from(here.contains(&index)) / here.len() as f32;
+            option.chance += share * (favour - option.chance);
+        }
+    }
+
+    pub fn draw(&self, game: &Game, stream: &mut Stream) -> usize {
+        if self.options.is_empty() {
+            return stream.below(game.step().branches());
+        }
         let mut lot = uniform(stream);
         let is_drawn = |option: &Choice| {
             lot -= option.chance;

@@ -7,11 +7,14 @@ use scn_machine::state::{Life, Store, Unit};
 use scn_space::table::Point;
 
 use crate::probe::Probe;
+use crate::sparring::{Manner, Player};
 use crate::survey::{Survey, number_of};
 use crate::vocabulary::Landmark;
 
 /// The turn and its square.
 const CLOCK: usize = 2;
+/// For each side, to say who is playing it.
+const MANNERS: usize = 4;
 /// For the units of all sides together.
 const MOST_OF_UNITS: usize = 220;
 const MOST_VALUES: usize = 60;
@@ -102,7 +105,8 @@ impl Features {
             .collect();
 
         let sides = program.sides.len();
-        let mut count = CLOCK + 4 * sides + values.len() + place_values.len() + milestones.len();
+        let mut count =
+            CLOCK + (2 + MANNERS) * sides + values.len() + place_values.len() + milestones.len();
         let each =
             MOST_OF_UNITS / survey.kinds.iter().filter(|kinds| !kinds.is_empty()).count().max(1);
         let traits = survey.kinds.iter().map(|kinds| {
@@ -126,7 +130,7 @@ impl Features {
 
     /// By feature: how unlikely it is to matter. Points always do, and few of a unit's fields.
     pub fn doubts(&self) -> Vec<f32> {
-        let mut doubts = vec![0.05; CLOCK + 4 * self.sides];
+        let mut doubts = vec![0.05; CLOCK + (2 + MANNERS) * self.sides];
         doubts.resize(doubts.len() + self.values.len() + self.place_values.len(), 0.7);
         doubts.resize(doubts.len() + self.milestones.len(), 0.7);
         doubts.extend(self.traits.iter().flat_map(|(_, traits)| traits).map(|it| match it {
@@ -202,13 +206,18 @@ pub struct Tracker<'a> {
 }
 
 impl<'a> Tracker<'a> {
-    /// For a game that is about to start, with the sides that are earlier selves and their stages.
-    pub fn new(features: &'a Features, game: &Game, veterans: &[(SideId, usize)]) -> Self {
+    /// For a game that is about to start.
+    pub fn new(features: &'a Features, game: &Game, players: &[Player]) -> Self {
         let fired = features.milestones.iter().map(|rule| game.fired()[rule.index()]).collect();
         let mut row = vec![0.0; features.count];
-        for (side, stage) in veterans {
-            let first = CLOCK + 2 * features.sides + 2 * side.index();
-            row[first..][..2].copy_from_slice(&[1.0, 1.0 / (1 + stage) as f32]);
+        for Player { side, manner, .. } in players {
+            let first = CLOCK + 2 * features.sides + MANNERS * side.index();
+            row[first..][..MANNERS].copy_from_slice(&match manner {
+                Manner::Pupil => [0.0; MANNERS],
+                Manner::Veteran(stage) => [1.0, 1.0 / (1 + stage) as f32, 0.0, 0.0],
+                Manner::Random => [0.0, 0.0, 1.0, 0.0],
+                Manner::Idle => [0.0, 0.0, 0.0, 1.0],
+            });
         }
         let (units, cells) = Default::default();
         Self { features, row, units, cells, fired, turn: NONE }
@@ -223,7 +232,7 @@ impl<'a> Tracker<'a> {
     pub fn look(&mut self, game: &Game) {
         let Features { turns, sides, values, place_values, milestones, .. } = self.features;
         let (rules, world) = (&*game.rules, &game.state.world);
-        let (clock, rest) = self.row.split_at_mut(CLOCK + 4 * sides);
+        let (clock, rest) = self.row.split_at_mut(CLOCK + (2 + MANNERS) * sides);
         let time = world.turn as f32 / turns;
         clock[..CLOCK + 2 * sides].fill(0.0);
         clock[..CLOCK].copy_from_slice(&[time, time * time]);

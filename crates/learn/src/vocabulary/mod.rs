@@ -79,6 +79,8 @@ pub struct Term {
     pub words: String,
     /// Of a pick's own value: what a bot that likes the term does, and one that dislikes it.
     pub gist: Option<[String; 2]>,
+    /// Whether it is a picked number times another.
+    pub is_product: bool,
     pub priority: f32,
     /// The weight that it starts with, for 1 or for a full move. Without one it has to earn a line.
     pub hunch: Option<f32>,

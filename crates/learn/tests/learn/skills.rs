@@ -109,3 +109,33 @@ fn sides_whose_rules_mirror_each_other_learn_one_doctrine_and_so_come_out_even()
     assert_eq!(doctrines(auction), 1);
     assert_eq!(doctrines(&auction.replace("sum(it.might for Company of Siena)", "Siena.purse")), 2);
 }
+
+#[test]
+fn it_learns_to_design_a_force_though_its_first_designs_lose_to_the_ready_made_one() {
+    let rules = compile(
+        r#"
+scenario "Shipyard"
+side Yard
+type Order: one of bought, built
+var worth: int = 200
+setup {
+  if (choose "Ship" by Yard from Order) == built {
+    let hull = choose "Hull" by Yard from 1..4
+    let rig = choose "Rig" by Yard from 1..4
+    let guns = choose "Guns" by Yard from 1..4
+    let crew = choose "Crew" by Yard from 1..4
+    worth = hull * rig * guns * crew
+  }
+}
+var is_home: bool
+turn { voyage }
+phase voyage { is_home = d256 <= worth }
+victory {
+  ending "Home" when is_home won by Yard
+  ending "Lost" after 1 turns drawn
+}
+"#,
+    );
+    let learned = taught(&rules, 1.0);
+    assert!(win_rate(&played(&rules, &learned, &["Yard"], 400)) > 0.9, "{}", learned.source);
+}

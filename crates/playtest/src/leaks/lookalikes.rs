@@ -9,6 +9,7 @@ use scn_diagnostic::join_and;
 use scn_engine::{Fault, Game, Journal, Reader, Rules, Stream, UnitView, View, Visibility};
 use scn_ir::SideId;
 
+use super::course::Move;
 use super::findings::{Findings, Leak};
 use crate::Lineup;
 use crate::sampler::Sampler;
@@ -26,7 +27,7 @@ const EFFORT: u64 = 5000;
 pub fn check(
     rules: &Arc<Rules>,
     seat: SideId,
-    course: &[usize],
+    course: &[Move],
     stream: &mut Stream,
     findings: &mut Findings,
 ) -> Result<(), Fault> {
@@ -38,7 +39,8 @@ pub fn check(
     game.start()?;
     let at_random = Lineup::new(rules.clone(), &["random"])?;
     let (mut last_handle, mut tried) = (0, 0);
-    for (steps, &index) in (1..).zip(course) {
+    for (steps, step) in (1..).zip(course) {
+        let index = step.index_in(&mut game);
         // Before an unseen step, a shuffle may be under way.
         let is_settled = game.appearance(reader, index).is_some();
         let mut units = if is_settled { disguised(&game, seat) } else { Vec::new() };

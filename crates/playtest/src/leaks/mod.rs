@@ -5,6 +5,7 @@
 //! must get the same view, log, rulebook, options and refusals from both, up to the final state.
 //! Both must wait for players at the same moments, and the seat's bot must move alike.
 
+mod course;
 mod findings;
 mod lookalikes;
 mod screen;
@@ -13,6 +14,7 @@ mod twins;
 use scn_engine::{Fault, Game, Journal, Reader, Stream};
 use scn_ir::{SecretId, SideId};
 
+use self::course::Move;
 pub use self::findings::{Findings, Leak};
 use self::screen::shown;
 use self::twins::Twins;
@@ -28,9 +30,8 @@ pub fn hunt(lineup: &Lineup, seed: u64, twins: usize) -> Result<Findings, Fault>
     table.start(seed)?;
     let mut turn = None;
     loop {
-        // A bot can add options of its own, which a game that follows the course would not have.
         let listed = table.game.step().branches();
-        let Some(index) = table.choose()?.map(|index| index % listed.max(1)) else { break };
+        let Some(index) = table.choose()? else { break };
         let is_new_turn = turn.replace(table.game.turn()) != Some(table.game.turn());
         for (&seat, forks) in seats.iter().zip(&mut forks) {
             let look = |index| table.game.appearance(Reader::Seat(seat), index);
@@ -40,7 +41,7 @@ pub fn hunt(lineup: &Lineup, seed: u64, twins: usize) -> Result<Findings, Fault>
                 search_for_secret_words(&table.game, seat, &mut findings);
             }
         }
-        course.push(index);
+        course.push(Move::new(&table.game, index, listed));
         table.game.advance(index)?;
     }
 
@@ -50,7 +51,7 @@ pub fn hunt(lineup: &Lineup, seed: u64, twins: usize) -> Result<Findings, Fault>
         lookalikes::check(lineup.rules(), seat, &course, &mut stream, &mut findings)?;
         for _ in 0..twins.min(forks.len()) {
             let (fork, other) = forks.swap_remove(stream.below(forks.len()));
-            let mut twins = Twins::fork(lineup, seat, &course[..fork], [course[fork], other])?;
+            let mut twins = Twins::fork(lineup, seat, &course[..fork], &course[fork], other)?;
             twins.follow(&course[fork + 1..], &mut stream, &mut findings)?;
         }
     }

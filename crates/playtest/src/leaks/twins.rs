@@ -1,9 +1,10 @@
 //! Two games that have parted at a step which one seat did not see.
 
-use scn_engine::{Fault, Game, Impression, Journal, Reader, Step, Stream};
+use scn_engine::{Fault, Game, Impression, Journal, Look, Reader, Step, Stream};
 use scn_ir::SideId;
 use serde_json::json;
 
+use super::course::Move;
 use super::findings::{Findings, Leak};
 use super::screen::{difference, shown};
 use crate::bots::Bots;
@@ -54,21 +55,23 @@ impl Watched {
 }
 
 impl<'a> Twins<'a> {
-    /// Both play `course`, and then each takes its own of two steps.
+    /// Both play `course`, and then the real game takes `step` and its twin the `other`.
     pub fn fork(
         lineup: &'a Lineup,
         seat: SideId,
-        course: &[usize],
-        steps: [usize; 2],
+        course: &[Move],
+        step: &Move,
+        other: usize,
     ) -> Result<Self, Fault> {
         let [mut real, mut twin] = [(); 2].map(|()| Watched {
             game: Game::new(lineup.rules().clone(), lineup.journal(Journal::full())),
             waits: Vec::new(),
         });
         real.game.start()?;
-        course.iter().try_for_each(|&index| real.game.advance(index))?;
+        course.iter().try_for_each(|step| step.make(&mut real.game))?;
         real.game.take_disclosure(Reader::Seat(seat));
         twin.game.restore(real.game.state(), real.game.journal());
+        let steps = [step.index_in(&mut real.game), other];
         for (watched, step) in [&mut real, &mut twin].into_iter().zip(steps) {
             watched.note_wait(seat);
             watched.game.advance(step)?;
@@ -80,15 +83,16 @@ impl<'a> Twins<'a> {
     /// steps, until they differ or can no longer be compared.
     pub fn follow(
         &mut self,
-        course: &[usize],
+        course: &[Move],
         stream: &mut Stream,
         findings: &mut Findings,
     ) -> Result<(), Fault> {
         let reader = Reader::Seat(self.seat);
         let (mut compared, mut unseen, mut was_told) = (0, Vec::new(), false);
         // After the last step there is the final state to compare.
-        for index in course.iter().copied().map(Some).chain([None]) {
+        for step in course.iter().map(Some).chain([None]) {
             self.real.note_wait(self.seat);
+            let index = step.map(|step| step.index_in(&mut self.real.game));
             let look = index.and_then(|index| self.real.game.appearance(reader, index));
             if let (Some(index), None) = (index, look) {
                 unseen.push(self.real.game.appearance(Reader::Referee, index));
@@ -96,7 +100,9 @@ impl<'a> Twins<'a> {
                 continue;
             }
             let truth = index.and_then(|index| self.real.game.appearance(Reader::Referee, index));
-            let same_step = self.catch_up([look, truth], &mut unseen, stream)?;
+            let added = index.filter(|_| step.is_some_and(Move::is_added));
+            let added = added.and_then(|index| Look::of(&self.real.game, reader, index));
+            let same_step = self.catch_up([look, truth], added.as_ref(), &mut unseen, stream)?;
             let [real, twin] =
                 [&self.real, &self.twin].map(|it| it.game.journal().cards_shown(self.seat));
             was_told |= real.iter().zip(twin).any(|(real, twin)| real.card != twin.card);
@@ -152,9 +158,11 @@ impl<'a> Twins<'a> {
 
     /// Takes the twin through unseen steps, the same ones as the real game where it can, until it
     /// can take a step with this look. Of several, it takes one that the referee would find alike.
+    /// `added` is the step, if a bot thought of it.
     fn catch_up(
         &mut self,
         [look, truth]: [Option<u64>; 2],
+        added: Option<&Look>,
         unseen: &mut Vec<Option<u64>>,
         stream: &mut Stream,
     ) -> Result<Option<usize>, Fault> {
@@ -162,6 +170,9 @@ impl<'a> Twins<'a> {
         loop {
             self.twin.note_wait(self.seat);
             let twin = &mut self.twin.game;
+            if let Some(added) = added {
+                added.find(twin, reader);
+            }
             let all = 0..twin.step().branches();
             let hidden: Vec<usize> =
                 all.clone().filter(|&index| twin.appearance(reader, index).is_none()).collect();

@@ -1,0 +1,132 @@
+//! Who plays each side in a game of practice. One that only ever met itself could settle on play that
+//! works against nobody else, so some sides are earlier selves, play at random or do nothing.
+
+use scn_engine::{Stream, derive_seed};
+use scn_ir::SideId;
+
+use crate::gambits::Prospect;
+use crate::policy::Policy;
+use crate::round::Round;
+use crate::weighing::uniform;
+
+/// The share of earlier selves that play a gambit.
+const VETERAN_GAMBITS: f32 = 0.4;
+/// In this share of the games with partners, allies do not play alike.
+const STRANGERS: f32 = 0.7;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Manner {
+    /// Nothing is learned from any other.
+    Pupil,
+    /// The pupil as it was at the end of this stage.
+    Veteran(usize),
+    Random,
+    /// It passes when it can, which lets a side that never wins find out how it could.
+    Idle,
+}
+
+/// How often sides are not pupils.
+#[derive(Clone, Copy)]
+pub struct Partners {
+    /// The share of games that have any.
+    pub games: f32,
+    /// The shares of those that are not earlier selves.
+    pub random: f32,
+    pub idle: f32,
+}
+
+/// How one side plays a game.
+pub struct Player {
+    pub side: SideId,
+    pub school: usize,
+    pub manner: Manner,
+    /// With its whims and its gambit in it.
+    pub policy: Policy,
+    pub whims: Vec<f32>,
+    pub gambit: Option<Prospect>,
+    /// How many sides have these very whims and this gambit.
+    pub allies: f32,
+}
+
+/// In a game that `is_thorough`, pupils work out every term.
+pub fn players(round: &Round<'_>, seed: u64, is_thorough: bool) -> Vec<Player> {
+    let books = round.probe.books.iter().enumerate();
+    let sides = books.flat_map(|(school, book)| book.sides.iter().map(move |&side| (school, side)));
+    let sides = Vec::from_iter(sides);
+    let mut stream = Stream::new(derive_seed(seed, 0));
+    let has_partners = uniform(&mut stream) < round.partners.games;
+    let are_strangers = has_partners && uniform(&mut stream) < STRANGERS;
+    let band = |school, side| if are_strangers { vec![side] } else { allies(round, school, side) };
+    let stream_of = |&(school, side): &(usize, SideId)| {
+        Stream::new(derive_seed(seed, 1 + u64::from(band(school, side)[0].0)))
+    };
+    // A side that never wins is the likelier to be a pupil.
+    let despair = |side: SideId| round.rewards.despair[side.index()];
+    let mut streams = Vec::from_iter(sides.iter().map(stream_of));
+    let lots = streams.iter_mut().zip(&sides).map(|(it, side)| uniform(it) + 0.5 * despair(side.1));
+    let lots = Vec::from_iter(lots);
+    let middle = lots.iter().sum::<f32>() / lots.len() as f32 - 1e-4;
+    let player = |((&(school, side), lot), stream): ((&(usize, SideId), f32), &mut Stream)| {
+        let manner =
+            if has_partners && lot < middle { partner(round, stream) } else { Manner::Pupil };
+        let allies = band(school, side).len() as f32;
+        Player { allies, ..Player::new(round, school, side, manner, is_thorough, stream) }
+    };
+    sides.iter().zip(lots).zip(&mut streams).map(player).collect()
+}
+
+fn partner(round: &Round<'_>, stream: &mut Stream) -> Manner {
+    match uniform(stream) - round.partners.random {
+        ..0.0 => Manner::Random,
+        lot if lot < round.partners.idle => Manner::Idle,
+        _ => Manner::Veteran(stream.below(round.earlier.len())),
+    }
+}
+
+/// A side, with any allies that have no points to compete for. They take the same whims, since a plan
+/// that needs them all would not pay for one alone.
+fn allies(round: &Round<'_>, school: usize, side: SideId) -> Vec<SideId> {
+    let (program, sides) = (&round.probe.rules.program, &round.probe.books[school].sides);
+    let are_allies = program.teams.iter().any(|team| team.sides.contains(&side));
+    if are_allies && !program.keeps_score() { sides.clone() } else { vec![side] }
+}
+
+impl Player {
+    fn new(
+        round: &Round<'_>,
+        school: usize,
+        side: SideId,
+        manner: Manner,
+        is_thorough: bool,
+        stream: &mut Stream,
+    ) -> Self {
+        let (coach, allies) = (&round.coaches[school], 1.0);
+        let (style, strength, gambit) = match manner {
+            Manner::Pupil => {
+                let is_bold = uniform(stream) < round.gambits;
+                let gambit = coach.repertoire.promising(stream).filter(|_| is_bold);
+                ((&coach.policy, &coach.whims), round.whims, gambit)
+            }
+            Manner::Veteran(stage) => {
+                let (policy, whims) = &round.earlier[stage][school];
+                let is_bold = uniform(stream) < VETERAN_GAMBITS;
+                ((policy, whims), 1.0, coach.repertoire.any(stream).filter(|_| is_bold))
+            }
+            Manner::Random | Manner::Idle => {
+                let (policy, whims) = Default::default();
+                return Self { side, school, manner, policy, whims, gambit: None, allies };
+            }
+        };
+        let mut policy = style.0.clone();
+        let whims = style.1.indulge(&mut policy, strength, stream);
+        if let Some(prospect) = gambit {
+            prospect.gambit.apply(coach.book, &mut policy);
+        }
+        if !is_thorough || manner != Manner::Pupil {
+            policy.lighten(&coach.is_frequent);
+            policy.tidy(coach.book, false);
+        }
+        policy.commit(coach.book);
+        Self { side, school, manner, policy, whims, gambit, allies }
+    }
+}
