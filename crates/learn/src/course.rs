@@ -48,6 +48,9 @@ pub const LINES: usize = 40;
 /// That is done a little at a time, so that where a side must keep its rival guessing, the games can undo it.
 const SURER: f32 = 3.5;
 
+/// How hard a round of a brief game draws the weights toward where they have lately been.
+const STEADYING: f32 = 0.12;
+
 /// A stage that gains less of a win than this for every side has found nothing new.
 const LEVEL: f32 = 0.025;
 
@@ -281,7 +284,7 @@ impl<'a> Course<'a> {
         let pace = 0.7 * share.sqrt().min(0.2) * (0.4 + 2.0 * self.fading(1.0)).min(1.0);
         let pruned =
             ((progress - PRUNING_STARTS) / (PRUNING_ENDS - PRUNING_STARTS)).clamp(0.0, 1.0);
-        let caution = self.caution();
+        let (caution, is_brief) = (self.caution(), self.is_brief());
         let lines = LINES as f32;
         for (school, coach) in self.coaches.iter_mut().enumerate() {
             let review = coach.step(&evidence.topics[school], evidence.games, pace);
@@ -291,6 +294,9 @@ impl<'a> Course<'a> {
             gain.doubt += review.doubt;
             // Doubt keeps it trying other things, until it is time to be sure.
             coach.policy.doubt(2.5 * share * (1.0 - 0.7 * pruned) * caution);
+            if is_brief && progress >= SHAPING_ENDS {
+                coach.policy.steady(STEADYING);
+            }
             coach.forget(&evidence.failures[school], &evidence.topics[school]);
             if progress < GROWING_ENDS && self.rounds.is_multiple_of(2) {
                 coach.grow(4);

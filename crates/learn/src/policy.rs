@@ -49,7 +49,7 @@ pub struct Line {
     pub condition: Option<Condition>,
     /// What it adds to the natural logarithm of an option's odds, for each 1 of its term.
     pub weight: f32,
-    /// The weight that it started with.
+    /// What its weight is drawn back to. At first that is what it started with.
     pub hunch: f32,
 }
 
@@ -129,6 +129,16 @@ impl Policy {
     pub fn doubt(&mut self, share: f32) {
         for line in self.blocks.iter_mut().flat_map(|block| &mut block.lines) {
             line.weight += share.min(0.1) * (line.hunch - line.weight);
+        }
+    }
+
+    /// Draws each weight toward where it has lately been. Two sides that keep answering each other would
+    /// otherwise circle round the right mix for ever.
+    pub fn steady(&mut self, share: f32) {
+        for line in self.blocks.iter_mut().flat_map(|block| &mut block.lines) {
+            let gap = line.weight - line.hunch;
+            line.weight -= share * gap;
+            line.hunch += 0.4 * share * gap;
         }
     }
 

@@ -127,7 +127,8 @@ pub fn amount(
         Reading::Number { value, is_length: false, words } => Some((value, words)),
         _ => None,
     });
-    for (value, other) in Vec::from_iter(numbers.take(FEW_FACTORS)) {
+    let numbers = Vec::from_iter(numbers.take(FEW_FACTORS));
+    for (value, other) in &numbers {
         let product = format!("{text} * {value}");
         list.add(readings::number(&product, false, &format!("{words} times {other}")), 3.8);
         list.means(
@@ -139,6 +140,17 @@ pub fn amount(
     list.value(&format!("{text} * {text}"), &Type::Int, &format!("{words} squared"), 3.9);
     list.means(format!("{verb} at one extreme or the other"), format!("{verb} moderately"));
     list.terms[first..].iter_mut().for_each(|term| term.hunch = Some(0.0));
+    // Together these can make it just enough to beat another number.
+    for (value, other) in numbers {
+        let excess = format!("max(0, {text} - {value})");
+        list.push(
+            None,
+            Some(format!("{text} > {value}")),
+            format!("{words} is more than {other}"),
+            3.7,
+        );
+        list.value(&excess, &Type::Int, &format!("the excess of {words} over {other}"), 3.6);
+    }
 }
 
 fn fields(
