@@ -59,6 +59,8 @@ pub enum Command {
     Replay(run::Replay),
     /// Draw the map and the units as an SVG picture
     Draw(draw::Draw),
+    /// Show the rulebook that players read
+    Rules(rules::Rules),
     /// Make rules, cards, maps and secret briefs to print for a real table
     Print(print::Print),
     /// Count the positions of a small game

@@ -8,6 +8,7 @@ mod narration;
 mod output;
 mod progress;
 mod roots;
+mod rulebook;
 
 use std::process::ExitCode;
 
@@ -47,6 +48,7 @@ fn run(command: Command, out: &mut Output) -> Result<(), Failure> {
         Command::Replay(args) => commands::run::replay(&args, out),
         Command::Draw(args) => commands::draw::run(&args, out),
         Command::Print(args) => commands::print::run(&args, out),
+        Command::Rules(args) => commands::rules::run(&args, out),
         Command::Tree(args) => commands::tree::run(&args, out),
         Command::Learn(args) => commands::lab::learn::run(&args, out),
         Command::Sim(args) => commands::lab::sim::run(&args, out),

@@ -9,7 +9,7 @@ use scn::internal::{error_about, error_in, parts};
 use scn_diagnostic::{Code, Diagnostic, Source, printable, render_all};
 use unicode_width::UnicodeWidthStr as _;
 
-const LINE_WIDTH: usize = 80;
+pub const LINE_WIDTH: usize = 80;
 
 /// Why a command did not succeed.
 pub enum Failure {

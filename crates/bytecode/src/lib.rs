@@ -15,5 +15,6 @@ mod rules;
 pub mod sides;
 
 pub use options::{allowed_values, parse_option};
-pub use plain::{parse_plain, show_plain};
+pub use plain::parse_plain;
 pub use rules::{Board, FieldLayout, MAX_UNITS, PileLayout, RowLayout, Rules, StateLayout};
+pub use scn_ir::show_plain;

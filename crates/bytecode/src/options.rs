@@ -4,7 +4,7 @@ use scn_diagnostic::{Code, join_or};
 use scn_ir::*;
 
 use crate::fault::{Fault, fault};
-use crate::plain::{parse_plain, show_plain};
+use crate::plain::parse_plain;
 use crate::rules::Rules;
 
 /// The option called `name`, and the value that `text` gives it.

@@ -52,6 +52,9 @@ pub fn check_with(compilation: &Compilation, request: Request<'_>) -> Vec<Diagno
     let switches = Switches::new(program, request.fixed);
     let mut allowances = Allowances::read(&program.sources);
     let mut findings = holes::find(&scenario, &switches, &mut allowances);
+    let is_own = |span: scn_diagnostic::Span| span.file == 0 || scenario.owns(span);
+    let unfilled = compilation.unfilled.iter().filter(|it| it.span().is_some_and(is_own));
+    findings.extend(unfilled.filter(|warning| !allowances.allows(warning)).cloned());
     let mut faults = play::faults(&scenario, &switches, request);
     faults.retain(|fault| !allowances.allows(fault));
     // With an option fixed, an allow may be meant for another of its values.

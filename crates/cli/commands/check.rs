@@ -5,9 +5,10 @@ use clap::Args;
 use scn::internal::parts;
 use scn_check::Request;
 use scn_compile::Compilation;
-use scn_diagnostic::{Diagnostic, Source, plural};
+use scn_diagnostic::{Code, Diagnostic, Source, plural};
 use scn_engine::Rules;
 use scn_ir::Program;
+use scn_rulebook::{Survey, Wordless, wordless};
 use serde_json::{Value, json};
 
 use crate::args::{Learning, Settings};
@@ -26,6 +27,9 @@ pub struct Check {
     /// Also play this many games, and look for faults, dead ends, endless games and leaks
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub play: u64,
+    /// Also warn of each rule that a player will meet, and that has no doc comment
+    #[arg(long)]
+    pub words: bool,
     #[command(flatten)]
     pub settings: Settings,
     #[command(flatten)]
@@ -83,21 +87,34 @@ fn examine(compilation: Compilation, args: &Check) -> (Vec<Diagnostic>, Vec<Sour
     };
     let request = Request { fixed: &fixed, games: args.play, teacher: Some(&args.learning) };
     let mut found = scn_check::check_with(&compilation, request);
-    let Compilation { program, mut diagnostics, sources, .. } = compilation;
+    let Compilation { program, mut diagnostics, sources, own_files, .. } = compilation;
     // Some mistakes show only when the constants are worked out and the code is laid out.
     let lower = |program: Program| {
         let mut options = program.default_options();
         for (option, value) in fixed {
             options[option.index()] = value;
         }
-        Rules::for_brief_use(Arc::new(program), options).err()
+        Rules::for_brief_use(Arc::new(program), options)
     };
-    if let Some(fault) = program.and_then(lower) {
-        found.retain(|it| fault.labels != it.labels);
-        diagnostics.push(*fault);
+    match program.map(lower) {
+        Some(Err(fault)) => {
+            found.retain(|it| fault.labels != it.labels);
+            diagnostics.push(*fault);
+        }
+        // Only a scenario has files of its own.
+        Some(Ok(rules)) if args.words && !own_files.is_empty() => {
+            found.extend(wordless(&Survey::of(&rules)).into_iter().map(lacks_words));
+        }
+        _ => {}
     }
     diagnostics.append(&mut found);
     (diagnostics, sources)
+}
+
+fn lacks_words(Wordless { what, title, span, .. }: Wordless) -> Diagnostic {
+    let message = format!("players will meet the {what} \"{title}\", which has no words");
+    let hint = "write a `///` comment above it; or put `unlisted` before its declaration if players need not read of it";
+    Diagnostic::warning(Code::NoWords, message).at(span).hint(hint)
 }
 
 fn to_json(diagnostic: &Diagnostic, sources: &[Source]) -> Value {

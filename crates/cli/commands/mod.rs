@@ -16,6 +16,7 @@ pub mod odds;
 pub mod pipe;
 pub mod play;
 pub mod print;
+pub mod rules;
 pub mod run;
 pub mod serve;
 pub mod session;

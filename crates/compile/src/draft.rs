@@ -6,6 +6,7 @@ use scn_diagnostic::{Code, Diagnostic, Span};
 use scn_ir::*;
 use scn_syntax::ast::{Invocation, Name};
 
+use crate::described::Described;
 use crate::entries::Entry;
 use crate::errors::{Checked, Errors};
 use crate::index::{Notes, Recorder};
@@ -18,6 +19,7 @@ use crate::types::Ty;
 pub struct Draft<'a> {
     pub program: Program,
     pub symbols: Symbols<'a>,
+    pub described: Described,
     /// Whether it is played on open tables, where units stand at points and distances are lengths.
     pub is_table: bool,
     pub sources: &'a Sources<'a>,
@@ -121,29 +123,32 @@ impl Draft<'_> {
         }) as u32
     }
 
+    /// The one that is written, or else one made from the name.
+    pub fn title(&self, written: Option<&Name>, name: &Name) -> String {
+        written.map_or_else(|| self.program.default_title(&name.text), |title| title.text.clone())
+    }
+
     /// Enters a declaration in the rulebook.
     pub fn rule(&mut self, class: RuleClass, name: &Name, entry: &Entry<'_>) -> RuleId {
-        let (mut docs, mut secret_docs) = (Vec::new(), Vec::new());
-        for part in entry.parts().filter(|part| !part.doc.is_empty()) {
-            match part.secret.filter(|_| part.secret != entry.secret) {
-                Some(secret) => secret_docs.push((secret, part.doc.to_owned())),
-                None => docs.push(part.doc),
-            }
-        }
-        let rule = self.add_rule(class, name, docs.join("\n").trim_start(), entry.secret);
-        self.program.rules[rule.index()].secret_docs = secret_docs;
+        let rule = self.add_rule(class, name, entry.secret);
+        self.describe(rule, entry);
         rule
     }
 
-    pub fn add_rule(
-        &mut self,
-        class: RuleClass,
-        name: &Name,
-        doc: &str,
-        secret: Option<SecretId>,
-    ) -> RuleId {
-        let (name, span, doc) = (name.text.clone(), name.span, doc.to_owned());
-        self.program.rules.push(Rule { class, name, doc, span, secret, secret_docs: Vec::new() });
+    /// Gives a rule what a declaration has for players.
+    pub fn describe(&mut self, id: RuleId, entry: &Entry<'_>) {
+        self.described.add_entry(id, entry, self.sources);
+        let rule = &mut self.program.rules[id.index()];
+        entry.title().inspect(|title| rule.title.clone_from(&title.text));
+        rule.is_listed &= !entry.parts().any(|part| part.declaration.is_unlisted);
+    }
+
+    /// Enters a rule that has no words or title yet.
+    pub fn add_rule(&mut self, class: RuleClass, name: &Name, secret: Option<SecretId>) -> RuleId {
+        let (name, span) = (name.text.clone(), name.span);
+        let (title, doc, section) = Default::default();
+        let rule = Rule { class, name, title, doc, is_listed: true, section, span, secret };
+        self.program.rules.push(rule);
         RuleId::new(self.program.rules.len() - 1)
     }
 

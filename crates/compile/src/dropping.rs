@@ -280,7 +280,7 @@ impl<'r, 'a> Dropper<'r, 'a> {
 }
 
 fn is_of_victory(kind: &D) -> bool {
-    matches!(kind, D::Points(_) | D::Ending(_) | D::Grades(_) | D::Winner(_))
+    matches!(kind, D::Points(_) | D::Ending(_) | D::Grades(_) | D::Winner(_) | D::Victory(_))
 }
 
 fn audience(to: Option<&[ast::Expr]>) -> Vec<&str> {

@@ -16,7 +16,6 @@ use crate::sources::Sources;
 #[derive(Clone, Debug)]
 pub struct Entry<'a> {
     pub declaration: &'a Declaration,
-    pub doc: &'a str,
     /// The `secret` block that it stands in.
     pub secret: Option<SecretId>,
     pub extensions: Vec<Entry<'a>>,
@@ -27,6 +26,20 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     pub fn kind(&self) -> &'a D {
         &self.declaration.kind
+    }
+
+    pub fn doc(&self) -> &'a ast::Doc {
+        &self.declaration.doc
+    }
+
+    /// What it overrides, the earliest first, and then itself.
+    pub fn versions(&self) -> impl Iterator<Item = &'a Declaration> {
+        self.replaced.iter().copied().chain([self.declaration])
+    }
+
+    /// The last that it has been given.
+    pub fn title(&self) -> Option<&'a Name> {
+        self.versions().filter_map(|version| version.title.as_ref()).last()
     }
 
     /// The secret that one of its parts belongs to: the part's own, or else that of the whole.
@@ -65,7 +78,7 @@ pub fn gather<'a>(
     let (originals, changes): (Vec<_>, Vec<_>) = all.into_iter().partition(|entry| {
         let mode = entry.declaration.mode;
         mode == Mode::New
-            || matches!(entry.kind(), D::Sides(_))
+            || matches!(entry.kind(), D::Sides(_) | D::Victory(_))
             || (mode == Mode::Override && has_no_name(entry.kind()))
     });
 
@@ -154,12 +167,14 @@ fn apply<'a>(errors: &Errors, original: &mut Entry<'a>, change: Entry<'a>, what:
     if change.declaration.mode == Mode::Override {
         original.replaced.push(std::mem::replace(&mut original.declaration, change.declaration));
         original.secret = change.secret.or(original.secret);
-        if !change.doc.is_empty() {
-            original.doc = change.doc;
-        }
     } else if matches!(
         change.kind(),
-        D::Kind(_) | D::Action(_) | D::Phase(_) | D::Movement(_) | D::Doctrine(_)
+        D::Kind(_)
+            | D::Action(_)
+            | D::Phase(_)
+            | D::Movement(_)
+            | D::Doctrine(_)
+            | D::Section { .. }
     ) {
         original.extensions.push(change);
     } else {
@@ -178,6 +193,10 @@ fn refuse_what_is_ignored(errors: &Errors, sources: &Sources<'_>, declaration: &
         (Mode::Extend, D::Sides(sides)) if sides.title.is_some() || sides.unplayed => (
             "`extend` cannot give a side a title, or make it `unplayed`",
             "write that where the side is declared",
+        ),
+        (Mode::Extend, D::Section { when: Some(_), .. }) => (
+            "`extend` cannot give a section a condition",
+            "start the new paragraph with `{when CONDITION}`, or `override` the section",
         ),
         (Mode::Extend, D::Kind(kind)) if kind.unique => (
             "`extend` cannot make a unit `unique`",
@@ -242,16 +261,11 @@ impl<'a> Flattener<'_, 'a> {
 
     fn add(&mut self, from: &'a [Declaration], secret: Option<SecretId>) {
         for declaration in from {
-            let entry = Entry {
-                declaration,
-                doc: &declaration.doc,
-                secret,
-                extensions: Vec::new(),
-                replaced: Vec::new(),
-            };
+            let entry = Entry { declaration, secret, extensions: Vec::new(), replaced: Vec::new() };
             match &declaration.kind {
                 D::Victory(rules) => {
                     let start = self.all.len();
+                    self.all.extend(Some(entry).filter(|entry| !entry.doc().is_empty()));
                     self.add(rules, secret);
                     self.victories.push((declaration, start..self.all.len()));
                 }

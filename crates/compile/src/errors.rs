@@ -91,6 +91,13 @@ impl Errors {
         self.found.borrow().is_empty()
     }
 
+    /// Runs `check`, and gives what it reports in place of keeping it.
+    pub fn set_aside<T>(&self, check: impl FnOnce() -> T) -> (T, Vec<Diagnostic>) {
+        let before = self.found.borrow().len();
+        let result = check();
+        (result, self.found.borrow_mut().split_off(before))
+    }
+
     pub fn take(&self) -> Vec<Diagnostic> {
         self.found.take()
     }

@@ -25,6 +25,7 @@ pub fn key(kind: &D) -> Option<(&'static str, &str)> {
         D::Points(points) => ("points table", &points.name),
         D::Ending(ending) => ("ending", &ending.name),
         D::Grades(grades) => ("table of grades", &grades.name),
+        D::Section { name, .. } => ("section", name),
         D::Measure { name, .. } => ("measure", name),
         D::Doctrine(doctrine) => ("doctrine", &doctrine.name),
         D::Setup(setup) => ("set-up", setup.name.as_ref()?),

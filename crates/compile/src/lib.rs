@@ -7,6 +7,7 @@
 //! Internal to `scn`: nothing here is a stable API.
 
 mod declare;
+mod described;
 mod draft;
 mod dropping;
 mod entries;
@@ -76,6 +77,8 @@ pub struct Compilation {
     pub expression: Option<FunctionId>,
     /// In source order, but syntax errors first, since they can be the cause of the others.
     pub diagnostics: Vec<Diagnostic>,
+    /// Warnings of braces in doc comments and briefs that cannot be filled in.
+    pub unfilled: Vec<Diagnostic>,
     pub sources: Vec<Source>,
     /// The sources that are the scenario's own, and no part of a pack or of a scenario that it is
     /// based on. None if it is no scenario.
@@ -106,6 +109,7 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
     let mut draft = Draft {
         program: Program { edition: request.edition, ..Program::default() },
         symbols: Symbols { full_names: loaded.full_names, ..Symbols::default() },
+        described: described::Described::default(),
         is_table: false,
         sources,
         errors: &errors,
@@ -114,8 +118,10 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         define_costs: declare::define_costs,
         depth: 0,
     };
-    let is_scenario = (loaded.is_whole || request.with_index)
-        && declare::check_all(&mut draft, &loaded.declarations);
+    let (is_scenario, unfilled) = match loaded.is_whole || request.with_index {
+        true => declare::check_all(&mut draft, &loaded.declarations),
+        false => (false, Vec::new()),
+    };
     let recorded = draft.recorder.take().map(RefCell::take);
     let index = recorded.map(|it| it.finish(&draft.program, &draft.symbols)).unwrap_or_default();
     if !loaded.is_whole {
@@ -165,6 +171,7 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         program: sound.then_some(program),
         expression,
         diagnostics,
+        unfilled,
         sources: loaded.sources,
         own_files,
         sheet_uses,

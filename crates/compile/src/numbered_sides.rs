@@ -65,8 +65,9 @@ fn lines_for(
         return Err(errors.misplaced(range.span, "`numbered` makes new sides of one name", hint));
     };
     let (most, option) = count(range, limits, errors)?;
-    let line = |sides, mode, doc: &str| Declaration {
-        doc: doc.to_owned(),
+    let line = |sides, mode, doc: Option<&scn_syntax::ast::Doc>| Declaration {
+        doc: doc.cloned().unwrap_or_default(),
+        title: None,
         mode,
         kind: D::Sides(sides),
         ..*declaration
@@ -83,13 +84,13 @@ fn lines_for(
             when: is_counted.into_iter().chain(sides.when.clone()).reduce(both),
             ..plain.clone()
         };
-        lines.push(line(side, Mode::New, if number == 1 { &declaration.doc } else { "" }));
+        lines.push(line(side, Mode::New, (number == 1).then_some(&declaration.doc)));
         names.push(name);
     }
     if !sides.members.is_empty() {
         let (title, when, played_by, members) = (None, None, None, sides.members.clone());
         let fields = Sides { names, title, when, played_by, members, unplayed: false, ..plain };
-        lines.push(line(fields, Mode::Extend, ""));
+        lines.push(line(fields, Mode::Extend, None));
     }
     Ok(lines)
 }

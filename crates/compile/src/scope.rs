@@ -16,6 +16,8 @@ pub enum Purpose {
     Constant,
     /// A value in a text.
     Message,
+    /// A value in a doc comment or a brief.
+    Words,
     Definition,
     Roll,
     Doctrine,
@@ -29,7 +31,9 @@ impl Purpose {
         match self {
             Self::Play | Self::Test => Effects::all(),
             Self::Roll | Self::Doctrine => Effects::CHANCE,
-            Self::Condition | Self::Constant | Self::Message | Self::Definition => Effects::empty(),
+            Self::Condition | Self::Constant | Self::Message | Self::Words | Self::Definition => {
+                Effects::empty()
+            }
         }
     }
 }
@@ -181,6 +185,7 @@ impl Scope {
             Purpose::Constant => {
                 ("a starting value", "it is settled before the game starts; do this in `setup`")
             }
+            Purpose::Words => ("a value in a doc comment", "write dice as words, with no braces"),
             Purpose::Message => (
                 "a value in a text",
                 "a game that nobody reads skips its text; work the value out with `let` on the line before",

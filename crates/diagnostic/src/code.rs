@@ -95,6 +95,8 @@ codes! {
     OverBudget "over-budget" "A force costs more than its budget.",
     Leak "leak" "In a game of `check --play`, a secret reaches a seat that should not know it.",
     RivalEndings "rival-endings" "In a game of `check --play`, endings with different winners hold at once.",
+    Unfilled "unfilled" "Braces in a doc comment or a brief hold no value that can be filled in.",
+    NoWords "no-words" "With `check --words`: a rule that a player will meet has no doc comment.",
     BadAllow "bad-allow" "An `allow` comment names no warning, or is not needed.",
 }
 

@@ -23,6 +23,9 @@ impl Indenter {
         if words.is(word, Rule::p_close) {
             return block.unwrap_or(0);
         }
+        if word > 0 && words.is(word - 1, Rule::doc_line) && !words.is(word, Rule::EOI) {
+            return self.lines[word - 1].1;
+        }
         if words.starts_item(word) {
             return block.map_or(0, |block| block + STEP);
         }
@@ -32,7 +35,7 @@ impl Indenter {
         let hangs = line_start == broken.start && !words.starts_item(line_start);
         let stands_under = match (broken.rule, words.text(word)) {
             (_, ")" | "]") | (Some(Rule::branch), _) => true,
-            (Some(Rule::value | Rule::mapped), _) => hangs,
+            (Some(Rule::value | Rule::last_value | Rule::mapped), _) => hangs,
             (Some(Rule::conditional), "then" | "else") => hangs,
             _ => false,
         };

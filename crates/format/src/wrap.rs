@@ -155,9 +155,11 @@ fn seam_before(words: &Words<'_>, next: usize) -> Option<Seam> {
         (_, _, ")" | "]" | "{") => return None,
         (function | binding | field | measure | plain, "=" | "+=" | "-=" | "*=", _) => Seam::Body,
         (value_row | event_row | grade | points, ":", _) => Seam::Body,
-        (arguments | list | parameters | names | without | piece | region | arrival, ",", _) => {
-            Seam::Comma
-        }
+        (
+            arguments | list | parameters | names | one_of | without | piece | region | arrival,
+            ",",
+            _,
+        ) => Seam::Comma,
         (handler | modifier | phase | points | ending | preference | mapped, _, "when") => {
             Seam::Clause
         }
@@ -170,11 +172,11 @@ fn seam_before(words: &Words<'_>, next: usize) -> Option<Seam> {
             (piece, k_walled | k_with) | (pick, k_where | k_suggest) => Seam::Clause,
             (table, k_across | k_shifted) => Seam::Clause,
             (query, k_sorted) => Seam::Filter,
-            (value, k_or) => Seam::Or,
-            (value, k_and) => Seam::And,
-            (value, comparison | k_otherwise) => Seam::Comparison,
-            (value, plus | minus) => Seam::Sum,
-            (value, times) => Seam::Product,
+            (value | last_value, k_or) => Seam::Or,
+            (value | last_value, k_and) => Seam::And,
+            (value | last_value, comparison | k_otherwise) => Seam::Comparison,
+            (value | last_value, plus | minus) => Seam::Sum,
+            (value | last_value, times) => Seam::Product,
             _ => return None,
         },
     })

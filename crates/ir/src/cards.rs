@@ -19,6 +19,8 @@ pub struct CardKind {
     /// A constant.
     pub copies: Expr,
     pub is_chit: bool,
+    /// The fields whose values its words give.
+    pub worded: Vec<FieldId>,
 }
 
 /// What makes a variable, or a field of each side, a pile of cards.

@@ -33,6 +33,9 @@ pub struct Program {
     /// The dice in values of type `dice`.
     pub handfuls: Vec<Handful>,
     pub rules: Vec<Rule>,
+    /// What the story, the briefs and each rule's `doc` are made from. A reader's copy has none.
+    pub wordings: Vec<Wording>,
+    pub sections: Vec<Section>,
     pub secrets: Vec<Secret>,
     pub options: Vec<GameOption>,
     pub enums: Vec<Enum>,
@@ -85,11 +88,16 @@ pub struct Pack {
 pub struct Rule {
     pub class: RuleClass,
     pub name: String,
+    /// What players call it.
+    pub title: String,
+    /// Its words for players. Only a [`KnownProgram`] has them filled in for the options in force.
     pub doc: String,
+    /// Otherwise it is bookkeeping, which players are not shown.
+    pub is_listed: bool,
+    /// The `section` that it stands under.
+    pub section: Option<RuleId>,
     pub span: Span,
     pub secret: Option<SecretId>,
-    /// The doc comments of the extensions that stand in other secrets.
-    pub secret_docs: Vec<(SecretId, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
@@ -122,6 +130,10 @@ pub enum RuleClass {
     Turn,
     Sight,
     Winner,
+    Victory,
+    Section,
+    Type,
+    Value,
 }
 
 impl RuleClass {
@@ -154,6 +166,9 @@ pub struct GameOption {
 pub struct Enum {
     pub name: String,
     pub variants: Vec<String>,
+    /// Only a type or a value that has words for players is a rule.
+    pub rule: Option<RuleId>,
+    pub variant_rules: Vec<Option<RuleId>>,
     pub secret: Option<SecretId>,
 }
 
@@ -264,7 +279,7 @@ pub struct Field {
     pub pile: Option<Pile>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Owner {
     Game,
@@ -404,7 +419,7 @@ impl Program {
             values.extend(parts().flat_map(|part| part.values.iter().cloned()));
             let title = kind.parts.iter().rev().find_map(|part| part.title.as_ref());
             self.kinds[index] = Kind {
-                title: title.unwrap_or(&rule.name).clone(),
+                title: title.cloned().unwrap_or_else(|| self.default_title(&rule.name)),
                 mask: parts().rev().find_map(|part| part.mask),
                 starts_hidden: parts().any(|part| part.starts_hidden),
                 look: parts().rev().find_map(|part| part.look.clone()),

@@ -1,7 +1,6 @@
 //! Cards and their piles, as one reader is shown them.
 
 use schemars::JsonSchema;
-use scn_bytecode::show_plain;
 use scn_ir::*;
 use serde::Serialize;
 use ts_rs::TS;
@@ -75,21 +74,16 @@ impl CardFace {
         faces.filter(move |(id, face)| face.copies > 0 || is_leaf(*id))
     }
 
-    /// A card with no doc comment has that of its nearest ancestor. In it, `{name}` gives the
-    /// value of a field.
     fn of(program: &KnownProgram, card: &CardKind) -> Self {
         let (kind, options) = (&program[card.kind], program.option_values());
-        let mut docs = kind.lineage.iter().rev().map(|&it| &program[program[it].rule].doc);
-        let mut text = docs.find(|doc| !doc.is_empty()).cloned().unwrap_or_default();
         let mut values = Vec::new();
         for (field, value) in &kind.values {
-            let (name, words) = (program.name(program[*field].rule), in_words(program, value));
-            let (blank, is_blank) = (format!("{{{name}}}"), is_blank(program, value));
-            if text.contains(&blank) {
-                text = text.replace(&blank, &words);
-            } else if !is_blank {
-                let words = if value.ty == Type::Bool { String::new() } else { words };
-                values.push((name.replace('_', " "), words));
+            let rule = &program[program[*field].rule];
+            if rule.is_listed && !card.worded.contains(field) && !is_blank(program, value) {
+                let settled = program.settler().settle(value, &Vec::new());
+                let settled = settled.filter(|_| value.ty != Type::Bool);
+                let words = settled.map(|it| program.settled_in_words(&value.ty, &it));
+                values.push((rule.term(), words.unwrap_or_default()));
             }
         }
         let parent =
@@ -99,7 +93,7 @@ impl CardFace {
             title: kind.title.clone(),
             sort: parent.map(|&parent| program[parent].title.clone()),
             picture: kind.picture.map(|picture| (&program[picture]).into()),
-            text,
+            text: program[kind.rule].doc.clone(),
             values,
             copies: program.constant(&card.copies, options).unwrap_or(0).max(0) as u32,
             is_chit: card.is_chit,
@@ -111,20 +105,4 @@ fn is_blank(program: &KnownProgram, value: &Expr) -> bool {
     let options = program.option_values();
     program.constant(value, options) == Some(program.blank(&value.ty))
         || program.constant_list(value, options).is_some_and(|items| items.is_empty())
-}
-
-fn in_words(program: &KnownProgram, value: &Expr) -> String {
-    let (ty, options) = (value.ty.element().unwrap_or(&value.ty), program.option_values());
-    let words = |raw: i64| {
-        let title = match ty {
-            Type::Kind => program.kinds.get(raw as usize).map(|kind| &kind.title),
-            Type::Side => program.sides.get(raw as usize).map(|side| &side.title),
-            Type::Text => program.texts.get(raw as usize),
-            _ => None,
-        };
-        title.cloned().unwrap_or_else(|| show_plain(program, ty, raw).replace('_', " "))
-    };
-    let one = program.constant(value, options).map(|raw| vec![raw]);
-    let items = one.or_else(|| program.constant_list(value, options)).unwrap_or_default();
-    scn_diagnostic::join_and(items.into_iter().map(words))
 }

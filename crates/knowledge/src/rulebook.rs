@@ -1,7 +1,6 @@
 //! The scenario's own words, as far as one reader may know them.
 
 use schemars::JsonSchema;
-use scn_bytecode::show_plain;
 use scn_ir::*;
 use serde::Serialize;
 use serde_json::{Map as Fields, Value};
@@ -87,7 +86,7 @@ impl Rulebook {
         Self {
             title: program.title.clone(),
             story: program.story.clone(),
-            briefs: program.briefs.iter().map(|it| with_options(program, &it.text)).collect(),
+            briefs: program.briefs.iter().map(|it| it.text.clone()).collect(),
             rules: known.into_iter().filter_map(view).collect(),
             kinds: kinds.map(|id| card(state, program, &program[id])).collect(),
             cards: CardFace::all(program).map(|(_, face)| face).collect(),
@@ -99,15 +98,6 @@ impl Rulebook {
 fn matters(rule: &Rule) -> bool {
     use RuleClass::{Action, Ending, Grades, Points, PointsRow};
     !rule.doc.is_empty() || matches!(rule.class, Action | Ending | Grades | Points | PointsRow)
-}
-
-/// Fills in each `{name}` that is an option's.
-fn with_options(program: &KnownProgram, text: &str) -> String {
-    let options = program.options.iter().zip(program.option_values());
-    options.filter(|(it, _)| program.knows(it.rule)).fold(text.to_owned(), |text, (it, &value)| {
-        let value = show_plain(program, &it.ty, value).replace('_', " ");
-        text.replace(&format!("{{{}}}", program.name(it.rule)), &value)
-    })
 }
 
 fn card(state: &KnownState<'_>, program: &KnownProgram, kind: &Kind) -> KindCard {

@@ -390,7 +390,7 @@ outcomes: Array<Chance>,
  */
 secrets?: Array<string>, };
 
-type RuleClass = "option" | "side" | "kind" | "field" | "map" | "definition" | "roll" | "table" | "row" | "event" | "trigger" | "timer" | "modifier" | "movement" | "setup" | "schedule" | "phase" | "action" | "points" | "points_row" | "award" | "ending" | "grades" | "measure" | "turn" | "sight" | "winner";
+type RuleClass = "option" | "side" | "kind" | "field" | "map" | "definition" | "roll" | "table" | "row" | "event" | "trigger" | "timer" | "modifier" | "movement" | "setup" | "schedule" | "phase" | "action" | "points" | "points_row" | "award" | "ending" | "grades" | "measure" | "turn" | "sight" | "winner" | "victory" | "section" | "type" | "value";
 
 type RuleView = { class: RuleClass, name: string, doc: string,
 /**

@@ -16,6 +16,8 @@ use crate::token::{Token, tokens};
 pub struct Tree<'a> {
     text: &'a str,
     file: u32,
+    /// Where the text starts in its file.
+    offset: usize,
     tokens: Vec<Token<'a>>,
     /// Each comes just before its descendants, so the first is the root.
     nodes: Vec<NodeData>,
@@ -41,7 +43,12 @@ impl<'a> Tree<'a> {
     pub(crate) fn flat(text: &'a str, file: u32) -> Self {
         let root =
             NodeData { rule: Rule::file, start: 0, end: text.len() as u32, parent: 0, after: 1 };
-        Self { text, file, tokens: tokens(text).collect(), nodes: vec![root] }
+        Self { text, file, offset: 0, tokens: tokens(text).collect(), nodes: vec![root] }
+    }
+
+    /// For a text that is only a part of its file.
+    pub(crate) fn moved_to(self, offset: usize) -> Self {
+        Self { offset, ..self }
     }
 
     /// Adds the nodes. It does not recurse, since the grammar lets some things nest very deeply.
@@ -83,7 +90,7 @@ impl<'a> Tree<'a> {
     }
 
     pub fn span(&self, range: Range<usize>) -> Span {
-        Span::new(self.file, range.start, range.end)
+        Span::new(self.file, self.offset + range.start, self.offset + range.end)
     }
 
     pub fn tokens(&self) -> &[Token<'a>] {

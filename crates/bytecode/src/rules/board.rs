@@ -109,8 +109,11 @@ impl Board {
         let names = entries.iter().enumerate().map(|(place, &entry)| {
             match (map.legend[entry as usize].name, place.checked_sub(positions.len())) {
                 (Some(name), _) => program[name].clone(),
+                // Records and programs know a piece by this, so no default title comes into it.
                 _ if table.is_some() => {
-                    format!("{} #{}", program[map.legend[place].terrain].title, place + 1)
+                    let terrain = &program[map.legend[place].terrain];
+                    let title = terrain.parts.iter().rev().find_map(|part| part.title.as_deref());
+                    format!("{} #{}", title.unwrap_or(program.name(terrain.rule)), place + 1)
                 }
                 (None, Some(side)) => drawn.hexsides[side].between.map(at).join("/"),
                 (None, None) => at(place as u32),
@@ -123,8 +126,12 @@ impl Board {
             }
         }
         let names: Vec<String> = names.collect();
-        let title = |(name, &entry): (&String, &u32)| {
-            map.legend[entry as usize].title.as_ref().unwrap_or(name).clone()
+        let title = |(name, &entry): (&String, &u32)| match &map.legend[entry as usize] {
+            LegendEntry { title: Some(title), .. } => title.clone(),
+            LegendEntry { name: None, terrain, .. } if table.is_some() => {
+                format!("{} #{}", program[*terrain].title, entry + 1)
+            }
+            _ => name.clone(),
         };
         let around = |cell: u32| {
             std::array::from_fn(|way| {

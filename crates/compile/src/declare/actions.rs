@@ -30,6 +30,10 @@ pub fn define_actions(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         let action = StmtChecker::in_rule(draft, Purpose::Play, entry.secret, &actor, |code| {
             check_action(code, entry, syntax, &parts)
         });
+        for parent in &syntax.parents {
+            let Some(index) = names.iter().position(|name| *name == parent.text) else { continue };
+            draft.described.add_entry(action.rule, shared[index], draft.sources);
+        }
         draft.program.actions.push(action);
     }
     refuse_stray_occasions(draft.errors, entries);

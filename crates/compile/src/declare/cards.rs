@@ -31,6 +31,7 @@ pub fn declare_cards(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             kind,
             copies,
             is_chit: syntax.class == ast::KindClass::Chit,
+            worded: Vec::new(),
         });
     }
 }
@@ -140,7 +141,9 @@ fn declare_pile(draft: &mut Draft<'_>, entry: &Entry<'_>, syntax: &ast::Pile) ->
         return add_to_pile(draft, id, pile, name.span).map(|()| id);
     }
     let field = ast::Field {
-        doc: entry.doc.to_owned(),
+        doc: ast::Doc::default(),
+        title: None,
+        is_unlisted: false,
         name: name.clone(),
         ty: TypeName { list: true, kind: true, name: syntax.of.clone() },
         default: None,
@@ -149,6 +152,7 @@ fn declare_pile(draft: &mut Draft<'_>, entry: &Entry<'_>, syntax: &ast::Pile) ->
         shown: false,
     };
     let id = fields::add_field(draft, key.0, &field, None)?;
+    draft.describe(draft.program[id].rule, entry);
     // Other cards of the family may be put in it.
     draft.symbols.fields.types[id.index()].kind = Some(pile.family);
     draft.program.fields[id.index()].pile = Some(pile);

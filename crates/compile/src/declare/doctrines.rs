@@ -43,7 +43,7 @@ pub fn define_doctrines(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             lineage.iter().flat_map(|&part| &memories[part]).copied().collect();
         let mut doctrine = Doctrine {
             name: syntax.name.text.clone(),
-            doc: entry.doc.to_owned(),
+            doc: entry.doc().text.clone(),
             secret: entry.secret,
             sides: Vec::new(),
             span: syntax.name.span,

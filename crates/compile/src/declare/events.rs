@@ -23,25 +23,19 @@ pub fn declare_events(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         for (_, ty) in signature.iter_mut().filter(|(_, ty)| *ty == Some(Type::Place.into())) {
             *ty = Some(draft.types().position_type());
         }
-        add_event(
-            draft,
-            &Name { text: name.to_owned(), span: Span::default() },
-            "",
-            None,
-            signature,
-        );
+        add_event(draft, &Name { text: name.to_owned(), span: Span::default() }, None, signature);
     }
     for entry in entries {
         match entry.kind() {
             D::Event(event) => {
                 let signature = draft.lookup().signature(&event.parameters);
-                add_event(draft, &event.name, entry.doc, entry.secret, signature);
+                let rule = add_event(draft, &event.name, entry.secret, signature);
+                draft.describe(rule, entry);
             }
             D::Track(track) => {
                 add_event(
                     draft,
                     &track.name,
-                    "",
                     entry.secret,
                     signature(&[("from", Type::Int), ("to", Type::Int)]),
                 );
@@ -55,17 +49,16 @@ pub fn declare_events(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     if let Some(signature) = cards::played_signature(&draft.program).filter(|_| is_free) {
         draft.symbols.played = Some(EventId::new(draft.program.events.len()));
         let name = Name { text: cards::PLAYED.to_owned(), span: Span::default() };
-        add_event(draft, &name, "", None, signature);
+        add_event(draft, &name, None, signature);
     }
 }
 
 fn add_event(
     draft: &mut Draft<'_>,
     name: &Name,
-    doc: &str,
     secret: Option<SecretId>,
     signature: Signature,
-) {
+) -> RuleId {
     if draft.program.events.iter().any(|event| draft.program.name(event.rule) == name.text) {
         let message = format!("there is already an event `{}`", name.text);
         draft.errors.error(Code::DuplicateName, name.span, &message, "give this another name");
@@ -74,9 +67,10 @@ fn add_event(
         let hint = "raise it once for each item, or keep the list in a `var`";
         draft.errors.error(Code::WrongType, name.span, "an event cannot carry a list", hint);
     }
-    let rule = draft.add_rule(RuleClass::Event, name, doc, secret);
+    let rule = draft.add_rule(RuleClass::Event, name, secret);
     draft.program.events.push(Event { rule, parameters: parameters(&signature), body: Vec::new() });
     draft.symbols.events.push(signature);
+    rule
 }
 
 pub fn define_events(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
@@ -155,6 +149,7 @@ fn check_handler(
         draft.sources.name_by_place(&format!("{word} {}", event.text), event.span)
     });
     let rule = draft.rule(RuleClass::Trigger, &name, entry);
+    handler.name.iter().for_each(|it| draft.program.rules[rule.index()].title.clone_from(&it.text));
     let checked = triggers::waiting_for(draft, &handler.trigger, rule, |code| {
         code.scope.can_cancel = handler.before;
         code.scope.locals.iter_mut().for_each(|parameter| parameter.mutable = handler.before);
@@ -184,6 +179,7 @@ fn check_random_event(
         when: event.when.clone(),
     };
     let rule = draft.rule(RuleClass::Trigger, &event.name, entry);
+    draft.program.rules[rule.index()].title.clone_from(&event.name.text);
     triggers::waiting_for(draft, &trigger, rule, |code| {
         let block = |code: &mut StmtChecker<'_, '_>, row: &ast::Row<ast::Block>| {
             Ok(code.block(&row.result))
@@ -202,7 +198,8 @@ fn check_threshold(
 ) -> Checked<Handler> {
     let span = mark.at.span;
     let name = Name { text: format!("{} at {}", track.name.text, draft.sources.text(span)), span };
-    let rule = draft.add_rule(RuleClass::Trigger, &name, &mark.doc, entry.secret);
+    let rule = draft.add_rule(RuleClass::Trigger, &name, entry.secret);
+    draft.described.add(Worded::Rule(rule), entry.secret, &mark.doc);
     let at = constants::constant(draft, &mark.at, Type::Int);
     let trigger = ast::Trigger { event: track.name.clone(), parameters: None, when: None };
     let handler = triggers::waiting_for(draft, &trigger, rule, |code| {

@@ -15,9 +15,11 @@ use crate::types::properties;
 pub fn declare_variables(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     for entry in entries {
         let field = match entry.kind() {
-            D::Variable(field) => ast::Field { doc: entry.doc.to_owned(), ..field.clone() },
+            D::Variable(field) => field.clone(),
             D::Track(track) => ast::Field {
-                doc: entry.doc.to_owned(),
+                doc: ast::Doc::default(),
+                title: None,
+                is_unlisted: false,
                 name: track.name.clone(),
                 ty: TypeName {
                     list: false,
@@ -32,6 +34,7 @@ pub fn declare_variables(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             _ => continue,
         };
         let id = add_field(draft, Owner::Game, &field, entry.secret);
+        id.iter().for_each(|&id| draft.describe(draft.program[id].rule, entry));
         draft.declare(&field.name, id.map_or(Global::Broken, Global::Variable));
     }
 }
@@ -100,10 +103,12 @@ pub fn add_field(
         if draft.symbols.fields.types[id.index()].kind != ty.kind {
             draft.symbols.fields.types[id.index()].kind = None;
         }
+        describe(draft, draft.program[id].rule, field, secret);
         return Ok(id);
     }
     let id = FieldId::new(draft.program.fields.len());
-    let rule = draft.add_rule(RuleClass::Field, name, &field.doc, secret);
+    let rule = draft.add_rule(RuleClass::Field, name, secret);
+    describe(draft, rule, field, secret);
     let shown = field.shown;
     draft.program.fields.push(Field {
         rule,
@@ -121,6 +126,20 @@ pub fn add_field(
         resets::reset_each_turn(draft, id, name.span);
     }
     Ok(id)
+}
+
+/// Of the declarations that share a field, the first with a title or with words gives them.
+fn describe(draft: &mut Draft<'_>, id: RuleId, field: &ast::Field, secret: Option<SecretId>) {
+    let (rule, about) = (&mut draft.program.rules[id.index()], Worded::Rule(id));
+    if secret == rule.secret {
+        rule.is_listed &= !field.is_unlisted;
+        if let Some(title) = field.title.as_ref().filter(|_| rule.title.is_empty()) {
+            rule.title.clone_from(&title.text);
+        }
+    }
+    if !field.doc.is_empty() && draft.described.words.iter().all(|(other, ..)| *other != about) {
+        draft.described.add(about, secret, &field.doc);
+    }
 }
 
 pub fn define_variables(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
@@ -176,9 +195,8 @@ pub fn member_values(
     kind: Option<KindId>,
 ) -> Vec<(FieldId, Expr)> {
     draft.errors.report_repeats(members.iter().map(|member| match member {
-        Member::Field(ast::Field { name, .. }) | Member::Setting(name, _) => {
-            (&*name.text, name.span)
-        }
+        Member::Field(field) => (&*field.name.text, field.name.span),
+        Member::Setting(name, _) => (&*name.text, name.span),
         Member::MaskedAs(name) => ("masked as", name.span),
         Member::DrawnAs(name) | Member::Picture(name) => ("drawn as", name.span),
         Member::Counter(span, _) => ("counter {}", *span),

@@ -20,7 +20,7 @@ pub fn declare_functions<'a>(draft: &mut Draft<'a>, entries: &[Entry<'a>]) {
         for replaced in &entry.replaced {
             if let ast::DeclarationKind::Function(old) = &replaced.kind {
                 // It has no name of its own any more, and no place in the rulebook.
-                let rule = draft.add_rule(RuleClass::Definition, &old.name, "", entry.secret);
+                let rule = draft.add_rule(RuleClass::Definition, &old.name, entry.secret);
                 previous = Some(add_function(draft, old, rule, previous));
             }
         }
@@ -158,7 +158,7 @@ pub fn lone_expression(draft: &mut Draft<'_>, written: &ast::Expr) -> Option<Fun
     });
     let value = value.ok()?.expr;
     let name = Name { text: draft.sources.text(written.span).to_owned(), span: written.span };
-    let rule = draft.add_rule(RuleClass::Definition, &name, "", None);
+    let rule = draft.add_rule(RuleClass::Definition, &name, None);
     let (parameters, result) = (Vec::new(), value.ty.clone());
     let body = if block.is_empty() {
         FunctionBody::Value(value)

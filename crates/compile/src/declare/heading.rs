@@ -38,7 +38,8 @@ pub fn declare_heading(draft: &mut Draft<'_>, entries: &[Entry<'_>]) -> bool {
             D::Title { is_pack, title, .. } => {
                 is_scenario |= !is_pack;
                 draft.program.title.clone_from(&title.text);
-                entry.doc.clone_into(&mut draft.program.story);
+                draft.described.words.retain(|(about, ..)| *about != Worded::Story);
+                draft.described.add(Worded::Story, None, entry.doc());
             }
             _ => {}
         }
@@ -48,19 +49,23 @@ pub fn declare_heading(draft: &mut Draft<'_>, entries: &[Entry<'_>]) -> bool {
 
 pub fn declare_enums(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     let directions = DIRECTIONS.map(|name| Name { text: name.to_owned(), span: Span::default() });
-    add_enum(draft, "direction", &directions, None);
+    add_enum(draft, "direction", directions.iter().collect(), None);
     for entry in entries {
         if let D::Enum { name, variants } = entry.kind() {
-            let id = add_enum(draft, &name.text, variants, entry.secret);
+            let id = add_enum(draft, &name.text, names_of(variants), entry.secret);
             draft.declare(name, Global::Enum(id));
         }
     }
 }
 
+fn names_of(variants: &[ast::Variant]) -> Vec<&Name> {
+    variants.iter().map(|variant| &variant.name).collect()
+}
+
 fn add_enum(
     draft: &mut Draft<'_>,
     name: &str,
-    variants: &[Name],
+    variants: Vec<&Name>,
     secret: Option<SecretId>,
 ) -> EnumId {
     let id = EnumId::new(draft.program.enums.len());
@@ -74,7 +79,8 @@ fn add_enum(
         }
     }
     let variants = variants.iter().map(|variant| variant.text.clone()).collect();
-    draft.program.enums.push(Enum { name: name.to_owned(), variants, secret });
+    let (name, rule, variant_rules) = (name.to_owned(), None, Vec::new());
+    draft.program.enums.push(Enum { name, variants, rule, variant_rules, secret });
     id
 }
 
@@ -97,7 +103,7 @@ fn option_type(
 ) -> Checked<Type> {
     let written = match &option.ty {
         OptionType::OneOf(variants) => {
-            return Ok(Type::Enum(add_enum(draft, &option.name.text, variants, secret)));
+            return Ok(Type::Enum(add_enum(draft, &option.name.text, names_of(variants), secret)));
         }
         OptionType::Named(written) => written,
     };
@@ -161,6 +167,7 @@ pub fn declare_nameless_rules(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         let (class, name) = match entry.kind() {
             D::Turn(_) => (RuleClass::Turn, "The turn"),
             D::Sight { .. } => (RuleClass::Sight, "Sight"),
+            D::Victory(_) => (RuleClass::Victory, "How to win"),
             D::Winner(_) => (RuleClass::Winner, "Who wins"),
             _ => continue,
         };

@@ -23,7 +23,7 @@ pub fn declare_kinds(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         let title = each!(entry.parts(), Kind).filter_map(|(_, part)| part.title.as_ref()).last();
         draft.program.kinds.push(Kind {
             rule,
-            title: title.unwrap_or(&kind.name).text.clone(),
+            title: draft.title(title, &kind.name),
             class: match kind.class {
                 ast::KindClass::Unit => KindClass::Unit,
                 ast::KindClass::Trait => KindClass::Trait,

@@ -19,7 +19,7 @@ pub fn declare_map_names(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     for (entry, map) in each!(entries, Map) {
         draft.declare(&map.name, Global::Map(MapId::new(draft.program.maps.len())));
         let rule = draft.rule(RuleClass::Map, &map.name, entry);
-        let title = map.title.as_ref().unwrap_or(&map.name).text.clone();
+        let title = draft.title(map.title.as_ref(), &map.name);
         let is_table = matches!(map.ground, ast::Ground::Table(_));
         if draft.program.maps.is_empty() {
             draft.is_table = is_table;
@@ -110,11 +110,14 @@ fn legend_entry(draft: &mut Draft<'_>, entry: &ast::LegendEntry) -> Checked<Lege
     });
     art::refuse_looks(draft.errors, &entry.members);
     let values = fields::member_values(draft, Owner::Place, &entry.members, Some(terrain));
+    let default_title = entry.name.as_ref().and_then(|name| {
+        Some(draft.program.default_title(&name.text)).filter(|title| *title != name.text)
+    });
     Ok(LegendEntry {
         symbol: entry.symbol.text.clone(),
         terrain,
         name,
-        title: entry.title.as_ref().map(|title| title.text.clone()),
+        title: entry.title.as_ref().map(|title| title.text.clone()).or(default_title),
         values,
         unit,
         span: entry.span,

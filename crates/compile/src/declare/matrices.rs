@@ -81,7 +81,7 @@ fn value_columns(
 ) -> Checked<Table<Column>> {
     refuse_odds_with_dashes(code.errors, &written.columns)?;
     let as_row = |(position, column): (u16, &ast::Column)| ast::Row {
-        doc: String::new(),
+        doc: ast::Doc::default(),
         patterns: match &column.heading {
             Heading::Patterns(patterns) => patterns.clone(),
             Heading::Odds(..) => Vec::new(),
@@ -150,7 +150,7 @@ fn odds_columns(
         let title = Name { text: format!("{}: {heading}", name.text), span };
         let least = Expr::new(Op::Const(odds.pack()), Type::Fraction, span);
         rows.push(Row {
-            rule: code.draft.add_rule(RuleClass::Row, &title, "", code.scope.secret),
+            rule: code.draft.add_rule(RuleClass::Row, &title, code.scope.secret),
             patterns: Vec::from_iter((position > 0).then_some(Pattern::Between(Some(least), None))),
             when: None,
             result: Column { position, odds: Some(heading) },

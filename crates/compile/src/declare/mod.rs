@@ -44,17 +44,18 @@ mod tests;
 mod triggers;
 mod turn;
 mod victory;
+mod words;
 
 pub use costs::define_costs;
 pub use functions::{define_function, lone_expression};
 pub use heading::LANGUAGE_VERSION;
 
 /// Names first, then types, then constants, then code, so that the order of declarations in a file
-/// never matters. Says whether they make a scenario.
+/// never matters. Says whether they make a scenario, and gives the warnings about their words.
 pub fn check_all<'a>(
     draft: &mut Draft<'a>,
     declarations: &'a [scn_syntax::ast::Declaration],
-) -> bool {
+) -> (bool, Vec<scn_diagnostic::Diagnostic>) {
     let (entries, secrets, dropped) =
         crate::entries::gather(declarations, draft.program.edition, draft.sources, draft.errors);
     draft.symbols.dropped = dropped;
@@ -107,5 +108,5 @@ pub fn check_all<'a>(
         maps::refuse_idle_questions(&draft.program, draft.errors);
         write_back::check_calls(draft);
     }
-    is_scenario
+    (is_scenario, words::define_words(draft, declarations, entries))
 }

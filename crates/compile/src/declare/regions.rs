@@ -35,10 +35,12 @@ pub fn define_regions(
         let extents: Vec<_> = region.extents.iter().map(|extent| finder.cells(extent)).collect();
         let cells: BTreeSet<u32> = extents.into_iter().flatten().flatten().collect();
         let Some(Global::Region(name)) = draft.symbols.global(&region.name.text) else { continue };
+        let rule = draft.add_rule(RuleClass::Map, &region.name, secret);
+        draft.described.add(Worded::Rule(rule), secret, &region.doc);
         grid.regions.push(Region {
-            rule: draft.add_rule(RuleClass::Map, &region.name, &region.doc, secret),
+            rule,
             name,
-            title: region.title.as_ref().unwrap_or(&region.name).text.clone(),
+            title: draft.title(region.title.as_ref(), &region.name),
             cells: cells.into_iter().collect(),
         });
     }

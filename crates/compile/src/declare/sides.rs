@@ -57,7 +57,7 @@ fn add_side(
     }
     draft.declare(name, Global::Side(SideId::new(draft.program.sides.len())));
     let rule = draft.rule(RuleClass::Side, name, entry);
-    let title = title.unwrap_or(name).text.clone();
+    let title = draft.title(title, name);
     draft.program.sides.push(Side {
         rule,
         title,
@@ -119,9 +119,9 @@ pub fn define_sides(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         }
         for name in &sides.names {
             let Ok(id) = draft.lookup().side_named(name) else { continue };
+            let title = draft.title(sides.title.as_ref(), name);
             let side = &mut draft.program.sides[id.index()];
             if is_replaced {
-                let title = sides.title.as_ref().unwrap_or(name).text.clone();
                 *side = Side {
                     title,
                     role: role_of(sides),
@@ -130,8 +130,13 @@ pub fn define_sides(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
                     values: Vec::new(),
                     ..*side
                 };
-                let doc = &mut draft.program.rules[side.rule.index()].doc;
-                entry.doc.clone_into(doc);
+            }
+            let about = Worded::Rule(side.rule);
+            if is_replaced && !entry.doc().is_empty() {
+                draft.described.words.retain(|(other, ..)| *other != about);
+            }
+            if mode != Mode::New {
+                draft.described.add(about, entry.secret, entry.doc());
             }
             side.values.extend(values.iter().cloned());
             side.colour = colour.clone().or(side.colour.take());
@@ -156,7 +161,8 @@ pub fn define_secrets_and_briefs(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             }
             (D::Brief { to, text }, secret) => {
                 let to = to.as_ref().map(|to| draft.lookup().named_sides(to));
-                draft.program.briefs.push(Brief { to, secret, text: text.clone() });
+                draft.described.add(Worded::Brief(draft.program.briefs.len()), secret, text);
+                draft.program.briefs.push(Brief { to, secret, text: String::new() });
             }
             _ => {}
         }

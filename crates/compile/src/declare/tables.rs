@@ -29,8 +29,8 @@ pub fn check_table<Written, T>(
         } else {
             format!("{}: {}", name.text, code.draft.sources.text(row.span))
         };
-        let rule =
-            code.draft.add_rule(class, &Name { text, span: row.span }, &row.doc, code.scope.secret);
+        let rule = code.draft.add_rule(class, &Name { text, span: row.span }, code.scope.secret);
+        code.draft.described.add(Worded::Rule(rule), code.scope.secret, &row.doc);
         let patterns: Checked<Vec<_>> = (row.patterns.iter())
             .map(|pattern| match &by {
                 Ok(Some(by)) => code.with_purpose(Purpose::Condition, |code| {

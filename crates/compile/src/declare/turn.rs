@@ -16,10 +16,10 @@ pub fn declare_phases_and_movements<'a>(draft: &mut Draft<'a>, entries: &[Entry<
     for (entry, phase) in each!(entries, Phase) {
         let rule = draft.rule(RuleClass::Phase, &phase.name, entry);
         let signature = draft.lookup().signature(&phase.parameters);
-        let title = phase
-            .title
-            .as_ref()
-            .map_or_else(|| title_of(&phase.name.text), |title| title.text.clone());
+        let title = phase.title.as_ref().map_or_else(
+            || capitalised(&phase.name.text.replace('_', " ")),
+            |title| title.text.clone(),
+        );
         draft.program.phases.push(Phase {
             rule,
             title,
@@ -46,7 +46,7 @@ pub fn declare_phases_and_movements<'a>(draft: &mut Draft<'a>, entries: &[Entry<
 
 pub fn define_turn(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     for (entry, setup) in each!(entries, Setup) {
-        if !entry.doc.is_empty() {
+        if !entry.doc().is_empty() {
             let text = setup.name.as_ref().map_or("Set-up", |name| &name.text).to_owned();
             draft.rule(RuleClass::Setup, &Name { text, span: entry.declaration.extent }, entry);
         }
@@ -127,10 +127,4 @@ fn require_essentials(draft: &Draft<'_>, entries: &[Entry<'_>]) {
         let hint = "list its phases in order, as in `turn { moving, fighting }`";
         draft.errors.error(Code::Incomplete, span, "this scenario has no turn sequence", hint);
     }
-}
-
-/// `red_moves` reads as "Red moves".
-fn title_of(name: &str) -> String {
-    let mut words = name.chars().map(|c| if c == '_' { ' ' } else { c });
-    words.next().into_iter().flat_map(char::to_uppercase).chain(words).collect()
 }

@@ -92,7 +92,7 @@ fn add_finder(
     let heading = builtin(Builtin::Item, vec![headings, position(&matrix, span)], Type::Text, span);
 
     let name = Name { text: format!("column of {name}"), span };
-    let rule = draft.add_rule(RuleClass::Definition, &name, "", secret);
+    let rule = draft.add_rule(RuleClass::Definition, &name, secret);
     let (result, body) = (Type::Text, FunctionBody::Value(heading));
     draft.program.functions.push(Function { rule, parameters, result, body });
     let finder = FunctionId::new(draft.program.functions.len() - 1);

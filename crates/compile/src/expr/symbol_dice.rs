@@ -79,7 +79,14 @@ fn declare(exprs: &mut ExprChecker<'_, '_>, variants: Vec<String>) -> EnumId {
     for (variant, value) in variants.iter().zip(0..) {
         exprs.draft.symbols.variants.entry(variant.clone()).or_default().push((id, value));
     }
-    exprs.draft.program.enums.push(Enum { name: "face".to_owned(), variants, secret: None });
+    let (name, variant_rules) = ("face".to_owned(), Vec::new());
+    exprs.draft.program.enums.push(Enum {
+        name,
+        variants,
+        rule: None,
+        variant_rules,
+        secret: None,
+    });
     id
 }
 

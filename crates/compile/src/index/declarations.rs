@@ -55,9 +55,10 @@ impl Recorder {
                 symbol.signature = signature;
             }
             if mode == Mode::Extend {
-                symbol.doc = format!("{}\n\n{}", symbol.doc, declaration.doc).trim().to_owned();
+                symbol.doc =
+                    format!("{}\n\n{}", symbol.doc, declaration.doc.text).trim().to_owned();
             } else if !declaration.doc.is_empty() {
-                symbol.doc.clone_from(&declaration.doc);
+                symbol.doc.clone_from(&declaration.doc.text);
             }
         }
     }
@@ -84,12 +85,12 @@ impl Recorder {
         match kind {
             D::Enum { name, variants }
             | D::Option(ast::OptionDecl { name, ty: ast::OptionType::OneOf(variants), .. }) => {
-                for variant in variants {
+                for ast::Variant { name: variant, doc, .. } in variants {
                     let (space, signature) = (
                         Space::ValuesOf(name.text.clone()),
                         format!("{}: {}", variant.text, name.text),
                     );
-                    self.member(space, Sort::Value, variant, signature, "");
+                    self.member(space, Sort::Value, variant, signature, &doc.text);
                 }
             }
             D::Pile(pile) if !pile.is_shared() => {
@@ -120,7 +121,7 @@ impl Recorder {
                 }
                 for ast::Region { name, doc, .. } in &map.regions {
                     let signature = format!("region {}", name.text);
-                    self.member(Space::Global, Sort::Place, name, signature, doc);
+                    self.member(Space::Global, Sort::Place, name, signature, &doc.text);
                 }
             }
             _ => {}
@@ -138,7 +139,7 @@ impl Recorder {
     fn field(&mut self, space: Space, sort: Sort, field: &ast::Field) {
         let last: Span = field.default.as_ref().map_or(field.ty.name.span, |value| value.span);
         let signature = self.text(field.name.span.to(last)).lines().next().unwrap_or("").to_owned();
-        self.member(space, sort, &field.name, signature, &field.doc);
+        self.member(space, sort, &field.name, signature, &field.doc.text);
     }
 
     /// Several declarations may share a member. The first describes it.
@@ -254,6 +255,7 @@ fn named(kind: &D) -> (Sort, &[Name]) {
         | D::Modifier(ast::Modifier { name, .. })
         | D::Schedule(ast::Schedule { name, .. })
         | D::Points(ast::Points { name, .. })
+        | D::Section { name, .. }
         | D::Grades(ast::Grades { name, .. }) => (Sort::Rule, name),
         _ => return (Sort::Section, &[]),
     };

@@ -55,6 +55,14 @@ impl Notes<'_> {
         self.used(span, |it| it.field_symbol(self.program, field));
     }
 
+    /// The last local that was bound is a field's bare name.
+    pub fn stands_for_field(self, scope: &mut Scope, field: FieldId) {
+        self.record(|it| {
+            let Some(local) = scope.locals.last_mut() else { return };
+            local.symbol = it.field_symbol(self.program, field);
+        });
+    }
+
     pub fn local(self, local: &mut Local, span: Span) {
         self.used(span, |it| Some(it.local(self.program, local)));
     }

@@ -69,7 +69,11 @@ impl Catalogue {
                     self.add_kind(kind);
                     continue;
                 }
-                D::Enum { name, variants } => (name.text.as_str(), &variants[..], &None),
+                D::Enum { name, variants } => {
+                    let values = self.values.entry(name.text.clone()).or_default();
+                    values.extend(variants.iter().map(|it| Named::new(&it.name, &it.title)));
+                    continue;
+                }
                 D::Sides(sides) => ("side", &sides.names[..], &sides.title),
                 D::Map(map) => ("map", std::slice::from_ref(&map.name), &map.title),
                 _ => continue,

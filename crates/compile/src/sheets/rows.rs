@@ -127,7 +127,8 @@ impl Rows {
                 mistakes.extend(read.err().map(|error| *error));
             }
             let kind = DeclarationKind::Kind(declared.kind);
-            Declaration { doc: declared.doc, mode: Mode::New, kind, span, extent: span }
+            let (doc, mode) = (scn_syntax::ast::Doc::plain(declared.doc), Mode::New);
+            Declaration { doc, title: None, is_unlisted: false, mode, kind, span, extent: span }
         };
         (kinds.into_iter().map(declare).collect(), grid)
     }

@@ -178,7 +178,7 @@ impl<'a> StmtChecker<'_, 'a> {
             StmtKind::Award { points, to, reason } => {
                 let (points, to) =
                     (self.exprs().expr_as(points, Type::Fraction), self.exprs().sides([to]));
-                let rule = self.draft.add_rule(RuleClass::Award, reason, "", self.scope.secret);
+                let rule = self.draft.add_rule(RuleClass::Award, reason, self.scope.secret);
                 Ok(Act::Award { rule, points: points?, to: to? })
             }
             StmtKind::End(name) => self.lookup().ending_named(name).map(Act::End),
@@ -264,7 +264,7 @@ impl<'a> StmtChecker<'_, 'a> {
         label.iter().for_each(|label| self.draft.notes().declared(Sort::Timer, label));
         let name =
             label.cloned().unwrap_or_else(|| self.draft.sources.name_by_place("timer", span));
-        let rule = self.draft.add_rule(RuleClass::Timer, &name, "", self.scope.secret);
+        let rule = self.draft.add_rule(RuleClass::Timer, &name, self.scope.secret);
         let closure = self.closure(|this| this.block(body));
         self.draft.program.timers.push(Timer {
             rule,

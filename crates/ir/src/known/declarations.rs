@@ -5,13 +5,17 @@ use scn_diagnostic::Span;
 use super::code::Censor;
 use crate::*;
 
-/// Adds to each doc comment those of the secret extensions that the reader knows.
-pub(super) fn join_docs(copy: &mut Program, clearance: &Clearance) {
-    for rule in &mut copy.rules {
-        for (_, doc) in rule.secret_docs.drain(..).filter(|(secret, _)| clearance.admits(*secret)) {
-            rule.doc = format!("{}\n{doc}", rule.doc).trim_start().to_owned();
-        }
-    }
+/// Makes the words from what is left of the program, so that they can hold nothing secret.
+pub(super) fn fill_in_words(
+    copy: &mut Program,
+    options: &[i64],
+    clearance: &Clearance,
+    vocabulary: Option<Vocabulary<'_>>,
+) {
+    let wordings = std::mem::take(&mut copy.wordings);
+    let settler = Settler::new(copy, options, vocabulary).for_words();
+    let known = wordings.iter().filter(|wording| clearance.admits(wording.secret));
+    copy.set_words(known.map(|it| (it.about, it.filled_in(&settler))).collect());
 }
 
 /// Leaves the starting values of variables, sides, kinds and places that the reader knows.
@@ -70,7 +74,10 @@ fn inherit_known_parts(copy: &mut Program, censor: &Censor<'_>) {
         lineage.retain(|&it| it == id || (reached.contains(&it) && is_known(it)));
     }
     copy.inherit();
-    copy.kinds.iter_mut().for_each(|kind| kind.parts.clear());
+    for kind in &mut copy.kinds {
+        kind.parts.clear();
+        copy.rules[kind.rule.index()].title.clone_from(&kind.title);
+    }
 }
 
 fn clear(map: &mut Map) {
@@ -93,7 +100,7 @@ pub(super) fn blank_unknown(
         (rule.doc, rule.span) = (String::new(), Span::default());
         // Everyone at the table sees who else is there.
         if rule.class != RuleClass::Side {
-            rule.name.clear();
+            (rule.name, rule.title, rule.section) = Default::default();
         }
     }
     for (option, value) in copy.options.iter_mut().zip(options).filter(|it| is_unknown(it.0.rule)) {
@@ -131,6 +138,7 @@ pub(super) fn blank_unknown(
             *picture = Picture::default();
         }
     }
+    copy.sections.retain(|section| !is_unknown(section.rule));
     copy.briefs.retain(|brief| {
         clearance.admits(brief.secret) && brief.to.iter().all(|to| clearance.is_among(to))
     });

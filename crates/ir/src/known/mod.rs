@@ -31,11 +31,18 @@ impl Program {
     pub fn known_to(&self, clearance: Clearance, options: &[i64]) -> KnownProgram {
         let (mut program, mut options) = (self.clone(), options.to_vec());
         let mut is_known = clearance.known_rules(self);
-        declarations::join_docs(&mut program, &clearance);
-        if !clearance.is_referee {
+        if clearance.is_referee {
+            declarations::fill_in_words(&mut program, &options, &clearance, None);
+        } else {
             let mut censor = code::Censor::new(self, &options, &clearance, &is_known);
             censor.program(&mut program);
             declarations::censor_values(&mut program, &censor);
+            declarations::fill_in_words(
+                &mut program,
+                &options,
+                &clearance,
+                Some(censor.vocabulary),
+            );
             text::keep_what_is_used(&mut program, &censor);
             censor.unreached_rules(&program).iter().for_each(|rule| is_known[rule.index()] = false);
             declarations::blank_unknown(&mut program, &mut options, &clearance, &is_known);

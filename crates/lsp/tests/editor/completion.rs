@@ -32,6 +32,8 @@ fn just_these_fit() {
     let mut editor = raid();
     let cases: &[(&str, &str, &[&str])] = &[
         (ACTION, "  foe.^", FIGHTER),
+        (TOP, "/// Hits on {Fighter.^", &["skill", "wounds"]),
+        (TOP, "/// Hits on {Fighter.skill} or ^", &[]),
         (ACTION, "  if foe.wo^", FIGHTER),
         (ACTION, "  if count(Fighter where it.^", FIGHTER),
         (ACTION, "  if foe.^ > 1 {", FIGHTER),

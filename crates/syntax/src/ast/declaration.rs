@@ -1,12 +1,15 @@
 use scn_diagnostic::Span;
 
 use super::{
-    Assigner, Block, Expr, Field, Invocation, Map, Member, Name, Parameter, Secrecy, TypeName,
+    Assigner, Block, Doc, Expr, Field, Invocation, Map, Member, Name, Parameter, Secrecy, TypeName,
 };
 
 #[derive(Clone, Debug)]
 pub struct Declaration {
-    pub doc: String,
+    pub doc: Doc,
+    /// For the sorts of declaration whose title serves only to be read by players.
+    pub title: Option<Name>,
+    pub is_unlisted: bool,
     pub mode: Mode,
     pub kind: DeclarationKind,
     /// The first line, without the doc comment.
@@ -40,7 +43,7 @@ pub enum DeclarationKind {
     Option(OptionDecl),
     Enum {
         name: Name,
-        variants: Vec<Name>,
+        variants: Vec<Variant>,
     },
     Seats(Vec<Name>),
     Team {
@@ -70,7 +73,11 @@ pub enum DeclarationKind {
     Action(Action),
     Brief {
         to: Option<Vec<Expr>>,
-        text: String,
+        text: Doc,
+    },
+    Section {
+        name: Name,
+        when: Option<Expr>,
     },
     Victory(Vec<Declaration>),
     Points(Points),
@@ -124,7 +131,15 @@ pub struct OptionDecl {
 #[derive(Clone, Debug)]
 pub enum OptionType {
     Named(TypeName),
-    OneOf(Vec<Name>),
+    OneOf(Vec<Variant>),
+}
+
+/// One of the values after `one of`.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub doc: Doc,
+    pub name: Name,
+    pub title: Option<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -173,7 +188,7 @@ pub struct Track {
 /// `at VALUE { ... }` on a track.
 #[derive(Clone, Debug)]
 pub struct Threshold {
-    pub doc: String,
+    pub doc: Doc,
     pub at: Expr,
     pub body: Block,
 }
@@ -205,7 +220,7 @@ pub enum FunctionBody {
 
 #[derive(Clone, Debug)]
 pub struct Row<T> {
-    pub doc: String,
+    pub doc: Doc,
     /// Empty for `else`, and for a row with only a `when`.
     pub patterns: Vec<Pattern>,
     pub when: Option<Expr>,
@@ -271,6 +286,8 @@ pub struct Modifier {
 pub struct Movement {
     pub name: Name,
     pub parameters: Vec<Parameter>,
+    /// Those of its lines.
+    pub docs: Vec<Doc>,
     pub costs: Vec<Expr>,
     pub blocked: Vec<Expr>,
     pub tolls: Vec<Expr>,

@@ -15,7 +15,7 @@ pub struct Map {
 
 #[derive(Clone, Debug)]
 pub struct Region {
-    pub doc: String,
+    pub doc: super::Doc,
     pub name: Name,
     pub title: Option<Name>,
     pub extents: Vec<Extent>,

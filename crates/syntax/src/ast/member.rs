@@ -2,11 +2,11 @@
 
 use scn_diagnostic::Span;
 
-use super::{Expr, Name, TypeName};
+use super::{Doc, Expr, Name, TypeName};
 
 #[derive(Clone, Debug)]
 pub enum Member {
-    Field(Field),
+    Field(Box<Field>),
     MaskedAs(Name),
     DrawnAs(Name),
     /// `drawn as "FILE"`
@@ -19,8 +19,10 @@ pub enum Member {
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    pub doc: String,
+    pub doc: Doc,
     pub name: Name,
+    pub title: Option<Name>,
+    pub is_unlisted: bool,
     pub ty: TypeName,
     pub default: Option<Expr>,
     /// It goes back to its starting value as each turn starts.

@@ -2,6 +2,7 @@
 
 mod cards;
 mod declaration;
+mod doc;
 mod expression;
 mod map;
 mod matrix;
@@ -11,6 +12,7 @@ mod statement;
 
 pub use cards::*;
 pub use declaration::*;
+pub use doc::*;
 pub use expression::*;
 pub use map::*;
 pub use matrix::*;

@@ -4,7 +4,7 @@ use scn_diagnostic::Span;
 use scn_grammar::Rule;
 
 use super::parts::name_of;
-use super::{Builder, Parts, map};
+use super::{Builder, Parts, doc, map};
 use crate::ast::*;
 use crate::token::{Token, TokenKind};
 use crate::tree::Node;
@@ -16,7 +16,8 @@ impl Builder {
 
     fn declaration(&mut self, node: Node<'_>) -> Option<Declaration> {
         let parts = &mut Parts::of(node);
-        let doc = parts.doc();
+        let doc = doc::comment(parts);
+        let is_unlisted = parts.has(Rule::k_unlisted);
         let mode = if parts.has(Rule::k_override) {
             Mode::Override
         } else if parts.has(Rule::k_extend) {
@@ -25,11 +26,16 @@ impl Builder {
             Mode::New
         };
         let node = parts.next()?;
-        let kind = self.declaration_kind(node, &doc)?;
-        Some(Declaration { doc, mode, kind, span: heading(node), extent: node.span() })
+        let kind = self.declaration_kind(node)?;
+        let title = match &kind {
+            DeclarationKind::Variable(field) => field.title.clone(),
+            _ => title_of(node),
+        };
+        let (span, extent) = (heading(node), node.span());
+        Some(Declaration { doc, title, is_unlisted, mode, kind, span, extent })
     }
 
-    fn declaration_kind(&mut self, node: Node<'_>, doc: &str) -> Option<DeclarationKind> {
+    fn declaration_kind(&mut self, node: Node<'_>) -> Option<DeclarationKind> {
         use DeclarationKind as D;
         let rule = node.rule();
         let parts = &mut Parts::of(node);
@@ -55,13 +61,15 @@ impl Builder {
                 D::Without(parts.all(Rule::unwanted).into_iter().map(unwanted).collect())
             }
             Rule::option => D::Option(self.option(parts)),
-            Rule::enumeration => D::Enum { name: parts.name(), variants: parts.skip().one_of()? },
+            Rule::enumeration => {
+                D::Enum { name: parts.name(), variants: variants(parts.past_title().skip())? }
+            }
             Rule::seats => D::Seats(parts.names()),
             Rule::team => D::Team { name: parts.name(), sides: self.declarations(parts) },
             Rule::sides => D::Sides(self.sides(parts)),
             Rule::kind => D::Kind(Kind { is_default, ..self.kind(parts, keyword, unique) }),
             Rule::pile => D::Pile(super::cards::pile(self, node)?),
-            Rule::variable => D::Variable(self.field(parts, doc.to_owned())?),
+            Rule::variable => D::Variable(self.field(parts, Doc::default())?),
             Rule::track => D::Track(self.track(parts)),
             Rule::function | Rule::table => D::Function(self.function(parts, keyword)),
             Rule::random_event => D::RandomEvent(self.random_event(parts)),
@@ -82,8 +90,9 @@ impl Builder {
             Rule::phase | Rule::phase_condition => D::Phase(self.phase(parts)),
             Rule::action => D::Action(self.action(parts)),
             Rule::brief => {
-                D::Brief { to: self.values_after(parts, Rule::k_for), text: parts.prose() }
+                D::Brief { to: self.values_after(parts, Rule::k_for), text: doc::prose(parts) }
             }
+            Rule::section => D::Section { name: parts.name(), when: self.when(parts) },
             Rule::victory => D::Victory(self.declarations(parts)),
             Rule::points => D::Points(self.points(parts)),
             Rule::ending => D::Ending(self.ending(parts)),
@@ -104,7 +113,7 @@ impl Builder {
     fn option(&mut self, parts: &mut Parts<'_>) -> OptionDecl {
         OptionDecl {
             name: parts.name(),
-            ty: match parts.skip().one_of() {
+            ty: match variants(parts.past_title().skip()) {
                 Some(variants) => OptionType::OneOf(variants),
                 None => OptionType::Named(parts.type_name()),
             },
@@ -151,9 +160,9 @@ impl Builder {
 
     fn member(&mut self, node: Node<'_>) -> Option<Member> {
         let parts = &mut Parts::of(node);
-        let doc = parts.doc();
+        let doc = doc::comment(parts);
         if let Some(field) = self.field(parts, doc) {
-            return Some(Member::Field(field));
+            return Some(Member::Field(Box::new(field)));
         }
         let parts = &mut Parts::of(parts.next()?);
         Some(if parts.has(Rule::k_masked) {
@@ -179,11 +188,14 @@ impl Builder {
         })
     }
 
-    pub(super) fn field(&mut self, parts: &mut Parts<'_>, doc: String) -> Option<Field> {
+    pub(super) fn field(&mut self, parts: &mut Parts<'_>, doc: Doc) -> Option<Field> {
+        let is_unlisted = parts.has(Rule::k_unlisted);
         let parts = &mut Parts::of(parts.take(Rule::field)?);
         Some(Field {
             doc,
             name: parts.name(),
+            title: parts.optional_name(Rule::plain_text),
+            is_unlisted,
             ty: parts.skip().type_name(),
             default: self.after(parts, Rule::p_equals),
             each_turn: parts.has(Rule::k_each) && parts.has(Rule::k_turn),
@@ -201,18 +213,36 @@ impl Builder {
     fn track(&mut self, parts: &mut Parts<'_>) -> Track {
         Track {
             name: parts.name(),
-            range: self.expr(parts.skip()),
+            range: self.expr(parts.past_title().skip()),
             start: self.after(parts, Rule::p_equals),
             secrecy: self.secrecy(parts),
             thresholds: (parts.all(Rule::threshold).into_iter().map(Parts::of))
                 .map(|mut parts| Threshold {
-                    doc: parts.doc(),
+                    doc: doc::comment(&mut parts),
                     at: self.expr(parts.skip()),
                     body: self.block(&mut parts),
                 })
                 .collect(),
         }
     }
+}
+
+/// Other declarations have their titles among their own parts.
+fn title_of(declared: Node<'_>) -> Option<Name> {
+    use Rule::{enumeration, event, function, movement, option, table, track};
+    let sorts = [option, enumeration, track, function, table, event, movement];
+    let title = declared.children().find(|part| part.rule() == Rule::plain_text);
+    title.filter(|_| sorts.contains(&declared.rule())).map(name_of)
+}
+
+fn variants(parts: &mut Parts<'_>) -> Option<Vec<Variant>> {
+    let written = Parts::of(parts.take(Rule::one_of)?).skip().skip().all(Rule::variant);
+    let variant = |mut parts: Parts<'_>| Variant {
+        doc: doc::comment(&mut parts),
+        name: parts.name(),
+        title: parts.optional_name(Rule::plain_text),
+    };
+    Some(written.into_iter().map(Parts::of).map(variant).collect())
 }
 
 fn unwanted(node: Node<'_>) -> Unwanted {

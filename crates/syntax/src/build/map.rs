@@ -80,7 +80,7 @@ impl MapBuilder<'_> {
 
     fn region(&mut self, node: Node<'_>) {
         let parts = &mut Parts::of(node);
-        let (doc, name) = (parts.doc(), parts.skip().name());
+        let (doc, name) = (super::doc::comment(parts), parts.skip().name());
         let title = parts.optional_name(Rule::plain_text);
         let extent = |mut parts: Parts<'_>| {
             if parts.has(Rule::k_within) {
@@ -229,6 +229,6 @@ impl MapBuilder<'_> {
 /// The place and the parts of something, past its doc comment.
 fn undocumented(node: Node<'_>) -> (Span, Parts<'_>) {
     let mut parts = Parts::of(node);
-    parts.doc();
+    parts.take(Rule::doc);
     (parts.peek_node().unwrap_or(node).span().to(node.span()), parts)
 }

@@ -2,6 +2,7 @@
 
 mod cards;
 mod declaration;
+mod doc;
 mod expression;
 mod map;
 mod matrix;

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 
 use scn_grammar::Rule;
 
-use crate::ast::{Assigner, Name, Parameter, TypeName, doc_text, normalised, unescape};
+use crate::ast::{Assigner, Name, Parameter, TypeName, normalised, unescape};
 use crate::tree::{Children, Node};
 
 /// The grammar fixes their order, so a part that must be there is simply taken; were it missing,
@@ -45,6 +45,12 @@ impl<'a> Parts<'a> {
         self
     }
 
+    /// Passes over a title, which the declaration as a whole has taken.
+    pub fn past_title(&mut self) -> &mut Self {
+        self.take(Rule::plain_text);
+        self
+    }
+
     pub fn all(&mut self, rule: Rule) -> Vec<Node<'a>> {
         std::iter::from_fn(|| self.take(rule)).collect()
     }
@@ -67,21 +73,6 @@ impl<'a> Parts<'a> {
     pub fn parents(&mut self) -> Vec<Name> {
         self.has(Rule::p_colon);
         self.names()
-    }
-
-    pub fn one_of(&mut self) -> Option<Vec<Name>> {
-        self.take(Rule::one_of).map(|node| Self::of(node).skip().skip().names())
-    }
-
-    pub fn doc(&mut self) -> String {
-        doc_text(self.take(Rule::doc).into_iter().flat_map(Node::children).map(Node::text))
-    }
-
-    /// A short text, or a long one with each line's indentation removed.
-    pub fn prose(&mut self) -> String {
-        let Some(long) = self.take(Rule::long_text) else { return self.name().text };
-        let quoted = normalised(long.text());
-        quoted[3..quoted.len() - 3].trim().lines().map(str::trim).collect::<Vec<_>>().join("\n")
     }
 
     pub fn type_name(&mut self) -> TypeName {

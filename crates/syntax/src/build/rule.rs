@@ -2,7 +2,7 @@
 
 use scn_grammar::Rule;
 
-use super::{Builder, Parts};
+use super::{Builder, Parts, doc};
 use crate::ast::*;
 use crate::tree::Node;
 
@@ -25,7 +25,7 @@ impl Builder {
             },
             name: parts.name(),
             parameters: parts.parameters().unwrap_or_default(),
-            result: parts.annotation(),
+            result: parts.past_title().annotation(),
             body: if let Some(value) = self.after(parts, Rule::p_equals) {
                 FunctionBody::Value(value)
             } else if let Some(by) = self.after(parts, Rule::k_by) {
@@ -53,7 +53,7 @@ impl Builder {
     ) -> Option<Row<T>> {
         let parts = &mut Parts::of(node);
         let head = &mut Parts::of(parts.next()?);
-        let doc = head.doc();
+        let doc = doc::comment(head);
         let start = head.peek_node()?.range().start;
         head.has(Rule::k_else);
         let patterns = head.all(Rule::pattern).into_iter().map(|node| self.pattern(node)).collect();
@@ -91,7 +91,7 @@ impl Builder {
         Event {
             name: parts.name(),
             parameters: parts.parameters().unwrap_or_default(),
-            body: parts.peek().map(|_| self.block(parts)),
+            body: parts.past_title().peek().map(|_| self.block(parts)),
         }
     }
 
@@ -123,14 +123,15 @@ impl Builder {
         let mut movement = Movement {
             name: parts.name(),
             parameters: parts.parameters().unwrap_or_default(),
+            docs: Vec::new(),
             costs: Vec::new(),
             blocked: Vec::new(),
             tolls: Vec::new(),
             stops: Vec::new(),
         };
-        for rule in parts.all(Rule::movement_rule) {
+        for rule in parts.past_title().all(Rule::movement_rule) {
             let parts = &mut Parts::of(rule);
-            parts.doc();
+            movement.docs.push(doc::comment(parts));
             if parts.has(Rule::k_blocked) {
                 movement.blocked.extend(self.when(parts));
             } else if parts.has(Rule::k_stop) {
@@ -188,7 +189,7 @@ impl Builder {
         let by = self.after(parts, Rule::k_by);
         let rows = match self.after(parts, Rule::p_colon) {
             Some(result) => vec![Row {
-                doc: String::new(),
+                doc: Doc::default(),
                 patterns: Vec::new(),
                 when: None,
                 result,
@@ -240,7 +241,7 @@ impl Builder {
             preferences: Vec::new(),
         };
         loop {
-            let doc = parts.doc();
+            let doc = doc::comment(parts);
             let Some(node) = parts.next() else { return doctrine };
             let (rule, span) = (node.rule(), node.span());
             let mut parts = Parts::of(node);

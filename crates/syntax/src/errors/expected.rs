@@ -58,6 +58,8 @@ const DECLARATION_WORDS: &[&str] = &[
     "doctrine",
     "learned",
     "test",
+    "section",
+    "unlisted",
     "override",
     "extend",
 ];

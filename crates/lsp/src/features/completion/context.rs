@@ -13,6 +13,8 @@ pub struct Context<'t> {
     pub is_quoted: bool,
     /// It is inside a `{...}` of a text.
     pub is_inserted: bool,
+    /// That text is a doc comment.
+    pub is_in_doc: bool,
     /// What comes before it on its line.
     pub before: Vec<Token<'t>>,
     /// The first word of the line that opens each block round it, the outermost first.
@@ -28,7 +30,13 @@ impl<'t> Context<'t> {
         let mut word = start..text.len() - text[offset..].trim_start_matches(is_word_char).len();
         let (mut from, mut is_quoted, mut is_inserted) =
             (lines.line_around(offset).start, false, false);
+        let is_in_doc = token.is_some_and(|token| token.text.starts_with("///"));
         match token.map(|token| (token.kind, token)) {
+            Some((TokenKind::Comment, token)) if is_in_doc => {
+                let brace = token.start + text[token.start..offset].rfind(['{', '}'])?;
+                text[brace..].starts_with('{').then_some(())?;
+                (from, is_inserted) = (brace + 1, true);
+            }
             Some((TokenKind::Comment | TokenKind::Drawing | TokenKind::Number, _)) => return None,
             Some((kind @ (TokenKind::Text | TokenKind::OpenText), token)) => {
                 let inside = token.start + 1..token.end() - usize::from(kind == TokenKind::Text);
@@ -47,7 +55,7 @@ impl<'t> Context<'t> {
         let before = code_tokens(&text[from..word.start - usize::from(is_quoted)]).collect();
         let braces = unclosed(&text[..offset]).into_iter().filter(|open| open.text == "{");
         let blocks = braces.map(|brace| opener(text, lines, brace.start)).collect();
-        Some(Self { word, is_quoted, is_inserted, before, blocks })
+        Some(Self { word, is_quoted, is_inserted, is_in_doc, before, blocks })
     }
 
     pub fn follows(&self, words: &[&str]) -> bool {
@@ -65,8 +73,9 @@ impl<'t> Context<'t> {
 
     /// Whether a declaration or a statement starts here.
     pub fn is_first(&self) -> bool {
-        let starts =
-            |last: &Token<'_>| matches!(last.text, "{" | ";" | "override" | "extend" | "unique");
+        let starts = |last: &Token<'_>| {
+            matches!(last.text, "{" | ";" | "unlisted" | "override" | "extend" | "unique")
+        };
         !self.is_inserted && self.before.last().is_none_or(starts)
     }
 
@@ -86,7 +95,7 @@ impl<'t> Context<'t> {
 }
 
 fn opener<'t>(text: &'t str, lines: &Lines, brace: usize) -> &'t str {
-    let is_skipped = |word| matches!(word, "override" | "extend" | "unique");
+    let is_skipped = |word| matches!(word, "unlisted" | "override" | "extend" | "unique");
     let line = &text[lines.line_around(brace).start..brace];
     code_tokens(line).map(|token| token.text).find(|word| !is_skipped(*word)).unwrap_or("")
 }

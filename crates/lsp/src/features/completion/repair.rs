@@ -13,22 +13,34 @@ const ENDINGS: [&str; 10] =
     ["", " {}", " {", " by 0", " = 0", ": 0", " times {}", " to none", " then 0 else 0", " else 0"];
 
 /// Whole texts in which the cursor's line parses, the closest to what was written first.
-pub fn drafts<'t>(lines: &'t Lines, context: &Context<'_>) -> impl Iterator<Item = String> + 't {
+pub fn drafts<'t>(
+    lines: &'t Lines,
+    context: &Context<'_>,
+) -> Box<dyn Iterator<Item = String> + 't> {
     let text = lines.text.as_str();
     let line = lines.line_around(context.word.start);
     let around = declaration_around(text, line.clone());
-    [carried_on(text, line.clone(), context), by_itself(text, line.clone(), context)]
-        .into_iter()
-        .filter_map(move |guesses| {
-            let mended = guesses.iter().find_map(|guess| {
-                parsing(format!(
-                    "{}{guess}{}",
-                    &text[around.start..line.start],
-                    &text[line.end..around.end]
-                ))
-            })?;
-            Some(format!("{}{mended}{}", &text[..around.start], &text[around.end..]))
-        })
+    if context.is_in_doc {
+        let (before, after) = (&text[..context.word.start], &text[context.word.end..]);
+        let is_closed =
+            text[context.word.end..line.end].split('{').next().is_some_and(|it| it.contains('}'));
+        let draft = format!("{before}{CURSOR}{}{after}", if is_closed { "" } else { "}" });
+        return Box::new([draft].into_iter());
+    }
+    Box::new(
+        [carried_on(text, line.clone(), context), by_itself(text, line.clone(), context)]
+            .into_iter()
+            .filter_map(move |guesses| {
+                let mended = guesses.iter().find_map(|guess| {
+                    parsing(format!(
+                        "{}{guess}{}",
+                        &text[around.start..line.start],
+                        &text[line.end..around.end]
+                    ))
+                })?;
+                Some(format!("{}{mended}{}", &text[..around.start], &text[around.end..]))
+            }),
+    )
 }
 
 fn carried_on(text: &str, line: Range<usize>, context: &Context<'_>) -> Vec<String> {
