@@ -13,7 +13,8 @@ export const ROOT = join(import.meta.dirname, "../..");
 export const DESK = { viewport: { width: 1440, height: 900 } };
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
-const SCN = process.env.SCN ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/scn");
+export const SCN =
+  process.env.SCN ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/scn");
 /** Enough for a machine that is busy with something else. */
 const PATIENCE_MS = 20_000;
 const OFFLINE = [

@@ -7,6 +7,7 @@ use scn::Error;
 use scn::internal::error_in;
 use scn_diagnostic::{Code, Diagnostic};
 use scn_handouts::{Page, SIGNATURE};
+use scn_rulebook::{Survey, Wordless};
 
 use crate::args::Settings;
 use crate::output::{Failure, Output, plain, save};
@@ -48,7 +49,31 @@ pub fn run(args: &Print, out: &mut Output) -> Result<(), Failure> {
     for path in left_over(folder, &paths) {
         out.line(format!("{} is from an earlier run, and is not one of them.", path.display()));
     }
+    for line in without_words(&scn_rulebook::wordless(&Survey::of(&rules))) {
+        out.line(line);
+    }
     Ok(())
+}
+
+/// Secret rules are only counted, since whoever prints the pages may mean to play.
+fn without_words(rules: &[Wordless]) -> Vec<String> {
+    if rules.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = vec![
+        String::new(),
+        "These rules have no words, so players get only their titles:".to_owned(),
+    ];
+    let open = rules.iter().filter(|rule| !rule.is_secret);
+    lines.extend(open.map(|rule| format!("  {} \"{}\"", rule.what, rule.title)));
+    match rules.iter().filter(|rule| rule.is_secret).count() {
+        0 => {}
+        1 => lines.push("  1 secret rule".to_owned()),
+        count => lines.push(format!("  {count} secret rules")),
+    }
+    lines
+        .push("Write a `///` comment above each. `scn check --words` shows where they are.".into());
+    lines
 }
 
 fn refusal(message: String) -> Error {

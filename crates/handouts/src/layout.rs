@@ -2,10 +2,16 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use scn_engine::PictureView;
-use scn_ir::RuleId;
+use scn_rulebook::{Paragraph, Style};
 
-use crate::sheet::{Audience, Sheet};
-use crate::words::{Step, capitalised, listed, spaced};
+const STYLE: &str = concat!(
+    include_str!("style/page.css"),
+    include_str!("style/leaflet.css"),
+    include_str!("style/reference.css"),
+    include_str!("style/pieces.css"),
+    include_str!("style/records.css"),
+    include_str!("style/maps.css"),
+);
 
 /// Every page starts with this, by which it is known when it is to be replaced.
 pub const SIGNATURE: &str = "<!DOCTYPE html><!-- Made by scn print, which replaces it. -->";
@@ -18,7 +24,7 @@ pub fn document(title: &str, class: &str, body: &Markup) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
-                style { (PreEscaped(include_str!("style.css"))) }
+                style { (PreEscaped(STYLE)) }
             }
             body class=(class) { (body) }
         }
@@ -50,25 +56,22 @@ pub fn section(heading: &str, body: Markup) -> Markup {
     html! { @if !body.0.is_empty() { "\n" section { h2 { (heading) } (body) } } }
 }
 
-/// What stands between backticks is set in italics.
-pub fn inline(text: &str) -> Markup {
+/// Items that follow one another make one list.
+pub fn paragraphs(text: &[Paragraph]) -> Markup {
     html! {
-        @for (index, part) in text.split('`').enumerate() {
-            @if index % 2 == 0 { (part) } @else { i { (part) } }
+        @for run in text.chunk_by(|one, next| one.style == Style::Item && next.style == Style::Item) {
+            @match run[0].style {
+                Style::Plain => p { (run[0].words) },
+                Style::Example => p.example { (run[0].words) },
+                Style::Item => ul { @for item in run { li { (item.words) } } },
+            }
         }
     }
 }
 
-pub fn paragraphs(text: &str) -> Markup {
-    html! { @for part in text.split("\n\n").filter(|it| !it.trim().is_empty()) { p { (inline(part)) } } }
-}
-
-pub fn steps(list: &[Step]) -> Markup {
-    html! {
-        @if !list.is_empty() {
-            ul.steps { @for step in list { li { (inline(&step.text)) (steps(&step.inner)) } } }
-        }
-    }
+/// A doc comment or a brief.
+pub fn prose(text: &str) -> Markup {
+    paragraphs(&Paragraph::all_of(text))
 }
 
 /// Nothing, if it has no rows.
@@ -77,43 +80,9 @@ pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Markup>) -> Marku
     html! {
         @if !rows.is_empty() {
             table {
-                thead { tr { @for heading in headings { th { (inline(heading)) } } } }
+                thead { tr { @for heading in headings { th { (heading) } } } }
                 tbody { @for row in rows { "\n" tr { (row) } } }
             }
         }
-    }
-}
-
-impl Sheet<'_> {
-    pub fn title(self, rule: RuleId) -> String {
-        capitalised(&spaced(self.program.name(rule)))
-    }
-
-    /// A rule under its name, with a line of small print, its doc comment, and more.
-    pub fn entry(self, rule: RuleId, title: &str, note: &str, more: &Markup) -> Markup {
-        html! {
-            "\n"
-            div.entry {
-                h3 { (inline(title)) (self.knowers(rule)) }
-                @if !note.is_empty() { p.note { (inline(note)) } }
-                (paragraphs(&self.program[rule].doc))
-                (more)
-            }
-        }
-    }
-
-    /// For the referee, who knows a secret rule.
-    pub fn knowers(self, rule: RuleId) -> Markup {
-        let secret = self.program[rule].secret.filter(|_| self.audience == Audience::Referee);
-        html! { @if let Some(secret) = secret { (self.tag(&self.program[secret].known_to)) } }
-    }
-
-    pub fn tag(self, sides: &[scn_ir::SideId]) -> Markup {
-        html! { " " span.tag { (self.names(sides)) } }
-    }
-
-    pub fn names(self, sides: &[scn_ir::SideId]) -> String {
-        let titles = self.titles(sides);
-        if titles.is_empty() { "Referee only".to_owned() } else { listed(titles, "and") }
     }
 }

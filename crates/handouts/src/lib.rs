@@ -1,25 +1,30 @@
-//! Makes pages to print from the rules themselves.
+//! Makes the papers for a game on a real table.
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+mod binder;
+mod cards;
+mod code;
+mod counters;
+mod deck;
+mod kit;
+mod label;
 mod layout;
+mod leaflet;
 mod maps;
+mod markers;
+mod measure;
+mod messages;
 mod pages;
+mod records;
+mod reference;
 mod seats;
-mod sections;
+mod secrets;
 mod sheet;
-mod survey;
-mod words;
+mod strip;
+mod supply;
+mod values;
 
-use std::sync::Arc;
-
-use scn_engine::{Fault, Rules};
-
+pub use crate::binder::Page;
 pub use crate::layout::SIGNATURE;
-pub use crate::pages::Page;
-use crate::survey::Survey;
-
-/// The host's index comes first. The same rules always give the same pages.
-pub fn pages(rules: &Arc<Rules>) -> Result<Vec<Page>, Fault> {
-    pages::all(&Survey::of(rules))
-}
+pub use crate::pages::pages;

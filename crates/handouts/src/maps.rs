@@ -5,12 +5,11 @@ use scn_engine::{Fault, View};
 use scn_ir::*;
 use scn_render::svg::{self, Ground};
 use scn_render::text::extents;
+use scn_rulebook::Survey;
 
-use crate::layout::{inline, paragraphs, picture_stock};
-use crate::sections::cards::starting_values;
+use crate::layout::{picture_stock, prose, table};
 use crate::sheet::Sheet;
-use crate::survey::Survey;
-use crate::words::capitalised;
+use crate::values::{in_a_line, stats};
 
 /// The inches of map on a tile. With its marks and ruler, it fits both A4 and Letter.
 const TILE: (f64, f64) = (7.0, 9.0);
@@ -41,6 +40,15 @@ impl<'a> PrintedMap<'a> {
     }
 
     pub fn on_one_page(&self) -> Markup {
+        html! {
+            h1 { (self.map.title) }
+            (self.with_key())
+            div.notes { (prose(&self.sheet.program[self.map.rule].doc)) (self.regions()) }
+            div.places { (starting_values(self.sheet, self.map)) }
+        }
+    }
+
+    pub fn with_key(&self) -> Markup {
         let board = svg::board(&self.view);
         let Some(Ground { size: (width, depth), markup, .. }) = &board.ground else {
             return html! {};
@@ -51,7 +59,6 @@ impl<'a> PrintedMap<'a> {
         let title =
             |name: &str| self.view.sides.iter().find(|it| it.name == name).map(|it| &it.title);
         html! {
-            h1 { (self.map.title) }
             (picture_stock(self.view.pictures()))
             svg.picture.map viewBox=(frame) role="img" aria-label=(self.map.title) {
                 (PreEscaped(markup))
@@ -72,8 +79,6 @@ impl<'a> PrintedMap<'a> {
                     }
                 }
             }
-            div.notes { (paragraphs(&self.sheet.program[self.map.rule].doc)) (self.regions()) }
-            div.places { (starting_values(self.sheet, self.map)) }
         }
     }
 
@@ -84,7 +89,7 @@ impl<'a> PrintedMap<'a> {
             @for (region, shown) in self.map.regions().iter().zip(&view.regions) {
                 p {
                     b { (capitalised(&region.title)) } " (" (extents(view, shown).join(", ")) "). "
-                    (inline(&self.sheet.program[region.rule].doc))
+                    (self.sheet.program[region.rule].doc)
                 }
             }
         }
@@ -150,6 +155,36 @@ impl<'a> PrintedMap<'a> {
             }
         }
     }
+}
+
+/// The values that a map gives to its places, as far as they belong on this sheet.
+pub fn starting_values(sheet: Sheet<'_>, map: &Map) -> Markup {
+    let program = sheet.program;
+    let belongs = |(field, _): &&(FieldId, Expr)| {
+        let field = &program[*field];
+        let is_secret = field.secret_to.is_some() || program[field.rule].secret.is_some();
+        sheet.is_place_for(is_secret || program[map.rule].secret.is_some())
+    };
+    let rows = map.legend.iter().enumerate().filter_map(|(index, entry)| {
+        let values: Vec<_> = entry.values.iter().filter(belongs).cloned().collect();
+        let values = in_a_line(&stats(sheet, &values, |_| true));
+        let (name, cells) = (place_title(program, entry), cells_of(map, index).join(", "));
+        (!values.is_empty() && (name.is_some() || !cells.is_empty()))
+            .then(|| html! { td { b { (name.unwrap_or_default()) } " " (cells) } td { (values) } })
+    });
+    table(&["Place", "Starts with"], rows)
+}
+
+pub fn place_title(program: &Program, entry: &LegendEntry) -> Option<String> {
+    let title = entry.title.clone().or(entry.name.map(|name| spaced(&program[name])));
+    title.map(|title| capitalised(&title))
+}
+
+/// The coordinates of the cells that have an entry of the legend. Areas and tables have none.
+pub fn cells_of(map: &Map, entry: usize) -> Vec<String> {
+    let Some(grid) = map.grid().filter(|grid| grid.links.is_none()) else { return Vec::new() };
+    let cells = grid.cells.iter().filter(|cell| cell.entry as usize == entry);
+    cells.map(|&cell| grid.name_of(cell)).collect()
 }
 
 /// Lines to cut along, and ticks that meet those of the next tile.

@@ -1,229 +1,164 @@
-//! Puts the sections together as pages, and lists them in an index.
+//! Which pages there are, and what goes on each.
+
+use std::sync::Arc;
 
 use maud::{Markup, html};
-use scn_engine::Fault;
-use scn_ir::{Clearance, MapId, Owner};
+use scn_engine::{Fault, Rules};
+use scn_ir::Clearance;
+use scn_rulebook::Survey;
 
-use crate::layout::{document, masthead, paragraphs, section, table};
+use crate::binder::{Binder, EVERYONE, Label, Page};
+use crate::layout::{masthead, section};
 use crate::maps::PrintedMap;
+use crate::messages::{self, Message};
 use crate::seats::{Recipient, recipients};
-use crate::sections::{
-    cards, counters, deck, details, dice, play, profiles, records, secrets, setting, special,
-    tabulated, victory,
-};
-use crate::sheet::Sheet;
-use crate::survey::Survey;
+use crate::sheet::{Papers, Setting, Sheet};
+use crate::{cards, counters, deck, kit, leaflet, markers, records, reference, secrets};
 
-/// Room is left for a prefix, a number and the ending within any file system's limit.
-const LONGEST_STEM: usize = 48;
+/// Secret rules of fewer bytes than this are set in one column.
+const SHORT_SHEET: usize = 2000;
 
-/// A file of HTML that needs no other.
-pub struct Page {
-    /// Lower-case ASCII letters, digits and hyphens, then `.html`. No two are alike.
-    pub file: String,
-    pub html: String,
-}
-
-pub fn all(survey: &Survey) -> Result<Vec<Page>, Fault> {
-    let everyone = survey.papers(Clearance::default(), None);
-    let common = Sheet::for_everyone(&survey.facts, &everyone);
-    let everything = survey.papers(Clearance::referee(), None);
+/// The host's index comes first. The same rules always give the same pages.
+pub fn pages(rules: &Arc<Rules>) -> Result<Vec<Page>, Fault> {
+    let survey = Survey::of(rules);
+    let setting = Setting::of(&survey);
+    let everyone = Papers::of(&setting, Clearance::default(), None);
+    let everything = Papers::of(&setting, Clearance::referee(), None);
+    let common = Sheet::for_everyone(&setting, &everyone);
     let umpire = common.for_reader(&everything);
-    let mut binder = Binder { title: &common.program.title, pages: Vec::new(), rows: Vec::new() };
-    binder.add("rules", "The rules", "Everyone", "One for each player.", "", &rules(common));
-    let cards = cards::cards(common);
-    if !cards.0.is_empty() {
-        let body = html! { (masthead(binder.title, "Unit cards")) (cards) };
-        binder.add("cards", "Unit cards", "Everyone", "Cut along the dashed lines.", "", &body);
+
+    let charts = common.maps().map(|(id, _)| PrintedMap::of(&survey, common, id));
+    let charts: Vec<_> = charts.collect::<Result<_, _>>()?;
+    let kit = kit::for_the_table(common, secrets::why_an_umpire(umpire));
+    let mut binder = Binder::new(&common.program.title);
+    add_common_pages(&mut binder, common, &charts, &kit);
+    for chart in &charts {
+        let stem = format!("map-{}", common.program.name(chart.map.rule));
+        add_map(&mut binder, &stem, &chart.map.title, EVERYONE, chart);
     }
-    let deck = deck::to_cut_out(common);
-    if !deck.0.is_empty() {
-        let advice = "Print on one side of thick paper, or sleeve them, and cut along the lines.";
-        binder.add("deck", "Cards and chits to play with", "Everyone", advice, "deck", &deck);
+    for (id, map) in umpire.maps() {
+        let Some(secret) = umpire.program[map.rule].secret else { continue };
+        let clearance = Clearance { secrets: [secret].into(), ..Clearance::default() };
+        let papers = Papers::of(&setting, clearance, None);
+        let chart = PrintedMap::of(&survey, common.for_reader(&papers), id)?;
+        let readers = umpire.names(&umpire.program[secret].known_to);
+        add_map(&mut binder, "referee-map-secret", "a secret one", &readers, &chart);
     }
-    let counters = counters::counters(common);
-    if !counters.0.is_empty() {
-        let body = html! { (masthead(binder.title, "Counters")) (counters) };
-        binder.add("counters", "Counters", "Everyone", "Print on card, or glue to it.", "", &body);
-    }
-    for id in (0..umpire.program.maps.len()).map(MapId::new) {
-        let rule = umpire.program[id].rule;
-        match umpire.program[rule].secret {
-            _ if !umpire.is_live(rule) => {}
-            None => {
-                let chart = PrintedMap::of(survey, common, id)?;
-                let stem = format!("map-{}", common.program.name(rule));
-                binder.add_map(&stem, &chart.map.title, "Everyone", &chart);
-            }
-            Some(secret) => {
-                let clearance = Clearance { secrets: [secret].into(), ..Clearance::default() };
-                let papers = survey.papers(clearance, None);
-                let chart = PrintedMap::of(survey, common.for_reader(&papers), id)?;
-                let readers = umpire.names(&umpire.program[secret].known_to);
-                binder.add_map("referee-map-secret", "a secret one", &readers, &chart);
-            }
-        }
-    }
-    let advice = "One for the table. It spells out what the rules only sum up.";
-    binder.add("details", "The rules step by step", "Everyone", advice, "", &fine_print(common));
+    let messages = messages::of_the_set_up(umpire);
     for player in &recipients(umpire) {
-        let readers = match player.is_unplayed {
+        let readers = &match player.is_unplayed {
             true => format!("Whoever runs {}", player.title),
             false => format!("{} only", player.title),
         };
         let (title, stem) =
-            (format!("Sheet for {}", player.title), format!("seat-{}", player.name));
-        let advice = match survey.facts.live.hands_over {
+            (&format!("Sheet for {}", player.title), &format!("seat-{}", player.name));
+        let advice = match common.live.hands_over {
             true => "Hand it over face down, once it is settled who plays this side.",
             false => "Hand it over face down.",
         };
-        let papers = survey.papers(survey.clearance(&player.sides), player.sides.first().copied());
-        let body = seat(common.for_reader(&papers), player);
-        binder.add(&stem, &title, &readers, advice, "secret", &body);
+        let clearance = survey.clearance(&player.sides);
+        let papers = Papers::of(&setting, clearance, player.sides.first().copied());
+        let label = Label { stem, title, readers, advice, class: "secret" };
+        binder.add(label, &seat(common.for_reader(&papers), player, &messages));
     }
-    let (advice, body) = ("It holds every secret.", referee(umpire));
-    binder.add("referee", "The referee’s sheet", "The referee only", advice, "secret", &body);
-    Ok(binder.with_index())
+    let label = Label {
+        stem: "referee",
+        title: "The referee’s sheet",
+        readers: "The referee only",
+        advice: "It holds every secret.",
+        class: "secret",
+    };
+    binder.add(label, &referee(umpire, &messages));
+    Ok(binder.with_index(kit))
 }
 
-struct Binder<'a> {
-    title: &'a str,
-    pages: Vec<Page>,
-    /// Those of the index.
-    rows: Vec<Markup>,
+fn add_common_pages(
+    binder: &mut Binder<'_>,
+    sheet: Sheet<'_>,
+    charts: &[PrintedMap<'_>],
+    kit: &Markup,
+) {
+    let mut add = |stem, title, advice, class, body: Markup| {
+        binder.add(Label { stem, title, readers: EVERYONE, advice, class }, &body);
+    };
+    let headed = |subtitle: &str, body: Markup| {
+        html! { @if !body.0.is_empty() { (masthead(&sheet.program.title, subtitle)) (body) } }
+    };
+    add("rules", "The rules", "One for each player.", "", leaflet::rules(sheet, charts, kit));
+    let advice = "One page. One for each player.";
+    add("reference", "Quick reference", advice, "reference", reference::page(sheet));
+    let advice = "Print on card, or glue to it. Figures and blocks can take their place.";
+    let body = html! { (counters::counters(sheet)) (markers::markers(sheet)) };
+    add("counters", "Counters and markers", advice, "slim", headed("Counters and markers", body));
+    let body = headed("Record sheets", records::forms(sheet));
+    add("records", "Record sheets", "One set for each game.", "slim", body);
+    let body = headed("Unit cards", cards::cards(sheet));
+    add("cards", "Unit cards", "Optional. Cut along the dashed lines.", "slim", body);
+    let advice = "Print on thick paper, or sleeve them, and cut along the lines.";
+    add("deck", "Cards and chits to play with", advice, "deck", deck::to_cut_out(sheet));
 }
 
-impl Binder<'_> {
-    fn add(
-        &mut self,
-        stem: &str,
-        title: &str,
-        readers: &str,
-        advice: &str,
-        class: &str,
-        body: &Markup,
-    ) {
-        let file = self.free_name(stem);
-        self.rows.push(html! {
-            td { a href=(file) { b { (title) } } small { (file) } }
-            td { @if readers == "Everyone" { (readers) } @else { span.tag { (readers) } } }
-            td { (advice) }
-        });
-        let html = document(&format!("{}: {title}", self.title), class, body);
-        self.pages.push(Page { file, html });
-    }
-
-    fn add_map(&mut self, stem: &str, title: &str, readers: &str, chart: &PrintedMap<'_>) {
-        let class = if chart.is_wide() { "sheet wide" } else { "sheet" };
-        let advice = "To plan on, to plot hidden moves on, and to lay out the table from.";
-        self.add(stem, &format!("Map: {title}"), readers, advice, class, &chart.on_one_page());
-        let (columns, rows) = chart.tiling();
-        let advice = format!(
-            "Optional: {} sheets to play on, {columns} across and {rows} down. Print on one side, \
-             trim along the frame and match the marks.",
-            columns * rows
-        );
-        let (stem, title) = (format!("{stem}-tiles"), format!("Map at full size: {title}"));
-        self.add(&stem, &title, readers, &advice, "tiles", &chart.at_true_scale());
-    }
-
-    /// Names that differ only in case, or in letters that are not ASCII, get a number.
-    fn free_name(&self, stem: &str) -> String {
-        let words = stem.split(|letter: char| !letter.is_ascii_alphanumeric());
-        let mut stem =
-            words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join("-").to_lowercase();
-        stem.truncate(LONGEST_STEM);
-        let numbered = (2..).map(|number: u32| format!("{stem}-{number}.html"));
-        let mut names = [format!("{stem}.html")].into_iter().chain(numbered);
-        names.find(|name| self.pages.iter().all(|page| page.file != *name)).unwrap_or_default()
-    }
-
-    fn with_index(mut self) -> Vec<Page> {
-        let body = html! {
-            (masthead(self.title, "For the host: what to print"))
-            p.story {
-                "Open each page in a browser and print it at 100%, on A4 or Letter. If you mean to "
-                "play, let someone else print the secret sheets: this page gives nothing away."
-            }
-            div.index { (table(&["Page", "Who may see it", "Printing"], self.rows)) }
-        };
-        let html = document(&format!("{}: what to print", self.title), "", &body);
-        self.pages.insert(0, Page { file: "index.html".to_owned(), html });
-        self.pages
-    }
+fn add_map(binder: &mut Binder<'_>, stem: &str, name: &str, readers: &str, chart: &PrintedMap<'_>) {
+    let class = if chart.is_wide() { "sheet wide" } else { "sheet" };
+    let advice = "To plan on, to plot hidden moves on, and to lay out the table from.";
+    let title = &format!("Map: {name}");
+    binder.add(Label { stem, title, readers, advice, class }, &chart.on_one_page());
+    let (columns, rows) = chart.tiling();
+    let advice = &match columns * rows {
+        1 => "Optional: one sheet to play on.".to_owned(),
+        sheets => format!(
+            "Optional: {sheets} sheets to play on, {columns} across and {rows} down. Trim along \
+             the frame and match the marks."
+        ),
+    };
+    let (stem, title) = (&format!("{stem}-tiles"), &format!("Map at full size: {name}"));
+    binder.add(Label { stem, title, readers, advice, class: "tiles" }, &chart.at_true_scale());
 }
 
-fn chapters(sheet: Sheet<'_>) -> Markup {
+/// What a secret sheet ends with. Its counters start on a page of their own.
+fn equipment(sheet: Sheet<'_>) -> Markup {
+    let counters = counters::counters(sheet);
     html! {
-        (tabulated::schedules(sheet))
-        (setting::options(sheet))
-        (play::sequence(sheet))
-        (play::actions(sheet))
-        (deck::rules(sheet))
-        (special::rules(sheet))
-        (special::additions(sheet))
-        (section("Reading the unit cards", cards::meanings(sheet, Owner::Unit)))
-        (profiles::tables(sheet))
-        (setting::terrain(sheet))
-        (dice::tables(sheet))
-        (victory::victory(sheet))
+        (records::forms(sheet))
+        (section("Unit cards", cards::cards(sheet)))
+        @if !counters.0.is_empty() { div.apart { (counters) } }
     }
 }
 
-fn rules(sheet: Sheet<'_>) -> Markup {
-    html! {
-        (masthead(&sheet.program.title, "Rules for all players"))
-        div.story { (paragraphs(&sheet.program.story)) }
-        (setting::briefs(sheet))
-        main.columns { (setting::sides(sheet)) (chapters(sheet)) }
-        p.note.closing { "“The rules step by step” has the exact working of each rule and each term in italics." }
-    }
-}
-
-fn fine_print(sheet: Sheet<'_>) -> Markup {
-    html! {
-        (masthead(&sheet.program.title, "The rules step by step"))
-        p.note {
-            "Words in " i { "italics" } " are a value on a card, a marker, a roll in the rules, or "
-            "a term from the list at the end. Values in brackets after a term are what it is given."
-        }
-        main.columns.fine { (details::details(sheet)) }
-    }
-}
-
-fn secret_details(sheet: Sheet<'_>) -> Markup {
-    let details = section("The secret rules step by step", details::details(sheet));
-    html! { @if !details.0.is_empty() { div.columns.fine { (details) } } }
-}
-
-fn seat(sheet: Sheet<'_>, player: &Recipient) -> Markup {
+fn seat(sheet: Sheet<'_>, player: &Recipient, messages: &[Message]) -> Markup {
+    let rules = html! {
+        (messages::for_reader(sheet, messages))
+        (leaflet::secret_chapters(sheet))
+        (secrets::places(sheet))
+    };
     html! {
         p.banner { "Secret · for " (player.title) " only" }
         (masthead(&player.title, &sheet.program.title))
-        (setting::briefs(sheet))
-        main { (setting::sides(sheet)) (chapters(sheet)) }
-        (section("Secret units", cards::cards(sheet)))
-        (section("Secret counters", counters::counters(sheet)))
-        (secret_details(sheet))
-        p.note.closing { "Everything else is in the rules for all players." }
+        (leaflet::briefs(sheet))
+        @if rules.0.is_empty() {
+            p.note.closing { "You have no secret rules. All of yours are in the rules for all players." }
+        } @else {
+            p.note.lead { "These add to the rules for all players. Do not show them to the other sides." }
+            main.columns[rules.0.len() > SHORT_SHEET] { (rules) }
+        }
+        (section("What else you need", kit::besides(sheet)))
+        (equipment(sheet))
     }
 }
 
-fn referee(sheet: Sheet<'_>) -> Markup {
+fn referee(sheet: Sheet<'_>, messages: &[Message]) -> Markup {
     html! {
         p.banner { "Secret · for the referee only" }
         (masthead(&sheet.program.title, "The referee’s sheet"))
-        p.note { "Use this beside the rules for all players. A boxed name says who else knows a rule." }
+        p.note.lead { "Use this beside the rules for all players. A boxed name says who else knows a rule." }
         main.columns {
             (secrets::who_knows_what(sheet))
-            (section("The briefs", setting::briefs(sheet)))
-            (setting::sides(sheet))
-            (secrets::set_up(sheet))
-            (chapters(sheet))
+            (section("The briefs", leaflet::briefs(sheet)))
+            (messages::for_reader(sheet, messages))
+            (leaflet::secret_chapters(sheet))
+            (secrets::places(sheet))
+            (section("What else to bring", kit::besides(sheet)))
         }
-        (section("Secret units", cards::cards(sheet)))
-        (section("Secret counters", counters::counters(sheet)))
-        (secret_details(sheet))
-        div.records { (records::records(sheet)) }
+        (equipment(sheet))
     }
 }

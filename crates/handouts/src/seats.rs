@@ -3,7 +3,6 @@
 use scn_ir::*;
 
 use crate::sheet::Sheet;
-use crate::words::listed;
 
 pub struct Recipient {
     pub name: String,
@@ -18,7 +17,7 @@ pub struct Recipient {
 pub fn recipients(sheet: Sheet<'_>) -> Vec<Recipient> {
     let program = sheet.program;
     let seat_of = |side: SideId| match &program[side].role {
-        SideRole::PlayedBy(seat) if !sheet.facts.live.hands_over => {
+        SideRole::PlayedBy(seat) if !sheet.live.hands_over => {
             program.constant(seat, program.option_values()).map_or(side, |seat| SideId(seat as u32))
         }
         _ => side,
@@ -37,7 +36,7 @@ pub fn recipients(sheet: Sheet<'_>) -> Vec<Recipient> {
             !sides.is_empty() && (!(played.is_empty() || is_unplayed) || is_told_something(seat));
         let title = match played.is_empty() {
             true => program[seat].title.clone(),
-            false => listed(sheet.titles(&played), "and"),
+            false => sheet.names(&played),
         };
         let name = program.side_name(seat).to_owned();
         is_needed.then_some(Recipient { name, title, sides, is_unplayed })

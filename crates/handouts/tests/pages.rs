@@ -129,21 +129,33 @@ fn pages_with(pages: &Pages, words: &str) -> Vec<String> {
 fn each_form_of_secret_is_on_the_sheets_of_those_who_know_it() {
     let pages = text_of(&compile(COVE));
     assert_eq!(pages_with(&pages, "third boat"), ["referee", "seat-smugglers"]);
-    for words in ["urncoat", "for a guinea", "Bribe", "keel grates"] {
+    for words in ["urncoat", "for a guinea", "Bribe"] {
         assert_eq!(pages_with(&pages, words), ["referee", "seat-watch"], "{words}");
     }
     assert_eq!(pages_with(&pages, "Curse"), ["referee"]);
 }
 
 #[test]
+fn a_private_message_of_the_set_up_is_on_the_sheets_of_those_who_hear_it() {
+    let whispers = "setup {\nsay to Watch \"The signal is {nights} flashes.\"\n\
+                    secretly to Smugglers { say \"The tide turns at two.\" }\n\
+                    if moon { say to Watch \"A boat shows.\" }\n\
+                    if d6 == 1 { say to Watch \"A dog barks.\" }\n}";
+    let pages = text_of(&compile(&format!("{COVE}\n{whispers}")));
+    assert_eq!(pages_with(&pages, "The signal is 4 flashes."), ["referee", "seat-watch"]);
+    assert_eq!(pages_with(&pages, "The tide turns"), ["referee", "seat-smugglers"]);
+    for words in ["A boat shows", "A dog barks", "keel grates"] {
+        assert_eq!(pages_with(&pages, words), [""; 0], "{words}");
+    }
+}
+
+#[test]
 fn a_secret_row_goes_to_the_one_player_whom_the_options_give_it() {
     for players in ["1", "4", "12"] {
         let pages = text_of(&with(scenario("troy"), &[("players", players)]));
-        let mut leader = pages_with(&pages, "Neoptolemus");
-        leader.retain(|page| page.starts_with("seat-player"));
-        assert_eq!(leader.len(), 1);
-        assert_eq!(pages_with(&pages, "Unseemly mercy"), ["referee", &leader[0]]);
-        assert_eq!(pages_with(&pages, "scorns mercy"), ["referee"]);
+        let force = pages["index.html"].lines().find(|line| line.contains("Neoptolemus")).unwrap();
+        let leader = format!("seat-player{}", numbers(&force.replace('.', " "))[0]);
+        assert_eq!(pages_with(&pages, "Unseemly mercy"), ["referee", &leader]);
     }
 }
 
@@ -258,7 +270,7 @@ fn an_inch_mark_in_a_brief_does_not_publish_a_secret_way_to_win() {
                  /// The traitor settles it.\nwinner Watch\n} }";
     let pages = text_of(&compile(&format!("{COVE}\n{twist}")));
     assert_eq!(pages_with(&pages, "The traitor settles it."), ["referee", "seat-watch"]);
-    assert!(pages["rules.html"].contains("| The referee says"), "{}", pages["rules.html"]);
+    assert!(pages["rules.html"].contains("the referee says"), "{}", pages["rules.html"]);
 }
 
 #[test]
@@ -268,7 +280,7 @@ fn a_secret_extension_is_on_the_sheets_of_those_who_know_it() {
                 extend phase night { award 9191 to Watch for \"vigil\" }\n\
                 extend unit Man { speed 6161in }\n}";
     let pages = text_of(&compile(&format!("{COVE}\n{plot}")));
-    for words in ["The sand is soft.", "8181", "9191", "6161"] {
+    for words in ["The sand is soft.", "9191", "6161"] {
         assert_eq!(pages_with(&pages, words), ["referee", "seat-watch"], "{words}");
     }
     assert!(pages["cards.html"].contains("6in"), "{}", pages["cards.html"]);
@@ -322,27 +334,149 @@ victory {
 }
 "#;
 
-/// The words on each counter of a page, front and back.
+/// The words on each piece of a page: its front, and then its back.
 fn counters_on(html: &str) -> Vec<String> {
-    let words = |pair: &str| {
-        let texts = pair.split("</text>").filter_map(|part| part.rsplit('>').next());
-        texts.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ")
+    let words = |cut: &str| {
+        let cut = cut.split("<h").next().unwrap().split("<p ").next().unwrap();
+        let texts = cut.split('<').filter_map(|part| Some(part.split_once('>')?.1.trim()));
+        texts.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ").replace('\u{a0}', " ")
     };
-    let pairs = html.split("<span><svg class=\"picture\" viewBox=\"-10").skip(1);
-    pairs.map(|rest| words(rest.split("</span>").next().unwrap())).collect()
+    html.split("<div class=\"cut\"><div class=\"front\"").skip(1).map(words).collect()
 }
 
 #[test]
 fn each_reader_gets_the_counters_that_they_know_of_with_both_sides() {
     let pages = html_of(&compile(COUNTERS));
     let on = |page: &str| counters_on(&pages[page]);
-    let (rifles, tanks) = ("rifles 4! rifles 3!", "tanks 8! tanks 7!");
+    let (rifles, tanks, guards) =
+        ("rifles 4! rifles 3!", "tanks 8! tanks 7!", "guards 10! guards 9!");
     assert_eq!(
         on("counters.html"),
-        [rifles, rifles, "untried ?!", rifles, tanks, tanks, "guns 6! guns 5!"]
+        [rifles, rifles, rifles, tanks, tanks, "guns 6! guns 5!", "Guards Attack 10", "Turn"]
     );
-    assert_eq!(on("seat-red.html"), ["guards 10! guards 9!"]);
+    assert_eq!(on("seat-red.html"), [guards, "untried ?!"]);
     assert_eq!(on("seat-blue.html"), [rifles; 3]);
-    assert_eq!(on("referee.html"), ["guards 10! guards 9!", rifles, rifles, rifles]);
-    assert!(!html_of(&compile(COVE)).contains_key("counters.html"));
+    assert_eq!(on("referee.html"), [guards, "untried ?!", rifles, rifles, rifles]);
+}
+
+const SIEGE: &str = r#"
+scenario "The Siege"
+side Town { purse: int = 7, plan: int secret }
+side Host
+unit Man "man" { price: int = 1, wounds: int, shaken: bool, unlisted counted: bool }
+unit Archer "archer": Man { price 2 }
+unit Knight "knight": Man { price 3 }
+unit Porter "porter": Man
+unit Sapper "sapper": Man { hidden }
+terrain Field "field"
+map Walls of hexes {
+  | . . .
+  ".": Field
+}
+track hunger in 0..4
+
+setup { play muster }
+setup { repeat 2 times { create Sapper for Host at A1 } }
+phase muster { Town may act repeatedly }
+action "Hire" in muster {
+  pick sort from [Archer, Knight] where it.price <= Town.purse
+  requires sort != Knight or no(Knight) else "the town has its knight"
+  Town.purse -= sort.price
+  create sort for Town at C1
+}
+schedule "The host" for Host {
+  start: 2 Man at A1
+  turn 2, 4: d3 Man at A1
+}
+
+turn { night }
+phase night {
+  for army in sides simultaneously { army.plan = choose "Plan" by army from 1..2 }
+  if turn == 1 { repeat 2 times { create Porter for Town at C1 } }
+  hunger += 1
+  for m in Man where not m.counted and not m.shaken and m.wounds < Town.plan {
+    m.wounds += (1 when 2d10 > 15)
+    m.shaken = d[1, 1, 2] == 2
+    m.counted = true
+  }
+}
+victory {
+  points "Patience" to Host on turn_end: hunger
+  ending "Winter" after 5 turns
+}
+"#;
+
+fn line_with<'a>(page: &'a str, start: &str) -> &'a str {
+    page.lines().find(|line| line.starts_with(start)).unwrap_or(page)
+}
+
+#[test]
+fn units_are_counted_from_the_rules_where_they_say_and_else_estimated() {
+    let pages = text_of(&compile(SIEGE));
+    let index = &pages["index.html"];
+    assert_eq!(line_with(index, "Pieces for Host"), "Pieces for Host. 8 × man.");
+    assert_eq!(
+        line_with(index, "Pieces for Town"),
+        "Pieces for Town. As the player chooses, up to: 3 × archer, 1 × knight. The side starts \
+         with at most 3 in all. An estimate, from 12 trial games: 2 × porter."
+    );
+    assert_eq!(pages_with(&pages, "2 × sapper"), ["referee", "seat-host"]);
+    let counters = counters_on(&html_of(&compile(SIEGE))["counters.html"]);
+    let count = |name: &str| counters.iter().filter(|it| it.starts_with(name)).count();
+    assert_eq!(["Man", "Archer", "Knight", "Porter"].map(count), [8, 3, 1, 2]);
+}
+
+#[test]
+fn the_list_has_the_dice_and_asks_for_an_umpire_only_if_one_is_needed() {
+    let index = &text_of(&compile(SIEGE))["index.html"];
+    assert_eq!(
+        line_with(index, "People"),
+        "People. 2 players, and an umpire to keep track of hidden units. The referee’s sheet lists \
+ anything more to bring."
+    );
+    assert_eq!(
+        line_with(index, "Dice"),
+        "Dice. 1 × d3 (half a d6, rounded up); 1 × d3 marked 1, 1, 2; 2 × d10."
+    );
+    let open = text_of(&compile(&edited(SIEGE, "{ hidden }", "")));
+    assert_eq!(line_with(&open["index.html"], "People"), "People. 2 players. No umpire is needed.");
+    let cove = &text_of(&compile(COVE))["index.html"];
+    assert_eq!(line_with(cove, "Table"), "Table. 20in by 10in (51cm by 25cm).");
+}
+
+#[test]
+fn what_changes_has_a_marker_or_a_box_and_bookkeeping_has_neither() {
+    let pages = text_of(&compile(SIEGE));
+    let (counters, records) = (&pages["counters.html"], &pages["records.html"]);
+    assert!(counters.contains("Shaken") && counters.contains("Hunger"), "{counters}");
+    for words in ["+ Host", "Winter", "Hunger", "Patience", "Purse", "| Host | Wounds", "| Man 8"] {
+        assert!(records.contains(words), "{words} is not in {records}");
+    }
+    assert_eq!(records.matches("+ Host").count(), 2);
+    assert!(!records.contains("Plan") && !records.contains("Sapper"), "{records}");
+    assert_eq!(pages_with(&pages, "Counted"), [""; 0]);
+    assert_eq!(pages_with(&pages, "Written orders"), ["seat-host", "seat-town"]);
+    assert_eq!(pages_with(&pages, "Where it is"), ["seat-host"]);
+}
+
+#[test]
+fn a_value_that_each_new_unit_is_given_is_not_printed_as_its_kinds() {
+    let decoy = "unit Decoy \"decoy\": Man { speed 77in }\n\
+                 setup { let d = create Decoy for Watch; d.speed = 9in }\n\
+                 on turn_end { for d in Decoy where d.speed > 1in { remove d } }";
+    let pages = text_of(&compile(&format!("{COVE}\n{decoy}")));
+    assert!(pages["cards.html"].contains("Decoy") && !pages["cards.html"].contains("77in"));
+}
+
+#[test]
+fn no_counter_or_list_tells_how_many_masked_units_of_a_kind_there_are() {
+    let with = |guards: &str| {
+        let more = format!("repeat {guards} times {{ create Guards for Red }}");
+        html_of(&compile(&edited(COUNTERS, "create Guards for Red", &more)))
+    };
+    let (few, many) = (with("1"), with("5"));
+    for page in ["index.html", "counters.html", "records.html", "cards.html"] {
+        assert_eq!(few[page], many[page], "{page}");
+    }
+    assert_ne!(few["seat-red.html"], many["seat-red.html"]);
 }

@@ -5,6 +5,7 @@
 mod board;
 mod coordinates;
 mod counter;
+mod faces;
 mod grid;
 mod hexsides;
 mod labels;
@@ -26,6 +27,7 @@ use scn_engine::View;
 pub use self::board::{
     Board, BoardToken, Ground, KeyEntry, PlaceShape, SideStyle, board, board_without_ground,
 };
+pub use self::faces::{Face, faces};
 pub use self::pictures::picture_definitions;
 use self::style::{FAINT_INK, INK, PAPER, SANS, SERIF, shortened};
 use self::terrain::Brush;

@@ -1,0 +1,212 @@
+//! Looks through the code of the rules for what a table must be ready for.
+
+use std::collections::BTreeSet;
+
+use scn_ir::*;
+use scn_rulebook::{Folder, Live};
+
+/// A range of turns that is longer than this is not gone through.
+const MOST_TURNS: i64 = 1000;
+
+/// Every expression and statement, but for those of tests.
+pub fn rules(program: &Program) -> Vec<Node<'_>> {
+    let mut nodes = Vec::new();
+    program.walk(&mut |node| nodes.push(node));
+    nodes.retain(|node| program.tests.iter().all(|test| !test.span.contains(node.span())));
+    nodes
+}
+
+/// What can run from the first turn on, other than the schedules.
+pub fn in_play<'a>(program: &'a Program, options: &'a [i64], live: &'a Live) -> Vec<Node<'a>> {
+    Reach::new(program, options, live).finish()
+}
+
+/// All that can run with these options.
+pub fn in_game<'a>(program: &'a Program, options: &'a [i64], live: &'a Live) -> Vec<Node<'a>> {
+    let mut reach = Reach::new(program, options, live);
+    program.setup.iter().for_each(|block| reach.block(block));
+    let schedules = program.handlers.iter().filter(|it| is_schedule(program, it));
+    schedules.for_each(|handler| reach.handler(handler));
+    reach.finish()
+}
+
+fn is_schedule(program: &Program, handler: &Handler) -> bool {
+    program[handler.rule].class == RuleClass::Schedule
+}
+
+struct Reach<'a> {
+    program: &'a Program,
+    folder: Folder<'a>,
+    live: &'a Live,
+    nodes: Vec<Node<'a>>,
+    /// The functions, phases, timers and actions whose code is among the nodes.
+    entered: BTreeSet<RuleId>,
+}
+
+impl<'a> Reach<'a> {
+    fn new(program: &'a Program, options: &'a [i64], live: &'a Live) -> Self {
+        let folder = Folder::new(program, options, live);
+        let mut reach = Self { program, folder, live, nodes: Vec::new(), entered: BTreeSet::new() };
+        program.turn.iter().for_each(|call| reach.phase(call.phase));
+        for event in program.events.iter().filter(|it| live.rules.contains(&it.rule)) {
+            reach.block(&event.body);
+        }
+        for handler in program.handlers.iter().filter(|it| !is_schedule(program, it)) {
+            reach.handler(handler);
+        }
+        reach
+    }
+
+    fn enters(&mut self, rule: RuleId) -> bool {
+        self.live.rules.contains(&rule) && self.entered.insert(rule)
+    }
+
+    fn phase(&mut self, id: PhaseId) {
+        let phase = &self.program[id];
+        if self.enters(phase.rule) {
+            self.block(&phase.body);
+        }
+    }
+
+    fn handler(&mut self, handler: &'a Handler) {
+        match &handler.reaction {
+            _ if !self.live.rules.contains(&handler.rule) => {}
+            Reaction::Block(block) => self.block(block),
+            Reaction::RandomEvent(table) => {
+                table.by.iter().for_each(|by| self.expr(by));
+                table.rows.iter().for_each(|row| self.block(&row.result));
+            }
+            Reaction::Points { table, .. } => {
+                table.by.iter().for_each(|by| self.expr(by));
+                table.rows.iter().for_each(|row| self.expr(&row.result.points));
+            }
+            Reaction::Interrupt(_) => {}
+        }
+    }
+
+    fn expr(&mut self, expr: &'a Expr) {
+        expr.walk(&mut |node| self.nodes.push(node));
+    }
+
+    /// It leaves out the branches that the options close.
+    fn block(&mut self, block: &'a Block) {
+        for stmt in block {
+            let Act::If { branches, otherwise } = &stmt.act else {
+                stmt.walk(&mut |node| self.nodes.push(node));
+                continue;
+            };
+            let mut is_settled = false;
+            for (condition, body) in branches {
+                let holds = self.folder.value(condition);
+                if !is_settled && holds != Some(0) {
+                    self.expr(condition);
+                    self.block(body);
+                }
+                is_settled |= holds == Some(1);
+            }
+            if !is_settled {
+                self.block(otherwise);
+            }
+        }
+    }
+
+    fn follow(&mut self, node: Node<'a>) {
+        let program = self.program;
+        match node {
+            Node::Expr(Expr { op: Op::Call(id, _), .. }) if self.enters(program[*id].rule) => {
+                match &program[*id].body {
+                    FunctionBody::Block(block) => self.block(block),
+                    _ => program[*id].walk(&mut |node| self.nodes.push(node)),
+                }
+            }
+            Node::Stmt(Stmt { act: Act::Play(call), .. }) => self.phase(call.phase),
+            Node::Stmt(Stmt { act: Act::After { timer, .. }, .. })
+                if self.enters(program[*timer].rule) =>
+            {
+                self.block(&program[*timer].closure.body)
+            }
+            _ => {}
+        }
+    }
+
+    fn finish(mut self) -> Vec<Node<'a>> {
+        let (program, mut next) = (self.program, 0);
+        loop {
+            while let Some(&node) = self.nodes.get(next) {
+                next += 1;
+                self.follow(node);
+            }
+            for action in &program.actions {
+                let is_reached = |id: &PhaseId| self.entered.contains(&program[*id].rule);
+                let is_offered = action.phases.is_empty() || action.phases.iter().any(is_reached);
+                if is_offered && self.enters(action.rule) {
+                    self.block(&action.body);
+                }
+            }
+            if next == self.nodes.len() {
+                return self.nodes;
+            }
+        }
+    }
+}
+
+/// The kind that an expression names outright.
+pub fn written_kind(expr: &Expr) -> Option<KindId> {
+    match (&expr.op, &expr.ty) {
+        (Op::Const(kind), Type::Kind) => (*kind).try_into().ok().map(KindId),
+        _ => None,
+    }
+}
+
+/// The turns that a line of a schedule names, if they are settled before play.
+pub fn turns(program: &Program, options: &[i64], turn: &Expr) -> Option<Vec<i64>> {
+    match &turn.op {
+        Op::Select(selection) if selection.filter.is_none() && selection.mapped.is_none() => {
+            let Source::Range(limits) = &selection.source else { return None };
+            let low = program.constant(&limits[0], options)?;
+            let high = program.constant(&limits[1], options)?;
+            (high.saturating_sub(low) <= MOST_TURNS).then(|| (low..=high).collect())
+        }
+        Op::List(_) => program.constant_list(turn, options),
+        _ => program.constant(turn, options).map(|turn| vec![turn]),
+    }
+}
+
+/// How rules set the fields of units.
+#[derive(Default)]
+pub struct Changes {
+    /// The fields that are set other than on a unit of one kind that has just been made.
+    pub in_play: BTreeSet<FieldId>,
+    /// The values that a new unit is given in place of its kind's.
+    pub on_creation: BTreeSet<(KindId, FieldId)>,
+    /// Those that are given to a new unit whose kind is not written out.
+    pub given: BTreeSet<FieldId>,
+}
+
+impl Changes {
+    pub fn of(nodes: &[Node<'_>]) -> Self {
+        let (mut changes, mut newcomer) = (Self::default(), None);
+        for node in nodes {
+            let Node::Stmt(Stmt { act, .. }) = node else { continue };
+            match (act, newcomer) {
+                (Act::Let(local, Expr { op: Op::Create(parts), .. }), _) => {
+                    newcomer = Some((*local, written_kind(&parts[0])));
+                }
+                (Act::Set(Slot { field, of: Some(unit) }, _), Some((local, kind)))
+                    if unit.op == Op::Local(local) =>
+                {
+                    match kind {
+                        Some(kind) => changes.on_creation.extend([(kind, *field)]),
+                        None => {
+                            changes.given.insert(*field);
+                            changes.in_play.insert(*field);
+                        }
+                    }
+                }
+                (Act::Set(slot, _), _) => changes.in_play.extend([slot.field]),
+                _ => newcomer = None,
+            }
+        }
+        changes
+    }
+}
