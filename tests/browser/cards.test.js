@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { DESK, launch, PHONE, serve } from "./harness.js";
+import { DESK, launch, open, PHONE, serve } from "./harness.js";
 import { idle, logText, press, sit } from "./player.js";
 
 const browser = await launch();
@@ -42,4 +42,17 @@ test("a deck gives the odds of a draw, by the cards that this player has not see
   // Of 27 cards he holds 4.
   assert(chances.length > 5 && chances.every((chance) => chance.endsWith("/23")), `${chances}`);
   assert.equal(await page.locator("#dialog .playing-card").count(), 0);
+});
+
+test("the referee deals the top card into a hand", async (t) => {
+  const links = await serve(t, "command-cards", "--seed", "1");
+  const king = await sit(t, browser, links.seats.King);
+  const referee = await open(t, browser, links.referee);
+  await press(referee, "Deck: 19 cards");
+  const to = referee.getByLabel("To", { exact: true });
+  const hand = to.locator("option", { hasText: /King.* hand/ });
+  await to.selectOption(await hand.getAttribute("value"));
+  await press(referee, "Move");
+  await held(king).nth(4).waitFor();
+  assert.equal(await sizeOf(king, "deck"), "18");
 });

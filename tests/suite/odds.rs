@@ -200,6 +200,7 @@ table tight(n: int) by n {
   when n > 3:4
   else:0
 }
+roll touch(all: list of Foot, hex: place) = count(all of Red where distance(it, hex) == 1)
 procedure fight() { remove Foot }
 turn { war }
 phase war { fight() }
@@ -213,6 +214,8 @@ victory { ending "Dusk" after 2 turns drawn }
         ("attack([Guard], Foot at A1)", "13/2"),
         ("attack(Guard, A1)", "17/2"),
         ("tight(1) + tight(5)", "6"),
+        ("touch([Foot, Foot], Guard at A1)", "2"),
+        ("touch([Foot, Foot], C1)", "2"),
         ("scaled(3:2)", "21/4"),
     ] {
         let odds = folder.run(&format!("odds a.scn '{question}' --json")).succeeds().json();

@@ -54,7 +54,7 @@ pub struct Scope {
     pub can_cancel: bool,
     /// It is asked about from outside the scenario.
     pub is_lone_expression: bool,
-    pub stand_ins: Vec<StandIn>,
+    pub stand_ins: StandIns,
     pub in_loop: bool,
     /// Inside `simultaneously`: how many locals are outside it.
     pub round: Option<usize>,
@@ -71,13 +71,23 @@ pub struct Scope {
     pub closures: Vec<(usize, Vec<(LocalId, Type)>)>,
 }
 
-/// A unit that is made only for a question about odds.
+/// The units that are made only for a question about odds.
+#[derive(Debug, Default)]
+pub struct StandIns {
+    pub all: Vec<StandIn>,
+    /// The last of several, unless it is in a list.
+    pub defender: Option<LocalId>,
+    /// The last place that the question names, or unit that it gives one.
+    pub centre: Option<Typed>,
+}
+
 #[derive(Debug)]
 pub struct StandIn {
     pub local: LocalId,
     pub kind: KindId,
     pub side: Option<Expr>,
-    pub at: Expr,
+    pub at: Option<Expr>,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

@@ -53,6 +53,11 @@ impl PileSort {
         matches!(self, Self::Deck | Self::Bag)
     }
 
+    /// Whether a card that is put in it goes to no known position.
+    pub fn is_mixed(self) -> bool {
+        self.is_stock() || !self.has_order()
+    }
+
     /// Whether it has a top and a bottom.
     pub fn has_order(self) -> bool {
         !matches!(self, Self::Bag | Self::Hand)

@@ -68,7 +68,8 @@ pub fn piles(state: &KnownState<'_>) -> Vec<PileView> {
 impl CardFace {
     /// Of each card that has copies, or that no other inherits from.
     pub fn all(program: &KnownProgram) -> impl Iterator<Item = (KindId, Self)> {
-        let faces = program.cards.iter().map(|card| (card.kind, Self::of(program, card)));
+        let known = program.cards.iter().filter(|card| program.knows(program[card.kind].rule));
+        let faces = known.map(|card| (card.kind, Self::of(program, card)));
         let is_leaf =
             |id| program.cards.iter().all(|it| it.kind == id || !program.is_a(it.kind, id));
         faces.filter(move |(id, face)| face.copies > 0 || is_leaf(*id))

@@ -56,7 +56,7 @@ impl Inspector for Watch {
         self.exposure = Some(match instr {
             Instr::Change(Change::Finish) => Exposure::Ending,
             Instr::Change(_) => Exposure::Reveal,
-            Instr::Control(Control::Cards { .. }) => Exposure::Cards,
+            Instr::Control(Control::Cards { .. } | Control::PutCard { .. }) => Exposure::Cards,
             _ => Exposure::Unseen,
         });
     }
@@ -238,7 +238,7 @@ impl Moment<'_> {
         use Control::*;
         match control {
             // A card that moves may be seen by someone who did not see it before.
-            Cards { .. } => true,
+            Cards { .. } | PutCard { .. } => true,
             // A timer may have been set in secret.
             CallTimer { .. } => self.rules.analysis.has_secrets(),
             Raise { .. }

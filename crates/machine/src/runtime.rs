@@ -99,7 +99,7 @@ impl Runtime {
     }
 
     /// Makes ready to run a ruling while a decision is waiting. That is then put again.
-    pub fn enter_ruling(&mut self, kind: RulingKind, arguments: [i64; 2]) {
+    pub fn enter_ruling(&mut self, kind: RulingKind, arguments: [i64; 3]) {
         self.state.order_rounds_by_side();
         let Thread { stack, context } = &mut self.state.thread;
         let (base, list_mark) = (context.base + FRAME as u32, context.lists.items.len() as u32);

@@ -13,6 +13,6 @@ mod seed;
 
 pub use checkpoint::Checkpoint;
 pub use journal::{Journal, JournalProgress};
-pub use line::{Entry, Instruction, Line, Message, Ruling, Summary};
+pub use line::{Entry, Instruction, Line, Message, PileName, Ruling, Summary};
 pub use record::{Header, Record, damaged};
 pub use seed::Seed;

@@ -73,6 +73,21 @@ pub enum Ruling {
         side: String,
         points: String,
     },
+    /// With no `card` it is the one that would be drawn next. With no `from` it is new to the game, and
+    /// with no `to` it leaves.
+    Card {
+        card: Option<String>,
+        from: Option<PileName>,
+        to: Option<PileName>,
+    },
+}
+
+/// A pile of cards. One that is shared has no side.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PileName {
+    pub name: String,
+    pub side: Option<String>,
 }
 
 /// Words between the people at the table. No seat means the referee.

@@ -63,10 +63,11 @@ pub enum RulingKind {
     Remove,
     Reveal,
     Award,
+    Card,
 }
 
 impl RulingKind {
-    pub const ALL: [Self; 4] = [Self::Move, Self::Remove, Self::Reveal, Self::Award];
+    pub const ALL: [Self; 5] = [Self::Move, Self::Remove, Self::Reveal, Self::Award, Self::Card];
 }
 
 /// A test's step, with the types of the values that go with it.
@@ -105,7 +106,7 @@ pub struct Entries {
     /// Turn after turn, from the start of one.
     pub turns: Pc,
     pub finish: Pc,
-    /// By `RulingKind`. Each takes a unit and where it goes, or points and a side.
+    /// By `RulingKind`. Each takes a unit and where it goes, points and a side, or a card and two piles.
     pub rulings: [Pc; RulingKind::ALL.len()],
     pub sight: Pc,
     /// Whether `sight` depends only on the terrain and its fields.

@@ -214,7 +214,7 @@ impl Control {
             Raise { args, count, .. } => visit(Operand::Frame(args, *count)),
             CallQueued { args } | CallTimer { args } => visit(Operand::Frame(args, 0)),
             Draw { list: a, .. } | EndRoll { src: a } => values([a], visit),
-            Cards { args, .. } => visit(Operand::Row(args, 3)),
+            Cards { args, .. } | PutCard { args } => visit(Operand::Row(args, 3)),
             Stir { cursor } => visit(Operand::Updated(cursor)),
             Ask { side, subject, answers, answer, .. } => {
                 values([side, subject, answers], visit);

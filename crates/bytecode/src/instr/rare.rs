@@ -176,6 +176,8 @@ pub enum Control {
     Stir { cursor: Reg },
     /// Moves or shows cards, by an index into `Code::card_acts`. `args` holds its three values.
     Cards { act: u32, args: Reg },
+    /// The referee moves a card. `args` holds it and the indices of two piles, any of which may be none.
+    PutCard { args: Reg },
 
     /// Gives true in one side's round of a `simultaneously`, and false in the loop that goes on.
     BeginRound,

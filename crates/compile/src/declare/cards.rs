@@ -23,7 +23,6 @@ pub fn declare_cards(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
         if !matches!(syntax.class, ast::KindClass::Card | ast::KindClass::Chit) {
             continue;
         }
-        refuse_in_secret(draft, entry, syntax.name.span);
         let kind = KindId::new(index);
         let heirs = draft.program.kinds.iter().filter(|it| it.lineage.contains(&kind));
         let copies = int((heirs.count() == 1).into(), syntax.name.span);
@@ -33,15 +32,14 @@ pub fn declare_cards(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             is_chit: syntax.class == ast::KindClass::Chit,
             worded: Vec::new(),
         });
-    }
-}
-
-/// Whoever counts cards must know what there is to count.
-fn refuse_in_secret(draft: &Draft<'_>, entry: &Entry<'_>, span: Span) {
-    if entry.secret.is_some() {
-        let message = "cards and their piles cannot be declared in a `secret`";
-        let hint = "declare it outside, and keep only what it does in the secret";
-        draft.errors.misplaced(span, message, hint);
+        let program = &draft.program;
+        let is_secret = |it: &KindId| program[program[*it].rule].secret.is_some();
+        if entry.secret.is_some() && is_secret(&family(program, kind)) {
+            let message = "a card in a `secret` must inherit from one that everyone knows";
+            let hint =
+                "others see its back; declare its family outside the secret, as in `card Order`";
+            draft.errors.misplaced(syntax.name.span, message, hint);
+        }
     }
 }
 
@@ -120,8 +118,12 @@ pub fn declare_piles(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
 
 fn declare_pile(draft: &mut Draft<'_>, entry: &Entry<'_>, syntax: &ast::Pile) -> Checked<FieldId> {
     let name = &syntax.name;
-    refuse_in_secret(draft, entry, name.span);
     let of = draft.lookup().kind_named(&syntax.of)?;
+    if entry.secret.or(draft.program[draft.program[of].rule].secret).is_some() {
+        let message = "everyone sees each pile, what sort of card it holds, and how many";
+        let hint = "declare the pile and the card that it is `of` outside the secret; the cards that inherit from that can stay in";
+        draft.errors.misplaced(name.span, message, hint);
+    }
     if draft.program.card(of.0.into()).is_none() {
         let message = format!("`{}` is not a card", syntax.of.text);
         let hint = "a pile holds what is declared with `card` or `chit`";

@@ -162,7 +162,7 @@ fn source(
     span: Span,
 ) -> Checked<(WhichCards, Expr, Option<NamedPile>)> {
     if let Some(ast::Selector::AtRandom(words)) = written.selector.as_deref() {
-        if from.as_ref().is_some_and(|it| it.pile.sort.has_order() && !it.pile.sort.is_stock()) {
+        if from.as_ref().is_some_and(|it| !it.pile.sort.is_mixed()) {
             let hint = "take `random(PILE)` from it, which is one card";
             return Err(exprs.errors.misplaced(
                 *words,
@@ -281,7 +281,7 @@ fn verb_and_end(
     written: ast::Verb,
     to: Option<&NamedPile>,
 ) -> Checked<(CardVerb, PileEnd)> {
-    let is_mixed = to.is_some_and(|it| it.pile.sort.is_stock() || !it.pile.sort.has_order());
+    let is_mixed = to.is_some_and(|it| it.pile.sort.is_mixed());
     let usual = if is_mixed { PileEnd::Mixed } else { PileEnd::Top };
     Ok(match (written, to) {
         (ast::Verb::PutOnTop | ast::Verb::PutUnder, Some(to)) if !to.pile.sort.has_order() => {

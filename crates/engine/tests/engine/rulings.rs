@@ -75,3 +75,93 @@ fn the_unit_that_is_to_act_can_be_removed_but_not_taken_off_the_map() {
     game.rule(&Ruling::Remove { unit: 1 }).unwrap();
     assert!(game.outcome().is_some());
 }
+
+const PLOT: &str = r#"scenario "Plot"
+    side Red, Blue
+    card Order { force: int }
+    card March: Order { copies 2 }
+    secret plot to Red {
+      /// Your enemy loses {force} men.
+      card Traitor: Order { force 7 }
+      card Poison: Order
+    }
+    card Weather
+    deck of Order
+    hand of Order
+    discards of Order
+    bag of Weather
+    turn { orders }
+    phase orders { Red may act }
+    action "Wait" { nothing }
+    victory { ending "Dusk" after 1 turns drawn }"#;
+
+fn plot() -> Game {
+    let mut game = Game::new(compile(PLOT), Journal::full());
+    game.start().unwrap();
+    game
+}
+
+/// Rules on a card, with a side's pile written as in the rules. Gives the refusal, if there is one.
+fn put(game: &mut Game, card: Option<&str>, from: &str, to: &str) -> Option<String> {
+    let [from, to] = [from, to].map(|pile| match pile.split_once('.') {
+        Some((side, name)) => serde_json::json!({"name": name, "side": side}),
+        None if pile.is_empty() => serde_json::Value::Null,
+        None => serde_json::json!({"name": pile}),
+    });
+    let ruling = serde_json::json!({"card": {"card": card, "from": from, "to": to}});
+    let refusal = game.rule(&serde_json::from_value(ruling).unwrap()).err();
+    if game.decision().is_none() {
+        game.advance(0).unwrap();
+    }
+    refusal.map(|fault| fault.message.clone())
+}
+
+fn pile_sizes(game: &Game) -> Vec<usize> {
+    game.view(Reader::Spectator).piles.iter().map(|pile| pile.cards.len()).collect()
+}
+
+#[test]
+fn the_referee_moves_deals_adds_and_removes_cards() {
+    let mut game = plot();
+    assert_eq!(put(&mut game, Some("Traitor"), "deck", "Red.hand"), None);
+    assert_eq!(put(&mut game, None, "deck", "Blue.hand"), None);
+    assert_eq!(put(&mut game, Some("March"), "", "discards"), None);
+    assert_eq!(put(&mut game, None, "bag", ""), None);
+    assert_eq!(pile_sizes(&game), [2, 1, 1, 1, 0]);
+    for (card, from, to, why) in [
+        (Some("Traitor"), "deck", "discards", "that pile has no such card"),
+        (None, "bag", "", "that pile has no such card"),
+        (Some("Traitor"), "Red.hand", "bag", "that pile holds other cards"),
+        (Some("Joker"), "deck", "", "there is no card `Joker`"),
+        (None, "hand", "", "there is no such pile as `hand`"),
+    ] {
+        assert_eq!(put(&mut game, card, from, to).as_deref(), Some(why));
+    }
+    let hears = |seat| {
+        let mut lines = game.journal().entries().filter_map(|entry| entry.text_for(Some(seat)));
+        lines.any(|line| line.contains("Traitor"))
+    };
+    assert_eq!(["Red", "Blue"].map(hears), [true, false]);
+    let mut again = Game::new(compile(PLOT), Journal::full());
+    again.replay(&game.record(1)).unwrap();
+    assert_eq!(pile_sizes(&again), pile_sizes(&game));
+}
+
+#[test]
+fn a_card_from_a_secret_is_unknown_until_it_is_seen() {
+    let mut game = plot();
+    let told = |game: &Game, side| {
+        let reader = Reader::Seat(SideId(side));
+        serde_json::json!([game.view(reader), game.rulebook(reader)]).to_string()
+    };
+    assert!(told(&game, 0).contains("Traitor") && told(&game, 0).contains("Poison"));
+    assert!(!told(&game, 1).contains("Traitor") && !told(&game, 1).contains("loses"));
+    let deck = game.view(Reader::Seat(SideId(1))).piles.remove(0);
+    let odds: Vec<_> = deck.odds.iter().map(|it| (&*it.card, &*it.p)).collect();
+    assert_eq!(odds, [("Order", "1/2"), ("March", "1/2")]);
+
+    put(&mut game, Some("Traitor"), "deck", "Blue.hand");
+    assert!(
+        told(&game, 1).contains("Your enemy loses 7 men") && !told(&game, 1).contains("Poison")
+    );
+}

@@ -16,6 +16,8 @@ pub struct Clearance {
     pub point_rows: BTreeSet<RuleId>,
     /// The kinds of the reader's own units, whose secret fields an owner knows.
     pub own_kinds: BTreeSet<KindId>,
+    /// The cards from secrets that lie where the reader can read them, and their ancestors.
+    pub seen_cards: BTreeSet<KindId>,
 }
 
 impl Clearance {
@@ -43,6 +45,7 @@ impl Clearance {
     /// By rule: whether the reader may know of it.
     pub(super) fn known_rules(&self, program: &Program) -> Vec<bool> {
         let mut known: Vec<bool> = program.rules.iter().map(|it| self.admits(it.secret)).collect();
+        self.seen_cards.iter().for_each(|&card| known[program[card].rule.index()] = true);
         for handler in program.handlers.iter().filter(|_| !self.is_referee) {
             let Reaction::Points { table, .. } = &handler.reaction else { continue };
             for row in table.rows.iter().filter(|row| row.result.secret_to.is_some()) {

@@ -14,7 +14,11 @@ pub(super) fn fill_in_words(
 ) {
     let wordings = std::mem::take(&mut copy.wordings);
     let settler = Settler::new(copy, options, vocabulary).for_words();
-    let known = wordings.iter().filter(|wording| clearance.admits(wording.secret));
+    let is_on_seen_card = |wording: &Wording| {
+        let mut rules = clearance.seen_cards.iter().map(|&card| copy[card].rule);
+        rules.any(|rule| wording.about == Worded::Rule(rule) && wording.secret == copy[rule].secret)
+    };
+    let known = wordings.iter().filter(|it| clearance.admits(it.secret) || is_on_seen_card(it));
     copy.set_words(known.map(|it| (it.about, it.filled_in(&settler))).collect());
 }
 
@@ -39,7 +43,16 @@ pub(super) fn censor_values(copy: &mut Program, censor: &Censor<'_>) {
     inherit_known_parts(copy, censor);
     for (index, kind) in copy.kinds.iter_mut().enumerate() {
         let is_owner = clearance.own_kinds.contains(&KindId::new(index));
-        kind.values.retain(|(field, value)| knows(&whole[*field], value, is_owner));
+        let is_seen_card = clearance.seen_cards.contains(&KindId::new(index));
+        kind.values.retain(|(field, value)| match is_seen_card {
+            true => vocabulary.has_rule(whole[*field].rule) && vocabulary.has_all(value),
+            false => knows(&whole[*field], value, is_owner),
+        });
+    }
+    for card in
+        copy.cards.iter_mut().filter(|card| !clearance.admits(whole[whole[card.kind].rule].secret))
+    {
+        card.copies = Expr::blank(Type::Int, Span::default());
     }
     for map in &mut copy.maps {
         if !vocabulary.has_rule(map.rule) {
@@ -58,8 +71,11 @@ pub(super) fn censor_values(copy: &mut Program, censor: &Censor<'_>) {
 /// Makes each kind what it would be if the parts that the reader does not know were not written.
 fn inherit_known_parts(copy: &mut Program, censor: &Censor<'_>) {
     for kind in &mut copy.kinds {
-        let is_known = censor.vocabulary.has_rule(kind.rule);
-        kind.parts.retain(|part| is_known && censor.clearance.admits(part.secret));
+        let (is_known, own) =
+            (censor.vocabulary.has_rule(kind.rule), censor.whole[kind.rule].secret);
+        kind.parts.retain(|part| {
+            is_known && (part.secret == own || censor.clearance.admits(part.secret))
+        });
     }
     for id in (0..copy.kinds.len()).map(KindId::new) {
         // A lineage lists parents before their heirs, so going backwards meets heirs first.

@@ -1,5 +1,7 @@
 //! The piles of cards as one reader knows them.
 
+use std::collections::BTreeSet;
+
 use scn_diagnostic::{join_and, plural};
 use scn_ir::*;
 use scn_machine::state::Card;
@@ -31,8 +33,7 @@ impl<'a> KnownState<'a> {
     fn pile(&self, index: usize) -> Option<KnownPile<'a>> {
         let (rules, placed) = (self.rules, self.rules.layout.piles.get(index)?);
         let field = &rules.program[placed.field];
-        let odds =
-            placed.sort.is_stock().then(|| self.world.draw_odds(rules, self.viewpoint, index));
+        let odds = placed.sort.is_stock().then(|| self.known_odds(index));
         Some(KnownPile {
             name: rules.program.name(field.rule),
             pile: field.pile.as_ref()?,
@@ -42,9 +43,39 @@ impl<'a> KnownState<'a> {
         })
     }
 
+    /// Cards from secrets that the reader does not know count together, as the plain card of the family.
+    fn known_odds(&self, pile: usize) -> Vec<(KindId, Fraction)> {
+        let mut odds = self.world.draw_odds(self.rules, self.viewpoint, pile);
+        let family = self.rules.layout.piles[pile].family;
+        let unknown =
+            odds.extract_if(.., |(card, _)| *card == family || self.is_secret_card(*card));
+        let sum = unknown
+            .map(|(_, chance)| chance.pack())
+            .reduce(|a, b| Math::AddFractions.apply(a, b).unwrap_or(a));
+        odds.splice(0..0, sum.map(|sum| (family, Fraction::unpack(sum))));
+        odds
+    }
+
+    fn is_secret_card(&self, card: KindId) -> bool {
+        let program = &self.rules.program;
+        program[program[card].rule].secret.is_some_and(|secret| !self.knows_secret(secret))
+    }
+
+    /// Whoever sees a card can read it, even if it is declared in a secret.
+    pub(super) fn seen_secret_cards(&self) -> BTreeSet<KindId> {
+        let program = &self.rules.program;
+        if program.secrets.is_empty() {
+            return BTreeSet::new();
+        }
+        let seen =
+            self.world.piles.stacks.iter().flat_map(|it| it.seen(self.viewpoint.mask)).flatten();
+        let lineages = seen.flat_map(|card| program[card].lineage.iter().copied());
+        lineages.filter(|&card| self.is_secret_card(card)).collect()
+    }
+
     /// The title of each card that could be drawn next from a pile, and its chance.
     pub fn draw_odds(&self, pile: usize) -> Vec<(String, Fraction)> {
-        let odds = self.world.draw_odds(self.rules, self.viewpoint, pile).into_iter();
+        let odds = self.known_odds(pile).into_iter();
         odds.map(|(card, chance)| (self.rules.program[card].title.clone(), chance)).collect()
     }
 
@@ -54,7 +85,7 @@ impl<'a> KnownState<'a> {
         (placed.side, placed.sort)
     }
 
-    /// No card is declared in a secret.
+    /// For a card that the reader sees, or knows of.
     pub fn card_name(&self, card: KindId) -> &'a str {
         self.rules.program.name(self.rules.program[card].rule)
     }

@@ -85,6 +85,7 @@ impl<'a> KnownState<'a> {
             secrets: secrets.filter(|&secret| self.knows_secret(secret)).collect(),
             point_rows: rows.filter(|&row| program[row].class == RuleClass::PointsRow).collect(),
             own_kinds: sides.iter().flat_map(|&side| world.kinds_of(side)).collect(),
+            seen_cards: self.seen_secret_cards(),
             sides,
         })
     }
@@ -142,7 +143,7 @@ impl<'a> KnownState<'a> {
         Outcome::of(self.rules, self.world)
     }
 
-    fn knows_secret(&self, secret: SecretId) -> bool {
+    pub(super) fn knows_secret(&self, secret: SecretId) -> bool {
         self.world.knowers[secret.index()] & self.viewpoint.mask != 0
     }
 

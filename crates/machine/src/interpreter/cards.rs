@@ -49,6 +49,31 @@ pub fn transfer(
     Ok(Some(last))
 }
 
+/// The referee's `put`. `values` are a card, or none for the next, and the indices of two piles.
+/// Gives nothing if it must wait.
+#[cold]
+pub fn put(
+    env: &mut Env<'_>,
+    log: &mut Log<'_>,
+    luck: &mut Luck<'_>,
+    values: &[i64],
+) -> Result<Option<i64>, Fault> {
+    let &[card, from, to] = values else { return Err(nothing_there("a pile")) };
+    let [from, to] = [from, to].map(|pile| usize::try_from(pile).ok());
+    let is_mixed = to.is_some_and(|to| env.rules.layout.piles[to].sort.is_mixed());
+    let end = if is_mixed { PileEnd::Mixed } else { PileEnd::Top };
+    let moving = CardMove { verb: CardVerb::Put, from, to, end };
+    env.caches.answers.forget();
+    let is_done = match from.filter(|_| card == NONE) {
+        Some(pile) => take_next(env, log, luck, moving, pile, Some(1))?,
+        None => {
+            let list = env.context.lists.add([card])?;
+            take_named(env, log, moving, list)?
+        }
+    };
+    is_done.then(|| put_down(env, log, moving, WhichCards::Next).map(|()| NONE)).transpose()
+}
+
 /// The sides that see each card of a move, whichever it is.
 fn seers(world: &World, moving: CardMove) -> Mask {
     let watchers =

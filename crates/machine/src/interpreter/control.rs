@@ -100,6 +100,7 @@ pub fn run_control(
             let act = env.rules.code.card_acts[act as usize];
             Flow::of_answer(cards::transfer(env, log, luck, act, r.row(args, 3))?)
         }
+        Control::PutCard { args } => Flow::of_answer(cards::put(env, log, luck, r.row(args, 3))?),
 
         Control::BeginRound => begin_round(env, log),
         Control::EndRound if env.context.rounds == 1 && !env.context.is_script => {

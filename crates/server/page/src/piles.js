@@ -2,6 +2,7 @@
 
 import { sideEmblem } from "./cards.js";
 import { once } from "./connection.js";
+import { rulingsOnPile } from "./dealing.js";
 import { openDialog } from "./dialogs.js";
 import { button, fill, h, part, watcher } from "./dom.js";
 import { faceOf, printed, tintOf } from "./faces.js";
@@ -128,6 +129,7 @@ function openPile(pile) {
       ".",
     ),
     h("div.spread", {}, cards),
+    rulingsOnPile(pile, pileTitle),
     odds.length > 0 &&
       h(
         "div.odds",

@@ -150,7 +150,7 @@ pub fn test_closure(out: &mut Emitter<'_>, index: usize) {
 
 /// A referee's ruling goes the same way as the statement would, handlers and all.
 pub fn ruling(out: &mut Emitter<'_>, kind: RulingKind) {
-    let (first, second) = (out.asm.register(), out.asm.register());
+    let [first, second, _] = [(); 3].map(|()| out.asm.register());
     let openly = |out: &mut Emitter<'_>| {
         let saved = out.asm.constant_into(Manner::default().pack());
         out.asm.emit(Change::RestoreManner { saved });
@@ -163,6 +163,7 @@ pub fn ruling(out: &mut Emitter<'_>, kind: RulingKind) {
             out.asm.run(Routine::Reveal, [first, everyone]);
         }
         RulingKind::Award => out.asm.emit(Change::Grant { points: first, side: second }),
+        RulingKind::Card => out.asm.emit(Control::PutCard { args: first }),
     });
     course::test_endings(out);
     out.asm.emit(Control::AskAgain);
