@@ -11,7 +11,11 @@ import { chromium } from "playwright-core";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const DESK = { viewport: { width: 1440, height: 900 } };
-export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
+const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
+/** What is left of each screen beside the browser's own bars. */
+export const PHONE = phone(390, 664);
+export const SMALL_SIDEWAYS = phone(667, 320);
+export const SIDEWAYS = phone(844, 390);
 
 export const SCN =
   process.env.SCN ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/scn");

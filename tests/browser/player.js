@@ -31,13 +31,19 @@ export async function middleOf(mark) {
 }
 
 export async function clickAt(page, { x, y }) {
-  const isPhone = page.viewportSize().width < 600;
+  const isPhone = await page.evaluate(() => navigator.maxTouchPoints > 0);
   await (isPhone ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
   await idle(page);
 }
 
 /** The marks take no events themselves, so the map is clicked where one is drawn. */
 export async function clickOn(page, mark) {
+  const isOffMap = await mark.evaluate((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const there = document.elementFromPoint(x + width / 2, y + height / 2);
+    return Boolean(element.closest("#map")) && !there?.closest("#map");
+  });
+  if (isOffMap) await press(page, /^Whole map/);
   await clickAt(page, await middleOf(mark));
 }
 
@@ -70,7 +76,7 @@ export async function clickSomething(page, roll) {
   };
   // A player is briefed again on learning their side.
   if (await page.locator("#dialog[open]").count()) return press(page, "Take your seat");
-  if (await button(".verdict .primary:enabled")) return;
+  if (await button(".verdict .primary:not([aria-disabled])")) return;
   if (await page.locator(".draft .refusal").count()) return giveUp(page);
   const mark = await any(".halo.ready, #over .target, #over .point, #under .legal");
   if (mark && roll(8) > 0) return clickOn(page, mark);

@@ -127,10 +127,13 @@ test("a watched file's mistakes are shown to the referee, and its changes to all
   await clickOn(red, token(red, 3));
   writeFileSync(file, source.replace("create Lurker", "create Lurkr"));
   await referee.locator(".problems", { hasText: "Lurkr" }).waitFor();
+  await red.getByText("The scenario's file has a mistake").waitFor();
+  assert.doesNotMatch(await red.locator("#orders").textContent(), /Lurkr/);
   writeFileSync(file, source.replace("Dawn.", "Noon."));
   await referee.locator(".problems").waitFor({ state: "detached" });
   await red.locator("#lines", { hasText: "Noon." }).waitFor();
   assert.doesNotMatch(await logText(red), /Dawn/);
+  assert.equal(await red.getByText("has a mistake").count(), 0);
   assert.equal(await red.locator(".halo.ready").count(), 3);
 });
 

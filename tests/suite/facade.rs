@@ -43,7 +43,7 @@ fn an_illegal_move_gets_its_reason_and_changes_nothing() {
     let before = (game.step(), game.save());
     let refused = [
         (json!({ "action": ["Bid", [11]] }), "you cannot afford it"),
-        (json!({ "action": ["Bid", [0]] }), "not a legal `amount`"),
+        (json!({ "action": ["Bid", [0]] }), "do not allow that as the amount"),
         (json!({ "action": ["Bid", ["lots"]] }), "cannot take that"),
         (json!({ "action": ["Bid", []] }), "takes 1 value"),
         (json!({ "action": ["Bod", [1]] }), "did you mean \"Bid\""),

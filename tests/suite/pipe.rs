@@ -65,7 +65,7 @@ impl Session {
     #[track_caller]
     fn send(&mut self, seat: &str, mut request: Value) -> Value {
         request["seat"] = seat.into();
-        if request.get("do").is_some_and(|command| command != "stand") {
+        if request.get("do").is_some_and(|command| command != "stand" && command != "always") {
             request["ticket"] = self.scenes[seat]["ticket"].clone();
         }
         self.schemas
@@ -158,6 +158,30 @@ fn each_request_does_what_it_says() {
 }
 
 #[test]
+fn a_standing_answer_is_given_in_the_same_update_as_the_order_that_asks() {
+    let folder = Folder::new().with("m.scn", include_str!("../browser/market.scn"));
+    let mut session = Session::start(&folder, "m.scn");
+    let about = json!({ "doc": "The guard is few and dear.", "facts": ["knight ×1"], "price": ["gold 9 → 5"] });
+    assert_eq!(session.scenes["Red"]["view"]["decision"]["options"][1]["about"], about);
+    session.send("Red", json!({ "do": "choose", "choice": { "answer": "horde" } }));
+    session.act("Red", "Knock", json!([]));
+    let (question, choice) =
+        (session.scenes["Blue"]["question"]["text"].clone(), json!({ "answer": "pay" }));
+    session.send(
+        "Blue",
+        json!({ "do": "always", "question": question, "choice": choice, "until": "game_end" }),
+    );
+    assert_eq!(session.scenes["Blue"]["standing_answers"][0]["choice"], choice);
+    session.received.clear();
+    session.act("Red", "Knock", json!([]));
+    assert_eq!(session.sent_to("Red").matches(r#""type":"update""#).count(), 1);
+    assert!(session.sent_to("Red").contains("Blue says pay."));
+    session.send("Blue", json!({ "do": "always", "question": "Toll" }));
+    session.act("Red", "Knock", json!([]));
+    assert_eq!(session.asked(), ["Blue"]);
+}
+
+#[test]
 fn a_bad_line_is_refused_and_changes_nothing() {
     let folder = ambush();
     let mut session = Session::start(&folder, "a.scn --as Red --save a.game");
@@ -181,7 +205,7 @@ fn a_bad_line_is_refused_and_changes_nothing() {
         (line(json!({ "seat": "Red", "do": "undo" })), "missing field `ticket`"),
         (line(json!({ "seat": "Red", "do": "undo", "ticket": ticket, "x": 1 })), "takes no `x`"),
         (buy(&stale, 1), "moved on"),
-        (buy(&ticket, 9), "not a legal"),
+        (buy(&ticket, 9), "do not allow"),
     ] {
         let count = session.received.len();
         let reply = session.send_bytes(&bytes);

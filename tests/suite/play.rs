@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 const AMBUSH: &str = include_str!("../../crates/umpire/tests/umpire/ambush.scn");
+const MARKET: &str = include_str!("../browser/market.scn");
 
 const DRILL: &str = r#"
 scenario "Drill"
@@ -76,12 +77,35 @@ fn an_order_is_the_same_by_menu_by_name_and_on_one_line() {
 }
 
 #[test]
+fn a_standing_answer_is_given_listed_and_withdrawn() {
+    let folder = Folder::new().with("m.scn", MARKET.replace("\"Toll\" by Blue", "\"Toll\" by Red"));
+    let keys = "horde\nknock\npay\nknock\nalways ref\nknock\nalways\nalways off 1\nknock\npay\n\
+                sneak\nalways turn no\n\nsneak\n\n";
+    let command = "play m.scn --as Red --save m.game";
+    let screen = typed(&folder, command, keys).succeeds().stdout;
+    has_in_order(
+        &screen,
+        &["`always` before", "1  \"Toll\": refuse, for this game", "asked again"],
+    );
+    has_in_order(
+        &screen,
+        &["1  horde  gold 9 → 6\n        The horde is many and feeble.\n        levy ×3\n"],
+    );
+    let answers: Vec<Value> =
+        choices(&folder, "m.game").iter().filter_map(|it| it.get("answer").cloned()).collect();
+    assert_eq!(json!(answers), json!(["horde", "pay", "refuse", "refuse", "pay", false, false]));
+}
+
+#[test]
 fn groups_points_lengths_numbers_and_texts_can_be_typed() {
     let folder = Folder::new().with("d.scn", DRILL);
     let keys = "form #1,3-4 (12, 4.5) 2 3\nform #1\nform all #2 2cm\n\nshout\nsave us?\n\
                 save\n/save\n";
     let screen = typed(&folder, "play d.scn --save d.game", keys).succeeds().stdout;
-    has_in_order(&screen, &["not a legal `men`", "Saved by the bell.", "is saved in d.game"]);
+    has_in_order(
+        &screen,
+        &["do not allow that as the men", "Saved by the bell.", "is saved in d.game"],
+    );
     let picks: Vec<Value> =
         choices(&folder, "d.game").iter().map(|it| it["action"][1].clone()).collect();
     let expected = json!([

@@ -1,9 +1,11 @@
 //! What a game shows to one seat, and how it takes that seat's orders.
 
+mod prices;
+
 use scn_bytecode::fault::Fault;
 use scn_bytecode::sides::Reader;
 use scn_ir::SideId;
-use scn_knowledge::decision::{self, Choice, Decision};
+use scn_knowledge::decision::{self, Choice, Decision, about};
 use scn_knowledge::forms::{self, Form, NextPick};
 use scn_knowledge::gate::{KnownDecision, KnownState};
 use scn_knowledge::observation::{self, Impression, Observations, Situation};
@@ -43,6 +45,23 @@ impl Game {
         self.asked().map(|asked| decision::describe(&KnownDecision::own(asked)))
     }
 
+    /// The same for the seat that is asked, with the words and the price of each answer.
+    pub fn described_decision(&mut self, reader: Reader) -> Option<Decision> {
+        let mut decision = self.decision()?;
+        prices::describe_answers(self, reader, &mut decision);
+        Some(decision)
+    }
+
+    /// The words of the rule that asks the waiting question.
+    pub fn question_doc(&self, reader: Reader) -> Option<String> {
+        let question = self.asked()?.question.asked?;
+        Some(about::question_doc(
+            &self.rules.program,
+            &self.known_state(reader).program(),
+            question,
+        ))
+    }
+
     pub fn resolve(&mut self, choice: &Choice) -> Result<usize, Fault> {
         order::resolve(self, choice)
     }
@@ -52,7 +71,13 @@ impl Game {
     }
 
     pub fn next_pick(&mut self, action: &str, picks: &[Value]) -> Result<NextPick, Fault> {
-        forms::next_pick(self, action, picks)
+        let mut next = forms::next_pick(&mut self.runtime, action, picks)?;
+        if let NextPick::Pick { form, suggested, .. } = &mut next
+            && matches!(form.ty.as_str(), "kind" | "name")
+        {
+            prices::price_candidates(self, (action, picks), suggested);
+        }
+        Ok(next)
     }
 
     pub fn sees(&self, reader: Reader, from: &Value, to: &[Value]) -> Result<Vec<bool>, Fault> {

@@ -1,5 +1,7 @@
 //! A decision in words, and its options by name.
 
+pub mod about;
+
 use schemars::JsonSchema;
 use scn_diagnostic::plural;
 use scn_ir::*;
@@ -9,6 +11,7 @@ use ts_rs::TS;
 
 use scn_machine::state::with_values;
 
+use self::about::About;
 use crate::codec::type_word;
 use crate::gate::{KnownDecision, KnownOption, Order};
 
@@ -41,6 +44,10 @@ pub struct Decision {
 pub struct Offer {
     pub label: String,
     pub choice: Choice,
+    /// Only for an answer, and only in the scene of the player who is asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub about: Option<About>,
 }
 
 /// The option with this index, as its own seat would give it.
@@ -106,7 +113,8 @@ pub fn describe(decision: &KnownDecision<'_>) -> Decision {
         }
         (None, None) => "Your move".to_owned(),
     };
-    let offer = |it| Offer { label: label(decision, &it), choice: choice_of(decision, &it) };
+    let offer =
+        |it| Offer { label: label(decision, &it), choice: choice_of(decision, &it), about: None };
     let unit = decision.subject().filter(|(ty, _)| **ty == Type::Unit);
     Decision {
         unit: unit.and_then(|(_, unit)| state.unit(unit)).map(|unit| unit.handle),

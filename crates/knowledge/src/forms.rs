@@ -8,11 +8,12 @@ use ts_rs::TS;
 
 use scn_bytecode::fault::{Fault, illegal};
 use scn_machine::Runtime;
-use scn_machine::state::{Asked, Lists, Namer, Options};
+use scn_machine::state::{Asked, Lists, Options};
 
 use crate::codec::{Codec, type_word};
-use crate::gate::KnownDecision;
-use crate::order::{Verdict, action_named, decode_picks, verdict_on};
+use crate::decision::about::About;
+use crate::gate::{KnownDecision, KnownState};
+use crate::order::{Verdict, action_named, decode_picks, pick_noun, verdict_on};
 
 /// How many part orders are tried in one search for a way to finish. Past it they count as legal.
 const MAX_TRIES: usize = 5000;
@@ -58,6 +59,15 @@ pub enum NextPick {
 pub struct Candidate {
     pub label: String,
     pub value: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub about: Option<About>,
+}
+
+impl Candidate {
+    pub fn new(label: impl Into<String>, value: impl Into<Value>) -> Self {
+        Self { label: label.into(), value: value.into(), about: None }
+    }
 }
 
 /// An order with its first few picks.
@@ -197,8 +207,8 @@ fn dead_end(game: &mut Runtime, draft: &Draft, tries: &mut usize) -> Result<Opti
             reason => first_reason = first_reason.or(reason),
         }
     }
-    let name = parameter.name.replace('_', " ");
-    Ok(Some(first_reason.unwrap_or_else(|| format!("there is nothing to pick for \"{name}\""))))
+    let nothing = || format!("there is no {} to choose now", pick_noun(parameter));
+    Ok(Some(first_reason.unwrap_or_else(nothing)))
 }
 
 /// All the values of a type that the deciding seat could name, if they can be listed.
@@ -235,11 +245,12 @@ fn candidate(game: &Runtime, ty: &Type, items: &[i64]) -> Result<Candidate, Faul
             codec.encode_list(world, element.unwrap_or(ty), items.iter().copied()),
         ),
     };
-    Ok(Candidate { label: Namer::new(rules, world, viewpoint, &lists).show(ty, raw), value })
+    let state = KnownState::new(rules, world, viewpoint, &lists);
+    Ok(Candidate { label: state.namer().show(ty, raw), value, about: About::of(&state, ty, raw) })
 }
 
 fn pick_form(pick: &Pick) -> PickForm {
-    let name = pick.parameter.name.replace('_', " ");
+    let name = pick_noun(&pick.parameter);
     PickForm { name, ty: type_word(&pick.parameter.ty), open: pick.valid.is_some() }
 }
 

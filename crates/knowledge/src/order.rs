@@ -9,7 +9,7 @@ use scn_bytecode::instr::NOT_OFFERED;
 use scn_machine::Runtime;
 use scn_machine::state::{Context, Lists, Options, Thread, Viewpoint};
 
-use crate::codec::Codec;
+use crate::codec::{Codec, type_word};
 use crate::decision::{self, Choice};
 use crate::gate::{KnownDecision, KnownState};
 
@@ -96,7 +96,7 @@ pub fn decode_picks(
         };
         values.push(decoded.ok_or_else(|| {
             let name = program.name(program[action].rule);
-            illegal(format!("\"{name}\" cannot take that as its `{}`", parameter.name))
+            illegal(format!("\"{name}\" cannot take that as its {}", pick_noun(parameter)))
         })?);
     }
     Ok((values, lists))
@@ -181,11 +181,25 @@ pub fn verdict_on(
         Some(Clause::Pick(_)) if picks_before(verdict as usize) == values.len() => {
             Verdict::Unfinished(options)
         }
-        Some(Clause::Pick(pick)) => {
-            Verdict::Refused(format!("that is not a legal `{}`", pick.parameter.name))
-        }
+        Some(Clause::Pick(pick)) => Verdict::Refused(format!(
+            "the rules do not allow that as the {}",
+            pick_noun(&pick.parameter)
+        )),
         _ => Verdict::NotOffered,
     })
+}
+
+/// What a player calls a pick. A name of a letter or two is for the rules' author, and says less
+/// than its type.
+pub fn pick_noun(Parameter { name, ty, .. }: &Parameter) -> String {
+    match ty {
+        _ if name.chars().count() > 2 => name.replace('_', " "),
+        Type::Unit | Type::Kind | Type::Side | Type::Place | Type::Length => type_word(ty),
+        Type::Point => "spot".to_owned(),
+        Type::Int | Type::Fraction => "number".to_owned(),
+        Type::List(_) => "group".to_owned(),
+        _ => "choice".to_owned(),
+    }
 }
 
 /// JSON has one sort of number, and many writers of it give back a point's 4.0 as 4.

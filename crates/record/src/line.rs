@@ -111,6 +111,17 @@ pub enum Instruction {
     Pass { seat: String, action: String, last_turn: Option<i64> },
     /// It is asked about that interrupt again.
     Ask { seat: String, action: String },
+    /// It gives one answer to a question without being asked, or with no choice the first that is
+    /// listed, up to a turn or else to the end.
+    Answer {
+        seat: String,
+        question: String,
+        choice: Option<Choice>,
+        label: String,
+        last_turn: Option<i64>,
+    },
+    /// It is asked that question again.
+    Withdraw { seat: String, question: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

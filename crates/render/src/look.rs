@@ -53,6 +53,28 @@ impl Look {
             _ => return None,
         })
     }
+
+    /// For terrain that does not say how it is drawn: the look of a word in its title, the last first.
+    fn suggested_by(title: &str) -> Option<Self> {
+        let title = title.to_lowercase();
+        title.rsplit(|letter: char| !letter.is_alphabetic()).find_map(|word| {
+            Some(match word.strip_suffix('s').unwrap_or(word) {
+                "wood" | "woodland" | "forest" | "jungle" | "orchard" | "copse" | "tree" => {
+                    Self::Wood
+                }
+                "hill" | "ridge" => Self::Hill,
+                "mountain" | "rock" | "crag" | "cliff" => Self::Rock,
+                "water" | "river" | "stream" | "lake" | "pond" | "sea" => Self::Water,
+                "marsh" | "marshe" | "swamp" | "bog" => Self::Marsh,
+                "sand" | "desert" | "beach" | "dune" => Self::Sand,
+                "town" | "village" | "city" => Self::Town,
+                "crop" => Self::Crops,
+                "rough" | "rubble" => Self::Rough,
+                "road" => Self::Road,
+                _ => return None,
+            })
+        })
+    }
 }
 
 /// All that decides how a place is painted, apart from its shape.
@@ -96,7 +118,7 @@ pub fn paints(map: &MapView) -> Vec<Paint> {
             Some(look) => look,
             None if piece.is_some_and(|piece| piece.is_opening) => Look::Door,
             None if background == Some(&place.terrain) => Look::Open,
-            None => Look::Unstated,
+            None => Look::suggested_by(&place.terrain).unwrap_or(Look::Unstated),
         };
         if !claims.contains(&(look, &place.terrain)) {
             claims.push((look, &place.terrain));
@@ -198,10 +220,18 @@ impl Piece<'_> {
 
 #[cfg(test)]
 mod tests {
+    use super::Look;
+
+    #[test]
+    fn terrain_is_drawn_as_what_it_is_called() {
+        let looks = ["Woods", "light forest", "river road", "Woodshed"].map(Look::suggested_by);
+        assert_eq!(looks, [Some(Look::Wood), Some(Look::Wood), Some(Look::Road), None]);
+    }
+
     #[test]
     fn every_look_of_the_language_has_a_picture() {
         for name in scn_ir::TERRAIN_LOOKS {
-            assert!(super::Look::named(name).is_some(), "{name}");
+            assert!(Look::named(name).is_some(), "{name}");
         }
     }
 }

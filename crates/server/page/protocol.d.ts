@@ -1,5 +1,15 @@
 // What the server sends. It is made from the Rust types by `UPDATE_DOCS=1 cargo test`.
 
+type About = { doc: string,
+/**
+ * Such as "speed 4in".
+ */
+facts: Array<string>,
+/**
+ * Each amount that choosing it changes, such as "gold 20 → 17".
+ */
+price: Array<string>, };
+
 /**
  * A map's own picture.
  */
@@ -55,7 +65,7 @@ showing?: number, };
 
 type BotEntry = { name: string, doc: string, };
 
-type Candidate = { label: string, value: JsonValue, };
+type Candidate = { label: string, value: JsonValue, about?: About, };
 
 type CardChance = { card: string,
 /**
@@ -215,6 +225,10 @@ type LinkState = {
  */
 game: number, role: Role, seats: Array<SeatState>, rulebook: Rulebook,
 /**
+ * The scenario's file has a mistake, so the game goes on under the rules from before.
+ */
+is_outdated: boolean,
+/**
  * Only for the referee.
  */
 problems?: string | null, };
@@ -288,7 +302,11 @@ others: Array<Candidate>, name: string, type: string,
  */
 open: boolean, } };
 
-type Offer = { label: string, choice: Choice, };
+type Offer = { label: string, choice: Choice,
+/**
+ * Only for an answer, and only in the scene of the player who is asked.
+ */
+about?: About, };
 
 /**
  * Values are text, as `--set` takes them.
@@ -430,7 +448,11 @@ forms: Array<Form>, can_undo: boolean,
 /**
  * Why a player cannot undo.
  */
-undo_refusal?: string, standing: Array<StandingPass>,
+undo_refusal?: string, standing: Array<StandingPass>, standing_answers: Array<StandingAnswer>,
+/**
+ * If a player's decision is a question.
+ */
+question: WaitingQuestion | null,
 /**
  * Only where people throw real dice.
  */
@@ -470,6 +492,12 @@ colour?: string,
  * The points that this reader knows of.
  */
 score: string, fields: { [key: string]: JsonValue }, };
+
+type StandingAnswer = { question: string,
+/**
+ * With none, it is whichever answer is listed first.
+ */
+choice: Choice | null, label: string, until: Until, };
 
 type StandingPass = { action: string, until: Until, };
 
@@ -518,6 +546,20 @@ decision: Decision | null, };
  * What a unit's owner believes that others see. A reveal to only some sides leaves it alone.
  */
 type Visibility = "public" | "masked" | "hidden";
+
+type WaitingQuestion = {
+/**
+ * What a standing answer calls it.
+ */
+text: string,
+/**
+ * The words of the rule that asks it.
+ */
+doc: string,
+/**
+ * The standing answer, if it waits to be sent: not waiting could tell another player a secret.
+ */
+held: Choice | null, };
 
 /**
  * Where a unit would be.

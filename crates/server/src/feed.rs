@@ -23,6 +23,7 @@ pub type Events = mpsc::Receiver<Utf8Bytes>;
 pub struct Notices {
     pub game: u64,
     pub problems: Option<String>,
+    pub is_outdated: bool,
 }
 
 /// What a link is sent beside its scene, its log and its messages.
@@ -33,6 +34,8 @@ pub struct LinkState {
     role: Role,
     seats: Vec<SeatState>,
     rulebook: Rulebook,
+    /// The scenario's file has a mistake, so the game goes on under the rules from before.
+    is_outdated: bool,
     /// Only for the referee.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -145,6 +148,7 @@ impl Feed {
             role,
             seats: seats(umpire),
             rulebook,
+            is_outdated: notices.is_outdated,
             problems: (who == Who::Referee).then(|| notices.problems.clone()),
         });
         if self.scene.as_ref() != Some(&scene) {
@@ -223,7 +227,7 @@ mod tests {
         let lineup = scn_testing::lineup(scn_testing::scenario("classics/pig"), "random");
         let seating = Seating { lineup, people: Vec::new(), real_dice: false };
         let (mut umpire, mut feed) = (Umpire::start(seating, 1).unwrap(), Feed::default());
-        let notices = Notices { game: 1, problems: None };
+        let notices = Notices { game: 1, problems: None, is_outdated: false };
         let [idle, mut keen] =
             [(); 2].map(|()| feed.join(&mut umpire, Who::Spectator, &notices).unwrap());
         for number in 0..2 * MAX_BACKLOG {

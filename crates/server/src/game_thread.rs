@@ -169,9 +169,9 @@ impl GameThread {
         Ok(())
     }
 
-    pub fn show_diagnostics(&mut self, text: Option<String>) {
+    pub fn show_diagnostics(&mut self, text: Option<String>, is_outdated: bool) {
         if let Some(game) = &mut self.game {
-            game.show_diagnostics(text);
+            game.show_diagnostics(text, is_outdated);
         }
     }
 }

@@ -124,8 +124,8 @@ impl Server {
     }
 
     /// Shows the referee what is wrong with the scenario's files, or that nothing is.
-    pub fn show_diagnostics(&self, text: Option<String>) -> Result<(), Problem> {
-        self.handle.wait_for(move |thread| thread.show_diagnostics(text))
+    pub fn show_diagnostics(&self, text: Option<String>, is_outdated: bool) -> Result<(), Problem> {
+        self.handle.wait_for(move |thread| thread.show_diagnostics(text, is_outdated))
     }
 
     /// Only a mistake in this program makes it false.

@@ -31,6 +31,8 @@ pub struct LiveGame {
     bots_due: Option<Instant>,
     shown: Instant,
     diagnostics: Option<String>,
+    /// The diagnostics hold an error, so the scenario's latest text is not the one in play.
+    is_outdated: bool,
     save_failure: Option<String>,
     /// The fault that has stopped the game, once the host has been told.
     told_fault: Option<String>,
@@ -59,6 +61,7 @@ impl LiveGame {
             bots_due: None,
             shown: Instant::now(),
             diagnostics: None,
+            is_outdated: false,
             save_failure: None,
             told_fault: None,
         };
@@ -98,7 +101,7 @@ impl LiveGame {
         self.umpire.prepare_deputy(who, command, |rules| self.environment.attach_lesson(rules))?;
         self.umpire.command(who, command)?;
         self.bots_due.get_or_insert_with(Instant::now);
-        // Shown as one change, a move does not betray that a bot or a standing pass let it by.
+        // Shown as one change, a move does not betray that a bot let it by.
         if !self.has_slow_bots() && !self.is_bots_alone() {
             self.play_slice();
         }
@@ -122,8 +125,8 @@ impl LiveGame {
         })
     }
 
-    pub fn show_diagnostics(&mut self, text: Option<String>) {
-        self.diagnostics = text;
+    pub fn show_diagnostics(&mut self, text: Option<String>, is_outdated: bool) {
+        (self.diagnostics, self.is_outdated) = (text, is_outdated);
         self.publish();
     }
 
@@ -191,6 +194,7 @@ impl LiveGame {
         let problems: Vec<&str> = problems.into_iter().flatten().map(String::as_str).collect();
         Notices {
             game: self.number,
+            is_outdated: self.is_outdated,
             problems: (!problems.is_empty()).then(|| problems.join("\n\n")),
         }
     }

@@ -4,11 +4,10 @@ use schemars::JsonSchema;
 use scn_engine::{Choice, Instruction, Line, Message, Reader, Ruling};
 use scn_ir::SideId;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::history::Barrier;
 use crate::refusal::{Refusal, refusal};
-use crate::{Umpire, Who};
+use crate::{Umpire, Until, Who};
 
 const MAX_MESSAGE: usize = 1000;
 const MAX_MESSAGES: usize = 10_000;
@@ -35,6 +34,13 @@ pub enum Command {
         action: String,
         until: Option<Until>,
     },
+    /// Answers the waiting question, now and whenever it comes again. With no `choice`, the answer
+    /// is whichever is listed first. With no `until`, it is asked again.
+    Always {
+        question: String,
+        choice: Option<Choice>,
+        until: Option<Until>,
+    },
     /// Gives the face of a real die.
     #[schemars(skip)]
     Throw {
@@ -53,13 +59,6 @@ pub enum Command {
         to: Vec<String>,
         text: String,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Until {
-    TurnEnd,
-    GameEnd,
 }
 
 impl Umpire {
@@ -91,10 +90,15 @@ impl Umpire {
                 Ok(())
             }
             Command::Stand { action, until } => self.stand(who, action, *until),
+            Command::Always { question, choice, until } => {
+                self.answer_always(who, question, choice.as_ref(), *until)
+            }
             Command::Throw { face } => self.throw(who, *face),
             Command::Rule { ruling, .. } if who == Who::Referee => self.rule(ruling),
             _ => Err(refusal("only the referee can do that")),
-        }
+        }?;
+        self.give_standing_answers();
+        Ok(())
     }
 
     pub(crate) fn ticket(&self, who: Who) -> String {
@@ -123,21 +127,6 @@ impl Umpire {
         let seat = self.person(who)?;
         let taken = self.make_move(seat, choice)?;
         self.go_on(taken);
-        Ok(())
-    }
-
-    fn stand(&mut self, who: Who, action: &str, until: Option<Until>) -> Result<(), Refusal> {
-        let seat = self.name_of(self.person(who)?).to_owned();
-        let is_asked = self.attend(who).is_ok() && self.game.interrupt() == Some(action);
-        if !is_asked && !self.instructions.mentions(&seat, action) {
-            return Err(refusal("a standing pass is given when its interrupt is offered"));
-        }
-        let (action, turn) = (action.to_owned(), self.game.turn());
-        self.post(Line::Instruction(match until {
-            Some(Until::TurnEnd) => Instruction::Pass { seat, action, last_turn: Some(turn) },
-            Some(Until::GameEnd) => Instruction::Pass { seat, action, last_turn: None },
-            None => Instruction::Ask { seat, action },
-        }));
         Ok(())
     }
 

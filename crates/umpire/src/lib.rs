@@ -14,20 +14,24 @@ mod record;
 mod refusal;
 mod scene;
 mod seating;
+mod standing;
 mod tickets;
 mod undo;
 mod unsaved;
 mod wind_back;
 
 pub use chat::{MessageCursor, MessageUpdate};
-pub use commands::{Command, Until};
+pub use commands::Command;
 pub use log::{LogCursor, LogLine, LogUpdate};
 pub use queries::{Answer, Chance, Moment, Preview, Query, RollPreview};
 pub use refusal::Refusal;
-pub use scene::{DieWanted, GameResult, Scene, StandingPass};
+pub use scene::{DieWanted, GameResult, Scene, WaitingQuestion};
 pub use seating::{SeatPlanner, Seating, Who};
+pub use standing::{StandingAnswer, StandingPass, Until};
 
-use scn_engine::{Fault, Game, Journal, Line, Reader, Rehearsal, Seed, Step, Stream, Summary};
+use scn_engine::{
+    Choice, Fault, Game, Journal, Line, Reader, Rehearsal, Seed, Step, Stream, Summary,
+};
 use scn_ir::SideId;
 use scn_playtest::{Bots, Lineup, dice_stream};
 
@@ -38,13 +42,14 @@ use crate::tickets::Tickets;
 use crate::unsaved::Unsaved;
 
 /// What makes a decision.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 enum Decider {
     Person,
     Bot,
     /// The doctrine that a person has handed the turn to.
     Deputy,
-    StandingPass,
+    /// What the person has said to do whenever this comes up.
+    Standing(Choice),
 }
 
 #[derive(Debug)]
@@ -170,18 +175,21 @@ impl Umpire {
 
     /// Makes one decision that is not a person's, and gives whether there was one.
     pub fn play_bot(&mut self) -> bool {
+        if self.give_standing_answers() {
+            return true;
+        }
         let waiting: Vec<_> = self.game.waiting().filter(|_| self.fault.is_none()).collect();
         for (seat, side) in waiting {
             self.game.attend(side);
             let choice = match self.decider(seat, side) {
-                Decider::Person => continue,
+                Decider::Person | Decider::Standing(_) => continue,
                 Decider::Bot => self.bots.decide(&mut self.game),
                 Decider::Deputy => self.deputies.decide(&mut self.game),
-                Decider::StandingPass => self.game.resolve(&scn_engine::Choice::Pass),
             };
             self.count_move(Reader::Seat(seat));
             let taken = choice.and_then(|index| self.advance_unasked(index));
             self.go_on(taken);
+            self.give_standing_answers();
             return true;
         }
         false
@@ -190,13 +198,12 @@ impl Umpire {
     /// For the decision that is the game's step.
     fn decider(&self, seat: SideId, side: SideId) -> Decider {
         let (name, turn) = (self.name_of(seat), self.game.turn());
-        let mut passes = self.instructions.passes(name, turn);
         if !self.asked_people().any(|who| self.asked_side(who) == Some(side)) {
             Decider::Bot
         } else if self.instructions.delegates(name, turn) {
             Decider::Deputy
-        } else if passes.any(|(action, _)| self.game.interrupt() == Some(action)) {
-            Decider::StandingPass
+        } else if let Some(reply) = self.standing_reply(seat).filter(|reply| !reply.is_held) {
+            Decider::Standing(reply.choice)
         } else {
             Decider::Person
         }

@@ -36,6 +36,8 @@ pub enum Query {
     Moment {
         through: Option<String>,
         lines: usize,
+        /// Whose log those lines are of, if not that of `through`.
+        counted_by: Option<String>,
     },
 }
 
@@ -101,8 +103,10 @@ impl Umpire {
             Query::Preview { choice } => Answer::Preview(self.preview(who, choice)?),
             Query::Sees { from, to } => Answer::Sees(self.sees(who, from, to)?),
             Query::Log { through } => Answer::Log(self.log(who, named(self, through)?)?),
-            Query::Moment { through, lines } => {
-                Answer::Moment(Box::new(self.moment(who, named(self, through)?, *lines)?))
+            Query::Moment { through, lines, counted_by } => {
+                let through = named(self, through)?;
+                let counter = counted_by.as_ref().map_or(Ok(through), |it| self.who_named(it))?;
+                Answer::Moment(Box::new(self.moment(who, through, (counter, *lines))?))
             }
         })
     }
@@ -160,21 +164,27 @@ impl Umpire {
         Ok(self.log_from(self.reader(through), 0).map(|(_, line)| line).collect())
     }
 
-    /// The game as `through` saw it once its log had so many lines. Time is counted in lines
+    /// The game as `through` saw it once the log of `counter` had so many lines. Time is counted in lines
     /// because the number of steps can be a secret.
-    pub fn moment(&self, who: Who, through: Who, lines: usize) -> Result<Moment, Refusal> {
+    pub fn moment(
+        &self,
+        who: Who,
+        through: Who,
+        (counter, lines): (Who, usize),
+    ) -> Result<Moment, Refusal> {
+        self.may_look(who, counter)?;
         self.may_look(who, through)?;
         let (reader, journal) = (self.reader(through), self.game.journal().lines());
-        let places: Vec<usize> = self.log_from(reader, 0).map(|(index, _)| index).collect();
-        let wanted =
-            lines.checked_sub(1).map_or(0, |last| *places.get(last).unwrap_or(&usize::MAX));
+        let places = |reader| self.log_from(reader, 0).map(|(index, _)| index);
+        let last = lines.checked_sub(1).map(|last| places(self.reader(counter)).nth(last));
+        let wanted = last.map_or(0, |place| place.unwrap_or(usize::MAX));
         // Between dice the game is in the middle of a rule, where no live view is ever taken.
         let is_pause = |index: &usize| journal[*index].is_step() && !journal[*index].is_chance();
         let end = (wanted..journal.len()).find(is_pause).unwrap_or(journal.len());
         let mut then = Game::new(self.game.rules().clone(), Journal::off());
         then.resume(&journal[..end])?;
         let view = View { decision: None, ..then.view(reader) };
-        Ok(Moment { view, lines: places.partition_point(|&index| index < end) })
+        Ok(Moment { view, lines: places(reader).take_while(|&index| index < end).count() })
     }
 
     fn may_look(&self, who: Who, through: Who) -> Result<(), Refusal> {

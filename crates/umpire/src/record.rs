@@ -62,6 +62,7 @@ impl Umpire {
             {
                 let taken = match decider {
                     Decider::Person => self.make_move(seat, choice).and_then(|taken| taken),
+                    Decider::Standing(_) => self.make_standing_move(seat, choice),
                     _ => self.game.resolve(choice).and_then(|index| self.advance_unasked(index)),
                 };
                 replay.pass_line(taken)?;
@@ -84,10 +85,9 @@ impl Umpire {
         self.game.attend(side);
         let decider = self.decider(seat, side);
         match decider {
-            Decider::Person => return Some((seat, decider)),
+            Decider::Person | Decider::Standing(_) => return Some((seat, decider)),
             Decider::Bot => self.bots.recall(&mut self.game),
             Decider::Deputy => self.deputies.recall(&mut self.game),
-            Decider::StandingPass => {}
         }
         self.count_move(Reader::Seat(seat));
         Some((seat, decider))

@@ -1,13 +1,13 @@
 //! The game as someone at the table finds it now.
 
 use schemars::JsonSchema;
-use scn_engine::{Form, Line, Reader, Rulebook, View};
+use scn_engine::{Choice, Form, Line, Reader, Rulebook, View};
 use scn_ir::{SideId, SideRole};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::commands::Until;
+use crate::standing::{StandingAnswer, StandingPass, wording};
 use crate::{Umpire, Who};
 
 /// It changes only when something changes that its reader may know.
@@ -28,6 +28,9 @@ pub struct Scene {
     #[ts(optional)]
     pub undo_refusal: Option<String>,
     pub standing: Vec<StandingPass>,
+    pub standing_answers: Vec<StandingAnswer>,
+    /// If a player's decision is a question.
+    pub question: Option<WaitingQuestion>,
     /// Only where people throw real dice.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
@@ -39,9 +42,13 @@ pub struct Scene {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
-pub struct StandingPass {
-    pub action: String,
-    pub until: Until,
+pub struct WaitingQuestion {
+    /// What a standing answer calls it.
+    pub text: String,
+    /// The words of the rule that asks it.
+    pub doc: String,
+    /// The standing answer, if it waits to be sent: not waiting could tell another player a secret.
+    pub held: Option<Choice>,
 }
 
 /// A real die that must be thrown.
@@ -84,20 +91,22 @@ impl Umpire {
         self.result = self.result.take().or_else(|| self.game.summary(self.seed));
         let mut view = self.game.view(reader);
         view.decision.take_if(|_| !is_asked && (who != Who::Referee || self.is_over()));
+        if is_asked && view.decision.as_ref().is_some_and(|decision| decision.answer.is_some()) {
+            view.decision = self.game.described_decision(reader);
+        }
         let seat = match reader {
             Reader::Seat(seat) => Some(seat),
             _ => None,
         };
-        let passes = seat
-            .into_iter()
-            .flat_map(|seat| self.instructions.passes(self.name_of(seat), self.game.turn()));
-        let standing = passes.map(|(action, last_turn)| StandingPass {
-            action: action.to_owned(),
-            until: last_turn.map_or(Until::GameEnd, |_| Until::TurnEnd),
-        });
         let undo_refusal = seat.and_then(|seat| self.history.refusal(seat));
         let can_undo =
             seat.is_some() && undo_refusal.is_none() || self.wind_back_point(who).is_some();
+        let (name, turn) = (seat.map_or("", |seat| self.name_of(seat)), self.game.turn());
+        let question = wording(&self.game).filter(|_| is_asked).map(|text| WaitingQuestion {
+            text: text.to_owned(),
+            doc: self.game.question_doc(reader).unwrap_or_default(),
+            held: seat.and_then(|seat| self.standing_reply(seat)).map(|reply| reply.choice),
+        });
         Scene {
             seat: seat.and(self.game.seat_name(reader)).map(String::from),
             ticket: self.ticket(who),
@@ -105,7 +114,9 @@ impl Umpire {
             knows_side: seat.is_some_and(|seat| !self.may_yet_change_sides(seat)),
             can_undo,
             undo_refusal: undo_refusal.filter(|_| !can_undo).map(String::from),
-            standing: standing.collect(),
+            standing: self.instructions.passes(name, turn).collect(),
+            standing_answers: self.instructions.answers(name, turn).collect(),
+            question,
             die: self.die_wanted().filter(|_| who != Who::Spectator),
             result: self.result.clone().map(|summary| GameResult {
                 ending: summary.ending,

@@ -73,7 +73,7 @@ impl Umpire {
                 self.game.attend(side);
                 // What another person has left to a bot is their own affair.
                 match self.decider(asked, side) {
-                    Decider::Person => false,
+                    Decider::Person | Decider::Standing(Choice::Answer(_)) => false,
                     decider => decider == Decider::Bot || asked == seat,
                 }
             })?;

@@ -1,7 +1,7 @@
 //! Winding a game back past dice and secrets, which undo does not. The referee may always, and a
 //! player once a mistake in the rules has stopped the game.
 
-use scn_engine::{Choice, Instruction, Line, Record};
+use scn_engine::{Instruction, Line, Record};
 
 use crate::refusal::{Refusal, refusal};
 use crate::{Umpire, Who};
@@ -16,18 +16,15 @@ impl Umpire {
             Who::Spectator => false,
         };
         let lines = if is_allowed { self.game.journal().lines() } else { &[] };
-        lines.iter().rposition(|line| match line {
-            Line::Choice { side, choice } => self.is_persons_move(side, choice),
+        let is_person = |side: &str| {
+            self.seating.people.iter().any(|&party| self.game.plays(self.seat_of(party), side))
+        };
+        lines.iter().enumerate().rposition(|(index, line)| match line {
+            // A standing answer would only be given again.
+            Line::Choice { side, .. } => {
+                is_person(side) && !self.instructions.steps.contains(&index)
+            }
             line => matches!(line, Line::Ruling(_)),
-        })
-    }
-
-    /// A standing pass would only be made again.
-    fn is_persons_move(&self, side: &str, choice: &Choice) -> bool {
-        let mut seats = self.seating.people.iter().map(|&party| self.seat_of(party));
-        seats.find(|&seat| self.game.plays(seat, side)).is_some_and(|seat| {
-            let mut passes = self.instructions.passes(self.name_of(seat), self.game.turn());
-            *choice != Choice::Pass || passes.next().is_none()
         })
     }
 

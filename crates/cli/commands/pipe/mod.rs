@@ -17,7 +17,7 @@ use self::lines::{OutputLine, ReplyTo, VERSION};
 use super::session::{MAX_LINE, Session, SessionArgs, read_line};
 use crate::output::{Failure, Output};
 
-const COMMANDS: [&str; 4] = ["choose", "undo", "delegate", "stand"];
+const COMMANDS: [&str; 5] = ["choose", "undo", "delegate", "stand", "always"];
 const QUERIES: [&str; 3] = ["next_pick", "preview", "sees"];
 
 #[derive(Args)]

@@ -16,7 +16,7 @@ Type a number from the menu, or the start of a name. An order can go on one line
   #3   a unit        #3,5-9   a group, or `all`      ...?  see what an order would do first
 ";
 
-const HELP: [[&str; 2]; 15] = [
+const HELP: [[&str; 2]; 17] = [
     ["back", "take back the last pick of this order"],
     ["more", "the whole menu, with the reason for each action that is not allowed"],
     ["map", "the map"],
@@ -30,6 +30,8 @@ const HELP: [[&str; 2]; 15] = [
     ["undo", "take back your last move, if it met no dice and nothing hidden"],
     ["auto", "let a bot finish this turn for you"],
     ["skip [game|off]", "pass at this interrupt all turn or all game, or be asked again"],
+    ["always [turn] ANSWER", "give this answer, or the `first`, all game or all turn"],
+    ["always [off [N]]", "list your standing answers, or withdraw them or one of them"],
     ["save [FILE]", "keep the game in a file from now on"],
     ["quit", "stop playing"],
 ];
@@ -60,6 +62,7 @@ impl TerminalGame<'_> {
                 return Ok(self.change(&[Command::Delegate { ticket }], "A bot plays this turn."));
             }
             ("skip", "" | "game" | "off") => return Ok(self.skip(rest, scene)),
+            ("always", _) => return Ok(self.always(rest, scene)),
             ("quit" | "exit", "") => return Err(self.quit()),
             ("help" | "?", "") => {
                 out.line(ORDERS);
@@ -89,7 +92,7 @@ impl TerminalGame<'_> {
         Ok(Aside::Shown)
     }
 
-    fn change(&mut self, commands: &[Command], done: &str) -> Aside {
+    pub(super) fn change(&mut self, commands: &[Command], done: &str) -> Aside {
         if !commands.iter().all(|command| self.command(self.holder, command)) {
             return Aside::Shown;
         }

@@ -72,12 +72,19 @@ impl<'a> Menu<'a> {
         let labels = |entries: &[Candidate]| -> Vec<String> {
             entries.iter().map(|entry| self.label(entry, is_whole)).collect()
         };
+        let is_described = self.listed.iter().any(|entry| entry.about.is_some());
         let rows = match self.is_numeric() {
+            _ if is_described => self.described(is_whole),
             true => flowed("  ", labels(&self.listed)),
             false if self.ty.is_empty() && self.listed.len() <= ROWS => self.annotated(),
             false => columns(&labels(&self.listed)),
         };
-        show_some(out, Style::Plain, &rows, if is_whole { usize::MAX } else { ROWS });
+        show_some(
+            out,
+            Style::Plain,
+            &rows,
+            if is_whole || is_described { usize::MAX } else { ROWS },
+        );
         let start = if self.ty.starts_with("list") { "  From: " } else { "  Or: " };
         let others = flowed(start, labels(&self.others));
         show_some(out, Style::Dim, &others, if is_whole { usize::MAX } else { 3 });
@@ -109,6 +116,27 @@ impl<'a> Menu<'a> {
             format!("  {:>2}  {:<widest$}  {note}", index + 1, entry.label)
         };
         self.listed.iter().enumerate().map(row).collect()
+    }
+
+    /// Each entry with its price, and under it its words and numbers. In a long menu those wait for `more`.
+    fn described(&self, is_whole: bool) -> Vec<String> {
+        let is_full = is_whole || self.listed.len() <= ROWS;
+        let mut rows = Vec::new();
+        for (number, entry) in (1..).zip(&self.listed) {
+            let about = entry.about.clone().unwrap_or_default();
+            let (doc, facts, price) = (about.doc, about.facts, about.price);
+            let key = if self.is_numeric() { String::new() } else { format!("{number:>2}  ") };
+            rows.push(format!("  {key}{}  {}", entry.label, price.join(", ")));
+            if is_full {
+                let doc = if is_whole { doc } else { cut(&doc, WIDTH - 8, " ") };
+                rows.extend((!doc.is_empty()).then(|| format!("        {doc}")));
+                rows.extend(
+                    flowed("", facts).iter().map(|line| format!("        {}", line.trim_start())),
+                );
+            }
+        }
+        rows.extend((!is_full).then(|| "  `more` describes each.".to_owned()));
+        rows
     }
 
     fn label(&self, entry: &Candidate, is_whole: bool) -> String {
@@ -152,7 +180,7 @@ impl<'a> Menu<'a> {
                 false => format!("the menu has no {number}; you can type {}", self.example()),
             });
         }
-        let typed = |value: Value, used| Ok((Candidate { label: word.clone(), value }, used));
+        let typed = |value: Value, used| Ok((Candidate::new(word, value), used));
         if self.ty == "text" && self.is_open {
             return typed(words.join(" ").into(), words.len());
         }

@@ -7,6 +7,7 @@ mod order;
 mod piles;
 mod secrets;
 mod show;
+mod standing;
 mod turn;
 mod words;
 
@@ -73,6 +74,8 @@ struct TerminalGame<'a> {
     trusted: Vec<String>,
     /// A unit that has just been picked to act, and the order that was typed after it.
     typed_ahead: Option<(Value, String)>,
+    /// The questions that have been put so far.
+    questions: Vec<String>,
     has_moved: bool,
 }
 
@@ -92,6 +95,7 @@ pub fn run(args: &Play, out: &mut Output) -> Result<(), Failure> {
         console: Console::new(out),
         trusted: Vec::new(),
         typed_ahead: None,
+        questions: Vec::new(),
         has_moved: false,
         args,
         session,

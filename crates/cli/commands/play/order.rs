@@ -104,7 +104,9 @@ impl<'a> Order<'a> {
         for offer in &decision.options {
             match &offer.choice {
                 Choice::Answer(value) => {
-                    menu.listed.push(Candidate { label: offer.label.clone(), value: value.clone() })
+                    let about = offer.about.clone();
+                    menu.listed
+                        .push(Candidate { about, ..Candidate::new(&offer.label, value.clone()) })
                 }
                 // The forms are missing if the rules fail while their reasons are worked out.
                 Choice::Action(action, _) if self.scene.forms.is_empty() => {
@@ -124,7 +126,7 @@ impl<'a> Order<'a> {
             }
         }
         if self.may_pass() {
-            menu.listed.push(Candidate { label: "Pass".to_owned(), value: Value::Null });
+            menu.listed.push(Candidate::new("Pass", Value::Null));
         }
         if decision.interrupt.is_some() {
             menu.doc = "`skip` passes at this for the rest of the turn.".to_owned();
@@ -190,5 +192,5 @@ impl<'a> Order<'a> {
 }
 
 fn named(action: &str) -> Candidate {
-    Candidate { label: action.to_owned(), value: action.into() }
+    Candidate::new(action, action)
 }

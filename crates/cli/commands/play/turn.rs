@@ -25,7 +25,7 @@ impl TerminalGame<'_> {
                 false => self.console.complain(&format!("`{line}` was left out")),
             }
         }
-        let mut shown = None;
+        let (mut shown, mut reminder) = (None, self.reminder(&scene));
         loop {
             let menu = match order.stage(&mut self.session.umpire) {
                 Ok(Stage::Menu(menu)) => menu,
@@ -45,8 +45,17 @@ impl TerminalGame<'_> {
             };
             if shown.replace(order.clone()).is_none_or(|before| before != order) {
                 menu.show(self.console.out, false);
+                if let Some(reminder) = reminder.take() {
+                    self.console.out.styled(Style::Dim, format!("  {reminder}"));
+                }
             }
             let line = self.console.ask(&format!("{}>", order.so_far()))?;
+            if let Some(choice) = scene.question.as_ref().and_then(|it| it.held.clone())
+                && line.is_empty()
+                && self.commit(&scene, choice, false)?
+            {
+                return Ok(());
+            }
             let aside =
                 if menu.claims(&line) { Aside::Unknown } else { self.aside(&line, &scene)? };
             match aside {

@@ -87,20 +87,20 @@ fn spot((x, y): (f64, f64), level: u8) -> Value {
 pub fn landmarks(ty: &str, view: &View) -> Vec<Candidate> {
     let places = view.map.iter().flat_map(|map| &map.places).filter(|place| place.is_named);
     let places = places.filter_map(|place| {
-        let value = match ty {
+        let value: Value = match ty {
             "place" => place.name.as_str().into(),
             "point" => place.piece.as_ref().map(|it| spot(middle(&it.shape), it.level))?,
             _ => return None,
         };
-        Some(Candidate { label: place.title.clone(), value })
+        Some(Candidate::new(&place.title, value))
     });
     let units = view.units.iter().filter_map(|unit| {
-        let value = match ty {
+        let value: Value = match ty {
             "unit" => unit.handle.into(),
             "point" => unit.base.as_ref().map(|base| spot(base.centre, base.level))?,
             _ => return None,
         };
-        Some(Candidate { label: unit.name.clone(), value })
+        Some(Candidate::new(&unit.name, value))
     });
     places.chain(units).collect()
 }

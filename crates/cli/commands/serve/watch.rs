@@ -65,7 +65,9 @@ impl Watcher {
         if !std::mem::take(&mut self.has_changed) {
             return Ok(());
         }
-        let (report, remark) = match self.reload(server) {
+        let reloaded = self.reload(server);
+        let is_outdated = reloaded.is_err();
+        let (report, remark) = match reloaded {
             Ok(()) => (self.warnings(), ""),
             Err(problem) => {
                 self.follow(&problem.sources);
@@ -76,7 +78,7 @@ impl Watcher {
             let news = report.as_deref().unwrap_or("The scenario has no problems now.");
             self.terminal.tell(&format!("{news}{remark}"));
             self.report = report;
-            server.show_diagnostics(self.report.clone())?;
+            server.show_diagnostics(self.report.clone(), is_outdated)?;
         }
         Ok(())
     }

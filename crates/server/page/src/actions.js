@@ -2,11 +2,13 @@
 
 import { spotOf, unitOf, unitsOf } from "./board.js";
 import { unitStats } from "./cards.js";
+import { digitFor } from "./choices.js";
 import { act, once } from "./connection.js";
 import { button, h } from "./dom.js";
 import { forecastInBrief, isBrief } from "./odds.js";
-import { begin, choose, gather, gatherable, hasPass, members, order, stand } from "./order.js";
+import { begin, choose, gather, gatherable, hasPass, members, order } from "./order.js";
 import { choiceOf } from "./plan.js";
+import { standingPasses } from "./standing.js";
 import { game, redraw } from "./state.js";
 import { firstSentence, tally } from "./words.js";
 
@@ -20,22 +22,17 @@ export function actions(decision) {
   const reasons = barred.map((form) => h("li", {}, h("b", {}, form.action), `: ${form.refusal}`));
   const [{ interrupt }, unit] = [decision, unitOf(decision.unit)];
   return h(
-    "div",
+    "div.offer",
     { "data-key": "actions" },
     h("div.acting-stats", {}, unit && unitStats(unit)),
-    h("div", {}, groupBar()),
+    h("div.gathering", {}, groupBar()),
     h(
       "div.actions",
       {},
       forms.filter((form) => !form.refusal).map(actionButton),
       !game.forms.length && listedOptions(decision),
     ),
-    interrupt &&
-      hasPass() &&
-      h("div.choices", {}, [
-        button("choice", "Pass for the rest of the turn", () => stand(interrupt, "turn_end")),
-        button("choice", "Pass for the rest of the game", () => stand(interrupt, "game_end")),
-      ]),
+    interrupt && hasPass() && standingPasses(interrupt),
     barred.length > 0 &&
       h(
         "details.barred",
@@ -50,10 +47,10 @@ export function actions(decision) {
 function listedOptions({ options }) {
   return options
     .filter(({ choice }) => choice !== "pass")
-    .map(({ label, choice }) =>
+    .map(({ label, choice }, index) =>
       button(
         "action",
-        label,
+        [label, digitFor(index)],
         once(() => choose(choice)),
       ),
     );
@@ -70,7 +67,7 @@ function actionButton(form, index) {
   const outlook = isWhole && forecastInBrief(lead.preview);
   const label = [
     h("b", {}, form.action, form.picks.length > 0 && !isWhole && "…"),
-    index < 9 && h("kbd", { "aria-hidden": true }, index + 1),
+    digitFor(index),
     form.doc && h("small", {}, firstSentence(form.doc)),
     outlook && h("small.outlook", {}, outlook),
   ];

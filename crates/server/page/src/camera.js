@@ -68,18 +68,38 @@ export function zoom(factor, about = camera.centre) {
   apply();
 }
 
-/** Moves to a spot if it is out of sight. @param {Xy} at */
-export function bringIntoView(at) {
+/** @param {Xy} at */
+function isInView(at) {
   const [x, y] = toScreen(at);
-  if (x > 12 && y > 12 && x < stage.clientWidth - 12 && y < stage.clientHeight - 12) return;
-  centreOn(at);
+  return x > 12 && y > 12 && x < stage.clientWidth - 12 && y < stage.clientHeight - 12;
 }
 
-/** Closes in on a token that is too small to work with. @param {BoardToken} token @param {number} least its radius on the screen */
-export function closeIn({ at, radius }, least) {
-  if (radius / pixel() >= least * 0.7) return bringIntoView(at);
-  zoom((least * pixel()) / radius);
-  centreOn(at);
+/** Moves to the first of some spots if all are out of sight. @param {Xy[]} spots */
+export function bringIntoView(...spots) {
+  if (spots.length && !spots.some(isInView)) centreOn(spots[0]);
+}
+
+/**
+ * Closes in on a token that is too small to work with.
+ * @param {BoardToken} token
+ * @param {number} least its radius on the screen
+ * @param {Xy[]} wanted the nearest first; they stay in view while that leaves the token half as large
+ */
+export function closeIn({ at, radius }, least, wanted) {
+  const room = [stage.clientWidth, stage.clientHeight].map((length) => length - 3 * least);
+  let frame = { low: at, high: at, pixel: 0 };
+  for (const spot of wanted) {
+    const [low, high] = [Math.min, Math.max].map(
+      (end) =>
+        /** @type {Xy} */ (spot.map((it, axis) => end(it, frame.low[axis], frame.high[axis]))),
+    );
+    const needed = Math.max(...room.map((length, axis) => (high[axis] - low[axis]) / length));
+    if (radius / needed >= least / 2) frame = { low, high, pixel: needed };
+  }
+  const isLarge = radius / pixel() >= least * 0.7;
+  if (isLarge && isInView(frame.low) && isInView(frame.high)) return;
+  zoom(pixel() / Math.max(isLarge ? pixel() : radius / least, frame.pixel));
+  centreOn([(frame.low[0] + frame.high[0]) / 2, (frame.low[1] + frame.high[1]) / 2]);
 }
 
 /** As nearly as it can without looking past the map's edge. @param {Xy} at */

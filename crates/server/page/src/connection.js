@@ -1,6 +1,6 @@
 // Keeps the game up to date, and sends commands one at a time.
 
-import { LINK, reasonOf, request } from "./http.js";
+import { LINK, reasonOf, request, UNREACHABLE } from "./http.js";
 import { keepPictures } from "./pictures.js";
 import { change, game, redraw, ui } from "./state.js";
 
@@ -54,6 +54,7 @@ function apply({ log, messages, messages_kept, pictures, ...fields }, isFirst) {
   if (log) game.lines = [...game.lines.slice(0, log.keep), ...log.lines];
   if (messages) game.messages = [...(game.messages ?? []).slice(0, messages_kept), ...messages];
   ui.link = "live";
+  if (ui.notice === UNREACHABLE) ui.notice = null;
   updates.dispatchEvent(new Event("update"));
   redraw();
 }
@@ -84,8 +85,8 @@ export async function send(command) {
   await until(() => game.ticket !== ticket);
 }
 
-/** @param {() => boolean} isSo */
-function until(isSo) {
+/** Waits a few seconds at most for an update that makes something so. @param {() => boolean} isSo */
+export function until(isSo) {
   return new Promise((resolve) => {
     const finish = () => {
       clearTimeout(timer);

@@ -1,5 +1,6 @@
 // The briefing that opens a game, and the help.
 
+import { paintCues } from "./cues.js";
 import { button, fill, h, part, watcher } from "./dom.js";
 import { LINK } from "./http.js";
 import { brief } from "./reference.js";
@@ -9,6 +10,10 @@ const CONTROLS = [
   [
     "Give an order",
     "Click a unit lit in gold, then a place, a spot or a target; or drag it there. An order with a roll or a cost waits for you to confirm it.",
+  ],
+  [
+    "Save clicks",
+    "Once a unit has acted, click the next to finish with it. Under a question that recurs you can give a standing answer. Tap a grey button to be told why it is grey.",
   ],
   [
     "Make a group",
@@ -27,7 +32,7 @@ const KEYS = [
   ["N, Shift+N", "go to the next or the last marked unit or place"],
   ["Arrows", "move the cursor on the map"],
   ["Enter", "click at the cursor; with Shift, add to the group"],
-  ["1 to 9", "choose an action"],
+  ["1 to 9", "choose an action or an answer"],
   ["C, Esc", "confirm, cancel"],
   ["P, U", "pass, undo"],
   ["+, −, 0", "zoom in, zoom out, show the whole map"],
@@ -48,6 +53,7 @@ export function openDialog(closing, ...content) {
     ),
   );
   if (!dialog.open) dialog.showModal();
+  paintCues();
 }
 
 export function openHelp() {

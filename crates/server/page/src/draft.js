@@ -1,12 +1,14 @@
 // The form for the order that is being put together: a row for each pick, and what would come of it.
 
 import { placeOf, placeTitle, unitOf, unitsOf } from "./board.js";
-import { choices } from "./choices.js";
+import { choices, digitFor, isDescribed, keyCap } from "./choices.js";
 import { act, once } from "./connection.js";
 import { button, h } from "./dom.js";
+import { greyFor } from "./grey.js";
 import { forecast } from "./odds.js";
-import { aimedStep, begin, cancel, confirm, confirmIfPlain, edit, toggled, wish } from "./order.js";
-import { candidatesOf, isClickable, isList, isOnMap, itemsOf } from "./plan.js";
+import { aimedStep, begin, cancel, confirmIfPlain, edit, toggled, wish } from "./order.js";
+import { candidatesOf, isClickable, isList, isOnMap, itemsOf, pendingStep } from "./plan.js";
+import { confirmByHand, trustOffer } from "./standing.js";
 import { capital, grouped, paragraphs, plain, same, tally } from "./words.js";
 
 /** @import { Draft } from "./order.js" */
@@ -14,51 +16,68 @@ import { capital, grouped, paragraphs, plain, same, tally } from "./words.js";
 
 const TYPED = ["int", "length", "fraction", "target", "text"];
 
-/** @param {Draft} draft */
+/** The picks and the forecast each scroll by themselves, so that neither pushes the other or Confirm out of sight. @param {Draft} draft */
 export function draftForm(draft) {
   const { form, steps, refusal, preview } = draft.plan;
-  const rivals = draft.rivals.map((rival) =>
+  const rivals = draft.rivals.map((rival, index) =>
     button(
       "choice",
-      rival.form.action,
+      [rival.form.action, digitFor(index)],
       () => act(() => begin(rival.form, rival.wishes, { rivals: draft.rivals })),
-      { "aria-pressed": rival.form === form },
+      { "aria-pressed": rival.form.action === form.action },
     ),
   );
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    once(confirm)();
+    once(confirmByHand)();
   };
+  const lack = !preview && (refusal ?? `choose the ${pendingStep(draft.plan)?.name} first`);
   return h(
     "form.draft",
     { onsubmit, "data-key": "draft" },
-    h(
-      "div",
-      {},
-      rivals.length ? h("div.choices.rivals", {}, rivals) : h("h3", {}, form.action),
-      h("div.doc", {}, paragraphs(form.doc)),
-    ),
+    rivals.length ? h("div.choices.rivals", {}, rivals) : h("h3", {}, form.action),
     h(
       "div.steps",
-      {},
-      steps.map((step, index) => row(draft, step, index)),
+      { "data-key": form.action },
+      h("div.doc", {}, paragraphs(form.doc)),
+      h(
+        "div",
+        {},
+        steps.map((step, index) => row(draft, step, index)),
+      ),
+      trustOffer(draft),
     ),
     h(
       "div.verdict",
       {},
       h(
-        "div",
-        {},
+        "div.prospect",
+        { "aria-live": "polite" },
         refusal && h("p.refusal", { role: "alert" }, `Not allowed: ${refusal}.`),
         forecast(preview),
       ),
       h(
         "div.row",
         {},
-        h("button.primary", { type: "submit", disabled: !preview }, `Confirm: ${form.action}`),
-        button("quiet", "Cancel", cancel),
+        h(
+          "button.primary",
+          { type: "submit", ...greyFor(lack) },
+          `Confirm: ${form.action}`,
+          keyCap("C"),
+        ),
+        button("quiet", ["Cancel", keyCap("Esc")], cancel),
       ),
     ),
+  );
+}
+
+/** The step whose choices the digits on the keyboard make. @param {Draft} draft */
+function keyedStep({ plan, rivals, editing }) {
+  const open = plan.steps[editing ?? -1] ?? pendingStep(plan);
+  if (rivals.length) return undefined;
+  if (open && !isClickable(open)) return open;
+  return (
+    plan.steps.find((step) => !isOnMap(step) && !step.open && step.suggested.length > 1) ?? open
   );
 }
 
@@ -70,12 +89,13 @@ function row(draft, step, index) {
     role: "group",
     "aria-label": step.name,
   };
+  const hasKeys = step === keyedStep(draft);
   if (!isOnMap(step) && !isList(step))
     return h(
-      step.type === "kind" ? "div.step.tall" : "div.step",
+      isDescribed(step.type, step.suggested) ? "div.step.tall" : "div.step",
       key,
       name,
-      plainControl(step, index),
+      plainControl(step, index, hasKeys),
     );
   const isOpen = step === aimedStep() && (step.value === undefined || draft.editing === index);
   if (isOpen)
@@ -83,7 +103,7 @@ function row(draft, step, index) {
       "div.step.tall.open",
       key,
       name,
-      isList(step) ? listControl(step, index) : mapControl(step, index),
+      isList(step) ? listControl(step, index) : mapControl(step, index, hasKeys),
     );
   return h(
     "div.step",
@@ -101,15 +121,13 @@ function valueWords({ type, value = null }) {
   return place ? placeTitle(place) : type === "point" ? `(${plain(value)})` : plain(value);
 }
 
-/** @param {Step} step @param {number} index */
-function plainControl(step, index) {
+/** @param {Step} step @param {number} index @param {boolean} hasKeys */
+function plainControl(step, index, hasKeys) {
   const onclick = (/** @type {Value} */ value) => () => act(() => wish(index, value));
-  const offered = choices(
-    step.type,
-    [...step.suggested, ...step.others],
-    onclick,
-    step.value ?? null,
-  );
+  const offered = choices(step.type, [...step.suggested, ...step.others], onclick, {
+    chosen: step.value ?? null,
+    hasKeys,
+  });
   if (!step.open || !TYPED.includes(step.type)) return offered;
   const oninput = (/** @type {any} */ { target: { value } }) =>
     act(() => wish(index, parsed(step.type, value)));
@@ -131,8 +149,8 @@ function parsed(type, text) {
   return type === "text" ? text : type === "length" && isNumber ? `${text.trim()}in` : text.trim();
 }
 
-/** @param {Step} step @param {number} index */
-function mapControl(step, index) {
+/** @param {Step} step @param {number} index @param {boolean} hasKeys */
+function mapControl(step, index, hasKeys) {
   const onclick = (/** @type {Value} */ value) =>
     once(() => wish(index, value).then(confirmIfPlain));
 
@@ -142,7 +160,7 @@ function mapControl(step, index) {
       : `Click a marked ${step.type} on the map.`;
   return [
     isClickable(step) && h("p.faint", {}, hint),
-    choices(step.type, [...step.suggested, ...step.others], onclick),
+    choices(step.type, [...step.suggested, ...step.others], onclick, { hasKeys }),
   ];
 }
 
@@ -170,7 +188,10 @@ function listControl(step, index) {
       /** @type {Value | undefined} */ item,
     ) =>
       button("choice", sign, set(toggled(chosen, item ?? null)), {
-        disabled: item === undefined,
+        ...greyFor(
+          item === undefined &&
+            (sign === "+" ? "there are no more to add" : "none of these is chosen"),
+        ),
         "aria-label": `${words} ${title}`,
       });
     const count = h("b", {}, `${within.length} of ${alike.length}`);
@@ -187,6 +208,11 @@ function listControl(step, index) {
     isClickable(step) && h("p.faint", {}, "Click them on the map, or drag a box round them."),
     h("div.choices", {}, suggestions),
     h("div", {}, counters),
-    button("choice", "Done", () => edit(null), { disabled: step.value === undefined }),
+    button(
+      "choice",
+      "Done",
+      () => edit(null),
+      greyFor(step.value === undefined && `choose the ${step.name} first`),
+    ),
   ];
 }

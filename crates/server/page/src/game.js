@@ -2,6 +2,7 @@
 
 import { paintBaize } from "./baize.js";
 import { connect } from "./connection.js";
+import { listenToScrolling, paintCues } from "./cues.js";
 import { paintBriefing } from "./dialogs.js";
 import { paintHeader } from "./header.js";
 import { listenToKeys } from "./keys.js";
@@ -9,7 +10,7 @@ import { paintLog, paintNews } from "./log.js";
 import { paintMarks } from "./marks.js";
 import { paintOrders } from "./orders.js";
 import { paintPiles } from "./piles.js";
-import { listenToPointer } from "./pointer.js";
+import { listenToPointer, paintPointer } from "./pointer.js";
 import { paintReplay } from "./replay.js";
 import { paintStage } from "./stage.js";
 import { paintWith } from "./state.js";
@@ -21,6 +22,7 @@ paintWith(
   paintBaize,
   paintReplay,
   paintBoard,
+  paintPointer,
   paintMarks,
   paintOrders,
   paintPiles,
@@ -29,8 +31,10 @@ paintWith(
   paintNews,
   paintStage,
   paintBriefing,
+  paintCues,
 );
 listenToPointer();
 listenToKeys();
 listenToSheet();
+listenToScrolling();
 connect();

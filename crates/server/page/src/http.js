@@ -1,6 +1,7 @@
 // Requests to the server, under the link that opened the page.
 
 export const LINK = location.pathname.replace(/\/+$/, "");
+export const UNREACHABLE = "the server cannot be reached";
 
 /** Why the server would not do something, or could not be asked. */
 export class Refusal extends Error {}
@@ -13,7 +14,7 @@ export async function request(route, body) {
     body: JSON.stringify(body),
   };
   const response = await fetch(`${LINK}/${route}`, body === undefined ? {} : posting).catch(() => {
-    throw new Refusal("the server cannot be reached");
+    throw new Refusal(UNREACHABLE);
   });
   const answer = await response.json().catch(() => null);
   if (!response.ok)

@@ -1,24 +1,25 @@
 // What a click or a box on the map means for the waiting decision.
 
-import { apart, handlesIn, isOwn, isTable, spotOf, unitsOf } from "./board.js";
+import { apart, handlesIn, isOwn, isTable, spotOf, unitOf, unitsOf } from "./board.js";
+import { byLikelihood, likeliest, rank, RANK } from "./likeliest.js";
 import {
-  actingKind,
   aimedStep,
   answer,
   answers,
   begin,
-  confirm,
-  confirmIfPlain,
   gather,
   gatherable,
-  habits,
+  hasActed,
+  hasPass,
   members,
+  moveOnTo,
   order,
   switchTo,
   toggled,
   wish,
 } from "./order.js";
 import { candidatesOf, isList, itemsOf, pendingStep, workOut } from "./plan.js";
+import { confirmByHand, giveIfSettled, reply } from "./standing.js";
 import { decision, game, isMine } from "./state.js";
 import { capital, same } from "./words.js";
 
@@ -30,8 +31,9 @@ import { capital, same } from "./words.js";
  * @property {string} words
  * @property {() => Promise<unknown>} run
  * @property {() => Promise<Plan>} [foresee]
+ * @property {boolean} [isOrder] its words are an action's name, and foreseeing may settle on another
  * @property {boolean} [takesUnit] it takes up the unit, which can then be dragged
- * @typedef {{ isAdding?: boolean, isRough?: boolean, isDrop?: boolean }} Manner a finger is rough, and has no hover
+ * @typedef {{ isAdding?: boolean, isRough?: boolean, isDrop?: boolean, isAside?: boolean }} Manner a finger is rough, and has no hover; a button in the panel points from aside
  */
 
 /** @param {Hit} hit @param {Manner} manner @returns {Intent | undefined} */
@@ -46,16 +48,25 @@ export function intentAt(hit, manner = {}) {
   if (hit.unit && !manner.isDrop) {
     const { handle, name } = hit.unit;
     if (handle === asked.unit) return undefined;
-    if (game.can_undo && order.spurned.includes(handle))
+    if (canSwitch() && order.spurned.includes(handle))
       return { words: `Switch to ${name}`, run: () => switchTo(handle), takesUnit: true };
+    const isTarget = fitsAt(hit, manner).some(({ step }) => rank(step) === RANK.target);
+    if (canMoveOn() && order.spurned.includes(handle) && !isTarget) {
+      const words = `Finish with ${unitOf(asked.unit)?.name}, and take ${name}`;
+      return { words, run: () => moveOnTo(handle), takesUnit: true };
+    }
   }
   const filled = draft && filling(hit, manner);
   const isUnderWay =
     draft &&
     (pendingStep(draft.plan) ||
       draft.plan.steps.some((step) => step !== aimedStep() && !step.isAssumed));
-  return filled && (isUnderWay || filled.run === confirm) ? filled : starting(hit, manner);
+  return filled && (isUnderWay || filled.run === confirmByHand) ? filled : starting(hit, manner);
 }
+
+const canSwitch = () => game.can_undo && !hasActed();
+/** Whether a click on a unit that has yet to act would finish with the acting one. */
+export const canMoveOn = () => hasActed() && hasPass() && order.spurned.length > 0 && !order.draft;
 
 /** The one of some values that is at a spot. @param {Hit} hit @param {string} type @param {Value[]} values */
 function valueAt(hit, type, values) {
@@ -95,7 +106,7 @@ function answering(hit, type) {
   if (value === undefined || !offer) return undefined;
   return {
     words: `Choose ${offer.label}`,
-    run: () => answer(value),
+    run: () => reply(value),
     takesUnit: type === "unit" && isOwn(value),
   };
 }
@@ -117,52 +128,52 @@ function filling(hit, manner) {
   const value = isList(step) ? toggled(isEditing ? itemsOf(step.value) : [], found) : found;
   const spot = step.type === "point" && spotOf(step.value);
   if (plan.preview && (same(value, step.value) || (spot && apart(spot, hit.at) <= 2 * hit.slack))) {
-    return { words: `Confirm: ${plan.form.action}`, run: confirm, foresee: async () => plan };
+    return { words: `Confirm: ${plan.form.action}`, run: confirmByHand, foresee: async () => plan };
   }
   return {
     words: isEditing ? "Add or leave out" : plan.form.action,
     foresee: () => workOut(plan.form, { ...plan.wishes, [index]: value }, order.group, true),
     run: async () => {
       await wish(index, value);
-      if (!(manner.isRough && step.type === "point")) await confirmIfPlain();
+      await giveIfSettled(!(manner.isRough && step.type === "point"));
     },
   };
 }
 
-/** The lower, the more likely it is that a click which fits a step was meant for it. @param {Step} step */
-export function rank(step) {
-  if (step.type.endsWith("unit")) {
-    const isAnyone = new Set(unitsOf(candidatesOf(step)).map((unit) => isMine(unit.side))).size > 1;
-    return step.open ? (isAnyone ? 2 : 1) : 0;
-  }
-  return step.type === "point" ? 4 : step.open && isTable() ? 5 : 3;
+/** The orders that a click could begin, the likeliest first. @param {Hit} hit @param {Manner} manner */
+function fitsAt(hit, manner) {
+  const fits = order.leads.flatMap(({ form, steps }) => {
+    const step = steps.find(({ value }) => value === undefined);
+    const value = step && stepValueAt(hit, step, manner);
+    if (!step || value === undefined || (hit.unit && rank(step) === RANK.anyPlace)) return [];
+    const wishes = { [steps.length - 1]: isList(step) ? [value] : value };
+    const usesGroup = Boolean(order.group) && steps.some(({ isGroup }) => isGroup);
+    return [{ form, wishes, step, usesGroup }];
+  });
+  return fits.sort(
+    (a, b) =>
+      rank(a.step) - rank(b.step) ||
+      Number(b.usesGroup) - Number(a.usesGroup) ||
+      byLikelihood(a, b),
+  );
 }
 
 /** @param {Hit} hit @param {Manner} manner @returns {Intent | undefined} */
 function starting(hit, manner) {
-  const usesGroup = (/** @type {Plan} */ lead) =>
-    Number(Boolean(order.group) && lead.steps.some((step) => step.isGroup));
-  const fits = order.leads.flatMap((lead) => {
-    const step = pendingStep(lead);
-    const value = step && stepValueAt(hit, step, manner);
-    if (!step || value === undefined || (hit.unit && isTable() && rank(step) === 5)) return [];
-    const wishes = { [lead.steps.length - 1]: isList(step) ? [value] : value };
-    const isHabit = habits.get(actingKind()) === lead.form.action && ![2, 5].includes(rank(step));
-    return [{ form: lead.form, wishes, step, rank: rank(step) - usesGroup(lead) / 2, isHabit }];
-  });
-  fits.sort((a, b) => a.rank - b.rank || Number(b.isHabit) - Number(a.isHabit));
-  const best = fits.find((fit) => fit.isHabit && fit.rank <= 1) ?? fits[0];
-  if (!best) return undefined;
-  const isAtUnit = best.step.type.endsWith("unit");
-  const isClear =
-    !isAtUnit && fits[1]?.rank !== best.rank && !(manner.isRough && best.step.type === "point");
+  const fits = fitsAt(hit, manner);
+  if (!fits.length) return undefined;
+  const [{ form, step }] = fits;
+  const isAtUnit = step.type.endsWith("unit");
   return {
-    words: capital(best.form.action),
+    words: capital(form.action),
+    isOrder: true,
     takesUnit: isAtUnit && !game.decision?.unit && isMine(hit.unit?.side ?? null),
-    foresee: () => workOut(best.form, best.wishes, order.group, true),
+    foresee: async () => (await likeliest(fits, hit.at)).plan,
     run: async () => {
-      await begin(best.form, best.wishes, { rivals: fits.length > 1 ? fits : [] });
-      if (isClear) await confirmIfPlain();
+      const { fit, isSure } = await likeliest(fits, hit.at);
+      const rivals = fits.length > 1 ? [fit, ...fits.filter((other) => other !== fit)] : [];
+      await begin(fit.form, fit.wishes, { rivals });
+      await giveIfSettled(isSure && !isAtUnit && !(manner.isRough && step.type === "point"));
     },
   };
 }
@@ -185,7 +196,7 @@ export async function box(one, other) {
     boxed.includes(game.decision?.unit ?? -1) ||
     boxed.every((handle) => gatherable().includes(handle));
   if (decision()?.answer === "unit" && nearest(answers())) await answer(nearest(answers()));
-  else if (game.can_undo && nearest(order.spurned) && !isServed)
+  else if (canSwitch() && nearest(order.spurned) && !isServed)
     await switchTo(nearest(order.spurned));
   if (decision() && gatherable().length) await gather(boxed);
 }

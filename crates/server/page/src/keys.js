@@ -2,12 +2,12 @@
 
 import { isTable, scale, spotOf } from "./board.js";
 import { bringIntoView, centre, fit, zoom } from "./camera.js";
-import { act } from "./connection.js";
 import { openHelp } from "./dialogs.js";
 import { part } from "./dom.js";
 import { clickable } from "./marks.js";
 import { toggleTool } from "./measure.js";
-import { cancel, confirm, order } from "./order.js";
+import { aimedStep, cancel, order } from "./order.js";
+import { isClickable } from "./plan.js";
 import { hover, pointer, tap } from "./pointer.js";
 import { closeReplay, toggleReplay } from "./replay.js";
 import { hasFloors } from "./stage.js";
@@ -23,7 +23,7 @@ const SHORTCUTS = {
   "-": () => zoom(1 / 1.4, pointer.hit?.at),
   0: () => fit(),
   "?": openHelp,
-  c: () => act(confirm),
+  c: confirm,
   f: () => hasFloors() && change({ isAloft: !ui.isAloft }),
   h: toggleReplay,
   l: () => shown().map && !ui.replay && toggleTool("sight"),
@@ -33,6 +33,11 @@ const SHORTCUTS = {
   u: () => document.getElementById("undo")?.click(),
   escape: backOut,
 };
+
+/** By its button, which says why if it is grey. */
+function confirm() {
+  /** @type {HTMLElement | null} */ (part("wanted").querySelector(".verdict .primary"))?.click();
+}
 
 function backOut() {
   if (ui.tool) change({ tool: null });
@@ -71,18 +76,30 @@ function onMap(event) {
   event.preventDefault();
 }
 
+/** Whether the arrows are wanted on the map, though the focus is elsewhere. @param {Element} focus */
+function steersMap(focus) {
+  if (!shown().map || focus.closest("#map, #log, #page, #card, #replay, #piles")) return false;
+  const [type, step] = [decision()?.answer, aimedStep()];
+  if (ui.tool || !decision()) return true;
+  if (type) return ["unit", "place", "point"].includes(type);
+  return !order.draft || Boolean(step && isClickable(step));
+}
+
+/** @param {KeyboardEvent} event */
+function onPage(event) {
+  const focus = event.target instanceof Element ? event.target : document.body;
+  const isTyping = focus.closest("input:not([type=range], [type=checkbox]), select");
+  if (event.ctrlKey || event.metaKey || event.altKey || ui.link === "connecting") return;
+  if (focus.closest("dialog") || (isTyping && event.key !== "Escape")) return;
+  const numbered =
+    /^[1-9]$/.test(event.key) && part("wanted").querySelector(`[data-cap="${event.key}"]`);
+  if (numbered) numbered.closest("button")?.click();
+  else if (event.key in ARROWS && steersMap(focus)) onMap(event);
+  else if (event.key === "Enter" && focus.matches("body, #orders")) confirm();
+  else SHORTCUTS[event.key.toLowerCase()]?.(event);
+}
+
 export function listenToKeys() {
   part("map").addEventListener("keydown", onMap);
-  document.addEventListener("keydown", (event) => {
-    const isTyping =
-      event.target instanceof Element &&
-      event.target.closest("input:not([type=range]), select, dialog");
-    if (event.ctrlKey || event.metaKey || event.altKey || isTyping || ui.link === "connecting")
-      return;
-    const action =
-      /^[1-9]$/.test(event.key) &&
-      part("wanted").querySelectorAll("button.action")[Number(event.key) - 1];
-    if (action instanceof HTMLElement) action.click();
-    else SHORTCUTS[event.key.toLowerCase()]?.(event);
-  });
+  document.addEventListener("keydown", onPage);
 }

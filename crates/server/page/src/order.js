@@ -1,9 +1,8 @@
 // The order that the player is putting together, and the commands that give it.
 
 import { unitOf } from "./board.js";
-import { act, afterUpdate, send } from "./connection.js";
+import { afterUpdate, send, until } from "./connection.js";
 import { watcher } from "./dom.js";
-import { request } from "./http.js";
 import {
   candidatesOf,
   choiceOf,
@@ -41,16 +40,23 @@ export const order = {
   spurned: [],
 };
 
-/** The action last chosen for each kind of unit, which settles what an unclear click means. @type {Map<unknown, string>} */
-export const habits = new Map();
-export const actingKind = () => unitOf(game.decision?.unit)?.kind;
+/** The unit that was last taken up, with the others on offer then and the first decision for it. @type {{ others: Value[], opening: Decision, time: unknown, question: unknown } | null} */
+let takenUp = null;
+const timeNow = () => [game.game, game.turn, game.phase];
+const questionNow = () => [...timeNow(), game.decision?.prompt];
+/** The questions whose answer has turned out to be the unit that acts next. */
+const activating = new Set();
 
 let settled = Promise.resolve();
 const [isNewDecision, isNewTicket] = [watcher(), watcher()];
 
 afterUpdate(() => {
   if (isNewDecision(game.game, game.decision)) {
-    Object.assign(order, { leads: [], draft: null, group: null, isGathering: false, spurned: [] });
+    const { decision } = game;
+    const goesOn = decision?.unit === takenUp?.opening.unit && same(takenUp?.time, timeNow());
+    if (decision && !decision.interrupt && !goesOn) takenUp = null;
+    const spurned = (goesOn && !decision?.interrupt && takenUp?.others) || [];
+    Object.assign(order, { leads: [], draft: null, group: null, isGathering: false, spurned });
     ui.isAloft = Boolean(unitOf(game.decision?.unit)?.base?.level);
   }
   if (
@@ -97,7 +103,7 @@ export function hasPass() {
 export async function choose(choice) {
   change({ seen: { lines: game.lines.length, tokens: game.tokens }, inspected: null });
   await send({ do: "choose", choice });
-  Object.assign(order, { draft: null, group: null, isGathering: false, spurned: [] });
+  Object.assign(order, { draft: null, group: null, isGathering: false });
   await settle();
 }
 
@@ -113,11 +119,25 @@ export function answers() {
 /** @param {Value} value */
 export async function answer(value) {
   const [others, { seen }] = [game.decision?.answer === "unit" ? answers() : [], ui];
+  const [question, prompt] = [questionNow(), game.decision?.prompt];
   await choose({ answer: value });
   if (game.decision?.unit !== value || !game.forms.length) return;
   // Taking up a unit is not yet a move, so what the others did stays marked.
   order.spurned = others.filter((other) => other !== value);
+  takenUp = { others: order.spurned, opening: game.decision, time: timeNow(), question };
+  activating.add(prompt);
   change({ seen });
+}
+
+/** Whether the unit that was taken up has done something, and is being asked for more. */
+export function hasActed() {
+  return Boolean(takenUp) && !same(game.decision, takenUp?.opening);
+}
+
+/** Passes with the acting unit, and takes up another if that is the next thing asked. @param {Value} handle */
+export async function moveOnTo(handle) {
+  await passAndWait();
+  if (game.decision?.answer === "unit" && answers().includes(handle)) await answer(handle);
 }
 
 export async function delegate() {
@@ -139,26 +159,34 @@ export async function switchTo(handle) {
   if (answers().includes(handle)) await answer(handle);
 }
 
-/** The language's own question, in a loop over units whose order a side chooses. */
+/** Bots soon reply, but people may not. */
+async function passAndWait() {
+  await choose("pass");
+  if (game.seats.every(({ name, bot }) => bot || name === game.seat))
+    await until(() => Boolean(game.decision ?? game.result));
+}
+
+/** Whether the question is which unit acts next: in the language's own words, or a scenario's. */
 export function isNextUnit() {
-  return game.decision?.answer === "unit" && game.decision.prompt.endsWith(": Next unit");
+  const { answer, prompt = "" } = game.decision ?? {};
+  return answer === "unit" && (prompt.endsWith(": Next unit") || activating.has(prompt));
 }
 
 /** Passes with each unit that has yet to act in this phase. */
 export async function passWithAll() {
-  const where = () => [game.turn, game.phase, game.decision?.side];
-  const [start, left] = [where(), new Set([...answers(), ...order.spurned, game.decision?.unit])];
-  while (same(where(), start)) {
-    const next = isNextUnit() ? answers().find((handle) => left.has(handle)) : undefined;
-    if (next !== undefined) await send({ do: "choose", choice: { answer: next } });
-    if (!hasPass() || game.decision?.interrupt || !left.delete(game.decision?.unit)) return;
-    await choose("pass");
+  const question = isNextUnit() ? questionNow() : takenUp?.question;
+  const [turn, left] = [game.turn, new Set([...answers(), ...order.spurned, game.decision?.unit])];
+  const phases = new Set([game.phase]);
+  while (game.turn === turn) {
+    const next = answers().find((handle) => left.has(handle));
+    if (next !== undefined && same(questionNow(), question)) {
+      await send({ do: "choose", choice: { answer: next } });
+      phases.add(game.phase);
+    }
+    const isDue = hasPass() && !game.decision?.interrupt && phases.has(game.phase);
+    if (!isDue || !left.delete(game.decision?.unit)) return;
+    await passAndWait();
   }
-}
-
-/** @param {string} action @param {string | null} until */
-export function stand(action, until) {
-  act(() => request("command", { do: "stand", action, until }));
 }
 
 /** @param {Form} form @param {Wishes} wishes @param {Partial<Draft>} manner */
@@ -202,7 +230,6 @@ export async function confirmIfPlain() {
 export async function confirm() {
   const plan = order.draft?.plan;
   if (!plan?.preview) return;
-  if (order.draft?.rivals.length) habits.set(actingKind(), plan.form.action);
   await choose(choiceOf(plan));
 }
 

@@ -3,38 +3,40 @@
 import { actions } from "./actions.js";
 import { unitOf } from "./board.js";
 import { isAmount, sideEmblem, stats, unitEmblem } from "./cards.js";
-import { choices } from "./choices.js";
+import { choices, digitFor, digitOf, keyCap } from "./choices.js";
 import { once } from "./connection.js";
 import { button, fill, h, part, watcher } from "./dom.js";
 import { draftForm } from "./draft.js";
+import { greyFor } from "./grey.js";
 import { request } from "./http.js";
-import {
-  answer,
-  choose,
-  delegate,
-  hasPass,
-  isNextUnit,
-  order,
-  passWithAll,
-  stand,
-  undo,
-} from "./order.js";
+import { choose, delegate, hasPass, isNextUnit, order, passWithAll, undo } from "./order.js";
 import { refereeDesk, windBackButton } from "./referee.js";
 import { closeReplay } from "./replay.js";
 import { resultCard } from "./result.js";
+import { reply, standing, standingList, standingOffer } from "./standing.js";
 import { game, isMine, titleOf, ui } from "./state.js";
-import { capital, tally } from "./words.js";
+import { capital, paragraphs, tally } from "./words.js";
 
+const OUTDATED =
+  "The scenario's file has a mistake, so this game goes on under the rules from before. The referee's page shows where.";
 const [isNewPanel, isNewDecision] = [watcher(), watcher()];
 
 export function paintOrders() {
   const { result, stopped, problems } = game;
   const [{ draft }, isReplay] = [order, Boolean(ui.replay)];
-  if (!isNewPanel(...Object.values(order), ...Object.values(game), isReplay)) return;
+  if (!isNewPanel(...[order, game, standing].flatMap(Object.values), isReplay)) return;
+  const isPlaying = game.role === "player" && !result && !stopped && !isReplay;
   const panel = part("orders");
   const hadFocus = panel.contains(document.activeElement);
-  fill(part("wanted"), problems && h("pre.problems", { role: "alert" }, problems), wanted());
-  fill(part("always"), game.role === "player" && !result && !stopped && !isReplay && alwaysThere());
+  fill(
+    part("wanted"),
+    problems
+      ? h("pre.problems", { role: "alert" }, problems)
+      : game.is_outdated && h("p.refusal", { role: "alert" }, OUTDATED),
+    wanted(),
+    isPlaying && !draft && standingList(),
+  );
+  fill(part("always"), isPlaying && alwaysThere());
   if (isNewDecision(game.decision, draft?.plan.form)) part("wanted").scrollTop = 0;
   if (hadFocus && !panel.contains(document.activeElement)) panel.focus({ preventScroll: true });
 }
@@ -120,14 +122,23 @@ function purse() {
 }
 
 /** @param {Decision} decision */
-function question({ answer: type, options }) {
-  const candidates = options.flatMap(({ label, choice }) =>
-    choice !== "pass" && "answer" in choice ? [{ label, value: choice.answer }] : [],
+function question(decision) {
+  const { answer: type, options } = decision;
+  const candidates = options.flatMap(({ label, choice, about }) =>
+    choice !== "pass" && "answer" in choice ? [{ label, value: choice.answer, about }] : [],
   );
   return h(
     "div.question",
     { "data-key": "question" },
-    choices(type ?? "", candidates, (value) => once(() => answer(value))),
+    choices(type ?? "", candidates, (value) => once(() => reply(value)), { hasKeys: true }),
+    standingOffer(decision),
+    game.question?.doc &&
+      h(
+        "details",
+        {},
+        h("summary", {}, "About this question"),
+        h("div.doc", {}, paragraphs(game.question.doc)),
+      ),
   );
 }
 
@@ -136,7 +147,7 @@ function realDie({ name, faces, symbols, roll }) {
   const thrown = faces.map((face, index) =>
     button(
       "choice",
-      symbols?.[index] ?? face,
+      symbols ? [symbols[index], digitFor(index)] : [face, digitOf(face)],
       once(() => request("command", { do: "throw", face })),
     ),
   );
@@ -151,43 +162,28 @@ function realDie({ name, faces, symbols, roll }) {
 
 function alwaysThere() {
   const canPassAll = isNextUnit() || (hasPass() && order.spurned.length > 0);
-
-  const passes = game.standing.map(({ action, until }) =>
-    h(
-      "p.faint",
-      {},
-      `Passing on ${action} for the ${until === "turn_end" ? "turn" : "game"}. `,
-      button("link", "Ask me again", () => stand(action, null)),
-    ),
-  );
-  const undoing = game.can_undo
-    ? "Take back your last move (U)"
-    : "A move stands after a roll, after another player's choice, or if it could have met something hidden";
-  return [
-    h("div.row", {}, [
-      hasPass() &&
-        button(
-          "plain",
-          "Pass",
-          once(() => choose("pass")),
-          { id: "pass", "data-key": "pass", title: "Do nothing, and go on (P)" },
-        ),
-      canPassAll &&
-        button("plain", "Pass with all", once(passWithAll), {
-          "data-key": "all",
-          title: "Every unit that has yet to act does nothing",
-        }),
-      button("quiet", "Undo", once(undo), {
-        id: "undo",
-        "data-key": "undo",
-        disabled: !game.can_undo,
-        title: undoing,
+  return h("div.row", {}, [
+    hasPass() &&
+      button(
+        "plain",
+        ["Pass", keyCap("P")],
+        once(() => choose("pass")),
+        { id: "pass", "data-key": "pass", title: "Do nothing, and go on" },
+      ),
+    canPassAll &&
+      button("plain", "Pass with all", once(passWithAll), {
+        "data-key": "all",
+        title: "Every unit that has yet to act does nothing",
       }),
-      button("link.last", "Let a bot finish this turn", once(delegate), {
-        "data-key": "delegate",
-        disabled: !game.decision,
-      }),
-    ]),
-    passes,
-  ];
+    button("quiet", ["Undo", keyCap("U")], once(undo), {
+      id: "undo",
+      "data-key": "undo",
+      title: "Take back your last move",
+      ...greyFor(game.undo_refusal),
+    }),
+    button("link.last", "Let a bot finish this turn", once(delegate), {
+      "data-key": "delegate",
+      ...greyFor(!game.decision && "it is not your move"),
+    }),
+  ]);
 }

@@ -69,11 +69,6 @@ function isHopeless(pick) {
   );
 }
 
-/** A name of a letter or two is for the rules' author, and says less than its type. @param {PickForm} pick */
-function nameOf({ name, type }) {
-  return name.length > 2 ? name : type;
-}
-
 /** Whether there is anything on the map to click for a pick. @param {Step} step */
 export function isClickable(step) {
   return step.type === "point" || (isOnMap(step) && candidatesOf(step).some(spotOf));
@@ -100,11 +95,10 @@ export async function workOut(form, wishes, group, isBegun) {
     if ("refused" in next) return { ...plan, refusal: next.refused };
     const wish = wishes[plan.steps.length];
     if (wish === undefined && isHopeless(next.pick))
-      return { ...plan, refusal: `there is nothing to pick for "${nameOf(next.pick)}"` };
+      return { ...plan, refusal: `there is no ${next.pick.name} to choose now` };
     /** @type {Step} */
     const step = {
       ...next.pick,
-      name: nameOf(next.pick),
       value: wish,
       isGroup: isGroup(next.pick),
       isAssumed: wish === undefined,

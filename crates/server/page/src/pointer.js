@@ -3,13 +3,13 @@
 import { hitAt } from "./board.js";
 import { pixel } from "./camera.js";
 import { act } from "./connection.js";
-import { part } from "./dom.js";
+import { part, watcher } from "./dom.js";
 import { listen } from "./gestures.js";
 import { box, intentAt } from "./intent.js";
 import { measureFrom, measureTo, ruler, sightFrom } from "./measure.js";
 import { aimedStep, cancel, order, settle } from "./order.js";
 import { carryTo } from "./referee.js";
-import { change, decision, game, redraw, ui } from "./state.js";
+import { change, decision, game, redraw, shown, ui } from "./state.js";
 
 /** @import { Hit } from "./board.js" */
 /** @import { Intent, Manner } from "./intent.js" */
@@ -29,13 +29,34 @@ export const pointer = {
 
 /** @param {Xy} at @param {Manner} manner */
 const hitFor = (at, manner) => hitAt(at, (manner.isRough ? 14 : 6) * pixel());
+const [isNewPosition, isNewMeaning] = [watcher(), watcher()];
 let isForeseeing = false;
+/** @type {Manner} */
+let hovering = {};
+
+/** What is under a pointer that stands still changes with the game. */
+export function paintPointer() {
+  const [hasMoved, hasChanged] = [
+    isNewPosition(shown().tokens, game.decision),
+    isNewMeaning(order.leads, order.draft, ui.busy > 0),
+  ];
+  if (!pointer.hit || !(hasMoved || hasChanged)) return;
+  // Nothing tells when a finger, or a button that has gone, no longer points.
+  const isGone = hovering.isAside || (hasMoved && hovering.isRough);
+  pointer.plan = undefined;
+  hover(isGone ? null : pointer.hit.at, hovering);
+}
 
 /** @param {Xy | null} at @param {Manner} manner */
 export function hover(at, manner = {}) {
+  const before = pointer.intent;
+  hovering = manner;
   pointer.hit = at && hitFor(at, manner);
-  pointer.intent = pointer.hit && !ui.tool && !ui.busy ? intentAt(pointer.hit, manner) : undefined;
-  if (pointer.intent?.words !== pointer.plan?.form.action) pointer.plan = undefined;
+  pointer.intent =
+    pointer.hit && !ui.tool && !ui.busy && !manner.isRough
+      ? intentAt(pointer.hit, manner)
+      : undefined;
+  if (!pointer.intent || pointer.intent.words !== before?.words) pointer.plan = undefined;
   if (pointer.hit && ui.tool === "ruler" && !ruler.isFixed) measureTo(pointer.hit, false);
   foresee();
   redraw();
@@ -71,7 +92,10 @@ export function tap(at, manner, isEcho = false) {
     // An earlier click may have changed what is here.
     const now = hitFor(at, manner);
     const intent = intentAt(now, manner);
-    if (intent) return intent.run();
+    if (intent) {
+      change({ inspected: null });
+      return intent.run();
+    }
     if (!order.draft?.isNamed) cancel();
     if (!manner.isDrop) change({ inspected: now.unit?.handle ?? null });
     // A finger has no other way to ask what a place is.
@@ -122,6 +146,7 @@ function boxing(from) {
 }
 
 export function listenToPointer() {
+  part("map").addEventListener("pointerdown", () => part("news").replaceChildren());
   listen(part("map"), {
     drag,
     tap: (at, event, isEcho) =>

@@ -8,17 +8,30 @@ import { keepPictures } from "./pictures.js";
 import { change, game, redraw, seatTitle, ui } from "./state.js";
 
 const PACE_MS = 650;
+const ownView = () => game.seat ?? game.role;
 let [isSeeking, timer] = [false, 0];
 
 /** @param {string | null} through @param {number} share how far through the game to start, from 0 to 1 */
-export async function openReplay(through, share) {
+export function openReplay(through, share) {
+  return open(through, (length) => ({
+    counted_by: through ?? ownView(),
+    lines: Math.round(length * share),
+  }));
+}
+
+/** The same moment through other eyes. @param {string} through */
+function look(through) {
+  const time = ui.replay?.time;
+  act(() => time && open(through, () => time));
+}
+
+/** @param {string | null} through @param {(length: number) => import("./state.js").Time} when given the length of that view's log */
+async function open(through, when) {
   const lines = await request("query", { ask: "log", through });
-  const moment = await fetchMoment({
-    through,
-    lines: Math.round(lines.length * share),
-  });
+  const time = when(lines.length);
+  const moment = await fetchMoment({ through, ...time });
   change({
-    replay: { through, lines, moment, at: moment.lines, isPlaying: false },
+    replay: { through, lines, moment, time, at: moment.lines, isPlaying: false },
     inspected: null,
     tool: null,
     tab: "log",
@@ -45,6 +58,7 @@ async function seek(at) {
   try {
     for (let asked = -1; asked !== replay.at; redraw()) {
       asked = replay.at;
+      replay.time = { counted_by: replay.through ?? ownView(), lines: asked };
       replay.moment = await fetchMoment({
         through: replay.through,
         lines: asked,
@@ -100,8 +114,6 @@ export function paintReplay() {
     ...game.seats.map(({ name }) => /** @type {[string, string]} */ ([name, seatTitle(name)])),
     ["spectator", "Spectator"],
   ];
-  const look = (/** @type {string} */ through) =>
-    act(() => openReplay(through, replay.at / Math.max(replay.lines.length, 1)));
   const oninput = (/** @type {any} */ event) => seek(Number(event.target.value));
   fill(part("replay"), [
     button("tool", icon("back"), back, { "aria-label": "Step back" }),
@@ -118,8 +130,7 @@ export function paintReplay() {
       "aria-label": "Time",
       "aria-valuetext": `turn ${replay.moment.turn}`,
     }),
-    isOpen &&
-      select({ "aria-label": "Whose view" }, views, replay.through ?? game.seat ?? game.role, look),
+    isOpen && select({ "aria-label": "Whose view" }, views, replay.through ?? ownView(), look),
     button("tool", icon("close"), closeReplay, { "aria-label": "Close the replay" }),
   ]);
 }

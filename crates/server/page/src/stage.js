@@ -1,12 +1,13 @@
 // What floats over the map: the next step, the tools, a unit's card and what is under the pointer.
 
-import { isOwn, places, placeTitle, spotOf, tokenOf, unitOf } from "./board.js";
-import { bringIntoView, closeIn, fit, toScreen, zoom } from "./camera.js";
+import { apart, isOwn, places, placeTitle, spotOf, tokenOf, unitOf, unitsOf } from "./board.js";
+import { bringIntoView, centre, closeIn, fit, toScreen, zoom } from "./camera.js";
 import { stackOf, stats, unitCard } from "./cards.js";
 import { openHelp } from "./dialogs.js";
 import { button, fill, h, part, watcher } from "./dom.js";
 import { icon } from "./icons.js";
-import { rank } from "./intent.js";
+import { canMoveOn } from "./intent.js";
+import { byLikelihood, rank } from "./likeliest.js";
 import { clickable } from "./marks.js";
 import { ruler, toggleTool } from "./measure.js";
 import { forecast } from "./odds.js";
@@ -17,7 +18,7 @@ import { candidatesOf, isClickable, isList, isOnMap, pendingStep } from "./plan.
 import { pointer } from "./pointer.js";
 import { rulingsOn } from "./referee.js";
 import { toggleReplay } from "./replay.js";
-import { change, decision, game, shown, ui } from "./state.js";
+import { change, decision, game, isMine, shown, ui } from "./state.js";
 import { capital, grouped } from "./words.js";
 
 const isTouch = matchMedia("(pointer: coarse)").matches;
@@ -26,7 +27,7 @@ const CLICK = isTouch ? "Tap" : "Click";
 const FINGER = 9;
 /** Half the width on the screen of a counter that can be read. */
 const LEGIBLE = 18;
-const [isNewActor, isNewCard] = [watcher(), watcher()];
+const [isNewActor, isNewCard, isNewResult] = [watcher(), watcher(), watcher()];
 
 export function paintStage() {
   const words = nextStep();
@@ -43,11 +44,25 @@ export function paintStage() {
     ui.tool || order.isGathering ? "aim" : pointer.intent ? "pick" : "pan";
   paintCard();
   paintTip();
-  const acting = tokenOf(decision()?.unit);
-  if (isNewActor(acting?.handle) && acting) {
-    if (isTouch) closeIn(acting, acting.showing ? LEGIBLE : FINGER);
-    else bringIntoView(acting.at);
-  }
+  if (!ui.busy) followDecision();
+  const [, down] = toScreen(spotOf(decision()?.unit) ?? centre());
+  part("news").classList.toggle("low", down < part("map").clientHeight / 2 - 1);
+  if (isNewResult(game.result) && game.result) fit();
+}
+
+/** Brings the acting unit and what it can reach into view, or else something that can be chosen. */
+function followDecision() {
+  const [asked, acting] = [decision(), tokenOf(decision()?.unit)];
+  if (!isNewActor(acting?.handle, asked?.answer && asked) || !asked) return;
+  const from = acting?.at ?? centre();
+  const marked = clickable()
+    .filter((value) => asked.answer || !isOwn(value))
+    .map(spotOf)
+    .filter((at) => at !== undefined)
+    .sort((a, b) => apart(a, from) - apart(b, from));
+  if (!acting) bringIntoView(...marked);
+  else if (isTouch) closeIn(acting, acting.showing ? LEGIBLE : FINGER, marked);
+  else bringIntoView(acting.at);
 }
 
 function nextStep() {
@@ -62,9 +77,10 @@ function nextStep() {
   if (isNextUnit() && clickable().some(spotOf)) return `${CLICK} one of your gold-lit units`;
   if (asked.answer) {
     const { question } = promptParts(asked);
-    return clickable().some(spotOf)
-      ? `${question}: ${CLICK.toLowerCase()} a marked ${asked.answer}`
-      : `${question}: choose in the panel`;
+    const how = clickable().some(spotOf)
+      ? `${CLICK} a marked ${asked.answer}`
+      : "Choose in the panel";
+    return question.endsWith("?") ? `${question} ${how}` : `${question}: ${how.toLowerCase()}`;
   }
   if (order.isGathering) return `${CLICK} units, or drag a box, to make the group`;
   return order.draft ? draftStep(order.draft) : firstStep();
@@ -95,14 +111,23 @@ function firstStep() {
         ? "a lit unit"
         : "a target"
       : "a marked place";
-    if (step?.type === "point" && step.open)
-      return [{ action: lead.form.action, noun: "a spot", rank: 0 }];
-    return step && found.length ? [{ action: lead.form.action, noun, rank: rank(step) }] : [];
+    if (step?.type === "point" && step.open) return [{ form: lead.form, noun: "a spot", step }];
+    return step && found.length ? [{ form: lead.form, noun, step }] : [];
   });
-  aims.sort((a, b) => a.rank - b.rank);
+  const isSpot = (/** @type {{ noun: string }} */ { noun }) => Number(noun === "a spot");
+  const isAtFoe = (/** @type {{ step: import("./plan.js").Step }} */ { step }) =>
+    Number(unitsOf(candidatesOf(step)).some(({ side }) => side && !isMine(side)));
+  aims.sort(
+    (a, b) =>
+      isSpot(b) - isSpot(a) ||
+      rank(a.step) - rank(b.step) ||
+      isAtFoe(b) - isAtFoe(a) ||
+      byLikelihood(a, b),
+  );
   const ways = grouped(aims, ({ noun }) => noun)
-    .slice(0, 2)
-    .map(([noun, alike]) => `${noun} (${alike[0].action}${alike.length > 1 ? ", …" : ""})`);
+    .slice(0, canMoveOn() ? 1 : 2)
+    .map(([noun, alike]) => `${noun} (${alike[0].form.action}${alike.length > 1 ? ", …" : ""})`);
+  if (canMoveOn()) ways.push("your next unit");
   return ways.length
     ? `${CLICK} ${ways.join(" or ")}`
     : `Choose an action in the panel${hasPass() ? ", or Pass to go on" : ""}`;
@@ -159,26 +184,26 @@ function paintCard() {
 function paintTip() {
   const { hit, intent, plan } = pointer;
   const place = hit?.places.find(({ is_named }) => is_named) ?? hit?.places[0];
-  const isSaid = hit && ui.tool !== "ruler" && (hit.unit || intent || place);
+  // The acting unit's card is in the panel, and here would hide where it can go.
+  const isActing = hit?.unit && hit.unit.handle === decision()?.unit && !intent;
+  const isSaid = hit && !isActing && ui.tool !== "ruler" && (hit.unit || intent || place);
   const tip = part("tip");
+  const words = intent?.isOrder && plan ? capital(plan.form.action) : intent?.words;
   fill(
     tip,
     isSaid && [
       intent &&
-        h(
-          "p.intent",
-          {},
-          plan?.refusal ? `${intent.words} is not allowed: ${plan.refusal}` : intent.words,
-        ),
+        h("p.intent", {}, plan?.refusal ? `${words} is not allowed: ${plan.refusal}` : words),
       hit.unit
         ? [unitCard(hit.unit), stackOf(hit.unit)]
         : place && [h("p", {}, capital(placeTitle(place))), stats(place.fields)],
-      forecast(plan?.preview),
+      plan !== order.draft?.plan && forecast(plan?.preview),
     ],
   );
   if (!isSaid) return;
   const [[x, y], frame] = [toScreen(hit.at), part("map")];
   const left =
     x + 24 + tip.offsetWidth < frame.clientWidth ? x + 24 : Math.max(x - 24 - tip.offsetWidth, 0);
-  tip.style.translate = `${left}px ${frame.offsetTop + Math.min(y + 18, frame.clientHeight - tip.offsetHeight - 4)}px`;
+  const top = frame.offsetTop + Math.min(y + 18, frame.clientHeight - tip.offsetHeight - 4);
+  tip.style.translate = `${frame.offsetLeft + left}px ${Math.max(top, 0)}px`;
 }

@@ -5,12 +5,15 @@ import { listed } from "./words.js";
 /** It is empty until the first update, and nothing is drawn before that. */
 export const game = /** @type {Game} */ ({ lines: /** @type {LogLine[]} */ ([]) });
 
+/** @typedef {{ counted_by: string, lines: number }} Time so many lines into the log of some view */
+
 /**
  * @typedef {object} Replay
  * @property {string | null} through whose view it is, or null for one's own
  * @property {LogLine[]} lines
  * @property {number} at how many of the lines have happened
  * @property {Position & { lines: number }} moment
+ * @property {Time} time where the slider was last put, which a change of view keeps to
  * @property {boolean} isPlaying
  */
 

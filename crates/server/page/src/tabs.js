@@ -1,4 +1,4 @@
-// The tabs beside the map. On a phone they are a sheet under it, and the orders are one of them.
+// The tabs beside the map. On a phone they are a sheet under or beside it, and the orders are one of them.
 
 import { button, fill, h, part, watcher } from "./dom.js";
 import { messages } from "./messages.js";
@@ -6,7 +6,7 @@ import { order } from "./order.js";
 import { brief, forces, lookup, rules } from "./reference.js";
 import { change, decision, game, redraw, shown, ui } from "./state.js";
 
-const phone = matchMedia("(max-width: 760px)");
+const phone = matchMedia("(max-width: 760px), (max-height: 480px)");
 const TABS = {
   orders: "Orders",
   log: "Log",
@@ -82,7 +82,7 @@ export function listenToSheet() {
   grip.addEventListener("lostpointercapture", () => (start = null));
   grip.addEventListener(
     "click",
-    () => isDragged || resize(sheet.offsetHeight / innerHeight > 0.55 ? 0.4 : 0.8),
+    () => isDragged || resize(sheet.offsetHeight / innerHeight > 0.6 ? 0.46 : 0.8),
   );
   phone.addEventListener("change", redraw);
 }

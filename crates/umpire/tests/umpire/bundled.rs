@@ -92,9 +92,11 @@ fn updates_add_up_to_the_log_and_the_past_is_as_it_was_seen() {
             turns.push((lines.len(), umpire.game().turn()));
         });
         let (count, turn) = *turns.last().unwrap();
-        let moment = umpire.moment(Who::Spectator, Who::Spectator, count).unwrap();
+        let moment =
+            umpire.moment(Who::Spectator, Who::Spectator, (Who::Spectator, count)).unwrap();
         assert!(moment.lines >= count && moment.view.turn == turn, "{name}");
-        let now = umpire.moment(Who::Referee, Who::Spectator, usize::MAX).unwrap();
+        let now =
+            umpire.moment(Who::Referee, Who::Spectator, (Who::Spectator, usize::MAX)).unwrap();
         assert_eq!(now.view, umpire.game().view(scn_engine::Reader::Spectator), "{name}");
     }
 }

@@ -4,7 +4,9 @@
 
 mod aids;
 mod bundled;
+mod choices;
 mod resuming;
+mod standing;
 mod table;
 mod undo;
 mod winding_back;

@@ -27,7 +27,7 @@ fn a_stale_repeated_or_illegal_move_is_refused_and_changes_nothing() {
 
     assert!(umpire.command(red, &buy).is_err() && umpire.command(blue, &buy).is_err());
     let refused = choose(&mut umpire, "Red", order("Buy", json!([3]))).unwrap_err();
-    assert_eq!(refused.reason, "\"Buy\" is not allowed: that is not a legal `number`");
+    assert_eq!(refused.reason, "\"Buy\" is not allowed: the rules do not allow that as the number");
     assert_eq!(
         choose(&mut umpire, "Blue", Choice::Pass).unwrap_err().reason,
         "it is not your move"
@@ -171,11 +171,17 @@ fn a_spectator_sees_what_all_see_and_other_views_wait_for_the_end() {
     assert!(seen.contains("scout") && seen.contains("shape #2"), "{seen}");
     assert!(!seen.contains("knight") && !seen.contains("lurker"), "{seen}");
     assert!(umpire.log(Who::Spectator, Who::Referee).is_err());
-    assert!(umpire.moment(who(&umpire, "Red"), who(&umpire, "Blue"), 1).is_err());
+    let (red, blue) = (who(&umpire, "Red"), who(&umpire, "Blue"));
+    assert!(
+        umpire.moment(red, blue, (red, 1)).is_err() && umpire.moment(red, red, (blue, 1)).is_err()
+    );
     for name in ["Red", "Blue", "Red", "Blue"] {
         choose(&mut umpire, name, Choice::Pass).unwrap();
     }
-    assert_eq!(umpire.moment(Who::Spectator, Who::Referee, 1).unwrap().view.units.len(), 3);
+    assert_eq!(
+        umpire.moment(Who::Spectator, Who::Referee, (Who::Referee, 1)).unwrap().view.units.len(),
+        3
+    );
 }
 
 /// A watched file starts a new game with the same seed, and so with the same log.
