@@ -179,7 +179,7 @@ function alwaysThere() {
       id: "undo",
       "data-key": "undo",
       title: "Take back your last move",
-      ...greyFor(game.undo_refusal),
+      ...greyFor(!game.can_undo && game.undo_refusal),
     }),
     button("link.last", "Let a bot finish this turn", once(delegate), {
       "data-key": "delegate",
