@@ -1,12 +1,28 @@
 // A hand of cards, and the piles beside it.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { DESK, launch, open, PHONE, serve } from "./harness.js";
+import { DESK, launch, open, PHONE, scratch, serve } from "./harness.js";
 import { idle, logText, press, sit } from "./player.js";
 
 const browser = await launch();
 after(() => browser.close());
+
+const OMENS = `
+scenario "Omens"
+side Seer
+card Omen
+/// A fine day for a battle.
+card Sun: Omen { copies 3, drawn as "sun.svg" }
+deck of Omen
+hand of Omen
+setup { draw 2 from deck to Seer.hand }
+turn { reading }
+phase reading { Seer may act regardless }
+victory { ending "Night" after 1 turns drawn }
+`;
 
 const held = (page) => page.locator(".held .playing-card");
 const sizeOf = (page, pile) => page.locator(`[data-pile="${pile}"] > b`).textContent();
@@ -55,4 +71,16 @@ test("the referee deals the top card into a hand", async (t) => {
   await press(referee, "Move");
   await held(king).nth(4).waitFor();
   assert.equal(await sizeOf(king, "deck"), "18");
+});
+
+test("a card in the hand shows its picture", async (t) => {
+  const folder = scratch(t);
+  const sun =
+    '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="60"><rect width="90" height="60" fill="teal"/><circle cx="45" cy="30" r="20" fill="gold"/></svg>';
+  writeFileSync(join(folder, "sun.svg"), sun);
+  writeFileSync(join(folder, "omens.scn"), OMENS);
+  const { seats } = await serve(t, join(folder, "omens.scn"));
+  const page = await sit(t, browser, seats.Seer);
+  const { width, height } = await held(page).first().locator(".plate use").boundingBox();
+  assert(width > 60 && Math.abs(width / height - 1.5) < 0.1, `${width} by ${height}`);
 });

@@ -8,7 +8,7 @@ import { hover } from "./pointer.js";
 import { capital, counted, same } from "./words.js";
 
 /** More than this are folded away if they are also on the map. */
-const MOST_UNFOLDED = 12;
+const [MOST_UNFOLDED, MOST_POINTS] = [12, 3];
 
 /**
  * @param {string} type
@@ -20,7 +20,8 @@ export function choices(type, candidates, onclick, { chosen, hasKeys = false } =
   const spotFor = (/** @type {Value} */ value) =>
     ["unit", "place", "point"].includes(type) ? spotOf(value) : undefined;
   const isFolded =
-    candidates.length > MOST_UNFOLDED && candidates.every(({ value }) => spotFor(value));
+    candidates.length > (type === "point" ? MOST_POINTS : MOST_UNFOLDED) &&
+    candidates.every(({ value }) => spotFor(value));
   const buttons = candidates.map((candidate, index) => {
     const { value } = candidate;
     const at = spotFor(value);
