@@ -45,7 +45,7 @@ for (const device of [PHONE, SMALL_SIDEWAYS, SIDEWAYS]) {
     const panel = page.locator("#wanted");
     const hidden = () =>
       panel.evaluate((box) => box.scrollHeight - box.scrollTop - box.clientHeight);
-    while ((await hidden()) > 12) {
+    while ((await hidden()) > 9) {
       await page.locator("#wanted.more-below").waitFor();
       const [box, before] = [await panel.boundingBox(), await hidden()];
       await clickAt(page, { x: box.x + box.width / 2, y: box.y + box.height - 8 });

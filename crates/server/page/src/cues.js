@@ -1,16 +1,19 @@
 // Marks each part of the page that holds more than it shows, since a phone draws no scroll bars.
 
 const SCROLLING = "#wanted, #page, #card, #baize, #piles, .steps, .prospect, dialog .sheet";
-/** Less than this is only padding. */
-const SLACK = 12;
+/** So much can be cut off, beyond the padding, and not be missed. */
+const SLACK = 3;
 /** How far in from its edge the cue is drawn. */
 const CUE_SIZE = 24;
 
 export function paintCues() {
   for (const box of document.querySelectorAll(SCROLLING)) {
-    const isBelow = box.scrollHeight - box.scrollTop - box.clientHeight > SLACK;
+    const { paddingBottom, paddingRight } = getComputedStyle(box);
+    const isBelow =
+      box.scrollHeight - box.scrollTop - box.clientHeight > parseFloat(paddingBottom) + SLACK;
     const isBeside =
-      box.id === "piles" && box.scrollWidth - box.scrollLeft - box.clientWidth > SLACK;
+      box.id === "piles" &&
+      box.scrollWidth - box.scrollLeft - box.clientWidth > parseFloat(paddingRight) + SLACK;
     box.classList.toggle("more-below", isBelow);
     box.classList.toggle("more-beside", isBeside);
   }
