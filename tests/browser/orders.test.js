@@ -76,13 +76,7 @@ test("an action that is not allowed says why, and a roll shows its odds first", 
   assert.match(await page.locator(".barred").textContent(), /Shoot: it has nothing to shoot with/);
   await clickOn(page, token(page, ARCHER));
   await clickOn(page, token(page, ENEMY));
-  const percents = await page
-    .locator(".verdict .columns small, .verdict .chance b")
-    .allTextContents();
-  assert(
-    Math.abs(percents.reduce((sum, text) => sum + parseInt(text), 0) - 100) <= 4,
-    String(percents),
-  );
+  assert.match(await page.locator(".verdict .consequence").first().textContent(), /%.*is killed/);
   assert.doesNotMatch(await logText(page), /shoots/);
   await clickOn(page, token(page, ENEMY));
   assert.match(await logText(page), /shoots/);

@@ -120,7 +120,10 @@ fn groups_points_lengths_numbers_and_texts_can_be_typed() {
 #[test]
 fn reasons_odds_and_costs_come_before_a_move_and_declining_makes_none() {
     let (screen, choices) = ambush("strike #2\nn\npray?\nn\nbuy 2?\n\nbuy\n");
-    has_in_order(&screen, &["odds of \"lands\"", "not know: shape #2's armour", "8.3%"]);
+    has_in_order(
+        &screen,
+        &["not know: shape #2's armour", "cannot be taken back", "8.3%  Omen goes"],
+    );
     has_in_order(&screen, &["from 5 to 1", "Buy: Red has only 1"]);
     assert_eq!(choices, [json!({ "action": ["Buy", [2]] })]);
 }

@@ -12,7 +12,7 @@ use scn_knowledge::open_picks::find_orders;
 use scn_knowledge::preview::performance;
 use scn_knowledge::sequel;
 use scn_knowledge::watch::{Exposure, Watch};
-use scn_machine::state::{Rounds, State, Viewpoint, World};
+use scn_machine::state::{Rounds, State, World};
 use scn_machine::{Attendants, Listener, Luck, Runtime};
 use scn_record::{Header, Journal, JournalProgress, Line, Record, Seed, Summary};
 
@@ -110,7 +110,7 @@ impl Game {
         let Some(asked) = self.asked().filter(|&asked| !sequel::is_open(asked)) else {
             return self.advance(index);
         };
-        let thread = performance(asked, index, Viewpoint::default());
+        let thread = performance(asked, index);
         let (state, has_action) = (&mut self.runtime.state, thread.is_some());
         (state.thread, state.rounds) = (thread.unwrap_or_default(), Rounds::default());
         if has_action { self.run_with(Luck::default()) } else { Ok(()) }

@@ -25,7 +25,9 @@ pub use scn_knowledge::narration::Tone;
 pub use scn_knowledge::observation::{
     Impression, Look, Moment, Observations, ShownCard, Situation, picture,
 };
-pub use scn_knowledge::preview::{Draw, Foresight, Rehearsal, Roll, Shift, Walk};
+pub use scn_knowledge::preview::{
+    Branch, Consequence, Draw, Forecast, Foresight, Fork, Prospects, Rehearsal, Roll, Shift, Walk,
+};
 pub use scn_knowledge::rulebook::{KindCard, RuleView, Rulebook};
 pub use scn_knowledge::tabulation::Tabulation;
 pub use scn_knowledge::view::{

@@ -64,7 +64,10 @@ impl Script {
         game.runtime.run_script(&mut self.thread, listener(&mut game.journal))?;
         Ok(match self.thread.context.pending {
             Pending::Nothing => Request::Finished,
-            Pending::Decision(_) | Pending::Round(_) | Pending::Roll(_) => Request::Decision,
+            Pending::Decision(_)
+            | Pending::Round(_)
+            | Pending::Roll(_)
+            | Pending::UnseenCards(_) => Request::Decision,
             Pending::Chance(chance) => Request::Chance { outcomes: game.outcomes(chance) },
             Pending::Request(request, _) => {
                 self.request(game, &game.rules.code.requests[request as usize])

@@ -19,7 +19,6 @@ pub mod rulebook;
 pub mod sequel;
 pub mod sight;
 pub mod tabulation;
-pub mod unknowns;
 mod unseen;
 pub mod view;
 pub mod watch;

@@ -18,7 +18,8 @@ pub fn is_open(asked: Asked<'_>) -> bool {
         return true;
     }
     let seat = Observer { rules, world, viewpoint: asked.viewpoint() };
-    let mut secret = Effects::KEEPS_SECRETS | Effects::READS_SCORES | Effects::READS_KNOWLEDGE;
+    let mut secret = Effects::KEEPS_SECRETS | Effects::READS_KNOWLEDGE;
+    secret.set(Effects::READS_SCORES, analysis.has_secret_points());
     if Unseen::to(seat).could_meet(seat) {
         secret |= Effects::READS_UNITS | Effects::READS_KIND | Effects::USES_MOVEMENT;
     }

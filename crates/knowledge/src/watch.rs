@@ -185,8 +185,8 @@ impl Moment<'_> {
             || has(Effects::READS_UNITS | Effects::USES_MOVEMENT) && self.could_meet()
             || has(Effects::USES_SIGHT | Effects::READS_PLACE_FIELDS)
                 && self.rules.layout.has_secret_terrain
-            || has(Effects::READS_SCORES | Effects::READS_FIELDS)
-                && self.rules.analysis.has_secrets()
+            || has(Effects::READS_SCORES) && self.rules.analysis.has_secret_points()
+            || has(Effects::READS_FIELDS) && self.rules.analysis.has_secrets()
     }
 
     fn change_exposes(&self, change: Change) -> bool {
@@ -251,7 +251,7 @@ impl Moment<'_> {
                 false
             }
             BeginInterrupt { .. } | OpenPick | Ask { .. } | AskAgain => false,
-            IsPreview | BeginRoll { .. } | EndRoll { .. } | EndPreview => false,
+            IsPreview | BeginRoll { .. } | EndRoll { .. } | EndPreview | MeetSecret { .. } => false,
         }
     }
 

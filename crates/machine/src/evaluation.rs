@@ -4,7 +4,7 @@ use scn_ir::{Fraction, FunctionId, OUT_OF_REACH, Pool, Type};
 
 use scn_bytecode::fault::{Fault, illegal};
 use scn_bytecode::instr::{Control, FRAME, Instr, Packet, SINK};
-use scn_bytecode::show_plain;
+use scn_bytecode::{Rules, show_plain};
 
 use crate::events::Inspector;
 use crate::runtime::Runtime;
@@ -54,16 +54,7 @@ impl Evaluation {
         inspector: Option<&mut (dyn Inspector + 'static)>,
     ) -> Result<(Self, Progress), Fault> {
         let mut next = self.clone();
-        let Thread { stack, context } = &mut next.thread;
-        if let Packet { instr: Instr::Throw { .. }, dst, .. } =
-            game.rules.code.packets[context.pc as usize]
-        {
-            stack.resize(context.base as usize + FRAME, 0);
-            stack[context.base as usize + usize::from(dst)] = outcome;
-            context.pc += 1;
-        } else {
-            context.answer = Some(outcome);
-        }
+        next.thread.settle(&game.rules, outcome);
         next.run(game, steps, inspector)
     }
 
@@ -86,7 +77,7 @@ impl Evaluation {
             _ => return Err(illegal("a roll cannot ask a player")),
         };
         *steps += (STEP_BUDGET + context.extra_steps).abs_diff(context.fuel);
-        self.forget_the_dead(game);
+        self.thread.forget_the_dead(&game.rules);
         Ok((self, progress))
     }
 
@@ -100,24 +91,6 @@ impl Evaluation {
         let Thread { stack, context } = &self.thread;
         let held = stack.len() + context.lists.items.len() + 2 * context.frames.len();
         (size_of::<Self>() / size_of::<i64>() + held) as u64
-    }
-
-    /// Clears what can no longer matter, so that more evaluations are equal.
-    fn forget_the_dead(&mut self, game: &Runtime) {
-        let Thread { stack, context } = &mut self.thread;
-        let base = context.base as usize;
-        if let Some(sink) = stack.get_mut(base + usize::from(SINK)) {
-            *sink = 0;
-        }
-        let Packet { instr, dst, .. } = game.rules.code.packets[context.pc as usize];
-        if let Instr::Throw { live, .. } | Instr::Control(Control::Draw { live, .. }) = instr {
-            stack[base + usize::from(dst)] = 0;
-            stack.truncate(base + usize::from(live));
-            stack.shrink_to_fit();
-        }
-        let Throw { count, threshold, .. } = context.throw;
-        context.throw.begin(count, threshold);
-        (context.fuel, context.extra_steps, context.length) = (STEP_BUDGET, 0, 0);
     }
 
     fn done(&self, game: &Runtime, value: i64) -> Progress {
@@ -137,5 +110,40 @@ impl Evaluation {
             _ => show_plain(program, ty, value),
         };
         Progress::Done { text, number, rank: if ty.is_list() { 0 } else { value } }
+    }
+}
+
+impl Thread {
+    /// Makes ready to go on from the total of a whole throw, or from the index of another outcome.
+    pub fn settle(&mut self, rules: &Rules, outcome: i64) {
+        let Thread { stack, context } = self;
+        if let Packet { instr: Instr::Throw { .. }, dst, .. } =
+            rules.code.packets[context.pc as usize]
+        {
+            stack.resize(context.base as usize + FRAME, 0);
+            stack[context.base as usize + usize::from(dst)] = outcome;
+            context.pc += 1;
+        } else {
+            context.answer = Some(outcome);
+        }
+    }
+
+    /// Clears what can no longer matter, so that more threads are equal. It can go on only by
+    /// [`Thread::settle`].
+    pub fn forget_the_dead(&mut self, rules: &Rules) {
+        let Thread { stack, context } = self;
+        let base = context.base as usize;
+        if let Some(sink) = stack.get_mut(base + usize::from(SINK)) {
+            *sink = 0;
+        }
+        let Packet { instr, dst, .. } = rules.code.packets[context.pc as usize];
+        if let Instr::Throw { live, .. } | Instr::Control(Control::Draw { live, .. }) = instr {
+            stack[base + usize::from(dst)] = 0;
+            stack.truncate(base + usize::from(live));
+            stack.shrink_to_fit();
+        }
+        let Throw { count, threshold, .. } = context.throw;
+        context.throw.begin(count, threshold);
+        (context.fuel, context.extra_steps, context.length) = (STEP_BUDGET, 0, 0);
     }
 }

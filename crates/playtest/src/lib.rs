@@ -4,6 +4,7 @@
 
 mod bots;
 mod doctrine_bots;
+pub mod forecast;
 pub mod leaks;
 mod lineup;
 pub mod matchups;

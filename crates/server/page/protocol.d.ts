@@ -102,6 +102,8 @@ p: string, percent: number, };
  */
 type Choice = "pass" | { "action": [string, Array<JsonValue>] } | { "answer": JsonValue };
 
+type Consequence = { text: string, percent: number, };
+
 /**
  * The face of a square counter.
  */
@@ -382,13 +384,42 @@ look: string | null, piece: PieceView | null,
 cells: Array<[number, number]>, fields: { [key: string]: JsonValue }, };
 
 /**
- * What an order would do up to its first roll, as far as its seat can tell.
+ * What an order would do, as far as its seat can tell. `walks`, `shifts` and `roll` go up to its
+ * first roll, and the rest is of the whole order.
  */
 type Preview = { walks: Array<Walk>, shifts: Array<Shift>, roll: RollPreview | null,
 /**
  * Why the order could not be taken back, if that can be told beforehand.
  */
-irreversible: string | null, };
+irreversible: string | null,
+/**
+ * The most important first. Each has its own chance, so they need not add up to 100.
+ */
+consequences: Array<Consequence>,
+/**
+ * Whether every way that the order could go was followed to its end.
+ */
+exact: boolean,
+/**
+ * How many times it was tried, if the chances are estimates.
+ */
+trials: number | null,
+/**
+ * Whether something that the seat does not know could make it go otherwise.
+ */
+depends_on_secret: boolean,
+/**
+ * The first consequence then says so.
+ */
+achieves_nothing: boolean,
+/**
+ * Whether it surely does no more than move or mark the side's own units.
+ */
+routine: boolean,
+/**
+ * Sentences on what the chances rest on.
+ */
+notes: Array<string>, };
 
 type RegionView = { name: string, title: string,
 /**
@@ -448,7 +479,7 @@ forms: Array<Form>, can_undo: boolean,
 /**
  * Why a player cannot undo.
  */
-undo_refusal?: string, standing: Array<StandingPass>, standing_answers: Array<StandingAnswer>,
+undo_refusal: string | null, standing: Array<StandingPass>, standing_answers: Array<StandingAnswer>,
 /**
  * If a player's decision is a question.
  */

@@ -1,14 +1,12 @@
 //! What the people at the table can ask. None of it changes the game.
 
-use num_traits::ToPrimitive as _;
 use schemars::JsonSchema;
-use scn_engine::{Choice, Draw, Game, Journal, NextPick, Rehearsal, Shift, View, Walk};
-use scn_playtest::odds;
+use scn_engine::{Choice, Game, Journal, NextPick, View};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use ts_rs::TS;
 
 use crate::log::LogLine;
+use crate::preview::Preview;
 use crate::refusal::{Refusal, refusal};
 use crate::{Umpire, Who};
 
@@ -45,42 +43,12 @@ pub enum Query {
 #[serde(untagged)]
 pub enum Answer {
     NextPick(NextPick),
-    Preview(Preview),
+    Preview(Box<Preview>),
     Sees(Vec<bool>),
     #[schemars(skip)]
     Log(Vec<LogLine>),
     #[schemars(skip)]
     Moment(Box<Moment>),
-}
-
-/// What an order would do up to its first roll, as far as its seat can tell.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema, TS)]
-pub struct Preview {
-    pub walks: Vec<Walk>,
-    pub shifts: Vec<Shift>,
-    pub roll: Option<RollPreview>,
-    /// Why the order could not be taken back, if that can be told beforehand.
-    pub irreversible: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
-pub struct RollPreview {
-    pub name: String,
-    pub doc: String,
-    /// Empty if the odds rest on a secret.
-    pub outcomes: Vec<Chance>,
-    /// What the odds rest on that the seat does not know.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
-    pub secrets: Option<Vec<String>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
-pub struct Chance {
-    pub value: String,
-    /// Exact, such as "5/12".
-    pub p: String,
-    pub percent: f64,
 }
 
 /// The game as it once was.
@@ -100,7 +68,7 @@ impl Umpire {
             Query::NextPick { action, picks } => {
                 Answer::NextPick(self.next_pick(who, action, picks)?)
             }
-            Query::Preview { choice } => Answer::Preview(self.preview(who, choice)?),
+            Query::Preview { choice } => Answer::Preview(Box::new(self.preview(who, choice)?)),
             Query::Sees { from, to } => Answer::Sees(self.sees(who, from, to)?),
             Query::Log { through } => Answer::Log(self.log(who, named(self, through)?)?),
             Query::Moment { through, lines, counted_by } => {
@@ -119,38 +87,6 @@ impl Umpire {
     ) -> Result<NextPick, Refusal> {
         self.attend(who)?;
         Ok(self.game.next_pick(action, picks)?)
-    }
-
-    /// An illegal choice is refused, with the reason.
-    pub fn preview(&mut self, who: Who, choice: &Choice) -> Result<Preview, Refusal> {
-        self.attend(who)?;
-        let (seat, rules) = (self.person(who)?, self.game.rules().clone());
-        // A value of an open pick becomes an option, which must not stay one.
-        let (state, progress) = (self.game.state().clone(), self.game.journal().progress());
-        let option = self.game.resolve(choice)?;
-        let mut rehearsal = self.rehearsal.take().unwrap_or_else(|| Rehearsal::new(rules));
-        let foresight = rehearsal.of(&self.game, option);
-        let irreversible = self.foresee_barrier(seat, option).map(|it| it.in_advance().to_owned());
-        self.game.rewind(&state, &progress);
-        let roll = foresight.roll.and_then(|roll| {
-            let odds = odds::at_a_glance(&mut rehearsal.game, roll.start, &mut rehearsal.unknowns);
-            let secrets = Some(rehearsal.unknowns.names().to_vec()).filter(|it| !it.is_empty());
-            let outcomes = if secrets.is_none() { odds.ok()?.outcomes } else { Vec::new() };
-            let chance = |outcome: odds::Outcome| Chance {
-                value: match outcome.value.as_str() {
-                    "true" => "yes".to_owned(),
-                    "false" => "no".to_owned(),
-                    value => value.replace('_', " "),
-                },
-                p: outcome.chance.to_string(),
-                percent: 100.0 * outcome.chance.to_f64().unwrap_or(0.0),
-            };
-            let outcomes = outcomes.into_iter().map(chance).collect();
-            Some(RollPreview { name: roll.name, doc: roll.doc, outcomes, secrets })
-        });
-        let roll = roll.or(foresight.draw.map(|draw| drawn(draw, rehearsal.unknowns.names())));
-        self.rehearsal = Some(rehearsal);
-        Ok(Preview { walks: foresight.walks, shifts: foresight.shifts, roll, irreversible })
     }
 
     /// Whether each of some cells, points on a table or units is in sight from one.
@@ -190,23 +126,5 @@ impl Umpire {
     fn may_look(&self, who: Who, through: Who) -> Result<(), Refusal> {
         let is_open = who == Who::Referee || who == through || self.game.outcome().is_some();
         is_open.then_some(()).ok_or_else(|| refusal("other views open when the game is over"))
-    }
-}
-
-/// A draw is previewed as a roll is, unless it rests on some secrets.
-fn drawn(Draw { pile, odds }: Draw, secrets: &[String]) -> RollPreview {
-    let chance = |(value, chance): (String, scn_ir::Fraction)| {
-        let (numerator, denominator) = chance.parts();
-        Chance {
-            value,
-            p: chance.to_string(),
-            percent: 100.0 * numerator as f64 / denominator as f64,
-        }
-    };
-    RollPreview {
-        name: format!("a draw from {pile}"),
-        doc: "They go by the cards that you have seen.".to_owned(),
-        outcomes: odds.into_iter().filter(|_| secrets.is_empty()).map(chance).collect(),
-        secrets: Some(secrets.to_vec()).filter(|it| !it.is_empty()),
     }
 }

@@ -24,8 +24,6 @@ pub struct Scene {
     pub forms: Vec<Form>,
     pub can_undo: bool,
     /// Why a player cannot undo.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
     pub undo_refusal: Option<String>,
     pub standing: Vec<StandingPass>,
     pub standing_answers: Vec<StandingAnswer>,

@@ -106,6 +106,10 @@ pub struct Entries {
     /// Turn after turn, from the start of one.
     pub turns: Pc,
     pub finish: Pc,
+    /// Tests the endings that have a condition, as is done after each order.
+    pub check_endings: Pc,
+    /// The events that have a body and take a unit first, and where each is raised to.
+    pub unit_events: Vec<(EventId, Pc)>,
     /// By `RulingKind`. Each takes a unit and where it goes, points and a side, or a card and two piles.
     pub rulings: [Pc; RulingKind::ALL.len()],
     pub sight: Pc,

@@ -210,7 +210,7 @@ impl Control {
         match self {
             BeginHandling | CatchEndTurn(_) | EndTurn { .. } | End { .. } | BeginRound => {}
             EndRound | JoinRounds | OpenPick | AskAgain => {}
-            IsPreview | BeginRoll { .. } | EndPreview => {}
+            IsPreview | BeginRoll { .. } | EndPreview | MeetSecret { .. } => {}
             Raise { args, count, .. } => visit(Operand::Frame(args, *count)),
             CallQueued { args } | CallTimer { args } => visit(Operand::Frame(args, 0)),
             Draw { list: a, .. } | EndRoll { src: a } => values([a], visit),

@@ -194,15 +194,18 @@ pub enum Control {
     Ask { question: QuestionId, side: Reg, subject: Reg, answers: Reg, answer: Reg },
     /// Ends a ruling. The decision that it came in at is put again.
     AskAgain,
-    // In play these four do nothing and give false, so the optimiser takes them out.
+    // In play these five do nothing and give false, so the optimiser takes them out.
     /// Gives whether an order is only being previewed.
     IsPreview,
     /// Waits to be told whether the preview wants this roll for its odds.
     BeginRoll { site: u32 },
     /// Ends the preview with the value of the roll that it wanted.
     EndRoll { src: Reg },
-    /// Ends the preview, which cannot go on without learning something.
+    /// Ends the preview, where the order leads on to other orders.
     EndPreview,
+    /// A preview has come to a secret rule that its seat does not know. It can go on without a
+    /// procedure, but not without a value.
+    MeetSecret { ends_preview: bool },
     
     /// Hands over to whoever runs a test, by an index into `Code::requests`.
     Request { request: u32, args: Reg, count: u8 },

@@ -2,6 +2,7 @@
 //! options switch off are left out.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use scn_ir::*;
 
@@ -21,7 +22,7 @@ impl<'a> Index<'a> {
         let mut by_priority: Vec<_> = program.handlers.iter().enumerate().collect();
         by_priority.sort_by_key(|(_, handler)| Reverse(handler.priority));
         for (index, handler) in by_priority {
-            if handler.when.as_ref().is_none_or(|when| program.constant(when, options) != Some(0)) {
+            if !handler.when.as_ref().is_some_and(|when| is_plainly_false(program, when, options)) {
                 handlers[handler.event.index()][usize::from(handler.before)].push(index);
             }
         }
@@ -63,4 +64,33 @@ impl<'a> Index<'a> {
     pub fn actions_on_offer(&self, with_subject: bool) -> &[ActionId] {
         &self.actions[usize::from(with_subject)]
     }
+}
+
+/// A condition that only a secret makes false stays, or a preview would tell that it is.
+fn is_plainly_false(program: &Program, condition: &Expr, options: &[i64]) -> bool {
+    let mut nodes = Vec::new();
+    program.constant(condition, options) == Some(0) && {
+        condition.walk(&mut |node| nodes.push(node));
+        secrets_used(program, nodes).is_empty()
+    }
+}
+
+/// The secrets whose options or definitions give a value to some code, or to what it calls.
+pub fn secrets_used<'a>(program: &'a Program, mut unread: Vec<Node<'a>>) -> BTreeSet<SecretId> {
+    let (mut secrets, mut called) = (BTreeSet::new(), BTreeSet::new());
+    while let Some(node) = unread.pop() {
+        match node {
+            Node::Expr(Expr { op: Op::Option(id), .. }) => {
+                secrets.extend(program[program[*id].rule].secret)
+            }
+            Node::Expr(Expr { op: Op::Call(id, _), ty, .. })
+                if *ty != Type::Nothing && called.insert(id) =>
+            {
+                secrets.extend(program[program[*id].rule].secret);
+                program[*id].walk(&mut |node| unread.push(node));
+            }
+            _ => {}
+        }
+    }
+    secrets
 }

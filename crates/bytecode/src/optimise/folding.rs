@@ -84,7 +84,8 @@ impl<'a> Folder<'a> {
                 Control::IsPreview
                 | Control::BeginRoll { .. }
                 | Control::EndRoll { .. }
-                | Control::EndPreview,
+                | Control::EndPreview
+                | Control::MeetSecret { .. },
             ) => 0,
             Instr::CanEnd if facts.are_endings_tested => 0,
             Instr::CanEnd if facts.can_end => 1,

@@ -2,6 +2,7 @@
 
 mod aside;
 mod console;
+mod forecast;
 mod menu;
 mod order;
 mod piles;

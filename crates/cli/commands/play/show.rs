@@ -2,16 +2,14 @@
 
 use scn_engine::{Rulebook, SideView, UnitView, View, Visibility};
 use scn_ir::{Program, RuleClass, SideRole, Type};
-use scn_umpire::{Preview, Scene, Umpire, Who};
+use scn_umpire::{Scene, Umpire, Who};
 use serde_json::{Map, Value};
 
 use super::piles;
 use super::words::plain;
-use crate::output::{Output, Style, bar};
+use crate::output::{Output, Style};
 
 pub const WIDTH: usize = 80;
-/// How many outcomes of a roll, or moves of a group, a preview lists.
-const MOST_LISTED: usize = 16;
 
 /// The time, and the values that bear on a decision: with no map, all of them.
 pub fn situation(out: &mut Output, umpire: &Umpire, who: Who, scene: &Scene) {
@@ -70,7 +68,7 @@ fn values(program: &Program, view: &View, fields: &Map<String, Value>) -> Vec<St
     fields.iter().filter_map(words).collect()
 }
 
-fn in_words(view: &View, ty: &Type, value: &Value) -> String {
+pub fn in_words(view: &View, ty: &Type, value: &Value) -> String {
     match (ty, value) {
         (Type::List(element), Value::Array(items)) => {
             items.iter().map(|item| in_words(view, element, item)).collect::<Vec<_>>().join(" / ")
@@ -188,40 +186,6 @@ pub fn rules(out: &mut Output, rulebook: &Rulebook, word: &str) -> Result<(), St
         result = Ok(());
     }
     result
-}
-
-pub fn preview(out: &mut Output, preview: &Preview, view: &View) {
-    for walk in preview.walks.iter().take(MOST_LISTED) {
-        let unit = in_words(view, &Type::Unit, &walk.unit.into());
-        out.line(match &walk.to {
-            Value::Null => format!("  {unit} would leave the map"),
-            to => format!("  {unit} would be at {}", in_words(view, &Type::Point, to)),
-        });
-    }
-    if preview.walks.len() > MOST_LISTED {
-        out.line(format!("  and {} more would move", preview.walks.len() - MOST_LISTED));
-    }
-    for shift in &preview.shifts {
-        out.line(format!("  {} would go from {} to {}", shift.name, shift.from, shift.to));
-    }
-    let Some(roll) = &preview.roll else {
-        return out.line("  No dice that you know of would be thrown.");
-    };
-    out.styled(Style::Bold, format!("  The odds of \"{}\"", roll.name));
-    roll.doc.lines().for_each(|line| out.styled(Style::Dim, format!("  {line}")));
-    if let Some(secrets) = &roll.secrets {
-        let secrets = scn_diagnostic::join_and(secrets);
-        return out.line(format!("  They rest on what you do not know: {secrets}."));
-    }
-    let rows = roll.outcomes.iter().map(|chance| {
-        let percent = format!("{:.1}%", chance.percent);
-        vec![format!("  {}", chance.value), percent, bar(chance.percent / 100.0, 30)]
-    });
-    if roll.outcomes.len() <= MOST_LISTED {
-        return out.table(&rows.collect::<Vec<_>>(), &[1]);
-    }
-    let brief = rows.map(|row| format!("{}: {}", row[0].trim(), row[1]));
-    flowed("    ", brief.collect()).iter().for_each(|line| out.line(line));
 }
 
 pub fn result(out: &mut Output, umpire: &Umpire) {

@@ -1,16 +1,24 @@
 //! The prompts at which the game waits: for a decision, for a real die, and before a hand-over.
 
+use std::io::{self, IsTerminal as _};
+
 use scn_engine::Choice;
 use scn_ir::SideRole;
-use scn_umpire::{Command, Scene, Who};
+use scn_umpire::{Command, Preview, Scene, Who};
 
 use super::aside::Aside;
 use super::order::{Order, Stage};
-use super::{Stop, TerminalGame, show};
+use super::{Stop, TerminalGame, forecast, show};
 use crate::output::Style;
 
 /// A map with more lines than this is drawn unasked only once in a phase.
 const SMALL_MAP: usize = 30;
+
+/// Orders that come from a file were written beforehand, and only a roll stops for an answer.
+fn needs_thought(preview: &Preview) -> bool {
+    let is_rash = preview.irreversible.is_some() || preview.forecast.achieves_nothing;
+    preview.roll.is_some() || is_rash && io::stdin().is_terminal()
+}
 
 impl TerminalGame<'_> {
     /// Returns once the game has changed.
@@ -119,9 +127,9 @@ impl TerminalGame<'_> {
     fn commit(&mut self, scene: &Scene, choice: Choice, is_tentative: bool) -> Result<bool, Stop> {
         if let Choice::Action(action, _) = &choice
             && let Ok(preview) = self.session.umpire.preview(self.holder, &choice)
-            && (is_tentative || (preview.roll.is_some() && !self.trusted.contains(action)))
+            && (is_tentative || (needs_thought(&preview) && !self.trusted.contains(action)))
         {
-            show::preview(self.console.out, &preview, &scene.view);
+            forecast::show(self.console.out, &preview, &scene.view);
             if !self.confirm(action)? {
                 return Ok(false);
             }

@@ -5,7 +5,7 @@ use scn_knowledge::decision::about::{self, About, Holdings};
 use scn_knowledge::decision::{Choice, Decision};
 use scn_knowledge::forms::Candidate;
 use scn_knowledge::gate::{KnownDecision, KnownState};
-use scn_knowledge::preview::Rehearsal;
+use scn_knowledge::preview::{Foresight, Rehearsal};
 use scn_machine::state::{Lists, World};
 use serde_json::Value;
 
@@ -76,10 +76,10 @@ pub(crate) fn price_candidates(
         };
         let Some(option) = offers.iter().position(|offer| has_it(&offer.choice)) else { continue };
         // There are none if they would rest on a secret.
-        if rehearsal.of(game, option).shifts.is_empty() {
+        if !rehearsal.take_up(game, option) || Foresight::of(&mut rehearsal).shifts.is_empty() {
             continue;
         }
-        let price = holdings(&rehearsal.game.state.world).spent_since(&before);
+        let price = holdings(rehearsal.world()).spent_since(&before);
         candidate.about = About { price, ..candidate.about.take().unwrap_or_default() }.if_any();
     }
 }

@@ -22,6 +22,7 @@ pub struct Analysis {
     functions: usize,
     everything: Effects,
     has_secret_values: bool,
+    has_secret_points: bool,
 }
 
 impl Analysis {
@@ -36,6 +37,7 @@ impl Analysis {
             everything: declared_effects(program),
             has_secret_values: !program.secrets.is_empty()
                 || program.fields.iter().any(|field| field.secret_to.is_some()),
+            has_secret_points: can_score_in_secret(program),
         };
         analysis.follow_calls(program);
         program.walk(&mut |node| analysis.everything |= analysis.classify(program, node).0);
@@ -177,6 +179,11 @@ impl Analysis {
         self.has_secret_values || self.everything.contains(Effects::KEEPS_SECRETS)
     }
 
+    /// Whether a seat could fail to hear of some points.
+    pub fn has_secret_points(&self) -> bool {
+        self.has_secret_points
+    }
+
     /// Whether code gives the same values whoever is looking. It can, even with secrets, if those
     /// are only in words and orders.
     pub fn reads_alike_for_all(&self) -> bool {
@@ -197,19 +204,36 @@ impl Handler {
     }
 }
 
-/// What declarations keep secret by themselves, with no statement to say so.
-fn declared_effects(program: &Program) -> Effects {
-    let has_secret_points = |handler: &Handler| match &handler.reaction {
+fn has_secret_rows(handler: &Handler) -> bool {
+    match &handler.reaction {
         Reaction::Points { table, .. } => {
             table.rows.iter().any(|row| row.result.secret_to.is_some())
         }
         Reaction::Block(_) | Reaction::RandomEvent(_) | Reaction::Interrupt(_) => false,
-    };
+    }
+}
+
+/// Points are heard of by whoever hears the rule that gives them.
+fn can_score_in_secret(program: &Program) -> bool {
+    let mut is_narrowed = !program.secrets.is_empty()
+        || program.actions.iter().any(|action| action.is_secret)
+        || program.handlers.iter().any(has_secret_rows);
+    program.walk(&mut |node| {
+        is_narrowed |= matches!(
+            node,
+            Node::Stmt(Stmt { act: Act::Secretly { .. } | Act::Simultaneously { .. }, .. })
+        )
+    });
+    is_narrowed
+}
+
+/// What declarations keep secret by themselves, with no statement to say so.
+fn declared_effects(program: &Program) -> Effects {
     if program.kinds.iter().any(|kind| kind.mask.is_some() || kind.starts_hidden) {
         Effects::KEEPS_SECRETS | Effects::CONCEALS_UNITS
     } else if program.briefs.iter().any(|brief| brief.to.is_some())
         || program.actions.iter().any(|action| action.is_secret)
-        || program.handlers.iter().any(has_secret_points)
+        || program.handlers.iter().any(has_secret_rows)
     {
         Effects::KEEPS_SECRETS
     } else {

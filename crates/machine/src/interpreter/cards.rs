@@ -88,7 +88,7 @@ fn ends_preview(env: &mut Env<'_>, pile: usize) -> bool {
     let ends = env.context.preview != Preview::No
         && !env.world.piles.stacks[pile].is_all_seen(env.context.viewpoint.mask);
     if ends {
-        env.context.pending = Pending::Nothing;
+        env.context.pending = Pending::UnseenCards(pile as u32);
     }
     ends
 }
@@ -160,8 +160,12 @@ fn take_next(
         let is_lot = top.len() > 1 && (count.is_some() || keeps_order);
         if top.is_empty() {
             break;
+        } else if let Some(lot) = env.context.answer.take_if(|_| is_preview) {
+            take(env, log, pile, top.start + lot as usize % top.len(), seers)?;
+            continue;
         } else if is_preview && (is_lot || stack.cards[top.clone()].iter().any(is_unseen)) {
-            env.context.pending = count.map_or(Pending::Nothing, |_| Pending::Chance(chance));
+            env.context.pending =
+                count.map_or(Pending::UnseenCards(pile as u32), |_| Pending::Chance(chance));
             return Ok(false);
         }
         let lot = if is_lot { outcome(env.context, luck, chance, top.len()) } else { Some(0) };

@@ -87,6 +87,9 @@ pub fn run_control(
             log.count(env.rules.program[ending].rule);
             if env.context.is_script {
                 Flow::call(finish, SINK)
+            } else if env.context.preview != Preview::No && env.rules.analysis.has_secrets() {
+                // The result could turn on anything.
+                wait_for(env, Pending::Nothing)
             } else {
                 unwind(env, log, 0, finish)
             }
@@ -156,10 +159,15 @@ pub fn run_control(
         {
             Flow::Leave(Transfer::Finish(r[src]))
         }
-        Control::EndPreview if env.context.preview != Preview::No => {
+        Control::EndPreview | Control::MeetSecret { ends_preview: true }
+            if env.context.preview != Preview::No =>
+        {
             wait_for(env, Pending::Nothing)
         }
-        Control::BeginRoll { .. } | Control::EndRoll { .. } | Control::EndPreview => GO_ON,
+        Control::BeginRoll { .. }
+        | Control::EndRoll { .. }
+        | Control::EndPreview
+        | Control::MeetSecret { .. } => GO_ON,
         Control::Request { request, args, .. } => match env.context.answer.take() {
             Some(answer) => Flow::Give(answer),
             None => wait_for(env, Pending::Request(request, env.context.base + u32::from(args))),
@@ -233,8 +241,12 @@ fn unwind(env: &mut Env<'_>, log: &mut Log<'_>, depth: usize, to: Pc) -> Flow {
     context.base = context.frames.get(depth).map_or(context.base, |frame| frame.base);
     context.frames.truncate(depth);
     context.lists.unfinished.clear();
-    (context.pc, context.manner, context.viewpoint) = (to, Manner::default(), Viewpoint::default());
-    context.has_left_rounds |= std::mem::take(&mut context.rounds) > 0;
+    (context.pc, context.manner) = (to, Manner::default());
+    // A preview never stops looking as its seat does.
+    if context.preview == Preview::No {
+        context.viewpoint = Viewpoint::default();
+        context.has_left_rounds |= std::mem::take(&mut context.rounds) > 0;
+    }
     env.world.phase = NONE;
     for unit in env.world.units.iter_mut().filter(|unit| unit.life == Life::Doomed) {
         unit.life = Life::InPlay;

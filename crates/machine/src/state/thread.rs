@@ -123,6 +123,8 @@ pub enum Preview {
     UpToRoll,
     /// It ends with the value of the roll that it is in.
     OfRoll,
+    /// It goes through the whole order.
+    Whole,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -137,6 +139,8 @@ pub enum Pending {
     Round(Junction),
     /// A preview has come to a roll.
     Roll(u32),
+    /// A preview has come to cards that its seat does not see, in the pile with this index.
+    UnseenCards(u32),
 }
 
 /// Where the threads of a `simultaneously` part or meet.

@@ -2,7 +2,7 @@
 //!
 //! A game is forked at a step that the seat does not see, and the twin takes another option or
 //! outcome. From there both take the same visible steps. Until a rule reveals something, the seat
-//! must get the same view, log, rulebook, options and refusals from both, up to the final state.
+//! must get the same view, log, rulebook, options, refusals and previews from both, up to the final state.
 //! Both must wait for players at the same moments, and the seat's bot must move alike.
 
 mod course;

@@ -1,8 +1,14 @@
 //! All that a seat is given, and where two such screens differ.
 
-use scn_engine::{Game, Reader, Tone};
+use scn_engine::{Foresight, Game, Reader, Rehearsal, Step, Tone};
 use scn_ir::SideId;
 use serde_json::{Value, json};
+
+use crate::forecast;
+
+/// How many orders are previewed at a decision, and the work that each may take.
+const PREVIEWS: usize = 3;
+const PREVIEW_EFFORT: u64 = forecast::FULL_EFFORT / 200;
 
 pub fn shown(game: &Game, seat: SideId) -> Vec<(&'static str, Value)> {
     let reader = Reader::Seat(seat);
@@ -15,6 +21,30 @@ pub fn shown(game: &Game, seat: SideId) -> Vec<(&'static str, Value)> {
         ("view", json!(game.view(reader))),
         ("rulebook", json!(game.rulebook(reader))),
     ]
+}
+
+/// What the seat would be told beforehand of a few of its options. They differ from turn to turn.
+pub fn previews(game: &mut Game, seat: SideId) -> Value {
+    let (state, progress) = (game.state().clone(), game.journal().progress());
+    let mut actions: Vec<usize> =
+        (0..game.step().branches()).filter(|&it| game.action_of(it).is_some()).collect();
+    actions.dedup_by_key(|option| game.action_of(*option));
+    let skipped = game.turn() as usize % actions.len().max(1);
+    actions.rotate_left(skipped);
+    let mut rehearsal = Rehearsal::new(game.rules().clone());
+    let preview = |option: usize| {
+        rehearsal.take_up(game, option);
+        let Foresight { walks, shifts, roll, .. } = Foresight::of(&mut rehearsal);
+        let forecast = forecast::of(&mut rehearsal, PREVIEW_EFFORT);
+        let (_, exposure) = game.watching(Reader::Seat(seat), |game| game.try_out(option));
+        let is_chance = matches!(game.step(), Step::Chance { .. });
+        let warning = exposure.map_or(json!(is_chance), |it| json!(format!("{it:?}")));
+        game.take_disclosure(Reader::Seat(seat));
+        game.rewind(&state, &progress);
+        let roll = roll.map(|roll| roll.name);
+        json!({ "walks": walks, "shifts": shifts, "roll": roll, "forecast": forecast, "warning": warning })
+    };
+    actions.into_iter().take(PREVIEWS).map(preview).collect()
 }
 
 /// The first difference between what two games show, in words.

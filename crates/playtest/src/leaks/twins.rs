@@ -6,18 +6,21 @@ use serde_json::json;
 
 use super::course::Move;
 use super::findings::{Findings, Leak};
-use super::screen::{difference, shown};
+use super::screen::{difference, previews, shown};
 use crate::bots::Bots;
 use crate::lineup::Lineup;
 
 /// How many visible steps a twin is followed for.
 const HORIZON: usize = 40;
+/// At how many of the seat's decisions previews are compared, since they take long.
+const PREVIEWED: usize = 2;
 
 pub struct Twins<'a> {
     lineup: &'a Lineup,
     seat: SideId,
     real: Watched,
     twin: Watched,
+    previewed: usize,
 }
 
 /// A game, and where the seat has seen it stand still.
@@ -76,7 +79,7 @@ impl<'a> Twins<'a> {
             watched.note_wait(seat);
             watched.game.advance(step)?;
         }
-        Ok(Self { lineup, seat, real, twin })
+        Ok(Self { lineup, seat, real, twin, previewed: 0 })
     }
 
     /// Takes the real game through the rest of its course, and the twin through the same visible
@@ -195,9 +198,15 @@ impl<'a> Twins<'a> {
     }
 
     fn difference(&mut self, is_own_decision: bool) -> Result<Option<String>, Fault> {
+        let is_previewed = is_own_decision
+            && self.previewed < PREVIEWED
+            && self.real.game.action_of(0).is_some()
+            && self.real.game.state() != self.twin.game.state();
+        self.previewed += usize::from(is_previewed);
         let [real, twin] = [&mut self.real.game, &mut self.twin.game].map(|game| {
             let mut parts = shown(game, self.seat);
             parts.extend(is_own_decision.then(|| ("list of actions", json!(game.forms().ok()))));
+            parts.extend(is_previewed.then(|| ("preview", previews(game, self.seat))));
             parts
         });
         if let Some(what) = difference(&real, &twin).or_else(|| self.telltale_wait()) {

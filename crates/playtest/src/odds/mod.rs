@@ -13,6 +13,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer as _;
 use num_rational::BigRational;
+use num_traits::ToPrimitive as _;
 use rustc_hash::FxHashMap;
 use scn_diagnostic::{Code, Diagnostic, join_and};
 use scn_engine::{Evaluation, Fault, Game, Inspector, Journal, Progress, Rules, Runtime};
@@ -117,6 +118,22 @@ pub fn at_a_glance(
     inspector: &mut (dyn Inspector + 'static),
 ) -> Result<Odds, Fault> {
     follow(game, start, Work(MAX_WORK - MAX_WORK / 50), Some(inspector))
+}
+
+/// The chance of each total of one throw, unless they would keep a player waiting. What they take
+/// is added to `work`, in instructions of the rules.
+pub(crate) fn totals(
+    pool: &Pool,
+    count: usize,
+    threshold: i64,
+    work: &mut u64,
+) -> Option<Vec<(i64, f64)>> {
+    let start = MAX_WORK - MAX_WORK / 200;
+    let mut spent = Work(start);
+    let weights = Weights::of_throw(pool, count, threshold, &mut spent).ok()?;
+    *work += (spent.0 - start) / STEP_WORK;
+    let chance = |weight: &BigUint| ratio(weight.clone(), weights.total.clone()).to_f64();
+    weights.of.iter().map(|(&total, weight)| Some((total, chance(weight)?))).collect()
 }
 
 fn follow(

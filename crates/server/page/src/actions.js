@@ -8,7 +8,7 @@ import { button, h } from "./dom.js";
 import { forecastInBrief, isBrief } from "./odds.js";
 import { begin, choose, gather, gatherable, hasPass, members, order } from "./order.js";
 import { choiceOf } from "./plan.js";
-import { standingPasses } from "./standing.js";
+import { standing, standingPasses } from "./standing.js";
 import { game, redraw } from "./state.js";
 import { firstSentence, tally } from "./words.js";
 
@@ -59,8 +59,11 @@ function listedOptions({ options }) {
 /** @param {Form} form @param {number} index */
 function actionButton(form, index) {
   const lead = order.leads.find((plan) => plan.form.action === form.action);
+  const isTrusted = !form.picks.length && standing.trusted.includes(form.action);
   const isWhole =
-    lead?.preview && isBrief(lead.preview) && lead.steps.every((step) => step.isGroup);
+    lead?.preview &&
+    (isTrusted || isBrief(lead.preview)) &&
+    lead.steps.every((step) => step.isGroup);
   const onclick = once(() =>
     isWhole ? choose(choiceOf(lead)) : begin(form, {}, { isNamed: true }),
   );

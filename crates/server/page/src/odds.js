@@ -1,54 +1,51 @@
-// What an order would cost, and the chances of its roll.
+// What an order would do, with the chances, and whether it needs a second look.
 
-import { h, s } from "./dom.js";
-import { game, titleOf } from "./state.js";
-import { capital, firstSentence, spaced } from "./words.js";
+import { h } from "./dom.js";
+import { firstSentence } from "./words.js";
 
-/** With more outcomes than this, the list would not be taken in at a glance. */
-const MOST_IN_BRIEF = 6;
+/** With more than these, an order's button could not say it all. */
+const MOST_IN_BRIEF = 2;
+const MOST_OUTCOMES = 6;
 
-/** @param {number} percent */
+/** What can happen is never rounded to what cannot, nor to what must. @param {number} percent */
 function rounded(percent) {
-  return percent < 0.5
-    ? "<1%"
-    : percent > 99.5 && percent < 100
-      ? ">99%"
-      : `${Math.round(percent)}%`;
-}
-
-/** A side needs no telling whose gold it is. @param {string} name */
-function ownName(name) {
-  return spaced(name.replace(`${titleOf(game.decision?.side ?? "")}'s `, ""));
+  if (percent < 0.5) return "<1%";
+  return percent >= 99.5 && percent < 100 ? ">99%" : `${Math.round(percent)}%`;
 }
 
 /** @param {Preview | undefined} preview */
 export function forecast(preview) {
   if (!preview) return null;
-  const { shifts, roll } = preview;
-  return [
-    shifts.map(({ name, from, to }) =>
-      h("p.shift", {}, capital(ownName(name)), h("span", {}, `${from} → `, h("b", {}, to))),
-    ),
-    roll &&
-      h(
-        "div.odds",
-        {},
-        h("p", {}, h("b", {}, `Odds of the first roll (${roll.name}). `), firstSentence(roll.doc)),
-        roll.secrets &&
-          h("p", {}, `They rest on what you do not know: ${roll.secrets.join(", ")}.`),
-        isSpread(roll) ? columns(roll) : chanceRows(roll),
-      ),
-  ];
+  const { consequences, notes, irreversible, achieves_nothing, roll } = preview;
+  const futility = achieves_nothing ? consequences[0] : undefined;
+  const rest = consequences.filter((consequence) => consequence !== futility);
+  const hasChances = rest.some(({ percent }) => percent < 100);
+  const row = (/** @type {Consequence} */ { text, percent }) =>
+    h(
+      "li.consequence",
+      {},
+      hasChances && h("b", {}, rounded(percent)),
+      h("span", {}, text),
+      hasChances && h("meter", { value: percent, max: 100, "aria-hidden": true }),
+    );
+  return h(
+    "div.forecast",
+    {},
+    futility && h("p.warning.futile", {}, futility.text),
+    irreversible && h("p.warning.final", {}, `It cannot be taken back: ${irreversible}.`),
+    rest.length > 0 && h("ul", { "aria-label": "What it would do" }, rest.map(row)),
+    !consequences.length && roll && firstRoll(roll),
+    notes.length > 0 && h("p.faint.basis", {}, notes.join(" ")),
+  );
 }
 
-/** @typedef {NonNullable<Preview["roll"]>} Roll */
-
-/** @param {Roll} roll */
-function isSpread({ outcomes }) {
-  return outcomes.length > 4 && outcomes.every(({ value }) => Number.isFinite(Number(value)));
+/** For dice that change nothing which a player is shown. @param {RollPreview} roll */
+function firstRoll(roll) {
+  const isShort = roll.outcomes.length > 0 && roll.outcomes.length <= MOST_OUTCOMES;
+  return isShort && [h("p", {}, firstSentence(roll.doc)), chanceRows(roll)];
 }
 
-/** @param {Pick<Roll, "outcomes">} roll */
+/** @param {Pick<RollPreview, "outcomes">} roll */
 export function chanceRows({ outcomes }) {
   return outcomes.map(({ value, p, percent }) =>
     h(
@@ -61,57 +58,21 @@ export function chanceRows({ outcomes }) {
   );
 }
 
-/** A column for each number. Of a margin, what matters most is which side of 0 it falls. @param {Roll} roll */
-function columns({ outcomes }) {
-  const most = Math.max(...outcomes.map(({ percent }) => percent));
-  const column = (/** @type {Roll["outcomes"][0]} */ { value, p, percent }) => {
-    const height = (percent / most) * 100;
-    const bar = s(
-      "svg",
-      { viewBox: "0 0 1 100", preserveAspectRatio: "none", "aria-hidden": true },
-      s("rect", { y: 100 - height, width: 1, height }),
-    );
-    return h("li", { title: p }, h("small", {}, rounded(percent)), bar, h("b", {}, value));
-  };
-  const [below, level, above] = [-1, 0, 1].map((sign) =>
-    outcomes.reduce(
-      (sum, { value, percent }) => sum + (Math.sign(Number(value)) === sign ? percent : 0),
-      0,
-    ),
-  );
-  const share = (/** @type {string} */ words, /** @type {number} */ percent) =>
-    h("span", {}, `${words} `, h("b", {}, rounded(percent)));
-  return [
-    h("ol.columns", {}, outcomes.map(column)),
-    below > 0 &&
-      above > 0 &&
-      h(
-        "p.margin",
-        {},
-        share("Below 0:", below),
-        level > 0 && share("0:", level),
-        share("Above 0:", above),
-      ),
-  ];
-}
-
 /** The same in one line. @param {Preview | undefined} preview */
 export function forecastInBrief(preview) {
-  const shifts =
-    preview?.shifts.map(({ name, from, to }) => `${ownName(name)} ${from} → ${to}`) ?? [];
-  const { name, outcomes = [], secrets } = preview?.roll ?? {};
-  const isEven = outcomes.length > 2 && outcomes.every(({ p }) => p === outcomes[0].p);
-  const chances = isEven
-    ? `${outcomes.map(({ value }) => value).join(", ")} (${rounded(outcomes[0].percent)} each)`
-    : outcomes.map(({ value, percent }) => `${value} (${rounded(percent)})`).join(", ");
-  if (secrets) return [...shifts, `${name}: the odds rest on a secret`].join(" · ");
-  return [
-    ...shifts,
-    ...(name ? [outcomes.length > MOST_IN_BRIEF ? `rolls ${name}` : `${name}: ${chances}`] : []),
-  ].join(" · ");
+  const lines = (preview?.consequences ?? []).map(
+    ({ text, percent }) =>
+      text.replace(/\.$/, "") + (percent < 100 ? ` (${rounded(percent)})` : ""),
+  );
+  return [...lines, ...(preview?.depends_on_secret ? ["It rests on a secret"] : [])].join(" · ");
 }
 
-/** Whether one line can say all that there is to know. @param {Preview} preview */
-export function isBrief({ roll }) {
-  return !roll || roll.outcomes.length <= MOST_IN_BRIEF;
+/** Whether one click on a button that has the forecast on it may give the order. @param {Preview} preview */
+export function isBrief({ irreversible, achieves_nothing, routine, consequences }) {
+  return !irreversible && !achieves_nothing && (routine || consequences.length <= MOST_IN_BRIEF);
+}
+
+/** Whether one click on the map may give the order. @param {Preview} preview */
+export function isPlain({ irreversible, routine }) {
+  return routine && !irreversible;
 }

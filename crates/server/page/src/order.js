@@ -3,6 +3,7 @@
 import { unitOf } from "./board.js";
 import { afterUpdate, send, until } from "./connection.js";
 import { watcher } from "./dom.js";
+import { isPlain } from "./odds.js";
 import {
   candidatesOf,
   choiceOf,
@@ -224,7 +225,7 @@ export async function confirmIfPlain() {
   const { preview, steps } = order.draft?.plan ?? {};
   const isGuessed =
     steps?.some((step) => step.isAssumed && !step.isGroup) || order.draft?.editing !== null;
-  if (preview && !preview.roll && !preview.shifts.length && !isGuessed) await confirm();
+  if (preview && isPlain(preview) && !isGuessed) await confirm();
 }
 
 export async function confirm() {

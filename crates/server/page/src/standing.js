@@ -113,7 +113,7 @@ function trust(action, isTrusted) {
   redraw();
 }
 
-/** Offered with an order from the map, once the player has seen what it does. @param {import("./order.js").Draft} draft */
+/** Offered with an order from the map or one with nothing to pick, once the player has seen what it does. @param {import("./order.js").Draft} draft */
 export function trustOffer({ plan: { form, preview }, isNamed }) {
   const onchange = (/** @type {any} */ event) => trust(form.action, event.target.checked);
   const box = h("input", {
@@ -121,7 +121,8 @@ export function trustOffer({ plan: { form, preview }, isNamed }) {
     checked: standing.trusted.includes(form.action),
     onchange,
   });
-  const isOffered = preview && !isNamed && counts.has(`confirm ${form.action}`);
+  const isOffered =
+    preview && (!isNamed || !form.picks.length) && counts.has(`confirm ${form.action}`);
   return isOffered && h("label.trust", {}, box, `Give ${form.action} at one click from now on`);
 }
 
@@ -135,7 +136,7 @@ export function confirmByHand() {
 export async function giveIfSettled(isClear) {
   const { draft } = order;
   const isTrusted = draft?.editing === null && standing.trusted.includes(draft.plan.form.action);
-  if (isTrusted) await confirm();
+  if (isTrusted && !draft.plan.preview?.achieves_nothing) await confirm();
   else if (isClear) await confirmIfPlain();
 }
 

@@ -5,6 +5,7 @@
 mod aids;
 mod bundled;
 mod choices;
+mod forecasts;
 mod resuming;
 mod standing;
 mod table;

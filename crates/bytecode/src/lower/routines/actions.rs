@@ -365,6 +365,8 @@ fn action_body<'a>(out: &mut Emitter<'a>, action: &'a Action) {
     });
     // The names given in the offer keep the values that the actor saw.
     if lets.clone().next().is_some() {
+        let span = out.program[action.rule].span;
+        statements::previewing::guard_values(out, span, lets.clone().map(|(_, value)| value));
         out.looking_as(ACTOR_REGISTER, |out| {
             lets.for_each(|(local, value)| match out.scope.locals.get(&local) {
                 Some(&handed_back) => out.assign(handed_back, value),

@@ -8,6 +8,7 @@ use crate::lower::emitter::Emitter;
 use crate::lower::routine::Routine;
 use crate::lower::statements;
 use crate::lower::statements::deciding;
+use crate::lower::statements::previewing;
 use crate::lower::statements::telling;
 
 /// Runs the `before` handlers, which may change `values`, and jumps if one cancels.
@@ -79,11 +80,10 @@ pub fn handler(out: &mut Emitter<'_>, index: usize) {
     out.skipping(|out, skip| {
         // In play this never jumps, but it shows a watch that a secret rule is being asked.
         out.jump_unless_known(rule, skip);
+        let span = out.program[rule].span;
+        previewing::guard_values(out, span, &handler.when);
         out.jump_unless(handler.when.as_ref(), skip);
-        if let Reaction::Interrupt(_) = handler.reaction {
-            // Whether another side will interrupt is not the previewing seat's to know.
-            out.asm.jump_on(Control::IsPreview, true, skip);
-        }
+        previewing::guard_values(out, span, values_of(&handler.reaction));
         if handler.once {
             out.asm.jump_on(Change::SpendOnce { rule }, false, skip);
         }
@@ -116,6 +116,20 @@ pub fn handler(out: &mut Emitter<'_>, index: usize) {
             }),
         });
     });
+}
+
+/// What a reaction works out, apart from its statements.
+fn values_of(reaction: &Reaction) -> Vec<&Expr> {
+    fn keys<T>(table: &Table<T>) -> impl Iterator<Item = &Expr> {
+        table.by.iter().chain(table.rows.iter().flat_map(|row| &row.when))
+    }
+    match reaction {
+        Reaction::Block(_) | Reaction::Interrupt(_) => Vec::new(),
+        Reaction::RandomEvent(table) => keys(table).collect(),
+        Reaction::Points { to, table } => {
+            keys(table).chain(table.rows.iter().map(|row| &row.result.points)).chain([to]).collect()
+        }
+    }
 }
 
 pub fn timer(out: &mut Emitter<'_>, id: TimerId) {

@@ -9,6 +9,7 @@ use crate::lower::routine::Routine;
 use crate::lower::statements;
 use crate::lower::statements::course;
 use crate::lower::statements::moving;
+use crate::lower::statements::previewing;
 use crate::sides::{EVERYONE, Manner};
 
 pub fn game(out: &mut Emitter<'_>) {
@@ -68,6 +69,8 @@ pub fn phase(out: &mut Emitter<'_>, id: PhaseId) {
     out.numbered_parameters(phase.parameters.len());
     out.asm.span = out.program[phase.rule].span;
     out.skipping(|out, skipped| {
+        previewing::skip_if_unknown(out, phase.rule, skipped);
+        previewing::guard_values(out, out.program[phase.rule].span, &phase.when);
         out.jump_unless(phase.when.as_ref(), skipped);
         out.among_knowers(phase.rule, |out| {
             let count = phase.parameters.len() as u8;
@@ -87,6 +90,9 @@ pub fn check_endings(out: &mut Emitter<'_>) {
         out.asm.jump_on(Instr::CanEnd, false, done);
         for &(ending, when) in &out.index.conditional_endings {
             out.skipping(|out, not_yet| {
+                let rule = out.program[ending].rule;
+                previewing::skip_if_unknown(out, rule, not_yet);
+                previewing::guard_values(out, out.program[rule].span, [when]);
                 out.branch(when, false, not_yet);
                 course::end(out, ending);
             });

@@ -86,6 +86,12 @@ pub fn entries(out: &mut Emitter<'_>, at: fn(&mut Assembler, Routine) -> Pc) -> 
     Entries {
         game: at(&mut out.asm, Routine::Game),
         finish: at(&mut out.asm, Routine::Finish),
+        check_endings: at(&mut out.asm, Routine::CheckEndings),
+        unit_events: ((0..).map(EventId).zip(&program.events))
+            .filter(|(_, event)| !event.body.is_empty())
+            .filter(|(_, event)| event.parameters.first().is_some_and(|it| it.ty == Type::Unit))
+            .map(|(id, _)| (id, at(&mut out.asm, Routine::Dispatch(id))))
+            .collect(),
         turns: at(&mut out.asm, Routine::Turns),
         rulings: RulingKind::ALL.map(|kind| at(&mut out.asm, Routine::Ruling(kind))),
         sight: at(&mut out.asm, Routine::Sight),

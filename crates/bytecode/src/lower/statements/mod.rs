@@ -4,10 +4,9 @@ mod choosing;
 pub mod course;
 pub mod deciding;
 pub mod moving;
+pub mod previewing;
 pub mod telling;
 mod testing;
-
-use std::collections::BTreeSet;
 
 use scn_ir::*;
 
@@ -35,7 +34,7 @@ pub fn block<'a>(out: &mut Emitter<'a>, block: &'a [Stmt]) {
     let mut bound = Vec::new();
     out.scoped(|out| {
         for stmt in block {
-            end_preview_at_secrets(out, stmt);
+            previewing::guard_statement(out, stmt);
             match &stmt.act {
                 Act::Let(local, value) if !out.scope.locals.contains_key(local) => {
                     out.bind(*local, value);
@@ -51,9 +50,6 @@ pub fn block<'a>(out: &mut Emitter<'a>, block: &'a [Stmt]) {
 }
 
 fn statement<'a>(out: &mut Emitter<'a>, act: &'a Act) {
-    if ends_preview(act) {
-        out.asm.emit(Control::EndPreview);
-    }
     match act {
         Act::Let(local, value) => {
             out.assign(out.scope.locals.get(local).copied().unwrap_or(0), value)
@@ -125,10 +121,7 @@ fn statement<'a>(out: &mut Emitter<'a>, act: &'a Act) {
             let (unit, bearing) = (out.value(unit), out.value(bearing));
             out.asm.emit(Change::Face { unit, bearing });
         }
-        Act::Reveal { what, to } => out.skipping(|out, previewed| {
-            out.asm.jump_on(Control::IsPreview, true, previewed);
-            telling::reveal(out, what, to.as_ref());
-        }),
+        Act::Reveal { what, to } => telling::reveal(out, what, to.as_ref()),
         Act::Hide(what) => telling::hide(out, what),
         Act::Mask(unit) => {
             let unit = out.value(unit);
@@ -285,54 +278,4 @@ fn loop_body<'a>(out: &mut Emitter<'a>, body: &'a Block, exit: Pc) {
         block(out, body)
     }
     out.scope.loop_exit = outer;
-}
-
-/// Whether a preview cannot go past a statement without learning something.
-fn ends_preview(act: &Act) -> bool {
-    matches!(
-        act,
-        Act::End(_)
-            | Act::EndTurn
-            | Act::SetSide { .. }
-            | Act::SetPlayer { .. }
-            | Act::UseMap(_)
-            | Act::Acts { .. }
-            | Act::Play(_)
-    )
-}
-
-/// A value that a secret definition or option gives would tell a preview what that is.
-fn end_preview_at_secrets(out: &mut Emitter<'_>, stmt: &Stmt) {
-    let program = out.program;
-    if program.secrets.is_empty() {
-        return;
-    }
-    let (mut secrets, mut called, mut unread) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
-    stmt.walk(&mut |node| unread.push(node));
-    while let Some(node) = unread.pop() {
-        match node {
-            Node::Expr(Expr { op: Op::Option(id), .. }) => {
-                secrets.extend(program[program[*id].rule].secret)
-            }
-            Node::Expr(Expr { op: Op::Call(id, _), ty, .. })
-                if *ty != Type::Nothing && called.insert(id) =>
-            {
-                secrets.extend(program[program[*id].rule].secret);
-                program[*id].walk(&mut |node| unread.push(node));
-            }
-            _ => {}
-        }
-    }
-    // A preview that has come this far knows the secret that the statement itself stands in.
-    secrets.retain(|&secret| program.secret_at(stmt.span) != Some(secret));
-    for secret in secrets {
-        out.skipping(|out, go_on| {
-            out.asm.jump_on(Control::IsPreview, false, go_on);
-            out.skipping(|out, unknown| {
-                out.jump_unless_let_in(secret, unknown);
-                out.asm.jump(go_on);
-            });
-            out.asm.emit(Control::EndPreview);
-        });
-    }
 }

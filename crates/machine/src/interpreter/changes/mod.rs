@@ -14,7 +14,7 @@ use crate::interpreter::env::Env;
 use crate::interpreter::log::Log;
 use crate::interpreter::queries;
 use crate::interpreter::trace;
-use crate::state::{Life, Registers, Timer};
+use crate::state::{Life, Preview, Registers, Timer};
 
 const MAX_TIMERS: usize = 10_000;
 
@@ -27,6 +27,9 @@ pub fn run_change(
 ) -> Result<i64, Fault> {
     if !leaves_answers(change) {
         env.caches.answers.forget();
+    }
+    if env.context.preview != Preview::No && secrets::would_tell_preview(env, change, r) {
+        return Ok(0);
     }
     let manner = &mut env.context.manner;
     match *change {

@@ -1,6 +1,7 @@
 //! Instructions that change who knows what.
 
 use scn_bytecode::fault::{Fault, nothing_there};
+use scn_bytecode::instr::Change;
 use scn_bytecode::sides::{EVERYONE, Mask, bit};
 use scn_ir::*;
 
@@ -9,7 +10,23 @@ use crate::interpreter::cards;
 use crate::interpreter::env::Env;
 use crate::interpreter::log::Log;
 use crate::interpreter::queries::table::{is_covered, room_for};
-use crate::state::{Life, Visibility};
+use crate::state::{Life, Registers, Visibility};
+
+/// Whether a change would let a preview's seat know what it does not, which is then left undone.
+#[cold]
+pub fn would_tell_preview(env: &Env<'_>, change: &Change, r: &Registers<'_>) -> bool {
+    let (world, seat) = (&*env.world, env.context.viewpoint);
+    match *change {
+        Change::RevealUnit { unit, .. } | Change::SetSide { unit, .. } => {
+            !world.can_name(seat, r[unit])
+        }
+        Change::RevealField { field, owner, .. } => {
+            !world.knows_field(env.rules, seat, field, r[owner]).unwrap_or(false)
+        }
+        Change::RevealRules { secret, .. } => world.knowers[secret.index()] & seat.mask == 0,
+        _ => false,
+    }
+}
 
 pub fn is_news(env: &Env<'_>, unit: i64, to: Mask) -> bool {
     env.world.units.get(unit as usize).is_some_and(|unit| {
