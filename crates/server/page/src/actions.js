@@ -32,6 +32,10 @@ export function actions(decision) {
       forms.filter((form) => !form.refusal).map(actionButton),
       !game.forms.length && listedOptions(decision),
     ),
+    hasPass() &&
+      decision.options.length === 1 &&
+      barred.length === forms.length &&
+      h("p.faint", {}, "There is nothing to do but pass."),
     interrupt && hasPass() && standingPasses(interrupt),
     barred.length > 0 &&
       h(

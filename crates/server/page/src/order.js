@@ -41,7 +41,7 @@ export const order = {
   spurned: [],
 };
 
-/** The unit that was last taken up, with the others on offer then and the first decision for it. @type {{ others: Value[], opening: Decision, time: unknown, question: unknown } | null} */
+/** The unit that was last taken up, with the others on offer then and how many choices have been made since. @type {{ unit: Value, others: Value[], choices: number, time: unknown, question: unknown } | null} */
 let takenUp = null;
 const timeNow = () => [game.game, game.turn, game.phase];
 const questionNow = () => [...timeNow(), game.decision?.prompt];
@@ -54,7 +54,7 @@ const [isNewDecision, isNewTicket] = [watcher(), watcher()];
 afterUpdate(() => {
   if (isNewDecision(game.game, game.decision)) {
     const { decision } = game;
-    const goesOn = decision?.unit === takenUp?.opening.unit && same(takenUp?.time, timeNow());
+    const goesOn = decision?.unit === takenUp?.unit && same(takenUp?.time, timeNow());
     if (decision && !decision.interrupt && !goesOn) takenUp = null;
     const spurned = (goesOn && !decision?.interrupt && takenUp?.others) || [];
     Object.assign(order, { leads: [], draft: null, group: null, isGathering: false, spurned });
@@ -104,6 +104,7 @@ export function hasPass() {
 export async function choose(choice) {
   change({ seen: { lines: game.lines.length, tokens: game.tokens }, inspected: null });
   await send({ do: "choose", choice });
+  if (takenUp) takenUp.choices += 1;
   Object.assign(order, { draft: null, group: null, isGathering: false });
   await settle();
 }
@@ -125,14 +126,14 @@ export async function answer(value) {
   if (game.decision?.unit !== value || !game.forms.length) return;
   // Taking up a unit is not yet a move, so what the others did stays marked.
   order.spurned = others.filter((other) => other !== value);
-  takenUp = { others: order.spurned, opening: game.decision, time: timeNow(), question };
+  takenUp = { unit: value, others: order.spurned, choices: 0, time: timeNow(), question };
   activating.add(prompt);
   change({ seen });
 }
 
 /** Whether the unit that was taken up has done something, and is being asked for more. */
 export function hasActed() {
-  return Boolean(takenUp) && !same(game.decision, takenUp?.opening);
+  return Boolean(takenUp?.choices);
 }
 
 /** Passes with the acting unit, and takes up another if that is the next thing asked. @param {Value} handle */
@@ -148,6 +149,7 @@ export async function delegate() {
 
 export async function undo() {
   await send({ do: "undo" });
+  if (takenUp) takenUp.choices -= 1;
   change({ seen: { lines: Infinity, tokens: null } });
   await settle();
 }
