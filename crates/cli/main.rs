@@ -9,6 +9,7 @@ mod output;
 mod progress;
 mod roots;
 mod rulebook;
+mod standing;
 
 use std::process::ExitCode;
 

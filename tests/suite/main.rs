@@ -18,6 +18,7 @@ mod damage;
 mod diagnostics;
 mod docs;
 mod facade;
+mod following;
 mod format;
 mod lab;
 mod leaks;

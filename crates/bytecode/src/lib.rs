@@ -3,6 +3,7 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+pub mod commentary;
 pub mod fault;
 pub mod instr;
 mod lower;

@@ -15,6 +15,7 @@ use super::reader;
 use crate::args::Headless;
 use crate::narration;
 use crate::output::{Failure, Output, Style, plain, save};
+use crate::standing;
 
 #[derive(Args)]
 pub struct Run {
@@ -155,6 +156,8 @@ fn show(
     out.line(format!("Seed {seed}.{remark}"));
     narration::tell(out, record, game, reader, narration_args.maps);
     match record.summary() {
+        Some(_) if game.outcome().is_some() => standing::result(out, game, reader),
+        // The replay has parted from the record, which has only the scores.
         Some(summary) => {
             let side = |name: &str| game.rules().party_named(name);
             let row = |(name, score): (&String, &serde_json::Value)| {

@@ -16,8 +16,10 @@ pub use replay::Replay;
 pub use scn_bytecode::fault::Fault;
 pub use scn_bytecode::sides::{Mask, Reader};
 pub use scn_bytecode::{Board, Rules, allowed_values, parse_option, parse_plain, show_plain};
+pub use scn_knowledge::account::{Account, PlayerSources};
 pub use scn_knowledge::cards::{CardChance, CardFace, PileView};
 pub use scn_knowledge::decision::{Choice, Decision, Offer};
+pub use scn_knowledge::facts::{Fact, RouteView};
 pub use scn_knowledge::forms::{Candidate, Form, NextPick, PickForm};
 pub use scn_knowledge::gate::{BackdropView, CounterView, KnownMap, PictureView};
 pub use scn_knowledge::mending;
@@ -27,6 +29,9 @@ pub use scn_knowledge::observation::{
 };
 pub use scn_knowledge::preview::{
     Branch, Consequence, Draw, Forecast, Foresight, Fork, Prospects, Rehearsal, Roll, Shift, Walk,
+};
+pub use scn_knowledge::progress::{
+    GoalView, ProgressView, ScoreView, SourceView, TimerView, TrackView,
 };
 pub use scn_knowledge::rulebook::{KindCard, RuleView, Rulebook};
 pub use scn_knowledge::tabulation::Tabulation;

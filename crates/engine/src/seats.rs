@@ -5,6 +5,8 @@ mod prices;
 use scn_bytecode::fault::Fault;
 use scn_bytecode::sides::Reader;
 use scn_ir::SideId;
+use scn_knowledge::account::{Account, account};
+use scn_knowledge::allowed::allowed;
 use scn_knowledge::decision::{self, Choice, Decision, about};
 use scn_knowledge::forms::{self, Form, NextPick};
 use scn_knowledge::gate::{KnownDecision, KnownState};
@@ -33,6 +35,11 @@ impl Game {
 
     pub fn rulebook(&self, reader: Reader) -> Rulebook {
         Rulebook::of(&self.known_state(reader))
+    }
+
+    /// Why the game came out as it did, if it is over.
+    pub fn account(&self, reader: Reader) -> Option<Account> {
+        account(&self.known_state(reader))
     }
 
     /// The name that a log entry has for a reader.
@@ -78,6 +85,16 @@ impl Game {
             prices::price_candidates(self, (action, picks), suggested);
         }
         Ok(next)
+    }
+
+    /// Whether each of some values is allowed as the next pick of an order.
+    pub fn allowed(
+        &mut self,
+        action: &str,
+        picks: &[Value],
+        values: &[Value],
+    ) -> Result<Vec<bool>, Fault> {
+        allowed(self, action, picks, values)
     }
 
     pub fn sees(&self, reader: Reader, from: &Value, to: &[Value]) -> Result<Vec<bool>, Fault> {

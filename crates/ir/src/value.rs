@@ -306,6 +306,18 @@ impl Comparison {
         (self as u8) >> (left.cmp(&right) as i8 + 1) & 1 == 1
     }
 
+    /// The same test with its two sides exchanged.
+    #[must_use]
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            Self::Equal | Self::NotEqual => self,
+        }
+    }
+
     #[must_use]
     pub fn negated(self) -> Self {
         match self {

@@ -2,10 +2,14 @@
 //!
 //! Internal to `scn`: nothing here is a stable API.
 
+pub mod account;
+pub mod allowed;
+mod amounts;
 mod card_narration;
 pub mod cards;
 pub mod codec;
 pub mod decision;
+pub mod facts;
 pub mod forms;
 pub mod gate;
 pub mod mending;
@@ -15,6 +19,8 @@ pub mod open_picks;
 pub mod order;
 pub mod picture;
 pub mod preview;
+pub mod progress;
+pub mod rolls;
 pub mod rulebook;
 pub mod sequel;
 pub mod sight;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::card_narration;
-use crate::gate::{KnownMap, KnownState, KnownUnit};
+use crate::gate::{KnownMap, KnownState, KnownUnit, title_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
@@ -32,7 +32,7 @@ impl Tone {
             TurnBegun => Self::Turn,
             PhaseBegun { .. } => Self::Phase,
             Ordered { .. } | Ruled => Self::Order,
-            Thrown { .. } | Drawn { .. } => Self::Dice,
+            Thrown { .. } | Noted { .. } | Drawn { .. } => Self::Dice,
             Said { .. } => Self::Story,
             Scored { .. } => Self::Points,
             Ended => Self::End,
@@ -70,7 +70,7 @@ pub fn narrate(state: &KnownState<'_>, throw: &Throw, event: &Event<'_>) -> Opti
             let words = values.map(|(parameter, &value)| namer.show(&parameter.ty, value));
             with_values(title, words)
         }
-        Event::Ordered { .. } => return None,
+        Event::Ordered { .. } | Event::Noted { .. } => return None,
         Event::Ruled => "The referee steps in".to_owned(),
         Event::Thrown { pool, total, purpose } => thrown(
             throw,
@@ -119,9 +119,10 @@ pub fn narrate(state: &KnownState<'_>, throw: &Throw, event: &Event<'_>) -> Opti
         Event::Scored { side: scorer, rule, points } => {
             let reason = match state.rule(rule) {
                 Some((RuleClass::Side, _)) => "by the referee",
-                Some((_, name)) => name,
+                Some(_) => title_of(state, rule)?,
                 None => "by a secret rule",
             };
+            let points = namer.show(&Type::Fraction, points.pack());
             format!("{} scores {points} ({reason})", side(scorer))
         }
         Event::Ended => ended(state.outcome()?),
@@ -133,7 +134,8 @@ fn at(namer: &Namer<'_>, at: i64) -> String {
     if at == NONE { String::new() } else { format!(" at {}", namer.position(at)) }
 }
 
-/// "morale: 2d6 rolls 3, 4 = 7".
+/// "morale: 2d6 rolls 3, 4 = 7". Digests hold this, and so does the log of a game of the first
+/// editions. Any other log has [the whole roll](crate::rolls) in its place.
 fn thrown(
     throw: &Throw,
     pool: &Pool,

@@ -1,5 +1,7 @@
 //! A game as one reader may know it.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use scn_ir::*;
 use scn_space::coordinates::Notation;
@@ -14,20 +16,30 @@ use scn_machine::state::Visibility;
 use crate::cards::{PileView, piles};
 use crate::codec::inches;
 use crate::decision::{Decision, describe};
+use crate::facts::{self, Fact, RouteView};
 use crate::gate::{
     BackdropView, CounterView, KnownDecision, KnownMap, KnownPlace, KnownSide, KnownState,
-    KnownUnit, PictureView,
+    KnownUnit, KnownValue, PictureView,
 };
+use crate::progress::{ProgressView, progress};
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 pub struct View {
     pub turn: i64,
     pub phase: Option<String>,
+    pub progress: ProgressView,
     pub variables: Fields<String, Value>,
+    /// The variables that a player is shown.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub card: Vec<Fact>,
     pub sides: Vec<SideView>,
     pub map: Option<MapView>,
     /// By rising handle.
     pub units: Vec<UnitView>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub routes: Vec<RouteView>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<_>", optional)]
     pub piles: Vec<PileView>,
@@ -47,6 +59,10 @@ pub struct SideView {
     /// The points that this reader knows of.
     pub score: String,
     pub fields: Fields<String, Value>,
+    /// The fields that a player is shown.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub card: Vec<Fact>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
@@ -104,6 +120,10 @@ pub struct PlaceView {
     /// The column and row of its cell, or of the two cells that a hexside lies between.
     pub cells: Vec<(i32, i32)>,
     pub fields: Fields<String, Value>,
+    /// The fields that a player is shown.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub card: Vec<Fact>,
 }
 
 /// A piece of terrain on an open table.
@@ -157,6 +177,18 @@ pub struct UnitView {
     pub base: Option<BaseView>,
     pub visibility: Visibility,
     pub fields: Fields<String, Value>,
+    /// The fields that a player is shown.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub card: Vec<Fact>,
+    /// Such as "wanted" or "alarmed".
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub states: Vec<String>,
+    /// The handle of the unit that it follows, such as its banner.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub leader: Option<u32>,
 }
 
 impl View {
@@ -173,6 +205,8 @@ pub fn view(
     phase: Option<PhaseId>,
 ) -> View {
     let stored = |of, owner| fields(state, state.fields(of, owner).map(|(id, _)| id), owner);
+    let card = |of, owner| card_of(state, state.fields(of, owner).map(|(id, _)| id), owner);
+    let (units, routes) = described_units(state);
     let side = |side: KnownSide<'_>| SideView {
         name: side.name.to_owned(),
         title: side.title.to_owned(),
@@ -180,20 +214,49 @@ pub fn view(
         colour: side.colour.map(String::from),
         score: side.score.to_string(),
         fields: if side.is_seat { Fields::new() } else { stored(Owner::Side, side.id.0.into()) },
+        card: if side.is_seat { Vec::new() } else { card(Owner::Side, side.id.0.into()) },
     };
     View {
         turn: state.turn(),
         phase: phase.and_then(|id| state.phase(id)).map(|(title, _)| title.to_owned()),
+        progress: progress(state),
         variables: stored(Owner::Game, 0),
+        card: card(Owner::Game, 0),
         sides: state.sides().map(side).collect(),
         map: KnownMap::of(state).map(|map| map_view(state, &map)),
-        units: units(state),
+        units,
+        routes,
         piles: piles(state),
         decision: decision.map(describe),
     }
 }
 
-/// Only the units of a view, which on a large map are far less work than the whole.
+fn described_units(state: &KnownState<'_>) -> (Vec<UnitView>, Vec<RouteView>) {
+    let values = |KnownUnit { id, kind, .. }: KnownUnit<'_>| {
+        let fields = kind.into_iter().flat_map(|kind| state.fields_of(kind, id));
+        fields.filter_map(|field| KnownValue::of(state, field, id)).collect::<Vec<_>>()
+    };
+    let known: Vec<_> = state.units().map(|unit| (unit, values(unit))).collect();
+    let mut views = units(state);
+    for (view, (unit, values)) in views.iter_mut().zip(&known) {
+        view.card = facts::card(state, values);
+        view.states = facts::states(state, unit.id, values);
+        view.leader = facts::leader(state, *unit, values).map(|leader| leader.handle);
+    }
+    // Two units that name each other are partners, and neither leads.
+    let followers: BTreeSet<_> =
+        views.iter().filter_map(|it| it.leader.and(Some(it.handle))).collect();
+    for view in &mut views {
+        view.leader.take_if(|leader| followers.contains(leader));
+    }
+    (views, facts::routes(state, &known))
+}
+
+fn card_of(state: &KnownState<'_>, ids: impl Iterator<Item = FieldId>, owner: i64) -> Vec<Fact> {
+    facts::card(state, &ids.filter_map(|id| KnownValue::of(state, id, owner)).collect::<Vec<_>>())
+}
+
+/// The units of a view without their cards, states and leaders, which is far less work than the whole.
 pub fn units(state: &KnownState<'_>) -> Vec<UnitView> {
     let map = KnownMap::of(state);
     let is_on_table = *state.position_type() == Type::Point;
@@ -215,6 +278,9 @@ pub fn units(state: &KnownState<'_>) -> Vec<UnitView> {
         }),
         visibility: unit.visibility,
         fields: fields(state, kind.into_iter().flat_map(|kind| state.fields_of(kind, id)), id),
+        card: Vec::new(),
+        states: Vec::new(),
+        leader: None,
     };
     let art = |unit: KnownUnit<'_>| unit.kind.map(|kind| state.art(kind)).unwrap_or_default();
     state.units().map(|unit| view(unit, art(unit))).collect()
@@ -250,6 +316,7 @@ fn map_view(state: &KnownState<'_>, map: &KnownMap<'_, '_>) -> MapView {
             blocks_sight: map.blocks_sight(place.id),
         }),
         fields: fields(state, state.fields_of(place.terrain, place.id), place.id),
+        card: card_of(state, state.fields_of(place.terrain, place.id), place.id),
         cells: place.cells,
     };
     let region = |(name, region): (&str, &Region)| RegionView {

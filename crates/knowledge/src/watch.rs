@@ -196,6 +196,7 @@ impl Moment<'_> {
             SetSide { .. } | SetPlayer { .. } => !self.rules.analysis.reads_alike_for_all(),
             Field { .. }
             | NoteTrack { .. }
+            | Note { .. }
             | Relocate { .. }
             | Face { .. }
             | EndWalk

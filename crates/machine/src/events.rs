@@ -28,6 +28,11 @@ pub enum Event<'a> {
         total: i64,
         purpose: Option<RuleId>,
     },
+    /// A term of a roll, or something that one rests on. It is passed on even where the rules are quiet.
+    Noted {
+        note: u32,
+        value: i64,
+    },
     Drawn {
         ty: &'a Type,
         value: i64,

@@ -20,6 +20,10 @@ impl Scratch {
         Self { world: world.clone(), thread: Thread::default(), caches: Caches::default() }
     }
 
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
     /// What a routine gives for some values; none if it has a fault.
     pub fn ask(
         &mut self,

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use xxhash_rust::xxh64::xxh64;
 
 use scn_bytecode::Rules;
-use scn_bytecode::sides::{Mask, REFEREE, Reader};
+use scn_bytecode::sides::{Manner, Mask, REFEREE, Reader};
 use scn_ir::{Edition, KindId, SideId, TextPart};
 use scn_knowledge::decision::{self, choice};
 use scn_knowledge::gate::{KnownDecision, KnownState};
 use scn_knowledge::narration::{Tone, narrate};
 use scn_knowledge::observation::{ShownCard, Sighting};
+use scn_knowledge::rolls::Rolls;
 use scn_machine::state::{Asked, Chance, Context, Pending, World};
 use scn_machine::{Event, Listener, Outcome, Runtime};
 
@@ -32,6 +33,8 @@ pub struct Journal {
     /// By reader. Only a journal that keeps lines follows them.
     repeats: BTreeMap<Mask, Repeats>,
     keeps_repeats: bool,
+    /// Only a journal that keeps lines follows them.
+    rolls: Rolls,
     /// The sides that have been shown a secret since this was last asked.
     disclosed: Mask,
     /// The seats whose sightings are kept, and by seat those sightings.
@@ -47,6 +50,7 @@ pub struct JournalProgress {
     pub lines: usize,
     digests: Vec<u64>,
     repeats: BTreeMap<Mask, Repeats>,
+    rolls: Rolls,
     sightings: Vec<usize>,
     cards: Vec<usize>,
 }
@@ -117,7 +121,8 @@ impl Journal {
         let sightings = self.sightings.iter().map(Vec::len).collect();
         let (digests, repeats) = (self.digests.clone(), self.repeats.clone());
         let cards = self.cards.iter().map(Vec::len).collect();
-        JournalProgress { lines: self.lines.len(), digests, repeats, sightings, cards }
+        let rolls = self.rolls.clone();
+        JournalProgress { lines: self.lines.len(), digests, repeats, rolls, sightings, cards }
     }
 
     /// Forgets all since `earlier` but the messages, which cannot be unsaid.
@@ -128,6 +133,7 @@ impl Journal {
         self.cards.truncate(earlier.cards.len());
         self.cards.iter_mut().zip(&earlier.cards).for_each(|(all, &kept)| all.truncate(kept));
         self.repeats.clone_from(&earlier.repeats);
+        self.rolls.clone_from(&earlier.rolls);
         self.sightings
             .iter_mut()
             .zip(&earlier.sightings)
@@ -155,6 +161,7 @@ impl Journal {
         if self.is_read() {
             self.digests.fill(0);
             self.repeats.clear();
+            self.rolls = Rolls::default();
         }
         self.sightings.iter_mut().for_each(Vec::clear);
         self.cards.clear();
@@ -220,6 +227,26 @@ impl Journal {
             format!("{:016x}", course.fold(0, |digest, line| xxh64(line.as_bytes(), digest)));
         Summary { seed, ..summary }
     }
+
+    /// Takes in one term of a roll. After the last, those who saw its dice get a line for it.
+    fn tell_roll(&mut self, rules: &Rules, world: &World, context: &Context, noted: (u32, i64)) {
+        let Manner { audience, quiet } = context.manner;
+        let Some(roll) = self.rolls.note(rules, world, context, noted).filter(|_| !quiet) else {
+            return;
+        };
+        let words = |reader: Reader| {
+            let viewpoint = world.viewpoint(reader);
+            let state = KnownState::new(rules, world, viewpoint, &context.lists);
+            (viewpoint.mask & (audience | REFEREE) != 0).then(|| roll.words(&state, reader))?
+        };
+        let Some(text) = words(Reader::Referee) else { return };
+        let (seen_by, seen_as) = Default::default();
+        let mut entry = Entry { tone: Tone::Dice, text, keeps_case: false, seen_by, seen_as };
+        for reader in rules.seats().map(Reader::Seat).chain([Reader::Spectator]) {
+            words(reader).into_iter().for_each(|text| add_reader(&mut entry, rules, reader, text));
+        }
+        self.lines.push(Line::Log(entry));
+    }
 }
 
 impl Listener for Journal {
@@ -237,8 +264,20 @@ impl Listener for Journal {
             Mode::Full => Mask::MAX,
         };
         let keeps_lines = self.keeps_lines();
-        let abridges =
-            keeps_lines && !self.keeps_repeats && rules.program.edition >= Edition::CONCISE_LOG;
+        let is_concise = keeps_lines && rules.program.edition >= Edition::CONCISE_LOG;
+        let abridges = is_concise && !self.keeps_repeats;
+        match *event {
+            Event::Noted { note, value } if is_concise => {
+                return self.tell_roll(rules, world, context, (note, value));
+            }
+            Event::Noted { .. } => return,
+            Event::Thrown { pool, total, .. } if is_concise => {
+                self.rolls.note_throw(pool, &context.throw, total);
+            }
+            _ => {}
+        }
+        // The line for its whole roll repeats a throw.
+        let is_part_of_roll = abridges && matches!(event, Event::Thrown { .. });
         // A reader's words, and whether the reader can do without them.
         let mut words = |reader: Reader| {
             let viewpoint = world.viewpoint(reader);
@@ -255,7 +294,8 @@ impl Listener for Journal {
                 _ => {
                     let state = KnownState::new(rules, world, viewpoint, &context.lists);
                     let text = narrate(&state, &context.throw, event)?;
-                    Some((text, repeats.is_some_and(|it| it.spares(rules, &state, event))))
+                    let is_repeat = repeats.is_some_and(|it| it.spares(rules, &state, event));
+                    Some((text, is_repeat || is_part_of_roll))
                 }
             }
         };
@@ -273,11 +313,8 @@ impl Listener for Journal {
             let digest = &mut self.digests[reader.bit().trailing_zeros() as usize];
             *digest = xxh64(text.as_bytes(), *digest);
             is_read |= !is_spared;
-            let name = || rules.reader_name(reader).unwrap_or_default().to_owned();
-            match entry.as_mut().filter(|_| !is_spared) {
-                Some(entry) if entry.text == text => entry.seen_by.push(name()),
-                Some(entry) => drop(entry.seen_as.insert(name(), text)),
-                None => {}
+            if let Some(entry) = entry.as_mut().filter(|_| !is_spared) {
+                add_reader(entry, rules, reader, text);
             }
         }
         self.lines.extend(entry.filter(|_| is_read).map(Line::Log));
@@ -297,6 +334,15 @@ impl Listener for Journal {
         if self.keeps_lines() && (world.turn < LONG_GAME || world.turn % LONG_GAME == 0) {
             self.lines.push(Line::Checkpoint(Box::new(Checkpoint::take(rules, world))));
         }
+    }
+}
+
+fn add_reader(entry: &mut Entry, rules: &Rules, reader: Reader, text: String) {
+    let name = rules.reader_name(reader).unwrap_or_default().to_owned();
+    if entry.text == text {
+        entry.seen_by.push(name);
+    } else {
+        entry.seen_as.insert(name, text);
     }
 }
 

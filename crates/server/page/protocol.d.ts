@@ -170,6 +170,11 @@ symbols?: Array<string>,
 roll: string | null, };
 
 /**
+ * A field's title and its value in words. A flag that is set has no words.
+ */
+type Fact = [string, string];
+
+/**
  * An action of the waiting decision.
  */
 type Form = { action: string, doc: string, picks: Array<PickForm>,
@@ -181,7 +186,37 @@ refusal: string | null, };
 /**
  * It leaves out the seed.
  */
-type GameResult = { ending: string, winners: Array<string>, scores: Record<string, string>, grades: Record<string, string>, };
+type GameResult = { ending: string, winners: Array<string>, scores: Record<string, string>, grades: Record<string, string>,
+/**
+ * Why the game ended, and then how its winners were found. Each is a sentence or a few.
+ */
+reasons: Array<string>,
+/**
+ * For each player, in the order of the result's scores. Empty where no rule gives points.
+ */
+sources: Array<PlayerSources>, };
+
+type GoalView = {
+/**
+ * What is counted, such as "Thief's points", or else the ending that it leads to.
+ */
+title: string,
+/**
+ * Such as "12 of 27" or "3 to go". What the reader cannot work out is "?".
+ */
+words: string,
+/**
+ * What meeting it does, as a sentence.
+ */
+meaning: string,
+/**
+ * The side that wins by it, or whose value it is.
+ */
+side: string | null,
+/**
+ * From 0 to 1, for a value that must rise to a target.
+ */
+share: number | null, };
 
 type Ground = {
 /**
@@ -381,7 +416,13 @@ look: string | null, piece: PieceView | null,
 /**
  * The column and row of its cell, or of the two cells that a hexside lies between.
  */
-cells: Array<[number, number]>, fields: { [key: string]: JsonValue }, };
+cells: Array<[number, number]>, fields: { [key: string]: JsonValue },
+/**
+ * The fields that a player is shown.
+ */
+card?: Array<Fact>, };
+
+type PlayerSources = { player: string, sources: Array<SourceView>, };
 
 /**
  * What an order would do, as far as its seat can tell. `walks`, `shifts` and `roll` go up to its
@@ -421,6 +462,23 @@ routine: boolean,
  */
 notes: Array<string>, };
 
+/**
+ * All of it is what the reader can work out.
+ */
+type ProgressView = {
+/**
+ * The last turn that there can be.
+ */
+turn_limit: number | null, tracks: Array<TrackView>, timers: Array<TimerView>, goals: Array<GoalView>,
+/**
+ * For each side and seat, where the rules keep score or give grades.
+ */
+scores: Array<ScoreView>,
+/**
+ * The end of the game will give points that the reader cannot work out yet.
+ */
+has_unknown_points: boolean, };
+
 type RegionView = { name: string, title: string,
 /**
  * Positions in the map's list of places.
@@ -438,6 +496,23 @@ outcomes: Array<Chance>,
  * What the odds rest on that the seat does not know.
  */
 secrets?: Array<string>, };
+
+/**
+ * A line on the map from a unit.
+ */
+type RouteView = { unit: number,
+/**
+ * Such as "heading". None between two markers of a route.
+ */
+title: string | null,
+/**
+ * Cells, points on a table, or the handles of markers.
+ */
+through: Array<JsonValue>,
+/**
+ * The same in words.
+ */
+words: string, };
 
 type RuleClass = "option" | "side" | "kind" | "field" | "map" | "definition" | "roll" | "table" | "row" | "event" | "trigger" | "timer" | "modifier" | "movement" | "setup" | "schedule" | "phase" | "action" | "points" | "points_row" | "award" | "ending" | "grades" | "measure" | "turn" | "sight" | "winner" | "victory" | "section" | "type" | "value";
 
@@ -493,6 +568,16 @@ die?: DieWanted, result: GameResult | null,
  */
 stopped: boolean, };
 
+type ScoreView = { side: string,
+/**
+ * Its points so far, with those that would be due if the game ended now. It is exact, as "21/2".
+ */
+total: string, sources: Array<SourceView>,
+/**
+ * Its grade, if the game ended now.
+ */
+grade: string | null, };
+
 type SeatEntry = { name: string, title: string,
 /**
  * The title of a seat with no side of its own. It goes by a side only if a bot is given one.
@@ -522,7 +607,21 @@ colour?: string,
 /**
  * The points that this reader knows of.
  */
-score: string, fields: { [key: string]: JsonValue }, };
+score: string, fields: { [key: string]: JsonValue },
+/**
+ * The fields that a player is shown.
+ */
+card?: Array<Fact>, };
+
+type SourceView = { title: string,
+/**
+ * Exact, as "21/2".
+ */
+points: string,
+/**
+ * They are given only as the game ends.
+ */
+is_due: boolean, };
 
 type StandingAnswer = { question: string,
 /**
@@ -541,7 +640,15 @@ type Tabulation = { headings: Array<string>, rows: Array<Array<string>>,
  */
 note: string, };
 
+type TimerView = { title: string,
+/**
+ * It runs out as this turn ends.
+ */
+due: number, };
+
 type Tone = "turn" | "phase" | "order" | "dice" | "effect" | "story" | "points" | "end";
+
+type TrackView = { title: string, value: number, low: number, high: number, };
 
 type UnitView = { handle: number, name: string,
 /**
@@ -559,15 +666,31 @@ counter?: CounterView,
 /**
  * Its cell on a grid.
  */
-place: string | null, base: BaseView | null, visibility: Visibility, fields: { [key: string]: JsonValue }, };
+place: string | null, base: BaseView | null, visibility: Visibility, fields: { [key: string]: JsonValue },
+/**
+ * The fields that a player is shown.
+ */
+card?: Array<Fact>,
+/**
+ * Such as "wanted" or "alarmed".
+ */
+states?: Array<string>,
+/**
+ * The handle of the unit that it follows, such as its banner.
+ */
+leader?: number, };
 
 type Until = "turn_end" | "game_end";
 
-type View = { turn: number, phase: string | null, variables: { [key: string]: JsonValue }, sides: Array<SideView>, map: MapView | null,
+type View = { turn: number, phase: string | null, progress: ProgressView, variables: { [key: string]: JsonValue },
+/**
+ * The variables that a player is shown.
+ */
+card?: Array<Fact>, sides: Array<SideView>, map: MapView | null,
 /**
  * By rising handle.
  */
-units: Array<UnitView>, piles?: Array<PileView>,
+units: Array<UnitView>, routes?: Array<RouteView>, piles?: Array<PileView>,
 /**
  * Only this reader's own. Nobody is told that another seat is being asked.
  */

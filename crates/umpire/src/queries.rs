@@ -21,6 +21,13 @@ pub enum Query {
     Preview {
         choice: Choice,
     },
+    /// Whether each of `values` is allowed as the pick that follows `picks`.
+    Allowed {
+        action: String,
+        #[serde(default)]
+        picks: Vec<Value>,
+        values: Vec<Value>,
+    },
     Sees {
         from: Value,
         to: Vec<Value>,
@@ -44,7 +51,8 @@ pub enum Query {
 pub enum Answer {
     NextPick(NextPick),
     Preview(Box<Preview>),
-    Sees(Vec<bool>),
+    /// For `allowed` and `sees`.
+    YesOrNo(Vec<bool>),
     #[schemars(skip)]
     Log(Vec<LogLine>),
     #[schemars(skip)]
@@ -69,7 +77,11 @@ impl Umpire {
                 Answer::NextPick(self.next_pick(who, action, picks)?)
             }
             Query::Preview { choice } => Answer::Preview(Box::new(self.preview(who, choice)?)),
-            Query::Sees { from, to } => Answer::Sees(self.sees(who, from, to)?),
+            Query::Allowed { action, picks, values } => {
+                self.attend(who)?;
+                Answer::YesOrNo(self.game.allowed(action, picks, values)?)
+            }
+            Query::Sees { from, to } => Answer::YesOrNo(self.sees(who, from, to)?),
             Query::Log { through } => Answer::Log(self.log(who, named(self, through)?)?),
             Query::Moment { through, lines, counted_by } => {
                 let through = named(self, through)?;

@@ -1,7 +1,7 @@
 //! The game as someone at the table finds it now.
 
 use schemars::JsonSchema;
-use scn_engine::{Choice, Form, Line, Reader, Rulebook, View};
+use scn_engine::{Account, Choice, Form, Line, Reader, Rulebook, View};
 use scn_ir::{SideId, SideRole};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -81,6 +81,8 @@ pub struct GameResult {
     pub scores: Map<String, Value>,
     #[ts(type = "Record<string, string>")]
     pub grades: Map<String, Value>,
+    #[serde(flatten)]
+    pub account: Account,
 }
 
 impl Umpire {
@@ -121,6 +123,7 @@ impl Umpire {
                 winners: summary.winners,
                 scores: summary.scores,
                 grades: summary.grades,
+                account: self.game.account(reader).unwrap_or_default(),
             }),
             stopped: self.fault.is_some(),
             // The options are listed whether or not the reasons can be worked out.

@@ -1,11 +1,13 @@
 //! A lowered program: its instructions, the tables that they index, and the ways in.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use scn_diagnostic::Span;
 use scn_ir::*;
 
 use super::{Exit, Instr, Packet, Pc, SINK, SourceMap};
+use crate::commentary::Commentary;
 
 /// A lowered program.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +31,7 @@ pub struct Code {
     pub card_acts: Vec<CardAct>,
     /// Where a preview stops.
     pub rolls: Vec<RollSite>,
+    pub commentary: Arc<Commentary>,
     pub entries: Entries,
     /// The same routines before optimising, which keeps them for previews.
     pub as_written: Entries,
@@ -128,6 +131,10 @@ pub struct Entries {
     pub doctrines: Vec<DoctrineEntries>,
     /// By field: the routine that applies its modifiers, if it has any.
     pub modified: Vec<Option<Pc>>,
+    /// By the commentary's readings.
+    pub readings: Vec<Pc>,
+    /// Gives the last points of a game, and does not end it.
+    pub reckoning: Pc,
 }
 
 impl Entries {

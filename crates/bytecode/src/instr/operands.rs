@@ -185,6 +185,7 @@ impl Change {
             | NarrowAudience { mask: a }
             | SetGrade { side: a, .. }
             | NoteGraded { src: a, .. }
+            | Note { src: a, .. }
             | SetMeasure { src: a } => values([a], visit),
             Field { src: a, owner: b, .. }
             | SetSide { unit: a, side: b }

@@ -141,6 +141,8 @@ pub enum Change {
     NarrowAudience { mask: Reg },
     SetQuiet(bool),
     Say { message: u32, args: Reg, count: u8 },
+    /// Shows a value to whoever reads the log, by an index into `Commentary::notes`.
+    Note { note: u32, src: Reg },
     BeginSetup,
     EndSetup,
     SetGrade { side: Reg, grade: Grade },

@@ -11,12 +11,15 @@ mod routine;
 mod routines;
 mod statements;
 
+use std::sync::Arc;
+
 use scn_diagnostic::Code as ErrorCode;
 
 use self::assembler::Assembler;
 use self::emitter::{Emitter, Scope};
 use self::index::Index;
 use self::remembered::Remembered;
+use crate::commentary::Commentary;
 use crate::fault::{Fault, fault};
 use crate::instr::Code;
 use crate::rules::Rules;
@@ -29,11 +32,13 @@ pub enum Shortcuts {
 }
 
 pub fn lower(rules: &Rules, shortcuts: Shortcuts) -> Result<Code, Fault> {
+    let (commentary, hooks) = Commentary::of(&rules.program, &rules.analysis, &rules.options);
     let mut out = Emitter {
         rules,
         program: &rules.program,
         index: &Index::new(&rules.program, &rules.options),
         remembered: &Remembered::new(&rules.program, &rules.analysis),
+        hooks: &hooks,
         takes_shortcuts: shortcuts == Shortcuts::Taken,
         asm: Assembler::default(),
         scope: Scope::default(),
@@ -53,5 +58,10 @@ pub fn lower(rules: &Rules, shortcuts: Shortcuts) -> Result<Code, Fault> {
         return Err(error.at(span).into());
     }
     out.asm.resolve_labels();
-    Ok(Code { as_written: entries.clone(), entries, ..out.asm.code })
+    Ok(Code {
+        as_written: entries.clone(),
+        entries,
+        commentary: Arc::new(commentary),
+        ..out.asm.code
+    })
 }

@@ -56,6 +56,8 @@ pub enum Routine {
     /// One `prefer` line.
     Line(DoctrineId, usize),
     Ruling(RulingKind),
+    Reading(usize),
+    Reckoning,
     Test(usize),
     Closure(usize),
 }

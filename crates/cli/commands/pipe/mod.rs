@@ -18,7 +18,7 @@ use super::session::{MAX_LINE, Session, SessionArgs, read_line};
 use crate::output::{Failure, Output};
 
 const COMMANDS: [&str; 5] = ["choose", "undo", "delegate", "stand", "always"];
-const QUERIES: [&str; 3] = ["next_pick", "preview", "sees"];
+const QUERIES: [&str; 4] = ["next_pick", "allowed", "preview", "sees"];
 
 #[derive(Args)]
 pub struct Pipe {

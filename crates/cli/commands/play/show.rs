@@ -1,22 +1,22 @@
 //! What a player is shown, apart from the map, the log and the menus.
 
-use scn_engine::{Rulebook, SideView, UnitView, View, Visibility};
-use scn_ir::{Program, RuleClass, SideRole, Type};
+use scn_engine::{Fact, Reader, Rulebook, ScoreView, SideView, UnitView, View, Visibility};
+use scn_ir::{RuleClass, SideRole, Type};
 use scn_umpire::{Scene, Umpire, Who};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::piles;
 use super::words::plain;
 use crate::output::{Output, Style};
+use crate::standing;
 
 pub const WIDTH: usize = 80;
 
 /// The time, and the values that bear on a decision: with no map, all of them.
 pub fn situation(out: &mut Output, umpire: &Umpire, who: Who, scene: &Scene) {
     let (view, program) = (&scene.view, &*umpire.game().rules().program);
-    let turn = if view.turn == 0 { "Set-up".to_owned() } else { format!("Turn {}", view.turn) };
-    let phase = view.phase.as_ref().map(|phase| format!(", {phase}")).unwrap_or_default();
-    out.styled(Style::Dim, format!("\n{turn}{phase}"));
+    out.styled(Style::Dim, format!("\n{}", standing::time(view)));
+    flowed("  ", standing::gauges(view)).iter().for_each(|line| out.styled(Style::Dim, line));
     let Some(decision) = &view.decision else { return };
     // While a unit is given its orders, a hand would only push them off the screen.
     if !view.piles.is_empty()
@@ -26,46 +26,62 @@ pub fn situation(out: &mut Output, umpire: &Umpire, who: Who, scene: &Scene) {
         piles::at_a_glance(out, &umpire.rulebook(who).cards, view, &decision.side);
     }
     if program.maps.is_empty() {
-        return score(out, umpire, view);
+        return sides(out, umpire, view);
     }
     for side in view.sides.iter().filter(|side| side.name == decision.side) {
-        list(out, &side.title, side_values(program, view, side));
+        list(out, &side.title, side_values(umpire, view, side));
     }
     for unit in view.units.iter().filter(|unit| Some(unit.handle) == decision.unit) {
         out.line(format!("  {} {}", unit.name, whereabouts(unit)));
     }
 }
 
+/// All that bears on winning.
 pub fn score(out: &mut Output, umpire: &Umpire, view: &View) {
+    sides(out, umpire, view);
+    for side in &view.sides {
+        let Some(score) = score_of(umpire, view, side) else { continue };
+        let sources = standing::sources(umpire.game(), &score.sources);
+        list(out, &format!("Points of {}", side.title), sources);
+        score
+            .grade
+            .iter()
+            .for_each(|it| out.line(format!("  Grade of {} so far: {it}", side.title)));
+    }
+    for goal in &view.progress.goals {
+        out.line(format!("  {}: {}. {}", goal.title, goal.words, goal.meaning));
+    }
+}
+
+fn sides(out: &mut Output, umpire: &Umpire, view: &View) {
     let rules = umpire.game().rules();
     for (side, id) in view.sides.iter().zip(rules.parties()) {
         if rules.program[id].role != SideRole::Seat {
-            list(out, &side.title, side_values(&rules.program, view, side));
+            list(out, &side.title, side_values(umpire, view, side));
         }
     }
-    let variables = flowed("  ", values(&rules.program, view, &view.variables));
-    variables.iter().for_each(|line| out.line(line));
+    flowed("  ", facts(&view.card)).iter().for_each(|line| out.line(line));
 }
 
-fn side_values(program: &Program, view: &View, side: &SideView) -> Vec<String> {
-    let points = program.keeps_score().then(|| format!("points {}", side.score));
-    points.into_iter().chain(values(program, view, &side.fields)).collect()
+/// Points that go to a seat with no side of its own are shown with the side that it plays.
+fn score_of<'v>(umpire: &Umpire, view: &'v View, side: &SideView) -> Option<&'v ScoreView> {
+    let rules = umpire.game().rules();
+    let is_seat =
+        |name| rules.party_named(name).is_ok_and(|id| rules.program[id].role == SideRole::Seat);
+    let of = |name: &str| view.progress.scores.iter().find(|score| score.side == name);
+    let own = of(&side.name).filter(|_| !is_seat(&side.name))?;
+    of(&side.player).filter(|_| is_seat(&side.player) && own.sources.is_empty()).or(Some(own))
 }
 
-/// Leaves out what is false or empty.
-fn values(program: &Program, view: &View, fields: &Map<String, Value>) -> Vec<String> {
-    let words = |(name, value): (&String, &Value)| {
-        let field = program.fields.iter().find(|field| program.name(field.rule) == name);
-        let name = name.replace('_', " ");
-        match value {
-            Value::Null | Value::Bool(false) => None,
-            Value::Bool(true) => Some(name),
-            _ => Some(in_words(view, &field?.ty, value))
-                .filter(|words| !words.is_empty())
-                .map(|words| format!("{name} {words}")),
-        }
-    };
-    fields.iter().filter_map(words).collect()
+fn side_values(umpire: &Umpire, view: &View, side: &SideView) -> Vec<String> {
+    let points =
+        score_of(umpire, view, side).filter(|_| umpire.game().rules().program.keeps_score());
+    let points = points.map(|it| format!("points {}", standing::points(umpire.game(), &it.total)));
+    points.into_iter().chain(facts(&side.card)).collect()
+}
+
+fn facts(card: &[Fact]) -> Vec<String> {
+    card.iter().map(|Fact(title, words)| format!("{title} {words}").trim_end().to_owned()).collect()
 }
 
 pub fn in_words(view: &View, ty: &Type, value: &Value) -> String {
@@ -98,21 +114,29 @@ pub fn whereabouts(unit: &UnitView) -> String {
 }
 
 /// A unique unit's name lacks the number that an order takes.
-fn roll_call(unit: &UnitView) -> String {
+fn roll_call(view: &View, unit: &UnitView) -> String {
     let number = format!(" #{}", unit.handle);
-    let state = match unit.visibility {
-        Visibility::Public => "",
-        Visibility::Masked => " (masked)",
-        Visibility::Hidden => " (hidden)",
+    let visibility = match unit.visibility {
+        Visibility::Public => None,
+        Visibility::Masked => Some("masked".to_owned()),
+        Visibility::Hidden => Some("hidden".to_owned()),
     };
-    format!("{}{number} {}{state}", unit.name.trim_end_matches(&number), whereabouts(unit))
+    let leader =
+        unit.leader.map(|handle| format!("with {}", in_words(view, &Type::Unit, &handle.into())));
+    let routes = view.routes.iter().filter(|route| route.unit == unit.handle);
+    let orders = routes.filter_map(|it| Some(format!("{} {}", it.title.as_ref()?, it.words)));
+    let notes: Vec<_> =
+        visibility.into_iter().chain(unit.states.clone()).chain(leader).chain(orders).collect();
+    let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
+    format!("{}{number} {}{notes}", unit.name.trim_end_matches(&number), whereabouts(unit))
 }
 
 pub fn units(out: &mut Output, view: &View, word: &str) -> Result<(), String> {
     let mut found = false;
     for side in view.sides.iter().map(Some).chain([None]) {
         let (name, title) = (side.map(|it| &it.name), side.map_or("No side", |it| &it.title));
-        let units = view.units.iter().filter(|unit| unit.side.as_ref() == name).map(roll_call);
+        let units = view.units.iter().filter(|unit| unit.side.as_ref() == name);
+        let units = units.map(|unit| roll_call(view, unit));
         let is_wanted = |unit: &String| plain(&format!("{title} {unit}")).contains(&plain(word));
         let units: Vec<String> = units.filter(is_wanted).collect();
         found |= !units.is_empty();
@@ -139,12 +163,11 @@ pub fn card(
         view.units.iter().find(is_meant).ok_or("name a unit that you see, as in `unit #3`")?;
     let side = view.sides.iter().find(|side| Some(&side.name) == unit.side.as_ref());
     let side = side.map(|side| format!(", of {}", side.title)).unwrap_or_default();
-    out.styled(Style::Bold, format!("{}{side}", roll_call(unit)));
+    out.styled(Style::Bold, format!("{}{side}", roll_call(view, unit)));
     let kinds = umpire.rulebook(who).kinds;
     let kind = kinds.iter().filter(|kind| Some(&kind.name) == unit.kind.as_ref());
     kind.flat_map(|kind| kind.doc.lines()).for_each(|line| out.line(format!("  {line}")));
-    let fields = values(&umpire.game().rules().program, view, &unit.fields);
-    flowed("  ", fields).iter().for_each(|line| out.line(line));
+    flowed("  ", facts(&unit.card)).iter().for_each(|line| out.line(line));
     Ok(())
 }
 
@@ -190,14 +213,8 @@ pub fn rules(out: &mut Output, rulebook: &Rulebook, word: &str) -> Result<(), St
 
 pub fn result(out: &mut Output, umpire: &Umpire) {
     let Some(outcome) = umpire.game().outcome() else { return };
-    let keeps_score = umpire.game().rules().program.keeps_score();
-    let rows = outcome.standings().map(|standing| {
-        let score = if keeps_score { standing.score.to_string() } else { String::new() };
-        let verdict = standing.grade.unwrap_or(if standing.won { "won" } else { "" });
-        vec![standing.title.to_owned(), score, verdict.to_owned()]
-    });
     out.styled(Style::Bold, format!("\nGame over: {}", outcome.ending_name()));
-    out.table(&rows.collect::<Vec<_>>(), &[1]);
+    standing::result(out, umpire.game(), Reader::Spectator);
 }
 
 fn list(out: &mut Output, title: &str, items: Vec<String>) {

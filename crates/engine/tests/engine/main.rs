@@ -6,4 +6,6 @@ mod limits;
 mod log;
 mod open_picks;
 mod results;
+mod rolls;
 mod rulings;
+mod standing;

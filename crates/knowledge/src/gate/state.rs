@@ -202,6 +202,11 @@ impl<'a> KnownState<'a> {
         })
     }
 
+    /// Whether a unit that the reader sees has not been removed.
+    pub fn is_in_play(&self, id: i64) -> bool {
+        self.unit(id).is_some() && self.world.is_in_play(id)
+    }
+
     /// How a unit looked to the reader when it was as `then`: whether they knew what it is, and
     /// the kind that they took it for. None if they did not see it.
     pub fn looked_like(&self, then: &Unit) -> Option<(bool, i64)> {

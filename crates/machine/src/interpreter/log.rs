@@ -51,6 +51,13 @@ impl Log<'_> {
         Ok(())
     }
 
+    #[inline(always)]
+    pub(super) fn note(&mut self, env: &Env<'_>, note: u32, value: i64) {
+        if self.is_read() {
+            self.pass_on(env, env.context.manner.audience, &Event::Noted { note, value });
+        }
+    }
+
     pub(super) fn tell_order(&mut self, env: &Env<'_>, question: Question, option: usize) {
         if !env.context.manner.quiet {
             self.pass_on(env, EVERYONE, &Event::Ordered { question, option });

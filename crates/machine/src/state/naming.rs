@@ -47,6 +47,7 @@ impl<'a> Namer<'a> {
                 return scn_space::table::Point::unpack(value)
                     .map_or("none".to_owned(), show_point);
             }
+            Type::Fraction => return program.in_words(ty, value),
             Type::Bool => Some(if value == 0 { "no" } else { "yes" }),
             Type::Side => program.sides.get(index).map(|side| side.title.as_str()),
             Type::Kind => program.kinds.get(index).map(|kind| kind.title.as_str()),

@@ -244,6 +244,7 @@ fn in_line(out: &mut Course<'_>, around: &mut Surroundings<'_>) -> Option<Given>
             effect!(out.set(slot!(Context.viewpoint.numbering), numbering))
         }
         // Machine code runs only where nobody reads the log.
+        Instr::Change(Change::Note { .. }) => NOTHING,
         Instr::Change(Change::Say { .. } | Change::NoteTrack { .. }) => {
             lists::spend(out, LOG_STEPS);
             let length = out.add(slot!(Context.length), 1_i64);

@@ -53,7 +53,7 @@ pub fn draw(map: &MapView, inches: Xy, forces: &[Force<'_>], brush: &mut Brush) 
     Drawing { picture, size: top.size() + xy(0.0, SCALE_BAR_HEIGHT) }
 }
 
-/// In the order of painting: the living over the dead, and small things over large.
+/// In the order of painting: the living over the dead, figures over markers, and small things over large.
 pub fn figures<'a>(forces: &'a [Force<'a>], pieces: &[Piece<'_>], scale: f64) -> Vec<Figure<'a>> {
     let mut figures = Vec::new();
     for force in forces {
@@ -70,8 +70,26 @@ pub fn figures<'a>(forces: &'a [Force<'a>], pieces: &[Piece<'_>], scale: f64) ->
             });
         }
     }
-    figures.sort_by_key(|Figure { token, radius, .. }| {
-        (token.is_raised, token.look != "body", token.look == "leader", -radius as i64)
+    let takes_room =
+        |figure: &Figure<'_>| figure.unit.base.as_ref().is_some_and(|it| it.radius > 0.0);
+    let standing: Vec<_> =
+        figures.iter().filter(|it| takes_room(it)).map(|it| (it.centre, it.radius)).collect();
+    for marker in figures.iter_mut().filter(|it| !takes_room(it) && it.token.look != "body") {
+        let is_over =
+            |(centre, radius): &&(Xy, f64)| (marker.centre - *centre).length() < radius * 0.6;
+        // One that a figure would hide is drawn at the edge of that figure's base.
+        if let Some(&(centre, radius)) = standing.iter().find(is_over) {
+            marker.centre = centre + xy(-0.75, 0.75) * radius;
+        }
+    }
+    figures.sort_by_key(|figure @ Figure { token, radius, .. }| {
+        (
+            token.is_raised,
+            token.look != "body",
+            takes_room(figure),
+            token.look == "leader",
+            -radius as i64,
+        )
     });
     figures
 }

@@ -7,11 +7,14 @@ mod regions;
 mod table;
 mod wrap;
 
+use std::collections::BTreeMap;
+
 use scn_engine::View;
+use scn_ir::capitalised;
 
 pub use self::regions::extents;
 use self::wrap::wrapped;
-use crate::forces::{Force, forces};
+use crate::forces::{Force, forces, is_on_map};
 
 /// The map with a mark where there are units, its key, and each side's units. Empty with no map.
 pub fn draw(view: &View) -> Vec<String> {
@@ -29,5 +32,22 @@ pub fn draw(view: &View) -> Vec<String> {
         let heading = format!("[{}] {}: ", force.letter, force.title());
         lines.extend(wrapped(&heading, list_units(force)));
     }
+    lines.extend(states(view));
+    let name =
+        |handle: u32| view.units.iter().find(|unit| unit.handle == handle).map(|it| &it.name);
+    let orders = view.routes.iter().filter_map(|route| {
+        Some(format!("{} {} {}", name(route.unit)?, route.title.as_ref()?, route.words))
+    });
+    lines.extend(wrapped("Orders: ", orders.collect()));
     lines
+}
+
+/// For each state such as "wanted", the units on the map that are in it.
+fn states(view: &View) -> Vec<String> {
+    let mut states: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for unit in view.units.iter().filter(|unit| is_on_map(unit)) {
+        unit.states.iter().for_each(|it| states.entry(it).or_default().push(unit.name.clone()));
+    }
+    let list = |(state, names)| wrapped(&format!("{}: ", capitalised(state)), names);
+    states.into_iter().flat_map(list).collect()
 }

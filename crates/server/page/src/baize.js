@@ -4,25 +4,25 @@ import { sideEmblem, unitEmblem } from "./cards.js";
 import { fill, h, part, watcher } from "./dom.js";
 import { logRow } from "./log.js";
 import { game, isMine, shown, ui } from "./state.js";
-import { grouped, plain, spaced, tally } from "./words.js";
+import { grouped, tally } from "./words.js";
 
 const RECENT_LINES = 5;
 const isNew = watcher();
 
 export function paintBaize() {
-  const { map, sides, variables, units } = shown();
+  const { map, sides, card, units } = shown();
   part("map").hidden = !map;
   part("baize").hidden = Boolean(map);
   const lines = ui.replay ? ui.replay.lines.slice(0, ui.replay.moment.lines) : game.lines;
-  if (map || !isNew(sides, variables, units, lines)) return;
-  const hands = sides.map(({ name, title, fields }) => {
+  if (map || !isNew(sides, card, units, lines)) return;
+  const hands = sides.map(({ name, title, card }) => {
     const kinds = grouped(
       units.filter(({ side }) => side === name),
       (unit) => unit.title,
     );
     return h(isMine(name) ? "section.hand.mine" : "section.hand", {}, [
       h("h2", {}, sideEmblem(name), title, isMine(name) && h("small", {}, "you")),
-      counters(fields),
+      counters(card),
       kinds.map(([, alike]) => h("p.company", {}, unitEmblem(alike[0]), tally(alike))),
     ]);
   });
@@ -32,19 +32,14 @@ export function paintBaize() {
   fill(
     part("baize"),
     h("div.hands", {}, hands),
-    counters(variables),
+    counters(card),
     h("ol.lines", { "aria-hidden": true }, recent.map(logRow)),
   );
 }
 
-/** @param {Fields} fields */
-function counters(fields) {
-  const entries = Object.entries(fields).filter(([, value]) => value !== null);
-  return h(
-    "dl.counters",
-    {},
-    entries.map(([name, value]) =>
-      h("div", {}, h("dt", {}, spaced(name)), h("dd", {}, plain(value))),
-    ),
-  );
+/** @param {Fact[] | undefined} facts */
+function counters(facts = []) {
+  const counter = (/** @type {Fact} */ [title, words]) =>
+    h("div", {}, h("dt", {}, title), h("dd", {}, words || "yes"));
+  return h("dl.counters", {}, facts.map(counter));
 }

@@ -1,9 +1,9 @@
 // Cards for units and kinds of unit, and the marks of the sides.
 
-import { placeOf, placeTitle, tokenOf, unitOf } from "./board.js";
-import { afterUpdate } from "./connection.js";
+import { placeOf, placeTitle, tokenOf } from "./board.js";
 import { drawn, h, s } from "./dom.js";
 import { game, shown, titleOf } from "./state.js";
+import { stateLabel } from "./states.js";
 import { capital, firstSentence, isBlank, plain, spaced } from "./words.js";
 
 /** @param {string | undefined} face */
@@ -52,68 +52,39 @@ function profiles(unit) {
   );
 }
 
-/** @param {string} name */
-function fieldDoc(name) {
-  return game.rulebook.rules.find((rule) => rule.class === "field" && rule.name === name)?.doc;
+/** The words that the rules give a field. @param {string} title */
+function fieldDoc(title) {
+  const { rules } = game.rulebook;
+  return rules.find((rule) => rule.class === "field" && spaced(rule.name) === title)?.doc;
 }
 
-/** The fields that have been seen to be none. A number in one of these is a unit's handle. */
-const unitFields = new Set();
-
-afterUpdate(() => {
-  const owners = [
-    ...(game.rulebook?.kinds ?? []),
-    ...(game.sides ?? []),
-    { fields: game.variables ?? {} },
-  ];
-  for (const [name, value] of owners.flatMap(({ fields }) => Object.entries(fields))) {
-    if (value === null) unitFields.add(name);
-  }
-});
-
-/** @param {[string, Value]} field */
-export function isAmount([name, value]) {
-  return typeof value === "number" && !unitFields.has(name);
-}
-
-/** @param {Value} value @param {string} name */
-function words(value, name) {
-  const records = [value].flat().map(recordOf);
-  if (records.length > 0 && records.every(Boolean))
-    return records.map((record) => record?.title).join(", ");
-  return typeof value === "number" && unitFields.has(name)
-    ? (unitOf(value)?.name ?? "someone")
-    : plain(value);
-}
-
-/** Those of some fields that say something. @param {Fields} fields */
-export function stats(fields) {
-  const entries = Object.entries(fields).filter(
-    ([name, value]) => name !== "base" && !isBlank(value),
-  );
-  const stat = (/** @type {[string, Value]} */ [name, value]) =>
-    h(
-      "span.stat",
-      { title: fieldDoc(name) },
-      spaced(name),
-      value !== true && [" ", h("b", {}, words(value, name))],
-    );
-  return entries.length > 0 && h("span.stats", {}, entries.map(stat));
+/** What a card says, as a row of labels. @param {Fact[] | undefined} facts */
+export function stats(facts = []) {
+  const stat = (/** @type {Fact} */ [title, words]) =>
+    h("span.stat", { title: fieldDoc(title) }, title, words && [" ", h("b", {}, words)]);
+  return facts.length > 0 && h("span.stats", {}, facts.map(stat));
 }
 
 /** @param {KindCard} kind */
 export function kindStats(kind) {
-  return stats(Object.fromEntries(Object.entries(kind.fields).filter(([, value]) => value !== 0)));
+  const words = (/** @type {Value} */ value) => recordOf(value)?.title ?? plain(value);
+  const facts = Object.entries(kind.fields).flatMap(([name, value]) => {
+    const title = spaced(name);
+    if (name === "base" || value === 0 || isBlank(value)) return [];
+    return [
+      /** @type {Fact} */ ([title, value === true ? "" : [value].flat().map(words).join(", ")]),
+    ];
+  });
+  return stats(facts);
 }
 
-/** @param {UnitView} unit */
-export function unitStats(unit) {
-  const starting = kindOf(unit.kind)?.fields ?? {};
-  return stats(
-    Object.fromEntries(
-      Object.entries(unit.fields).filter(([name, value]) => value !== 0 || starting[name]),
-    ),
-  );
+/** Its states come first, and are not said twice. @param {UnitView} unit */
+export function unitStats({ card = [], states = [] }) {
+  const isState = (/** @type {Fact} */ [title, words]) => states.includes(words || title);
+  return [
+    states.length > 0 && h("span.stats", {}, states.map(stateLabel)),
+    stats(card.filter((fact) => !isState(fact))),
+  ];
 }
 
 /** @param {UnitView} unit */

@@ -1,9 +1,10 @@
-// The bar at the top: the game, the turn, the score, and who this page is for.
+// The bar at the top: the game, the turn, how things stand, and who this page is for.
 
 import { sideEmblem } from "./cards.js";
-import { fill, h, part, watcher } from "./dom.js";
-import { contenders, decision, game, isMine, seatTitle, shown, ui } from "./state.js";
-import { capital } from "./words.js";
+import { button, fill, h, part, watcher } from "./dom.js";
+import { gauges, openStanding, standings } from "./progress.js";
+import { decision, game, isMine, seatTitle, shown, ui } from "./state.js";
+import { capital, mixed } from "./words.js";
 
 const TROUBLES = {
   connecting: null,
@@ -14,7 +15,7 @@ const TROUBLES = {
 const isNew = watcher();
 
 export function paintHeader() {
-  const { turn, phase, sides } = shown();
+  const { turn, phase, sides, progress } = shown();
   const isAsked = Boolean(decision());
   fill(part("trouble"), TROUBLES[ui.link]);
   document.body.setAttribute("aria-busy", String(ui.busy > 0));
@@ -24,6 +25,7 @@ export function paintHeader() {
       turn,
       phase,
       sides,
+      progress,
       isAsked,
       game.rulebook,
       game.result,
@@ -36,15 +38,20 @@ export function paintHeader() {
   const who = game.seat ? seatTitle(game.seat) : capital(game.role);
   document.title = `${isAsked ? "Your move · " : ""}${game.rulebook.title} · ${who}`;
   const isOver = game.result && !ui.replay;
-  const scores = contenders().map(({ name, title, score }) =>
-    h(
-      isMine(name) ? "li.mine" : "li",
-      { title: `${title}: ${score} points that you know of` },
-      sideEmblem(name),
+  const [meters, limit] = [gauges(), turn > 0 && progress.turn_limit];
+  const scores = standings().map(({ side, title, total, sources }) => {
+    const isDue = sources.some(({ is_due }) => is_due);
+    const meaning = isDue ? "if the game ended now" : "that you know of";
+    return h(
+      isMine(side) ? "span.score.mine" : "span.score",
+      { title: `${title}: ${mixed(total)} points ${meaning}` },
+      sideEmblem(side),
       h("span", {}, title),
-      h("b", {}, score),
-    ),
-  );
+      " ",
+      h("b", {}, mixed(total)),
+    );
+  });
+  const more = { "aria-haspopup": "dialog", title: "How the game stands" };
   fill(part("header"), [
     h(
       "div.name",
@@ -55,9 +62,10 @@ export function paintHeader() {
     h(
       "p.when",
       {},
-      h("b", {}, turn ? `Turn ${turn}` : "Set-up"),
+      h("strong", {}, h("b", {}, turn ? `Turn ${turn}` : "Set-up"), limit && ` of ${limit}`),
       h("span", {}, isOver ? "Game over" : phase),
     ),
-    h("ul.scores", { "aria-label": "Score" }, scores),
+    meters.length > 0 && button("gauges", meters, openStanding, more),
+    scores.length > 0 && button("scores", scores, openStanding, more),
   ]);
 }

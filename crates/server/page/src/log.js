@@ -6,19 +6,38 @@ import { game, ui } from "./state.js";
 /** A long game has tens of thousands of lines. The replay reaches those before these. */
 const MOST_SHOWN = 1500;
 const [MOST_IN_NEWS, NEWS_MS] = [3, 6000];
-// The faces follow the last "rolls" or "shows", and any total follows them.
-const NUMBERS = /^(.*\brolls? )(-?\d+(?:, -?\d+)*)(.*)$/s;
-const SYMBOLS = /^(.*\bthe dic?e shows? )([^:]+)(.*)$/s;
+// Faces follow "d6 rolls" or "the dice show". The first group is what comes before them.
+const FACES =
+  /(\b\d*d(?:\d+|\[[^\]]*\])\S* rolls )(-?\d+(?:, -?\d+)*)|(\bthe dic?e shows? )((?:(?!, (?:each )?needing|, with no)[^:;()])+)/g;
+const ANSWER = /: (yes|no)$/;
 const [isNew, isNewTab, isFreshNews] = [watcher(), watcher(), watcher()];
 /** @type {WeakMap<LogLine, HTMLElement>} */
 const rows = new WeakMap();
 
 /** @param {LogLine} line */
 export function logRow({ tone, text }) {
-  const [, before = text, faces = "", after = ""] =
-    (tone === "dice" && (NUMBERS.exec(text) ?? SYMBOLS.exec(text))) || [];
-  const dice = faces.split(", ").map((face) => face && h("b.die", {}, face));
-  return h(`li.${tone}`, {}, before, dice, after);
+  if (tone !== "dice") return h(`li.${tone}`, {}, text);
+  const [ending = "", answer] = ANSWER.exec(text) ?? [];
+  const working = text.slice(0, text.length - ending.length);
+  const parts = [];
+  let end = 0;
+  for (const { 0: whole, 1: dice, 2: numbers, 3: shows, 4: symbols, index } of working.matchAll(
+    FACES,
+  )) {
+    const faces = (numbers ?? symbols).trimEnd();
+    parts.push(
+      working.slice(end, index) + (dice ?? shows),
+      faces.split(", ").map((face) => h("b.die", {}, face)),
+    );
+    end = index + whole.trimEnd().length;
+  }
+  return h(
+    "li.dice",
+    {},
+    parts,
+    working.slice(end),
+    answer && [": ", h(`b.${answer}`, {}, answer)],
+  );
 }
 
 export function paintLog() {

@@ -8,10 +8,13 @@ import { aimedStep, answers, gatherable, members, order } from "./order.js";
 import { candidatesOf, isList, isOnMap, itemsOf, pendingStep } from "./plan.js";
 import { placeStates } from "./places.js";
 import { pointer } from "./pointer.js";
+import { routeMarks } from "./routes.js";
 import { around, beside, label, line, ring } from "./shapes.js";
 import { decision, game, shown, ui } from "./state.js";
+import { paintStateKey, stateBadges } from "./states.js";
 import { FACE_RADIUS } from "./tokens.js";
-import { inchesOf, spaced } from "./words.js";
+import { inchesOf } from "./words.js";
+import { paintZone } from "./zone.js";
 
 /** @import { Plan, Step } from "./plan.js" */
 
@@ -20,13 +23,15 @@ const MOST_TRACED = 8;
 const [areNewMarks, isNewSight] = [watcher(), watcher()];
 
 export function paintMarks() {
-  const { tokens, ground, map } = shown();
+  const { tokens, ground, map, units, routes } = shown();
   const { leads, draft, group, isGathering, spurned } = order;
   if (
     areNewMarks(
       tokens,
       ground,
       map,
+      units,
+      routes,
       decision(),
       leads,
       draft,
@@ -47,6 +52,7 @@ export function paintMarks() {
         placeStates(),
         targets.map(placeMark),
         trails(),
+        routeMarks(),
         rings.map(([circle]) => circle),
         halos(targets),
       ),
@@ -57,11 +63,14 @@ export function paintMarks() {
         {},
         targets.map(targetMark),
         actors(),
+        stateBadges(),
         rings.map(([, words]) => words),
       ),
     );
   }
   if (isNewSight(sightShown())) part("shade").replaceChildren(s("g", {}, sightMarks()));
+  paintZone();
+  paintStateKey();
   fill(
     part("pointing"),
     outcome(pointer.plan ?? (decision() ? draft?.plan : undefined)),
@@ -164,9 +173,7 @@ function reaches() {
   const unit = unitOf(ui.inspected ?? decision()?.unit);
   const [token, base] = [tokenOf(unit?.handle), unit?.base];
   if (!unit || !token || !base) return [];
-  const lengths = Object.entries(unit.fields).filter(
-    ([name, value]) => name !== "base" && (inchesOf(value) ?? 0) > 1,
-  );
+  const lengths = (unit.card ?? []).filter(([, words]) => (inchesOf(words) ?? 0) > 1);
   const middle = (shown().ground?.size ?? [0, 0]).map((length) => length / 2);
   const inward = Math.atan2(middle[1] - token.at[1], middle[0] - token.at[0]);
   return lengths.map(([name, value], index) => {
@@ -178,7 +185,7 @@ function reaches() {
     const at = [token.at[0] + radius * Math.cos(bearing), token.at[1] + radius * Math.sin(bearing)];
     return [
       ring(index ? "reach" : "reach.first", token.at, radius),
-      label("length", at, `${spaced(name)} ${value}`),
+      label("length", at, `${name} ${value}`),
     ];
   });
 }

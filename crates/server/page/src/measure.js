@@ -1,19 +1,10 @@
 // The ruler, and line of sight.
 
-import {
-  apart,
-  isTable,
-  placeOf,
-  places,
-  positionOf,
-  scale,
-  siteOf,
-  spotOf,
-  unitOf,
-} from "./board.js";
+import { apart, isTable, placeOf, places, positionOf, scale, spotOf, unitOf } from "./board.js";
 import { act } from "./connection.js";
 import { drawn, s } from "./dom.js";
 import { reasonOf, request } from "./http.js";
+import { askOf, samples } from "./samples.js";
 import { label, line } from "./shapes.js";
 import { change, game, redraw, shown, ui } from "./state.js";
 import { counted, same } from "./words.js";
@@ -21,8 +12,8 @@ import { counted, same } from "./words.js";
 /** @import { Hit } from "./board.js" */
 /** @typedef {{ position: Value, radius: number, handle?: number }} End a ruler runs from the edge of a base */
 
-/** About how many spots of a table are tested for sight, and how many go in one request. */
-const [SAMPLES, BATCH] = [3600, 900];
+/** About how many spots of a table are tested for sight. */
+const SAMPLES = 3600;
 
 export const ruler = {
   from: /** @type {End | null} */ (null),
@@ -119,41 +110,13 @@ function linksBetween(links, from, to) {
   return "not linked";
 }
 
-/** The spots to test, each with the markup that shades it. @returns {{ position: Value, shape: string }[]} */
-function samples() {
-  const table = shown().map?.table;
-  if (!table) {
-    const cells = places().filter((place) => place.cells.length === 1);
-    return cells.map(({ name }) => ({ position: name, shape: siteOf(name)?.outline ?? "" }));
-  }
-  const [across, down] = table.map((inches) =>
-    Math.ceil(inches / Math.sqrt((table[0] * table[1]) / SAMPLES)),
-  );
-  const [width, depth] = [table[0] / across, table[1] / down];
-  return Array.from({ length: across * down }, (_, index) => {
-    const [x, y] = [(index % across) * width, Math.floor(index / across) * depth];
-    const position = [x + width / 2, y + depth / 2].map((inches) => Number(inches.toFixed(2)));
-    return {
-      position,
-      shape: `M${x * scale()} ${y * scale()}h${width * scale()}v${depth * scale()}h${-width * scale()}z`,
-    };
-  });
-}
-
 /** @param {Pick<Hit, "unit" | "position">} hit */
 export async function sightFrom(hit) {
-  const [from, spots] = [endAt(hit), samples()];
+  const from = endAt(hit);
   if (!from) return;
-  let shade = "";
-  for (let start = 0; start < spots.length; start += BATCH) {
-    const batch = spots.slice(start, start + BATCH);
-    const seen = await request("query", {
-      ask: "sees",
-      from: asSighted(from),
-      to: batch.map(({ position }) => position),
-    });
-    shade += batch.map(({ shape }, index) => (seen[index] ? "" : shape)).join("");
-  }
+  const spots = samples(SAMPLES);
+  const seen = await askOf(spots, (to) => ({ ask: "sees", from: asSighted(from), to }));
+  const shade = spots.map(({ shape }, index) => (seen[index] ? "" : shape)).join("");
   sight = { from: from.position, shade };
   redraw();
 }

@@ -2,7 +2,7 @@
 
 import { actions } from "./actions.js";
 import { unitOf } from "./board.js";
-import { isAmount, sideEmblem, stats, unitEmblem } from "./cards.js";
+import { sideEmblem, stats, unitEmblem } from "./cards.js";
 import { choices, digitFor, digitOf, keyCap } from "./choices.js";
 import { once } from "./connection.js";
 import { button, fill, h, part, watcher } from "./dom.js";
@@ -109,16 +109,9 @@ function purse() {
   const own = game.sides.filter(
     ({ name }) => game.turn === 0 && name === game.decision?.side && isMine(name),
   );
-  const amounts = own
-    .flatMap(({ fields }) => Object.entries(fields))
-    .filter((field) => isAmount(field) && field[1] !== 0);
+  const amounts = own.flatMap(({ card = [] }) => card).filter(([, words]) => Number(words));
   const force = own.length ? tally(game.units.filter(({ side }) => side === own[0].name)) : "";
-  return h(
-    "div.purse",
-    {},
-    stats(Object.fromEntries(amounts)),
-    force && h("p.faint", {}, `You have ${force}.`),
-  );
+  return h("div.purse", {}, stats(amounts), force && h("p.faint", {}, `You have ${force}.`));
 }
 
 /** @param {Decision} decision */

@@ -4,21 +4,18 @@ import { isTable, places, scale, siteOf } from "./board.js";
 import { drawn, s } from "./dom.js";
 import { label } from "./shapes.js";
 import { shown } from "./state.js";
-import { spaced } from "./words.js";
 
 export function placeStates() {
   if (isTable()) return [];
   return places()
     .filter((place) => place.is_named || place.fields.holder)
-    .map(({ name, fields, is_named }) => {
+    .map(({ name, fields, card = [], is_named }) => {
       const site = siteOf(name);
       if (!site) return null;
       const [x, y] = site.middle;
       const sides = "holder" in fields ? [fields.holder] : Object.values(fields);
       const holder = shown().liveries.find(({ side }) => sides.includes(side));
-      const flags = Object.keys(fields)
-        .filter((field) => is_named && fields[field] === true)
-        .map(spaced);
+      const flags = card.filter(([, words]) => is_named && !words).map(([title]) => title);
       const corner = `translate(${x + scale() * 0.42} ${y - scale() * 0.3})scale(${scale() / 90})`;
       return [
         holder && [

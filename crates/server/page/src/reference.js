@@ -1,13 +1,11 @@
-// The pages that a player looks things up in: the brief, the forces and the rules.
+// The pages that a player looks things up in: the brief and the rules.
 
-import { tokenOf } from "./board.js";
-import { bringIntoView } from "./camera.js";
-import { kindStats, sideEmblem, stats, unitEmblem } from "./cards.js";
-import { button, drawn, h, s } from "./dom.js";
+import { kindStats } from "./cards.js";
+import { h } from "./dom.js";
 import { cardValues } from "./faces.js";
 import { plate } from "./pictures.js";
-import { change, contenders, game, isMine, redraw, shown, titleOf } from "./state.js";
-import { capital, counted, grouped, paragraphs, spaced } from "./words.js";
+import { game, redraw } from "./state.js";
+import { capital, counted, paragraphs, spaced } from "./words.js";
 
 /** The classes of rule under each heading. Any other class is a special rule. @type {[string, string[]][]} */
 const CHAPTERS = [
@@ -30,77 +28,6 @@ export function brief() {
     h("div.story", {}, paragraphs(story)),
     orders.length > 0 && [h("h3.chapter", {}, heading), orders],
   ];
-}
-
-export function forces() {
-  const { units, variables, key } = shown();
-  const muster = (/** @type {string | null} */ side) =>
-    grouped(
-      units.filter((unit) => unit.side === side),
-      (unit) => unit.title,
-    ).map(company);
-  const armies = contenders()
-    .sort((a, b) => Number(isMine(b.name)) - Number(isMine(a.name)))
-    .map(({ name, title, player, score, fields }) => {
-      const bot = game.seats.find((seat) => seat.name === player)?.bot;
-      const notes = [
-        isMine(name) ? "you" : bot ? "a bot" : player !== name && titleOf(player),
-        `${score} points`,
-      ];
-      return h(
-        "section",
-        {},
-        h(
-          "h3.chapter",
-          {},
-          sideEmblem(name),
-          title,
-          h("small", {}, notes.filter(Boolean).join(" · ")),
-        ),
-        stats(fields),
-        muster(name),
-      );
-    });
-  const [unowned, state] = [muster(null), stats(variables)];
-  const marks = key.map(({ words, swatch }) =>
-    h(
-      "li",
-      {},
-      s("svg.swatch", { viewBox: "0 0 36 22", "aria-hidden": true }, drawn(swatch)),
-      words,
-    ),
-  );
-  return [
-    armies,
-    unowned.length > 0 && h("section", {}, h("h3.chapter", {}, "No side"), unowned),
-    state && h("section", {}, h("h3.chapter", {}, "The game"), state),
-    marks.length > 0 &&
-      h("section", {}, h("h3.chapter", {}, "Key to the map"), h("ul.key", {}, marks)),
-  ];
-}
-
-/** The units of one kind. @param {[string | null, UnitView[]]} kind */
-function company([title, units]) {
-  const entry = (/** @type {UnitView} */ { handle, name }) => {
-    const token = tokenOf(handle);
-    const inspect = () => {
-      if (token) bringIntoView(token.at);
-      change({ inspected: handle });
-    };
-    return button(
-      "link",
-      [capital(name), !token && shown().map && h("small", {}, " (not on the map)")],
-      inspect,
-    );
-  };
-  if (units.length === 1) return h("p.company", {}, unitEmblem(units[0]), entry(units[0]));
-  const summary = h(
-    "summary.company",
-    {},
-    unitEmblem(units[0]),
-    `${capital(title ?? "something")} ×${units.length}`,
-  );
-  return h("details", { "data-key": title }, summary, h("div.roster", {}, units.map(entry)));
 }
 
 export function rules() {

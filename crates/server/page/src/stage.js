@@ -196,7 +196,7 @@ function paintTip() {
         h("p.intent", {}, plan?.refusal ? `${words} is not allowed: ${plan.refusal}` : words),
       hit.unit
         ? [unitCard(hit.unit), stackOf(hit.unit)]
-        : place && [h("p", {}, capital(placeTitle(place))), stats(place.fields)],
+        : place && [h("p", {}, capital(placeTitle(place))), stats(place.card)],
       plan !== order.draft?.plan && forecast(plan?.preview),
     ],
   );

@@ -1,9 +1,10 @@
 // The tabs beside the map. On a phone they are a sheet under or beside it, and the orders are one of them.
 
 import { button, fill, h, part, watcher } from "./dom.js";
+import { forces } from "./forces.js";
 import { messages } from "./messages.js";
 import { order } from "./order.js";
-import { brief, forces, lookup, rules } from "./reference.js";
+import { brief, lookup, rules } from "./reference.js";
 import { change, decision, game, redraw, shown, ui } from "./state.js";
 
 const phone = matchMedia("(max-width: 760px), (max-height: 480px)");
@@ -50,11 +51,11 @@ export function paintTabs() {
 }
 
 function paintPage() {
-  const { sides, units, variables, key } = shown();
+  const { sides, units, card, progress, routes, key } = shown();
   /** @type {Record<string, [() => import("./dom.js").Child, ...unknown[]]>} */
   const pages = {
     brief: [brief],
-    forces: [forces, sides, units, variables, key],
+    forces: [forces, sides, units, card, progress, routes, key],
     rules: [rules, lookup.words],
     talk: [messages, game.messages],
   };

@@ -30,6 +30,15 @@ export function plain(value) {
   return value === null ? "none" : String(value).replaceAll("_", " ");
 }
 
+/** An exact number such as "21/2" as "10½". @param {string} exact */
+export function mixed(exact) {
+  const [, sign, above, below] = /^(-?)(\d+)\/(\d+)$/.exec(exact) ?? [];
+  if (!below) return exact;
+  const [whole, rest] = [Math.floor(+above / +below) || "", `${+above % +below}/${below}`];
+  const glyph = { "1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾" }[rest];
+  return `${sign}${whole}${glyph ?? (whole ? ` ${rest}` : rest)}`;
+}
+
 /** The inches in a value such as "6in", "1/3in" or "20cm", if it is a length. @param {Value} value */
 export function inchesOf(value) {
   const [, amount, divisor, unit] =

@@ -5,6 +5,7 @@ mod dice;
 mod lists;
 mod narrowing;
 mod nearest;
+mod notes;
 mod scope;
 mod values;
 
@@ -17,6 +18,7 @@ pub use self::nearest::is_bound_in;
 use super::assembler::Assembler;
 use super::index::Index;
 use super::remembered::Remembered;
+use crate::commentary::Hooks;
 use crate::instr::{Pc, Reg};
 use crate::rules::Rules;
 
@@ -25,6 +27,7 @@ pub struct Emitter<'a> {
     pub program: &'a Program,
     pub index: &'a Index<'a>,
     pub remembered: &'a Remembered,
+    pub hooks: &'a Hooks<'a>,
     /// Whether common shapes get the instructions that do the work of a whole loop.
     pub takes_shortcuts: bool,
     pub asm: Assembler,

@@ -5,7 +5,7 @@
 
 use scn_ir::*;
 
-use super::{Emitter, dice, is_roll};
+use super::{Emitter, dice, is_roll, notes};
 use crate::instr::*;
 use crate::lower::assembler::{intern, nth};
 use crate::lower::routine::Routine;
@@ -24,6 +24,7 @@ impl<'a> Emitter<'a> {
         if let Op::Local(local) = &expr.op
             && let Some(&register) = self.scope.locals.get(local)
         {
+            notes::after(self, expr, register);
             return register;
         }
         let dst = self.asm.register();
@@ -39,13 +40,16 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn value_into(&mut self, expr: &'a Expr, dst: Reg) {
-        self.at(expr.span, |this| match this.constant(expr) {
-            Some(value) => this.asm.emit_into(dst, Instr::Const { value }),
-            None if this.is_roll_site(expr) => this.roll_site(expr, dst),
-            None if !expr.ty.is_list() && uses_lists(expr) => {
-                this.releasing(|this| this.operation(expr, dst))
+        self.at(expr.span, |this| {
+            match this.constant(expr) {
+                Some(value) => this.asm.emit_into(dst, Instr::Const { value }),
+                None if this.is_roll_site(expr) => return this.roll_site(expr, dst),
+                None if !expr.ty.is_list() && uses_lists(expr) => {
+                    this.releasing(|this| this.operation(expr, dst))
+                }
+                None => this.operation(expr, dst),
             }
-            None => this.operation(expr, dst),
+            notes::after(this, expr, dst);
         });
     }
 
@@ -136,6 +140,7 @@ impl<'a> Emitter<'a> {
                     && !self.inline(expr, |this, body| this.value_into(body, dst))
                 {
                     let args = self.arguments(arguments);
+                    notes::before_call(self, expr, args);
                     self.asm.call_into(Routine::Function(*function), args, dst);
                 }
             }

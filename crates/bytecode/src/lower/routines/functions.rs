@@ -47,6 +47,9 @@ fn look_up<'a>(
     out.table(&matrix.columns, true, |out, found| {
         out.asm.emit_into(column, Instr::Const { value: found.result.position.into() })
     });
+    if let Some(note) = out.hooks.notes.column(matrix) {
+        out.asm.emit(Change::Note { note, src: column });
+    }
     if let Some(shift) = &matrix.shift {
         let b = out.value(shift);
         out.asm.emit_into(column, Instr::Add { a: column, b });

@@ -6,6 +6,7 @@ mod events;
 mod flow;
 mod functions;
 mod movement;
+mod readings;
 mod shared_picks;
 
 use scn_ir::*;
@@ -68,6 +69,8 @@ pub fn lower(out: &mut Emitter<'_>, routine: Routine) {
         Routine::Line(id, index) => doctrines::line(out, &out.program[id].preferences[index]),
         Routine::Weigh(id, topic) => doctrines::weigh(out, id, topic),
         Routine::Ruling(kind) => flow::ruling(out, kind),
+        Routine::Reading(index) => readings::reading(out, out.hooks.readings[index]),
+        Routine::Reckoning => readings::reckoning(out),
         Routine::Test(index) => statements::body(out, 0, &out.program.tests[index].body),
         Routine::Closure(index) => flow::test_closure(out, index),
     }
@@ -76,14 +79,17 @@ pub fn lower(out: &mut Emitter<'_>, routine: Routine) {
 
 /// The ways in. `at` gives each routine's label, or where it stands.
 pub fn entries(out: &mut Emitter<'_>, at: fn(&mut Assembler, Routine) -> Pc) -> Entries {
-    let program = out.program;
+    let (program, hooks) = (out.program, out.hooks);
     let mut each = |count: usize, routine: fn(usize) -> Routine| -> Vec<Pc> {
         (0..count).map(|index| at(&mut out.asm, routine(index))).collect()
     };
     let functions = each(program.functions.len(), |id| Routine::Function(FunctionId::new(id)));
     let timers = each(program.timers.len(), |id| Routine::Timer(TimerId::new(id)));
     let tests = each(program.tests.len(), Routine::Test);
+    let readings = each(hooks.readings.len(), Routine::Reading);
     Entries {
+        readings,
+        reckoning: at(&mut out.asm, Routine::Reckoning),
         game: at(&mut out.asm, Routine::Game),
         finish: at(&mut out.asm, Routine::Finish),
         check_endings: at(&mut out.asm, Routine::CheckEndings),

@@ -38,6 +38,7 @@ pub fn run_change(
             env.spend_on_line()?;
             log.tell(env, EVERYONE, Event::TrackMoved(field));
         }
+        Change::Note { note, src } => log.note(env, note, r[src]),
         Change::SetSide { unit, side } => units::change_side(env, log, r[unit], r[side])?,
         Change::SetPlayer { side, seat } => units::change_player(env, log, r[side], r[seat])?,
         Change::Relocate { unit, to } => units::relocate(env, log, r[unit], r[to])?,
@@ -137,6 +138,7 @@ fn leaves_answers(change: &Change) -> bool {
         change,
         Field { .. }
             | NoteTrack { .. }
+            | Note { .. }
             | EndWalk
             | IsNews { .. }
             | Insiders { .. }
