@@ -44,7 +44,7 @@ export function byLikelihood(one, other) {
 
 /**
  * Tries the fits in turn. At a spot it takes the first that gets there, or else the one that gets
- * nearest; and elsewhere the first that is allowed and would achieve something.
+ * nearest; and elsewhere the first that is allowed.
  * @param {Fit[]} fits the likeliest first
  * @param {Xy} at
  * @returns {Promise<{ fit: Fit, plan: Plan, isSure: boolean }>} it is sure if no other is as likely
@@ -54,10 +54,7 @@ export async function likeliest(fits, at) {
   const tried = [];
   for (const fit of equals) {
     const plan = await workOut(fit.form, fit.wishes, order.group, true);
-    const futility = plan.preview?.achieves_nothing ? Number.MAX_VALUE : 0;
-    const miss = plan.refusal
-      ? Infinity
-      : futility || (fit.step.type === "point" ? shortfall(plan, at) : 0);
+    const miss = plan.refusal ? Infinity : fit.step.type === "point" ? shortfall(plan, at) : 0;
     if (miss <= NEAR_ENOUGH * scale())
       return { fit, plan, isSure: equals.length === 1 || fit.step.type === "point" };
     tried.push({ fit, plan, miss });
