@@ -13,13 +13,14 @@ pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, ever
     for brief in after_set_up
         .as_ref()
         .unwrap_or(game)
-        .rulebook(reader)
+        .known_state(reader)
+        .program()
         .briefs
         .iter()
         .filter(|_| reader != Reader::Referee)
     {
         out.line("");
-        out.line(brief);
+        out.line(&brief.text);
     }
     // An older record does not mark these, but its replay does.
     let marked = game.journal().entries().filter(|entry| entry.keeps_case);

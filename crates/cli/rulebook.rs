@@ -9,6 +9,16 @@ pub fn whole(out: &mut Output, book: &Book) {
     book.chapters.iter().for_each(|it| chapter(out, it));
 }
 
+/// The titles of each chapter's entries.
+pub fn contents(out: &mut Output, book: &Book) {
+    for chapter in &book.chapters {
+        let mut titles: Vec<&str> = chapter.entries.iter().map(|entry| &*entry.title).collect();
+        titles.dedup();
+        out.styled(Style::Bold, &chapter.title);
+        wrapped(out, Style::Plain, "  ", &titles.join(", "));
+    }
+}
+
 /// What has the words in its title, or failing that in its text. False if nothing does.
 pub fn look_up(out: &mut Output, book: &Book, sought: &str) -> bool {
     let sought = sought.to_lowercase().replace('_', " ");

@@ -137,7 +137,7 @@ impl Game {
     pub fn view(&self, seat: Option<&str>) -> Result<serde_json::Value, Error> {
         let (game, reader) = (self.umpire.game(), self.reader(seat)?);
         let mut view = json!(game.view(reader));
-        view["rulebook"] = json!(game.rulebook(reader));
+        view["rulebook"] = json!(*self.umpire.rulebook_of(reader));
         Ok(view)
     }
 

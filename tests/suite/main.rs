@@ -30,6 +30,7 @@ mod odds;
 mod optimiser;
 mod pipe;
 mod pitfalls;
+mod plain_words;
 mod play;
 mod print;
 mod releases;

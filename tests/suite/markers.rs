@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use scn_engine::{Choice, Reader};
 use scn_ir::Clearance;
 use scn_playtest::Lineup;
+use scn_rulebook::Shelf;
 use scn_umpire::{Seating, Umpire, Who};
 use serde_json::json;
 
@@ -21,7 +22,7 @@ fn look(umpire: &mut Umpire, who: Who, shown: &mut BTreeMap<&str, String>) {
     let mut note = |place, text: String| shown.entry(place).or_default().push_str(&text);
     let scene = umpire.scene(who);
     note("scene", json!(scene).to_string());
-    note("rulebook", json!(umpire.rulebook(who)).to_string());
+    note("rulebook", json!(*umpire.rulebook(who)).to_string());
     note("log", json!(umpire.log(who, who).unwrap()).to_string());
     note("picture", scn_render::svg::draw(&scene.view, ""));
     note("picture", scn_render::text::draw(&scene.view).concat());
@@ -58,9 +59,9 @@ fn shown_to(name: &str) -> BTreeMap<&'static str, String> {
         assert!(umpire.game().outcome().is_some(), "{:?}", umpire.fault());
         // The end makes the secret rows of points known, and nothing else.
         let log = json!(umpire.log(reader, reader).unwrap()).to_string();
-        let rulebook = json!(umpire.rulebook(reader)).to_string();
-        let at_the_end =
-            (log + &rulebook).replace("Okapi points", "").replace("Okapi: a secret row", "");
+        let rulebook = json!(*umpire.rulebook(reader)).to_string();
+        let row = ["Okapi points", "Okapi: a secret row", "71714"];
+        let at_the_end = row.iter().fold(log + &rulebook, |text, part| text.replace(part, ""));
         shown.entry("end").or_default().push_str(&at_the_end);
     }
     shown
@@ -110,8 +111,11 @@ fn the_referee_knows_every_marked_doc_comment_and_text() {
 fn a_secret_is_shown_to_a_seat_from_when_it_is_revealed() {
     let source = format!("{SOURCE}\non turn_end {{ reveal okapi_secret to Red }}");
     let game = played(&lineup(&compile(&source), "random"), 1);
-    let knows =
-        |reader| json!(game.rulebook(reader)).to_string().contains("an extension of an action");
+    let knows = |reader| {
+        json!(*Shelf::default().rulebook(&game, reader))
+            .to_string()
+            .contains("an extension of an action")
+    };
     assert!(knows(seat(game.rules(), "Red")) && !knows(Reader::Spectator));
 }
 
@@ -126,7 +130,8 @@ fn a_seat_reads_a_secret_field_as_declared_and_not_as_its_kind_starts_it() {
 #[test]
 fn the_raiders_of_egypt_read_nothing_of_the_ambush() {
     let rules = scenario("egypt-raid");
-    let rulebook = json!(after(rules, &[]).rulebook(seat(rules, "Sherden"))).to_string();
+    let rulebook =
+        json!(*Shelf::default().rulebook(&after(rules, &[]), seat(rules, "Sherden"))).to_string();
     let pages = scn_handouts::pages(rules).unwrap();
     let has_it = |text: &str| {
         ["in the ruin", "at the ruin", "of the ruin"].iter().any(|it| text.contains(it))

@@ -33,7 +33,9 @@ fn no_view_or_log_holds_a_secret_from_the_first_state_on() {
         let given = |seat| {
             // That there are peas is an open rule; which cup holds one is the secret.
             let mut view = game.view(seat).unwrap();
-            view["rulebook"]["kinds"].take();
+            for key in ["kinds", "chapters", "terms"] {
+                view["rulebook"][key].take();
+            }
             format!("{view} {:?}", game.log(seat).unwrap())
         };
         for secret in ["77000", "pea", "false bottom"] {

@@ -132,7 +132,7 @@ fn reasons_odds_and_costs_come_before_a_move_and_declining_makes_none() {
 fn looking_round_shows_only_what_the_seat_knows() {
     let (screen, choices) =
         ambush("help\nmap\nunits\nunit 2\nrules\nrules lands\nscore\nlog all\n");
-    let parts = ["undo", "Moor", "Blue: shape #2 at E1", "Actions", "A blow lands", "purse 5"];
+    let parts = ["undo", "Moor", "Blue: shape #2 at E1", "Orders", "A blow lands", "purse 5"];
     has_in_order(&screen, &parts);
     assert!(!screen.contains("knight") && !screen.contains("lurker"), "{screen}");
     assert!(choices.is_empty());

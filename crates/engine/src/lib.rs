@@ -33,8 +33,6 @@ pub use scn_knowledge::preview::{
 pub use scn_knowledge::progress::{
     GoalView, ProgressView, ScoreView, SourceView, TimerView, TrackView,
 };
-pub use scn_knowledge::rulebook::{KindCard, RuleView, Rulebook};
-pub use scn_knowledge::tabulation::Tabulation;
 pub use scn_knowledge::view::{
     BaseView, MapView, PieceView, PlaceView, RegionView, ShapeView, SideView, UnitView, View,
 };

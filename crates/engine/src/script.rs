@@ -5,7 +5,7 @@ use scn_ir::*;
 
 use scn_bytecode::fault::{Fault, illegal};
 use scn_bytecode::instr::{AnswerShape, TestRequest};
-use scn_knowledge::order::{add_order, refusal};
+use scn_knowledge::order::{Audience, add_order, refusal};
 use scn_machine::state::{Lists, Namer, Pending, Thread, Viewpoint};
 
 use crate::game::{Game, listener};
@@ -205,7 +205,7 @@ impl Wanted {
             AnswerShape::Does(action, count)
                 if count == game.rules.program[action].picks().count() =>
             {
-                match refusal(game, action, &self.values, &self.lists)? {
+                match refusal(game, action, &self.values, &self.lists, Audience::Author)? {
                     Some(reason) => Ok(Err(reason)),
                     None => add_order(game, action, &self.values, &self.lists).map(Ok),
                 }

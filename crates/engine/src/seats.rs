@@ -11,7 +11,6 @@ use scn_knowledge::decision::{self, Choice, Decision, about};
 use scn_knowledge::forms::{self, Form, NextPick};
 use scn_knowledge::gate::{KnownDecision, KnownState};
 use scn_knowledge::observation::{self, Impression, Observations, Situation};
-use scn_knowledge::rulebook::Rulebook;
 use scn_knowledge::view::{self, UnitView, View};
 use scn_knowledge::{order, sight};
 use serde_json::Value;
@@ -31,10 +30,6 @@ impl Game {
 
     pub fn known_state(&self, reader: Reader) -> KnownState<'_> {
         KnownState::of(self, reader)
-    }
-
-    pub fn rulebook(&self, reader: Reader) -> Rulebook {
-        Rulebook::of(&self.known_state(reader))
     }
 
     /// Why the game came out as it did, if it is over.

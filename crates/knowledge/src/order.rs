@@ -22,6 +22,13 @@ pub enum Verdict {
     Unfinished(Options),
 }
 
+/// Who a refusal is for. Only an author is shown code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    Player,
+    Author,
+}
+
 /// The index of the option that `choice` names. A legal value of an open pick becomes a new
 /// option; an illegal choice gets the reason, and changes nothing.
 pub fn resolve(game: &mut Runtime, choice: &Choice) -> Result<usize, Fault> {
@@ -109,7 +116,7 @@ pub fn add_order(
     values: &[i64],
     lists: &Lists,
 ) -> Result<usize, Fault> {
-    if let Some(reason) = refusal(game, action, values, lists)? {
+    if let Some(reason) = refusal(game, action, values, lists, Audience::Player)? {
         return Err(illegal(format!(
             "\"{}\" is not allowed: {reason}",
             game.rules.program.name(game.rules.program[action].rule)
@@ -126,8 +133,9 @@ pub fn refusal(
     action: ActionId,
     values: &[i64],
     lists: &Lists,
+    audience: Audience,
 ) -> Result<Option<String>, Fault> {
-    Ok(match verdict_on(game, action, values, lists)? {
+    Ok(match verdict_for(game, action, values, lists, audience)? {
         Verdict::Legal => None,
         Verdict::Refused(reason) => Some(reason),
         _ => Some("it is not on offer now".to_owned()),
@@ -140,6 +148,16 @@ pub fn verdict_on(
     id: ActionId,
     values: &[i64],
     lists: &Lists,
+) -> Result<Verdict, Fault> {
+    verdict_for(game, id, values, lists, Audience::Player)
+}
+
+fn verdict_for(
+    game: &mut Runtime,
+    id: ActionId,
+    values: &[i64],
+    lists: &Lists,
+    audience: Audience,
 ) -> Result<Verdict, Fault> {
     let action = &game.rules.program[id];
     let Some(asked) = game.asked().filter(|asked| {
@@ -172,6 +190,16 @@ pub fn verdict_on(
         Some(Clause::Requires { .. }) => {
             let state = KnownState::new(&game.rules, &game.state.world, viewpoint, &lists);
             match &state.program()[id].offer.get(verdict as usize) {
+                Some(Clause::Requires { condition, reason })
+                    if quotes_code(reason) && audience == Audience::Player =>
+                {
+                    let needed = Labeller { program: &state.program(), parameters: &[] }
+                        .condition(condition);
+                    Verdict::Refused(match needed {
+                        Some(needed) => format!("it is allowed only if {needed}"),
+                        None => "the rules do not allow it now".to_owned(),
+                    })
+                }
                 Some(Clause::Requires { reason, .. }) => {
                     Verdict::Refused(state.namer().text(reason, &lists.unfinished))
                 }
@@ -200,6 +228,11 @@ pub fn pick_noun(Parameter { name, ty, .. }: &Parameter) -> String {
         Type::List(_) => "group".to_owned(),
         _ => "choice".to_owned(),
     }
+}
+
+/// A `requires` with no `else` has its own text for a reason, which is of use only to its author.
+fn quotes_code(reason: &[TextPart]) -> bool {
+    matches!(reason, [TextPart::Words(words)] if words.starts_with("it requires `"))
 }
 
 /// JSON has one sort of number, and many writers of it give back a point's 4.0 as 4.

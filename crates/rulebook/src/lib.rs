@@ -8,7 +8,6 @@
 
 mod book;
 mod chapters;
-mod labels;
 mod reading;
 mod shelf;
 mod survey;

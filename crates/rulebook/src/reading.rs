@@ -4,7 +4,6 @@ use scn_diagnostic::join_and;
 use scn_ir::*;
 
 use crate::book::{Entry, Paragraph};
-use crate::labels::Labeller;
 use crate::survey::{About, Facts, Folder};
 
 #[derive(Clone, Copy)]

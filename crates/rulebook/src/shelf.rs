@@ -72,6 +72,12 @@ pub struct Shelf {
     kept: Mutex<VecDeque<(Key, Arc<Rulebook>)>>,
 }
 
+impl std::fmt::Debug for Shelf {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Shelf").finish_non_exhaustive()
+    }
+}
+
 impl Shelf {
     pub fn rulebook(&self, game: &Game, reader: Reader) -> Arc<Rulebook> {
         let (state, rules) = (game.known_state(reader), game.rules());

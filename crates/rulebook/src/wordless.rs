@@ -23,7 +23,7 @@ pub fn wordless(survey: &Survey) -> Vec<Wordless> {
         (survey.known_to(Clearance::referee()), survey.known_to(Clearance::default()));
     let reading = Reading { program: &whole, facts: &survey.facts };
     let mut found = needs(reading);
-    found.retain(|&(_, rule)| reading.may_show(rule) && !reading.has_words(rule));
+    found.retain(|&(_, rule)| reading.may_show(rule) && !survey.is_worded(rule));
     found.sort_by_key(|&(_, rule)| whole[rule].span);
     found.dedup();
     let wordless = |(what, rule): (&'static str, RuleId)| Wordless {

@@ -270,3 +270,16 @@ fn a_pack_s_notes_for_authors_do_not_reach_players() {
     assert!(book.chapters.iter().any(|chapter| chapter.title == "Drill"));
     assert!(!everything(&book).contains("hook"));
 }
+
+#[test]
+fn a_refusal_with_no_reason_of_its_own_quotes_no_code() {
+    let source = "var gold_left: int\naction \"Buy\" { requires gold_left >= 3 }\n\
+        action \"Dig\" { requires any(units where it.side == actor) }\n\
+        action \"Wait\" { gold_left += 1 }\nphase only { Red acts }";
+    let mut game = scn_testing::after(&rules(source, &[]), &[]);
+    let mut refusal = |action: &str| {
+        game.resolve(&scn_engine::Choice::Action(action.into(), vec![])).unwrap_err().message
+    };
+    assert!(refusal("Buy").ends_with("it is allowed only if gold left is at least 3"));
+    assert!(refusal("Dig").ends_with("the rules do not allow it now"));
+}

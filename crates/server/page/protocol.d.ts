@@ -97,6 +97,12 @@ type Chance = { value: string,
  */
 p: string, percent: number, };
 
+type Chapter = { subject: Subject, title: string, text: Array<Paragraph>, entries: Array<Entry>,
+/**
+ * For a secret section, who knows it at first.
+ */
+secret: string | null, };
+
 /**
  * An option by name and value. A unit is given by the deciding seat's handle for it.
  */
@@ -168,6 +174,20 @@ symbols?: Array<string>,
  * The named roll that it is for.
  */
 roll: string | null, };
+
+type Entry = { title: string,
+/**
+ * Short facts from the rules, such as who may give an order.
+ */
+note: string, text: Array<Paragraph>, table: Tabulation | null,
+/**
+ * 1 for a step of the set-up or the turn, 2 for a step within that, and so on. Otherwise 0.
+ */
+depth: number,
+/**
+ * For a secret rule, who knows it at first.
+ */
+secret: string | null, };
 
 /**
  * A field's title and its value in words. A flag that is set has no words.
@@ -260,7 +280,11 @@ type LinkState = {
 /**
  * It changes when another game takes this one's place.
  */
-game: number, role: Role, seats: Array<SeatState>, rulebook: Rulebook,
+game: number, role: Role, seats: Array<SeatState>,
+/**
+ * It is large, so it is left out unless it has changed.
+ */
+rulebook: Rulebook,
 /**
  * The scenario's file has a mistake, so the game goes on under the rules from before.
  */
@@ -353,6 +377,14 @@ type OptionEntry = { name: string, doc: string, type: string, value: string,
  * All that it can have, if they can be listed.
  */
 values: Array<string> | null, range: [JsonValue, JsonValue] | null, };
+
+type Owner = "game" | "side" | "unit" | "place" | "doctrine" | "record";
+
+type Paragraph = { style: Style,
+/**
+ * One line of plain text.
+ */
+words: string, };
 
 type PickForm = { name: string, type: string,
 /**
@@ -516,20 +548,28 @@ words: string, };
 
 type RuleClass = "option" | "side" | "kind" | "field" | "map" | "definition" | "roll" | "table" | "row" | "event" | "trigger" | "timer" | "modifier" | "movement" | "setup" | "schedule" | "phase" | "action" | "points" | "points_row" | "award" | "ending" | "grades" | "measure" | "turn" | "sight" | "winner" | "victory" | "section" | "type" | "value";
 
-type RuleView = { class: RuleClass, name: string, doc: string,
-/**
- * For a table with two axes, or a schedule.
- */
-table?: Tabulation, };
+type RuleView = { class: RuleClass, name: string, doc: string, };
 
 /**
- * The words of the scenario that one reader may know.
+ * The words and tables of the scenario that one reader may know.
  */
-type Rulebook = { title: string, story: string, briefs: Array<string>, rules: Array<RuleView>, kinds: Array<KindCard>,
+type Rulebook = { title: string, story: string, briefs: Array<string>,
+/**
+ * By the names that the scenario has for them. People should be shown the chapters.
+ */
+rules: Array<RuleView>, kinds: Array<KindCard>,
 /**
  * The playing cards and chits.
  */
-cards?: Array<CardFace>, };
+cards?: Array<CardFace>,
+/**
+ * In the order in which to read them. None is empty.
+ */
+chapters: Array<Chapter>,
+/**
+ * The fields and variables that a player is shown. Any other is bookkeeping.
+ */
+terms: Array<Term>, };
 
 /**
  * It changes only when something changes that its reader may know.
@@ -631,14 +671,31 @@ choice: Choice | null, label: string, until: Until, };
 
 type StandingPass = { action: string, until: Until, };
 
+type Style = "plain" | "item" | "example";
+
+type Subject = "victory" | "setup" | "turn" | "orders" | "section" | "special" | "forces" | "terrain" | "cards" | "tables" | "options";
+
 /**
- * The first entry of each row is its heading.
+ * The first cell of each row is its heading.
  */
 type Tabulation = { headings: Array<string>, rows: Array<Array<string>>,
 /**
  * How to read it.
  */
 note: string, };
+
+/**
+ * A field or a variable.
+ */
+type Term = {
+/**
+ * Its key in a view.
+ */
+name: string, owner: Owner, title: string, doc: string,
+/**
+ * Where its values are names: how each reads.
+ */
+values: Record<string, string>, };
 
 type TimerView = { title: string,
 /**

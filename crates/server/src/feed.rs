@@ -1,10 +1,12 @@
 //! What is pushed to the browsers that share a link: each key of the state, when it changes.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use axum::extract::ws::Utf8Bytes;
-use scn_engine::{PictureView, Reader, Rulebook, View};
+use scn_engine::{PictureView, Reader, View};
 use scn_render::svg;
+use scn_rulebook::Rulebook;
 use scn_umpire::{LogCursor, LogUpdate, MessageCursor, Scene, Umpire, Who};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
@@ -33,7 +35,10 @@ pub struct LinkState {
     game: u64,
     role: Role,
     seats: Vec<SeatState>,
-    rulebook: Rulebook,
+    /// It is large, so it is left out unless it has changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(as = "Rulebook")]
+    rulebook: Option<Rulebook>,
     /// The scenario's file has a mistake, so the game goes on under the rules from before.
     is_outdated: bool,
     /// Only for the referee.
@@ -64,6 +69,7 @@ pub struct Feed {
     sent: Fields,
     /// Kept so that one which has not changed is not drawn again.
     scene: Option<Scene>,
+    rulebook: Option<Arc<Rulebook>>,
     /// None until they have been sent this game's log.
     cursor: Option<LogCursor>,
     messages: MessageCursor,
@@ -143,11 +149,13 @@ impl Feed {
                 self.pictures.push(picture.clone());
             }
         }
+        let is_new =
+            self.rulebook.replace(rulebook.clone()).is_none_or(|it| !Arc::ptr_eq(&it, &rulebook));
         let mut latest = fields_of(&LinkState {
             game: notices.game,
             role,
             seats: seats(umpire),
-            rulebook,
+            rulebook: is_new.then(|| Rulebook::clone(&rulebook)),
             is_outdated: notices.is_outdated,
             problems: (who == Who::Referee).then(|| notices.problems.clone()),
         });

@@ -70,6 +70,7 @@ pub struct Umpire {
     /// Once the game is over and someone has asked.
     result: Option<Summary>,
     unsaved: Unsaved,
+    shelf: scn_rulebook::Shelf,
     rehearsal: Option<Rehearsal>,
     fault: Option<Fault>,
 }
@@ -100,6 +101,7 @@ impl Umpire {
             chat: Chat::default(),
             result: None,
             unsaved: Unsaved::default(),
+            shelf: Default::default(),
             rehearsal: None,
             fault: None,
         })

@@ -1,8 +1,11 @@
 //! The game as someone at the table finds it now.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
-use scn_engine::{Account, Choice, Form, Line, Reader, Rulebook, View};
+use scn_engine::{Account, Choice, Form, Line, Reader, View};
 use scn_ir::{SideId, SideRole};
+use scn_rulebook::Rulebook;
 use serde::Serialize;
 use serde_json::{Map, Value};
 use ts_rs::TS;
@@ -131,11 +134,16 @@ impl Umpire {
         }
     }
 
-    pub fn rulebook(&self, who: Who) -> Rulebook {
-        self.game.rulebook(match self.reader(who) {
+    pub fn rulebook(&self, who: Who) -> Arc<Rulebook> {
+        self.rulebook_of(match self.reader(who) {
             Reader::Seat(seat) if self.may_yet_change_sides(seat) => Reader::Spectator,
             reader => reader,
         })
+    }
+
+    /// It is the same one until its reader learns something.
+    pub fn rulebook_of(&self, reader: Reader) -> Arc<Rulebook> {
+        self.shelf.rulebook(&self.game, reader)
     }
 
     /// Where players pick sides during set-up, the side that a seat starts with may go to its

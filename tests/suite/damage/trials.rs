@@ -99,9 +99,10 @@ fn play_a_while(table: &mut Match) -> Result<(), Fault> {
 }
 
 fn show(game: &Game) {
+    let shelf = scn_rulebook::Shelf::default();
     for reader in game.rules().seats().map(Reader::Seat).chain([Reader::Referee]) {
         scn_render::text::draw(&game.view(reader));
-        game.rulebook(reader);
+        shelf.rulebook(game, reader);
     }
     game.record(0).to_text();
 }

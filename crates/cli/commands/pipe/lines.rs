@@ -1,7 +1,7 @@
 //! The lines that go in and out. `docs/pipe.schema.json` is made from these types.
 
 use schemars::JsonSchema;
-use scn_engine::Rulebook;
+use scn_rulebook::Rulebook;
 use scn_umpire::{Answer, LogUpdate, Scene};
 use serde::{Deserialize, Serialize};
 

@@ -7,7 +7,7 @@ use std::io;
 use clap::Args;
 use scn::internal::{parts, stopped};
 use scn_diagnostic::join_or;
-use scn_engine::Rulebook;
+use scn_rulebook::Rulebook;
 use scn_umpire::{Answer, Command, LogCursor, Query, Scene, Umpire, Who};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -31,7 +31,7 @@ struct SeatFeed {
     name: String,
     who: Who,
     scene: Option<Scene>,
-    rulebook: Option<Rulebook>,
+    rulebook: Option<std::sync::Arc<Rulebook>>,
     log: LogCursor,
 }
 
@@ -152,7 +152,7 @@ impl SeatFeed {
     fn update(&mut self, umpire: &mut Umpire, out: &mut Output) {
         let (scene, whole) = (umpire.scene(self.who), umpire.rulebook(self.who));
         let log = umpire.log_since(self.who, &mut self.log);
-        let rulebook = Some(&whole).filter(|&now| Some(now) != self.rulebook.as_ref());
+        let rulebook = Some(&*whole).filter(|_| Some(&whole) != self.rulebook.as_ref());
         if Some(&scene) != self.scene.as_ref() || rulebook.is_some() || log.is_some() {
             send(out, &OutputLine::Update { to: &self.name, scene: &scene, log, rulebook });
             (self.scene, self.rulebook) = (Some(scene), Some(whole));

@@ -76,10 +76,10 @@ impl TerminalGame<'_> {
             ("cards", _) => {
                 shown = piles::look_up(out, &umpire.rulebook(self.holder).cards, &scene.view, rest)
             }
-            ("rules", _) => shown = show::rules(out, &umpire.rulebook(self.holder), rest),
+            ("rules", _) => shown = show::rules(out, &umpire.rulebook(self.holder).book, rest),
             ("score", "") => show::score(out, umpire, &scene.view),
             ("brief", "") => {
-                let story = umpire.rulebook(self.holder).story;
+                let story = umpire.rulebook(self.holder).story.clone();
                 for text in [story].into_iter().chain(self.briefs(scene)) {
                     self.console.out.line(format!("\n{text}"));
                 }

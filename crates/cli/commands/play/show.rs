@@ -1,14 +1,15 @@
 //! What a player is shown, apart from the map, the log and the menus.
 
-use scn_engine::{Fact, Reader, Rulebook, ScoreView, SideView, UnitView, View, Visibility};
-use scn_ir::{RuleClass, SideRole, Type};
+use scn_engine::{Fact, Reader, ScoreView, SideView, UnitView, View, Visibility};
+use scn_ir::{SideRole, Type};
+use scn_rulebook::Book;
 use scn_umpire::{Scene, Umpire, Who};
 use serde_json::Value;
 
 use super::piles;
 use super::words::plain;
 use crate::output::{Output, Style};
-use crate::standing;
+use crate::{rulebook, standing};
 
 pub const WIDTH: usize = 80;
 
@@ -164,51 +165,28 @@ pub fn card(
     let side = view.sides.iter().find(|side| Some(&side.name) == unit.side.as_ref());
     let side = side.map(|side| format!(", of {}", side.title)).unwrap_or_default();
     out.styled(Style::Bold, format!("{}{side}", roll_call(view, unit)));
-    let kinds = umpire.rulebook(who).kinds;
-    let kind = kinds.iter().filter(|kind| Some(&kind.name) == unit.kind.as_ref());
+    let rulebook = umpire.rulebook(who);
+    let kind = rulebook.kinds.iter().filter(|kind| Some(&kind.name) == unit.kind.as_ref());
     kind.flat_map(|kind| kind.doc.lines()).for_each(|line| out.line(format!("  {line}")));
     flowed("  ", facts(&unit.card)).iter().for_each(|line| out.line(line));
     Ok(())
 }
 
-/// The rules that have the word in their names, or failing that in their texts.
-pub fn rules(out: &mut Output, rulebook: &Rulebook, word: &str) -> Result<(), String> {
-    if word.is_empty() {
-        let title = |class| match class {
-            RuleClass::Action => "Actions",
-            RuleClass::Phase => "Phases",
-            RuleClass::Kind => "Units and terrain",
-            RuleClass::Roll | RuleClass::Table | RuleClass::Schedule => "Rolls and tables",
-            RuleClass::Ending | RuleClass::Points | RuleClass::PointsRow | RuleClass::Winner => {
-                "Victory"
-            }
-            _ => "Others",
-        };
-        let titles = ["Victory", "Phases", "Actions", "Units and terrain", "Rolls and tables"];
-        for wanted in titles.into_iter().chain(["Others"]) {
-            let rules = rulebook.rules.iter().filter(|rule| title(rule.class) == wanted);
-            let mut names: Vec<String> = rules.map(|rule| rule.name.replace('_', " ")).collect();
-            names.dedup();
-            list(out, wanted, names);
+/// With no word, the contents.
+pub fn rules(out: &mut Output, book: &Book, word: &str) -> Result<(), String> {
+    match word {
+        "" => {
+            rulebook::contents(out, book);
+            out.styled(
+                Style::Dim,
+                "`rules WORD` gives a chapter or a rule, and `rules all` the whole.",
+            );
         }
-        out.styled(Style::Dim, "`rules WORD` gives their text, and `rules all` that of all.");
-        return Ok(());
+        "all" => rulebook::whole(out, book),
+        _ if rulebook::look_up(out, book, word) => {}
+        _ => return Err(format!("no rule that you know of mentions \"{word}\"")),
     }
-    let has_word = |text: &str| word == "all" || plain(text).contains(&plain(word));
-    let by_name = rulebook.rules.iter().any(|rule| has_word(&rule.name));
-    let found =
-        rulebook.rules.iter().filter(|it| has_word(if by_name { &it.name } else { &it.doc }));
-    let mut result = Err(format!("no rule that you know of mentions `{word}`"));
-    for rule in found {
-        out.styled(Style::Bold, rule.name.replace('_', " "));
-        rule.doc.lines().for_each(|line| out.line(format!("  {line}")));
-        if let Some(table) = &rule.table {
-            out.table(&[std::slice::from_ref(&table.headings), &table.rows].concat(), &[]);
-            out.styled(Style::Dim, &table.note);
-        }
-        result = Ok(());
-    }
-    result
+    Ok(())
 }
 
 pub fn result(out: &mut Output, umpire: &Umpire) {

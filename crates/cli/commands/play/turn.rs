@@ -120,7 +120,7 @@ impl TerminalGame<'_> {
         let side = scene.view.decision.as_ref().and_then(|it| rules.party_named(&it.side).ok());
         let is_picking = side.is_none_or(|side| rules.program[side].role == SideRole::Seat);
         let reader = if scene.view.turn == 0 && is_picking { Who::Spectator } else { self.holder };
-        self.umpire().rulebook(reader).briefs
+        self.umpire().rulebook(reader).briefs.clone()
     }
 
     /// Gives whether the order was carried out.

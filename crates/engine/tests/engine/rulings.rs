@@ -152,7 +152,9 @@ fn a_card_from_a_secret_is_unknown_until_it_is_seen() {
     let mut game = plot();
     let told = |game: &Game, side| {
         let reader = Reader::Seat(SideId(side));
-        serde_json::json!([game.view(reader), game.rulebook(reader)]).to_string()
+        let faces =
+            scn_engine::CardFace::all(&game.known_state(reader).program()).collect::<Vec<_>>();
+        serde_json::json!([game.view(reader), faces]).to_string()
     };
     assert!(told(&game, 0).contains("Traitor") && told(&game, 0).contains("Poison"));
     assert!(!told(&game, 1).contains("Traitor") && !told(&game, 1).contains("loses"));

@@ -58,6 +58,9 @@ impl<'a> Namer<'a> {
             Type::Length if value % (MILLIMETRE / 10) != 0 && value % (INCH / 100) != 0 => {
                 return format!("{}in", tenths(value));
             }
+            Type::Enum(_) if program.edition >= Edition::CONCISE_LOG => {
+                return program.in_words(ty, value);
+            }
             _ => return show_plain(program, ty, value).replace('_', " "),
         };
         name.unwrap_or("none").to_owned()
@@ -118,7 +121,10 @@ impl<'a> Namer<'a> {
         if !self.world.knows_rule(self.rules, self.viewpoint, field.rule) {
             return "a secret rule".to_owned();
         }
-        let name = self.rules.program.name(field.rule).replace('_', " ");
+        let rule = &self.rules.program[field.rule];
+        // Stored games have digests of their logs.
+        let is_old = self.rules.program.edition < Edition::CONCISE_LOG;
+        let name = if is_old { rule.name.replace('_', " ") } else { rule.term() };
         match field.owner {
             Owner::Side => format!("{}'s {name}", self.show(&Type::Side, owner)),
             Owner::Unit => format!("{}'s {name}", self.unit(owner)),

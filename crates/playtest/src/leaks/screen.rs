@@ -1,7 +1,7 @@
 //! All that a seat is given, and where two such screens differ.
 
 use scn_engine::{Foresight, Game, Reader, Rehearsal, Step, Tone};
-use scn_ir::SideId;
+use scn_ir::{KnownProgram, Rule, RuleClass, SideId};
 use serde_json::{Value, json};
 
 use crate::forecast;
@@ -19,7 +19,7 @@ pub fn shown(game: &Game, seat: SideId) -> Vec<(&'static str, Value)> {
     vec![
         ("log", json!(log)),
         ("view", json!(game.view(reader))),
-        ("rulebook", json!(game.rulebook(reader))),
+        ("rulebook", words(&game.known_state(reader).program())),
     ]
 }
 
@@ -45,6 +45,20 @@ pub fn previews(game: &mut Game, seat: SideId) -> Value {
         json!({ "walks": walks, "shifts": shifts, "roll": roll, "forecast": forecast, "warning": warning })
     };
     actions.into_iter().take(PREVIEWS).map(preview).collect()
+}
+
+/// A rulebook is made from the known program alone, so these stand for it.
+fn words(program: &KnownProgram) -> Value {
+    use RuleClass::{Action, Ending, Grades, Points, PointsRow};
+    let is_read = |rule: &&Rule| {
+        !rule.doc.is_empty() || matches!(rule.class, Action | Ending | Grades | Points | PointsRow)
+    };
+    let rules = program.rules.iter().filter(is_read);
+    json!({
+        "story": program.story,
+        "briefs": Vec::from_iter(program.briefs.iter().map(|brief| &brief.text)),
+        "rules": Vec::from_iter(rules.map(|rule| json!({ "name": rule.title, "doc": rule.doc }))),
+    })
 }
 
 /// The first difference between what two games show, in words.

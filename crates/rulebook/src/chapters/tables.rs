@@ -5,7 +5,6 @@ use scn_ir::*;
 use scn_playtest::odds::{Odds, Outcome};
 
 use crate::book::{Entry, Tabulation};
-use crate::labels::Labeller;
 use crate::reading::Reading;
 use crate::survey::About;
 

@@ -55,6 +55,11 @@ impl Survey {
         self.rules.program.known_to(clearance, &self.rules.options)
     }
 
+    /// Whether its author has written words for it, even if these options leave them out.
+    pub(crate) fn is_worded(&self, rule: RuleId) -> bool {
+        self.rules.program.wordings.iter().any(|wording| wording.about == Worded::Rule(rule))
+    }
+
     /// Each side's as a reader sees it when set-up ends.
     pub fn forces(&self, known: &KnownProgram) -> Forces {
         let mut sides = known.clearance().sides.iter().copied();

@@ -4,7 +4,7 @@ import { placeOf, placeTitle, tokenOf } from "./board.js";
 import { drawn, h, s } from "./dom.js";
 import { game, shown, titleOf } from "./state.js";
 import { stateLabel } from "./states.js";
-import { capital, firstSentence, isBlank, plain, spaced } from "./words.js";
+import { capital, firstSentence, isBlank, plain } from "./words.js";
 
 /** @param {string | undefined} face */
 export function emblem(face, isCounter = false) {
@@ -54,8 +54,7 @@ function profiles(unit) {
 
 /** The words that the rules give a field. @param {string} title */
 function fieldDoc(title) {
-  const { rules } = game.rulebook;
-  return rules.find((rule) => rule.class === "field" && spaced(rule.name) === title)?.doc;
+  return game.rulebook.terms.find((term) => term.title.toLowerCase() === title.toLowerCase())?.doc;
 }
 
 /** What a card says, as a row of labels. @param {Fact[] | undefined} facts */
@@ -67,13 +66,12 @@ export function stats(facts = []) {
 
 /** @param {KindCard} kind */
 export function kindStats(kind) {
-  const words = (/** @type {Value} */ value) => recordOf(value)?.title ?? plain(value);
+  const owner = kind.family ? "record" : "unit";
   const facts = Object.entries(kind.fields).flatMap(([name, value]) => {
-    const title = spaced(name);
-    if (name === "base" || value === 0 || isBlank(value)) return [];
-    return [
-      /** @type {Fact} */ ([title, value === true ? "" : [value].flat().map(words).join(", ")]),
-    ];
+    const term = game.rulebook.terms.find((term) => term.name === name && term.owner === owner);
+    if (!term || name === "base" || value === 0 || isBlank(value)) return [];
+    const words = [value].flat().map((item) => term.values[String(item)] ?? plain(item));
+    return [/** @type {Fact} */ ([term.title, value === true ? "" : words.join(", ")])];
   });
   return stats(facts);
 }

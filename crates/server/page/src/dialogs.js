@@ -3,7 +3,7 @@
 import { paintCues } from "./cues.js";
 import { button, fill, h, part, watcher } from "./dom.js";
 import { LINK } from "./http.js";
-import { brief } from "./reference.js";
+import { brief } from "./brief.js";
 import { game, seatTitle } from "./state.js";
 
 const CONTROLS = [

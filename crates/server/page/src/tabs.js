@@ -4,7 +4,8 @@ import { button, fill, h, part, watcher } from "./dom.js";
 import { forces } from "./forces.js";
 import { messages } from "./messages.js";
 import { order } from "./order.js";
-import { brief, lookup, rules } from "./reference.js";
+import { brief } from "./brief.js";
+import { lookup, rules } from "./rulebook.js";
 import { change, decision, game, redraw, shown, ui } from "./state.js";
 
 const phone = matchMedia("(max-width: 760px), (max-height: 480px)");

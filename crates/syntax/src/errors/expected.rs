@@ -254,6 +254,10 @@ fn wanted(positives: &[Rule]) -> Vec<String> {
         let kinds_of_value = ["a name", "a whole number", "a text in quotes", "`not`", "`as`"];
         words.retain(|word| !kinds_of_value.contains(&word.as_str()));
     }
+    // Nor is a title that could have stood before a colon.
+    if words == ["a text in quotes", "`:`"] {
+        words.remove(0);
+    }
     words
 }
 

@@ -87,8 +87,9 @@ fn a_doctrine_finishes_one_turn_and_no_more() {
 #[test]
 fn a_seat_gets_no_brief_for_a_side_that_it_may_not_keep() {
     let mut umpire = Umpire::start(seating(scenario("thief")), 1).unwrap();
-    let briefs =
-        |umpire: &Umpire| ["North", "South"].map(|it| umpire.rulebook(who(umpire, it)).briefs);
+    let briefs = |umpire: &Umpire| {
+        ["North", "South"].map(|it| umpire.rulebook(who(umpire, it)).briefs.clone())
+    };
     assert_eq!(briefs(&umpire)[0], briefs(&umpire)[1]);
     for _ in 0..2 {
         let who = umpire.asked_people().next().unwrap();

@@ -1,8 +1,8 @@
-//! Short labels for the headings and cells of tables: values, dice, and plain sums of named things.
+//! Short labels for tables and refusals: values, dice, and plain sums of named things.
 //!
 //! Anything more has no label. Only its author can put it into words.
 
-use scn_ir::*;
+use crate::*;
 
 #[derive(Clone, Copy)]
 pub struct Labeller<'a> {
