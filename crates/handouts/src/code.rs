@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use scn_ir::*;
-use scn_rulebook::{Folder, Live};
+use scn_rulebook::{Folder, Live, without_dead};
 
 /// A range of turns that is longer than this is not gone through.
 const MOST_TURNS: i64 = 1000;
@@ -84,40 +84,26 @@ impl<'a> Reach<'a> {
         }
     }
 
-    fn expr(&mut self, expr: &'a Expr) {
-        expr.walk(&mut |node| self.nodes.push(node));
+    /// Takes in what a walk meets, but for the branches that the options close.
+    fn add(&mut self, walk: impl FnOnce(&mut dyn FnMut(Node<'a>))) {
+        let mut met = Vec::new();
+        walk(&mut |node| met.push(node));
+        self.nodes.extend(without_dead(self.program, &self.folder, met));
     }
 
-    /// It leaves out the branches that the options close.
+    fn expr(&mut self, expr: &'a Expr) {
+        self.add(|visit| expr.walk(visit));
+    }
+
     fn block(&mut self, block: &'a Block) {
-        for stmt in block {
-            let Act::If { branches, otherwise } = &stmt.act else {
-                stmt.walk(&mut |node| self.nodes.push(node));
-                continue;
-            };
-            let mut is_settled = false;
-            for (condition, body) in branches {
-                let holds = self.folder.value(condition);
-                if !is_settled && holds != Some(0) {
-                    self.expr(condition);
-                    self.block(body);
-                }
-                is_settled |= holds == Some(1);
-            }
-            if !is_settled {
-                self.block(otherwise);
-            }
-        }
+        self.add(|visit| block.iter().for_each(|stmt| stmt.walk(visit)));
     }
 
     fn follow(&mut self, node: Node<'a>) {
         let program = self.program;
         match node {
             Node::Expr(Expr { op: Op::Call(id, _), .. }) if self.enters(program[*id].rule) => {
-                match &program[*id].body {
-                    FunctionBody::Block(block) => self.block(block),
-                    _ => program[*id].walk(&mut |node| self.nodes.push(node)),
-                }
+                self.add(|visit| program[*id].walk(visit))
             }
             Node::Stmt(Stmt { act: Act::Play(call), .. }) => self.phase(call.phase),
             Node::Stmt(Stmt { act: Act::After { timer, .. }, .. })
@@ -175,7 +161,7 @@ pub fn turns(program: &Program, options: &[i64], turn: &Expr) -> Option<Vec<i64>
 /// How rules set the fields of units.
 #[derive(Default)]
 pub struct Changes {
-    /// The fields that are set other than on a unit of one kind that has just been made.
+    /// The fields that are set other than on a unit that has just been made.
     pub in_play: BTreeSet<FieldId>,
     /// The values that a new unit is given in place of its kind's.
     pub on_creation: BTreeSet<(KindId, FieldId)>,
@@ -197,13 +183,11 @@ impl Changes {
                 {
                     match kind {
                         Some(kind) => changes.on_creation.extend([(kind, *field)]),
-                        None => {
-                            changes.given.insert(*field);
-                            changes.in_play.insert(*field);
-                        }
+                        None => changes.given.extend([*field]),
                     }
                 }
                 (Act::Set(slot, _), _) => changes.in_play.extend([slot.field]),
+                (Act::If { .. }, _) => {}
                 _ => newcomer = None,
             }
         }

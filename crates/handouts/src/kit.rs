@@ -7,6 +7,7 @@ use scn_diagnostic::join_and;
 use scn_ir::*;
 use scn_space::table::INCH;
 
+use crate::layout::in_mid_sentence;
 use crate::sheet::Sheet;
 use crate::supply::{Basis, GAMES, Piece};
 use crate::{deck, markers};
@@ -144,7 +145,7 @@ fn forces(sheet: Sheet<'_>) -> Vec<Line> {
     let noun = if sheet.program.is_on_table() { "Figures" } else { "Pieces" };
     let force = |force: &[&Piece]| {
         let what = match force[0].side {
-            Some(_) => format!("{noun} for {}", sheet.side_title(force[0].side)),
+            Some(_) => format!("{noun} for {}", in_mid_sentence(sheet.side_title(force[0].side))),
             None => format!("{noun} of no side"),
         };
         let of = |basis: Basis| {
@@ -184,8 +185,14 @@ fn dice(sheet: Sheet<'_>) -> Vec<String> {
     for node in &code {
         let Node::Expr(expr) = node else { continue };
         match &expr.op {
-            Op::Dice(dice) if sheet.program.vocabulary().has_node(*node) => {
-                note(&dice.pool.die, sheet.folder().value(&dice.count))
+            // The dice of one sum or comparison are on the table together.
+            Op::Dice(_) | Op::Math(..) | Op::Compare(..) => {
+                let throws = terms(sheet, expr);
+                for Dice { pool, .. } in &throws {
+                    let alike = throws.iter().filter(|it| it.pool.die == pool.die);
+                    let mut counts = alike.map(|it| sheet.folder().value(&it.count));
+                    note(&pool.die, counts.try_fold(0, |sum: i64, count| sum.checked_add(count?)));
+                }
             }
             Op::Throw(_) => throws_values = true,
             Op::Random(_) | Op::Shuffled(_) => draws_lots = true,
@@ -206,6 +213,17 @@ fn dice(sheet: Sheet<'_>) -> Vec<String> {
     words
         .chain(draws_lots.then(|| "slips of paper or a die to draw lots with".to_owned()))
         .collect()
+}
+
+/// The throws in a sum or a comparison, of dice that its reader knows.
+fn terms<'a>(sheet: Sheet<'_>, expr: &'a Expr) -> Vec<&'a Dice> {
+    match &expr.op {
+        Op::Dice(dice) if sheet.program.vocabulary().has_node(Node::Expr(expr)) => vec![dice],
+        Op::Math(_, both) | Op::Compare(_, both) => {
+            both.iter().flat_map(|it| terms(sheet, it)).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn die_name(program: &Program, die: &Die) -> String {

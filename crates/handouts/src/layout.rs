@@ -69,6 +69,11 @@ pub fn paragraphs(text: &[Paragraph]) -> Markup {
     }
 }
 
+/// A title such as "The village", as it reads after other words.
+pub fn in_mid_sentence(title: &str) -> String {
+    title.strip_prefix("The ").map_or(title.to_owned(), |rest| format!("the {rest}"))
+}
+
 /// A doc comment or a brief.
 pub fn prose(text: &str) -> Markup {
     paragraphs(&Paragraph::all_of(text))

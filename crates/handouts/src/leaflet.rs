@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use scn_rulebook::{Book, Chapter, Entry, Paragraph, Style, Tabulation};
 
 use crate::layout::{masthead, paragraphs, prose, section};
-use crate::maps::{PrintedMap, starting_values};
+use crate::maps::{PrintedMap, unnamed_places};
 use crate::measure;
 use crate::sheet::{Audience, Sheet};
 
@@ -27,7 +27,7 @@ pub fn rules(sheet: Sheet<'_>, charts: &[PrintedMap<'_>], kit: &Markup) -> Marku
             figure {
                 h2 { (chart.map.title) }
                 (chart.with_key())
-                div.places { (starting_values(sheet, chart.map)) }
+                div.places { (unnamed_places(sheet, chart.map)) }
             }
         }
     }
@@ -51,9 +51,13 @@ pub fn briefs(sheet: Sheet<'_>) -> Markup {
 /// What a secret sheet's reader knows besides. Its steps have no numbers, since most are left out.
 pub fn secret_chapters(sheet: Sheet<'_>) -> Markup {
     let mut book = sheet.book.beyond(sheet.common().book);
-    for entry in book.chapters.iter_mut().flat_map(|chapter| &mut chapter.entries) {
-        entry.depth = 0;
-        entry.secret.take_if(|_| sheet.audience != Audience::Referee);
+    let is_tagged = sheet.audience == Audience::Referee;
+    for chapter in &mut book.chapters {
+        chapter.secret.take_if(|_| !is_tagged);
+        for entry in &mut chapter.entries {
+            entry.depth = 0;
+            entry.secret.take_if(|_| !is_tagged);
+        }
     }
     chapters(&book)
 }
@@ -63,7 +67,7 @@ fn chapters(book: &Book) -> Markup {
         @for chapter in &book.chapters {
             "\n"
             section {
-                h2 { (chapter.title) }
+                h2 { (chapter.title) @if let Some(knowers) = &chapter.secret { " " span.tag { (knowers) } } }
                 (paragraphs(&chapter.text))
                 @for (entry, step) in chapter.entries.iter().zip(steps(chapter)) { (self::entry(entry, &step)) }
             }

@@ -44,7 +44,7 @@ impl<'a> PrintedMap<'a> {
             h1 { (self.map.title) }
             (self.with_key())
             div.notes { (prose(&self.sheet.program[self.map.rule].doc)) (self.regions()) }
-            div.places { (starting_values(self.sheet, self.map)) }
+            div.places { (starting_values(self.sheet, self.map, |_| true)) }
         }
     }
 
@@ -158,7 +158,7 @@ impl<'a> PrintedMap<'a> {
 }
 
 /// The values that a map gives to its places, as far as they belong on this sheet.
-pub fn starting_values(sheet: Sheet<'_>, map: &Map) -> Markup {
+fn starting_values(sheet: Sheet<'_>, map: &Map, is_wanted: fn(&LegendEntry) -> bool) -> Markup {
     let program = sheet.program;
     let belongs = |(field, _): &&(FieldId, Expr)| {
         let field = &program[*field];
@@ -169,10 +169,15 @@ pub fn starting_values(sheet: Sheet<'_>, map: &Map) -> Markup {
         let values: Vec<_> = entry.values.iter().filter(belongs).cloned().collect();
         let values = in_a_line(&stats(sheet, &values, |_| true));
         let (name, cells) = (place_title(program, entry), cells_of(map, index).join(", "));
-        (!values.is_empty() && (name.is_some() || !cells.is_empty()))
+        (is_wanted(entry) && !values.is_empty() && (name.is_some() || !cells.is_empty()))
             .then(|| html! { td { b { (name.unwrap_or_default()) } " " (cells) } td { (values) } })
     });
     table(&["Place", "Starts with"], rows)
+}
+
+/// The starting values that the rulebook lacks, since it lists only places that have names.
+pub fn unnamed_places(sheet: Sheet<'_>, map: &Map) -> Markup {
+    starting_values(sheet, map, |entry| entry.name.is_none() && entry.title.is_none())
 }
 
 pub fn place_title(program: &Program, entry: &LegendEntry) -> Option<String> {

@@ -7,7 +7,7 @@ use crate::layout::section;
 use crate::measure;
 use crate::sheet::Sheet;
 use crate::strip::{Cut, strips};
-use crate::values::{changing, start_of};
+use crate::values::changing;
 
 /// In millimetres, and then the room for words inside its border, in points.
 const SIZE: f64 = 15.5;
@@ -61,7 +61,7 @@ fn sorts(sheet: Sheet<'_>) -> Vec<(String, usize)> {
 /// How many units or places could need a marker at once. A counter that is turned over needs none.
 fn holders(sheet: Sheet<'_>, field: FieldId) -> usize {
     let program = sheet.program;
-    let has_it = |kind: KindId| start_of(&program[kind].values, field).is_some();
+    let has_it = |kind: KindId| sheet.has_field(kind, field) && sheet.varies(kind, field);
     if program[field].owner == Owner::Place {
         let on = |map: &Map| match map.grid() {
             Some(grid) => {

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 use scn_diagnostic::join_and;
 use scn_ir::*;
 
-use crate::layout::{section, table};
-use crate::maps::starting_values;
+use crate::layout::{in_mid_sentence, section, table};
+use crate::maps::unnamed_places;
 use crate::sheet::Sheet;
 
 /// For the referee. Secret rules say for themselves who knows them.
@@ -42,11 +42,11 @@ pub fn who_knows_what(sheet: Sheet<'_>) -> Markup {
     section("Who knows what", table(&["Secret", "Known at first to"], rows))
 }
 
-/// The secret starting values of places that its reader knows.
+/// The secret starting values of places with no name that its reader knows.
 pub fn places(sheet: Sheet<'_>) -> Markup {
     html! {
         @for (_, map) in sheet.maps() {
-            (section(&format!("Secrets of {}", map.title), starting_values(sheet, map)))
+            (section(&format!("Secrets of {}", map.title), unnamed_places(sheet, map)))
         }
     }
 }
@@ -74,7 +74,7 @@ pub fn why_an_umpire(sheet: Sheet<'_>) -> Option<String> {
     let mut unplayed: Vec<SideId> = sheet.sides().collect();
     unplayed.retain(|&side| program[side].role == SideRole::Unplayed);
     let duties = [
-        (!unplayed.is_empty()).then(|| format!("run {}", sheet.names(&unplayed))),
+        (!unplayed.is_empty()).then(|| format!("run {}", in_mid_sentence(&sheet.names(&unplayed)))),
         has_hidden_units.then(|| "keep track of hidden units".to_owned()),
         (has_secret_rules || code.iter().any(is_for_nobody))
             .then(|| "apply the rules that not everyone is told of".to_owned()),

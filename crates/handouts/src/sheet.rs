@@ -25,7 +25,7 @@ pub struct Papers {
 impl Papers {
     pub fn of(setting: &Setting<'_>, mut clearance: Clearance, first_side: Option<SideId>) -> Self {
         let pieces = setting.supply.pieces(&setting.survey.known_to(clearance.clone()), first_side);
-        // A player reads of the units that their side may come to have, as well as its first ones.
+        // A player knows the secret values of later units too, as well as of the first ones.
         let own =
             pieces.iter().filter(|it| it.side.is_some_and(|it| clearance.sides.contains(&it)));
         clearance.own_kinds.extend(own.map(|piece| piece.kind));
@@ -156,17 +156,23 @@ impl<'a> Sheet<'a> {
         self.book.terms.iter().any(|term| term.field == field)
     }
 
-    /// A kind of unit that starts out of sight may be a surprise, so only its owner reads of it.
+    /// Whether units of one kind can differ in a field, or change in it.
+    pub fn varies(self, kind: KindId, field: FieldId) -> bool {
+        self.changes.in_play.contains(&field) || self.is_given(kind, field)
+    }
+
+    /// Whether a rule may give each new unit of a kind its own value for a field.
+    pub fn is_given(self, kind: KindId, field: FieldId) -> bool {
+        self.changes.given.contains(&field) && self.setting.supply.is_passed_about(kind)
+    }
+
+    /// Whether it is a kind of unit that its reader can meet.
     pub fn shows_kind(self, id: KindId) -> bool {
-        let (kind, clearance) = (&self.program[id], self.program.clearance());
-        let is_own = clearance.is_referee || clearance.own_kinds.contains(&id);
+        let kind = &self.program[id];
         let is_only_a_mask = kind.mask == Some(id)
             && self.live.kinds.iter().any(|&it| it != id && self.program.is_a(it, id))
             && !self.setting.supply.has(id);
-        kind.class == KindClass::Unit
-            && self.lists(kind.rule)
-            && (is_own || !kind.starts_hidden)
-            && !is_only_a_mask
+        kind.class == KindClass::Unit && self.lists(kind.rule) && !is_only_a_mask
     }
 
     /// The kinds of unit that its reader is shown, but has no counters for.

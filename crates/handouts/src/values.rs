@@ -74,7 +74,8 @@ pub fn of_unit(sheet: Sheet<'_>, id: KindId) -> Vec<Stat> {
 
 /// The fields that change in play, and that its reader has to keep up with.
 pub fn changing<'a>(sheet: Sheet<'a>, owner: Owner) -> impl Iterator<Item = (FieldId, &'a Field)> {
-    let fields = sheet.changes.in_play.iter().map(move |&id| (id, &sheet.program[id]));
+    let fields =
+        sheet.changes.in_play.union(&sheet.changes.given).map(move |&id| (id, &sheet.program[id]));
     fields.filter(move |(id, field)| field.owner == owner && sheet.shows_field(*id))
 }
 

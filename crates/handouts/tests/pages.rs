@@ -61,8 +61,11 @@ fn secrets(program: &Program) -> Vec<(String, Option<Vec<SideId>>)> {
     for rule in &program.rules {
         let Some(secret) = rule.secret else { continue };
         secrets.push((rule.doc.clone(), Some(knowers(secret))));
-        // A name of one word could be in anyone's prose.
-        if rule.name.contains([' ', '_']) && !rule.name.contains(':') {
+        // A name of one word could be in anyone's prose, and all `victory` blocks have one name.
+        if rule.name.contains([' ', '_'])
+            && !rule.name.contains(':')
+            && rule.class != RuleClass::Victory
+        {
             secrets.push((rule.name.clone(), Some(knowers(secret))));
         }
     }
@@ -166,7 +169,7 @@ fn what_the_options_switch_off_is_left_out() {
         thief(&[]),
         thief(&[("artifact", "true"), ("bought_decoys", "true"), ("empire_gold", "20")]),
     );
-    for words in ["Buy a decoy", "The charm turns a hit aside", "Decoy price", "fourteen"] {
+    for words in ["Buy a decoy", "who has the charm", "fourteen"] {
         assert_eq!(pages_with(&plain, words), [""; 0], "{words}");
         assert!(!pages_with(&full, words).is_empty(), "{words}");
     }
@@ -297,7 +300,7 @@ fn the_start_of_a_secret_field_is_on_the_sheet_of_its_owner() {
 #[test]
 fn the_doc_comment_of_a_set_up_in_secret_is_for_those_who_are_told() {
     let pages = text_of(scenario("egypt-raid"));
-    assert_eq!(pages_with(&pages, "skeletons wait in"), ["referee", "seat-dead"]);
+    assert_eq!(pages_with(&pages, "lie in ambush in the ruin"), ["referee", "seat-dead"]);
 }
 
 const COUNTERS: &str = r#"
@@ -395,7 +398,7 @@ phase night {
   if turn == 1 { repeat 2 times { create Porter for Town at C1 } }
   hunger += 1
   for m in Man where not m.counted and not m.shaken and m.wounds < Town.plan {
-    m.wounds += (1 when 2d10 > 15)
+    m.wounds += (1 when d10 + 1 > d10 + (if false then d20 else 0))
     m.shaken = d[1, 1, 2] == 2
     m.counted = true
   }
@@ -466,6 +469,18 @@ fn a_value_that_each_new_unit_is_given_is_not_printed_as_its_kinds() {
                  on turn_end { for d in Decoy where d.speed > 1in { remove d } }";
     let pages = text_of(&compile(&format!("{COVE}\n{decoy}")));
     assert!(pages["cards.html"].contains("Decoy") && !pages["cards.html"].contains("77in"));
+}
+
+#[test]
+fn values_that_a_rule_gives_to_some_new_units_have_boxes_for_those_alone() {
+    let source = "scenario \"Levy\"\nside Red, Blue\n\
+                  unit Man \"man\" { grit: int = 2 }\nunit Recruit \"recruit\": Man\n\
+                  procedure enrol(sort: kind of Man) { let m = create sort for Red; m.grit = d6 }\n\
+                  setup { enrol(Recruit); create Man for Blue }\n\
+                  turn { rest }\nphase rest { remove Man where it.grit < turn }\n\
+                  victory { ending \"End\" after 3 turns }";
+    let records = &text_of(&compile(source))["records.html"];
+    assert!(records.ends_with("| Red | Grit\n| Recruit 1 |"), "{records}");
 }
 
 #[test]

@@ -15,5 +15,5 @@ mod wordless;
 
 pub use book::{Book, Chapter, Entry, Paragraph, Style, Subject, Tabulation, Term};
 pub use shelf::{KindCard, RuleView, Rulebook, Shelf};
-pub use survey::{Facts, Folder, Force, Forces, Live, Survey, reader_of};
+pub use survey::{Facts, Folder, Force, Forces, Live, Survey, reader_of, without_dead};
 pub use wordless::{Wordless, wordless};

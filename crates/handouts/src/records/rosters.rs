@@ -22,6 +22,7 @@ fn is_written_down(sheet: Sheet<'_>, piece: &Piece, id: FieldId) -> bool {
     let field = &sheet.program[id];
     let is_open = !piece.is_hidden && (piece.mask.is_none() || field.shown);
     sheet.has_field(piece.kind, id)
+        && sheet.varies(piece.kind, id)
         && !(is_open && is_marked(sheet.program, field))
         && !(piece.reduced.is_some() && field.ty == Type::Bool && sheet.turns_counters_over(id))
 }
@@ -64,13 +65,15 @@ fn roster(sheet: Sheet<'_>, force: &[&Piece], fields: &[FieldId]) -> Markup {
     });
     for piece in named {
         let kind = &program[piece.kind];
-        let cells = fields.iter().map(|&id| match sheet.has_field(piece.kind, id) {
-            true => {
-                let is_own = !sheet.changes.on_creation.contains(&(piece.kind, id))
-                    && !sheet.changes.given.contains(&id);
-                cell(sheet, &program[id], start_of(&kind.values, id).filter(|_| is_own))
+        let cells = fields.iter().map(|&id| {
+            match sheet.has_field(piece.kind, id) && sheet.varies(piece.kind, id) {
+                true => {
+                    let is_own = !sheet.changes.on_creation.contains(&(piece.kind, id))
+                        && !sheet.is_given(piece.kind, id);
+                    cell(sheet, &program[id], start_of(&kind.values, id).filter(|_| is_own))
+                }
+                false => no_cell(),
             }
-            false => no_cell(),
         });
         let number = if kind.unique { String::new() } else { format!(" {}", piece.number) };
         form.rows.push((capitalised(&kind.title) + &number, cells.collect()));

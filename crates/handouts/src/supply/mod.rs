@@ -21,10 +21,6 @@ use self::trials::Trials;
 /// A game that goes on making units gets no more counters of one kind than this.
 const MOST_OF_A_KIND: usize = 200;
 
-/// An estimate goes above this only as far as a typical game does, so that one odd game does not
-/// fill a dozen pages.
-const MANY: usize = 30;
-
 /// The units of one side and kind.
 type Lot = (Option<SideId>, KindId);
 
@@ -108,6 +104,11 @@ impl Supply {
         pieces
     }
 
+    /// Whether a `create` that does not name its kind may be given this one.
+    pub fn is_passed_about(&self, kind: KindId) -> bool {
+        self.sources.loose.contains(&kind)
+    }
+
     /// Whether a game can have units of just this kind.
     pub fn has(&self, kind: KindId) -> bool {
         self.needs.keys().any(|lot| lot.1 == kind)
@@ -137,11 +138,8 @@ fn needs(rules: &Rules, sources: &Sources, trials: &Trials) -> BTreeMap<Lot, Nee
         let (count, basis) = if program[lot.1].unique {
             (1, if is_chosen && always == 0 { Basis::Limit } else { Basis::Stated })
         } else if sources.made_in_play.contains(&lot.1) || (always < most && !is_chosen) {
-            let mut peaks = trials.peaks.get(&lot).cloned().unwrap_or(vec![1]);
-            peaks.sort_unstable();
-            let enough =
-                peaks[peaks.len() - 1].min(peaks[peaks.len() / 2].clamp(MANY, MOST_OF_A_KIND));
-            (enough.max(always + scheduled), Basis::Estimate)
+            let peak = trials.peaks.get(&lot).map_or(1, |&peak| peak.min(MOST_OF_A_KIND));
+            (peak.max(always + scheduled), Basis::Estimate)
         } else {
             (most + scheduled, if always < most { Basis::Limit } else { Basis::Stated })
         };

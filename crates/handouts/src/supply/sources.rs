@@ -19,7 +19,7 @@ pub struct Sources {
     /// Those of them whose `create` names their side too.
     pub named_in_play: BTreeSet<Lot>,
     /// The kinds that are passed about as values, which a `create` of no fixed kind may be given.
-    loose: BTreeSet<KindId>,
+    pub loose: BTreeSet<KindId>,
     /// The side of each such `create` that can run in play, if it is written out.
     receivers: Vec<Option<Option<SideId>>>,
 }

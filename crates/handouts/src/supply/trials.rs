@@ -12,6 +12,8 @@ use super::Lot;
 const SET_UPS: u64 = 24;
 /// Half are played at random, and half by the scenario's own doctrines.
 pub const GAMES: u64 = 12;
+/// Of a longer army list, the rest get an estimate.
+const MOST_OFFERS: usize = 200;
 const MOST_STEPS: usize = 20_000;
 const MOST_UNITS: usize = 2_000;
 
@@ -24,8 +26,8 @@ pub struct Trials {
     pub largest_forces: BTreeMap<Option<SideId>, usize>,
     /// Those that a side was offered in the set-up.
     pub chosen: BTreeSet<Lot>,
-    /// For each set-up and each game that had any: the most that were in play at once.
-    pub peaks: BTreeMap<Lot, Vec<usize>>,
+    /// The most that were in play at once.
+    pub peaks: BTreeMap<Lot, usize>,
     /// Those of which some unit came into the game hidden.
     pub hidden: BTreeSet<Lot>,
 }
@@ -63,16 +65,20 @@ impl Trials {
             };
             games.extend(opening(lineup, seed, None, &mut note));
         }
-        for (&lot, &seed) in &offers {
+        for (&lot, &seed) in offers.iter().take(MOST_OFFERS) {
             games.extend(opening(lineup, seed, Some(lot), &mut |_| {}));
         }
-        self.chosen = offers.into_keys().collect();
+        self.chosen = offers.keys().copied().take(MOST_OFFERS).collect();
         let worlds: Vec<&World> = games.iter().map(|game| &game.state().world).collect();
         let counts: Vec<_> = worlds.iter().map(|world| count(world, &lots(world, 0))).collect();
         for lot in counts.iter().flat_map(BTreeMap::keys) {
             let numbers = || counts.iter().map(|it| it.get(lot).copied().unwrap_or(0));
             let range = || (numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
             self.at_start.entry(*lot).or_insert_with(range);
+        }
+        for lot in offers.into_keys().skip(MOST_OFFERS) {
+            self.at_start.entry(lot).or_insert((0, 1));
+            self.peaks.insert(lot, 1);
         }
         for (world, counts) in worlds.iter().zip(&counts) {
             self.note_hidden(world, 0);
@@ -85,8 +91,11 @@ impl Trials {
         }
     }
 
-    fn note_peaks(&mut self, peaks: &BTreeMap<Lot, usize>) {
-        peaks.iter().for_each(|(lot, peak)| self.peaks.entry(*lot).or_default().push(*peak));
+    fn note_peaks(&mut self, counts: &BTreeMap<Lot, usize>) {
+        for (lot, number) in counts {
+            let peak = self.peaks.entry(*lot).or_default();
+            *peak = (*peak).max(*number);
+        }
     }
 
     fn note_hidden(&mut self, world: &World, first: usize) {
@@ -97,16 +106,13 @@ impl Trials {
     /// Until the game ends or a rule fails. A unit that changes sides keeps its counter.
     fn play(&mut self, lineup: &Lineup, seed: u64) {
         let (mut table, mut met) = (Match::new(lineup, Journal::off()), Vec::new());
-        let (mut is_going, mut peaks) = (table.start(seed).is_ok(), BTreeMap::new());
+        let mut is_going = table.start(seed).is_ok();
         for _ in 0..MOST_STEPS {
             let world = &table.game.state().world;
             if world.turn > 0 && met.len() < world.units.len() {
                 self.note_hidden(world, met.len());
                 met.extend(lots(world, met.len()));
-                for (lot, number) in count(world, &met) {
-                    let peak = peaks.entry(lot).or_default();
-                    *peak = number.max(*peak);
-                }
+                self.note_peaks(&count(world, &met));
             }
             if !is_going || met.len() > MOST_UNITS {
                 break;
@@ -114,7 +120,6 @@ impl Trials {
             let choice = table.choose().ok().flatten();
             is_going = choice.is_some_and(|index| table.game.advance(index).is_ok());
         }
-        self.note_peaks(&peaks);
     }
 }
 

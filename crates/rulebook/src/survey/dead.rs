@@ -103,3 +103,22 @@ pub fn always_returns(folder: &Folder<'_>, stmt: &Stmt) -> bool {
             && folder.value(condition) == Some(1)
     })
 }
+
+/// Those nodes of a walk that can run.
+pub fn without_dead<'n>(
+    program: &Program,
+    folder: &Folder<'_>,
+    mut nodes: Vec<Node<'n>>,
+) -> Vec<Node<'n>> {
+    let mut dead = Dead::default();
+    nodes.retain(|&node| {
+        let is_dead = dead.holds(node);
+        match node {
+            _ if is_dead => {}
+            Node::Expr(expr) => prune_expr(program, folder, expr, &mut dead),
+            Node::Stmt(stmt) => prune_stmt(folder, stmt, &mut dead),
+        }
+        !is_dead
+    });
+    nodes
+}

@@ -16,6 +16,7 @@ use scn_engine::{Fault, Game, Journal, Reader, Rules, View};
 use scn_ir::*;
 
 pub use self::answers::{About, Answers};
+pub use self::dead::without_dead;
 pub use self::fold::Folder;
 pub use self::live::Live;
 use self::openings::Openings;
