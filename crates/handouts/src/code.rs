@@ -18,12 +18,19 @@ pub fn rules(program: &Program) -> Vec<Node<'_>> {
 
 /// What can run from the first turn on, other than the schedules.
 pub fn in_play<'a>(program: &'a Program, options: &'a [i64], live: &'a Live) -> Vec<Node<'a>> {
-    Reach::new(program, options, live).finish()
+    Reach::new(program, options, live).with_turns().finish()
+}
+
+/// What can run before the first turn, but for the handlers that it sets off.
+pub fn in_set_up<'a>(program: &'a Program, options: &'a [i64], live: &'a Live) -> Vec<Node<'a>> {
+    let mut reach = Reach::new(program, options, live);
+    program.setup.iter().for_each(|block| reach.block(block));
+    reach.finish()
 }
 
 /// All that can run with these options.
 pub fn in_game<'a>(program: &'a Program, options: &'a [i64], live: &'a Live) -> Vec<Node<'a>> {
-    let mut reach = Reach::new(program, options, live);
+    let mut reach = Reach::new(program, options, live).with_turns();
     program.setup.iter().for_each(|block| reach.block(block));
     let schedules = program.handlers.iter().filter(|it| is_schedule(program, it));
     schedules.for_each(|handler| reach.handler(handler));
@@ -41,20 +48,33 @@ struct Reach<'a> {
     nodes: Vec<Node<'a>>,
     /// The functions, phases, timers and actions whose code is among the nodes.
     entered: BTreeSet<RuleId>,
+    /// Whether any of it asks a side to act.
+    gives_orders: bool,
 }
 
 impl<'a> Reach<'a> {
     fn new(program: &'a Program, options: &'a [i64], live: &'a Live) -> Self {
         let folder = Folder::new(program, options, live);
-        let mut reach = Self { program, folder, live, nodes: Vec::new(), entered: BTreeSet::new() };
-        program.turn.iter().for_each(|call| reach.phase(call.phase));
+        Self {
+            program,
+            folder,
+            live,
+            nodes: Vec::new(),
+            entered: BTreeSet::new(),
+            gives_orders: false,
+        }
+    }
+
+    fn with_turns(mut self) -> Self {
+        let (program, live) = (self.program, self.live);
+        program.turn.iter().for_each(|call| self.phase(call.phase));
         for event in program.events.iter().filter(|it| live.rules.contains(&it.rule)) {
-            reach.block(&event.body);
+            self.block(&event.body);
         }
         for handler in program.handlers.iter().filter(|it| !is_schedule(program, it)) {
-            reach.handler(handler);
+            self.handler(handler);
         }
-        reach
+        self
     }
 
     fn enters(&mut self, rule: RuleId) -> bool {
@@ -80,7 +100,7 @@ impl<'a> Reach<'a> {
                 table.by.iter().for_each(|by| self.expr(by));
                 table.rows.iter().for_each(|row| self.expr(&row.result.points));
             }
-            Reaction::Interrupt(_) => {}
+            Reaction::Interrupt(_) => self.gives_orders = true,
         }
     }
 
@@ -106,6 +126,7 @@ impl<'a> Reach<'a> {
                 self.add(|visit| program[*id].walk(visit))
             }
             Node::Stmt(Stmt { act: Act::Play(call), .. }) => self.phase(call.phase),
+            Node::Stmt(Stmt { act: Act::Acts { .. }, .. }) => self.gives_orders = true,
             Node::Stmt(Stmt { act: Act::After { timer, .. }, .. })
                 if self.enters(program[*timer].rule) =>
             {
@@ -125,7 +146,7 @@ impl<'a> Reach<'a> {
             for action in &program.actions {
                 let is_reached = |id: &PhaseId| self.entered.contains(&program[*id].rule);
                 let is_offered = action.phases.is_empty() || action.phases.iter().any(is_reached);
-                if is_offered && self.enters(action.rule) {
+                if self.gives_orders && is_offered && self.enters(action.rule) {
                     self.block(&action.body);
                 }
             }
@@ -155,42 +176,5 @@ pub fn turns(program: &Program, options: &[i64], turn: &Expr) -> Option<Vec<i64>
         }
         Op::List(_) => program.constant_list(turn, options),
         _ => program.constant(turn, options).map(|turn| vec![turn]),
-    }
-}
-
-/// How rules set the fields of units.
-#[derive(Default)]
-pub struct Changes {
-    /// The fields that are set other than on a unit that has just been made.
-    pub in_play: BTreeSet<FieldId>,
-    /// The values that a new unit is given in place of its kind's.
-    pub on_creation: BTreeSet<(KindId, FieldId)>,
-    /// Those that are given to a new unit whose kind is not written out.
-    pub given: BTreeSet<FieldId>,
-}
-
-impl Changes {
-    pub fn of(nodes: &[Node<'_>]) -> Self {
-        let (mut changes, mut newcomer) = (Self::default(), None);
-        for node in nodes {
-            let Node::Stmt(Stmt { act, .. }) = node else { continue };
-            match (act, newcomer) {
-                (Act::Let(local, Expr { op: Op::Create(parts), .. }), _) => {
-                    newcomer = Some((*local, written_kind(&parts[0])));
-                }
-                (Act::Set(Slot { field, of: Some(unit) }, _), Some((local, kind)))
-                    if unit.op == Op::Local(local) =>
-                {
-                    match kind {
-                        Some(kind) => changes.on_creation.extend([(kind, *field)]),
-                        None => changes.given.extend([*field]),
-                    }
-                }
-                (Act::Set(slot, _), _) => changes.in_play.extend([slot.field]),
-                (Act::If { .. }, _) => {}
-                _ => newcomer = None,
-            }
-        }
-        changes
     }
 }

@@ -33,7 +33,7 @@ pub fn for_the_table(sheet: Sheet<'_>, umpire: Option<String>) -> Markup {
         None => format!("{}. No umpire is needed.", players(sheet)),
     };
     let program = sheet.program;
-    let marked = markers::marked(sheet).map(|(field, _)| program.title_of(field.rule));
+    let marked = markers::marked(sheet).map(|(id, _)| program.title_of(program[id].rule));
     let marked = marked.collect::<Vec<_>>().join(", ");
     let others = sheet.uncounted_kinds().into_iter().map(|id| program[id].title.as_str());
     let others = match capitalised(&others.collect::<Vec<_>>().join(", ")) {

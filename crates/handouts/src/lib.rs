@@ -4,6 +4,7 @@
 
 mod binder;
 mod cards;
+mod changes;
 mod code;
 mod counters;
 mod deck;

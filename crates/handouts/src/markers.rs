@@ -7,7 +7,7 @@ use crate::layout::section;
 use crate::measure;
 use crate::sheet::Sheet;
 use crate::strip::{Cut, strips};
-use crate::values::changing;
+use crate::values::{changing, start_of};
 
 /// In millimetres, and then the room for words inside its border, in points.
 const SIZE: f64 = 15.5;
@@ -32,10 +32,10 @@ pub fn is_marked(program: &Program, field: &Field) -> bool {
 }
 
 /// The fields that have markers, and how many of each value.
-pub fn marked<'a>(sheet: Sheet<'a>) -> impl Iterator<Item = (&'a Field, usize)> {
+pub fn marked<'a>(sheet: Sheet<'a>) -> impl Iterator<Item = (FieldId, usize)> {
     let fields = changing(sheet, Owner::Unit).chain(changing(sheet, Owner::Place));
     let fields = fields.filter(move |(_, field)| is_marked(sheet.program, field));
-    fields.map(move |(id, field)| (field, holders(sheet, id))).filter(|(_, count)| *count > 0)
+    fields.map(move |(id, _)| (id, holders(sheet, id))).filter(|(_, count)| *count > 0)
 }
 
 /// The words of each sort of marker, and how many there are.
@@ -44,18 +44,30 @@ fn sorts(sheet: Sheet<'_>) -> Vec<(String, usize)> {
     let tracks = changing(sheet, Owner::Game).map(|(_, field)| field);
     let tracks = tracks.filter(|field| field.track.is_some() && field.secret_to.is_none());
     sorts.extend(tracks.map(|field| (program.title_of(field.rule).to_owned(), 1)));
-    for (field, count) in marked(sheet) {
+    for (id, count) in marked(sheet) {
+        let field = &program[id];
         let title = program.title_of(field.rule);
         let Type::Enum(values) = field.ty else {
             sorts.push((title.to_owned(), count.min(MOST_OF_A_SORT)));
             continue;
         };
-        for value in 0..program[values].variants.len() as i64 {
+        let usual = usual_value(sheet, id);
+        for value in (0..program[values].variants.len() as i64).filter(|&it| Some(it) != usual) {
             let words = format!("{title}: {}", program.in_words(&field.ty, value));
             sorts.push((words, count.min(TO_A_STRIP)));
         }
     }
     sorts
+}
+
+/// What all that have a field start with, which then needs no marker.
+fn usual_value(sheet: Sheet<'_>, field: FieldId) -> Option<i64> {
+    let kinds = sheet.live.kinds.iter().map(|&id| &sheet.program[id].values);
+    let places = sheet.maps().flat_map(|(_, map)| &map.legend).map(|entry| &entry.values);
+    let starts = kinds.chain(places).filter_map(|values| start_of(values, field));
+    let mut starts = starts.map(|start| sheet.folder().value(start));
+    let first = starts.next()?;
+    first.filter(|_| starts.all(|start| start == first))
 }
 
 /// How many units or places could need a marker at once. A counter that is turned over needs none.
@@ -70,9 +82,11 @@ fn holders(sheet: Sheet<'_>, field: FieldId) -> usize {
                     .iter()
                     .map(|it| it.entry)
                     .chain(grid.hexsides.iter().map(|it| it.entry));
-                entries.filter(|&entry| has_it(map.legend[entry as usize].terrain)).count()
+                entries
+                    .filter(|&entry| sheet.changes_at(&map.legend[entry as usize], field))
+                    .count()
             }
-            None => map.legend.iter().filter(|entry| has_it(entry.terrain)).count(),
+            None => map.legend.iter().filter(|entry| sheet.changes_at(entry, field)).count(),
         };
         return sheet.maps().map(|(_, map)| on(map)).max().unwrap_or(0);
     }

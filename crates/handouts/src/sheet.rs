@@ -5,7 +5,8 @@ use scn_engine::View;
 use scn_ir::*;
 use scn_rulebook::{Book, Folder, Live, Survey};
 
-use crate::code::{self, Changes};
+use crate::changes::Changes;
+use crate::code;
 use crate::supply::{Piece, Supply};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,7 +46,7 @@ pub struct Setting<'a> {
 impl<'a> Setting<'a> {
     pub fn of(survey: &'a Survey) -> Self {
         let (rules, live) = (survey.rules(), &survey.facts.live);
-        let changes = Changes::of(&code::in_game(&rules.program, &rules.options, live));
+        let changes = Changes::of(rules, live);
         Self { survey, supply: Supply::of(rules, live), changes }
     }
 }
@@ -127,6 +128,11 @@ impl<'a> Sheet<'a> {
     pub fn has_field(self, kind: KindId, field: FieldId) -> bool {
         let mut parts = self.program[kind].lineage.iter().flat_map(|&it| self.known_parts(it));
         parts.any(|part| part.fields.contains(&field))
+    }
+
+    /// Whether a rule can change a field of the places that have an entry of a legend.
+    pub fn changes_at(self, entry: &LegendEntry, field: FieldId) -> bool {
+        self.has_field(entry.terrain, field) && self.changes.reaches(field, entry.name)
     }
 
     /// Whether a field says that a counter shows its reduced side.

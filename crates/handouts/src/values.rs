@@ -27,7 +27,7 @@ pub fn in_a_line(stats: &[Stat]) -> String {
 }
 
 /// None if it depends on play.
-pub fn in_words(sheet: Sheet<'_>, value: &Expr) -> Option<String> {
+fn in_words(sheet: Sheet<'_>, value: &Expr) -> Option<String> {
     match &value.op {
         Op::List(items) => {
             let items: Option<Vec<_>> = items.iter().map(|it| in_words(sheet, it)).collect();
@@ -37,7 +37,7 @@ pub fn in_words(sheet: Sheet<'_>, value: &Expr) -> Option<String> {
     }
 }
 
-pub fn is_blank(sheet: Sheet<'_>, value: &Expr) -> bool {
+fn is_blank(sheet: Sheet<'_>, value: &Expr) -> bool {
     let folder = sheet.folder();
     folder.value(value) == Some(value.ty.blank()) || folder.is_empty(value)
 }

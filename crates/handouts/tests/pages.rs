@@ -86,14 +86,15 @@ fn secrets(program: &Program) -> Vec<(String, Option<Vec<SideId>>)> {
 }
 
 #[test]
-fn no_secret_of_a_bundled_scenario_reaches_a_page_of_someone_else() {
+fn each_secret_of_a_bundled_scenario_is_on_the_sheets_of_all_who_know_it_and_no_other() {
     let (mut sought, mut found) = (0, 0);
     for (name, rules) in scenarios() {
-        let program = &rules.program;
+        let (program, common) =
+            (&rules.known_to(Clearance::referee()), rules.known_to(Clearance::default()));
         let pages: Pages =
             text_of(rules).into_iter().map(|(file, it)| (file, squeezed(&it))).collect();
-        let open_docs =
-            program.rules.iter().filter(|it| it.secret.is_none()).map(|it| it.doc.as_str());
+        let open = common.rules.iter();
+        let open_docs = open.flat_map(|it| [it.name.as_str(), it.doc.as_str()]);
         let open_prose = squeezed(&open_docs.collect::<String>());
         for (words, knowers) in secrets(program) {
             let key = squeezed(&words);
@@ -115,12 +116,22 @@ fn no_secret_of_a_bundled_scenario_reaches_a_page_of_someone_else() {
                     "{name}: the referee lacks {words:?}"
                 );
             }
+            // Shorter words are names, which are printed only as titles.
+            if key.len() < 30 {
+                continue;
+            }
             sought += 1;
-            found += usize::from(pages["referee.html"].contains(&key));
+            if pages["referee.html"].contains(&key) {
+                found += 1;
+                let sheets = pages.iter().filter(|(file, _)| knowers.is_some() && may_read(file));
+                for (file, text) in sheets {
+                    assert!(text.contains(&key), "{name}: {file} lacks {words:?}");
+                }
+            }
         }
     }
-    // The rest are rules that the default options switch off.
-    assert!(sought > 100 && found * 10 > sought * 8, "{found} of {sought}");
+    // The rest are unlisted, or rules that the default options switch off.
+    assert!(sought > 60 && found * 10 > sought * 8, "{found} of {sought}");
 }
 
 fn pages_with(pages: &Pages, words: &str) -> Vec<String> {
@@ -481,6 +492,36 @@ fn values_that_a_rule_gives_to_some_new_units_have_boxes_for_those_alone() {
                   victory { ending \"End\" after 3 turns }";
     let records = &text_of(&compile(source))["records.html"];
     assert!(records.ends_with("| Red | Grit\n| Recruit 1 |"), "{records}");
+}
+
+#[test]
+fn a_box_starts_with_what_the_set_up_always_leaves_in_it() {
+    let more = "extend side { morale: int = 61 }\n\
+                extend unit Man { ammunition: int = 71, luck: int = 81 }\n\
+                setup { for m in Man { m.ammunition = 72; m.luck += d6 }; Host.morale += d6 }\n\
+                on turn_end { for m in Man where m.luck > Host.morale { m.ammunition -= 1 } }";
+    let records = text_of(&compile(&format!("{SIEGE}\n{more}")))["records.html"].replace('\n', " ");
+    assert!(records.contains("| Man 2 | | 72 | | Man 3 | | 71 | 81 |"), "{records}");
+    assert!(records.contains("| Morale | | Units"), "{records}");
+}
+
+#[test]
+fn what_one_side_gets_in_private_does_not_take_the_others_units_off_the_list() {
+    let more = "phase relief { secretly to Host { create random([Archer, Knight]) for Host } }\n\
+                setup { play relief }";
+    let pages = text_of(&compile(&format!("{SIEGE}\n{more}")));
+    assert!(line_with(&pages["index.html"], "Pieces for Town").contains("3 × archer"));
+    assert_eq!(line_with(&pages["index.html"], "Pieces for Host"), "Pieces for Host. 8 × man.");
+    assert!(line_with(&pages["seat-host.html"], "Pieces for Host").contains("1 × knight"));
+}
+
+#[test]
+fn a_state_of_one_named_place_has_one_marker() {
+    let more = "extend terrain Beach { mined: bool }\n\
+                on turn_end when not Landing.mined { Landing.mined = true }";
+    let source = edited(COVE, "to (14, 8) }", "to (14, 8)\nBeach box (1, 2) to (3, 8) }");
+    let counters = &text_of(&compile(&format!("{source}\n{more}")))["counters.html"];
+    assert_eq!(counters.matches("Mined").count(), 1, "{counters}");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::layout::section;
 use crate::maps::{cells_of, place_title};
 use crate::markers::is_marked;
 use crate::sheet::{Audience, Sheet};
-use crate::values::{changing, in_words, is_blank, start_of};
+use crate::values::{changing, start_of};
 
 /// A form with more columns to write in than this is set as several.
 const MOST_COLUMNS: usize = 9;
@@ -64,17 +64,25 @@ impl<'a> Form<'a> {
     }
 }
 
-/// A box for a field, with what it starts at. It is struck out where there is no such field.
-fn cell(sheet: Sheet<'_>, field: &Field, start: Option<&Expr>) -> Markup {
-    let start = start.filter(|it| !is_blank(sheet, it));
+/// A box for a field, with what it starts at if that is something.
+fn cell(sheet: Sheet<'_>, field: FieldId, start: Option<i64>) -> Markup {
+    let ty = &sheet.program[field].ty;
+    let start = start.filter(|&start| start != sheet.program.blank(ty));
     html! {
         td {
-            @if field.ty == Type::Bool { span.tick { @if start.is_some() { "✓" } } }
-            @else if let Some(words) = start.and_then(|it| in_words(sheet, it)) { small { (words) } }
+            @if *ty == Type::Bool { span.tick { @if start.is_some() { "✓" } } }
+            @else if let Some(start) = start { small { (sheet.program.in_words(ty, start)) } }
         }
     }
 }
 
+/// A box with a declared starting value, unless the set-up can change that.
+fn declared_cell(sheet: Sheet<'_>, field: FieldId, start: Option<&Expr>) -> Markup {
+    let start = start.filter(|_| !sheet.changes.in_set_up.contains(&field));
+    cell(sheet, field, start.and_then(|start| sheet.folder().value(start)))
+}
+
+/// For a unit or a place that has no such field.
 fn no_cell() -> Markup {
     html! { td.none { "–" } }
 }
@@ -145,9 +153,9 @@ fn scores(sheet: Sheet<'_>) -> Markup {
 
 fn variables(sheet: Sheet<'_>) -> Markup {
     let mut form = Form::new("For the game", ["Value"]);
-    for (_, field) in kept_here(sheet, Owner::Game).into_iter().filter(|it| it.1.track.is_none()) {
+    for (id, field) in kept_here(sheet, Owner::Game).into_iter().filter(|it| it.1.track.is_none()) {
         let title = sheet.program.title_of(field.rule).to_owned();
-        form.rows.push((title, vec![cell(sheet, field, field.default.as_ref())]));
+        form.rows.push((title, vec![declared_cell(sheet, id, field.default.as_ref())]));
     }
     form.render()
 }
@@ -160,9 +168,9 @@ fn sides(sheet: Sheet<'_>) -> Markup {
     let sides: Vec<&Side> = sheet.sides().filter(is_shown).map(|side| &program[side]).collect();
     let mut form = Form::new("For each side", sides.iter().map(|side| &side.title));
     for (id, field) in kept_here(sheet, Owner::Side) {
-        let cells = sides
-            .iter()
-            .map(|side| cell(sheet, field, start_of(&side.values, id).or(field.default.as_ref())));
+        let cells = sides.iter().map(|side| {
+            declared_cell(sheet, id, start_of(&side.values, id).or(field.default.as_ref()))
+        });
         form.rows.push((program.title_of(field.rule).to_owned(), cells.collect()));
     }
     form.render()
@@ -178,13 +186,13 @@ fn places(sheet: Sheet<'_>) -> Markup {
         for (index, entry) in map.legend.iter().enumerate() {
             let terrain = &program[entry.terrain];
             let start = |id| start_of(&entry.values, id).or(start_of(&terrain.values, id));
-            let has_it = |id| sheet.has_field(entry.terrain, id);
+            let has_it = |id| sheet.changes_at(entry, id);
             if !fields.iter().any(|(id, _)| has_it(*id)) {
                 continue;
             }
-            let cells = fields
-                .iter()
-                .map(|&(id, it)| if has_it(id) { cell(sheet, it, start(id)) } else { no_cell() });
+            let cells = fields.iter().map(|&(id, _)| {
+                if has_it(id) { declared_cell(sheet, id, start(id)) } else { no_cell() }
+            });
             let (cells, coordinates): (Vec<_>, _) = (cells.collect(), cells_of(map, index));
             let title = place_title(program, entry).unwrap_or(capitalised(&terrain.title));
             let headings = match coordinates.is_empty() {

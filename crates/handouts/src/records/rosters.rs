@@ -11,6 +11,8 @@ use crate::values::{changing, start_of};
 
 /// A force with more estimated units than this gets so many blank rows for them.
 const MOST_ROWS: usize = 30;
+/// Under a smaller estimate, in case it falls short.
+const SPARE_ROWS: usize = 3;
 
 /// Whether a unit has a row on some roster, and so needs a number on its counter.
 pub fn lists(sheet: Sheet<'_>, piece: &Piece) -> bool {
@@ -43,12 +45,36 @@ pub fn rosters(sheet: Sheet<'_>) -> Markup {
     };
     let mut pieces: Vec<&Piece> = sheet.known_pieces().iter().collect();
     pieces.retain(|piece| fields.iter().any(|field| belongs(piece, field)));
-    html! {
-        @for force in pieces.chunk_by(|a, b| a.side == b.side) {
-            @let columns = fields.iter().filter(|field| force.iter().any(|piece| belongs(piece, field)));
-            (roster(sheet, force, &Vec::from_iter(columns.map(|(id, _)| *id))))
+    let columns = |pieces: &[&Piece]| -> Vec<FieldId> {
+        let used = fields.iter().filter(|field| pieces.iter().any(|piece| belongs(piece, field)));
+        used.map(|(id, _)| *id).collect()
+    };
+    let mut forms = Vec::new();
+    for force in pieces.chunk_by(|a, b| a.side == b.side) {
+        // Units that have nothing to write down in common get a form each.
+        let mut groups: Vec<Vec<&Piece>> = Vec::new();
+        for lot in force.chunk_by(|a, b| a.kind == b.kind) {
+            let own = columns(lot);
+            let is_akin =
+                |group: &&mut Vec<&Piece>| columns(group).iter().any(|it| own.contains(it));
+            match groups.iter_mut().find(is_akin) {
+                Some(group) => group.extend(lot),
+                None => groups.push(lot.to_vec()),
+            }
         }
+        forms.extend(groups.iter().map(|group| roster(sheet, group, &columns(group))));
     }
+    html! { @for form in forms { (form) } }
+}
+
+/// A unit that is there at the start has the value that the set-up always leaves it with.
+fn start(sheet: Sheet<'_>, piece: &Piece, field: FieldId) -> Option<i64> {
+    if let Some(values) = &piece.opening_values {
+        return values.get(&field).copied();
+    }
+    let is_given = sheet.changes.on_creation.contains(&(piece.kind, field))
+        || sheet.is_given(piece.kind, field);
+    sheet.folder().value(start_of(&sheet.program[piece.kind].values, field).filter(|_| !is_given)?)
 }
 
 /// Units that a player chooses get blank rows, to write their names in.
@@ -67,11 +93,7 @@ fn roster(sheet: Sheet<'_>, force: &[&Piece], fields: &[FieldId]) -> Markup {
         let kind = &program[piece.kind];
         let cells = fields.iter().map(|&id| {
             match sheet.has_field(piece.kind, id) && sheet.varies(piece.kind, id) {
-                true => {
-                    let is_own = !sheet.changes.on_creation.contains(&(piece.kind, id))
-                        && !sheet.is_given(piece.kind, id);
-                    cell(sheet, &program[id], start_of(&kind.values, id).filter(|_| is_own))
-                }
+                true => cell(sheet, id, start(sheet, piece, id)),
                 false => no_cell(),
             }
         });
@@ -79,7 +101,7 @@ fn roster(sheet: Sheet<'_>, force: &[&Piece], fields: &[FieldId]) -> Markup {
         form.rows.push((capitalised(&kind.title) + &number, cells.collect()));
     }
     let chosen = sheet.largest_force(force[0].side).unwrap_or(MOST_ROWS).min(count(Basis::Limit));
-    let blanks = chosen + if is_crowd { MOST_ROWS } else { 0 };
+    let blanks = chosen + if is_crowd { MOST_ROWS } else { count(Basis::Estimate).min(SPARE_ROWS) };
     (0..blanks).for_each(|_| form.add_blank(""));
     form.render()
 }

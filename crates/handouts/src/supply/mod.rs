@@ -48,6 +48,8 @@ pub struct Piece {
     /// What the other sides see of it, if it starts masked.
     pub mask: Option<UnitView>,
     pub is_hidden: bool,
+    /// If it is there as play begins: those of its values that are then the same in every game.
+    pub opening_values: Option<BTreeMap<FieldId, i64>>,
 }
 
 impl Piece {
@@ -71,6 +73,7 @@ pub struct Supply {
     needs: BTreeMap<Lot, Need>,
     /// By side: the most units that it had when play began.
     largest_forces: BTreeMap<Option<SideId>, usize>,
+    unsettled: BTreeSet<(Lot, FieldId)>,
     showroom: Option<Showroom>,
 }
 
@@ -81,8 +84,8 @@ impl Supply {
         let needs = needs(rules, &sources, &trials);
         let counts = needs.iter().map(|(&lot, need)| (lot, need.count));
         let showroom = trials.opening.map(|game| Showroom::of(game, counts, &trials.hidden));
-        let largest_forces = trials.largest_forces;
-        Self { rules: rules.clone(), sources, needs, largest_forces, showroom }
+        let (largest_forces, unsettled) = (trials.largest_forces, trials.unsettled);
+        Self { rules: rules.clone(), sources, needs, largest_forces, unsettled, showroom }
     }
 
     /// Where a rule that the reader does not know might bring more of a kind, they get only those
@@ -97,8 +100,12 @@ impl Supply {
                 true => (need.count, need.basis),
                 false => (need.always, Basis::Stated),
             };
-            let numbered = (1..=count).zip(exhibits);
-            pieces.extend(numbered.map(|(number, piece)| Piece { number, basis, ..piece }));
+            for (number, mut piece) in (1..=count).zip(exhibits) {
+                if let Some(values) = &mut piece.opening_values {
+                    values.retain(|&field, _| !self.unsettled.contains(&(lot, field)));
+                }
+                pieces.push(Piece { number, basis, ..piece });
+            }
         }
         pieces.sort_by_key(|piece| piece.side.is_none());
         pieces

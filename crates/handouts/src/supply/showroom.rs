@@ -12,6 +12,8 @@ use super::{Basis, Lot, Piece};
 pub struct Showroom {
     /// With the units at full strength, and with them reduced.
     sides: [Game; 2],
+    /// So many of its units are from the set-up.
+    first_units: usize,
 }
 
 impl Showroom {
@@ -46,7 +48,7 @@ impl Showroom {
             }
             copy
         };
-        Self { sides: [false, true].map(turned) }
+        Self { sides: [false, true].map(turned), first_units: there.len() }
     }
 
     /// The units that a reader sees for what they are. Their numbers and bases are left to fill in.
@@ -74,11 +76,27 @@ impl Showroom {
                     reduced: backs.get(&id).filter(|back| *back != front).cloned(),
                     mask: masks.get(&id).filter(|_| !is_open).cloned(),
                     is_hidden: unit.visibility == Visibility::Hidden,
+                    opening_values: (id < self.first_units)
+                        .then(|| values(game, known, reader, id as i64)),
                 });
             }
         }
         seen
     }
+}
+
+/// Those of a unit's values that the reader knows, and that mean the same outside this game.
+fn values(game: &Game, known: &KnownProgram, reader: Reader, id: i64) -> BTreeMap<FieldId, i64> {
+    let (rules, world) = (game.rules(), &game.state().world);
+    let viewpoint = world.viewpoint(reader);
+    let value = |(field, start): &(FieldId, Expr)| {
+        use Type::*;
+        let is_plain = matches!(start.ty, Bool | Int | Target | Fraction | Length | Dice | Enum(_));
+        let is_known = world.knows_field(rules, viewpoint, *field, id).ok()?;
+        let value = (is_plain && is_known).then(|| world.read(rules, viewpoint, *field, id))?;
+        Some((*field, value.ok()?))
+    };
+    known[world.units[id as usize].kind].values.iter().filter_map(value).collect()
 }
 
 /// By unit: only what is printed on it.

@@ -108,18 +108,21 @@ impl Sources {
         let clearance = known.clearance().clone();
         let is_unknown = |span: Span| !clearance.admits(whole.secret_at(span));
         let in_secrets = loose_kinds(whole).into_iter().filter(|(_, span)| is_unknown(*span));
-        let mut secret: BTreeSet<KindId> = in_secrets.map(|(kind, _)| kind).collect();
+        // Each kind is with the side that gets it, if that is written out.
+        let mut secret: BTreeSet<_> = in_secrets.map(|(kind, _)| (None, kind)).collect();
         let (told, mut private) = (Creation::all(known), BTreeSet::new());
         for creation in Creation::all(whole).iter().filter(|it| !told.contains(it)) {
-            let kinds = if is_unknown(creation.span) { &mut secret } else { &mut private };
+            let untold = if is_unknown(creation.span) { &mut secret } else { &mut private };
             match creation.kind {
-                Some(kind) => kinds.extend([kind]),
-                None => kinds.extend(&self.loose),
+                Some(kind) => untold.extend([(creation.side, kind)]),
+                None => untold.extend(self.loose.iter().map(|&kind| (creation.side, kind))),
             }
         }
         move |(side, kind)| {
-            !secret.contains(&kind)
-                && (!private.contains(&kind) || clearance.is_among(side.as_slice()))
+            let is_in = |untold: &BTreeSet<_>| {
+                untold.contains(&(None, kind)) || untold.contains(&(Some(side), kind))
+            };
+            !is_in(&secret) && (!is_in(&private) || clearance.is_among(side.as_slice()))
         }
     }
 }

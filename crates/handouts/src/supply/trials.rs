@@ -30,6 +30,8 @@ pub struct Trials {
     pub peaks: BTreeMap<Lot, usize>,
     /// Those of which some unit came into the game hidden.
     pub hidden: BTreeSet<Lot>,
+    /// The fields that the set-ups left with different values.
+    pub unsettled: BTreeSet<(Lot, FieldId)>,
 }
 
 impl Trials {
@@ -75,6 +77,11 @@ impl Trials {
             let numbers = || counts.iter().map(|it| it.get(lot).copied().unwrap_or(0));
             let range = || (numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
             self.at_start.entry(*lot).or_insert_with(range);
+        }
+        let values: Vec<_> = worlds.iter().map(|it| values(lineup.rules(), it)).collect();
+        for pair in values.windows(2) {
+            let keys = pair[0].keys().chain(pair[1].keys());
+            self.unsettled.extend(keys.filter(|key| pair[0].get(key) != pair[1].get(key)));
         }
         for lot in offers.into_keys().skip(MOST_OFFERS) {
             self.at_start.entry(lot).or_insert((0, 1));
@@ -134,6 +141,19 @@ fn count(world: &World, lots: &[Lot]) -> BTreeMap<Lot, usize> {
         *counts.entry(*lot).or_default() += 1;
     }
     counts
+}
+
+/// For each field that can change: what the units of each lot hold in it, in order.
+fn values(rules: &Rules, world: &World) -> BTreeMap<(Lot, FieldId), Vec<i64>> {
+    let mut values: BTreeMap<_, Vec<i64>> = BTreeMap::new();
+    for (id, lot) in (0..).zip(lots(world, 0)).filter(|(id, _)| world.is_in_play(*id)) {
+        for (field, _) in &rules.program[lot.1].values {
+            if let Ok(Some(cell)) = world.cell(rules, *field, id) {
+                values.entry((lot, *field)).or_default().push(world.store.cells[cell]);
+            }
+        }
+    }
+    values
 }
 
 /// A game as its set-up ends. It goes as it would at random until the `wanted` units are offered.
