@@ -135,7 +135,7 @@ test("a standing pass answers an interrupt, and a turn can be passed or handed o
   await press(blue, "Pass for the rest of the game");
   await blue.getByRole("button", { name: "Ask me again" }).waitFor();
   await press(page, "Pass with all");
-  await blue.locator(".halo.ready").first().waitFor();
+  await blue.locator("[data-action=Shoot]").waitFor();
   await press(blue, "Let a bot finish this turn");
   await page.locator("body.asked").waitFor();
   assert.equal(await turnOf(page), 2);
@@ -170,7 +170,7 @@ test("an army is built with a running total", async (t) => {
     return page.locator(".verdict").textContent();
   };
   assert.match(await cost("900"), /Not allowed: the army would cost \d+ points/);
-  const [, total] = /Spent\d+ → (\d+)/.exec(await cost("7"));
+  const [, total] = /goes from \d+ to (\d+)/.exec(await cost("7"));
   await press(page, /^Confirm/);
   assert.match(await page.locator(".purse").textContent(), new RegExp(`spent ${total}.*zombie ×7`));
 });
