@@ -86,7 +86,9 @@ export function bringIntoView(...spots) {
  * @param {Xy[]} wanted the nearest first; they stay in view while that leaves the token half as large
  */
 export function closeIn({ at, radius }, least, wanted) {
-  const room = [stage.clientWidth, stage.clientHeight].map((length) => length - 3 * least);
+  const room = [stage.clientWidth, stage.clientHeight].map(
+    (length) => length - Math.max(3 * least, 64),
+  );
   let frame = { low: at, high: at, pixel: 0 };
   for (const spot of wanted) {
     const [low, high] = [Math.min, Math.max].map(

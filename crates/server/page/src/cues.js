@@ -1,6 +1,7 @@
 // Marks each part of the page that holds more than it shows, since a phone draws no scroll bars.
 
-const SCROLLING = "#wanted, #page, #card, #baize, #piles, .steps, .prospect, dialog .sheet";
+const SCROLLING =
+  "#wanted, #page, #card, #baize, #piles, .gauges, .steps, .prospect, dialog .sheet";
 /** So much can be cut off, beyond the padding, and not be missed. */
 const SLACK = 3;
 /** How far in from its edge the cue is drawn. */
@@ -12,7 +13,7 @@ export function paintCues() {
     const isBelow =
       box.scrollHeight - box.scrollTop - box.clientHeight > parseFloat(paddingBottom) + SLACK;
     const isBeside =
-      box.id === "piles" &&
+      box.matches("#piles, .gauges") &&
       box.scrollWidth - box.scrollLeft - box.clientWidth > parseFloat(paddingRight) + SLACK;
     box.classList.toggle("more-below", isBelow);
     box.classList.toggle("more-beside", isBeside);

@@ -7,6 +7,19 @@ import { shown } from "./state.js";
 
 export function placeStates() {
   if (isTable()) return [];
+  return [shown().units.length ? [] : places().map(pieceOn), heldAndNamed()];
+}
+
+/** In a game with no units, a cell that names a side stands for a piece of that side. @param {PlaceView} place */
+function pieceOn({ name, fields, is_named }) {
+  const owner = shown().liveries.find(({ side }) => Object.values(fields).includes(side));
+  const site = !is_named && !fields.holder && siteOf(name);
+  if (!owner || !site) return null;
+  const transform = `translate(${site.middle.join(" ")})scale(${scale() / 28})`;
+  return s("g", { transform }, drawn(owner.face));
+}
+
+function heldAndNamed() {
   return places()
     .filter((place) => place.is_named || place.fields.holder)
     .map(({ name, fields, card = [], is_named }) => {
