@@ -156,6 +156,15 @@ pub fn question_doc(program: &Program, known: &KnownProgram, id: QuestionId) -> 
     };
     program.phases.iter().for_each(|it| look_in(it.rule, &it.body));
     program.actions.iter().for_each(|it| look_in(it.rule, &it.body));
+    // With no title of its own, a procedure's words may be meant only for authors.
+    let is_titled =
+        |rule: RuleId| !program[rule].title.eq_ignore_ascii_case(&spaced(&program[rule].name));
+    program.events.iter().filter(|it| is_titled(it.rule)).for_each(|it| look_in(it.rule, &it.body));
+    for function in program.functions.iter().filter(|it| is_titled(it.rule)) {
+        if let FunctionBody::Block(block) = &function.body {
+            look_in(function.rule, block);
+        }
+    }
     for handler in &program.handlers {
         if let Reaction::Block(block) = &handler.reaction {
             look_in(handler.rule, block);

@@ -38,6 +38,12 @@ action "Bargain" by Red {
   let ware = choose "Ware" by Red from Ware
   Red.gold -= weight(ware) * extra
 }
+/// Say which ware goes back.
+procedure give_back() "Returns" {
+  let ware = choose "Ware" by Red from Ware
+  Red.gold += weight(ware)
+}
+action "Return" by Red { give_back() }
 action "Hire" by Red {
   pick sort from [Guard, Knight]
   Red.gold -= sort.wage
@@ -63,6 +69,11 @@ fn an_answer_has_its_words_its_numbers_and_its_price() {
         { "doc": "A relic is dear.", "facts": ["weight 1"], "price": ["gold 9 → 8"] },
     ]);
     assert_eq!(answers_after("Buy"), (expected, "Buy one thing from the stall.".to_owned()));
+}
+
+#[test]
+fn a_question_has_the_words_of_the_procedure_that_asks_it() {
+    assert_eq!(answers_after("Return").1, "Say which ware goes back.");
 }
 
 #[test]
