@@ -106,7 +106,7 @@ fn table(out: &mut Output, table: &Tabulation) {
 }
 
 /// Broken between words, with each line set in as far as the first. Nothing if there are no words.
-fn wrapped(out: &mut Output, style: Style, start: &str, words: &str) {
+pub fn wrapped(out: &mut Output, style: Style, start: &str, words: &str) {
     let mut line = start.to_owned();
     for (index, word) in words.split(' ').filter(|word| !word.is_empty()).enumerate() {
         if index > 0 && line.width() + word.width() > LINE_WIDTH {

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::show::{WIDTH, flowed, whereabouts};
 use super::words::{self, plain};
 use crate::output::{Output, Style};
+use crate::rulebook::wrapped;
 
 /// How many rows of a menu are shown until `more` is typed.
 const ROWS: usize = 12;
@@ -72,19 +73,16 @@ impl<'a> Menu<'a> {
         let labels = |entries: &[Candidate]| -> Vec<String> {
             entries.iter().map(|entry| self.label(entry, is_whole)).collect()
         };
-        let is_described = self.listed.iter().any(|entry| entry.about.is_some());
-        let rows = match self.is_numeric() {
-            _ if is_described => self.described(is_whole),
-            true => flowed("  ", labels(&self.listed)),
-            false if self.ty.is_empty() && self.listed.len() <= ROWS => self.annotated(),
-            false => columns(&labels(&self.listed)),
-        };
-        show_some(
-            out,
-            Style::Plain,
-            &rows,
-            if is_whole || is_described { usize::MAX } else { ROWS },
-        );
+        if self.listed.iter().any(|entry| entry.about.is_some()) {
+            self.show_described(out, is_whole);
+        } else {
+            let rows = match self.is_numeric() {
+                true => flowed("  ", labels(&self.listed)),
+                false if self.ty.is_empty() && self.listed.len() <= ROWS => self.annotated(),
+                false => columns(&labels(&self.listed)),
+            };
+            show_some(out, Style::Plain, &rows, if is_whole { usize::MAX } else { ROWS });
+        }
         let start = if self.ty.starts_with("list") { "  From: " } else { "  Or: " };
         let others = flowed(start, labels(&self.others));
         show_some(out, Style::Dim, &others, if is_whole { usize::MAX } else { 3 });
@@ -119,24 +117,20 @@ impl<'a> Menu<'a> {
     }
 
     /// Each entry with its price, and under it its words and numbers. In a long menu those wait for `more`.
-    fn described(&self, is_whole: bool) -> Vec<String> {
+    fn show_described(&self, out: &mut Output, is_whole: bool) {
         let is_full = is_whole || self.listed.len() <= ROWS;
-        let mut rows = Vec::new();
         for (number, entry) in (1..).zip(&self.listed) {
             let about = entry.about.clone().unwrap_or_default();
-            let (doc, facts, price) = (about.doc, about.facts, about.price);
             let key = if self.is_numeric() { String::new() } else { format!("{number:>2}  ") };
-            rows.push(format!("  {key}{}  {}", entry.label, price.join(", ")));
+            out.line(format!("  {key}{}  {}", entry.label, about.price.join(", ")));
             if is_full {
-                let doc = if is_whole { doc } else { cut(&doc, WIDTH - 8, " ") };
-                rows.extend((!doc.is_empty()).then(|| format!("        {doc}")));
-                rows.extend(
-                    flowed("", facts).iter().map(|line| format!("        {}", line.trim_start())),
-                );
+                wrapped(out, Style::Plain, "        ", &about.doc);
+                wrapped(out, Style::Dim, "        ", &about.facts.join(", "));
             }
         }
-        rows.extend((!is_full).then(|| "  `more` describes each.".to_owned()));
-        rows
+        if !is_full {
+            out.styled(Style::Dim, "  `more` describes each.");
+        }
     }
 
     fn label(&self, entry: &Candidate, is_whole: bool) -> String {
