@@ -65,9 +65,15 @@ fn problem_of(error: Error) -> Problem {
     Problem { diagnostics: diagnostics.to_vec(), sources: sources.to_vec() }
 }
 
-/// Read off the text, since compiling them all would keep the host waiting.
+/// Read off the text, since compiling them all would keep the host waiting. Only one with
+/// values in its story is compiled.
 fn listing(name: &str, text: &str) -> Option<Listing> {
     let heading = scn_syntax::heading(text).filter(|heading| !heading.is_pack)?;
     let title = if heading.title.is_empty() { name.to_owned() } else { heading.title };
-    Some(Listing { name: name.to_owned(), title, story: heading.doc.replace('\n', " ") })
+    let filled_in = || {
+        let program = program_of(Scenario::open(name).ok()?);
+        Some(program.known_to(Default::default(), &program.default_options()).story.clone())
+    };
+    let story = heading.doc.contains('{').then(filled_in).flatten().unwrap_or(heading.doc);
+    Some(Listing { name: name.to_owned(), title, story: story.replace('\n', " ") })
 }

@@ -220,7 +220,7 @@ fn habit(found: &str, positives: &[Rule]) -> Option<String> {
             return Some(format!("`{found}` is a word of the language, so it cannot be a name"));
         }
         _ if positives == [Rule::plain_text] => "put it between double quotes",
-        _ if wants(Rule::plain_text) && wants(Rule::p_colon) => {
+        _ if wants(Rule::plain_text) && wants(Rule::p_colon) && positives.len() > 2 => {
             "a name is one word, and a title can follow it: unit LightHorse \"light horse\""
         }
         _ => return None,
