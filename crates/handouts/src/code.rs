@@ -10,9 +10,12 @@ const MOST_TURNS: i64 = 1000;
 
 /// Every expression and statement, but for those of tests.
 pub fn rules(program: &Program) -> Vec<Node<'_>> {
-    let mut nodes = Vec::new();
+    let (mut nodes, mut in_tests) = (Vec::new(), BTreeSet::new());
+    for stmt in program.tests.iter().flat_map(|test| &test.body) {
+        stmt.walk(&mut |node| in_tests.extend([node.span()]));
+    }
     program.walk(&mut |node| nodes.push(node));
-    nodes.retain(|node| program.tests.iter().all(|test| !test.span.contains(node.span())));
+    nodes.retain(|node| !in_tests.contains(&node.span()));
     nodes
 }
 
@@ -168,6 +171,7 @@ pub fn written_kind(expr: &Expr) -> Option<KindId> {
 /// The turns that a line of a schedule names, if they are settled before play.
 pub fn turns(program: &Program, options: &[i64], turn: &Expr) -> Option<Vec<i64>> {
     match &turn.op {
+        _ if turn.ty == Type::Target => None,
         Op::Select(selection) if selection.filter.is_none() && selection.mapped.is_none() => {
             let Source::Range(limits) = &selection.source else { return None };
             let low = program.constant(&limits[0], options)?;

@@ -14,6 +14,8 @@ const SIZE: f64 = 15.5;
 const ROOM: f64 = 36.0;
 /// So many fill two strips.
 const MOST_OF_A_SORT: usize = 22;
+/// A side may come to hold much of the map.
+const MOST_OF_A_SIDE: usize = 66;
 const TO_A_STRIP: usize = 11;
 /// A type with more values than this is written down instead.
 const MOST_VALUES: usize = 6;
@@ -21,11 +23,13 @@ const MOST_VALUES: usize = 6;
 const BORDERS: usize = 6;
 
 /// A field whose values can be shown by markers: it is open to all, and has only a few.
-pub fn is_marked(program: &Program, field: &Field) -> bool {
+pub fn is_marked(sheet: Sheet<'_>, field: &Field) -> bool {
+    let program = sheet.program;
     field.secret_to.is_none()
         && program[field.rule].secret.is_none()
         && match field.ty {
             Type::Bool => true,
+            Type::Side => field.owner == Owner::Place && sheet.sides().count() <= MOST_VALUES,
             Type::Enum(id) => program[id].variants.len() <= MOST_VALUES,
             _ => false,
         }
@@ -34,7 +38,7 @@ pub fn is_marked(program: &Program, field: &Field) -> bool {
 /// The fields that have markers, and how many of each value.
 pub fn marked<'a>(sheet: Sheet<'a>) -> impl Iterator<Item = (FieldId, usize)> {
     let fields = changing(sheet, Owner::Unit).chain(changing(sheet, Owner::Place));
-    let fields = fields.filter(move |(_, field)| is_marked(sheet.program, field));
+    let fields = fields.filter(move |(_, field)| is_marked(sheet, field));
     fields.map(move |(id, _)| (id, holders(sheet, id))).filter(|(_, count)| *count > 0)
 }
 
@@ -47,6 +51,11 @@ fn sorts(sheet: Sheet<'_>) -> Vec<(String, usize)> {
     for (id, count) in marked(sheet) {
         let field = &program[id];
         let title = program.title_of(field.rule);
+        if field.ty == Type::Side {
+            let words = sheet.sides().map(|side| format!("{title}: {}", program[side].title));
+            sorts.extend(words.map(|words| (words, count.min(MOST_OF_A_SIDE))));
+            continue;
+        }
         let Type::Enum(values) = field.ty else {
             sorts.push((title.to_owned(), count.min(MOST_OF_A_SORT)));
             continue;

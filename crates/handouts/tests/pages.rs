@@ -525,6 +525,20 @@ fn a_state_of_one_named_place_has_one_marker() {
 }
 
 #[test]
+fn the_scenarios_own_tests_change_no_page() {
+    let test = "test \"porters\" { create Porter for Town at A1; create Knight for Host at A1 }";
+    assert!(html_of(&compile(SIEGE)) == html_of(&compile(&format!("{SIEGE}\n{test}"))));
+}
+
+#[test]
+fn a_place_that_sides_can_hold_has_markers_for_each() {
+    let more = "extend terrain Field { holder: side }\n\
+                on turn_end { for m in Man where m.place.holder is none { m.place.holder = m.side } }";
+    let counters = &text_of(&compile(&format!("{SIEGE}\n{more}")))["counters.html"];
+    assert_eq!(["Holder: Town", "Holder: Host"].map(|it| counters.matches(it).count()), [3, 3]);
+}
+
+#[test]
 fn no_counter_or_list_tells_how_many_masked_units_of_a_kind_there_are() {
     let with = |guards: &str| {
         let more = format!("repeat {guards} times {{ create Guards for Red }}");

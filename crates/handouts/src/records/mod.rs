@@ -180,7 +180,7 @@ fn sides(sheet: Sheet<'_>) -> Markup {
 fn places(sheet: Sheet<'_>) -> Markup {
     let program = sheet.program;
     let mut fields = kept_here(sheet, Owner::Place);
-    fields.retain(|(_, field)| !is_marked(program, field));
+    fields.retain(|(_, field)| !is_marked(sheet, field));
     let form = |map: &Map| {
         let mut form = Form::new(&map.title, fields.iter().map(|it| program.title_of(it.1.rule)));
         for (index, entry) in map.legend.iter().enumerate() {

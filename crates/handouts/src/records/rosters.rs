@@ -25,7 +25,7 @@ fn is_written_down(sheet: Sheet<'_>, piece: &Piece, id: FieldId) -> bool {
     let is_open = !piece.is_hidden && (piece.mask.is_none() || field.shown);
     sheet.has_field(piece.kind, id)
         && sheet.varies(piece.kind, id)
-        && !(is_open && is_marked(sheet.program, field))
+        && !(is_open && is_marked(sheet, field))
         && !(piece.reduced.is_some() && field.ty == Type::Bool && sheet.turns_counters_over(id))
 }
 

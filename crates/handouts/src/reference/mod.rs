@@ -92,7 +92,7 @@ impl Item<'_> {
         format!("{}{stop}", self.title)
     }
 
-    /// The paragraphs that are shown. Words that are cut short end with an ellipsis.
+    /// The paragraphs that are shown. Words that are cut short end with a dagger.
     fn words(&self) -> Vec<String> {
         let whole = |it: &&Paragraph| match it.style {
             Style::Item => format!("– {}", it.words),
@@ -102,7 +102,7 @@ impl Item<'_> {
             (Length::FirstSentence, [first, rest @ ..]) => {
                 let sentence = first_sentence(&first.words);
                 let is_cut = sentence.len() < first.words.len() || !rest.is_empty();
-                vec![format!("{sentence}{}", if is_cut { "\u{a0}…" } else { "" })]
+                vec![format!("{sentence}{}", if is_cut { "†" } else { "" })]
             }
             (Length::Whole, text) => text.iter().map(whole).collect(),
             _ => Vec::new(),
@@ -219,7 +219,7 @@ pub fn page(sheet: Sheet<'_>) -> Markup {
                 }
             }
             @for item in broad { "\n" div.item { (self::item(item, frame)) } }
-            footer { "This is a summary. The leaflet has every rule in full." }
+            footer { "This is a summary. † marks a rule that has more to it: the leaflet has every rule in full." }
         }
     }
 }

@@ -146,7 +146,8 @@ fn needs(rules: &Rules, sources: &Sources, trials: &Trials) -> BTreeMap<Lot, Nee
             (1, if is_chosen && always == 0 { Basis::Limit } else { Basis::Stated })
         } else if sources.made_in_play.contains(&lot.1) || (always < most && !is_chosen) {
             let peak = trials.peaks.get(&lot).map_or(1, |&peak| peak.min(MOST_OF_A_KIND));
-            (peak.max(always + scheduled), Basis::Estimate)
+            let spares = if sources.made_in_play.contains(&lot.1) { peak / 10 } else { 0 };
+            ((peak + spares).max(always + scheduled), Basis::Estimate)
         } else {
             (most + scheduled, if always < most { Basis::Limit } else { Basis::Stated })
         };

@@ -84,9 +84,9 @@ impl Sources {
         if arrival.when.iter().any(|it| program.constant(it, options) == Some(0)) {
             return;
         }
-        let times = |turn: &Expr| match turn.ty.is_list() {
-            true => code::turns(program, options, turn).map(|turns| turns.len()),
-            false => Some(1),
+        let times = |turn: &Expr| match turn.ty {
+            Type::Int => Some(1),
+            _ => code::turns(program, options, turn).map(|turns| turns.len()),
         };
         let times: Option<usize> = arrival.turns.iter().map(times).sum();
         for (count, kind) in arrival.units.iter().filter(|_| times != Some(0)) {
