@@ -65,7 +65,7 @@ impl Commentary {
             handovers,
             notes: notes.take_list(),
             goals: goals::find(&mut tracer, &routines, &mut readings),
-            countdowns: timers::find(&tracer, &routines),
+            countdowns: timers::find(&mut tracer, &routines),
             modifiers: program.modifiers.iter().map(|it| tracer.of_modifier(it)).collect(),
             fields: fields::roles(program),
             conditions: fields::conditions(&mut tracer, &mut readings),

@@ -3,7 +3,7 @@
 use scn_ir::*;
 
 use super::routines::{Body, Routine, inner_blocks};
-use super::tracing::Tracer;
+use super::tracing::{Bindings, Tracer};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Countdown {
@@ -13,7 +13,7 @@ pub struct Countdown {
 
 /// Setting a timer is never told. So where there are secrets, one is known only if it runs for a
 /// fixed time, and is set and stopped beside words that announce it or by the whole of an open order.
-pub fn find(tracer: &Tracer<'_>, routines: &[Routine<'_>]) -> Vec<Option<Countdown>> {
+pub fn find<'a>(tracer: &mut Tracer<'a>, routines: &[Routine<'a>]) -> Vec<Option<Countdown>> {
     let (program, has_secrets) = (tracer.program, tracer.has_secrets);
     let (mut countdowns, mut stopped_in_secret) = (vec![None; program.timers.len()], Vec::new());
     for routine in routines {
@@ -48,17 +48,6 @@ pub fn find(tracer: &Tracer<'_>, routines: &[Routine<'_>]) -> Vec<Option<Countdo
     countdowns
 }
 
-fn is_fixed(tracer: &Tracer<'_>, turns: &Expr) -> bool {
-    let program = tracer.program;
-    let mut is_secret = false;
-    turns.walk(&mut |node| {
-        is_secret |= match node {
-            Node::Expr(Expr { op: Op::Option(id), .. }) => {
-                program[program[*id].rule].secret.is_some()
-            }
-            Node::Expr(Expr { op: Op::Call(..), .. }) => !program.secrets.is_empty(),
-            _ => false,
-        }
-    });
-    !is_secret && tracer.constant(turns).is_some()
+fn is_fixed<'a>(tracer: &mut Tracer<'a>, turns: &'a Expr) -> bool {
+    tracer.constant(turns).is_some() && tracer.of_expr(turns, &Bindings::default()).is_empty()
 }

@@ -135,7 +135,10 @@ fn tracks_and_announced_timers_are_shown() {
         r#"track alarm in 0..3
         var trap: bool secret to Blue
         setup { alarm = 2; trap = true }
-        on turn_start "Relief" once { say "Help is sent for."; after 4 turns { nothing } }
+        on turn_start "Relief" once { say "Help is sent for."; after march() turns { nothing } }
+        define march() = 4
+        secret plan to Blue { define delay() = 3 }
+        on turn_start "Ambush" once { say "All is still."; after delay() turns { nothing } }
         on turn_start "Fuse" once when trap { after 2 turns { nothing } }
         on turn_start "Plot" once { secretly to Blue { say "Soon."; after 1 turns { nothing } } }
         victory { ending "Dawn" after 9 turns }"#,
