@@ -89,10 +89,21 @@ pub fn progress(state: &KnownState<'_>) -> ProgressView {
         turn_limit: limits.filter_map(|it| course.read(it.turns, NONE)).min(),
         tracks: tracks(state, &program),
         timers: if is_over { Vec::new() } else { timers(state) },
-        goals: measures.map(|it| it.view(state)).collect(),
+        goals: distinct(measures.map(|it| it.view(state))),
         scores: scores(state, at_end.filter(|_| !state.is_in_setup()), due),
         has_unknown_points: at_end.is_none() && !state.is_in_setup(),
     }
+}
+
+/// An ending often makes the same test twice: to end the game, and to find its winner.
+fn distinct(goals: impl Iterator<Item = GoalView>) -> Vec<GoalView> {
+    let mut kept: Vec<GoalView> = Vec::new();
+    for goal in goals {
+        if !kept.iter().any(|it| it.title == goal.title && it.words == goal.words) {
+            kept.push(goal);
+        }
+    }
+    kept
 }
 
 fn tracks(state: &KnownState<'_>, program: &KnownProgram) -> Vec<TrackView> {
@@ -247,7 +258,9 @@ impl Measure<'_> {
 
     fn title(&self, state: &KnownState<'_>) -> String {
         let Aim::Compare { what, .. } = &self.goal.aim else {
-            return self.ending(state).to_owned();
+            let side = self.side.map(|side| state.namer().show(&Type::Side, side.0.into()));
+            let side = side.map(|side| format!(" ({side})")).unwrap_or_default();
+            return format!("{}{side}", self.ending(state));
         };
         let what = label_words(state, what).unwrap_or_default();
         match self.owner().map(|side| state.namer().show(&Type::Side, side.0.into())) {

@@ -256,6 +256,10 @@ impl<'a> Finder<'_, 'a> {
             return;
         }
         let Some((what, owner)) = self.subject(value) else { return };
+        // Another side's amount of the same thing is a rival, and no target.
+        if self.subject(target).is_some_and(|(other, _)| other == what) {
+            return;
+        }
         let (ty, target_label) = (value.ty.clone(), Label::of(program, target));
         self.add(source, value, at, |this| {
             let target = this.read(target, None);
