@@ -44,6 +44,8 @@ pub struct Coach<'a> {
     pub conditions: Vec<Condition>,
     pub whims: Whims,
     pub repertoire: Repertoire,
+    /// By topic.
+    pub usage: Vec<Usage>,
     /// Each is a topic and the index of an answer. See [`Seen::gateways`].
     pub gateways: Vec<(usize, usize)>,
     /// By topic.
@@ -62,6 +64,8 @@ pub struct Record {
     pub all_decisions: f32,
     pub decisions: f32,
     pub taken: f32,
+    /// As [`TopicEvidence::odds`], and of how many decisions. They fade fast.
+    odds: [f32; 2],
     /// Above zero if the games speak for taking it oftener.
     keenness: f32,
     rounds: f32,
@@ -114,6 +118,7 @@ impl<'a> Coach<'a> {
         Self {
             book,
             repertoire: Repertoire::default(),
+            usage: Vec::new(),
             gateways: seen.iter().enumerate().flat_map(gateways).collect(),
             policy,
             conditions,
@@ -199,7 +204,7 @@ impl<'a> Coach<'a> {
         self.repertoire.learn(trials, kept);
         self.offer_gambits();
         let Some(Prospect { gambit, gain, .. }) = self.repertoire.take_proven() else { return 0.0 };
-        gambit.apply(self.book, &mut self.policy);
+        gambit.apply(self.book, &mut self.policy, &self.usage);
         self.offer_gambits();
         // Small steps are all that the next review should judge.
         self.records.iter_mut().flat_map(|it| &mut it.lines).for_each(|it| it.last_weight = None);
@@ -209,12 +214,14 @@ impl<'a> Coach<'a> {
     fn offer_gambits(&mut self) {
         let usage = |(topic, record): (usize, &Record)| {
             let chances = self.frequency(topic);
-            Usage { chances, taken: chances * (record.taken / record.decisions.max(1e-6)) }
+            let taken = chances * (record.taken / record.decisions.max(1e-6));
+            Usage { chances, taken, odds: record.odds[0] / record.odds[1].max(1e-6) }
         };
-        let usage = Vec::from_iter(self.records.iter().enumerate().map(usage));
+        self.usage = Vec::from_iter(self.records.iter().enumerate().map(usage));
         // In a game of a few decisions, lots try everything, and a gambit would only mislead the rival.
-        let is_long = usage.iter().any(|it| it.chances > FREQUENT);
-        let gambits = if is_long { Gambit::all(self.book, &self.policy, &usage) } else { vec![] };
+        let is_long = self.usage.iter().any(|it| it.chances > FREQUENT);
+        let gambits =
+            if is_long { Gambit::all(self.book, &self.policy, &self.usage) } else { vec![] };
         self.repertoire.offer(gambits, self.gain_variance);
     }
 
@@ -441,6 +448,7 @@ impl<'a> Coach<'a> {
             policy,
             records,
             repertoire: Repertoire::default(),
+            usage: Vec::new(),
             gateways: Vec::new(),
             whims: Whims::default(),
             is_frequent: Vec::new(),
@@ -456,6 +464,7 @@ impl Record {
         self.all_decisions += evidence.decisions;
         self.decisions += evidence.decisions;
         self.taken += evidence.taken;
+        blend(&mut self.odds, NOISE_KEPT, &[evidence.odds, evidence.decisions]);
         self.keenness = KEPT * self.keenness + evidence.gradient.first().unwrap_or(&0.0);
         self.rounds = NOISE_KEPT * self.rounds + 1.0;
         self.credit_squared = NOISE_KEPT * self.credit_squared + evidence.credit_squared;

@@ -194,8 +194,12 @@ impl<'a> Course<'a> {
     fn make_surer(&mut self, share: f32) {
         let share = share.min(1.0 - self.sureness);
         self.sureness += share;
-        let factor = if self.is_brief() { 1.0 } else { libm::powf(SURER, share) };
+        let factor = self.surer_by(share);
         self.coaches.iter_mut().for_each(|coach| coach.make_surer(factor));
+    }
+
+    fn surer_by(&self, share: f32) -> f32 {
+        if self.is_brief() { 1.0 } else { libm::powf(SURER, share) }
     }
 
     /// A game of a few decisions is learned whole, and its weights grow as sure as they should.
@@ -263,6 +267,7 @@ impl<'a> Course<'a> {
                     0.5 * self.caution().max(wariness)
                 },
                 random: wariness * (0.5 + 0.7 * self.plenty()),
+                surer: self.surer_by(1.0 - self.sureness),
                 idle: wariness * despair * self.fading(GROWING_ENDS),
             },
             whims: (0.4 + self.fading(CLOSING)).min(1.0),

@@ -169,9 +169,8 @@ impl Episode<'_> {
                 (0..scales.options.len()).filter(|&option| scales.options[option].topic == topic)
             };
             let is_taken = scales.options[chosen].topic == topic;
-            if is_taken
-                || options().map(|option| scales.options[option].chance).sum::<f32>() > UNLIKELY
-            {
+            let chance: f32 = options().map(|option| scales.options[option].chance).sum();
+            if is_taken || chance > UNLIKELY {
                 self.pulls.resize(start + block.lines.len() + block.slots.len(), 0.0);
                 let (lines, slots) = self.pulls[start..].split_at_mut(block.lines.len());
                 for option in options() {
@@ -193,6 +192,7 @@ impl Episode<'_> {
                 .get_or_insert_with(|| TopicEvidence::new(block, candidates.len()));
             evidence.decisions += 1.0;
             evidence.taken += f32::from(is_taken);
+            evidence.odds += libm::logf((chance + 1e-9) / ((1.0 - chance).max(0.0) + 1e-6));
             evidence.samples += f32::from(self.is_thorough);
             let sample = scales
                 .values(options().nth(self.stream.below(options().count())).unwrap_or(chosen));

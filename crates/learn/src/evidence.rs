@@ -85,6 +85,8 @@ impl WhimEvidence {
 pub struct TopicEvidence {
     pub decisions: f32,
     pub taken: f32,
+    /// The sum of the logarithms of its odds of being taken.
+    pub odds: f32,
     pub credit_squared: f32,
     /// By line: the sum of credit times pull.
     pub gradient: Vec<f32>,
@@ -118,6 +120,7 @@ impl TopicEvidence {
     fn merge(&mut self, other: &Self) {
         self.decisions += other.decisions;
         self.taken += other.taken;
+        self.odds += other.odds;
         self.samples += other.samples;
         self.credit_squared += other.credit_squared;
         self.noise.blend(1.0, &other.noise);

@@ -13,14 +13,16 @@ use crate::policy::Policy;
 use crate::probe::Book;
 use crate::weighing::uniform;
 
-/// What a quest adds to the weight of a full move toward its aim, besides a share of its rivals' pull.
-const QUEST: f32 = 6.0;
-/// What a vow takes from an action's weight, and zeal adds to it.
-const VOW: f32 = 6.0;
+/// The least that a gambit changes a weight by. It is more where that would not change what is done.
+const BOLD: f32 = 6.0;
+/// The logarithm of the odds that it aims for.
+const SURE: f32 = 3.0;
 /// An aim that a full move toward weighs more than this is part of the plan.
 const DRAWN: f32 = 2.5;
 /// Before it is tried, a gambit is thought to gain or lose about this share of the games' own spread.
-const PROMISE: f32 = 0.4;
+const PROMISE: f32 = 0.5;
+/// The share of trials that go to any gambit, however it has done.
+const FAIR_HEARING: f32 = 0.2;
 /// To be adopted, a gambit must gain by so many standard errors, in so many games.
 const PROOF: f32 = 2.2;
 const FEWEST_GAMES: f32 = 8.0;
@@ -42,6 +44,8 @@ pub enum Gambit {
 pub struct Usage {
     pub chances: f32,
     pub taken: f32,
+    /// The logarithm of its usual odds of being taken.
+    pub odds: f32,
 }
 
 /// The lines that draw a move to an aim whatever the case, each as a topic and an index, with the aim.
@@ -72,7 +76,7 @@ impl Gambit {
     pub fn all(book: &Book, policy: &Policy, usage: &[Usage]) -> Vec<Self> {
         let mut gambits = Vec::new();
         for (aim, pull) in pulls(book, policy) {
-            gambits.extend((pull < 2.0 * QUEST).then_some(Self::Quest(aim)));
+            gambits.extend((pull < 2.0 * BOLD).then_some(Self::Quest(aim)));
             gambits.extend((pull > DRAWN).then_some(Self::Abandon(aim)));
         }
         gambits.extend((!gambits.is_empty()).then_some(Self::Stand));
@@ -89,34 +93,37 @@ impl Gambit {
     }
 
     /// Each line that it changes, as a topic and an index, with what it adds to the weight.
-    fn changes(self, book: &Book, policy: &Policy) -> Vec<(usize, usize, f32)> {
+    fn changes(self, book: &Book, policy: &Policy, usage: &[Usage]) -> Vec<(usize, usize, f32)> {
         let line = |topic: usize, index: usize| policy.blocks[topic].lines[index];
         let journeys = journeys(book, policy).into_iter();
+        let zeal = |topic: usize| (SURE - usage[topic].odds).max(BOLD);
+        let vow = |topic: usize| (topic, 0, -(SURE + usage[topic].odds).max(BOLD));
         match self {
             Self::Quest(aim) => {
                 let rivals = pulls(book, policy).into_iter().filter(|it| it.0 != aim);
-                let pull = QUEST + 0.6 * rivals.map(|it| it.1).fold(0.0, f32::max);
+                let own = || journeys.clone().filter(|it| it.2 == aim);
+                let pull = BOLD + 0.6 * rivals.map(|it| it.1).fold(0.0, f32::max);
+                let pull = pull.max(own().map(|it| zeal(it.0)).fold(f32::MAX, f32::min));
                 let stride =
                     |topic: usize, index| policy.blocks[topic].slots[line(topic, index).slot].scale;
-                let own = journeys.filter(|it| it.2 == aim);
-                own.map(|(topic, index, _)| (topic, index, pull / stride(topic, index))).collect()
+                own().map(|(topic, index, _)| (topic, index, pull / stride(topic, index))).collect()
             }
             Self::Abandon(aim) => {
                 let own = journeys.filter(|it| it.2 == aim);
                 own.map(|(topic, index, _)| (topic, index, -line(topic, index).weight)).collect()
             }
-            Self::Vow(topic) => vec![(topic, 0, -VOW)],
-            Self::Zeal(topic) => vec![(topic, 0, VOW)],
+            Self::Vow(topic) => vec![vow(topic)],
+            Self::Zeal(topic) => vec![(topic, 0, zeal(topic))],
             Self::Stand => {
-                let mut moves = Vec::from_iter(journeys.map(|(topic, ..)| (topic, 0, -VOW)));
+                let mut moves = Vec::from_iter(journeys.map(|(topic, ..)| vow(topic)));
                 moves.dedup();
                 moves
             }
         }
     }
 
-    pub fn apply(self, book: &Book, policy: &mut Policy) {
-        for (topic, index, change) in self.changes(book, policy) {
+    pub fn apply(self, book: &Book, policy: &mut Policy, usage: &[Usage]) {
+        for (topic, index, change) in self.changes(book, policy, usage) {
             let Some(line) = policy.blocks[topic].lines.get_mut(index) else { continue };
             line.shift(change);
             if matches!(self, Self::Abandon(_)) {
@@ -192,10 +199,10 @@ impl Repertoire {
     /// The best gambit, if it has shown its worth. Those that beat the old plan must then be tried
     /// afresh beside the new one.
     pub fn take_proven(&mut self) -> Option<Prospect> {
-        let assured = |it: &Prospect| it.gain - PROOF * it.error;
-        let proven =
-            self.prospects.iter().filter(|it| it.games >= FEWEST_GAMES && assured(it) > 0.0);
-        let best = *proven.max_by(|a, b| assured(a).total_cmp(&assured(b)))?;
+        let best = *self.prospects.iter().max_by(|a, b| a.gain.total_cmp(&b.gain))?;
+        if best.games < FEWEST_GAMES || best.gain < PROOF * best.error {
+            return None;
+        }
         for stale in self.prospects.iter().filter(|it| it.gain > 0.0) {
             self.trials.0.remove(&Some(stale.gambit));
         }
@@ -206,6 +213,9 @@ impl Repertoire {
 
     /// Each is as likely as it is to be the best.
     pub fn promising(&self, stream: &mut Stream) -> Option<Prospect> {
+        if uniform(stream) < FAIR_HEARING {
+            return self.any(stream);
+        }
         let mut hope = |it: &Prospect| {
             let normal = 2.0 * (uniform(stream) + uniform(stream) + uniform(stream) - 1.5);
             it.gain + normal * it.error

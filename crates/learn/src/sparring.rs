@@ -9,7 +9,8 @@ use crate::policy::Policy;
 use crate::round::Round;
 use crate::weighing::uniform;
 
-/// The share of earlier selves that play a gambit.
+/// The shares of earlier selves that are sure, and that play a gambit.
+const SURE_VETERANS: f32 = 0.75;
 const VETERAN_GAMBITS: f32 = 0.4;
 /// In this share of the games with partners, allies do not play alike.
 const STRANGERS: f32 = 0.7;
@@ -18,8 +19,12 @@ const STRANGERS: f32 = 0.7;
 pub enum Manner {
     /// Nothing is learned from any other.
     Pupil,
-    /// The pupil as it was at the end of this stage.
-    Veteran(usize),
+    /// The pupil as it was at the end of a stage. One that `is_sure` tries nothing for the sake of it,
+    /// like the finished bot: a plan that beats only a hesitant rival is of no use.
+    Veteran {
+        stage: usize,
+        is_sure: bool,
+    },
     Random,
     /// It passes when it can, which lets a side that never wins find out how it could.
     Idle,
@@ -33,6 +38,8 @@ pub struct Partners {
     /// The shares of those that are not earlier selves.
     pub random: f32,
     pub idle: f32,
+    /// What the weights of the finished bot will have been multiplied by.
+    pub surer: f32,
 }
 
 /// How one side plays a game.
@@ -79,7 +86,10 @@ fn partner(round: &Round<'_>, stream: &mut Stream) -> Manner {
     match uniform(stream) - round.partners.random {
         ..0.0 => Manner::Random,
         lot if lot < round.partners.idle => Manner::Idle,
-        _ => Manner::Veteran(stream.below(round.earlier.len())),
+        _ => {
+            let [one, other] = [(); 2].map(|()| stream.below(round.earlier.len()));
+            Manner::Veteran { stage: one.max(other), is_sure: uniform(stream) < SURE_VETERANS }
+        }
     }
 }
 
@@ -107,10 +117,10 @@ impl Player {
                 let gambit = coach.repertoire.promising(stream).filter(|_| is_bold);
                 ((&coach.policy, &coach.whims), round.whims, gambit)
             }
-            Manner::Veteran(stage) => {
+            Manner::Veteran { stage, .. } => {
                 let (policy, whims) = &round.earlier[stage][school];
                 let is_bold = uniform(stream) < VETERAN_GAMBITS;
-                ((policy, whims), 1.0, coach.repertoire.any(stream).filter(|_| is_bold))
+                ((policy, whims), 0.5, coach.repertoire.any(stream).filter(|_| is_bold))
             }
             Manner::Random | Manner::Idle => {
                 let (policy, whims) = Default::default();
@@ -120,7 +130,10 @@ impl Player {
         let mut policy = style.0.clone();
         let whims = style.1.indulge(&mut policy, strength, stream);
         if let Some(prospect) = gambit {
-            prospect.gambit.apply(coach.book, &mut policy);
+            prospect.gambit.apply(coach.book, &mut policy, &coach.usage);
+        }
+        if matches!(manner, Manner::Veteran { is_sure: true, .. }) {
+            policy.scale(round.partners.surer);
         }
         if !is_thorough || manner != Manner::Pupil {
             policy.lighten(&coach.is_frequent);

@@ -14,7 +14,7 @@ use crate::vocabulary::Landmark;
 /// The turn and its square.
 const CLOCK: usize = 2;
 /// For each side, to say who is playing it.
-const MANNERS: usize = 4;
+const MANNERS: usize = 5;
 /// For the units of all sides together.
 const MOST_OF_UNITS: usize = 220;
 const MOST_VALUES: usize = 60;
@@ -214,9 +214,11 @@ impl<'a> Tracker<'a> {
             let first = CLOCK + 2 * features.sides + MANNERS * side.index();
             row[first..][..MANNERS].copy_from_slice(&match manner {
                 Manner::Pupil => [0.0; MANNERS],
-                Manner::Veteran(stage) => [1.0, 1.0 / (1 + stage) as f32, 0.0, 0.0],
-                Manner::Random => [0.0, 0.0, 1.0, 0.0],
-                Manner::Idle => [0.0, 0.0, 0.0, 1.0],
+                Manner::Veteran { stage, is_sure } => {
+                    [1.0, 1.0 / (1 + stage) as f32, f32::from(*is_sure), 0.0, 0.0]
+                }
+                Manner::Random => [0.0, 0.0, 0.0, 1.0, 0.0],
+                Manner::Idle => [0.0, 0.0, 0.0, 0.0, 1.0],
             });
         }
         let (units, cells) = Default::default();
