@@ -168,3 +168,35 @@ victory { ending "Dusk" after 1 turns drawn }
         assert!(log.contains(line), "{line} is not in {log}");
     }
 }
+
+#[test]
+fn cells_have_range_bands_quantities_and_special_rules() {
+    let rules = r#"scenario "Muster"
+side Red
+record Weapon { range: list of length, blast: length, one_use: bool, heavy: bool }
+unit Soldier { weapons: list of Weapon }
+use "weapons.csv" as Weapon
+use "troops.csv" as Soldier
+setup {
+  for it in kinds of Weapon { say "{it}: {it.range}; {it.blast} {it.one_use} {it.heavy}." }
+  for it in kinds of Soldier { say "{it}: {count(it.weapons where it == Grenade)}." }
+}
+turn { battle }
+phase battle { nothing }
+victory { ending "Dusk" after 1 turns drawn }
+"#;
+    let weapons =
+        "Name;Range;Special Rules\nRifle;12in/24in;heavy\nGrenade;6in;Blast (2in), One use\n";
+    let troops = "Name;Weapons\nSergeant;Rifle, 2x Grenade\nBomber;Grenade x3\n";
+    let folder = Folder::new().with("a.scn", rules).with("troops.csv", troops);
+    let folder = folder.with("weapons.csv", weapons);
+    let log = folder.run("run a.scn --bot random").succeeds().stdout;
+    for line in [
+        "Rifle: 12in and 24in; 0in no yes.",
+        "Grenade: 6in; 2in yes no.",
+        "Sergeant: 2.",
+        "Bomber: 3.",
+    ] {
+        assert!(log.contains(line), "{line} is not in {log}");
+    }
+}

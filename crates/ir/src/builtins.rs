@@ -73,6 +73,8 @@ builtins! {
         /// The adjacent cell that way, or none.
         Neighbour = Function "neighbour"(place: Place, direction: Direction) -> Place,
             Grid, READS_MAP;
+        /// The other way: south for north.
+        Opposite = Function "opposite"(direction: Direction) -> Direction, Any;
         /// The hexside drawn between two cells, or none. A hexside is a place, with fields. Between
         /// squares that share a corner it is the one that cannot be got round.
         Hexside = Function "hexside"(from: Place, to: Place) -> Place, Grid, READS_MAP;

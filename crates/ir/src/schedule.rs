@@ -15,8 +15,11 @@ pub struct Schedule {
 /// Units that come at the same time and to the same place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arrival {
-    /// Each is a number or a list of them. With none, the units are there from the start.
+    /// Each is a number, a list of them, or a target such as `3+`. With none, the units are there from
+    /// the start.
     pub turns: Vec<Expr>,
+    /// They come only on the first of those turns on which the condition holds.
+    pub is_once: bool,
     pub when: Option<Expr>,
     /// How many of each kind.
     pub units: Vec<(Expr, KindId)>,

@@ -4,6 +4,7 @@ use scn_diagnostic::{Code, Diagnostic, Span, closest};
 use scn_ir::*;
 use scn_syntax::ast::{self, Name, StmtKind};
 
+use super::several;
 use super::triggers::bind_narrowed;
 use crate::draft::Draft;
 use crate::entries::Entry;
@@ -277,7 +278,10 @@ fn check_clause(
                 reason: reason?,
             });
         }
-        StmtKind::PickFrom { name, from } => {
+        StmtKind::PickFrom { name, several: Some(several), from } => {
+            (name, groups(&mut code.exprs(), several::Writer { several, from, span: stmt.span }))
+        }
+        StmtKind::PickFrom { name, several: None, from } => {
             let from = with_own_name(&code.exprs(), name, from);
             (name, code.exprs().list(&from, None).map(|(list, ty)| (ty, list)))
         }
@@ -303,6 +307,10 @@ fn check_clause(
             let (kind, written) = (kind_test(code.scope, local, &ty, stmt.span), valid.as_ref());
             let tests = kind.into_iter().chain(code.exprs().optional_condition(written)?);
             Some(all_of(tests).unwrap_or(anything))
+        }
+        StmtKind::PickFrom { several: Some(several), from, .. } => {
+            let written = several::Writer { several, from, span: stmt.span }.condition(name);
+            Some(code.exprs().condition(&written)?)
         }
         _ => None,
     };
@@ -348,6 +356,14 @@ fn kind_test(scope: &mut Scope, local: LocalId, ty: &Ty, span: Span) -> Option<E
     let each = Selection { mapped, ..Selection::all(Source::List(Box::new(value)), binder) };
     let answers = Expr::new(Op::Select(Box::new(each)), Type::Bool.list(), span);
     Some(Expr::new(Op::Reduce(Reduction::All, Box::new(answers)), Type::Bool, span))
+}
+
+fn groups(exprs: &mut ExprChecker<'_, '_>, pick: several::Writer<'_>) -> Checked<(Ty, Expr)> {
+    // The author's own parts come first, so that a mistake in one is told once and in its own terms.
+    let count = exprs.expr_as(&pick.several.count, Type::Int);
+    let ty = exprs.list(pick.from, None)?.1.list();
+    let candidates = count.and_then(|_| exprs.expr_as(&pick.suggestions(), ty.clone().list()))?;
+    Ok((ty, candidates))
 }
 
 fn suggestions(

@@ -38,6 +38,7 @@ mod pictures;
 mod regions;
 mod resets;
 mod schedules;
+mod several;
 mod sides;
 mod tables;
 mod tests;

@@ -4,7 +4,7 @@ use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, DeclarationKind as D, ExprKind, Name};
 
-use super::{maps, turn};
+use super::{fields, maps, turn};
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::{Checked, Reported};
@@ -49,12 +49,14 @@ fn define_schedule(
     let rule = draft.rule(RuleClass::Schedule, &written.name, entry);
     let (side, usher) = (draft.lookup().side_named(&written.side)?, usher(draft)?);
     let (mut start, mut later, mut arrivals) = (Vec::new(), Vec::new(), Vec::new());
+    let flag = |line: &ast::Arrival| line.is_once.then(|| has_come(draft, line, entry));
+    let flags = all(written.arrivals.iter().map(flag).map(Option::transpose).collect())?;
     ExprChecker::in_rule(draft, Purpose::Play, entry.secret, &[], |exprs| {
-        for line in &written.arrivals {
+        for (line, has_come) in written.arrivals.iter().zip(flags) {
             let Ok(groups) = check_line(exprs, line) else { continue };
             let mut writer = Writer { exprs, side, usher, span: line.span };
             let block = if line.turns.is_empty() { &mut start } else { &mut later };
-            block.extend(writer.line(&groups).unwrap_or_default());
+            block.extend(writer.line(&groups, has_come).unwrap_or_default());
             arrivals.extend(groups);
         }
     });
@@ -69,6 +71,23 @@ fn define_schedule(
         reaction: Reaction::Block(later),
     });
     Ok(start)
+}
+
+/// A variable that no text can name, for a line that says `once`.
+fn has_come(draft: &mut Draft<'_>, line: &ast::Arrival, entry: &Entry<'_>) -> Checked<FieldId> {
+    let name = |text: String| Name { text, span: line.span };
+    let field = ast::Field {
+        doc: ast::Doc::default(),
+        title: None,
+        is_unlisted: true,
+        name: name(format!("has_come_{}", draft.program.fields.len())),
+        ty: ast::TypeName { list: false, kind: false, name: name("bool".to_owned()) },
+        default: None,
+        each_turn: false,
+        secrecy: None,
+        shown: false,
+    };
+    fields::add_field(draft, Owner::Game, &field, entry.secret)
 }
 
 /// The scenario's procedure for new units, and the kind that it takes if not all.
@@ -95,12 +114,18 @@ fn usher(draft: &Draft<'_>) -> Checked<Option<(FunctionId, Option<KindId>)>> {
 /// An arrival for each place that a line names.
 fn check_line(exprs: &mut ExprChecker<'_, '_>, line: &ast::Arrival) -> Checked<Vec<Arrival>> {
     let turns: Vec<_> = line.turns.iter().map(|turn| check_turn(exprs, turn)).collect();
-    let (turns, when) = (all(turns), exprs.optional_condition(line.when.as_ref()));
+    let (turns, when) = (all(turns), exprs.optional(line.when.as_ref(), Type::Bool));
     let groups = line.contingents.split_inclusive(|it| it.at.is_some()).map(|group| {
         let units = all(group.iter().map(|it| check_contingent(exprs, it)).collect());
         let at = group.last().and_then(|last| last.at.as_ref());
         let place = at.map(|at| check_place(exprs, at)).transpose()?;
-        Ok(Arrival { turns: turns.clone()?, when: when.clone()?, units: units?, place })
+        Ok(Arrival {
+            turns: turns.clone()?,
+            is_once: line.is_once,
+            when: when.clone()?,
+            units: units?,
+            place,
+        })
     });
     all(groups.collect())
 }
@@ -116,7 +141,11 @@ fn check_turn(exprs: &mut ExprChecker<'_, '_>, written: &ast::Expr) -> Checked<E
         let hint = "for the units that are there at first, write `start:`";
         return exprs.errors.refuse(Code::Misplaced, written.span, "turns count from 1", hint);
     }
-    if turn.is(&Type::Int.list()) { Ok(turn.expr) } else { exprs.types().convert(turn, Type::Int) }
+    if turn.is(&Type::Int.list()) || turn.is(&Type::Target) {
+        Ok(turn.expr)
+    } else {
+        exprs.types().convert(turn, Type::Int)
+    }
 }
 
 fn check_contingent(
@@ -159,7 +188,7 @@ impl Writer<'_, '_, '_> {
         self.expr(Op::Const(self.side.0.into()), Type::Side)
     }
 
-    fn line(&mut self, groups: &[Arrival]) -> Checked<Block> {
+    fn line(&mut self, groups: &[Arrival], has_come: Option<FieldId>) -> Checked<Block> {
         let Arrival { turns, when, .. } = groups.first().ok_or(Reported)?;
         let is_now = turns.iter().map(|turn| {
             let now = builtin(Builtin::Turn, Vec::new(), Type::Int, turn.span);
@@ -167,12 +196,22 @@ impl Writer<'_, '_, '_> {
                 true => {
                     Expr::new(Op::Contains(Box::new([now, turn.clone()])), Type::Bool, turn.span)
                 }
+                false if turn.ty == Type::Target => {
+                    let first = Expr { ty: Type::Int, ..turn.clone() };
+                    compare(Comparison::GreaterOrEqual, now, first)
+                }
                 false => compare(Comparison::Equal, now, turn.clone()),
             }
         });
         let is_now = is_now.reduce(|a, b| self.expr(Op::Or(Box::new([a, b])), Type::Bool));
-        let body = all(groups.iter().map(|group| self.group(group)).collect())?.concat();
-        Ok(match all_of(is_now.into_iter().chain(when.clone())) {
+        let mut body = all(groups.iter().map(|group| self.group(group)).collect())?.concat();
+        let has_come = has_come.map(|field| Slot { field, of: None });
+        let [no, yes] = [0, 1].map(|value| self.expr(Op::Const(value), Type::Bool));
+        let is_awaited = has_come
+            .clone()
+            .map(|slot| compare(Comparison::Equal, self.expr(Op::Field(slot), Type::Bool), no));
+        body.extend(has_come.map(|slot| self.stmt(Act::Set(slot, yes))));
+        Ok(match all_of(is_now.into_iter().chain(is_awaited).chain(when.clone())) {
             Some(is_due) => {
                 vec![self.stmt(Act::If { branches: vec![(is_due, body)], otherwise: Vec::new() })]
             }

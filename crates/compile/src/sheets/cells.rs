@@ -14,6 +14,8 @@ type Read<T> = Result<T, Box<Diagnostic>>;
 /// Longer dice than this are a mistake, and not worth parsing.
 const LONGEST_DICE: usize = 100;
 
+const MOST_COPIES: usize = 20;
+
 /// Reads the cells of one column.
 pub struct CellReader {
     pub ty: TypeName,
@@ -71,8 +73,34 @@ impl CellReader {
             };
             items.into_iter().flat_map(parts).collect()
         };
-        let items = split(split(items, &[',']), &['/', '+', '&']);
-        Ok(items.into_iter().map(str::trim).filter(|item| !item.is_empty()).collect())
+        let mut all = Vec::new();
+        for item in split(split(items, &[',']), &['/', '+', '&']).into_iter().map(str::trim) {
+            match &self.choices {
+                Some(_) if is_name(item) => all.push(item),
+                Some(_) => all.extend(copies(item, span)?),
+                None => all.extend(self.bands(item, span)?),
+            }
+        }
+        all.retain(|item| !item.is_empty());
+        Ok(all)
+    }
+
+    /// The numbers of `12"/24"`, where that cannot be a fraction.
+    fn bands<'t>(&self, item: &'t str, span: Span) -> Read<Vec<&'t str>> {
+        let parts = Vec::from_iter(item.split('/').map(str::trim));
+        let is_bare = |part: &str| part.ends_with(|c: char| c.is_numeric());
+        let is_part_of_one = matches!(parts[..], [above, below] if is_bare(above)
+            && ["2", "3", "4", "8"].contains(&below.trim_end_matches(|c: char| !c.is_numeric())));
+        match self.ty.name.text.as_str() {
+            "length" if parts.len() > 1 && is_bare(parts[0]) && !is_part_of_one => {
+                let message =
+                    format!("in `{item}`, a slash could part the list or make a fraction");
+                Err(mistake(span, message, "give each length its unit, as in `12\"/24\"`"))
+            }
+            "length" if !is_part_of_one => Ok(parts),
+            "int" | "target" | "dice" if !is_nothing(item) => Ok(parts),
+            _ => Ok(vec![item]),
+        }
     }
 
     fn value(&self, text: &str, span: Span) -> Read<ExprKind> {
@@ -153,6 +181,26 @@ impl CellReader {
                 ));
             }
         })
+    }
+}
+
+/// The name in `2x Grenade` or `Grenade x2`, so many times.
+fn copies(item: &str, span: Span) -> Read<Vec<&str>> {
+    let (digits, times) = (|c: char| c.is_ascii_digit(), ['x', 'X', '×']);
+    let (after, before) = (item.trim_start_matches(digits), item.trim_end_matches(digits));
+    let leading = after.trim_start().strip_prefix(times).filter(|name| name.starts_with(' '));
+    let trailing = before.trim_end().strip_suffix(times).filter(|name| name.ends_with(' '));
+    let (name, number) = match (leading, trailing) {
+        (Some(name), _) if after != item => (name, &item[..item.len() - after.len()]),
+        (_, Some(name)) if before != item => (name, &item[before.len()..]),
+        _ => (item, "1"),
+    };
+    match number.parse() {
+        Ok(number @ 1..=MOST_COPIES) => Ok(vec![name.trim(); number]),
+        _ => {
+            let message = format!("`{item}` must be from 1 to {MOST_COPIES} of a thing");
+            Err(mistake(span, message, "for more, keep the number in a field of its own"))
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use scn_sheets::{Cell, Grid, Row};
 use scn_syntax::ast::LengthUnit;
 
 use super::catalogue::Field;
+use super::keywords;
 use super::names::loosely;
 
 /// The headings are among so many rows that have something in them.
@@ -41,6 +42,8 @@ pub enum Role {
     Description,
     /// More to inherit from.
     Traits,
+    /// Words that each set a field.
+    Keywords,
     Look,
     Hidden,
     /// How many of a card there are.
@@ -173,6 +176,7 @@ fn role_of(heading: &Cell, fields: &[Field]) -> Option<Role> {
         "drawnas" => Role::Look,
         "hidden" => Role::Hidden,
         "copies" => Role::Copies,
+        special if keywords::HEADINGS.contains(&special) => Role::Keywords,
         remark if REMARKS.contains(&remark) => Role::Ignored,
         _ => return None,
     })

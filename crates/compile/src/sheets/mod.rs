@@ -4,6 +4,7 @@
 mod catalogue;
 mod cells;
 mod columns;
+mod keywords;
 mod names;
 mod numbers;
 mod rows;

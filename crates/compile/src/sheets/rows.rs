@@ -8,7 +8,7 @@ use super::catalogue::{Catalogue, Field};
 use super::cells::{self, CellReader, mistake};
 use super::columns::{Column, MAX_ROWS, Role, Table, span_of};
 use super::names::{Spellings, loosely};
-use super::words_for_numbers;
+use super::{keywords, words_for_numbers};
 
 type Read<T> = Result<T, Box<Diagnostic>>;
 
@@ -106,12 +106,23 @@ impl Rows {
     ) -> (Vec<Declaration>, Grid) {
         let Self { file, grid, columns, kinds, usage } = self;
         let mut flags = catalogue.fields_of(&usage.kind.text);
+        let with_reader = |field: &Field| {
+            let column = Column {
+                index: 0,
+                heading: usage.kind.span,
+                role: Role::Field(field.clone()),
+                unit: None,
+            };
+            (field.clone(), reader(&column, catalogue, grid.separator))
+        };
+        let fields = Vec::from_iter(flags.iter().map(with_reader));
         flags.retain(|field| field.ty.name.text == "bool" && !field.ty.list);
         let readers: Vec<CellReader> =
             columns.iter().map(|column| reader(column, catalogue, grid.separator)).collect();
         let declare = |(index, kind): (usize, Kind)| {
             let (row, span) = (&grid.rows[index], kind.name.span);
-            let mut declared = Declared { doc: String::new(), kind, flags: &flags };
+            let mut declared =
+                Declared { doc: String::new(), kind, flags: &flags, fields: &fields };
             for cell in &row.cells {
                 let span = span_of(file, cell);
                 let read = match columns.binary_search_by_key(&cell.column, |column| column.index) {
@@ -173,6 +184,8 @@ struct Declared<'f> {
     kind: Kind,
     /// The yes-or-no fields, which a word among numbers can set.
     flags: &'f [Field],
+    /// All that a keyword can set.
+    fields: &'f [(Field, CellReader)],
 }
 
 impl Declared<'_> {
@@ -197,6 +210,7 @@ impl Declared<'_> {
             }
             _ if cells::is_nothing(text) => {}
             Role::Description => self.doc = cells::words(text, span)?,
+            Role::Keywords => members.extend(keywords::read(text, span, self.fields)?),
             Role::Look if text.contains('.') => members.push(Member::Picture(name(text))),
             Role::Look => {
                 members.push(Member::DrawnAs(name(&text.to_lowercase().replace(' ', "_"))))

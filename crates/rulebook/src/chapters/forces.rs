@@ -75,6 +75,7 @@ fn schedule(reading: Reading<'_>, schedule: &Schedule) -> Option<Entry> {
     let row = |arrival: &Arrival| {
         let turns: Vec<_> = arrival.turns.iter().map(label).collect();
         let mut time = if turns.is_empty() { "At the start".to_owned() } else { turns.join(", ") };
+        time += if arrival.is_once { ", once only" } else { "" };
         match arrival.when.as_ref().map(|when| (when, number(when))) {
             Some((_, Some(0))) => return None,
             Some((when, None)) => {

@@ -14,6 +14,7 @@ pub struct Schedule {
 pub struct Arrival {
     /// Empty for `start`.
     pub turns: Vec<Expr>,
+    pub is_once: bool,
     pub when: Option<Expr>,
     pub contingents: Vec<Contingent>,
     pub span: Span,

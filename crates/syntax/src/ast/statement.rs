@@ -55,6 +55,7 @@ pub enum StmtKind {
     Transfer(super::Transfer),
     PickFrom {
         name: Name,
+        several: Option<Several>,
         from: Expr,
     },
     PickAny {
@@ -145,4 +146,11 @@ pub enum Answer {
     Does(Name, Vec<Expr>),
     Picks(Expr),
     Passes,
+}
+
+/// The `2` or `up to 2` of a pick.
+#[derive(Clone, Debug)]
+pub struct Several {
+    pub count: Expr,
+    pub is_up_to: bool,
 }

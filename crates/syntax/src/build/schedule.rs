@@ -16,6 +16,7 @@ fn arrival(values: &mut Builder, node: Node<'_>) -> Arrival {
     let parts = &mut Parts::of(node);
     parts.has(Rule::k_start);
     let turns = values.values_after(parts, Rule::k_turn).unwrap_or_default();
+    let is_once = parts.has(Rule::k_once);
     let when = values.when(parts);
     let contingent = |mut parts: Parts<'_>| Contingent {
         count: parts.take(Rule::term).map(|count| values.expr_of(count)),
@@ -23,5 +24,5 @@ fn arrival(values: &mut Builder, node: Node<'_>) -> Arrival {
         at: values.after(&mut parts, Rule::k_at),
     };
     let contingents = parts.skip().all(Rule::contingent).into_iter().map(Parts::of).map(contingent);
-    Arrival { turns, when, contingents: contingents.collect(), span: node.span() }
+    Arrival { turns, is_once, when, contingents: contingents.collect(), span: node.span() }
 }

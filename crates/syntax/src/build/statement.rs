@@ -121,9 +121,12 @@ impl Builder {
     }
 
     fn pick(&mut self, parts: &mut Parts<'_>) -> StmtKind {
+        let is_up_to = parts.has(Rule::k_up) && parts.has(Rule::k_to);
+        let several =
+            parts.take(Rule::term).map(|it| Several { count: self.expr_of(it), is_up_to });
         let name = parts.name();
         match parts.annotation() {
-            None => StmtKind::PickFrom { name, from: self.expr(parts.skip()) },
+            None => StmtKind::PickFrom { name, several, from: self.expr(parts.skip()) },
             Some(ty) => StmtKind::PickAny {
                 name,
                 ty,

@@ -80,6 +80,9 @@ pub fn call_builtin(
             let times = |face: i64| (a >> (face * width)) as usize & ((1 << width) - 1);
             lists.add((0..63 / width).flat_map(|face| std::iter::repeat_n(face, times(face))))?
         }
+        // Directions are numbered round the compass, and none stays none.
+        Builtin::Opposite if a < 0 => a,
+        Builtin::Opposite => (a + 4) % 8,
         Builtin::Reversed => {
             let start = lists.items.len();
             lists.append(a, |_, _| true);
