@@ -213,8 +213,8 @@ impl<'a> Course<'a> {
         (self.budget / ROUNDS / self.game_work).clamp(GAMES[0], most).round()
     }
 
-    /// Earlier selves and doubt make a sturdy player of one with few games to go by, but keep it from
-    /// the very best play. With games to spare they fade away.
+    /// Earlier selves, doubt and pay for coming near make a sturdy player of one with few games to go by,
+    /// but keep it from the very best play. With games to spare they fade away.
     fn caution(&self) -> f32 {
         1.0 - self.plenty() * (1.0 - self.fading(GROWING_ENDS))
     }
@@ -240,7 +240,8 @@ impl<'a> Course<'a> {
         let (early, late) = (self.fading(SHAPING_ENDS), self.fading(GROWING_ENDS));
         self.rewards.points = 0.15 + 0.1 * early;
         self.rewards.losses = 0.3 * early;
-        self.rewards.nearness = if self.rounds == 0 { 0.0 } else { 0.12 * (1.0 + early) };
+        let nearness = 0.12 * (1.0 + early) * self.caution();
+        self.rewards.nearness = if self.rounds == 0 { 0.0 } else { nearness };
         self.rewards.novelty = 0.15 * late;
         let hopeless = 0.4 / self.probe.rules.players().count().max(1) as f32;
         for (despair, wins) in self.rewards.despair.iter_mut().zip(&self.win_rates) {
@@ -264,7 +265,7 @@ impl<'a> Course<'a> {
                 games: if self.earlier.is_empty() {
                     0.0
                 } else {
-                    0.5 * self.caution().max(wariness)
+                    0.5 * self.caution().max(wariness * (1.0 + despair * self.plenty()))
                 },
                 random: wariness * (0.5 + 0.7 * self.plenty()),
                 surer: self.surer_by(1.0 - self.sureness),
