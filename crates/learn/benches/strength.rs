@@ -23,9 +23,12 @@ const TWINS: usize = 8;
 const ALLOWANCE: f64 = 5.0;
 
 /// Small games that have no doctrines.
-const UNSEEN: [&str; 3] = [
+const UNSEEN: [&str; 6] = [
     include_str!("unseen/beacons.scn"),
     include_str!("unseen/condottieri.scn"),
+    include_str!("unseen/cordon.scn"),
+    include_str!("unseen/hunger.scn"),
+    include_str!("unseen/marches.scn"),
     include_str!("unseen/shrovetide.scn"),
 ];
 

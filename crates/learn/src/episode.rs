@@ -242,7 +242,12 @@ impl Episode<'_> {
             if player.manner == Manner::Pupil {
                 let gain = showing.worth - self.guesses.get(index).copied().unwrap_or(0.0);
                 let (gambit, hoped) = player.gambit.map(|it| (it.gambit, it.gain)).unzip();
-                self.evidence.gambits[player.school].note(gambit, 1.0 / player.allies, gain);
+                self.evidence.gambits[player.school].note(
+                    gambit,
+                    1.0 / player.allies,
+                    gain,
+                    showing.has_won,
+                );
                 self.evidence.whims[player.school].note(&player.whims, gain - hoped.unwrap_or(0.0));
             }
             self.guesses.push(showing.worth);

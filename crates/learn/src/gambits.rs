@@ -133,13 +133,13 @@ impl Gambit {
     }
 }
 
-/// For each gambit, and for playing without one: the games, and the sum of their gains.
+/// For each gambit, and for playing without one: the games, the sum of their gains, and the wins.
 #[derive(Clone, Default)]
-pub struct Trials(BTreeMap<Option<Gambit>, [f32; 2]>);
+pub struct Trials(BTreeMap<Option<Gambit>, [f32; 3]>);
 
 impl Trials {
-    pub fn note(&mut self, gambit: Option<Gambit>, games: f32, gain: f32) {
-        add_scaled(self.0.entry(gambit).or_default(), games, &[1.0, gain]);
+    pub fn note(&mut self, gambit: Option<Gambit>, games: f32, gain: f32, has_won: bool) {
+        add_scaled(self.0.entry(gambit).or_default(), games, &[1.0, gain, has_won.into()]);
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -155,8 +155,12 @@ impl Trials {
     /// `variance` is that of one game's gain.
     fn prospect(&self, gambit: Gambit, variance: f32) -> Prospect {
         let sums = |gambit| self.0.get(&gambit).copied().unwrap_or_default();
-        let ([games, gains], [plain_games, plain_gains]) = (sums(Some(gambit)), sums(None));
+        let ([games, gains, wins], [plain_games, plain_gains, plain_wins]) =
+            (sums(Some(gambit)), sums(None));
         let lead = gains / games.max(1e-6) - plain_gains / plain_games.max(1e-6);
+        // Giving up at once loses by little, but is no plan while there are games to be won.
+        let gives_up = games >= FEWEST_GAMES && wins / games < plain_wins / plain_games.max(1e-6);
+        let lead = if gives_up { lead.min(0.0) } else { lead };
         let weight = games * plain_games / (games + plain_games).max(1e-6);
         let certainty = weight + 1.0 / (PROMISE * PROMISE);
         Prospect {
