@@ -44,7 +44,7 @@ fn holes_that_are_cut_in_the_bundled_scenarios_are_found() {
         ("thief", "vanishing, production, ", "vanishing, ", "unreachable-phase"),
         ("thief", "came_out = true", "nothing", "never-set"),
         ("pike-block", "won by Defenders", "won by Attackers", "cannot-win"),
-        ("brain-harvest", "(limit - school.spent) / each", "limit / each", "over-budget"),
+        ("brain-harvest", "(share - price_of_master(c)) /", "share /", "over-budget"),
         ("expedition", "Column.budget >= Trackers.price", "Column.budget >= 0", "over-budget"),
         ("palantir", "\nturn {", "\nsetup { say \"{stones_taken}\" }\nturn {", "secret-said"),
     ];
