@@ -34,7 +34,7 @@ Squad leader,5.5in,3+,2,12.5,yes,-
 
 const TOLD: [&str; 5] = [
     "6in 4+ 1 10 no Long rifle and Knife.",
-    "5.5in 3+ 2 25/2 yes none.",
+    "5.5in 3+ 2 12 1/2 yes none.",
     "Knife does 1.",
     "Long rifle does d3+1.",
     "2 sorts.",

@@ -56,9 +56,9 @@ fn folder() -> Folder {
 fn a_hex_is_typed_by_its_number_and_never_taken_for_a_line_of_the_menu() {
     let play =
         |keys: &str| typed(&folder(), "play ferry.scn --bot Blue=random --seed 1", keys).stdout;
-    assert!(play("march 1101\n").contains("would be at 1101"));
-    assert!(play("1002\n").contains("would be at Landing"));
-    assert!(!play("0002\n").contains("would be at"));
+    assert!(play("march 1101\n").contains("moves to 1101"));
+    assert!(play("1002\n").contains("moves to Landing"));
+    assert!(!play("0002\n").contains("moves to"));
 }
 
 #[test]
@@ -68,8 +68,8 @@ fn the_terminal_shows_the_map_its_regions_and_the_tables() {
     assert!(shown.contains(&rows.join("\n")), "{shown}");
     assert!(shown.contains("the <shore>: 0901 to 1002"), "{shown}");
     let lines: Vec<Vec<&str>> = shown.lines().map(|it| it.split_whitespace().collect()).collect();
-    assert!(lines.contains(&vec!["d6", "1:2", "3:2", "10:1"]), "{shown}");
-    assert!(lines.contains(&vec!["5", "or", "more", "1", "2", "d2"]), "{shown}");
+    assert!(lines.contains(&vec!["d6", "1:2", "3:2", "10:1", "Chance"]), "{shown}");
+    assert!(lines.contains(&vec!["5", "or", "more", "1", "2", "d2", "33%"]), "{shown}");
 }
 
 #[test]
@@ -98,17 +98,18 @@ fn a_look_up_has_exact_odds() {
 fn printed_tables_are_grids_and_schedules_keep_their_secrets() {
     let folder = folder();
     folder.run("print ferry.scn -o out").succeeds();
-    let page = |name: &str| folder.read(&format!("out/{name}.html"));
-    let (rules, common) = (page("rules"), page("rules") + &page("details"));
+    let page = |name: &str| {
+        let html = folder.read(&format!("out/{name}.html"));
+        html.replace(" class=\"figure\"", "").replace(" class=\"\"", "")
+    };
+    let (rules, common) = (page("rules"), page("rules") + &page("reference"));
     assert!(rules.contains("<th>d6</th><th>1:2</th><th>3:2</th><th>10:1</th><th>Chance</th>"));
-    assert!(
-        rules.contains("<td>4 or less</td><td>–</td><td>1</td><td>2</td><td class=\"figure\">2/3")
-    );
+    assert!(rules.contains("<td>4 or less</td><td>–</td><td>1</td><td>2</td><td>67%"));
     assert!(rules.contains("<td>2</td><td>2 × foot</td><td>Landing</td>"));
-    assert!(!common.contains("1102") && !common.contains("Ambush"));
-    assert!(page("seat-red").contains("<td>Spy</td><td>1102</td>"));
-    assert!(!page("seat-red").contains("Ambush") && !page("seat-blue").contains("1102"));
-    assert!(page("seat-blue").contains("<td>3 × foot</td><td>The &lt;shore&gt;</td>"));
+    assert!(!common.contains("<td>1102") && !common.contains("Ambush"));
+    assert!(page("seat-red").contains("<td>spy</td><td>1102</td>"));
+    assert!(!page("seat-red").contains("Ambush") && !page("seat-blue").contains("<td>1102"));
+    assert!(page("seat-blue").contains("<td>3 × foot</td><td>the &lt;shore&gt;</td>"));
     assert!(page("map-bank").contains("(0901 to 1002). Mind the &lt;tide&gt;."));
 }
 

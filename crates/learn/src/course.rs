@@ -165,6 +165,8 @@ impl<'a> Course<'a> {
         let fitting = (self.features.count * self.features.count) as Work
             * (0.1 * evidence.samples.len() as Work + 0.04 * self.features.count as Work);
         let share = ((evidence.work + fitting) / self.budget).max(1.0 / MOST_ROUNDS);
+        // Lines that it has brought along are kept only if a later round sees them in use.
+        let share = if self.rounds == 0 && self.progress > 0.0 { share.min(0.5) } else { share };
         self.critic.learn(evidence.games, &evidence.samples, 1.0 - (5.0 * share).min(0.2));
         // The first round only teaches the critic.
         if self.rounds > 0 {

@@ -112,7 +112,8 @@ fn watching_restarts_the_game_with_the_same_links_and_keeps_it_through_errors() 
     server.link("First").choose_first().json();
     let [mut player, mut referee] =
         ["First", "referee"].map(|name| server.link(name).follow().unwrap().0);
-    let before = player.state.clone();
+    let mut before = player.state.clone();
+    before["is_outdated"] = true.into();
 
     let folder = folder.with(part, "var extra: whole\n");
     referee.until(|state| state["problems"].as_str().is_some_and(|text| text.contains("whole")));

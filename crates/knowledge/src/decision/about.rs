@@ -145,11 +145,11 @@ fn sentences_on(program: &KnownProgram, id: EnumId, value: i64) -> String {
 /// The words of the rule that asks a question, if the reader knows them.
 /// A reader's copy of the program need not have the code, so that is looked for in the whole.
 pub fn question_doc(program: &Program, known: &KnownProgram, id: QuestionId) -> String {
-    let mut found = None;
+    let mut found = Vec::new();
     let mut look_in = |rule: RuleId, block: &Block| {
         let mut visit = |node: Node<'_>| {
             if matches!(node, Node::Expr(Expr { op: Op::Choose(it), .. }) if it.question == id) {
-                found = Some(rule);
+                found.push(rule);
             }
         };
         block.iter().for_each(|statement| statement.walk(&mut visit));
@@ -170,7 +170,9 @@ pub fn question_doc(program: &Program, known: &KnownProgram, id: QuestionId) -> 
             look_in(handler.rule, block);
         }
     }
-    let rule = found
+    // Which of several rules is asking could be a secret, and the words of another would mislead.
+    let rule = (found.first().copied())
+        .filter(|&rule| found.iter().all(|&other| other == rule))
         .filter(|&rule| known.knows(rule))
         .map(|rule| &known[rule])
         .filter(|rule| rule.is_listed);

@@ -112,7 +112,12 @@ fn worlds_are_found_for_each_decision_and_give_the_seat_its_true_view() {
             {
                 let (worlds, _) = sampler.update(&game.observations(seat), &mut stream, 100_000);
                 (decisions, supplied) = (decisions + 1, supplied + usize::from(!worlds.is_empty()));
-                let view = |game: &Game| View { decision: None, ..game.view(Reader::Seat(seat)) };
+                let view = |game: &Game| {
+                    let mut view = View { decision: None, ..game.view(Reader::Seat(seat)) };
+                    // A mended world has the right points, but not the rules that they came from.
+                    view.progress.scores.iter_mut().for_each(|score| score.sources.clear());
+                    view
+                };
                 for imagined in worlds {
                     world.set_state(imagined.state);
                     assert_eq!(view(&world), view(game), "{name}");

@@ -29,18 +29,20 @@ action "Buy" by Red {
   Red.gold -= weight(ware)
   Red.visits += weight(ware)
 }
+/// Argue over the price.
 action "Haggle" by Red {
-  let ware = choose "Ware" by Red from Ware
+  let ware = choose "Bid for" by Red from Ware
   Red.gold -= weight(ware) * markup
 }
+/// Strike a bargain.
 action "Bargain" by Red {
   let extra = markup
-  let ware = choose "Ware" by Red from Ware
+  let ware = choose "Bid for" by Red from Ware
   Red.gold -= weight(ware) * extra
 }
 /// Say which ware goes back.
 procedure give_back() "Returns" {
-  let ware = choose "Ware" by Red from Ware
+  let ware = choose "Give back" by Red from Ware
   Red.gold += weight(ware)
 }
 action "Return" by Red { give_back() }
@@ -69,6 +71,11 @@ fn an_answer_has_its_words_its_numbers_and_its_price() {
         { "doc": "A relic is dear.", "facts": ["weight 1"], "price": ["gold 9 → 8"] },
     ]);
     assert_eq!(answers_after("Buy"), (expected, "Buy one thing from the stall.".to_owned()));
+}
+
+#[test]
+fn a_question_that_two_rules_ask_has_the_words_of_neither() {
+    assert_eq!(answers_after("Haggle").1, "");
 }
 
 #[test]
