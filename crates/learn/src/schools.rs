@@ -62,22 +62,21 @@ fn is_privileged(program: &Program, side: SideId) -> bool {
 fn mirror_each_other(program: &Program, pair: [SideId; 2]) -> bool {
     let is_for_one = |by: &Expr| pair.iter().filter(|it| sides_in(by).contains(it)).count() == 1;
     let [a, b] = pair.map(|side| program.side_name(side));
-    let text = |(whose, rest): (Vec<&Expr>, Vec<&Expr>)| {
-        let words = whose.iter().chain(&rest).map(|expr| program.source_words(expr.span));
-        Vec::from_iter(words).join(" ")
-    };
-    let texts = BTreeSet::from_iter(privileges(program).into_iter().map(text));
-    let exchanged = |text: &String| {
-        mapping_words(text, |word| {
-            if word == a {
-                b
-            } else if word == b {
-                a
-            } else {
-                word
-            }
-        })
+    // The order of the parts of an `or` makes no difference.
+    let reading = |are_exchanged: bool| {
+        let parts = |expr: &&Expr| {
+            let text = mapping_words(&program.source_words(expr.span), |word| match word {
+                _ if are_exchanged && word == a => b,
+                _ if are_exchanged && word == b => a,
+                _ => word,
+            });
+            BTreeSet::from_iter(text.split(" or ").map(String::from))
+        };
+        let all = privileges(program).into_iter();
+        BTreeSet::from_iter(
+            all.map(|(whose, rest)| Vec::from_iter(whose.iter().chain(&rest).map(parts))),
+        )
     };
     !program.actions.iter().flat_map(|action| &action.by).any(is_for_one)
-        && texts.iter().all(|text| texts.contains(&exchanged(text)))
+        && reading(true) == reading(false)
 }

@@ -107,6 +107,7 @@ fn sides_whose_rules_mirror_each_other_learn_one_doctrine_and_so_come_out_even()
         std::collections::BTreeSet::from_iter(plans.into_iter().map(|plan| plan.doctrine)).len()
     };
     assert_eq!(doctrines(auction), 1);
+    assert_eq!(doctrines(include_str!("../../../../scenarios/classics/pig.scn")), 1);
     assert_eq!(doctrines(&auction.replace("sum(it.might for Company of Siena)", "Siena.purse")), 2);
 }
 
