@@ -50,9 +50,11 @@ for (const [size, device] of Object.entries({ desk: DESK, phone: PHONE })) {
 
     await first.stop();
     await press(red, /^Knock/);
-    await red.getByText("The server cannot be reached").waitFor();
+    await red.getByText("The server cannot be reached.", { exact: true }).waitFor();
     await serve(t, ...command, "--port", new URL(first.referee).port);
-    await red.getByText("The server cannot be reached").waitFor({ state: "detached" });
+    await red
+      .getByText("The server cannot be reached.", { exact: true })
+      .waitFor({ state: "detached" });
     await press(red, /^Knock/);
     assert.equal((await logText(red)).match(/Blue says refuse/g).length, 2);
     assert.equal(await red.locator(".standing").count(), 0);

@@ -23,11 +23,12 @@ test("a host picks a scenario, sets it up and opens a seat", async (t) => {
   await lobby.getByRole("button", { name: "Start the game" }).click();
   const page = await sit(t, browser, await lobby.getByLabel("First's link").inputValue());
   assert.equal(await lobby.getByLabel("Second's link").count(), 0);
-  assert.match(await page.locator('[data-action="Roll"]').textContent(), /6 \(17% each\)/);
+  await page.locator('[data-action="Roll"]').click();
+  assert.match(await page.locator(".forecast").textContent(), /17%/);
 });
 
 test("the referee reveals, moves and removes a unit and awards points", async (t) => {
-  const links = await serve(t, YARD);
+  const links = await serve(t, YARD, "--set", "lurking=true");
   const [red, referee] = [
     await sit(t, browser, links.seats.Red),
     await open(t, browser, links.referee),
@@ -46,7 +47,7 @@ test("the referee reveals, moves and removes a unit and awards points", async (t
   await press(referee, "Award");
   await red.locator(".scores .mine b", { hasText: "7" }).waitFor();
   await press(referee, "Take back the last move or ruling");
-  await red.locator(".scores .mine b", { hasText: "0" }).waitFor();
+  await red.locator(".scores").waitFor({ state: "detached" });
   await press(referee, "Take back the last move or ruling");
   await token(red, 5).waitFor();
 });

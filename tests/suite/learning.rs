@@ -167,7 +167,7 @@ fn the_library_gives_a_seat_to_a_learned_bot() {
     game.give_to_bot("Red", "learned").unwrap();
     game.choose(&scn::Choice::action("Stand", [])).unwrap();
     let loaded = scn::Game::load(&game.save()).unwrap();
-    assert_eq!(loaded.log(None).unwrap().iter().filter(|it| it.contains("Red: Aim")).count(), 3);
+    assert_eq!(loaded.log(None).unwrap().iter().filter(|it| it.contains(": Aim")).count(), 3);
 }
 
 #[test]

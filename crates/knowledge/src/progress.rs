@@ -139,10 +139,11 @@ fn scores(
     due: &[KnownPoints],
 ) -> Vec<ScoreView> {
     let (course, program) = (KnownCourse::of(state), state.program());
-    if !program.keeps_score() && program.grades.is_empty() {
+    let so_far = course.points();
+    // A referee can give points in any game.
+    if !program.keeps_score() && program.grades.is_empty() && so_far.is_empty() {
         return Vec::new();
     }
-    let so_far = course.points();
     let grade = |side: SideId| {
         let (at_end, tables) = (at_end?, course.commentary().goals.grades.iter());
         let title = tables

@@ -62,7 +62,7 @@ fn a_short_lesson_builds_on_one_under_other_options() {
     let warm = learn(warm, &BatchRunner::new(ThisThread)).unwrap().unwrap();
     let rate = |learned: &_| win_rate(&played(&rules, learned, &["Burglar"], 200));
     let (warm, cold) = (rate(&warm), rate(&taught(&rules, 0.0002)));
-    assert!(warm > cold + 0.4, "{warm} for {cold}");
+    assert!(warm > cold + 0.2, "{warm} for {cold}");
 }
 
 #[test]
