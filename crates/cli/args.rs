@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
+use crate::internal::{program_of, rules_with};
+use crate::{Error, Scenario};
 use clap::{Args, Parser, Subcommand};
-use scn::internal::{program_of, rules_with};
-use scn::{Error, Scenario};
-use scn_engine::{Fault, Journal, Rules, Seed, parse_option};
+use scn_engine::{Journal, Rules, Seed, parse_option};
 use scn_ir::{OptionId, Program, SideId};
+use scn_lab::Conditions;
 use scn_learn::Budget;
 use scn_playtest::{Lineup, Match};
 use scn_report::Invocation;
 
-use crate::commands::*;
-use crate::output::plain;
-use crate::progress::attach_lesson;
+use crate::cli::commands::*;
+use crate::cli::output::plain;
+use crate::cli::progress::attach_lesson;
 
 /// Write a tabletop wargame scenario as text; check it, get exact odds, and playtest it.
 #[derive(Parser)]
@@ -185,37 +186,28 @@ impl Start {
     /// The bots, before any lesson, and the seed.
     pub fn prepare(&self) -> Result<(Lineup, Seed), Error> {
         let lineup = Lineup::new(self.settings.open(&self.scenario)?, &self.bots).map_err(plain)?;
-        // A seed that is made up here is short enough to type again, and so to guess. It is only
-        // for games between bots.
-        Ok((lineup, self.seed.unwrap_or_else(|| Seed(rand::random_range(0..1_000_000)))))
+        Ok((lineup, self.seed()))
+    }
+
+    /// One that is made up is short enough to type again, and so to guess. It is only for games
+    /// between bots.
+    fn seed(&self) -> Seed {
+        self.seed.unwrap_or_else(|| Seed(rand::random_range(0..1_000_000)))
     }
 }
 
 impl Headless {
-    /// The bots, before any lesson, and the seed.
-    pub fn prepare(&self) -> Result<(Lineup, Seed), Error> {
-        let (unrestricted, seed) = self.start.prepare()?;
-        let lineup = self.lineup(unrestricted.rules().clone());
-        Ok((lineup.map_err(plain)?, seed))
-    }
-
-    pub fn scenario(&self) -> &str {
-        &self.start.scenario
-    }
-
-    pub fn lineup(&self, rules: Arc<Rules>) -> Result<Lineup, Fault> {
-        let mut lineup = Lineup::new(rules, &self.start.bots)?;
-        self.forbid.iter().try_for_each(|(seat, action)| lineup.forbid(seat, action))?;
-        Ok(lineup)
-    }
-
-    pub fn invocation(&self) -> Invocation {
+    pub fn conditions(&self) -> Result<Conditions, Error> {
+        let Start { scenario, settings, bots, learning, .. } = &self.start;
         let joined = |(name, value): &(String, String)| format!("{name}={value}");
-        Invocation {
-            scenario: self.start.scenario.clone(),
-            settings: self.start.settings.values.iter().map(joined).collect(),
-            bots: self.start.bots.clone(),
+        let invocation = Invocation {
+            scenario: scenario.clone(),
+            settings: settings.values.iter().map(joined).collect(),
+            bots: bots.clone(),
             forbidden: self.forbid.iter().map(joined).collect(),
-        }
+            ..Invocation::default()
+        };
+        let (seed, budget) = (self.start.seed(), learning.for_verdict());
+        Ok(Conditions { rules: settings.open(scenario)?, invocation, seed, budget })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use scn_engine::{Game, Line, Reader, Record, Tone, View};
 use scn_umpire::LogLine;
 
-use crate::output::{Output, Style};
+use crate::cli::output::{Output, Style};
 
 /// `game` is the record's game, as far as it could be replayed.
 pub fn tell(out: &mut Output, record: &Record, game: &Game, reader: Reader, every_map: bool) {

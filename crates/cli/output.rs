@@ -2,10 +2,9 @@
 
 use std::io::{self, BufWriter, IsTerminal as _, Stdout, Write as _};
 use std::path::Path;
-use std::process::ExitCode;
 
-use scn::Error;
-use scn::internal::{error_about, error_in, parts};
+use crate::Error;
+use crate::internal::{error_about, error_in, parts};
 use scn_diagnostic::{Code, Diagnostic, Source, printable, render_all};
 use unicode_width::UnicodeWidthStr as _;
 
@@ -157,13 +156,14 @@ impl Output {
         self.broken = self.broken.take().or(self.stdout.flush().err());
     }
 
-    pub fn finish(mut self, result: Result<(), Failure>) -> ExitCode {
+    /// Gives the exit status.
+    pub fn finish(mut self, result: Result<(), Failure>) -> u8 {
         self.flush();
         // A reader that has seen enough, such as `head`, is no failure.
         let lost = self.broken.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
         let error = match result.and(lost.map_or(Ok(()), |error| Err(Failure::Output(error)))) {
-            Ok(()) => return ExitCode::SUCCESS,
-            Err(Failure::Reported) => return ExitCode::FAILURE,
+            Ok(()) => return 0,
+            Err(Failure::Reported) => return 1,
             Err(Failure::Error(error)) => error,
             Err(Failure::Output(error)) => {
                 error_about(Code::Unwritable, format!("cannot write the output: {error}"))
@@ -171,7 +171,7 @@ impl Output {
         };
         let (diagnostics, sources) = parts(&error);
         self.report(diagnostics, sources);
-        ExitCode::FAILURE
+        1
     }
 }
 

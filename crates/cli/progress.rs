@@ -3,14 +3,15 @@
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::Error;
+use crate::internal::{error_in, teacher};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
-use scn::Error;
-use scn::internal::{Task, Teacher, batch_runner, error_in};
 use scn_diagnostic::printable;
-use scn_engine::Rules;
+use scn_engine::{Fault, Rules};
+use scn_lab::{Stage, Task, Teacher};
 use scn_learn::Budget;
 
-use crate::output::remark;
+use crate::cli::output::remark;
 
 /// Lessons and games, and the bars that show how far they have come.
 pub struct Progress {
@@ -31,17 +32,17 @@ impl Progress {
         let screen = MultiProgress::new();
         let games = screen.add(bar(0, "{bar:40} {human_pos}/{human_len} games, {eta} left"));
         let bars = Arc::new(Bars { screen, games, task: Mutex::default() });
-        let mut teacher = Teacher::new(batch_runner(threads.map_or(0, usize::from))?);
+        let mut teacher = teacher(threads.map_or(0, usize::from))?;
         let [for_steps, for_tasks] = [bars.clone(), bars.clone()];
-        teacher.runner.progress = Box::new(move |steps| for_steps.advance(steps));
-        teacher.on_task = Box::new(move |task| for_tasks.show(task));
+        teacher.crew.runner.progress = Box::new(move |steps| for_steps.advance(steps));
+        teacher.on_stage = Box::new(move |stage| for_tasks.show(stage));
         Ok(Self { teacher, bars })
     }
 
     /// Lets Ctrl-C stop the work and not the program, so that the results so far can be shown. In
     /// the first lesson there are none, and it does not wait for the learner to notice.
     pub fn catch_interrupt(self) -> Self {
-        let (stop, bars) = (self.teacher.runner.stop.clone(), self.bars.clone());
+        let (stop, bars) = (self.teacher.crew.runner.stop.clone(), self.bars.clone());
         // Where no handler can be set, Ctrl-C simply ends the program, as a second one always does.
         ctrlc::set_handler(move || {
             if bars.is_before_games() {
@@ -59,15 +60,19 @@ impl Progress {
         self
     }
 
-    pub fn expect_games(&self, games: u64) {
-        self.bars.games.set_length(games);
-        self.bars.games.reset_eta();
+    /// Does some work under these rules to its end, and takes the bar off the screen.
+    pub fn wait_for<T>(
+        &self,
+        work: impl Future<Output = Result<T, Fault>>,
+        rules: &Rules,
+    ) -> Result<T, Error> {
+        let result = pollster::block_on(work);
+        self.end();
+        result.map_err(|fault| error_in(&rules.program.sources, [*fault]))
     }
 
-    /// Takes the bar off the screen, and gives whether the work was cut short.
-    pub fn end(&self) -> bool {
+    pub fn end(&self) {
         self.bars.games.finish_and_clear();
-        self.teacher.runner.is_stopped()
     }
 }
 
@@ -82,7 +87,15 @@ impl Bars {
         task.as_ref().unwrap_or(&self.games).inc(steps);
     }
 
-    fn show(&self, task: Option<Task>) {
+    fn show(&self, stage: Stage) {
+        let task = match stage {
+            Stage::Games(games) => {
+                self.games.set_length(games);
+                return self.games.reset_eta();
+            }
+            Stage::Started(task) => Some(task),
+            Stage::Ended => None,
+        };
         let new = task.map(|Task { label, steps }| {
             let bar = self.screen.add(bar(steps, "{bar:40} {percent:>3}% {wide_msg}"));
             bar.set_message(printable(&label).to_string());
@@ -103,6 +116,6 @@ fn bar(steps: u64, template: &str) -> ProgressBar {
 
 /// The same rules with a lesson attached, for a single game.
 pub fn attach_lesson(rules: &Arc<Rules>, budget: Budget) -> Result<Arc<Rules>, Error> {
-    let attached = Progress::new(None)?.teacher.attach(rules, budget);
-    attached.map_err(|fault| error_in(&rules.program.sources, [*fault]))
+    let progress = Progress::new(None)?;
+    progress.wait_for(progress.teacher.attach(rules, budget), rules)
 }

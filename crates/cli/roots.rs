@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use scn::Error;
-use scn::internal::{Files, error_about, locate, open_compiled, parts};
+use crate::Error;
+use crate::internal::{Files, error_about, locate, open_compiled, parts};
 use scn_compile::{Compilation, Loader as _, Request, has_heading, owner_of, source_stem};
 use scn_diagnostic::Code;
 

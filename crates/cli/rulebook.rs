@@ -3,7 +3,7 @@
 use scn_rulebook::{Book, Chapter, Entry, Paragraph, Style as Setting, Tabulation};
 use unicode_width::UnicodeWidthStr as _;
 
-use crate::output::{LINE_WIDTH, Output, Style};
+use crate::cli::output::{LINE_WIDTH, Output, Style};
 
 pub fn whole(out: &mut Output, book: &Book) {
     book.chapters.iter().for_each(|it| chapter(out, it));

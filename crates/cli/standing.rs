@@ -3,7 +3,7 @@
 use scn_engine::{Game, ProgressView, Reader, SourceView, View};
 use scn_ir::{Fraction, Type};
 
-use crate::output::{Output, Style};
+use crate::cli::output::{Output, Style};
 
 /// "Turn 5 of 20, Combat".
 pub fn time(view: &View) -> String {

@@ -25,8 +25,8 @@ const COMPILER: [&str; 7] = [
 const PLAY: [&str; 8] = [
     "crates/bytecode/src",
     "crates/engine/src",
-    "crates/facade/teaching",
     "crates/knowledge/src",
+    "crates/lab/src",
     "crates/learn/src",
     "crates/machine/src",
     "crates/playtest/src",

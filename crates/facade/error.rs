@@ -1,6 +1,7 @@
 use std::fmt;
 
 use scn_diagnostic::{Code, Diagnostic, Source, render_all};
+use serde_json::{Value, json};
 
 /// What is wrong with a scenario, an option, a move or a saved game.
 ///
@@ -30,6 +31,22 @@ pub fn error_about(code: Code, message: String) -> Error {
 /// An error's diagnostics, and the sources that they point into.
 pub fn parts(error: &Error) -> (&[Diagnostic], &[Source]) {
     (&error.diagnostics, &error.sources)
+}
+
+/// As `scn check --json` lists it.
+pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &[Source]) -> Value {
+    let place = diagnostic.span().and_then(|span| {
+        sources.get(span.file as usize).map(|source| (source, source.position(span.start)))
+    });
+    json!({
+        "severity": diagnostic.severity,
+        "code": diagnostic.code.name(),
+        "message": diagnostic.message,
+        "file": place.map(|(source, _)| &source.name),
+        "line": place.map(|(_, position)| position.line),
+        "column": place.map(|(_, position)| position.column),
+        "hints": diagnostic.hints,
+    })
 }
 
 impl fmt::Display for Error {

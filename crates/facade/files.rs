@@ -49,7 +49,7 @@ impl Loader for Files {
     }
 
     fn libraries(&self) -> Vec<String> {
-        let listed = std::env::var_os(LIBRARY_PATH).unwrap_or_default();
+        let Some(listed) = std::env::var_os(LIBRARY_PATH) else { return Vec::new() };
         let folders = std::env::split_paths(&listed).filter_map(|folder| {
             let folder = folder.to_str().filter(|folder| !folder.is_empty())?;
             Some(format!("{}/", folder.replace(MAIN_SEPARATOR, "/").trim_end_matches('/')))

@@ -10,8 +10,7 @@ use serde_json::json;
 
 use crate::compiling::{compile_stored, rules_with};
 use crate::error::{Error, error_about, error_in};
-use crate::teaching::Teacher;
-use crate::threads::batch_runner;
+use crate::machine::teacher;
 
 /// A game in progress. It is always waiting for a decision, or over.
 ///
@@ -91,7 +90,7 @@ impl Game {
         let bots = [&self.bots[..], &[format!("{seat}={kind}")]].concat();
         let rules = self.umpire.game().rules();
         let seating = seating(rules, &bots)?.taught(|rules| {
-            let taught = Teacher::new(batch_runner(0)?).attach(rules, Budget::GAME);
+            let taught = pollster::block_on(teacher(0)?.attach(rules, Budget::GAME));
             taught.map_err(|fault| error_in(&rules.program.sources, [*fault]))
         })?;
         (self.umpire, self.bots) = (resume(seating, &self.umpire.record())?.0, bots);
@@ -146,6 +145,25 @@ impl Game {
         let game = self.umpire.game();
         let name = game.seat_name(self.reader(seat)?);
         Ok(game.journal().entries().filter_map(|entry| entry.text_for(name)).collect())
+    }
+
+    /// The position as a seat sees it, as an SVG picture.
+    pub fn draw(&self, seat: Option<&str>) -> Result<String, Error> {
+        let game = self.umpire.game();
+        Ok(scn_render::svg::draw(&game.view(self.reader(seat)?), &game.rules().program.title))
+    }
+
+    /// What `scn run --json` prints, once the game is over.
+    pub fn result(&self) -> Option<serde_json::Value> {
+        let record = self.umpire.is_over().then(|| self.umpire.record())?;
+        record.summary().map(|summary| json!(summary))
+    }
+
+    /// Another game in the same position, with the same bots and the same dice to come. It takes
+    /// as long as playing the game so far again.
+    pub fn fork(&self) -> Result<Self, Error> {
+        let umpire = resume(self.umpire.seating().clone(), &self.umpire.record())?.0;
+        Ok(Self { umpire, bots: self.bots.clone(), divergence: None })
     }
 
     /// The game's record. It holds the scenario and every secret, so keep it from the players.

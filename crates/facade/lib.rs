@@ -20,14 +20,18 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 #![warn(missing_docs)]
 
+#[cfg(feature = "cli")]
+#[path = "../cli/mod.rs"]
+mod cli;
 mod compiling;
 mod encoding;
 mod error;
 mod files;
 mod game;
+mod machine;
 mod scenario;
-mod teaching;
-mod threads;
+#[expect(missing_docs, reason = "it is internal")]
+mod starting;
 
 pub use error::Error;
 pub use game::{Choice, Game, Offer, Step};
@@ -37,15 +41,17 @@ pub use scenario::Scenario;
 #[doc = include_str!("../../docs/programs.md")]
 struct Manual;
 
-/// What the command line shares with this library. It can change in any release.
+/// What the command, the studio and Python share with this library. It can change in any release.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "cli")]
+    pub use crate::cli::run_command;
     pub use crate::compiling::{compile, compile_file, compiled_file, open_compiled, rules_with};
     pub use crate::encoding::Encoding;
-    pub use crate::error::{error_about, error_in, parts};
+    pub use crate::error::{diagnostic_json, error_about, error_in, parts};
     pub use crate::files::{Files, bundled, locate, read_encoded, read_text};
     pub use crate::game::{reopen, resume, rules_of, stopped};
-    pub use crate::scenario::program_of;
-    pub use crate::teaching::{Examiner, Task, Taught, Teacher, played_by, summary_of};
-    pub use crate::threads::batch_runner;
+    pub use crate::machine::{PLAY_BUILD, batch_runner, teacher};
+    pub use crate::scenario::{program_of, scenario_of};
+    pub use crate::starting::{Draft, TEMPLATES, Template, copy_of, title};
 }

@@ -42,3 +42,8 @@ impl Scenario {
 pub fn program_of(scenario: Scenario) -> Arc<Program> {
     scenario.program
 }
+
+/// The other way round.
+pub fn scenario_of(program: Arc<Program>) -> Scenario {
+    Scenario { program }
+}

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
+use crate::Scenario;
+use crate::internal::{compiled_file, program_of};
 use clap::Args;
-use scn::Scenario;
-use scn::internal::{compiled_file, program_of};
 
-use crate::output::{Failure, save};
+use crate::cli::output::{Failure, save};
 
 #[derive(Args)]
 pub struct Build {

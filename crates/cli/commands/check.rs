@@ -1,20 +1,20 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::internal::{diagnostic_json, parts};
 use clap::Args;
-use scn::internal::parts;
 use scn_check::Request;
 use scn_compile::Compilation;
 use scn_diagnostic::{Code, Diagnostic, Source, plural};
 use scn_engine::Rules;
 use scn_ir::Program;
 use scn_rulebook::{Survey, Wordless, wordless};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::args::{Learning, Settings};
-use crate::output::{Failure, Output, Style};
-use crate::progress::attach_lesson;
-use crate::roots::compile_all;
+use crate::cli::args::{Learning, Settings};
+use crate::cli::output::{Failure, Output, Style};
+use crate::cli::progress::attach_lesson;
+use crate::cli::roots::compile_all;
 
 #[derive(Args)]
 pub struct Check {
@@ -46,8 +46,8 @@ pub fn run(args: &Check, out: &mut Output) -> Result<(), Failure> {
         let (mut diagnostics, sources) = examine(root.compilation, args);
         files.extend(sources.iter().map(|source| source.name.clone()));
         // A pack's mistake is met once for each scenario that uses it.
-        diagnostics.retain(|diagnostic| !listed.contains(&to_json(diagnostic, &sources)));
-        listed.extend(diagnostics.iter().map(|diagnostic| to_json(diagnostic, &sources)));
+        diagnostics.retain(|diagnostic| !listed.contains(&diagnostic_json(diagnostic, &sources)));
+        listed.extend(diagnostics.iter().map(|diagnostic| diagnostic_json(diagnostic, &sources)));
         errors += diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
         warnings += diagnostics.iter().filter(|diagnostic| !diagnostic.is_error()).count();
         if !args.json {
@@ -115,19 +115,4 @@ fn lacks_words(Wordless { what, title, span, .. }: Wordless) -> Diagnostic {
     let message = format!("players will meet the {what} \"{title}\", which has no words");
     let hint = "write a `///` comment above it; or put `unlisted` before its declaration if players need not read of it";
     Diagnostic::warning(Code::NoWords, message).at(span).hint(hint)
-}
-
-fn to_json(diagnostic: &Diagnostic, sources: &[Source]) -> Value {
-    let place = diagnostic.span().and_then(|span| {
-        sources.get(span.file as usize).map(|source| (source, source.position(span.start)))
-    });
-    json!({
-        "severity": diagnostic.severity,
-        "code": diagnostic.code.name(),
-        "message": diagnostic.message,
-        "file": place.map(|(source, _)| &source.name),
-        "line": place.map(|(_, position)| position.line),
-        "column": place.map(|(_, position)| position.column),
-        "hints": diagnostic.hints,
-    })
 }

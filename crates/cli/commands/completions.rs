@@ -1,8 +1,8 @@
 use clap::{Args, CommandFactory as _};
 use clap_complete::Shell;
 
-use crate::args::Cli;
-use crate::output::{Failure, Output};
+use crate::cli::args::Cli;
+use crate::cli::output::{Failure, Output};
 
 #[derive(Args)]
 pub struct Completions {

@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
+use crate::internal::{error_about, error_in};
 use clap::{Args, value_parser};
-use scn::internal::{error_about, error_in};
 use scn_diagnostic::Code;
 use scn_engine::{Game, Journal, Reader};
 use scn_playtest::Match;
 
 use super::reader;
-use crate::args::Start;
-use crate::output::{Failure, Output, save};
+use crate::cli::args::Start;
+use crate::cli::output::{Failure, Output, save};
 
 #[derive(Args)]
 pub struct Draw {

@@ -1,8 +1,8 @@
+use crate::internal::error_in;
 use clap::Args;
-use scn::internal::error_in;
 use scn_diagnostic::{Code, Diagnostic, Example};
 
-use crate::output::{Failure, Output, Style};
+use crate::cli::output::{Failure, Output, Style};
 
 #[derive(Args)]
 pub struct Explain {

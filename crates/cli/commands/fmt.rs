@@ -1,13 +1,13 @@
 use std::io::{self, Read as _};
 use std::path::Path;
 
+use crate::Error;
+use crate::internal::{Encoding, error_about, error_in, parts, read_encoded};
 use clap::Args;
-use scn::Error;
-use scn::internal::{Encoding, error_about, error_in, parts, read_encoded};
 use scn_diagnostic::{Code, Diagnostic, Source, plural};
 
-use crate::output::{Failure, Output, Style, plain};
-use crate::roots;
+use crate::cli::output::{Failure, Output, Style, plain};
+use crate::cli::roots;
 
 const STANDARD_INPUT: &str = "-";
 
@@ -62,7 +62,7 @@ fn files(paths: &[String]) -> Result<Vec<String>, Error> {
     for path in paths {
         let mut spellings = [
             path.clone(),
-            scn_compile::spelt_as_listed(format!("{path}.scn"), &scn::internal::Files),
+            scn_compile::spelt_as_listed(format!("{path}.scn"), &crate::internal::Files),
         ]
         .into_iter();
         if path == STANDARD_INPUT {

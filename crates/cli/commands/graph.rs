@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
+use crate::Scenario;
+use crate::internal::program_of;
 use clap::Args;
-use scn::Scenario;
-use scn::internal::program_of;
 use scn_check::chart::Chart;
 
-use crate::args::Settings;
-use crate::output::{Failure, Output, Style, save};
+use crate::cli::args::Settings;
+use crate::cli::output::{Failure, Output, Style, save};
 
 #[derive(Args)]
 pub struct Graph {

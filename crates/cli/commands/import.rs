@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
+use crate::internal::{Files, error_in};
 use clap::Args;
-use scn::internal::{Files, error_in};
 use scn_compile::{Loader as _, source_stem};
 use scn_diagnostic::{Code, Diagnostic};
 use scn_import::Request;
 
-use crate::output::{Failure, Output, Style, plain};
+use crate::cli::output::{Failure, Output, Style, plain};
 
 #[derive(Args)]
 pub struct Import {

@@ -1,10 +1,10 @@
+use crate::internal::{bundled, program_of, rules_with};
+use crate::{Error, Scenario};
 use clap::Args;
-use scn::internal::{bundled, program_of, rules_with};
-use scn::{Error, Scenario};
 use scn_engine::allowed_values;
 use scn_playtest::Lineup;
 
-use crate::output::{Failure, Output, Style, plain};
+use crate::cli::output::{Failure, Output, Style, plain};
 
 #[derive(Args)]
 pub struct List {

@@ -23,9 +23,9 @@ pub mod session;
 pub mod test;
 pub mod tree;
 
-use scn::Error;
+use crate::Error;
 
-use crate::output::plain;
+use crate::cli::output::plain;
 use scn_engine::{Game, Reader};
 
 /// Whose eyes a command was asked for. A side that is itself called "referee" comes first.

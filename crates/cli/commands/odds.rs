@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
+use crate::internal::{compile_file, error_in, locate};
 use clap::Args;
 use num_rational::BigRational;
 use num_traits::ToPrimitive as _;
-use scn::internal::{compile_file, error_in, locate};
 use scn_compile::Request;
 use scn_ir::MAX_EXPLOSIONS;
 use scn_playtest::odds::{self, Odds};
 use serde_json::json;
 
-use crate::args::Settings;
-use crate::output::{Failure, Output, Style, bar};
+use crate::cli::args::Settings;
+use crate::cli::output::{Failure, Output, Style, bar};
 
 #[derive(Args)]
 #[command(override_usage = "scn odds [OPTIONS] [SCENARIO] <EXPR>")]

@@ -2,15 +2,15 @@ use std::fs::{self, File};
 use std::io::Read as _;
 use std::path::{Path, PathBuf};
 
+use crate::Error;
+use crate::internal::error_in;
 use clap::Args;
-use scn::Error;
-use scn::internal::error_in;
 use scn_diagnostic::{Code, Diagnostic};
 use scn_handouts::{Page, SIGNATURE};
 use scn_rulebook::{Survey, Wordless};
 
-use crate::args::Settings;
-use crate::output::{Failure, Output, plain, save};
+use crate::cli::args::Settings;
+use crate::cli::output::{Failure, Output, plain, save};
 
 #[derive(Args)]
 pub struct Print {

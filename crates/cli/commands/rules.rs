@@ -1,13 +1,13 @@
+use crate::internal::error_about;
 use clap::Args;
-use scn::internal::error_about;
 use scn_diagnostic::{Code, join_or};
 use scn_ir::{Clearance, SideId};
 use scn_rulebook::{Book, Paragraph, Survey};
 use serde_json::json;
 
-use crate::args::Settings;
-use crate::output::{Failure, Output, Style};
-use crate::rulebook;
+use crate::cli::args::Settings;
+use crate::cli::output::{Failure, Output, Style};
+use crate::cli::rulebook;
 
 #[derive(Args)]
 pub struct Rules {
@@ -48,7 +48,7 @@ pub fn run(args: &Rules, out: &mut Output) -> Result<(), Failure> {
 }
 
 /// A side that is itself called "referee" comes first.
-fn clearance(survey: &Survey, reader: Option<&str>) -> Result<Clearance, scn::Error> {
+fn clearance(survey: &Survey, reader: Option<&str>) -> Result<Clearance, crate::Error> {
     let Some(reader) = reader else { return Ok(Clearance::default()) };
     let (program, parties) = (&survey.rules().program, &survey.facts.parties);
     let is_meant = |side: &&SideId| program.side_name(**side).eq_ignore_ascii_case(reader);

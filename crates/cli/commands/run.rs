@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
+use crate::Error;
+use crate::internal::{error_about, error_in, read_text, reopen};
 use clap::Args;
-use scn::Error;
-use scn::internal::{error_about, error_in, read_text, reopen};
 use scn_diagnostic::Code;
 use scn_engine::{Game, Journal, Reader, Record, Seed};
 use scn_files::RecordFile;
@@ -12,10 +12,10 @@ use scn_report::words;
 use serde_json::json;
 
 use super::reader;
-use crate::args::Headless;
-use crate::narration;
-use crate::output::{Failure, Output, Style, plain, save};
-use crate::standing;
+use crate::cli::args::Headless;
+use crate::cli::narration;
+use crate::cli::output::{Failure, Output, Style, plain, save};
+use crate::cli::standing;
 
 #[derive(Args)]
 pub struct Run {
@@ -50,7 +50,9 @@ pub struct NarrationArgs {
 }
 
 pub fn run(args: &Run, out: &mut Output) -> Result<(), Failure> {
-    let (lineup, seed) = args.start.prepare()?;
+    let conditions = args.start.conditions()?;
+    let (lineup, seed) =
+        (conditions.lineup(conditions.rules.clone()).map_err(plain)?, conditions.seed);
     // A misspelt seat is reported before any time goes on learning.
     reader(
         &Game::new(lineup.rules().clone(), Journal::off()),

@@ -4,9 +4,9 @@ use std::io::{BufRead, Read as _};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::internal::*;
+use crate::{Error, Scenario};
 use clap::Args;
-use scn::internal::*;
-use scn::{Error, Scenario};
 use scn_diagnostic::{Code, Diagnostic};
 use scn_engine::{Fault, Record, Rules, Seed, parse_option};
 use scn_files::{RecordFile, is_record, read_record};
@@ -14,9 +14,9 @@ use scn_ir::SideId;
 use scn_learn::Budget;
 use scn_umpire::{Command, Refusal, SeatPlanner, Seating, Umpire, Who};
 
-use crate::args::Start;
-use crate::output::{Output, plain, remark};
-use crate::progress::attach_lesson;
+use crate::cli::args::Start;
+use crate::cli::output::{Output, plain, remark};
+use crate::cli::progress::attach_lesson;
 
 /// The longest line of input, in bytes.
 pub const MAX_LINE: usize = 1 << 20;

@@ -4,8 +4,8 @@ use clap::Args;
 use scn_playtest::testing::Tester;
 use serde_json::json;
 
-use crate::output::{Failure, Output, Style};
-use crate::roots::compile_all;
+use crate::cli::output::{Failure, Output, Style};
+use crate::cli::roots::compile_all;
 
 #[derive(Args)]
 pub struct Test {

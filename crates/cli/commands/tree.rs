@@ -1,10 +1,10 @@
+use crate::internal::error_in;
 use clap::{Args, value_parser};
-use scn::internal::error_in;
 use scn_playtest::tree;
 use serde_json::{Map, json};
 
-use crate::args::Settings;
-use crate::output::{Failure, Output};
+use crate::cli::args::Settings;
+use crate::cli::output::{Failure, Output};
 
 #[derive(Args)]
 pub struct Tree {

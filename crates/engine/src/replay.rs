@@ -6,6 +6,7 @@ use scn_bytecode::fault::{Fault, fault, illegal};
 use scn_machine::Step;
 use scn_record::{Checkpoint, Journal, Line, Record, damaged};
 
+use crate::Stream;
 use crate::game::Game;
 
 /// Plays a record's choices and dice again, a line at a time, and checks that they lead to the same
@@ -131,6 +132,37 @@ impl Game {
                 None => return Ok(fitting),
             }
         }
+    }
+
+    /// Plays the steps of a game that had other rules, as far as its moves still fit. A die that these
+    /// rules do not throw is passed over, and one that is new comes from `dice`. Gives how many of the
+    /// steps that makes.
+    pub fn refit(&mut self, steps: &[Line], dice: &Stream) -> Result<usize, Fault> {
+        let mut fitting = steps.len();
+        loop {
+            self.start()?;
+            let mut dice = dice.clone();
+            // A step that does not fit may leave the game broken, so it is played again without.
+            match steps[..fitting].iter().position(|step| self.fit(step, &mut dice).is_err()) {
+                Some(misfit) => fitting = misfit,
+                None => return Ok(fitting),
+            }
+        }
+    }
+
+    fn fit(&mut self, step: &Line, dice: &mut Stream) -> Result<(), Fault> {
+        while let Step::Chance { outcomes } = self.step() {
+            let is_the_same = match step {
+                Line::Die(face) => self.die_showing(*face).is_some_and(|(_, side)| side.is_some()),
+                Line::Lot(index) => *index < outcomes && self.die_showing(0).is_none(),
+                _ => false,
+            };
+            if is_the_same {
+                return self.follow(step);
+            }
+            self.advance(dice.below(outcomes))?;
+        }
+        if step.is_chance() { Ok(()) } else { self.follow(step) }
     }
 
     fn restart_at(&mut self, lines: &[Line], checkpoint: Option<usize>) -> Result<(), Fault> {

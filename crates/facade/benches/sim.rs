@@ -13,8 +13,9 @@ use std::{env, fs};
 
 use scn::Scenario;
 use scn::internal::{bundled, error_in, program_of, rules_with};
-use scn_playtest::Lineup;
-use scn_playtest::sim::{Batch, BatchRunner};
+use scn_engine::{Journal, Runtime, Seed};
+use scn_playtest::sim::{Batch, BatchRunner, game_seed};
+use scn_playtest::{Lineup, Match};
 
 const ROUNDS: usize = 5;
 const SECONDS_PER_BATCH: f64 = 0.6;
@@ -22,12 +23,21 @@ const SECONDS_PER_BATCH: f64 = 0.6;
 /// Peak memory belongs to a process, so each scenario is measured in one of its own.
 const CHILD_FLAG: &str = "--measure";
 
+/// With a scenario and a number, it prints the seconds that so many games at random take without
+/// machine code. The studio's benchmark compares itself with that.
+const INTERPRET_FLAG: &str = "--interpret";
+
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     if let [flag, name] = arguments.as_slice()
         && flag == CHILD_FLAG
     {
         return measure(name);
+    }
+    if let [flag, name, games] = arguments.as_slice()
+        && flag == INTERPRET_FLAG
+    {
+        return interpret(name, games.parse()?);
     }
     let filter = arguments.iter().find(|word| !word.starts_with('-')).map_or("", String::as_str);
     println!("| scenario | one thread | two threads | gain | peak MB |");
@@ -55,6 +65,18 @@ fn measure(name: &str) -> Result<(), Box<dyn Error>> {
     let [one, two, gain] = rounds::medians(rounds);
     let peak = peak_megabytes().map_or("-".into(), |peak| format!("{peak:.0}"));
     println!("| `{name}` | {one:.0} | {two:.0} | {gain:.2} | {peak} |");
+    Ok(())
+}
+
+fn interpret(name: &str, games: u64) -> Result<(), Box<dyn Error>> {
+    let rules = rules_with(program_of(Scenario::open(name)?), [])?;
+    let explain = |fault: scn_engine::Fault| error_in(&rules.program.sources, [*fault]);
+    let lineup = Lineup::new(rules.clone(), &["random"]).map_err(explain)?;
+    let mut table = Match::new(&lineup, Journal::off());
+    *table.game = Runtime::new(rules.clone());
+    let start = Instant::now();
+    (0..games).try_for_each(|game| table.play(game_seed(Seed(1), game))).map_err(explain)?;
+    println!("{}", start.elapsed().as_secs_f64());
     Ok(())
 }
 

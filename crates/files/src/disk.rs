@@ -35,9 +35,11 @@ pub fn lock(path: &Path, may_create: bool) -> io::Result<File> {
             |error| if error.raw_os_error() == SHARING_VIOLATION { in_use() } else { error },
         )
     }
-    #[cfg(unix)]
+    #[cfg(not(windows))]
     {
-        let file = std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600).open(path)?;
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options.open(path)?;
         match file.try_lock() {
             Err(std::fs::TryLockError::WouldBlock) => Err(in_use()),
             _ => Ok(file),
@@ -87,7 +89,10 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// A file beside `path` with these bytes on the disk itself. It is deleted unless it is renamed.
-#[cfg_attr(windows, expect(unused_variables, reason = "the folder decides who may read"))]
+#[cfg_attr(
+    not(unix),
+    expect(unused_variables, unused_mut, reason = "the folder decides who may read")
+)]
 fn draft(path: &Path, bytes: &[u8], access: Access) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]

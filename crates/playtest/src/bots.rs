@@ -50,6 +50,13 @@ impl Bots {
         bots
     }
 
+    /// The same bots with the same plans and lots to come, but that none of them searches.
+    #[must_use]
+    pub fn without_search(&self) -> Self {
+        let searchers = self.searchers.iter().map(|_| None).collect();
+        Self { doctrines: self.doctrines.clone(), searchers, searched: Vec::new() }
+    }
+
     /// Makes ready for a new game.
     pub fn reset(&mut self, seed: u64) {
         self.doctrines.reset(seed);

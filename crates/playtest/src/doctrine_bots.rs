@@ -5,7 +5,7 @@ use scn_ir::SideId;
 
 use crate::lineup::{Lineup, side_seed};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct DoctrineBots {
     lineup: Lineup,
     /// By side.

@@ -17,10 +17,9 @@ pub mod stats;
 pub mod sweep;
 pub mod testing;
 pub mod tree;
-pub mod tune;
 mod work;
 
 pub use bots::{Bots, Searched};
-pub use lineup::Lineup;
+pub use lineup::{Lineup, Roles};
 pub use play::{Match, dice_stream};
 pub use search::MOST_WORK;

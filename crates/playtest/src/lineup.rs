@@ -5,9 +5,10 @@ use std::sync::Arc;
 use scn_diagnostic::{Code, Diagnostic, join_or};
 use scn_engine::{Fault, Game, Journal, Reader, Rules, Step, derive_seed};
 use scn_ir::{ActionId, DoctrineId, Program, SideId, SideRole};
+use serde::{Deserialize, Serialize};
 
 /// How much the search bot thinks about each decision.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Effort {
     Standard,
     Playouts(u32),
@@ -38,6 +39,15 @@ pub struct Lineup {
     learns: Vec<bool>,
     /// By side.
     pub(crate) searches: Vec<Option<Effort>>,
+    forbidden: Vec<(SideId, ActionId)>,
+}
+
+/// All of a [`Lineup`] but its rules, to be sent elsewhere.
+#[derive(Serialize, Deserialize)]
+pub struct Roles {
+    doctrines: Vec<Vec<DoctrineId>>,
+    learns: Vec<bool>,
+    searches: Vec<Option<Effort>>,
     forbidden: Vec<(SideId, ActionId)>,
 }
 
@@ -96,6 +106,17 @@ impl Lineup {
 
     pub fn standard(rules: Arc<Rules>) -> Result<Self, Fault> {
         Self::new(rules, &[""; 0])
+    }
+
+    /// The rules must be compiled from the same sources as those that the roles came from.
+    pub fn with_roles(rules: Arc<Rules>, roles: Roles) -> Self {
+        let Roles { doctrines, learns, searches, forbidden } = roles;
+        Self { rules, doctrines, learns, searches, forbidden }
+    }
+
+    pub fn roles(&self) -> Roles {
+        let Self { doctrines, learns, searches, forbidden, .. } = self.clone();
+        Roles { doctrines, learns, searches, forbidden }
     }
 
     /// Whether a side plays what it has taught itself.

@@ -47,6 +47,9 @@ pub struct Invocation {
     pub settings: Vec<String>,
     pub bots: Vec<String>,
     pub forbidden: Vec<String>,
+    /// The reader has the studio's controls, and no command line.
+    #[serde(default)]
+    pub is_in_studio: bool,
 }
 
 /// What a side that people could play goes by, or starts its search from.
@@ -161,9 +164,10 @@ impl Study {
         let titles: Vec<_> = self.sides.iter().filter(is_random).map(|side| &side.title).collect();
         (!titles.is_empty()).then(|| {
             format!(
-                "Moves for {} were picked at random, which says nothing of balance. Leave \
-                 `--bot random` out, and the bots will play to win.",
-                scn_diagnostic::join_and(titles)
+                "Moves for {} were picked at random, which says nothing of balance. {}, and \
+                 the bots will play to win.",
+                scn_diagnostic::join_and(titles),
+                self.either("Leave `--bot random` out", "Choose another kind")
             )
         })
     }
@@ -171,12 +175,22 @@ impl Study {
     /// How far to trust the figures of many settings, none of which has been checked.
     pub fn caveat(&self) -> String {
         let is_written = self.sides.iter().any(|side| side.bot == Some(Bot::Written));
-        self.random_play().unwrap_or_else(|| match is_written {
-            true => "Written doctrines do not adapt to a setting. Before you keep one, let `scn sim \
-                     --challenge` give a verdict on it.",
-            false => "The bots had a short lesson for each setting. Before you keep one, let `scn \
-                      sim` give a verdict on it.",
-        }.to_owned())
+        let (doubt, command, control) = match is_written {
+            true => (
+                "Written doctrines do not adapt to a setting.",
+                "`scn sim --challenge`",
+                "a playtest with Challenge ticked",
+            ),
+            false => ("The bots had a short lesson for each setting.", "`scn sim`", "a playtest"),
+        };
+        let judge = self.either(command, control);
+        let advice = format!("{doubt} Before you keep one, let {judge} give a verdict on it.");
+        self.random_play().unwrap_or(advice)
+    }
+
+    /// The words for a reader who has the command line, or else those for one in the studio.
+    pub(crate) fn either<T>(&self, at_command_line: T, in_studio: T) -> T {
+        if self.invocation.is_in_studio { in_studio } else { at_command_line }
     }
 
     /// The command that shows one of these games, with the very same bots.

@@ -18,6 +18,7 @@ pub struct Sweep {
     pub bots: String,
     /// How far to trust the figures.
     pub caveat: String,
+    is_in_studio: bool,
     is_random: bool,
     /// The options that do not vary, with their values.
     pub fixed: Vec<(String, String)>,
@@ -80,6 +81,7 @@ impl Sweep {
         (self.bots, self.seed) = (study.bots(), study.seed);
         (self.title, self.measures) = (study.title.clone(), study.measures.clone());
         (self.caveat, self.is_random) = (study.caveat(), study.random_play().is_some());
+        self.is_in_studio = study.invocation.is_in_studio;
         self.fixed = study.options.clone();
         self.fixed.retain(|(name, _)| !self.options.contains(name));
         let mut seats = Vec::new();
@@ -132,7 +134,8 @@ impl Sweep {
     pub fn advice(&self) -> Option<String> {
         let row = self.most_even()?;
         let flag = |(name, value): (&String, &SweptValue)| {
-            format!("--set {}", shell_word(&format!("{name}={}", value.text)))
+            let setting = format!("{name}={}", value.text);
+            if self.is_in_studio { setting } else { format!("--set {}", shell_word(&setting)) }
         };
         let flags: Vec<String> = self.options.iter().zip(&row.values).map(flag).collect();
         let rates =

@@ -6,9 +6,8 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod address;
-mod description;
+mod clients;
 mod environment;
-mod feed;
 mod game_thread;
 mod http;
 mod links;

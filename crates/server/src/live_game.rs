@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 use scn_engine::Record;
+use scn_feed::{Feed, Notices};
 use scn_files::RecordFile;
-use scn_umpire::{Answer, Command, Query, Umpire, Who};
+use scn_umpire::{Command, Query, Umpire, Who};
 use serde_json::value::RawValue;
 
-use crate::feed::{Events, Feed, MAX_CLIENTS, Notices, flattened, picture_field, text_of};
+use crate::clients::{Clients, Events, MAX_CLIENTS};
 use crate::links::{Holder, Links, Token};
 use crate::refused::Refused;
 use crate::{Environment, Problem};
@@ -26,7 +27,7 @@ pub struct LiveGame {
     pub file: Option<RecordFile>,
     environment: Arc<dyn Environment>,
     number: u64,
-    feeds: Vec<(Token, Feed)>,
+    feeds: Vec<(Token, Clients)>,
     /// When the bots next play, if they may have something to do.
     bots_due: Option<Instant>,
     shown: Instant,
@@ -84,7 +85,7 @@ impl LiveGame {
         self.save();
         let known = self.feeds.iter().position(|(other, _)| other.is(token.as_str()));
         let index = known.unwrap_or_else(|| {
-            self.feeds.push((token, Feed::default()));
+            self.feeds.push((token, Clients::default()));
             self.feeds.len() - 1
         });
         let notices = self.notices();
@@ -113,16 +114,13 @@ impl LiveGame {
     pub fn query(&mut self, token: &Token, query: &Query) -> Result<Box<RawValue>, Refused> {
         let who = self.who(token.as_str())?;
         self.save();
-        Ok(match self.umpire.query(who, query)? {
-            Answer::Moment(moment) => {
-                let feed = self.feeds.iter().find(|(link, _)| link.is(token.as_str()));
-                let is_new = |picture: &_| feed.is_none_or(|(_, feed)| !feed.has_sent(picture));
-                let mut fields = flattened(&moment, &moment.view, None);
-                fields.extend(picture_field(moment.view.pictures().filter(|it| is_new(*it))));
-                text_of(&fields)
-            }
-            answer => text_of(&answer),
-        })
+        let (link, unused) =
+            (self.feeds.iter().find(|it| it.0.is(token.as_str())), Feed::default());
+        Ok(link.map_or(&unused, |(_, clients)| &clients.feed).answer(
+            &mut self.umpire,
+            who,
+            query,
+        )?)
     }
 
     pub fn show_diagnostics(&mut self, text: Option<String>, is_outdated: bool) {

@@ -10,7 +10,9 @@ pub mod cases;
 mod files;
 mod games;
 mod scenarios;
+mod typescript;
 
 pub use files::*;
 pub use games::*;
 pub use scenarios::*;
+pub use typescript::Declarations;

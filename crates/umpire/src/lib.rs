@@ -15,6 +15,7 @@ mod record;
 mod refusal;
 mod scene;
 mod seating;
+mod secrets;
 mod standing;
 mod tickets;
 mod undo;
@@ -29,6 +30,7 @@ pub use queries::{Answer, Moment, Query};
 pub use refusal::Refusal;
 pub use scene::{DieWanted, GameResult, Scene, WaitingQuestion};
 pub use seating::{SeatPlanner, Seating, Who};
+pub use secrets::has_secrets;
 pub use standing::{StandingAnswer, StandingPass, Until};
 
 use scn_engine::{

@@ -1,6 +1,6 @@
 //! The game's record as a file that only grows, and taking a game up from one.
 
-use scn_engine::{Fault, Line, Reader, Record, Replay};
+use scn_engine::{Fault, Game, Journal, Line, Reader, Record, Replay, Seed};
 use scn_ir::SideId;
 use scn_playtest::dice_stream;
 
@@ -49,6 +49,14 @@ impl Umpire {
         }
         umpire.go_on(Ok(()));
         Ok((umpire, divergence))
+    }
+
+    /// Takes up a game that was played under other rules, as far as its moves still fit these. Gives
+    /// how many of the steps that is.
+    pub fn refit(seating: Seating, seed: Seed, steps: &[Line]) -> Result<(Self, usize), Fault> {
+        let mut game = Game::new(seating.lineup.rules().clone(), Journal::full());
+        let fitting = game.refit(steps, &dice_stream(seed, steps.len()))?;
+        Ok((Self::resume(seating, &game.record(seed))?.0, fitting))
     }
 
     /// Goes through the game as it was played, so that the bots remember what they did and the

@@ -1,16 +1,17 @@
+use crate::Error;
+use crate::internal::error_in;
 use clap::{Args, value_parser};
-use scn::Error;
-use scn::internal::error_in;
 use scn_diagnostic::{Code, Diagnostic, join_or};
 use scn_ir::{Program, SideId};
+use scn_lab::{Conditions, Finished, MAX_GAMES, Stage, faults};
 use scn_playtest::Lineup;
 use scn_playtest::matchups::{Matchup, contenders};
 use scn_playtest::sim::Batch;
 use scn_report::words;
 use serde_json::{Value, json};
 
-use super::{BatchArgs, MAX_GAMES, conclude, faults, plain};
-use crate::output::{Failure, Output, Style};
+use super::{BatchArgs, conclude, plain};
+use crate::cli::output::{Failure, Output, Style};
 
 /// With more sides than this, only the first two meet unless others are named.
 const MOST_SIDES: usize = 4;
@@ -28,24 +29,29 @@ pub struct Matchups {
 }
 
 pub fn run(args: &Matchups, out: &mut Output) -> Result<(), Failure> {
-    let (lineup, seed) = args.batch_args.start.prepare()?;
+    let conditions = args.batch_args.start.conditions()?;
+    let Conditions { rules, seed, budget, .. } = &conditions;
+    let (lineup, seed) = (conditions.lineup(rules.clone()).map_err(plain)?, *seed);
     // A misspelt side is reported before any time goes on learning.
     for name in &args.between {
         lineup.rules().party_named(name).map_err(plain)?;
     }
     let progress = args.batch_args.progress()?;
-    let taught = args.batch_args.teach(lineup, &progress)?;
+    let taught = pollster::block_on(progress.teacher.teach(lineup, *budget))
+        .map_err(|fault| error_in(&rules.program.sources, [*fault]))?;
     let lineup = &taught.lineup;
     let (program, pairs) = (&lineup.rules().program, pairs(lineup, &args.between)?);
     let cells = |pair: &[SideId; 2]| {
         pair.iter().map(|&side| lineup.doctrines(side).len() as u64).product::<u64>()
     };
-    progress.expect_games(args.games.saturating_mul(pairs.iter().map(cells).sum()));
+    (progress.teacher.on_stage)(Stage::Games(
+        args.games.saturating_mul(pairs.iter().map(cells).sum()),
+    ));
     let play = |sides| {
-        Matchup::play(&progress.teacher.runner, Batch::new(lineup, seed, args.games), sides)
+        Matchup::play(&progress.teacher.crew.runner, Batch::new(lineup, seed, args.games), sides)
     };
     let matchups: Vec<Matchup> = pairs.into_iter().map(play).collect();
-    let was_stopped = progress.end();
+    progress.end();
 
     if args.batch_args.json {
         let all = matchups.iter().map(|matchup| to_json(program, matchup));
@@ -75,7 +81,7 @@ pub fn run(args: &Matchups, out: &mut Output) -> Result<(), Failure> {
             found.map(move |fault| if is_learned { fault.hint(hint) } else { fault })
         })
     });
-    conclude(lineup.rules(), found.collect(), was_stopped)
+    conclude(Finished::new((), lineup.rules(), found), &progress)
 }
 
 fn pairs(lineup: &Lineup, named: &[String]) -> Result<Vec<[SideId; 2]>, Error> {

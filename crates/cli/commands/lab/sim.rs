@@ -1,15 +1,13 @@
 use std::path::{Path, PathBuf};
 
+use crate::internal::read_text;
 use clap::{Args, value_parser};
-use scn::internal::{Examiner, read_text};
 use scn_diagnostic::{Code, Diagnostic, join_and};
-use scn_playtest::sim::{Batch, Tally};
-use scn_report::{Merged, Results, Shard, Study, page, words};
+use scn_lab::MAX_GAMES;
+use scn_report::{Merged, Results, Shard, page, words};
 
-use super::{
-    BatchArgs, MAX_GAMES, budget_flag, check_output, conclude, faults, plain, summary, within,
-};
-use crate::output::{Failure, Output, save};
+use super::{BatchArgs, check_output, conclude, plain, summary};
+use crate::cli::output::{Failure, Output, save};
 
 #[derive(Args)]
 pub struct Sim {
@@ -53,35 +51,21 @@ fn shard(text: &str) -> Result<Shard, String> {
 }
 
 pub fn run(args: &Sim, out: &mut Output) -> Result<(), Failure> {
-    let (lineup, seed) = args.batch_args.start.prepare()?;
+    let conditions = args.batch_args.start.conditions()?;
     check_output(args.report.as_deref())?;
+    let Sim { games, challenge, shard, .. } = *args;
+    // A shard may become a page.
+    let with_maps = args.report.is_some() || shard.is_some();
     let progress = args.batch_args.progress()?;
-    let taught = args.batch_args.teach(lineup, &progress)?;
-    let lineup = &taught.lineup;
-    let baseline = (!lineup.forbidden().is_empty()).then(|| lineup.unrestricted());
-    let (first, step) = args.shard.map_or((0, 1), |shard| (shard.index - 1, shard.of));
-    let batch =
-        Batch { baseline: baseline.as_ref(), first, step, ..Batch::new(lineup, seed, args.games) };
-    progress.expect_games(batch.games());
-    let tally = progress.teacher.runner.play(batch);
-    // The checks are the same for every shard, so only the first makes them.
-    let is_checked = !progress.end() && first == 0 && tally.finished() > 0;
-    let examiner = Examiner::new(&progress.teacher, &taught, args.games, args.challenge);
-    let checks = if is_checked { examiner.checks() } else { Ok(None) };
-    let was_stopped = progress.end();
-    let checks = checks.or_else(|fault| if was_stopped { Ok(None) } else { Err(fault) });
-
-    // Only a page shows the maps, and a shard may become one.
-    let mapped =
-        if args.report.is_some() || args.shard.is_some() { &tally } else { &Tally::default() };
-    let study = Study::new(&batch, mapped, args.batch_args.start.invocation(), taught.summary());
-    let results = Results { study, tally, checks: checks.map_err(within(lineup.rules()))? };
-    match args.shard {
-        Some(shard) => out.json(&shard.pack(&results)),
-        None => show(&results, args.batch_args.json, out),
+    let sim = scn_lab::sim::Sim { games, challenge, shard, with_maps };
+    let finished = progress.wait_for(sim.run(&conditions, &progress.teacher), &conditions.rules)?;
+    let results = &finished.found.results;
+    match shard {
+        Some(shard) => out.json(&shard.pack(results)),
+        None => show(results, args.batch_args.json, out),
     }
-    write_report(&results, args.report.as_deref())?;
-    conclude(lineup.rules(), faults(&results.tally, &budget_flag(&taught)), was_stopped)
+    write_report(results, args.report.as_deref())?;
+    conclude(finished, &progress)
 }
 
 pub fn merge(args: &Merge, out: &mut Output) -> Result<(), Failure> {
@@ -115,6 +99,6 @@ fn show(results: &Results, json: bool, out: &mut Output) {
     if json { out.json(&results.to_json()) } else { summary::print(results, out) }
 }
 
-fn write_report(results: &Results, path: Option<&Path>) -> Result<(), scn::Error> {
+fn write_report(results: &Results, path: Option<&Path>) -> Result<(), crate::Error> {
     path.map_or(Ok(()), |path| save(path, &page::report(results)))
 }

@@ -2,7 +2,7 @@
 
 use scn_report::{Results, Trust, Verdict, words};
 
-use crate::output::{Output, Style, bar, percent};
+use crate::cli::output::{Output, Style, bar, percent};
 
 pub const BAR_WIDTH: usize = 24;
 

@@ -1,18 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
-use scn::internal::error_in;
-use scn_diagnostic::{Code, Diagnostic};
-use scn_playtest::sim::Batch;
-use scn_playtest::sweep::{OptionSpace, Setting};
-use scn_report::{Invocation, Results, Study, SweepRow, SweptValue, page, words};
+use scn_lab::MAX_GAMES;
+use scn_report::{SweepRow, page, words};
 
-use super::adapting::Adapter;
 use super::summary::BAR_WIDTH;
-use super::{BatchArgs, MAX_GAMES, check_output, conclude};
-use crate::output::{Failure, Output, Style, bar, save};
-
-const MAX_SETTINGS: u64 = 2000;
+use super::{BatchArgs, check_output, conclude};
+use crate::cli::output::{Failure, Output, Style, bar, save};
 
 #[derive(Args)]
 pub struct Sweep {
@@ -33,68 +27,26 @@ pub struct Sweep {
 }
 
 pub fn run(args: &Sweep, out: &mut Output) -> Result<(), Failure> {
-    let (space, seed) = args.batch_args.space(&args.vary)?;
+    let conditions = args.batch_args.start.conditions()?;
     [&args.report, &args.csv].into_iter().try_for_each(|file| check_output(file.as_deref()))?;
     if let Some(csv) = args.csv.as_deref() {
-        let sources = space.base.program.sources.iter().map(|source| Path::new(source.path()));
-        scn_files::check_not_among(csv, sources).map_err(crate::output::plain)?;
-    }
-    if space.size() > MAX_SETTINGS {
-        let message = format!(
-            "that is {} settings, and the most is {MAX_SETTINGS}",
-            words::count(space.size())
-        );
-        let hint =
-            "take longer steps, as in `--vary gold=0..100:10`, or let `scn tune` search them";
-        return Err(error_in(&[], [Diagnostic::error(Code::TooBig, message).hint(hint)]).into());
+        let sources =
+            conditions.rules.program.sources.iter().map(|source| Path::new(source.path()));
+        scn_files::check_not_among(csv, sources).map_err(crate::cli::output::plain)?;
     }
     let progress = args.batch_args.progress()?;
-    progress.expect_games(args.games.saturating_mul(space.size()));
-    let (teacher, budget) = (&progress.teacher, args.batch_args.budget());
-    let adapter = Adapter::new(teacher, &space, budget, space.size());
-    let settings = space.grid(|axis| (0..axis.values.len()).collect());
-    // Bots adapt best in small steps, so the settings are played outward from the usual one.
-    let mut order: Vec<(usize, &Setting)> = settings.iter().enumerate().collect();
-    let distance = |setting: &Setting| space.distance(&space.base.options, &space.options(setting));
-    order.sort_by(|one, other| distance(one.1).total_cmp(&distance(other.1)));
-
-    let (mut sweep, mut found) = (scn_report::Sweep::default(), Vec::new());
-    for (index, setting) in order {
-        let taught = args.batch_args.lineup(&space, setting).and_then(|it| adapter.teach(it));
-        let lineup = match taught {
-            Ok(taught) if !teacher.runner.is_stopped() => taught.lineup,
-            Err(fault) if !teacher.runner.is_stopped() || sweep.rows.is_empty() => {
-                found.push(*fault);
-                if teacher.runner.is_stopped() { break } else { continue }
-            }
-            _ => break,
-        };
-        let batch = Batch::new(&lineup, seed, args.games);
-        let tally = teacher.runner.play(batch);
-        found.extend(adapter.faults(setting, &lineup, &tally));
-        let study = Study::new(&batch, &Default::default(), Invocation::default(), None);
-        sweep.add(index, values(&space, setting), &Results { study, tally, checks: None });
-    }
-    let was_stopped = progress.end();
-    if let (true, Some(fault)) = (sweep.rows.is_empty(), found.first()) {
-        return Err(error_in(&space.base.program.sources, [fault.clone()]).into());
-    }
-
+    let study = scn_lab::sweep::Sweep { vary: args.vary.clone(), games: args.games };
+    let finished =
+        progress.wait_for(study.run(&conditions, &progress.teacher), &conditions.rules)?;
+    let sweep = &finished.found;
     if args.batch_args.json {
         out.json(&sweep.to_json())
     } else {
-        print(&sweep, args.games, out)
+        print(sweep, args.games, out)
     }
-    args.report.iter().try_for_each(|path| save(path, &page::sweep(&sweep)))?;
+    args.report.iter().try_for_each(|path| save(path, &page::sweep(sweep)))?;
     args.csv.iter().try_for_each(|path| save(path, &sweep.to_csv()))?;
-    conclude(&space.base, found, was_stopped)
-}
-
-fn values(space: &OptionSpace, setting: &[usize]) -> Vec<(String, SweptValue)> {
-    let numbers = (space.axes.iter().zip(setting))
-        .map(|(axis, &index)| space.number(axis, axis.values[index]));
-    let value = |((name, text), number)| (name, SweptValue { text, number });
-    space.words(setting).into_iter().zip(numbers).map(value).collect()
+    conclude(finished, &progress)
 }
 
 fn print(sweep: &scn_report::Sweep, games: u64, out: &mut Output) {

@@ -4,13 +4,13 @@ mod transport;
 
 use std::path::{MAIN_SEPARATOR, Path};
 
+use crate::internal::{Files, error_about};
 use clap::Args;
-use scn::internal::{Files, error_about};
 use scn_compile::{BUNDLED, Loader};
 use scn_diagnostic::Code;
 use scn_lsp::{Host, Server};
 
-use crate::output::Failure;
+use crate::cli::output::Failure;
 
 #[derive(Args)]
 pub struct Lsp {

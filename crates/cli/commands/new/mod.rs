@@ -1,28 +1,25 @@
-mod copy;
-mod kinds;
 mod spin_off;
 
 use std::path::{MAIN_SEPARATOR, Path};
 
+use crate::Error;
+use crate::internal::{Files, error_in, locate, read_text};
+use crate::starting::{Draft, TEMPLATES, Template, copy_of};
 use clap::Args;
-use scn::Error;
-use scn::internal::{Files, error_in, locate, read_text};
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use scn_compile::{BUNDLED, Loader as _};
 use scn_diagnostic::{Code, Diagnostic};
 
-use self::kinds::Kind;
-use crate::output::{Failure, Output, Style, plain};
-
-/// The title in every template.
-const UNTITLED: &str = "Untitled";
+use crate::cli::output::{Failure, Output, Style, plain};
 
 #[derive(Args)]
 pub struct New {
     /// What to call it; NAME.scn is written
     pub name: String,
     /// Start from a small game of this kind
-    #[arg(long, value_enum, default_value_t, conflicts_with_all = ["from", "based_on"])]
-    pub kind: Kind,
+    #[arg(long, default_value = TEMPLATES[0].name, value_parser = kinds())]
+    #[arg(conflicts_with_all = ["from", "based_on"])]
+    pub kind: String,
     /// Write a spin-off, which has this scenario's rules and says only what differs
     #[arg(long, value_name = "SCENARIO", value_hint = clap::ValueHint::FilePath)]
     #[arg(conflicts_with = "from")]
@@ -32,37 +29,25 @@ pub struct New {
     pub from: Option<String>,
 }
 
-/// A file to write.
-struct Draft {
-    /// From the new scenario's folder.
-    path: String,
-    contents: Vec<u8>,
-    /// A pack that is already there, word for word, is shared with its other users.
-    is_pack: bool,
+fn kinds() -> PossibleValuesParser {
+    TEMPLATES.map(|template| PossibleValue::new(template.name).help(template.about)).into()
 }
 
-impl Draft {
-    fn own(path: String, text: String) -> Self {
-        Self { path, contents: text.into_bytes(), is_pack: false }
-    }
-
-    fn is_there(&self) -> bool {
-        let path = Path::new(&self.path);
-        read_text(path).is_ok_and(|text| text.as_bytes() == self.contents)
-            || Files.read_bytes(&self.path).is_ok_and(|it| it.as_ref() == Some(&self.contents))
-    }
+fn is_there(Draft { path, contents, .. }: &Draft) -> bool {
+    read_text(Path::new(path)).is_ok_and(|text| text.as_bytes() == contents)
+        || Files.read_bytes(path).is_ok_and(|it| it.as_ref() == Some(contents))
 }
 
 pub fn run(args: &New, out: &mut Output) -> Result<(), Failure> {
     let name = args.name.trim().replace(MAIN_SEPARATOR, "/");
     let (folder, stem) = split(&name)?;
     let mut drafts = match (&args.from, &args.based_on) {
-        (Some(scenario), _) => copy::drafts(scenario, stem)?,
+        (Some(scenario), _) => copy_of(scenario, stem)?,
         (_, Some(scenario)) => spin_off::drafts(scenario, folder, stem)?,
-        (None, None) => args.kind.drafts(stem),
+        (None, None) => Template::named(&args.kind).map(|it| it.drafts(stem)).unwrap_or_default(),
     };
     drafts.iter_mut().for_each(|draft| draft.path.insert_str(0, folder));
-    drafts.retain(|draft| !(draft.is_pack && draft.is_there()));
+    drafts.retain(|draft| !(draft.is_pack && is_there(draft)));
     let files: Vec<_> =
         drafts.iter().map(|draft| (Path::new(&draft.path), &*draft.contents)).collect();
     scn_files::create_sources(&files).map_err(plain)?;
@@ -96,14 +81,6 @@ fn split(name: &str) -> Result<(&str, &str), Error> {
     };
     let error = Diagnostic::error(Code::Unwritable, fault).hint("for example: scn new river-raid");
     Err(error_in(&[], [error]))
-}
-
-/// "River raid" for `river-raid`.
-fn title(stem: &str) -> String {
-    let words = if stem.contains(' ') { stem.to_owned() } else { stem.replace(['-', '_'], " ") };
-    let mut letters = words.trim().chars();
-    let first = letters.next().map_or(UNTITLED.to_owned(), |c| c.to_uppercase().to_string());
-    first + letters.as_str()
 }
 
 fn suggest_commands(file: &str, out: &mut Output) {

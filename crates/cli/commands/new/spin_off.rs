@@ -3,15 +3,15 @@
 use std::fmt::Write as _;
 use std::path::{self, Path};
 
-use scn::Error;
-use scn::internal::{compile_file, error_in, locate};
+use crate::Error;
+use crate::internal::{compile_file, error_in, locate};
 use scn_compile::{BUNDLED, Request, source_stem};
 use scn_diagnostic::{Code, Diagnostic, Source};
 use scn_syntax::ast::{Declaration, DeclarationKind as D};
 
-use super::{Draft, UNTITLED, title};
+use crate::starting::{Draft, UNTITLED, title};
 
-const TEMPLATE: &str = include_str!("templates/spin-off.scn");
+const TEMPLATE: &str = include_str!("spin-off.scn");
 const LINE_WIDTH: usize = 100;
 
 /// `folder` is where the new scenario goes.

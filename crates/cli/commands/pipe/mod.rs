@@ -4,8 +4,8 @@ mod lines;
 
 use std::io;
 
+use crate::internal::{parts, stopped};
 use clap::Args;
-use scn::internal::{parts, stopped};
 use scn_diagnostic::join_or;
 use scn_rulebook::Rulebook;
 use scn_umpire::{Answer, Command, LogCursor, Query, Scene, Umpire, Who};
@@ -15,7 +15,7 @@ use serde_json::{Map, Value, json};
 
 use self::lines::{OutputLine, ReplyTo, VERSION};
 use super::session::{MAX_LINE, Session, SessionArgs, read_line};
-use crate::output::{Failure, Output};
+use crate::cli::output::{Failure, Output};
 
 const COMMANDS: [&str; 5] = ["choose", "undo", "delegate", "stand", "always"];
 const QUERIES: [&str; 4] = ["next_pick", "allowed", "preview", "sees"];

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use scn::internal::parts;
+use crate::internal::parts;
 use scn_engine::Tone;
 use scn_umpire::{Command, Scene, Until};
 
 use super::{Stop, TerminalGame, piles, show};
-use crate::narration::{self, Narrator};
-use crate::output::Style;
+use crate::cli::narration::{self, Narrator};
+use crate::cli::output::Style;
 
 const ORDERS: &str = "\
 Type a number from the menu, or the start of a name. An order can go on one line: `move C4`.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, sync_channel};
 
-use scn::Error;
+use crate::Error;
 use scn_diagnostic::printable;
 
-use crate::commands::session::read_line;
-use crate::output::{Output, Style};
+use crate::cli::commands::session::read_line;
+use crate::cli::output::{Output, Style};
 
 /// Moves to the top, and wipes the screen and then the scrollback.
 const CLEAR: &[u8] = b"\x1b[H\x1b[2J\x1b[3J";

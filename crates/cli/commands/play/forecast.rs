@@ -5,7 +5,7 @@ use scn_ir::Type;
 use scn_umpire::Preview;
 
 use super::show::in_words;
-use crate::output::{Output, Style};
+use crate::cli::output::{Output, Style};
 
 /// The most units whose end points, and the most results of a roll, are listed.
 const MOST_LISTED: usize = 8;

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::show::{WIDTH, flowed, whereabouts};
 use super::words::{self, plain};
-use crate::output::{Output, Style};
-use crate::rulebook::wrapped;
+use crate::cli::output::{Output, Style};
+use crate::cli::rulebook::wrapped;
 
 /// How many rows of a menu are shown until `more` is typed.
 const ROWS: usize = 12;

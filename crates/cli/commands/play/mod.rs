@@ -6,7 +6,6 @@ mod forecast;
 mod menu;
 mod order;
 mod piles;
-mod secrets;
 mod show;
 mod standing;
 mod turn;
@@ -14,9 +13,9 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
+use crate::Error;
+use crate::internal::stopped;
 use clap::{Args, ValueEnum};
-use scn::Error;
-use scn::internal::stopped;
 use scn_engine::Reader;
 use scn_report::words::shell_word;
 use scn_umpire::{Command, LogCursor, LogLine, Umpire, Who};
@@ -24,8 +23,8 @@ use serde_json::Value;
 
 use self::console::{Console, Stop};
 use super::session::{Session, SessionArgs};
-use crate::narration::{self, Narrator};
-use crate::output::{Failure, Output, Style};
+use crate::cli::narration::{self, Narrator};
+use crate::cli::output::{Failure, Output, Style};
 
 /// How much of its log a game that is taken up again starts with.
 const RECAP: usize = 20;
@@ -84,7 +83,7 @@ pub fn run(args: &Play, out: &mut Output) -> Result<(), Failure> {
     let session = args.seats.open(args.dice == Dice::Manual, out)?;
     let umpire = &session.umpire;
     let people: Vec<Who> = umpire.seating().people.iter().copied().map(Who::Player).collect();
-    let is_private = people.len() > 1 && secrets::has_secrets(&umpire.game().rules().program);
+    let is_private = people.len() > 1 && scn_umpire::has_secrets(&umpire.game().rules().program);
     let holder = people.first().copied().filter(|_| !is_private).unwrap_or(Who::Spectator);
     let screens = people.iter().chain([&Who::Spectator]).map(|&who| {
         let told = umpire.log(who, who).map_or(0, |log| log.len());

@@ -5,7 +5,7 @@ use scn_ir::PileSort;
 
 use super::show::{WIDTH, flowed};
 use super::words::plain;
-use crate::output::{Output, Style};
+use crate::cli::output::{Output, Style};
 
 /// The hands of a side card by card, and the size of every other pile.
 pub fn at_a_glance(out: &mut Output, faces: &[CardFace], view: &View, side: &str) {

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::piles;
 use super::words::plain;
-use crate::output::{Output, Style};
-use crate::{rulebook, standing};
+use crate::cli::output::{Output, Style};
+use crate::cli::{rulebook, standing};
 
 pub const WIDTH: usize = 80;
 

@@ -9,7 +9,7 @@ use scn_umpire::{Command, Preview, Scene, Who};
 use super::aside::Aside;
 use super::order::{Order, Stage};
 use super::{Stop, TerminalGame, forecast, show};
-use crate::output::Style;
+use crate::cli::output::Style;
 
 /// A map with more lines than this is drawn unasked only once in a phase.
 const SMALL_MAP: usize = 30;

@@ -3,15 +3,15 @@
 use std::io::Write as _;
 use std::sync::Arc;
 
-use scn::internal::{Files, bundled, error_in, parts, program_of, rules_of, rules_with};
-use scn::{Error, Scenario};
+use crate::internal::{Files, bundled, error_in, parts, program_of, rules_of, rules_with};
+use crate::{Error, Scenario};
 use scn_compile::Loader as _;
 use scn_diagnostic::printable;
 use scn_engine::{Record, Rules};
 use scn_learn::Budget;
 use scn_server::{Environment, Listing, Problem};
 
-use crate::progress::attach_lesson;
+use crate::cli::progress::attach_lesson;
 
 #[derive(Clone, Copy)]
 pub struct Terminal {

@@ -13,8 +13,8 @@ use serde_json::Value;
 
 use self::environment::{Terminal, error_of};
 use self::watch::Watcher;
-use crate::args::{Learning, Settings};
-use crate::output::{Failure, Output, Style};
+use crate::cli::args::{Learning, Settings};
+use crate::cli::output::{Failure, Output, Style};
 
 const POLL: Duration = Duration::from_millis(150);
 

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use scn::Error;
-use scn::internal::{error_about, locate};
+use crate::Error;
+use crate::internal::{error_about, locate};
 use scn_compile::BUNDLED;
 use scn_diagnostic::{Code, Source};
 use scn_server::{Environment as _, GameRequest, Problem, Server};
 
 use super::environment::{Terminal, error_of};
-use crate::roots::compile_all;
+use crate::cli::roots::compile_all;
 
 /// When each file was changed, and its size.
 type Stamps = Vec<Option<(SystemTime, u64)>>;

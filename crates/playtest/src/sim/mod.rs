@@ -6,6 +6,7 @@ mod tally;
 pub use heat::{Heat, SQUARE_INCHES, Trace};
 pub use tally::{Faulty, Sample, SeatTally, Tally};
 
+use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -43,12 +44,30 @@ impl<'a> Batch<'a> {
     pub fn games(&self) -> u64 {
         self.end.saturating_sub(self.first).div_ceil(self.step)
     }
+
+    /// One of so many parts, counting from 0, that take the games in turn.
+    #[must_use]
+    pub fn share(self, index: u64, of: u64) -> Self {
+        Self { first: self.first + index * self.step, step: of * self.step, ..self }
+    }
 }
 
 /// Whatever can run some work in several places at once. This crate starts no thread itself.
 pub trait Threads: Sync {
     /// Calls `work` once on each thread, and waits for them all.
     fn broadcast(&self, work: &(dyn Fn() + Sync));
+}
+
+/// Programs that share no memory, but all do the same things in the same order. So each can play a
+/// share of the games, and they need tell each other only what came of them.
+pub trait Peers {
+    fn count(&self) -> u64;
+
+    /// Which of them this is, from 0.
+    fn rank(&self) -> u64;
+
+    /// Sends these bytes to the others, and waits for theirs. Gives all of them, by rank.
+    fn exchange(&self, own: Vec<u8>) -> Pin<Box<dyn Future<Output = Vec<Vec<u8>>> + '_>>;
 }
 
 /// Only the thread that asks for the batch.

@@ -1,9 +1,11 @@
 //! The report of one batch.
 
 use maud::{Markup, html};
+use scn_engine::Seed;
+use scn_playtest::sim::{Sample, game_seed};
 use scn_playtest::stats::Estimate;
 
-use super::charts::{Bar, NEUTRAL, bars, histogram};
+use super::charts::{Bar, NEUTRAL, bars, histogram, watch};
 use super::{document, heat, lesson, options, prose};
 use crate::words::{games, number, percent, rate};
 use crate::{Results, RuleEntry, Trust, Verdict};
@@ -63,11 +65,19 @@ fn rate_bar<'a>(label: &'a str, estimate: Estimate, colour: &'a str, is_minor: b
     }
 }
 
+/// For the studio: the first game of some sort, if one is among those that were sampled.
+fn game_where(results: &Results, is_one: impl Fn(&Sample) -> bool) -> Option<Seed> {
+    let found = results.tally.samples.iter().find(|sample| is_one(sample));
+    results.study.either(None, found.map(|sample| game_seed(results.study.seed, sample.number)))
+}
+
 fn wins(results: &Results) -> Markup {
     let Results { study, tally, .. } = results;
     let mut rows = Vec::new();
-    for (side, seat) in results.players() {
-        rows.push(rate_bar(&side.title, seat.win_rate(), &side.colour, false));
+    for ((side, seat), (id, _)) in results.players().zip(tally.players()) {
+        let is_won = |game: &Sample| game.standings.iter().any(|it| it.0 == id.0 && it.2);
+        let bar = rate_bar(&side.title, seat.win_rate(), &side.colour, false);
+        rows.push(Bar { game: game_where(results, is_won), ..bar });
         for (&doctrine, &(games, wins)) in
             seat.doctrines.iter().filter(|_| seat.doctrines.len() > 1)
         {
@@ -80,7 +90,10 @@ fn wins(results: &Results) -> Markup {
         }
     }
     let draws = Estimate::rate(tally.draws, tally.finished());
-    rows.extend((tally.draws > 0).then(|| rate_bar("Nobody", draws, NEUTRAL, false)));
+    let game = game_where(results, |game| game.standings.iter().all(|it| !it.2));
+    rows.extend(
+        (tally.draws > 0).then(|| Bar { game, ..rate_bar("Nobody", draws, NEUTRAL, false) }),
+    );
     let graded = || results.players().filter(|(_, seat)| !seat.grades.is_empty());
     html! {
         h2 { "Who wins" }
@@ -130,7 +143,10 @@ fn course(results: &Results) -> Markup {
             (histogram("Turns", &tally.turns, NEUTRAL))
             div {
                 h3 { "Endings" }
-                (bars(results.endings().map(|(name, count)| Bar::share(name, results.per_game(count), NEUTRAL))))
+                (bars((0..).zip(results.endings()).map(|(ending, (name, count))| Bar {
+                    game: game_where(results, |game| game.ending == ending),
+                    ..Bar::share(name, results.per_game(count), NEUTRAL)
+                })))
             }
         }
         @if !study.measures.is_empty() {
@@ -167,9 +183,12 @@ fn unseen(results: &Results) -> Markup {
 
 fn examples(results: &Results) -> Markup {
     html! {
-        h2 { "Games to read" }
+        h2 { (results.study.either("Games to read", "Games to watch")) }
         @for example in results.examples() {
-            p { strong { "A " (example.kind) " game: " } (example.summary) "." code.command { (example.command) } }
+            p {
+                strong { "A " (example.kind) " game: " } (example.summary) "."
+                (results.study.either(html! { code.command { (example.command) } }, html! { " " (watch(example.seed, "Watch it")) }))
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Bars and histograms.
 
 use maud::{Markup, html};
+use scn_engine::Seed;
 use scn_playtest::stats::{Estimate, Spread};
 
 use crate::words::{count, number, percent};
@@ -18,6 +19,8 @@ pub struct Bar<'a> {
     pub colour: &'a str,
     /// It is a part of the bar above.
     pub is_minor: bool,
+    /// One of the games that it counts, for a reader who can watch it.
+    pub game: Option<Seed>,
 }
 
 impl<'a> Bar<'a> {
@@ -29,8 +32,14 @@ impl<'a> Bar<'a> {
             interval: None,
             colour,
             is_minor: false,
+            game: None,
         }
     }
+}
+
+/// The studio opens the game when this is clicked.
+pub fn watch(seed: Seed, words: &str) -> Markup {
+    html! { button.watch type="button" data-seed=(seed) title="Watch such a game" { (words) } }
 }
 
 pub fn bars<'a>(bars: impl IntoIterator<Item = Bar<'a>>) -> Markup {
@@ -44,7 +53,10 @@ pub fn bars<'a>(bars: impl IntoIterator<Item = Bar<'a>>) -> Markup {
                     span style={ (span(0.0, bar.length)) ";opacity:.75;background:" (bar.colour) } {}
                     @if let Some(it) = bar.interval { span.interval style=(span(it.low, it.high)) {} }
                 } }
-                td.figure { (bar.figure) }
+                td.figure { @match bar.game {
+                    Some(seed) => (watch(seed, &bar.figure)),
+                    None => (bar.figure),
+                } }
             }
         } }
     }

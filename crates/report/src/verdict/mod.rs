@@ -130,7 +130,8 @@ impl Judge<'_> {
         }
         if self.wins.lean() == Lean::Unclear || tally.finished() < ENOUGH_GAMES {
             let played = games(tally.finished());
-            reasons.push(doubt(format!("It rests on only {played}: raise `--games`.")));
+            let games = self.results.study.either("`--games`", "Games");
+            reasons.push(doubt(format!("It rests on only {played}: raise {games}.")));
         }
         match checks {
             Some(checks) => reasons.extend(self.checks(checks)),
@@ -153,7 +154,8 @@ impl Judge<'_> {
         let fewest = checks.answers.iter().map(|answer| answer.after.games).min();
         if let Some(fewest) = fewest.filter(|&fewest| fewest < ENOUGH_GAMES) {
             let played = games(fewest);
-            reasons.push(doubt(format!("A check had only {played}: raise `--budget`.")));
+            let budget = self.results.study.either("`--budget`", "Learning");
+            reasons.push(doubt(format!("A check had only {played}: raise {budget}.")));
         }
         reasons
     }
@@ -170,11 +172,15 @@ impl Judge<'_> {
             return None;
         }
         let behind = &study.sides[*self.wins.challengers().first()? as usize].name;
+        let (challenge, answer) = (study.challenge_command(), study.answer_command(behind));
+        let advice = study.either(
+            format!(
+                "`{challenge}` lets the learner try, and `{answer}` shows the plan that it finds"
+            ),
+            "Tick Challenge to let the learner try".to_owned(),
+        );
         Some(doubt(format!(
-            "Written doctrines played, and a plan that nobody wrote may beat them. `{}` lets the \
-             learner try, and `{}` shows the plan that it finds.",
-            study.challenge_command(),
-            study.answer_command(behind),
+            "Written doctrines played, and a plan that nobody wrote may beat them. {advice}."
         )))
     }
 
@@ -217,8 +223,11 @@ impl Judge<'_> {
         Some(match lesson.levelled_off {
             true => support(format!("Learning had levelled off after {played}.")),
             false => doubt(format!(
-                "The bots were still improving after {played}: try `--budget {}`.",
-                lesson.longer_budget()
+                "The bots were still improving after {played}: {}.",
+                self.results.study.either(
+                    format!("try `--budget {}`", lesson.longer_budget()),
+                    "raise Learning".to_owned()
+                )
             )),
         })
     }
@@ -270,13 +279,10 @@ impl Judge<'_> {
             };
         let study = &self.results.study;
         let command = study.answer_command(&study.sides[*player as usize].name);
+        let advice = study.either(format!(" `{command}` looks for it."), String::new());
         match is_overturned {
-            true => {
-                veto(format!("{figures}, which overturns the result. `{command}` looks for it."))
-            }
-            false => {
-                doubt(format!("{figures}, so they have a weakness. `{command}` looks for it."))
-            }
+            true => veto(format!("{figures}, which overturns the result.{advice}")),
+            false => doubt(format!("{figures}, so they have a weakness.{advice}")),
         }
     }
 

@@ -1,10 +1,9 @@
 // Keeps the game up to date, and sends commands one at a time.
 
-import { LINK, reasonOf, request, UNREACHABLE } from "./http.js";
+import { follow, reasonOf, request, UNREACHABLE } from "./http.js";
 import { keepPictures } from "./pictures.js";
 import { change, game, redraw, ui } from "./state.js";
 
-const RETRY_MS = 1500;
 const PATIENCE_MS = 5000;
 const updates = new EventTarget();
 /** @type {Promise<unknown>} */
@@ -15,31 +14,10 @@ export function afterUpdate(listener) {
   updates.addEventListener("update", listener);
 }
 
-/**
- * A browser allows only six requests to a host at a time, and an event stream would use one up for
- * each open link. So a stream serves only where a proxy does not let a WebSocket through.
- * @param {boolean} usesSocket
- */
-export function connect(usesSocket = true) {
-  const source = usesSocket
-    ? new WebSocket(`${location.origin.replace(/^http/, "ws")}${LINK}/socket`)
-    : new EventSource(`${LINK}/events`);
-  let isFirst = true;
-  source.onmessage = (/** @type {MessageEvent} */ event) => {
-    apply(JSON.parse(event.data), isFirst);
-    isFirst = false;
-  };
-  // A browser gives up for good on some errors, so the page does its own retrying.
-  source.addEventListener(usesSocket ? "close" : "error", async () => {
-    source.close();
-    const status = await fetch(LINK).then(
-      (response) => response.status,
-      () => 0,
-    );
-    if (usesSocket && isFirst && status === 200) return connect(false);
-    change({ link: status === 404 || status === 403 ? "gone" : "lost" });
+export function connect() {
+  follow(apply, (link) => {
+    change({ link });
     updates.dispatchEvent(new Event("update"));
-    setTimeout(connect, RETRY_MS);
   });
 }
 

@@ -16,7 +16,7 @@ use tokio::sync::Semaphore;
 
 use super::guard::read_json;
 use super::site::Site;
-use crate::feed::Events;
+use crate::clients::Events;
 use crate::game_thread::GameHandle;
 use crate::links::Token;
 use crate::live_game::LiveGame;

@@ -14,8 +14,8 @@ use serde_json::{Map, Value, json};
 
 use super::guard::read_json;
 use super::site::Site;
+use crate::GameSetup;
 use crate::refused::Refused;
-use crate::{GameSetup, description};
 
 type Reply = Result<Json<Value>, Refused>;
 
@@ -80,7 +80,7 @@ pub async fn scenarios(host: Host) -> Reply {
 
 pub async fn describe(host: Host, body: Body) -> Reply {
     let request: LobbyRequest = read_json(body).await?;
-    host.work(move |site| Ok(json!(description::describe(&request.rules(site)?)))).await
+    host.work(move |site| Ok(json!(scn_feed::describe(&request.rules(site)?)))).await
 }
 
 pub async fn start(host: Host, body: Body) -> Reply {

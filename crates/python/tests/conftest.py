@@ -1,0 +1,30 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    """Each test has an empty folder and an empty cache."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SCN_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("SCN_BUDGET", raising=False)
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs the wheel's own command, with a cache that the test's own studies do not share."""
+
+    def run(line):
+        with monkeypatch.context() as patch:
+            patch.setenv("SCN_CACHE", str(tmp_path / "other-cache"))
+            words = [Path(sys.executable).with_name("scn"), *line.split()]
+            printed = subprocess.run(
+                words, check=True, capture_output=True, encoding="utf-8"
+            ).stdout
+        return json.loads(printed) if "--json" in words else printed
+
+    return run
