@@ -22,6 +22,7 @@ pub struct Folder {
 
 /// The scenario that a request is about.
 #[derive(Clone, Debug, Deserialize, TS)]
+#[ts(rename = "ScenarioAsked")]
 pub struct Subject {
     /// The first of these files that is a scenario, or failing that any other.
     pub files: Vec<String>,

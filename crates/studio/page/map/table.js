@@ -128,13 +128,8 @@ function shaping(outlineAt, done) {
 export function dragPiece(start, event) {
   const [grip, place, piece] = [numberAt(event, "grip"), numberAt(event, "place"), chosenPiece()];
   if (grip !== null && piece?.outline) {
-    const [
-      {
-        outline,
-        places: [place],
-      },
-      { pull, isNew },
-    ] = [piece, gripsOf(piece.outline)[grip]];
+    const { outline } = piece;
+    const [[place], { pull, isNew }] = [piece.places, gripsOf(outline)[grip]];
     const drag = shaping(
       (at, event) => pull(spotAt(at, event), event),
       (outline) => draw({ do: "reshape", place, outline }),

@@ -1,4 +1,4 @@
-// The manual, and the tutorial beside the work. Their pages run no script, so their buttons are put in from here.
+// The manual, and the tutorial beside the work. Their pages have no script, so their buttons are put in from here.
 
 import { button, frame, part } from "../dom.js";
 import { edit, firstFile, goTo, stateOf } from "../editor/editor.js";

@@ -149,7 +149,7 @@ async function takeUp() {
   }
 }
 
-/** @param {Subject} subject @param {Files} files */
+/** @param {ScenarioAsked} subject @param {Files} files */
 async function teach(subject, files) {
   const repaint = eachFrame(paint);
   const show = (/** @type {typeof state.progress} */ progress) => (

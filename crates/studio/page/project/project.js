@@ -58,7 +58,7 @@ class Project extends EventTarget {
     if (notes.options) this.dispatchEvent(new Event("options"));
   }
 
-  /** What the core's questions are about. @returns {Subject} */
+  /** What the core's questions are about. @returns {ScenarioAsked} */
   subject() {
     return { files: [this.active, this.notes.entry ?? ""], options: this.notes.options ?? {} };
   }

@@ -58,7 +58,9 @@ export async function droppedFiles({ items }) {
       );
       return [[entry.fullPath.slice(1), file]];
     }
-    const [reader, found] = [/** @type {FileSystemDirectoryEntry} */ (entry).createReader(), []];
+    const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+    /** @type {FileSystemEntry[]} */
+    const found = [];
     for (;;) {
       const some = await new Promise((...ends) => reader.readEntries(...ends));
       if (!some.length) return (await Promise.all(found.map(walk))).flat();
