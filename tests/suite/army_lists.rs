@@ -200,3 +200,26 @@ victory { ending "Dusk" after 1 turns drawn }
         assert!(log.contains(line), "{line} is not in {log}");
     }
 }
+
+#[test]
+fn the_names_can_stand_in_any_column_under_any_heading() {
+    for heading in ["Soldier", "Troop type"] {
+        let troops = format!(
+            "speed,skill,{heading},hit_points,cost,scout,weapons\n\
+            6in,4+,Rifleman,,10,no,\"LongRifle, Knife\"\n5.5in,3+,Squad leader,2,12.5,yes,-\n"
+        );
+        assert_tells_all(&with_troops(troops), "run game.scn");
+    }
+}
+
+#[test]
+fn a_dash_or_an_empty_cell_is_none_and_a_zero_is_not() {
+    let rules = cases::framed(
+        "unit Man { limit: int }\nuse \"men.csv\" as Man\n\
+        setup { say \"No limit: {kinds of Man where it.limit is none}.\" }",
+    );
+    let men = "Name,Limit\nBoss,1\nGanger,-\nHero,0\nDeputy,\n";
+    let folder = Folder::new().with("game.scn", rules).with("men.csv", men);
+    let story = folder.run("run game.scn --bot random").succeeds().stdout;
+    assert!(story.contains("No limit: Ganger and Deputy."), "{story}");
+}

@@ -56,3 +56,39 @@ fn a_program_can_ask_where_a_figure_may_be_put() {
     assert_eq!(lines[1]["scene"]["view"]["progress"]["turn_limit"], 2);
     assert_eq!(lines[2]["answer"], json!([true, false, false]));
 }
+
+fn story_of(source: &str) -> String {
+    let folder = Folder::new().with("game.scn", cases::framed(source));
+    folder.run("run game.scn --bot random --seed 1").succeeds().stdout
+}
+
+#[test]
+fn dice_that_change_a_value_are_told_without_that_value() {
+    let story = story_of(
+        "unit Man { wounds: int = 7, damage: dice = d[3, 3] }\n\
+        procedure hit(m: Man) { m.wounds -= m.damage; m.wounds = max(0, m.wounds - d[2, 2]) }\n\
+        setup { hit(create Man for Red) }",
+    );
+    has_all(&story, &["Hit (damage): d[3, 3] rolls 3\n", "Hit: d[2, 2] rolls 2\n"]);
+}
+
+#[test]
+fn a_figure_that_stops_short_of_its_point_is_told_where() {
+    let story = story_of(
+        "unit Man\nmap Yard of 24in by 24in { }\nmovement walking(unit, ground) { cost 1 }\n\
+        setup { create Man for Red at point(2in, 12in) }\nphase only { Red acts with the Man }\n\
+        action \"Move\" with m: Man {\npick goal from [point(12in, 12in)]\n\
+        move m to goal by walking up to 6in\n}",
+    );
+    has_all(&story, &["moves from (2, 12) to (8, 12)"]);
+    assert!(!story.contains("to (12, 12)"), "{story}");
+}
+
+#[test]
+fn a_place_has_one_title_in_the_key_and_the_roster() {
+    let story = story_of(
+        "unit Foot\nterrain Town\nmap Vale of squares {\n| B\n\"B\": Town Burgau \"The Burg\"\n}\n\
+        setup { create Foot for Red at Burgau }",
+    );
+    has_all(&story, &["B The Burg (A1)", "Foot #1 at The Burg"]);
+}

@@ -114,6 +114,24 @@ impl Draft<'_> {
         self.program[movement].pricing().ty().into()
     }
 
+    /// Whether working it out a second time would do nothing, and give the same.
+    pub fn is_repeatable(&self, value: &Expr) -> bool {
+        let mut is_repeatable = true;
+        value.walk(&mut |node| {
+            let Node::Expr(Expr { op, .. }) = node else { return };
+            is_repeatable &= match op {
+                Op::Call(id, _) => {
+                    !self.symbols.is_procedure(*id)
+                        && !self.symbols.functions[id.index()].throws_dice
+                }
+                Op::Dice(_) | Op::Throw(_) | Op::Random(_) | Op::Shuffled(_) => false,
+                Op::Choose(_) | Op::Create(_) | Op::Cards(..) => false,
+                _ => true,
+            };
+        });
+        is_repeatable
+    }
+
     /// The value of a text.
     pub fn intern(&mut self, text: &str) -> u32 {
         let texts = &mut self.program.texts;

@@ -42,6 +42,15 @@ impl<'a> Entry<'a> {
         self.versions().filter_map(|version| version.title.as_ref()).last()
     }
 
+    /// If it is an option: the last version that gives a type, and the last range from that one on.
+    pub fn option_form(&self) -> (Option<&'a ast::OptionType>, Option<&'a ast::Expr>) {
+        self.versions().fold((None, None), |(ty, range), version| match &version.kind {
+            D::Option(option) if option.ty.is_some() => (option.ty.as_ref(), option.range.as_ref()),
+            D::Option(option) => (ty, option.range.as_ref().or(range)),
+            _ => (ty, range),
+        })
+    }
+
     /// The secret that one of its parts belongs to: the part's own, or else that of the whole.
     pub fn secret_of(&self, part: &Self) -> Option<SecretId> {
         part.secret.or(self.secret)

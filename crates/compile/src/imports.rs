@@ -171,7 +171,8 @@ impl Importer<'_> {
         let is_of_use = |word: &String| {
             word.eq_ignore_ascii_case("use") || word == "based" || source_stem(word).is_some()
         };
-        self.loaded.is_whole &= !tree.unreadable && !tree.broken_words.iter().any(is_of_use);
+        self.loaded.is_whole &=
+            !tree.unreadable && !tree.lacks_groundwork && !tree.broken_words.iter().any(is_of_use);
         self.loaded.broken_words.extend(tree.broken_words);
         let is_pack =
             |d: &Declaration| matches!(d.kind, DeclarationKind::Title { is_pack: true, .. });

@@ -20,6 +20,7 @@ mod keys;
 mod loader;
 mod lookup;
 mod namesakes;
+mod none_numbers;
 mod numbered_sides;
 mod owners;
 mod picture;
@@ -49,6 +50,7 @@ use scn_ir::{Edition, FunctionId, Program};
 use crate::draft::Draft;
 use crate::errors::Errors;
 use crate::index::{Index, Recorder};
+use crate::none_numbers::NoneNumbers;
 use crate::sources::Sources;
 use crate::symbols::Symbols;
 
@@ -105,27 +107,45 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
     numbered_sides::write_out(&mut loaded.declarations, &errors);
     namesakes::give_way(&mut loaded.declarations);
     let sources = &Sources::new(&loaded.sources, &loaded.pack_files, &loaded.depths);
-    let recorder = request.with_index.then(|| RefCell::new(Recorder::new(loaded.sources.clone())));
-    let mut draft = Draft {
-        program: Program { edition: request.edition, ..Program::default() },
-        symbols: Symbols { full_names: loaded.full_names, ..Symbols::default() },
-        described: described::Described::default(),
-        is_table: false,
-        sources,
-        errors: &errors,
-        recorder: recorder.as_ref(),
-        define_function: declare::define_function,
-        define_costs: declare::define_costs,
-        depth: 0,
+    let recorder = request.with_index.then(RefCell::default);
+    let check = |nones: NoneNumbers| {
+        recorder.iter().for_each(|it| drop(it.replace(Recorder::new(loaded.sources.clone()))));
+        let mut draft = Draft {
+            program: Program { edition: request.edition, ..Program::default() },
+            symbols: Symbols { full_names: loaded.full_names.clone(), nones, ..Symbols::default() },
+            described: described::Described::default(),
+            is_table: false,
+            sources,
+            errors: &errors,
+            recorder: recorder.as_ref(),
+            define_function: declare::define_function,
+            define_costs: declare::define_costs,
+            depth: 0,
+        };
+        let (is_scenario, unfilled) = match loaded.is_whole || request.with_index {
+            true => declare::check_all(&mut draft, &loaded.declarations),
+            false => (false, Vec::new()),
+        };
+        let recorded = draft.recorder.take().map(RefCell::take);
+        let index = recorded.map(|it| it.finish(&draft.program, &draft.symbols));
+        let expression = expression.as_ref().filter(|_| loaded.is_whole);
+        let expression = expression.and_then(|it| declare::lone_expression(&mut draft, it));
+        (draft, is_scenario, unfilled, index.unwrap_or_default(), expression)
     };
-    let (is_scenario, unfilled) = match loaded.is_whole || request.with_index {
-        true => declare::check_all(&mut draft, &loaded.declarations),
-        false => (false, Vec::new()),
-    };
-    let recorded = draft.recorder.take().map(RefCell::take);
-    let index = recorded.map(|it| it.finish(&draft.program, &draft.symbols)).unwrap_or_default();
+    // Only the rules show which numbers need a flag for `none`. If any does, they are read again.
+    let (first, mistakes) = errors.set_aside(|| check(NoneNumbers::default()));
+    let (draft, is_scenario, unfilled, index, expression) =
+        match first.0.symbols.nones.for_second_reading(&first.0.program) {
+            Some(nones) => check(nones),
+            None => {
+                for mistake in mistakes {
+                    errors.report(mistake);
+                }
+                first
+            }
+        };
     if !loaded.is_whole {
-        // With a file missing, most names would be unknown for that one reason.
+        // With a file or a map missing, most names would be unknown for that one reason.
         return Compilation {
             diagnostics,
             sources: loaded.sources,
@@ -135,8 +155,6 @@ pub fn compile(request: Request<'_>, loader: &dyn Loader) -> Compilation {
         };
     }
 
-    let expression =
-        expression.and_then(|expression| declare::lone_expression(&mut draft, &expression));
     if request.must_be_scenario && !is_scenario && errors.is_all_read() {
         diagnostics.push(
             Diagnostic::error(

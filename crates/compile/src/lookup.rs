@@ -262,7 +262,8 @@ impl Lookup<'_> {
         }
         let mut types: Vec<(String, Type)> =
             BUILT_IN.map(|(name, ty)| (name.to_owned(), ty)).into();
-        types.push((self.program[DIRECTION].name.clone(), Type::Enum(DIRECTION)));
+        let made = [DIRECTION].into_iter().chain(self.program.region_type);
+        types.extend(made.map(|id| (self.program[id].name.clone(), Type::Enum(id))));
         if let Some((_, ty)) = types.iter().find(|(known, _)| *known == name.text) {
             self.notes.built_in(Sort::Type, &name.text, name.span);
             return Ok(ty.clone().into());
@@ -281,7 +282,10 @@ impl Lookup<'_> {
             Diagnostic::error(Code::UnknownName, format!("there is no type `{}`", name.text))
                 .at(name.span)
                 .suggest(&name.text, known.map(String::as_str))
-                .or_hint("the usual types are int, bool, fraction, length, side, unit and place");
+                .or_hint(match name.text.as_str() {
+                    "region" => "it comes with the first `region` line in a map that is no secret",
+                    _ => "the usual types are int, bool, fraction, length, side, unit and place",
+                });
         Err(self.errors.report(error))
     }
 

@@ -56,6 +56,10 @@ pub struct Scope {
     pub is_lone_expression: bool,
     pub stand_ins: StandIns,
     pub in_loop: bool,
+    /// The selection of the loop that is being begun, whose body may use its name.
+    pub loop_head: Option<Span>,
+    /// The lists of units that an enclosing `while` waits to see emptied.
+    pub dwindling: Vec<LocalId>,
     /// Inside `simultaneously`: how many locals are outside it.
     pub round: Option<usize>,
     /// Whether local 0 is a side that answers a `choose` with no `by`.
@@ -96,6 +100,7 @@ pub struct Local {
     pub id: LocalId,
     pub ty: Option<Ty>,
     pub mutable: bool,
+    pub is_read: bool,
     /// Its symbol in the index, if one is being made.
     pub symbol: Option<usize>,
 }
@@ -121,12 +126,20 @@ impl Scope {
     }
 
     pub fn bind_as(&mut self, name: &str, id: LocalId, ty: Option<Ty>) {
-        self.locals.push(Local { name: name.to_owned(), id, ty, mutable: false, symbol: None });
+        let name = name.to_owned();
+        self.locals.push(Local { name, id, ty, mutable: false, is_read: false, symbol: None });
     }
 
     pub fn unnamed_local(&mut self) -> LocalId {
         self.next_local += 1;
         LocalId(self.next_local - 1)
+    }
+
+    /// Those of a list of units that have not been removed, which is what any selection gives.
+    pub fn still_in_play(&mut self, units: Expr) -> Expr {
+        let (ty, span) = (units.ty.clone(), units.span);
+        let selection = Selection::all(Source::List(Box::new(units)), self.unnamed_local());
+        Expr::new(Op::Select(Box::new(selection)), ty, span)
     }
 
     pub fn has_local(&self, name: &str) -> bool {
@@ -140,6 +153,7 @@ impl Scope {
 
     /// Reads a local. A timer that reads one from outside keeps a copy.
     pub fn read(&mut self, errors: &Errors, position: usize, span: Span) -> Checked<Typed> {
+        self.locals[position].is_read = true;
         let Local { name, id, ty, .. } = &self.locals[position];
         let ty = ty.clone().ok_or(Reported)?;
         for (_, captures) in self.closures.iter_mut().filter(|(outside, _)| position < *outside) {

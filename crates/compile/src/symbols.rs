@@ -10,6 +10,7 @@ use crate::dropping::Dropped;
 use crate::entries::Entry;
 use crate::errors::Checked;
 use crate::namesakes::FullNames;
+use crate::none_numbers::NoneNumbers;
 use crate::scope::Scope;
 use crate::types::{ModifiedRead, Signature, Ty};
 
@@ -38,6 +39,7 @@ pub struct Symbols<'a> {
     /// The types whose values are on the faces of dice.
     pub face_types: Vec<EnumId>,
     pub fields: Fields,
+    pub nones: NoneNumbers,
     pub dropped: Dropped,
     pub full_names: FullNames,
 

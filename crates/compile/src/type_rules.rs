@@ -86,9 +86,25 @@ impl TypeRules<'_> {
                 .any(|kind| kind.lineage.contains(&a) && kind.lineage.contains(&b))
     }
 
+    /// The value of the type `region` that has this name.
+    pub fn region_value(self, name: &str) -> Option<(EnumId, usize)> {
+        let id = self.program.region_type?;
+        Some((id, self.program[id].variants.iter().position(|it| it == name)?))
+    }
+
+    /// The places of a value of the type `region`. Any other value stays as it is.
+    pub fn region_as_places(self, value: Typed) -> Typed {
+        if self.program.region_type.is_none_or(|id| !value.is(&Type::Enum(id))) {
+            return value;
+        }
+        let span = value.expr.span;
+        Typed::new(Op::Builtin(Builtin::CellsOf, vec![value.expr]), Type::Place.list(), span)
+    }
+
     /// Converts `value` to the type `want`, where that loses nothing.
     pub fn convert(self, value: Typed, want: impl Into<Ty>) -> Checked<Expr> {
         let (want, span) = (&want.into(), value.expr.span);
+        let value = if want.base.is_list() { self.region_as_places(value) } else { value };
         let is_zero = value.expr.op == Op::Const(0);
         match (&value.expr.ty, &want.base) {
             (have, base) if have == base && self.kinds_overlap(value.kind, want.kind) => {
@@ -143,6 +159,9 @@ impl TypeRules<'_> {
                 "a hex's number is a place only where one is expected, as in `define goal: place = 1012`"
             }
             (Type::Int, Type::Bool) => "compare it with something, as in `... >= 4`",
+            (Type::Enum(_) | Type::Side | Type::Kind, Type::Bool) => {
+                "say what to ask of it, as in `... is VALUE` or `... is not none`"
+            }
             (optional, Type::Bool) if optional.is_optional() => {
                 "to ask whether there is one, write `... is not none`"
             }

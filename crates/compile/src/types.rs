@@ -174,6 +174,17 @@ pub fn compare(comparison: Comparison, left: Expr, right: Expr) -> Expr {
     Expr::new(Op::Compare(comparison, Box::new([left, right])), Type::Bool, span)
 }
 
+/// Whether a unit, a place or a kind is of a kind that is not known until play.
+pub fn is_of_kind(thing: Expr, kind: Expr) -> Expr {
+    let span = kind.span;
+    let own = match thing.ty {
+        Type::Unit => builtin(Builtin::KindOf, vec![thing], Type::Kind, span),
+        Type::Place => builtin(Builtin::TerrainOf, vec![thing], Type::Kind, span),
+        _ => thing,
+    };
+    builtin(Builtin::Inherits, vec![own, kind], Type::Bool, span)
+}
+
 pub fn geometry(operation: Geometry, arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
     builtin(Builtin::Table(operation), arguments, ty, span)
 }

@@ -50,6 +50,8 @@ builtins! {
         PlaceOf = Property "place"(unit: Unit) -> Place, Grid, READS_UNIT;
         /// The unit's kind.
         KindOf = Property "kind"(unit: Unit) -> Kind, Any, READS_KIND | FAILS_ON_NONE;
+        /// Whether a kind is another, or inherits from it.
+        Inherits = Unnamed(kind: Kind, ancestor: Kind) -> Bool, Any;
         /// Whether the unit has been removed.
         IsRemoved = State "removed"(unit: Unit) -> Bool, Any, READS_UNIT;
         /// Whether other sides take the unit for its mask.
@@ -84,6 +86,8 @@ builtins! {
         Edge = Function "edge"(direction: Direction) -> Places, Grid, READS_MAP;
         /// The cells of a region, if the map in use has it.
         Region(PlaceNameId) = Unnamed() -> Places, Grid, READS_MAP;
+        /// The same for a value of the type `region`.
+        CellsOf = Unnamed(region: Item) -> Places, Grid, READS_MAP;
         /// Whether no cell or hexside between them blocks sight. A line along a hexside or through
         /// a corner is clear if it is clear a hair to either side, so both ends agree.
         Sees = Function "sees"(from: Place, to: Place) -> Bool, Grid, USES_SIGHT | FAILS;

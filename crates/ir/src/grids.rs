@@ -57,6 +57,12 @@ impl Map {
 }
 
 impl Program {
+    /// What a value of the type `region` stands for on a map.
+    pub fn region_valued(&self, map: i64, value: i64) -> Option<&Region> {
+        let name = self[self.region_type?].variants.get(value as usize)?;
+        self.maps.get(map as usize)?.regions().iter().find(|region| self[region.name] == *name)
+    }
+
     /// The title of a named place or region, on the first map that gives it one; or else its name.
     pub fn place_title(&self, name: PlaceNameId) -> &str {
         let titles = self.maps.iter().filter_map(|map| {

@@ -93,6 +93,77 @@ impl Labeller<'_> {
         }
     }
 
+    /// A place, or some to choose from.
+    pub fn places(self, places: &Expr) -> Option<String> {
+        self.program.vocabulary().has_node(Node::Expr(places)).then_some(())?;
+        match &places.op {
+            Op::Random(list) => Some(format!("{}, by lot", self.places(list)?)),
+            Op::Builtin(Builtin::Join, lists) => {
+                let lists: Option<Vec<_>> = lists.iter().map(|it| self.places(it)).collect();
+                Some(lists?.join(" or "))
+            }
+            Op::Builtin(Builtin::Neighbours, place) => {
+                Some(format!("next to {}", self.single(place.first()?)?))
+            }
+            Op::Select(selection) if selection.mapped.is_none() => {
+                let all = match &selection.source {
+                    Source::List(list) => self.places(list)?,
+                    Source::Places(Some(terrain)) => {
+                        format!("any {}", self.program[*terrain].title)
+                    }
+                    Source::Places(None) => "anywhere".to_owned(),
+                    Source::Units(_) | Source::Range(_) => return None,
+                };
+                let Some(filter) = &selection.filter else { return Some(all) };
+                let limit = self.limit(filter, selection.binder);
+                Some(format!("{all}, {}", limit.as_deref().unwrap_or("with restrictions")))
+            }
+            _ => self.value(places),
+        }
+    }
+
+    /// What a condition asks of each place, such as "up to column 3".
+    fn limit(self, condition: &Expr, place: LocalId) -> Option<String> {
+        use Comparison::*;
+        self.program.vocabulary().has_node(Node::Expr(condition)).then_some(())?;
+        let is_it = |value: &Expr| value.op == Op::Local(place);
+        match &condition.op {
+            Op::And(both) => {
+                Some(format!("{}, {}", self.limit(&both[0], place)?, self.limit(&both[1], place)?))
+            }
+            Op::Not(inner) => Some(format!("not {}", self.limit(inner, place)?)),
+            Op::Is(value, terrain) if is_it(value) => {
+                Some(format!("in {}", self.program[*terrain].title))
+            }
+            Op::Contains(both) if is_it(&both[0]) => Some(format!("in {}", self.places(&both[1])?)),
+            Op::Compare(how, both) => {
+                let (Op::Builtin(measure, of), limit) = (&both[0].op, self.single(&both[1])?)
+                else {
+                    return None;
+                };
+                of.first().filter(|it| is_it(it))?;
+                let line = match measure {
+                    Builtin::Column => "column",
+                    Builtin::Row => "row",
+                    Builtin::Distance if *how == LessOrEqual => {
+                        return Some(format!("within {limit} of {}", self.single(of.get(1)?)?));
+                    }
+                    _ => return None,
+                };
+                let word = match how {
+                    Equal => "in",
+                    NotEqual => "outside",
+                    Less => "before",
+                    LessOrEqual => "up to",
+                    Greater => "beyond",
+                    GreaterOrEqual => "from",
+                };
+                Some(format!("{word} {line} {limit}"))
+            }
+            _ => None,
+        }
+    }
+
     /// One comparison, or several that must all hold.
     pub fn condition(self, condition: &Expr) -> Option<String> {
         match &condition.op {

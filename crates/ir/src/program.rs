@@ -39,6 +39,8 @@ pub struct Program {
     pub secrets: Vec<Secret>,
     pub options: Vec<GameOption>,
     pub enums: Vec<Enum>,
+    /// The type `region`, whose values are named after the regions of the maps that are no secret.
+    pub region_type: Option<EnumId>,
     pub sides: Vec<Side>,
     pub teams: Vec<Team>,
     pub kinds: Vec<Kind>,
@@ -277,6 +279,9 @@ pub struct Field {
     pub shown: bool,
     pub track: Option<Track>,
     pub pile: Option<Pile>,
+    /// For a number that the rules ask `is none` of: the flag that is set while it is not. The
+    /// number itself is 0 meanwhile.
+    pub given: Option<FieldId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, TS)]

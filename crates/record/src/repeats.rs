@@ -25,6 +25,8 @@ struct ToldMove {
     unit: u32,
     /// The places and points that they name.
     goals: Vec<i64>,
+    /// The points that it is sent to, as the reader is told them.
+    spots: Vec<String>,
     words: Words,
 }
 
@@ -53,8 +55,18 @@ impl Repeats {
         // An order does not say how its victim gives ground.
         let obeys = |side: Option<SideId>| side.is_none_or(|side| side == decision.side());
         let goals = goals_among(values());
-        let told =
-            |unit: &KnownUnit<'_>| ToldMove { unit: unit.handle, goals: goals.clone(), words };
+        let points = values().filter(|(ty, _)| **ty == Type::Point);
+        let spots = Vec::from_iter(points.map(|(_, it)| decision.state.namer().position(it)));
+        // Of a group, the figure that takes the order shows how far they all get.
+        let leads = |unit: &KnownUnit<'_>| {
+            units.len() == 1 || decision.subject() == Some((&Type::Unit, unit.id))
+        };
+        let told = |unit: &KnownUnit<'_>| ToldMove {
+            unit: unit.handle,
+            goals: goals.clone(),
+            spots: if leads(unit) { spots.clone() } else { Vec::new() },
+            words,
+        };
         self.moves.extend(units.iter().filter(|unit| obeys(unit.side)).map(told));
     }
 
@@ -70,8 +82,10 @@ impl Repeats {
             Event::Created(_) | Event::Concealed { .. } => return is_scenery,
             Event::Moved { unit, from } => {
                 let is_table = rules.program.is_on_table();
-                let is_told = state.unit(unit).is_some_and(|it| self.take_move(it, from, is_table));
                 let spot = |at| state.namer().position(at);
+                let is_told = state
+                    .unit(unit)
+                    .is_some_and(|it| self.take_move(it, from, is_table.then(|| spot(it.at))));
                 let is_too_short =
                     is_table && state.unit(unit).is_some_and(|it| spot(it.at) == spot(from));
                 return is_told || is_scenery || is_too_short;
@@ -98,7 +112,7 @@ impl Repeats {
             if announced.moves.contains(&blank.span) {
                 let goals = goals_among(blanks().map(|(blank, value)| (&blank.ty, value)));
                 self.moves.retain(|earlier| earlier.unit != unit);
-                self.moves.push(ToldMove { unit, goals, words: Words::Said });
+                self.moves.push(ToldMove { unit, goals, spots: Vec::new(), words: Words::Said });
             }
             if announced.removals.contains(&blank.span) {
                 self.removals.push(unit);
@@ -106,17 +120,19 @@ impl Repeats {
         }
     }
 
-    /// Whether a move has been told. Words stand for one move only.
-    fn take_move(&mut self, unit: KnownUnit<'_>, from: i64, is_table: bool) -> bool {
+    /// Whether a move has been told. Words stand for one move only. On a table, `spot` is where it ends.
+    fn take_move(&mut self, unit: KnownUnit<'_>, from: i64, spot: Option<String>) -> bool {
         let Some(index) = self.moves.iter().position(|told| told.unit == unit.handle) else {
             return false;
         };
-        let ToldMove { goals, words, .. } = self.moves.swap_remove(index);
-        if !is_table {
+        let ToldMove { goals, spots, words, .. } = self.moves.swap_remove(index);
+        let Some(spot) = spot else {
             // Players follow a game on a grid by its cells, so a move that ends elsewhere is news.
             return goals.contains(&unit.at) || (words == Words::Said && unit.at == NONE);
-        }
+        };
         match words {
+            // An order that names a point would read as if the figure had got there.
+            _ if !spots.is_empty() => spots.contains(&spot),
             Words::Said => true,
             Words::Order => !goals.is_empty(),
             Words::OrderWithOthers => !goals.is_empty() || from != NONE,

@@ -30,9 +30,11 @@ impl<'a> Reading<'a> {
     pub fn shows_field(self, id: FieldId) -> bool {
         let (field, live) = (&self.program[id], &self.facts.live);
         let is_own = || live.varied.contains(&id) && self.pack_of(field.rule).is_none();
+        let is_read =
+            [id].into_iter().chain(field.given).any(|it| self.is_live(self.program[it].rule));
         self.may_show(field.rule)
             && field.owner != Owner::Doctrine
-            && (self.is_live(field.rule) || live.changed.contains(&id) || is_own())
+            && (is_read || live.changed.contains(&id) || is_own())
     }
 
     /// The kinds of a class that are put in play themselves, and not only as parents or masks.

@@ -283,3 +283,53 @@ fn a_refusal_with_no_reason_of_its_own_quotes_no_code() {
     assert!(refusal("Buy").ends_with("it is allowed only if gold left is at least 3"));
     assert!(refusal("Dig").ends_with("the rules do not allow it now"));
 }
+
+#[test]
+fn an_action_that_needs_a_certain_card_is_in_the_book() {
+    let source = "card Order\ncard Rally: Order\ndeck of Order\nhand of Order\n/// Regroup.\n\
+        action \"Form up\" { requires Rally is in actor.hand; play Rally from actor.hand }";
+    assert_eq!(words(&book(source, &[]), "Form up"), "Regroup.");
+}
+
+#[test]
+fn a_value_that_most_units_have_is_a_column() {
+    let source = "unit Man { a: int = 1, b: int = 1, c: int = 1, d: int = 1, e: int = 1\n\
+        f: int = 1, g: int = 1, save: target = 4+, limit: int }\n\
+        unit Boss: Man { limit 0 }\nunit Guard: Man\nunit Dog: Man { save none }\n\
+        setup { for sort in kinds of Man { if sort.limit is none { create sort for Red } } }";
+    assert_eq!(
+        rows(&book(source, &[]), "Units"),
+        [
+            "Unit | A | B | C | D | E | F | G | Save | Special",
+            "Boss | 1 | 1 | 1 | 1 | 1 | 1 | 1 | 4+ | Limit 0",
+            "Guard | 1 | 1 | 1 | 1 | 1 | 1 | 1 | 4+ | ",
+            "Dog | 1 | 1 | 1 | 1 | 1 | 1 | 1 | – | ",
+        ]
+    );
+}
+
+#[test]
+fn a_schedule_says_which_places_it_selects() {
+    let source = r#"unit Foot
+        terrain Field
+        map Plain of squares {
+          | . .
+          | . .
+          ".": Field
+        }
+        schedule "Army" for Red {
+          turn 1: Foot at edge(south) where it.column <= 1
+          turn 2: Foot at A1 or B1 or edge(east)
+          turn 3: Foot at Field within 1 of B2
+          turn 4: Foot at edge(west) where no(units at it)
+        }"#;
+    assert_eq!(
+        rows(&book(source, &[]), "Army")[1..],
+        [
+            "1 | Foot | the south edge, up to column 1",
+            "2 | Foot | A1 or B1 or the east edge",
+            "3 | Foot | any Field, within 1 of B2",
+            "4 | Foot | the west edge, with restrictions",
+        ]
+    );
+}

@@ -1,6 +1,6 @@
 //! How a roll is made up, and the notes by which running code reports its terms.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scn_ir::*;
 
 use super::grounds::Grounds;
@@ -88,6 +88,8 @@ pub struct Notes {
     after: FxHashMap<*const Expr, Vec<u32>>,
     before_call: FxHashMap<*const Expr, Vec<u32>>,
     column: FxHashMap<*const Matrix, u32>,
+    /// The sums that only apply a roll to a value, as in `wounds -= d3`.
+    pub(super) changes: FxHashSet<*const Expr>,
     /// By note: the local that it reports in place of the expression's value.
     locals: Vec<Option<LocalId>>,
 }
@@ -104,6 +106,11 @@ impl Notes {
         call: &Expr,
     ) -> impl Iterator<Item = (u32, Option<LocalId>)> + use<'_> {
         self.each(self.before_call.get(&std::ptr::from_ref(call)))
+    }
+
+    /// Whether it applies a roll to the value that it replaces, and so is no part of that roll.
+    pub fn is_change(&self, sum: &Expr) -> bool {
+        self.changes.contains(&std::ptr::from_ref(sum))
     }
 
     /// The one that reports a table's column, before any shift.

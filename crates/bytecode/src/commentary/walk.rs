@@ -246,6 +246,8 @@ impl<'w, 'a> Walk<'w, 'a> {
                     exprs.push(expr)
                 }
             });
+            let changes = exprs.iter().filter(|expr| builds_on_old_value(expr, &stmt.act));
+            self.found.notes.changes.extend(changes.map(|&expr| std::ptr::from_ref(expr)));
             exprs.into_iter().for_each(|expr| self.visit(expr));
             return said(stmt).into_iter().for_each(|local| self.publish(local));
         }
@@ -339,6 +341,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let recalls = is_condition && is_test;
         let could_be = is_dice(expr)
             || is_sum(expr)
+                && !self.found.notes.is_change(expr)
                 && (recalls || self.tracer.has(expr, Effects::THROWS_DICE))
                 // A player who is asked something in the middle of a sum must see its dice first.
                 && !self.tracer.has(expr, Effects::ACTS);
@@ -356,6 +359,10 @@ impl<'w, 'a> Walk<'w, 'a> {
             && (recalls && !self.tracer.has(expr, Effects::THROWS_DICE)
                 || has(Sort::Rolled) + has(Sort::Value) > 1);
         if throws || is_news {
+            let name = name.or_else(|| match &expr.op {
+                Op::Throw(kept) => Label::of(self.tracer.program, kept),
+                _ => None,
+            });
             self.add(parts, formula, name, None, None);
         }
         throws
@@ -511,6 +518,20 @@ impl<'a> Parts<'a> {
 
 fn is_dice(expr: &Expr) -> bool {
     matches!(expr.op, Op::Dice(_) | Op::Throw(_))
+}
+
+/// Whether it is a sum with the value in it that a statement is about to replace.
+fn builds_on_old_value(sum: &Expr, act: &Act) -> bool {
+    let is_old_value = |part: &Expr| match (act, &part.op) {
+        (Act::Let(set, _), Op::Local(read)) => set == read,
+        (Act::Set(set, _), Op::Field(read) | Op::Unmodified(read)) => {
+            set.field == read.field
+                && set.of.as_ref().map(|it| &it.op) == read.of.as_ref().map(|it| &it.op)
+        }
+        _ => false,
+    };
+    let Op::Math(_, pair) = &sum.op else { return false };
+    pair.iter().any(|part| is_old_value(part) || builds_on_old_value(part, act))
 }
 
 /// None for dice that are kept in a value.

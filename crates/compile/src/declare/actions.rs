@@ -9,7 +9,7 @@ use super::triggers::bind_narrowed;
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::{Checked, Errors, Reported};
-use crate::expr::ExprChecker;
+use crate::expr::{ExprChecker, in_play};
 use crate::index::Sort;
 use crate::lookup::Lookup;
 use crate::scope::{InScope, Purpose, Scope};
@@ -283,7 +283,7 @@ fn check_clause(
         }
         StmtKind::PickFrom { name, several: None, from } => {
             let from = with_own_name(&code.exprs(), name, from);
-            (name, code.exprs().list(&from, None).map(|(list, ty)| (ty, list)))
+            (name, code.exprs().options(&from, None).map(|(list, ty)| (ty, list)))
         }
         StmtKind::PickAny { name, ty, suggest, .. } => {
             (name, suggestions(&mut code.exprs(), name, ty, suggest.as_ref()))
@@ -361,7 +361,14 @@ fn kind_test(scope: &mut Scope, local: LocalId, ty: &Ty, span: Span) -> Option<E
 fn groups(exprs: &mut ExprChecker<'_, '_>, pick: several::Writer<'_>) -> Checked<(Ty, Expr)> {
     // The author's own parts come first, so that a mistake in one is told once and in its own terms.
     let count = exprs.expr_as(&pick.several.count, Type::Int);
-    let ty = exprs.list(pick.from, None)?.1.list();
+    let (list, item) = exprs.list(pick.from, None)?;
+    let (ty, span) = (item.list(), pick.from.span);
+    let selected = ast::ExprKind::Select(Box::new(ast::Selection::all(pick.from.clone())));
+    let selected = ast::Expr { kind: selected, span };
+    let pick = match in_play::may_hold_the_removed(&exprs.draft.program, &list) {
+        true => several::Writer { from: &selected, ..pick },
+        false => pick,
+    };
     let candidates = count.and_then(|_| exprs.expr_as(&pick.suggestions(), ty.clone().list()))?;
     Ok((ty, candidates))
 }
@@ -379,7 +386,7 @@ fn suggestions(
         return exprs.errors.refuse(Code::Incomplete, name.span, message, hint);
     };
     let candidates = exprs.expr_as(suggest, ty.clone().list())?;
-    Ok((ty, candidates))
+    Ok((ty, in_play::for_choice(exprs, candidates)))
 }
 
 /// The offer runs up to the last `pick` or `requires`.

@@ -22,7 +22,15 @@ pub fn constant(draft: &mut Draft<'_>, written: &ast::Expr, ty: impl Into<Ty>) -
         return Ok(expr);
     }
     let message = "this must be a value that can be worked out before the game starts";
-    let hint = "use numbers, names and options here, and set anything else in `setup`";
+    let hint = match expr.op {
+        Op::Builtin(Builtin::Region(_), _) => {
+            "to name a region here, give the field the type `region`"
+        }
+        Op::NamedPlace(_) | Op::Coordinate(_) if !draft.is_table => {
+            "set it in `setup`; or make the place a `region` of the map, and give the field that type"
+        }
+        _ => "use numbers, names and options here, and set anything else in `setup`",
+    };
     draft.errors.refuse(Code::NotConstant, written.span, message, hint)
 }
 

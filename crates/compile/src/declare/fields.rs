@@ -8,7 +8,9 @@ use super::{cards, constants, resets};
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::{Checked, Reported};
+use crate::expr::nones::Stored;
 use crate::lookup::Lookup;
+use crate::none_numbers::is_number;
 use crate::symbols::Global;
 use crate::types::properties;
 
@@ -119,13 +121,35 @@ pub fn add_field(
         shown,
         track: None,
         pile: None,
+        given: None,
     });
+    let needs_flag = is_number(&ty.base)
+        && owner != Owner::Doctrine
+        && draft.symbols.nones.needs_flag(owner, &name.text);
     draft.symbols.fields.types.push(ty);
     draft.symbols.fields.by_name.insert(key, id);
     if field.each_turn {
         resets::reset_each_turn(draft, id, name.span);
     }
+    if needs_flag {
+        draft.program.fields[id.index()].given =
+            Some(add_field(draft, owner, &flag_for(field), secret)?);
+    }
     Ok(id)
+}
+
+/// What tells a number's `none` from its 0. No text can name it, and it reads as what it answers.
+fn flag_for(number: &ast::Field) -> ast::Field {
+    let name = |text: String| Name { text, span: number.name.span };
+    ast::Field {
+        doc: ast::Doc::default(),
+        name: name(format!("{} is not none", number.name.text)),
+        title: None,
+        is_unlisted: true,
+        ty: TypeName { list: false, kind: false, name: name("bool".to_owned()) },
+        default: None,
+        ..number.clone()
+    }
 }
 
 /// Of the declarations that share a field, the first with a title or with words gives them.
@@ -154,9 +178,23 @@ pub fn define_variables(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
 }
 
 pub fn define_default(draft: &mut Draft<'_>, field: FieldId, default: Option<&ast::Expr>) {
+    let values = default.and_then(|it| starting_values(draft, field, it).ok());
+    for (field, value) in values.unwrap_or_default() {
+        draft.program.fields[field.index()].default = Some(value);
+    }
+}
+
+/// That of a field, and of its flag if it has one.
+fn starting_values(
+    draft: &mut Draft<'_>,
+    field: FieldId,
+    written: &ast::Expr,
+) -> Checked<Vec<(FieldId, Expr)>> {
     let ty = draft.symbols.fields.types[field.index()].clone();
-    draft.program.fields[field.index()].default =
-        default.and_then(|d| constants::constant(draft, d, &ty).ok());
+    let stored = Stored::of(&ty.base, written);
+    let value = constants::constant(draft, &stored.written, &ty)?;
+    let flag = stored.flag(draft, field, &value)?;
+    Ok([(field, value)].into_iter().chain(flag).collect())
 }
 
 fn define_track(draft: &mut Draft<'_>, track: &ast::Track) -> Checked<()> {
@@ -231,8 +269,7 @@ pub fn member_values(
             | Member::Counter(..) => continue,
         };
         let Ok(field) = settable_field(draft.lookup(), owner, name, kind) else { continue };
-        let ty = draft.symbols.fields.types[field.index()].clone();
-        values.extend(constants::constant(draft, &value, &ty).map(|value| (field, value)));
+        values.extend(starting_values(draft, field, &value).unwrap_or_default());
     }
     values
 }

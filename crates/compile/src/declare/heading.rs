@@ -86,7 +86,7 @@ fn add_enum(
 
 pub fn declare_options(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     for (entry, option) in each!(entries, Option) {
-        let Ok(ty) = option_type(draft, option, entry.secret) else {
+        let Ok(ty) = option_type(draft, option, entry) else {
             draft.declare(&option.name, Global::Broken);
             continue;
         };
@@ -99,13 +99,18 @@ pub fn declare_options(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
 fn option_type(
     draft: &mut Draft<'_>,
     option: &ast::OptionDecl,
-    secret: Option<SecretId>,
+    entry: &Entry<'_>,
 ) -> Checked<Type> {
-    let written = match &option.ty {
-        OptionType::OneOf(variants) => {
-            return Ok(Type::Enum(add_enum(draft, &option.name.text, names_of(variants), secret)));
+    let Name { text: name, span } = &option.name;
+    let written = match entry.option_form().0 {
+        Some(OptionType::OneOf(variants)) => {
+            return Ok(Type::Enum(add_enum(draft, name, names_of(variants), entry.secret)));
         }
-        OptionType::Named(written) => written,
+        Some(OptionType::Named(written)) => written,
+        None => {
+            let hint = format!("write it after a colon, as in `option {name}: int = 3`");
+            return draft.errors.refuse(Code::Incomplete, *span, "this option needs a type", &hint);
+        }
     };
     match draft.lookup().resolve_type(written)?.base {
         ty @ (Type::Bool
@@ -125,9 +130,9 @@ fn option_type(
 }
 
 pub fn define_options(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
-    for (_, option) in each!(entries, Option) {
+    for (entry, option) in each!(entries, Option) {
         let Some(Global::Option(id)) = draft.symbols.global(&option.name.text) else { continue };
-        if let Some(range) = &option.range {
+        if let Some(range) = entry.option_form().1 {
             draft.program.options[id.index()].range = option_range(draft, id, range).ok();
         }
         if let Ok(default) = option_value(draft, id, &option.default) {

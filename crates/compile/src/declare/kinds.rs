@@ -8,7 +8,7 @@ use super::{art, fields, inheritance, triggers};
 use crate::draft::Draft;
 use crate::entries::Entry;
 use crate::errors::Checked;
-use crate::expr::ExprChecker;
+use crate::expr::{ExprChecker, nones};
 use crate::scope::{InScope, Purpose};
 use crate::symbols::Global;
 use crate::types::{Ty, Typed, all_of};
@@ -179,10 +179,26 @@ fn check_modifier(
         let value = exprs.scoped(|exprs| {
             exprs.scope.bind_as(&name.text, so_far, Some(ty.clone()));
             exprs.draft.notes().alias(exprs.scope, field);
-            exprs.assigned_value(Typed::new(Op::Local(so_far), ty, name.span), *how, value)
+            let unit = Expr::new(Op::Local(LocalId(0)), Type::Unit, name.span);
+            let slot = Slot { field, of: Some(Box::new(unit)) };
+            nones::change(exprs, &slot, Typed::new(Op::Local(so_far), ty, name.span), *how, value)
         });
-        changes.extend(value.map(|value| (field, value)));
+        let Ok((value, flag)) = value else { continue };
+        if let Some((_, is_given)) = &flag
+            && reads_local(is_given, so_far)
+        {
+            let message =
+                format!("whether `{}` is none cannot depend on its value so far", name.text);
+            exprs.errors.error(Code::Circular, is_given.span, &message, "test another field");
+        }
+        changes.extend([(field, value)].into_iter().chain(flag));
     }
     let when = all_of(is_kind.into_iter().chain(when?));
     Ok(Modifier { rule, priority: modifier.priority, when, changes })
+}
+
+fn reads_local(value: &Expr, local: LocalId) -> bool {
+    let mut reads = false;
+    value.walk(&mut |node| reads |= matches!(node, Node::Expr(it) if it.op == Op::Local(local)));
+    reads
 }

@@ -33,7 +33,7 @@ pub fn declare_map_names(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
             ast::Ground::Grid(grid) => grids::notation(draft.errors, grid),
             _ => Default::default(),
         };
-        regions::declare_regions(draft, map);
+        regions::declare_regions(draft, map, entry.secret);
         draft.program.maps.push(Map {
             rule,
             title,

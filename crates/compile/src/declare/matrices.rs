@@ -147,6 +147,13 @@ fn odds_columns(
             return code.errors.refuse(Code::Misplaced, span, message, hint);
         }
         let heading: String = code.draft.sources.text(span).split_whitespace().collect();
+        let is_last = usize::from(position) + 1 == written.columns.len();
+        if (heading.ends_with('+') && !is_last) || (heading.ends_with('-') && position > 0) {
+            let message =
+                "only the last column takes all higher odds, and only the first all lower";
+            let hint = "leave out the sign; odds between two columns are rounded down";
+            return code.errors.refuse(Code::Misplaced, span, message, hint);
+        }
         let title = Name { text: format!("{}: {heading}", name.text), span };
         let least = Expr::new(Op::Const(odds.pack()), Type::Fraction, span);
         rows.push(Row {

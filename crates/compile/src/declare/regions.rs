@@ -12,7 +12,7 @@ use crate::errors::Checked;
 use crate::expr::coordinates::how_cells_are_named;
 use crate::symbols::Global;
 
-pub fn declare_regions(draft: &mut Draft<'_>, map: &ast::Map) {
+pub fn declare_regions(draft: &mut Draft<'_>, map: &ast::Map, secret: Option<SecretId>) {
     let names = || map.regions.iter().map(|region| &region.name);
     draft.errors.report_repeats(names().map(|name| (&*name.text, name.span)));
     for name in names() {
@@ -20,6 +20,24 @@ pub fn declare_regions(draft: &mut Draft<'_>, map: &ast::Map) {
             draft.declare(name, Global::Region(PlaceNameId::new(draft.program.place_names.len())));
             draft.program.place_names.push(name.text.clone());
         }
+        // All the values of a type are known to whoever knows the type.
+        if secret.is_none() {
+            add_value(&mut draft.program, &name.text);
+        }
+    }
+}
+
+/// Makes a name a value of the type `region`.
+fn add_value(program: &mut Program, name: &str) {
+    let id = *program.region_type.get_or_insert_with(|| {
+        let (variants, rule, variant_rules, secret) = Default::default();
+        program.enums.push(Enum { name: "region".into(), variants, rule, variant_rules, secret });
+        EnumId::new(program.enums.len() - 1)
+    });
+    let Enum { variants, variant_rules, .. } = &mut program.enums[id.index()];
+    if variants.iter().all(|known| known != name) {
+        variants.push(name.to_owned());
+        variant_rules.push(None);
     }
 }
 
@@ -37,6 +55,11 @@ pub fn define_regions(
         let Some(Global::Region(name)) = draft.symbols.global(&region.name.text) else { continue };
         let rule = draft.add_rule(RuleClass::Map, &region.name, secret);
         draft.described.add(Worded::Rule(rule), secret, &region.doc);
+        if let Some((id, value)) = draft.types().region_value(&region.name.text)
+            && secret.is_none()
+        {
+            draft.program.enums[id.index()].variant_rules[value].get_or_insert(rule);
+        }
         grid.regions.push(Region {
             rule,
             name,

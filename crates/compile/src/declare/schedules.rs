@@ -2,7 +2,7 @@
 
 use scn_diagnostic::{Code, Span};
 use scn_ir::*;
-use scn_syntax::ast::{self, DeclarationKind as D, ExprKind, Name};
+use scn_syntax::ast::{self, DeclarationKind as D, ExprKind, Name, Operator};
 
 use super::{fields, maps, turn};
 use crate::draft::Draft;
@@ -158,13 +158,37 @@ fn check_contingent(
 }
 
 fn check_place(exprs: &mut ExprChecker<'_, '_>, written: &ast::Expr) -> Checked<Expr> {
+    if let ExprKind::Binary(Operator::Or, one, other) = &written.kind {
+        let (one, other) = (check_place(exprs, one), check_place(exprs, other));
+        return either_place(exprs, one?, other?, written.span);
+    }
     let is_list = matches!(written.kind, ExprKind::List(_));
     let want = if is_list { Type::Place.list().into() } else { exprs.types().position_type() };
     let place = exprs.expr(written, Some(&want))?;
+    let place = exprs.types().region_as_places(place);
     if place.is(&Type::Place.list()) || place.is(&Type::Place) {
         return Ok(place.expr);
     }
     exprs.types().convert(place, want)
+}
+
+/// One list of all the places in `one or other`.
+fn either_place(exprs: &ExprChecker<'_, '_>, one: Expr, other: Expr, span: Span) -> Checked<Expr> {
+    let ty = Type::Place.list();
+    let as_list = |places: Expr| match places.ty {
+        Type::Place => Ok(Expr::new(Op::List(vec![places]), ty.clone(), span)),
+        Type::List(_) => Ok(places),
+        _ => {
+            let hint = "a side chooses among named pieces of terrain, so declare a zone there";
+            Err(exprs.types().expected("a place", &Typed { expr: places, kind: None }, hint))
+        }
+    };
+    Ok(match (as_list(one)?, as_list(other)?) {
+        (Expr { op: Op::List(some), .. }, Expr { op: Op::List(more), .. }) => {
+            Expr::new(Op::List([some, more].concat()), ty, span)
+        }
+        (some, more) => builtin(Builtin::Join, vec![some, more], ty, span),
+    })
 }
 
 /// Writes the statements that carry out one line of a schedule.

@@ -63,11 +63,25 @@ fn joined(operator: Operator, a: ast::Expr, b: ast::Expr) -> ast::Expr {
 /// Whether it can follow `is`, and is no condition by itself.
 fn is_alternative(exprs: &ExprChecker<'_, '_>, expr: &ast::Expr) -> bool {
     let symbols = &exprs.draft.symbols;
+    let is_named = |ty: &Type| matches!(ty, Type::Enum(_) | Type::Side | Type::Kind);
+    let program = &exprs.draft.program;
     match &expr.kind {
         ExprKind::None => true,
+        ExprKind::Field(_, name) => {
+            let fields = program.fields.iter().filter(|it| program.name(it.rule) == name.text);
+            let mut types = fields.map(|field| &field.ty).peekable();
+            matches!(&*name.text, "side" | "kind" | "terrain") && types.peek().is_none()
+                || types.peek().is_some() && types.all(is_named)
+        }
+        ExprKind::Name(name) if let Some(local) = exprs.scope.position(name) => {
+            exprs.scope.locals[local].ty.as_ref().is_some_and(|ty| is_named(&ty.base))
+        }
         ExprKind::Dice(dice) => dice.coordinate.iter().any(|it| symbols.variants.contains_key(it)),
-        ExprKind::Name(name) if !exprs.scope.has_local(name) => match symbols.global(name) {
-            Some(global) => matches!(global, Global::Kind(_) | Global::Side(_)),
+        ExprKind::Name(name) => match symbols.global(name) {
+            Some(Global::Variable(field)) => is_named(&program[field].ty),
+            Some(Global::Option(option)) => is_named(&program[option].ty),
+            Some(Global::Kind(_) | Global::Side(_) | Global::Region(_) | Global::Place(_)) => true,
+            Some(_) => false,
             None => {
                 let mut states = builtins::available(Form::State, exprs.draft.is_table);
                 symbols.variants.contains_key(name) || states.any(|row| row.name == name)
@@ -77,11 +91,13 @@ fn is_alternative(exprs: &ExprChecker<'_, '_>, expr: &ast::Expr) -> bool {
     }
 }
 
-/// False unless `test` is an `is` or an `is not` with no brackets round it.
+/// False unless `test` is an `is`, an `is in` or their denial, with no brackets round it.
 fn add_to(test: &mut ast::Expr, alternative: &ast::Expr) -> bool {
     let is_added = match &mut test.kind {
         ExprKind::Not(inner) if inner.span.end == test.span.end => add_to(inner, alternative),
-        ExprKind::Binary(Operator::Is, _, so_far) if so_far.span.end == test.span.end => {
+        ExprKind::Binary(Operator::Is | Operator::IsIn, _, so_far)
+            if so_far.span.end == test.span.end =>
+        {
             **so_far = joined(Operator::Or, (**so_far).clone(), alternative.clone());
             true
         }
@@ -99,19 +115,38 @@ pub fn check(
     left: &ast::Expr,
     right: &ast::Expr,
 ) -> Checked<Typed> {
-    let alternatives = match &right.kind {
-        ExprKind::Binary(Operator::Or, a, b) => [operands(a, Operator::Or), vec![b]].concat(),
-        _ => vec![right],
-    };
+    let alternatives = each_of(right);
     let is_name = matches!(alternatives[0].kind, ExprKind::Name(_));
-    let value = exprs.expr(left, exprs.likely_type(left).filter(|_| is_name).as_ref())?;
-    any_of(exprs, value, left, &alternatives)
+    let value = match right.kind {
+        ExprKind::None => exprs.unthrown(left)?,
+        _ => exprs.expr(left, exprs.likely_type(left).filter(|_| is_name).as_ref())?,
+    };
+    any_of(exprs, value, &alternatives, |exprs, value, it| exprs.is(value, left, it))
+}
+
+/// `left is in West or East`.
+pub fn in_any(
+    exprs: &mut ExprChecker<'_, '_>,
+    left: &ast::Expr,
+    right: &ast::Expr,
+) -> Checked<Typed> {
+    let value = exprs.expr(left, exprs.likely_type(left).as_ref())?;
+    any_of(exprs, value, &each_of(right), |exprs, value, it| {
+        Ok(Expr::new(exprs.holds(left, Some(value), it)?, Type::Bool, it.span))
+    })
+}
+
+fn each_of(alternatives: &ast::Expr) -> Vec<&ast::Expr> {
+    match &alternatives.kind {
+        ExprKind::Binary(Operator::Or, a, b) => [operands(a, Operator::Or), vec![b]].concat(),
+        _ => vec![alternatives],
+    }
 }
 
 /// Whether it is a list of nothing but the names of kinds.
 pub fn lists_kinds(exprs: &ExprChecker<'_, '_>, list: &ast::Expr) -> bool {
     let is_kind = |item: &ast::Expr| {
-        is_alternative(exprs, item)
+        matches!(&item.kind, ExprKind::Name(name) if !exprs.scope.has_local(name))
             && exprs.likely_type(item).is_some_and(|ty| ty.base == Type::Kind)
     };
     matches!(&list.kind, ExprKind::List(items) if !items.is_empty() && items.iter().all(is_kind))
@@ -126,7 +161,9 @@ pub fn among_kinds(
     let value = exprs.expr(left, exprs.likely_type(left).as_ref())?;
     match (&list.kind, &value.expr.ty) {
         (ExprKind::List(items), Type::Unit | Type::Place) => {
-            any_of(exprs, value, left, &Vec::from_iter(items))
+            any_of(exprs, value, &Vec::from_iter(items), |exprs, value, it| {
+                exprs.is(value, left, it)
+            })
         }
         _ => Ok(Typed::new(exprs.holds(left, Some(value), list)?, Type::Bool, list.span)),
     }
@@ -135,10 +172,10 @@ pub fn among_kinds(
 fn any_of(
     exprs: &mut ExprChecker<'_, '_>,
     value: Typed,
-    left: &ast::Expr,
     alternatives: &[&ast::Expr],
+    test: impl Fn(&mut ExprChecker<'_, '_>, Typed, &ast::Expr) -> Checked<Expr>,
 ) -> Checked<Typed> {
-    let span = left.span;
+    let span = value.expr.span;
     let mut once = None;
     let value = if alternatives.len() == 1 || can_be_repeated(&value.expr) {
         value
@@ -149,7 +186,7 @@ fn any_of(
         once = Some((list.ty.clone(), Selection::all(Source::List(Box::new(list)), binder)));
         Typed::new(Op::Local(binder), ty, span)
     };
-    let tests: Vec<_> = alternatives.iter().map(|it| exprs.is(value.clone(), left, it)).collect();
+    let tests: Vec<_> = alternatives.iter().map(|it| test(exprs, value.clone(), it)).collect();
     let either = |a, b| Expr::new(Op::Or(Box::new([a, b])), Type::Bool, span);
     let test = tests.into_iter().collect::<Checked<Vec<_>>>()?.into_iter().reduce(either);
     let Some((ty, selection)) = once else {

@@ -8,6 +8,7 @@ use scn_syntax::ast::{self, ExprKind, Name};
 use super::ExprChecker;
 use super::arithmetic;
 use super::cards;
+use super::in_play;
 use super::write_back;
 use crate::errors::{Checked, Reported};
 use crate::lookup::Lookup;
@@ -91,7 +92,8 @@ fn composed(
             if what == First {
                 cards::refuse_position(exprs, &list)?;
             }
-            let list = Box::new(list);
+            let list =
+                Box::new(if what == Random { in_play::for_choice(exprs, list) } else { list });
             let op =
                 if what == First { Op::Reduce(Reduction::First, list) } else { Op::Random(list) };
             Ok(Typed::new(op, item, span))

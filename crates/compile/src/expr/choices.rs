@@ -29,9 +29,8 @@ impl ExprChecker<'_, '_> {
         let about = choose.about.as_ref().map(|about| self.expr(about, None)).transpose();
         let (from, answer) = match &choose.from {
             // The options are what the chooser knows, so working them out must not do anything.
-            Some(from) => {
-                self.with_purpose(crate::scope::Purpose::Condition, |this| this.list(from, want))?
-            }
+            Some(from) => self
+                .with_purpose(crate::scope::Purpose::Condition, |this| this.options(from, want))?,
             None => {
                 (constants([1, 0].into_iter(), Type::Bool.into(), span).expr, Type::Bool.into())
             }
@@ -42,6 +41,26 @@ impl ExprChecker<'_, '_> {
             self.draft.question(&choose.prompt, &answer, about.as_ref().map(Typed::ty), false)?;
         let choose = Choose { question, side: side?, about: about.map(|about| about.expr), from };
         Ok(Typed::new(Op::Choose(Box::new(choose)), answer, span))
+    }
+
+    /// What a player chooses from, and the type of each.
+    pub fn options(&mut self, written: &ast::Expr, want: Option<&Ty>) -> Checked<(Expr, Ty)> {
+        let region = |item| self.region_named(item);
+        let of_regions = match &written.kind {
+            ast::ExprKind::List(items) if items.iter().all(|it| region(it).is_some()) => {
+                items.first().and_then(region)
+            }
+            _ => None,
+        };
+        let (list, item) = self.list(written, of_regions.as_ref().or(want))?;
+        Ok((super::in_play::for_choice(self, list), item))
+    }
+
+    /// The type `region`, if this is the name of one. As an answer it means the region, and not its cells.
+    pub fn region_named(&self, written: &ast::Expr) -> Option<Ty> {
+        let ast::ExprKind::Name(name) = &written.kind else { return None };
+        let (id, _) = self.types().region_value(name).filter(|_| !self.scope.has_local(name))?;
+        Some(Type::Enum(id).into())
     }
 
     /// The side written, or inside an action the side that is taking it.

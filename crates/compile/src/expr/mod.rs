@@ -12,11 +12,15 @@ mod columns;
 pub mod coordinates;
 mod dice;
 mod dice_values;
+pub mod in_play;
+mod item_names;
 mod leader;
 mod names;
+pub mod nones;
 mod operators;
 mod selection;
 pub mod stand_ins;
+mod subsets;
 mod symbol_dice;
 pub mod write_back;
 
@@ -24,6 +28,7 @@ use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, Decimal, ExprKind, LengthUnit, Name};
 
+pub use self::item_names::ItemName;
 pub use self::symbol_dice::face_in_test;
 use crate::draft::Draft;
 use crate::errors::{Checked, Errors, Reported};
@@ -174,8 +179,7 @@ impl<'a> ExprChecker<'_, 'a> {
                 Some(ty) => {
                     let message =
                         format!("expected {}, which cannot be `none`", self.types().describe(ty));
-                    let hint =
-                        "only units, places, sides, kinds, targets and named values can be `none`";
+                    let hint = "units, places, sides, kinds, targets and named values can be `none`, and so can a number in a field or a `var`";
                     self.errors.refuse(Code::WrongType, span, &message, hint)
                 }
                 None => Err(self.needs_type(span, "`none`")),
@@ -228,7 +232,7 @@ impl<'a> ExprChecker<'_, 'a> {
                 let value = self.expr(value, None)?;
                 arithmetic::rounded(self.types(), value, *is_up)
             }
-            ExprKind::Leader(key, is_most) => leader::check(self, key, *is_most, span),
+            ExprKind::Leader(merits) => leader::check(self, merits, span),
             ExprKind::Select(selection) => self.selection(selection, want, span),
             ExprKind::Choose(choose) => self.choose(choose, want, span),
             ExprKind::Draw(draw) => cards::transfer(self, draw, span),
@@ -383,6 +387,23 @@ impl<'a> ExprChecker<'_, 'a> {
     /// A list, and the type of its items.
     pub fn list(&mut self, written: &ast::Expr, item: Option<&Ty>) -> Checked<(Expr, Ty)> {
         let value = self.expr(written, item.map(|item| item.clone().list()).as_ref())?;
+        self.as_list(value)
+    }
+
+    /// What a `for` goes through.
+    pub fn loop_items(&mut self, written: &ast::Expr) -> Checked<(Expr, Ty)> {
+        self.scope.loop_head = Some(written.span);
+        self.list(written, None)
+    }
+
+    fn as_list(&mut self, value: Typed) -> Checked<(Expr, Ty)> {
+        let value = self.types().region_as_places(value);
+        let family = value.kind.filter(|_| value.is(&Type::Kind));
+        let instance = family.map(|kind| self.types().instance_of(kind));
+        let value = match instance.filter(|ty| ty.base != Type::Kind) {
+            Some(instance) => subsets::all_of_kind(self, value, instance),
+            None => value,
+        };
         match value.ty().element() {
             Some(item) => Ok((value.expr, item)),
             None if let (Op::Const(_), Some(kind)) = (&value.expr.op, value.kind) => {

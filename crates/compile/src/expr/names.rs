@@ -38,7 +38,11 @@ impl Names<'_> {
     pub fn value(&mut self, name: &str, want: Option<&Ty>, span: Span) -> Checked<Typed> {
         if let Some(position) = self.scope.position(name) {
             self.lookup.notes.local(&mut self.scope.locals[position], span);
-            return self.scope.read(self.lookup.errors, position, span);
+            let value = self.scope.read(self.lookup.errors, position, span)?;
+            return Ok(match self.scope.dwindling.contains(&self.scope.locals[position].id) {
+                true => Typed { expr: self.scope.still_in_play(value.expr), ..value },
+                false => value,
+            });
         }
         if let Some(field) = self.variable(name) {
             self.lookup.notes.field(field, span);
@@ -120,6 +124,12 @@ impl Names<'_> {
             }
             Global::Map(id) => Typed::new(Op::Const(id.0.into()), Type::Map, span),
             Global::Place(id) => Typed::new(Op::NamedPlace(id), Type::Place, span),
+            Global::Region(_)
+                if let Some((id, value)) = self.lookup.types().region_value(&name.text)
+                    && want.is_some_and(|ty| ty.base == Type::Enum(id)) =>
+            {
+                Typed::new(Op::Const(value as i64), Type::Enum(id), span)
+            }
             Global::Region(id) => applied(Builtin::Region(id), Vec::new(), span),
             Global::Enum(id) => self.all_variants(id, span),
             Global::Kind(id)
@@ -158,7 +168,7 @@ impl Names<'_> {
     }
 
     /// All the units or places of a type.
-    fn everything_of(&mut self, ty: Ty, span: Span) -> Typed {
+    pub fn everything_of(&mut self, ty: Ty, span: Span) -> Typed {
         let source = match ty.base {
             Type::Place => Source::Places(ty.kind),
             _ => Source::Units(Box::new(UnitSource { kind: ty.kind, ..UnitSource::default() })),

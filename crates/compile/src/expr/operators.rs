@@ -6,10 +6,11 @@ use scn_ir::*;
 use scn_syntax::ast::{self, Assigner, ExprKind, Name, Operator};
 
 use super::ExprChecker;
-use super::{alternatives, arithmetic, dice_values};
+use super::{alternatives, arithmetic, dice_values, nones, subsets};
 use crate::errors::Checked;
+use crate::none_numbers::is_number;
 use crate::symbols::Global;
-use crate::types::{Ty, Typed, builtin, compare, comparison, int, is_ordered};
+use crate::types::{Ty, Typed, builtin, compare, comparison, int, is_of_kind, is_ordered};
 
 fn may_be_thrown(value: &Typed) -> bool {
     value.is(&Type::Int) && !matches!(value.expr.op, Op::Const(_))
@@ -30,7 +31,25 @@ impl ExprChecker<'_, '_> {
             Operator::Or if let Some(test) = alternatives::regrouped(self, left, right) => {
                 self.expr(&test, want)
             }
-            Operator::Or => boolean(Op::Or(self.both(left, right, Type::Bool)?)),
+            Operator::Or => {
+                let (left, right) = (self.alternative(left), self.alternative(right));
+                boolean(Op::Or(Box::new([left?, right?])))
+            }
+            Operator::Compare(written @ (ast::Comparison::Equal | ast::Comparison::NotEqual))
+                if matches!(right.kind, ExprKind::None) =>
+            {
+                let value = self.unthrown(left)?;
+                if !is_number(&value.expr.ty) {
+                    let none = self.expr_as(right, value.ty())?;
+                    return boolean(Op::Compare(comparison(written), Box::new([value.expr, none])));
+                }
+                let is_none = nones::is_none(self, &value.expr)?;
+                boolean(if written == ast::Comparison::Equal {
+                    is_none.op
+                } else {
+                    Op::Not(Box::new(is_none))
+                })
+            }
             Operator::Range => {
                 let source = Source::Range(self.both(left, right, Type::Int)?);
                 let selection = Selection::all(source, self.scope.unnamed_local());
@@ -69,6 +88,9 @@ impl ExprChecker<'_, '_> {
             Operator::IsIn if alternatives::lists_kinds(self, right) => {
                 alternatives::among_kinds(self, left, right)
             }
+            Operator::IsIn if matches!(right.kind, ExprKind::Binary(Operator::Or, ..)) => {
+                alternatives::in_any(self, left, right)
+            }
             Operator::IsIn => boolean(self.is_in(left, right)?),
             Operator::Otherwise => {
                 let (pair, ty) = self.alike(left, right, want)?;
@@ -80,6 +102,15 @@ impl ExprChecker<'_, '_> {
                     let [target, fallback] = pair;
                     return Ok(Typed { expr: self.target_otherwise(target, fallback), kind: None });
                 }
+                let number = match &pair[0].op {
+                    Op::Math(Math::Ratio, whole) if whole[0].span == pair[0].span => &whole[0],
+                    _ => &pair[0],
+                };
+                if let Some(is_given) = nones::is_given(self, number) {
+                    nones::require_repeatable(self.draft, Some(&is_given))?;
+                    let [value, fallback] = pair;
+                    return Ok(Typed::new(Op::If(Box::new([is_given, value, fallback])), ty, span));
+                }
                 if !ty.base.is_optional() && !may_be_empty {
                     let hint = "`otherwise` follows something that can be none, or `first`, `min` or `max` of a list that can be empty";
                     let message = "this always has a value";
@@ -89,10 +120,23 @@ impl ExprChecker<'_, '_> {
             }
             _ => {
                 let left = self.expr(left, want.filter(|ty| ty.base.is_list()));
+                let left = left.map(|left| self.types().region_as_places(left));
                 let right = self.operand(left.as_ref().ok(), right);
                 arithmetic::apply(self.types(), operator, left?, right?)
             }
         }
+    }
+
+    /// One side of an `or`.
+    fn alternative(&mut self, written: &ast::Expr) -> Checked<Expr> {
+        let value = self.expr(written, Some(&Type::Bool.into()))?;
+        let is_named =
+            matches!(value.expr.op, Op::Const(_) | Op::Coordinate(_) | Op::NamedPlace(_));
+        if value.is(&Type::Bool) || !(is_named || matches!(value.expr.ty, Type::Enum(_))) {
+            return self.types().convert(value, Type::Bool);
+        }
+        let hint = "`or` joins two whole conditions, as in `x == A or x == B`; a list of values is `[A, B]`";
+        Err(self.types().expected("true or false", &value, hint))
     }
 
     /// `target otherwise fallback`. A list of one lets it be worked out only once.
@@ -124,7 +168,7 @@ impl ExprChecker<'_, '_> {
         } else {
             list.and_then(|ty| ty.element())
         };
-        self.expr(right, context.as_ref())
+        self.expr(right, context.as_ref()).map(|right| self.types().region_as_places(right))
     }
 
     fn both(&mut self, left: &ast::Expr, right: &ast::Expr, ty: Type) -> Checked<Box<[Expr; 2]>> {
@@ -161,9 +205,10 @@ impl ExprChecker<'_, '_> {
     ) -> Checked<Op> {
         let context = lead.as_ref().map(|lead| self.lookup().beside(lead.ty()).list());
         let holder = self.expr(right, context.as_ref())?;
+        let holder = self.types().region_as_places(holder);
         let item = match holder.ty().element() {
             Some(item) => item.base,
-            None if self.draft.is_table && holder.is(&Type::Place) => Type::Point,
+            None if holder.is(&Type::Place) => self.types().position_type().base,
             None => {
                 let hint = "to compare two values, write `==`";
                 return Err(self.types().expected("a list", &holder, hint));
@@ -173,8 +218,8 @@ impl ExprChecker<'_, '_> {
             Some(value)
                 if self.draft.is_table && item == Type::Place && !value.is(&Type::Place) =>
             {
-                let hint = "to ask about a terrain, write `any(TERRAIN at ...)`";
-                return Err(self.types().expected("one place", &holder, hint));
+                let point = self.types().convert(value, Type::Point)?;
+                return Ok(subsets::is_among(self, point, holder.expr).op);
             }
             Some(value) => self.types().convert(value, item)?,
             None => {
@@ -182,6 +227,9 @@ impl ExprChecker<'_, '_> {
             }
         };
         Ok(match holder.expr.ty {
+            Type::Place if !self.draft.is_table => {
+                compare(Comparison::Equal, value, holder.expr).op
+            }
             Type::Place => Op::Builtin(Builtin::Table(Geometry::Inside), vec![value, holder.expr]),
             _ => Op::Contains(Box::new([value, holder.expr])),
         })
@@ -214,6 +262,9 @@ impl ExprChecker<'_, '_> {
                 return Ok(Expr::new(Op::Is(Box::new(value.expr), kind), Type::Bool, span));
             }
         }
+        if matches!(right.kind, ExprKind::None) && is_number(&value.expr.ty) {
+            return nones::is_none(self, &value.expr);
+        }
         let other = self.expr(right, Some(&value.ty()))?;
         if matches!(right.kind, ExprKind::None) {
             return Ok(match value.expr.ty {
@@ -233,6 +284,15 @@ impl ExprChecker<'_, '_> {
         if matches!(other.expr.ty, Type::Enum(_) | Type::Side) {
             let ty = other.ty();
             return Ok(compare(Comparison::Equal, self.types().convert(value, ty)?, other.expr));
+        }
+        if other.is(&Type::Kind) && matches!(value.expr.ty, Type::Unit | Type::Place | Type::Kind) {
+            let instance = other
+                .kind
+                .filter(|_| !value.is(&Type::Kind))
+                .map(|it| self.types().instance_of(it));
+            if instance.is_none_or(|ty| value.is(&ty.base)) {
+                return Ok(is_of_kind(value.expr, other.expr));
+            }
         }
         let message = "`is` asks about a kind, a side, a named value, a target, `none`, `removed`, `masked` or `hidden`";
         let hint = "to compare two values, write `==` or `!=`";

@@ -4,9 +4,10 @@ use scn_diagnostic::{Code, Span};
 use scn_ir::*;
 use scn_syntax::ast::{self, ExprKind, Name};
 
-use super::ExprChecker;
+use super::{ExprChecker, ItemName, item_names, subsets};
 use crate::errors::Checked;
 use crate::scope::{InScope, Purpose};
+use crate::symbols::Global;
 use crate::types::{
     Ty, Typed, all_of, builtin, compare, constants, for_ranking, geometry, is_ordered,
 };
@@ -26,16 +27,25 @@ impl ExprChecker<'_, '_> {
                 || written.at.is_some()
                 || written.within.is_some())
         {
+            if let Some(regrouped) = in_last_branch(written, span) {
+                return self.selection(&regrouped, want, span);
+            }
             let message = "it is not clear whether this selects from both branches of the `if`, or only the last";
             let hint = "put brackets round the whole `if`, or round the selection after `else`";
             return self.errors.refuse(Code::Syntax, span, message, hint);
         }
+        let is_loop_head = self.scope.loop_head == Some(span);
         let lists_kinds = matches!(&written.source.kind, ExprKind::Name(name) if name == "kinds" && !self.scope.has_local(name));
-        let (list, item) = if lists_kinds {
+        let all = if lists_kinds {
             self.kinds_of(written.of.as_ref(), span)?
         } else {
             let context = want.and_then(Ty::element).filter(|_| written.mapped.is_none());
-            self.list(&written.source, context.as_ref())?
+            let source = source(self, written, context)?;
+            self.as_list(source)?
+        };
+        let (list, item) = match &written.binder {
+            Some(name) => item_names::those_named(self, name, all),
+            None => all,
         };
         let mut selection = self.selection_over(list);
         let each = Typed::new(Op::Local(selection.binder), item.clone(), span);
@@ -49,9 +59,7 @@ impl ExprChecker<'_, '_> {
         });
 
         self.scoped(|this| {
-            let name = written.binder.as_ref().map_or("it", |binder| &binder.text);
-            this.scope.bind_as(name, selection.binder, Some(item.clone()));
-            written.binder.iter().for_each(|binder| this.note_binding(binder));
+            let name = ItemName::bind(this, written.binder.as_ref(), selection.binder, Some(&item));
             let filter = this.optional_condition(written.filter.as_ref());
             let order = written.order.as_ref().map(|order| this.sort_key(order)).transpose();
             let context = want.and_then(Ty::element);
@@ -63,6 +71,10 @@ impl ExprChecker<'_, '_> {
             let ty = mapped.as_ref().map_or(item, Typed::ty).list();
             selection.filter = all_of(narrowing?.into_iter().chain(filter?));
             selection.order = order?;
+            name.refuse_if_used_both_ways(this);
+            if !is_loop_head && mapped.is_none() {
+                name.refuse_if_idle(this, written.source.span);
+            }
             selection.mapped = mapped.map(|mapped| mapped.expr);
             Ok(Typed::new(Op::Select(Box::new(selection)), ty, span))
         })
@@ -179,9 +191,10 @@ impl ExprChecker<'_, '_> {
             return Ok(conditions);
         }
         let place = self.expr(at, Some(&Type::Place.into()))?;
-        if !self.draft.is_table && place.is(&Type::Place.list()) {
-            let is_among = Op::Contains(Box::new([about_source(Type::Place, self)?, place.expr]));
-            conditions.push(Expr::new(is_among, Type::Bool, at.span));
+        let place = self.types().region_as_places(place);
+        if place.is(&Type::Place.list()) {
+            let position = about_source(self.types().position_type().base, self)?;
+            conditions.push(subsets::is_among(self, position, place.expr));
             return Ok(conditions);
         }
         let place = self.types().convert(place, Type::Place)?;
@@ -205,4 +218,53 @@ impl ExprChecker<'_, '_> {
         let hint = "sort by a number, a length or a named value; a minus puts the largest first";
         Err(self.types().expected("something with an order", &key, hint))
     }
+}
+
+/// What a selection selects from. `item` is the type that is wanted of each.
+fn source(
+    exprs: &mut ExprChecker<'_, '_>,
+    written: &ast::Selection,
+    item: Option<Ty>,
+) -> Checked<Typed> {
+    let named = written.binder.as_ref().and_then(|name| exprs.draft.symbols.global(&name.text));
+    // As in `count(Foot in D4)`, where one place serves as a list.
+    let seeks_kind = matches!(named, Some(Global::Kind(_)));
+    let cell = exprs.likely_type(&written.source).filter(|ty| seeks_kind && ty.base == Type::Place);
+    let source = exprs.expr(&written.source, cell.or(item.map(Ty::list)).as_ref())?;
+    Ok(if seeks_kind && source.is(&Type::Place) {
+        Typed::new(Op::List(vec![source.expr]), Type::Place.list(), written.source.span)
+    } else if source.ty() == Type::Kind.into() && written.of.is_some() {
+        subsets::all_of_kind(exprs, source, Type::Unit.into())
+    } else {
+        source
+    })
+}
+
+/// `if near then Foot within 1 of f else Foot within 2 of f`. Where an earlier branch selects with
+/// no brackets, the clauses at the end are the last branch's own.
+fn in_last_branch(written: &ast::Selection, span: Span) -> Option<ast::Selection> {
+    let mut whole = ast::Expr { span, ..written.source.clone() };
+    let (mut last, mut follows_selection) = (&mut whole, false);
+    let is_bare_if = |branch: &ast::Expr| match &branch.kind {
+        ExprKind::If(parts) => branch.span == span || parts[2].span.end == branch.span.end,
+        _ => false,
+    };
+    while is_bare_if(last) {
+        let ExprKind::If(parts) = &mut last.kind else { return None };
+        follows_selection |=
+            matches!(&parts[1].kind, ExprKind::Select(it) if is_bare(it, parts[1].span));
+        last = &mut parts[2];
+    }
+    let own = ast::Selection { source: last.clone(), mapped: None, ..written.clone() };
+    *last = ast::Expr {
+        kind: ExprKind::Select(Box::new(own)),
+        span: last.span.to(Span { start: span.end, ..span }),
+    };
+    let (binder, mapped) = (written.binder.clone(), written.mapped.clone());
+    follows_selection.then(|| ast::Selection { binder, mapped, ..ast::Selection::all(whole) })
+}
+
+/// Whether a selection that spans so much has no brackets round it.
+fn is_bare(selection: &ast::Selection, span: Span) -> bool {
+    selection.binder.as_ref().map_or(selection.source.span, |name| name.span).start == span.start
 }

@@ -84,7 +84,9 @@ impl Recorder {
     fn members(&mut self, kind: &D) {
         match kind {
             D::Enum { name, variants }
-            | D::Option(ast::OptionDecl { name, ty: ast::OptionType::OneOf(variants), .. }) => {
+            | D::Option(ast::OptionDecl {
+                name, ty: Some(ast::OptionType::OneOf(variants)), ..
+            }) => {
                 for ast::Variant { name: variant, doc, .. } in variants {
                     let (space, signature) = (
                         Space::ValuesOf(name.text.clone()),

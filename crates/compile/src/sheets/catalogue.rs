@@ -75,7 +75,11 @@ impl Catalogue {
                     continue;
                 }
                 D::Sides(sides) => ("side", &sides.names[..], &sides.title),
-                D::Map(map) => ("map", std::slice::from_ref(&map.name), &map.title),
+                D::Map(map) => {
+                    let regions = map.regions.iter().map(|it| Named::new(&it.name, &it.title));
+                    self.values.entry("region".to_owned()).or_default().extend(regions);
+                    ("map", std::slice::from_ref(&map.name), &map.title)
+                }
                 _ => continue,
             };
             let values = self.values.entry(ty.to_owned()).or_default();

@@ -27,6 +27,11 @@ pub struct CellReader {
 }
 
 impl CellReader {
+    pub fn is_of_one_number(&self) -> bool {
+        let is_number = matches!(&*self.ty.name.text, "int" | "fraction" | "length" | "dice");
+        is_number && !self.ty.list && self.choices.is_none()
+    }
+
     pub fn read(&self, text: &str, span: Span) -> Read<Expr> {
         let kind = match self.ty.list {
             true if is_nothing(text) => ExprKind::List(Vec::new()),

@@ -73,6 +73,28 @@ impl Table {
         known > 0 && 2 * known + 1 >= headings.len()
     }
 
+    /// The column of names is headed `Name` or after the kind. Failing that it is the first, or if
+    /// that one means something else, the only one of words that means nothing.
+    fn name_column(&self, kind: &str, fields: &[Field]) -> usize {
+        let headings = &self.grid.rows[self.header].cells;
+        let free = || headings.iter().take(MAX_COLUMNS).filter(|it| role_of(it, fields).is_none());
+        let headed = |word: String| free().find(|it| key(it) == word);
+        let is_of_words = |heading: &&Cell| {
+            let rows = self.grid.rows[self.header + 1..].iter();
+            let cells = Vec::from_iter(rows.filter_map(|row| row.cell(heading.column)));
+            let is_word = |it: &&&Cell| it.text.chars().filter(|c| c.is_alphabetic()).count() > 2;
+            cells.iter().filter(is_word).count() * 2 > cells.len()
+        };
+        let is_first_taken = role_of(&headings[0], fields).is_some()
+            && ![loosely(kind), "name".into()].contains(&key(&headings[0]));
+        let stray = || match Vec::from_iter(free().filter(is_of_words))[..] {
+            [only] if is_first_taken => Some(only),
+            _ => None,
+        };
+        let words = ["name".to_owned(), loosely(kind), loosely(kind) + "s"];
+        words.into_iter().find_map(headed).or_else(stray).unwrap_or(&headings[0]).column
+    }
+
     /// A heading that means nothing is reported, and its column ignored.
     pub fn columns(
         &self,
@@ -82,8 +104,7 @@ impl Table {
         mistakes: &mut Vec<Diagnostic>,
     ) -> Vec<Column> {
         let headings = &self.grid.rows[self.header].cells;
-        let is_name = |cell: &&Cell| key(cell) == "name" && field_for(cell, fields).is_none();
-        let name = headings.iter().find(is_name).unwrap_or(&headings[0]).column;
+        let name = self.name_column(kind, fields);
         let mut columns: Vec<Column> = Vec::new();
         for cell in headings.iter().take(MAX_COLUMNS) {
             let heading = span_of(file, cell);

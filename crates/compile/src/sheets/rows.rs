@@ -196,6 +196,10 @@ impl Declared<'_> {
         match &column.role {
             Role::Name | Role::Ignored => {}
             _ if let Err(error) = check_result(cell, span) => return Err(error),
+            Role::Field(field) if cells::is_nothing(text) && reader.is_of_one_number() => {
+                let none = Expr { kind: ExprKind::None, span };
+                members.push(Member::Setting(name(&field.name), Some(none)));
+            }
             Role::Field(field) => {
                 let (value, flag) =
                     reader.read(text, span).map(|value| (value, None)).or_else(|error| {

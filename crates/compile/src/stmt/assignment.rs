@@ -7,7 +7,7 @@ use scn_syntax::ast::{self, Assigner, ExprKind, Name, TypeName};
 use super::StmtChecker;
 use super::sequence;
 use crate::errors::{Checked, Reported};
-use crate::expr::write_back;
+use crate::expr::{nones, write_back};
 use crate::scope::Purpose;
 use crate::types::Typed;
 
@@ -81,8 +81,10 @@ impl StmtChecker<'_, '_> {
                 }
                 // `random(units).wounds += 1` must draw its unit once.
                 let mut steps = Vec::new();
+                let is_used_twice =
+                    how != Assigner::Set || self.draft.program[slot.field].given.is_some();
                 if let Some(owner) = slot.of.as_mut().filter(|owner| {
-                    how != Assigner::Set && !matches!(owner.op, Op::Local(_) | Op::Const(_))
+                    is_used_twice && !matches!(owner.op, Op::Local(_) | Op::Const(_))
                 }) {
                     let local = self.scope.unnamed_local();
                     let stand_in = Expr::new(Op::Local(local), owner.ty.clone(), owner.span);
@@ -91,18 +93,22 @@ impl StmtChecker<'_, '_> {
                         span,
                     });
                 }
-                let value = self.exprs().assigned_value(
-                    Typed::new(Op::Unmodified(slot.clone()), ty, span),
-                    how,
-                    value,
-                )?;
+                let current = Typed::new(Op::Unmodified(slot.clone()), ty, span);
+                let (value, flag) = nones::change(&mut self.exprs(), &slot, current, how, value)?;
                 if how == Assigner::Set {
                     write_back::check(&self.exprs(), &slot, &value, span);
                 }
+                // The flag is worked out first, while the number is as it was.
+                let flag = flag.map(|(field, is_given)| {
+                    let local = self.scope.unnamed_local();
+                    steps.push(Stmt { act: Act::Let(local, is_given), span });
+                    let held = Expr::new(Op::Local(local), Type::Bool, span);
+                    Stmt { act: Act::Set(Slot { field, ..slot.clone() }, held), span }
+                });
                 if steps.is_empty() {
                     return Ok(Act::Set(slot, value));
                 }
-                steps.push(Stmt { act: Act::Set(slot, value), span });
+                steps.extend([Stmt { act: Act::Set(slot, value), span }].into_iter().chain(flag));
                 Ok(sequence(steps))
             }
             Op::Builtin(builtin @ (Builtin::SideOf | Builtin::PlayerOf), mut owner)

@@ -6,6 +6,7 @@ use scn_syntax::ast::{self, ExprKind, Name};
 
 use super::StmtChecker;
 use crate::errors::Checked;
+use crate::expr::{ItemName, in_play};
 use crate::scope::InScope;
 use crate::types::int;
 
@@ -39,8 +40,7 @@ impl StmtChecker<'_, '_> {
             ExprKind::Select(selection) => selection.binder.as_ref(),
             _ => None,
         };
-        let name = written.map_or("it", |binder| &binder.text);
-        let list = self.exprs().list(over, None);
+        let list = self.exprs().loop_items(over);
         let order = chosen_by.map(|side| {
             self.scope.needs(self.errors, Effects::ASKS, side.span)?;
             let unit = Type::Unit.into();
@@ -58,9 +58,10 @@ impl StmtChecker<'_, '_> {
             Ok((question, self.exprs().expr_as(side, Type::Side)?))
         });
         self.scoped(|this| {
-            let binder = this.scope.bind(name, list.as_ref().ok().map(|(_, item)| item.clone()));
-            written.iter().for_each(|binder| this.exprs().note_binding(binder));
+            let (binder, item) = (this.scope.unnamed_local(), list.as_ref().ok().map(|it| &it.1));
+            let name = ItemName::bind(&mut this.exprs(), written, binder, item);
             let body = this.loop_body(body);
+            name.refuse_if_used_both_ways(&this.exprs());
             Ok(Act::For { binder, list: list?.0, order: order.transpose()?, body })
         })
     }
@@ -100,6 +101,15 @@ impl StmtChecker<'_, '_> {
     pub fn repeat(&mut self, times: &ast::Expr, body: &[ast::Stmt]) -> Checked<Act> {
         let (times, body) = (self.exprs().expr_as(times, Type::Int), self.loop_body(body));
         Ok(self.repeated(times?, body))
+    }
+
+    pub fn repeat_while(&mut self, condition: &ast::Expr, body: &[ast::Stmt]) -> Checked<Act> {
+        let (outer, watched) =
+            (self.scope.dwindling.len(), in_play::lists_watched(&self.exprs(), condition));
+        self.scope.dwindling.extend(watched);
+        let (condition, body) = (self.exprs().expr_as(condition, Type::Bool), self.loop_body(body));
+        self.scope.dwindling.truncate(outer);
+        Ok(Act::While { condition: condition?, body })
     }
 
     pub fn repeated(&mut self, times: Expr, body: Block) -> Act {

@@ -85,11 +85,7 @@ impl<'a> StmtChecker<'_, 'a> {
                 self.each(over, chosen_by.as_ref(), body)
             }
             StmtKind::Repeat { times, body } => self.repeat(times, body),
-            StmtKind::While { condition, body } => {
-                let (condition, body) =
-                    (self.exprs().expr_as(condition, Type::Bool), self.loop_body(body));
-                Ok(Act::While { condition: condition?, body })
-            }
+            StmtKind::While { condition, body } => self.repeat_while(condition, body),
             StmtKind::Stop if self.scope.in_loop => Ok(Act::Stop),
             StmtKind::Stop => Err(self.errors.misplaced(
                 span,
@@ -169,7 +165,7 @@ impl<'a> StmtChecker<'_, 'a> {
             }
             StmtKind::Reveal { what, to } => {
                 let to = to.as_ref().map(|to| self.exprs().sides(to)).transpose()?;
-                self.for_secrets(what, |what| Act::Reveal { what, to })
+                self.for_secrets(what, |what| Act::Reveal { what, to: to.clone() })
             }
             StmtKind::Hide(what) => self.for_secrets(what, Act::Hide),
             StmtKind::Mask(units) => self.for_units(units, Act::Mask),

@@ -4,8 +4,9 @@ use scn_diagnostic::Span;
 use scn_ir::*;
 use scn_syntax::ast;
 
-use super::StmtChecker;
+use super::{StmtChecker, sequence};
 use crate::errors::Checked;
+use crate::expr::nones;
 
 impl StmtChecker<'_, '_> {
     pub fn secretly(
@@ -22,9 +23,15 @@ impl StmtChecker<'_, '_> {
     pub fn for_secrets(
         &mut self,
         written: &ast::Expr,
-        act: impl FnOnce(Secreted) -> Act,
+        act: impl Fn(Secreted) -> Act,
     ) -> Checked<Act> {
         Ok(match self.exprs().secreted(written)? {
+            Ok(Secreted::Value(slot)) if let Some(field) = self.draft.program[slot.field].given => {
+                nones::require_repeatable(self.draft, slot.of.as_deref())?;
+                let stmt = |act| Stmt { act, span: written.span };
+                let flag = stmt(act(Secreted::Value(Slot { field, ..slot.clone() })));
+                sequence(vec![stmt(Act::Quietly(vec![flag])), stmt(act(Secreted::Value(slot)))])
+            }
             Ok(one) => act(one),
             Err(units) => self.for_each_unit(units, |unit| act(Secreted::Unit(unit))),
         })

@@ -57,7 +57,7 @@ impl StmtChecker<'_, '_> {
         Ok(match answer {
             ast::Answer::Passes => Answer::Passes,
             ast::Answer::Picks(value) => {
-                let likely = self.exprs().likely_type(value);
+                let likely = self.exprs().likely_type(value).or(self.exprs().region_named(value));
                 Answer::Picks(self.exprs().expr(value, likely.as_ref())?.expr)
             }
             ast::Answer::Does(name, written) => {

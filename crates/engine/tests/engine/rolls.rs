@@ -80,7 +80,7 @@ fn dice_that_are_counted_kept_or_thrown_again_say_so_in_words() {
     let kept = "Drill: 2d8 rolls 7, 8 (keeping the lowest) + 2 (skill) = 9";
     reads("", "outcome = 2d8kl1 + red.skill", &[7, 8], &[kept]);
     reads("", "outcome = d6ro1", &[1, 4], &["Drill: d6 rolls 1, 4 (rerolling 1) = 4"]);
-    reads("", "outcome = red.punch", &[2], &["Drill: d3 rolls 2 + 1 = 3"]);
+    reads("", "outcome = red.punch", &[2], &["Drill (punch): d3 rolls 2 + 1 = 3"]);
     reads(
         "",
         "outcome = max(0, d6 - d4)",

@@ -17,7 +17,7 @@ pub fn draw(map: &MapView, links: &[[u32; 2]]) -> Vec<String> {
         if onward.is_empty() {
             onward.push("nowhere".to_owned());
         }
-        wrapped(&format!("  {} ({}) leads to ", area.name, area.terrain), onward)
+        wrapped(&format!("  {} ({}) leads to ", area.title, area.terrain), onward)
     };
     map.places.iter().filter(|place| place.cells.len() == 1).flat_map(describe).collect()
 }
@@ -27,7 +27,7 @@ fn way(map: &MapView, from: &PlaceView, to: &PlaceView) -> String {
         from.cells.iter().chain(&to.cells).all(|cell| place.cells.contains(cell))
     };
     match map.places.iter().find(is_between) {
-        Some(link) => format!("{} by {}", to.name, link.terrain),
-        None => to.name.clone(),
+        Some(link) => format!("{} by {}", to.title, link.terrain),
+        None => to.title.clone(),
     }
 }

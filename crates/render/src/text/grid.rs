@@ -47,9 +47,12 @@ pub fn draw(map: &MapView, forces: &[Force<'_>]) -> Vec<String> {
     [canvas.into_lines(), wrapped("", key(map))].concat()
 }
 
-pub fn list_units(force: &Force<'_>) -> Vec<String> {
+pub fn list_units(map: &MapView, force: &Force<'_>) -> Vec<String> {
+    let title = |name: &String| {
+        map.places.iter().find(|place| place.name == *name).map_or(name, |it| &it.title).clone()
+    };
     let whereabouts = |unit: &&UnitView| match &unit.place {
-        Some(place) => format!("{} at {place}", with_factors(unit)),
+        Some(place) => format!("{} at {}", with_factors(unit), title(place)),
         None => format!("{} off the map", with_factors(unit)),
     };
     force.units.iter().map(whereabouts).collect()
@@ -84,7 +87,7 @@ fn key(map: &MapView) -> Vec<String> {
         for place in map.places.iter().filter(|place| place.is_named == named) {
             let entry = match place.cells[..] {
                 [cell] if named => {
-                    format!("{} {} ({})", place.symbol, place.name, map.notation().name(cell))
+                    format!("{} {} ({})", place.symbol, place.title, map.notation().name(cell))
                 }
                 _ => format!("{} {}", place.symbol, place.terrain),
             };

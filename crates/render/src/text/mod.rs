@@ -14,16 +14,20 @@ use scn_ir::capitalised;
 
 pub use self::regions::extents;
 use self::wrap::wrapped;
-use crate::forces::{Force, forces, is_on_map};
+use crate::forces::{forces, is_on_map};
 
 /// The map with a mark where there are units, its key, and each side's units. Empty with no map.
 pub fn draw(view: &View) -> Vec<String> {
     let Some(map) = &view.map else { return Vec::new() };
     let forces = forces(view);
-    let (picture, list_units): (_, fn(&Force<'_>) -> Vec<String>) = match (map.table, &map.links) {
-        (Some(inches), _) => (table::draw(map, inches.into(), &forces), table::list_units),
-        (None, Some(links)) => (areas::draw(map, links), grid::list_units),
-        (None, None) => (grid::draw(map, &forces), grid::list_units),
+    let picture = match (map.table, &map.links) {
+        (Some(inches), _) => table::draw(map, inches.into(), &forces),
+        (None, Some(links)) => areas::draw(map, links),
+        (None, None) => grid::draw(map, &forces),
+    };
+    let list_units = |force| match map.table {
+        Some(_) => table::list_units(force),
+        None => grid::list_units(map, force),
     };
     let mut lines = vec![map.title.clone()];
     lines.extend(picture);

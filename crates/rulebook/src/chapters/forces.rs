@@ -95,7 +95,8 @@ fn schedule(reading: Reading<'_>, schedule: &Schedule) -> Option<Entry> {
             )),
         });
         let units = Some(units.collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty())?;
-        Some(vec![time, units, arrival.place.as_ref().map_or("off the map".into(), label)])
+        let place = |place: &Expr| labeller.places(place).unwrap_or("varies".to_owned());
+        Some(vec![time, units, arrival.place.as_ref().map_or("off the map".into(), place)])
     };
     let headings = ["Turn", "Units", "Place"].map(String::from).into();
     let table = Tabulation::of(

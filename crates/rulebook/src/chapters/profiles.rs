@@ -8,6 +8,9 @@ use crate::reading::Reading;
 /// More columns than this would not fit a phone or half a page. The rarest values go in the last.
 const MOST_COLUMNS: usize = 7;
 
+/// What most of the kinds have takes no more room as a column, so there can be this many of those.
+const MOST_COMMON_COLUMNS: usize = 12;
+
 /// What one kind starts with.
 pub struct Profile {
     pub title: String,
@@ -32,7 +35,15 @@ impl Profile {
         for (field, value) in values.iter().filter(|(field, _)| reading.shows_field(*field)) {
             let Some(start) = program.settler().settle(value, &Vec::new()) else { continue };
             let rule = &program[program[*field].rule];
+            let is_set = |flag: FieldId| {
+                values.iter().any(|(id, it)| *id == flag && program.settler().number(it) == Some(1))
+            };
             match start {
+                // Where a number can be none, a zero says something.
+                _ if let Some(flag) = program[*field].given => profile.values.extend(
+                    is_set(flag)
+                        .then(|| (rule.term(), program.settled_in_words(&value.ty, &start))),
+                ),
                 Settled::One(0) if value.ty == Type::Int => profile.zeroes.push(rule.term()),
                 Settled::One(0) if value.ty == Type::Target => {}
                 Settled::One(start) if start == program.blank(&value.ty) => {}
@@ -102,7 +113,8 @@ pub fn table(heading: &str, mut profiles: Vec<Profile>) -> Option<Tabulation> {
     }
     let mut by_count = columns.clone();
     by_count.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    by_count.truncate(MOST_COLUMNS);
+    let common = by_count.iter().filter(|(_, count)| count * 2 > profiles.len().max(2)).count();
+    by_count.truncate(common.clamp(MOST_COLUMNS, MOST_COMMON_COLUMNS));
     columns.retain(|it| by_count.contains(it) && (profiles.len() < 8 || it.1 * 5 > profiles.len()));
     // What all of them are says nothing of any.
     let is_of_all =

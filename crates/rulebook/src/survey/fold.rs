@@ -65,7 +65,10 @@ impl<'a> Folder<'a> {
     }
 
     fn stays_blank(&self, field: FieldId) -> bool {
-        self.is_open(self.program[field].rule) && !self.live.varied.contains(&field)
+        // A pile fills with cards, though no rule sets it.
+        self.is_open(self.program[field].rule)
+            && self.program[field].pile.is_none()
+            && !self.live.varied.contains(&field)
     }
 
     /// What a variable starts as, or a field of the sides if they all start alike.

@@ -123,7 +123,8 @@ pub struct Setup {
 #[derive(Clone, Debug)]
 pub struct OptionDecl {
     pub name: Name,
-    pub ty: OptionType,
+    /// An `override` can leave it out.
+    pub ty: Option<OptionType>,
     pub range: Option<Expr>,
     pub default: Expr,
 }

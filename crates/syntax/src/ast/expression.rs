@@ -34,8 +34,8 @@ pub enum ExprKind {
     Quietly(Box<Expr>),
     /// `value rounded up`, which is true, or `value rounded down`.
     Rounded(Box<Expr>, bool),
-    /// `the side with most value`, which is true, or `with least`.
-    Leader(Box<Expr>, bool),
+    /// `the side with most heads, then least losses`
+    Leader(Vec<Merit>),
     Select(Box<Selection>),
     Choose(Box<Choose>),
     Create(Box<Create>),
@@ -44,6 +44,13 @@ pub enum ExprKind {
     Viewed(Box<Expr>, Box<Expr>),
     /// Stands for something already reported.
     Error,
+}
+
+/// What sides are ranked by.
+#[derive(Clone, Debug)]
+pub struct Merit {
+    pub key: Expr,
+    pub is_most: bool,
 }
 
 /// `digits / scale`, where the scale is a power of ten.

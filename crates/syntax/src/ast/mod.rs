@@ -29,6 +29,9 @@ pub struct File {
     /// Words in the parts that did not parse. Any of them might have been declared there, so a
     /// use of one is not worth a second error.
     pub broken_words: Vec<String>,
+    /// One of those parts is of a sort that rules depend on without naming it, such as a map. Any
+    /// other error might follow from that.
+    pub lacks_groundwork: bool,
     /// What parses, but could have been meant otherwise. These are errors in a source that is being
     /// written, and not in one that a record or a compiled file carries.
     pub ambiguities: Vec<Diagnostic>,

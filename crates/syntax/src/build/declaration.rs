@@ -113,10 +113,10 @@ impl Builder {
     fn option(&mut self, parts: &mut Parts<'_>) -> OptionDecl {
         OptionDecl {
             name: parts.name(),
-            ty: match variants(parts.past_title().skip()) {
+            ty: parts.past_title().has(Rule::p_colon).then(|| match variants(parts) {
                 Some(variants) => OptionType::OneOf(variants),
                 None => OptionType::Named(parts.type_name()),
-            },
+            }),
             range: self.after(parts, Rule::k_in),
             default: self.expr(parts.skip()),
         }

@@ -59,10 +59,13 @@ impl Builder {
             Rule::value | Rule::last_value | Rule::term => self.value(node),
             Rule::query => self.query(node),
             Rule::leader => {
-                let is_most = node.children().any(|word| word.rule() == Rule::k_most);
-                let key = node.children().last().map(|key| Box::new(self.value(key)));
-                let kind = key.map_or(ExprKind::Error, |key| ExprKind::Leader(key, is_most));
-                Expr { kind, span: node.span() }
+                let pairs = node.children().zip(node.children().skip(1));
+                let merits =
+                    pairs.filter(|(_, key)| key.rule() == Rule::value).map(|(word, key)| Merit {
+                        key: self.value(key),
+                        is_most: word.rule() == Rule::k_most,
+                    });
+                Expr { kind: ExprKind::Leader(merits.collect()), span: node.span() }
             }
             Rule::mapped => self.mapped(node),
             Rule::drawing => {

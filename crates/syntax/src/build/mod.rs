@@ -23,11 +23,18 @@ use crate::tree::{Node, Tree};
 /// Past this many, more syntax errors say nothing new.
 const MAX_ERRORS: usize = 200;
 
+/// The first words of the declarations that rules depend on without naming them.
+const GROUNDWORK: [&str; 14] = [
+    "override", "without", "side", "seat", "team", "map", "card", "chit", "deck", "bag", "hand",
+    "discards", "pile", "pack",
+];
+
 #[derive(Default)]
 pub struct Builder {
     /// How deep the expression being built is so far.
     depth: usize,
     broken_words: Vec<String>,
+    lacks_groundwork: bool,
     carried: Vec<Name>,
     errors: Vec<Diagnostic>,
 }
@@ -36,9 +43,13 @@ impl Builder {
     pub fn file(tree: &Tree<'_>) -> (File, Vec<Diagnostic>) {
         let mut builder = Self::default();
         let declarations = builder.declarations(&mut Parts::of(tree.root()));
-        let Self { broken_words, carried, errors, .. } = builder;
+        let Self { broken_words, lacks_groundwork, carried, errors, .. } = builder;
         let ambiguities = errors::ambiguities(tree).take(MAX_ERRORS).collect();
-        (File { declarations, broken_words, ambiguities, carried, unreadable: false }, errors)
+        let unreadable = false;
+        (
+            File { declarations, broken_words, lacks_groundwork, ambiguities, carried, unreadable },
+            errors,
+        )
     }
 
     pub fn lone_query(tree: &Tree<'_>) -> Result<Expr, Vec<Diagnostic>> {
@@ -72,6 +83,8 @@ impl Builder {
             broken_indent = (node.rule() == Rule::broken).then(indent);
             if broken_indent.is_some() {
                 self.broken_words.extend(words_in(node));
+                self.lacks_groundwork |= strict == Rule::lone_declaration
+                    && node.tokens().first().is_some_and(|it| GROUNDWORK.contains(&it.text));
                 if self.errors.len() < MAX_ERRORS {
                     self.errors.push(errors::explain_broken(node, strict));
                 }

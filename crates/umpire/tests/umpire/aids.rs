@@ -52,6 +52,13 @@ fn dice_that_are_written_out_have_odds_unless_they_are_secret() {
 }
 
 #[test]
+fn the_odds_of_dice_that_are_taken_from_a_value_are_those_of_the_dice() {
+    let source = edited(AMBUSH, "if 2d6 >= 11 { omen += 1 }", "omen -= d3");
+    let roll = &preview(&source, "Pray", json!([]))["roll"];
+    assert_eq!((&roll["name"], &roll["outcomes"][0]["value"]), (&json!("d3"), &json!("1")));
+}
+
+#[test]
 fn a_preview_shows_costs_and_moves_but_no_ambush() {
     let shift = json!([{ "name": "Red's purse", "from": "5", "to": "1" }]);
     assert_eq!(preview(AMBUSH, "Buy", json!([2]))["shifts"], shift);

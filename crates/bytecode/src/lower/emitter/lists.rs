@@ -66,7 +66,8 @@ impl<'a> Emitter<'a> {
             Source::List(list)
                 if list.ty.element() == Some(&Type::Unit)
                     && !matches!(list.op, Op::Select(_))
-                    && !this.is_all_in_play(list) =>
+                    && !this.is_all_in_play(list)
+                    && !seeks_the_removed(this.program, selection) =>
             {
                 this.for_each(list, &mut |this, unit, next| {
                     this.asm.jump_if_removed(unit, next);
@@ -360,4 +361,17 @@ impl<'a> Emitter<'a> {
         }
         true
     }
+}
+
+/// Whether a selection's condition says `it is removed`. Any other passes over such units.
+pub fn seeks_the_removed(program: &Program, selection: &Selection) -> bool {
+    fn says_so(condition: &Expr, unit: LocalId) -> bool {
+        match &condition.op {
+            Op::And(both) | Op::Or(both) => both.iter().any(|part| says_so(part, unit)),
+            Op::Builtin(Builtin::IsRemoved, of) => of.iter().all(|it| it.op == Op::Local(unit)),
+            _ => false,
+        }
+    }
+    program.edition > Edition::FIRST
+        && selection.filter.as_ref().is_some_and(|filter| says_so(filter, selection.binder))
 }

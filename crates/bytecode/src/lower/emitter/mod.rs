@@ -12,6 +12,7 @@ mod values;
 use rustc_hash::FxHashMap;
 use scn_ir::*;
 
+pub use self::lists::seeks_the_removed;
 pub use self::narrowing::needs_other_side;
 use self::nearest::DeferredList;
 pub use self::nearest::is_bound_in;

@@ -98,6 +98,15 @@ impl<'a> Emitter<'a> {
                 let args = self.arguments(slot.of.as_deref());
                 self.asm.call_into(Routine::Modified(slot.field), args, dst);
             }
+            Op::Field(slot) if self.may_be_open_ground(slot) => self.skipping(|this, done| {
+                let place = this.owner(slot);
+                this.skipping(|this, is_terrain| {
+                    this.asm.jump_if_const(place, Comparison::NotEqual, NONE, is_terrain);
+                    this.asm.emit_into(dst, Instr::Const { value: expr.ty.blank() });
+                    this.asm.jump(done);
+                });
+                this.load(slot.field, place, dst);
+            }),
             Op::Field(slot) | Op::Unmodified(slot) => {
                 let owner = self.owner(slot);
                 self.load(slot.field, owner, dst);
@@ -186,6 +195,14 @@ impl<'a> Emitter<'a> {
                 self.request(TestRequest::Probe(*probe), args, dst);
             }
         }
+    }
+
+    /// The open ground of a table is no place, and reads as a terrain with no fields.
+    fn may_be_open_ground(&self, slot: &Slot) -> bool {
+        let is_unnamed = |of: &Expr| of.ty == Type::Place && !matches!(of.op, Op::NamedPlace(_));
+        self.program.is_on_table()
+            && self.program.edition > Edition::FIRST
+            && slot.of.as_deref().is_some_and(is_unnamed)
     }
 
     pub fn owner(&mut self, slot: &'a Slot) -> Reg {
@@ -383,7 +400,8 @@ impl<'a> Emitter<'a> {
         let could_be = match expr.op {
             Op::Call(function, _) => is_roll(self.program, function),
             Op::Dice(_) | Op::Throw(_) | Op::Reduce(Reduction::Count, _) => true,
-            Op::Compare(..) | Op::Math(..) | Op::Contains(_) => true,
+            Op::Math(..) => !self.hooks.notes.is_change(expr),
+            Op::Compare(..) | Op::Contains(_) => true,
             _ => false,
         };
         could_be && !self.scope.in_roll && {

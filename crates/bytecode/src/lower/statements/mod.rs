@@ -11,7 +11,7 @@ mod testing;
 use scn_ir::*;
 
 use crate::instr::*;
-use crate::lower::emitter::Emitter;
+use crate::lower::emitter::{Emitter, seeks_the_removed};
 use crate::lower::routine::Routine;
 
 /// A routine that is just some statements.
@@ -187,10 +187,11 @@ fn first_that_holds<'a>(
 fn each<'a>(out: &mut Emitter<'a>, binder: LocalId, list: &'a Expr, body: &'a Block) {
     let is_range = matches!(&list.op, Op::Select(selection)
             if matches!(**selection, Selection { source: Source::Range(_), filter: None, mapped: None, .. }));
+    let takes_all = matches!(&list.op, Op::Select(it) if seeks_the_removed(out.program, it));
     out.releasing(|out| {
         out.skipping(|out, exit| {
             let round = &mut |out: &mut Emitter<'a>, item: Reg, next: Pc| {
-                if list.ty.element() == Some(&Type::Unit) {
+                if list.ty.element() == Some(&Type::Unit) && !takes_all {
                     out.asm.jump_if_removed(item, next);
                 }
                 out.scope.locals.insert(binder, item);

@@ -43,9 +43,9 @@ pub fn define_words(
 fn declare_types(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     for entry in entries {
         let (name, variants) = match entry.kind() {
-            D::Enum { name, variants }
-            | D::Option(ast::OptionDecl { name, ty: OptionType::OneOf(variants), .. }) => {
-                (name, variants)
+            D::Enum { name, variants } => (name, variants),
+            D::Option(option) if let Some(OptionType::OneOf(variants)) = entry.option_form().0 => {
+                (&option.name, variants)
             }
             _ => continue,
         };

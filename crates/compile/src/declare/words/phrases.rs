@@ -138,7 +138,7 @@ impl Phraser<'_, '_, '_> {
 
     fn each(&mut self, over: &ast::Selection, words: &ast::Expr, span: Span) -> Checked<Phrase> {
         let items = ExprKind::Select(Box::new(ast::Selection { mapped: None, ..over.clone() }));
-        let (list, item): (_, Ty) = self.exprs.list(&ast::Expr { kind: items, span }, None)?;
+        let (list, item): (_, Ty) = self.exprs.loop_items(&ast::Expr { kind: items, span })?;
         let sample = self.tried(&list)?.items().first().copied().unwrap_or(item.base.blank());
         let outer = self.exprs.scope().locals.len();
         let name = over.binder.as_ref().map_or("it", |name| &name.text);

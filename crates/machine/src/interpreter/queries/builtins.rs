@@ -51,6 +51,10 @@ pub fn call_builtin(
             (world.knowers[secret.index()] & viewpoint.mask != 0).into()
         }
         Builtin::KindOf => viewpoint.kind_of(rules, world.unit(a)?),
+        Builtin::Inherits => {
+            let lineage = rules.program.kinds.get(a as usize).map_or(&[][..], |it| &it.lineage);
+            lineage.iter().any(|ancestor| i64::from(ancestor.0) == b).into()
+        }
         Builtin::TerrainOf => observer.kind_of(Family::Place, a),
         Builtin::IsMasked => unit_is(|unit| unit.visibility == Visibility::Masked).into(),
         Builtin::IsHidden => unit_is(|unit| unit.visibility == Visibility::Hidden).into(),
@@ -111,6 +115,10 @@ pub fn call_builtin(
         Builtin::Edge => lists.add(world.board(rules)?.edge(a).iter().map(|&cell| cell.into()))?,
         Builtin::Region(name) => {
             let region = rules.program.maps.get(world.map as usize).and_then(|it| it.region(name));
+            lists.add(region.iter().flat_map(|it| &it.cells).map(|&cell| cell.into()))?
+        }
+        Builtin::CellsOf => {
+            let region = rules.program.region_valued(world.map, a);
             lists.add(region.iter().flat_map(|it| &it.cells).map(|&cell| cell.into()))?
         }
         Builtin::Sees => grid::sees_between(env, a, b)?.into(),
