@@ -19,6 +19,11 @@ __all__ = ["Game", "State", "load_game"]
 _MOST_STEPS = 500_000
 _MOST_OUTCOMES = 100_000
 
+# Of the positions that a game keeps. The size of an observation stands for that of a position.
+_DEEPEST_KEPT = 24
+_MOST_KEPT = 12_000
+_MOST_NUMBERS_KEPT = 1_000_000
+
 _loaded: dict[str, Game] = {}
 """OpenSpiel finds a game again by its parameters, which can only be short texts."""
 
@@ -84,11 +89,8 @@ class Game(pyspiel.Game):
         super().__init__(
             _game_type(scenario.title, players, has_secrets, is_zero_sum), info, {"key": key}
         )
-        self._key = key
-
-    @functools.cached_property
-    def _start(self) -> _core.Episode:
-        return self._arena.explicit()
+        self._start = _Position(key, self._arena.explicit(), [], True)
+        self._room = min(_MOST_KEPT, _MOST_NUMBERS_KEPT // len(self.observation_names))
 
     def new_initial_state(self) -> State:
         return State(self)
@@ -117,37 +119,47 @@ def _load_again(scenario: Scenario, options: Options, rewards: Rewards) -> Game:
 class _Position:
     """An episode that OpenSpiel can copy and pickle.
 
-    A copy shares it until either moves, since OpenSpiel makes far more states than it moves.
+    A copy shares it until either moves. Solvers go through the top of a tree over and over, so
+    positions there keep their children, for as long as the game has room.
     """
 
-    __slots__ = ("actions", "episode", "key")
+    __slots__ = ("actions", "children", "episode", "is_shared", "key")
 
-    def __init__(self, key: str, episode: _core.Episode, actions: tuple[int, ...]) -> None:
-        self.key, self.episode, self.actions = key, episode, actions
+    def __init__(self, key: str, episode: _core.Episode, actions: list[int], is_kept: bool) -> None:
+        self.key, self.episode, self.actions, self.is_shared = key, episode, actions, is_kept
+        self.children: dict[int, _Position] | None = {} if is_kept else None
 
     def after(self, action: int) -> _Position:
-        episode = self.episode.fork()
+        if self.children and action in self.children:
+            return self.children[action]
+        if not self.is_shared:
+            self.episode.apply(action)
+            self.actions.append(action)
+            return self
+        episode, game = self.episode.fork(), _loaded[self.key]
         episode.apply(action)
-        return _Position(self.key, episode, (*self.actions, action))
+        if self.children is None or len(self.actions) >= _DEEPEST_KEPT or game._room <= 0:
+            return _Position(self.key, episode, [*self.actions, action], False)
+        game._room -= 1
+        self.children[action] = _Position(self.key, episode, [*self.actions, action], True)
+        return self.children[action]
 
     def __deepcopy__(self, memo: object) -> _Position:
+        self.is_shared = True
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _replay, (self.key, self.actions)
 
 
-def _replay(key: str, actions: tuple[int, ...]) -> _Position:
-    episode = _find({"key": key})._start.fork()
-    for action in actions:
-        episode.apply(action)
-    return _Position(key, episode, actions)
+def _replay(key: str, actions: list[int]) -> _Position:
+    return functools.reduce(_Position.after, actions, _find({"key": key})._start)
 
 
 class State(pyspiel.State):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._position = _Position(game._key, game._start, ())
+        self._position = game._start
 
     def current_player(self) -> int:
         return self._position.episode.turn()
@@ -184,7 +196,7 @@ class State(pyspiel.State):
 
     def __str__(self) -> str:
         """The referee's log, and the history, which tells apart states that read alike."""
-        return "\n".join([*self._position.episode.log(), str(list(self._position.actions))])
+        return "\n".join([*self._position.episode.log(), str(self._position.actions)])
 
 
 class _Observer:
@@ -213,4 +225,11 @@ def _find(parameters: dict[str, str]) -> Game:
     return _loaded[parameters["key"]]
 
 
-pyspiel.register_game(_game_type("A scenario", 2, True, False), _find)
+class _Loader:
+    """OpenSpiel lets go of it after Python has ended. With a function, that would crash."""
+
+    def __new__(cls, parameters: dict[str, str]) -> Any:
+        return _find(parameters)
+
+
+pyspiel.register_game(_game_type("A scenario", 2, True, False), _Loader)

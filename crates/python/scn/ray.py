@@ -5,8 +5,11 @@ one on this machine. Each node needs the same build of `scn`, but none of the sc
 """
 
 import os
+from unittest import mock
 
 import ray
+from ray._private import ray_constants
+from ray._private.node import Node
 
 from scn import _core
 from scn._errors import Error
@@ -51,14 +54,24 @@ def _run(jobs: list[str]) -> list[str]:
     return answers
 
 
+def _start_on_loopback() -> None:
+    """Ray runs any code that it is sent, so a cluster that nobody asked for is kept private."""
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    # On Linux, Ray otherwise takes the network's address even if it is given 127.0.0.1. It has read
+    # the variable already, but the processes that it starts have not.
+    os.environ[ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR] = "0"
+    ray_constants.ENABLE_RAY_CLUSTER = False
+    # Even with no dashboard and no statistics, this process would ask clouds' metadata services
+    # which of them it is in.
+    with mock.patch.object(Node, "start_api_server"):
+        ray.init(address="local", include_dashboard=False)
+
+
 def _cluster() -> Cluster:
-    if not ray.is_initialized():
-        if os.environ.get("RAY_ADDRESS"):
-            ray.init()
-        else:
-            # Ray runs any code that it is sent, so a cluster that nobody asked for is kept private.
-            os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-            ray.init(address="local", include_dashboard=False, _node_ip_address="127.0.0.1")
+    if not ray.is_initialized() and os.environ.get("RAY_ADDRESS"):
+        ray.init()
+    elif not ray.is_initialized():
+        _start_on_loopback()
     return _JOBS_FOR_EACH_CPU * sum(_cpus()), _run
 
 

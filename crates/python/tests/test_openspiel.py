@@ -20,11 +20,14 @@ def test_cfr_finds_the_value_of_kuhn_poker():
 
 
 def test_cfr_finds_the_value_of_leduc_poker():
-    game = scn.openspiel.load_game("classics/leduc-poker")
-    solver = cfr.CFRPlusSolver(game)
-    for _ in range(200):
+    game = pyspiel.load_game(f"cached_tree(game={scn.openspiel.load_game('classics/leduc-poker')})")
+    solver = pyspiel.CFRPlusSolver(game)
+    for _ in range(600):
         solver.evaluate_and_update_policy()
-    assert value_of(game, solver.average_policy()) == pytest.approx(-0.0856, abs=2e-3)
+    policy = solver.average_policy()
+    value = pyspiel.expected_returns(game.new_initial_state(), policy, -1, True)[0]
+    print(f"Leduc poker is worth {value:.5f}")
+    assert value == pytest.approx(-0.0856, abs=3e-4)
 
 
 def test_a_game_with_no_secrets_can_be_searched():

@@ -1,11 +1,15 @@
 import os
 import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
+from unittest import mock
 
 import psutil
 import pytest
 import ray
+from ray._private.node import Node
 from ray.cluster_utils import Cluster
 
 import scn
@@ -23,9 +27,10 @@ FLAGS = "--vary attackers=3..8 --vary daylight=6,8,10 --games 300 --seed 1 --bud
 @pytest.fixture(scope="module")
 def nodes():
     """Two, on loopback."""
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 100 << 20}
-    cluster = Cluster(initialize_head=True, head_node_args={**node, "include_dashboard": False})
+    # That process would ask clouds' metadata services where it is.
+    with mock.patch.object(Node, "start_api_server"):
+        cluster = Cluster(initialize_head=True, head_node_args={**node, "include_dashboard": False})
     cluster.add_node(**node)
     ray.init(address=cluster.address, _node_ip_address="127.0.0.1")
     yield
@@ -51,11 +56,25 @@ def kill_a_busy_worker(killed, is_over):
                 pass
 
 
+def test_the_cluster_that_it_starts_by_itself_listens_only_on_loopback(monkeypatch):
+    monkeypatch.delenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER")
+    script = """
+import psutil, scn.ray
+scn.ray.sim("classics/pig", games=40, bots="random")
+for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
+    for socket in process.net_connections() if process.status() != "zombie" else []:
+        if socket.status == "LISTEN":
+            print("listens on", socket.laddr.ip.removeprefix("::ffff:"))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+    assert {line for line in printed if line.startswith("listens")} == {"listens on 127.0.0.1"}
+
+
 def test_a_sweep_equals_the_commands_though_its_file_is_gone(nodes, hill, command):
     expected = command(f"sweep {hill} {FLAGS}")
     scenario = scn.Scenario.open(hill)
     Path(hill).unlink()
-    assert len(ray.nodes()) == 2
+    assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"] * 2
     assert scn.ray.sweep(scenario, **SWEEP) == expected
 
 
@@ -84,4 +103,4 @@ def test_an_interrupt_frees_the_cluster(nodes):
     threading.Timer(2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         scn.ray.sim("thief", games=10**12)
-    assert scn.ray.sim("classics/pig", games=40, seed=1)["games"] == 40
+    assert scn.ray.sim("classics/pig", games=40, bots="random")["games"] == 40

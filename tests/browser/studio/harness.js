@@ -61,6 +61,8 @@ export const press = (page, name) =>
     .getByRole("button", { name, exact: typeof name === "string" })
     .first()
     .click();
+export const pick = (page, name, option) =>
+  page.getByRole("combobox", { name, exact: true }).selectOption(option);
 export const tab = (page, name) => page.getByRole("tab", { name, exact: true }).click();
 
 /** Waits for the list of mistakes and the map to be of the text as it stands. */

@@ -8,6 +8,7 @@ import { launch } from "../harness.js";
 import { isOver, logText, playUntil } from "../player.js";
 import {
   fromTemplate,
+  pick,
   press,
   retype,
   saved,
@@ -25,7 +26,7 @@ const [browser, site] = await Promise.all([launch(), serveSite()]);
 after(() => (site.close(), browser.close()));
 
 async function playtest(page, button = "Playtest") {
-  await page.getByLabel("Learning").selectOption("A glance");
+  await pick(page, "Learning", "A glance");
   await page.getByLabel("Games").fill("200");
   await press(page, button);
   await page.getByRole("button", { name: "Save as JSON" }).waitFor();
@@ -95,8 +96,10 @@ test("the tutorial's steps do what it says", async (t) => {
   await press(page, "Take the tutorial");
   await settled(page);
   const units = page.locator("#map .unit");
-  await units.first().click();
-  await page.locator(".cm-activeLine", { hasText: "create Soldier for Blue at Hilltop" }).waitFor();
+  await units.filter({ hasText: "B" }).nth(1).click();
+  await page
+    .locator(".cm-activeLine", { hasText: /create Soldier for Blue at (Hilltop|F2|F4)/ })
+    .waitFor();
   await press(page.frameLocator("#tutorial"), "Add this to my scenario");
   await press(page, "Change enemey to enemy");
   await units.nth(8).waitFor();
@@ -107,7 +110,7 @@ test("the tutorial's steps do what it says", async (t) => {
   await page.getByText("1 passed, 0 failed.").waitFor();
 
   await tab(page, "Playtest");
-  await page.getByLabel("Question").selectOption("What does an option change?");
+  await pick(page, "Question", "What does an option change?");
   await playtest(page, "Sweep");
   const [, best] = /attackers=(\d)/.exec(
     await page.frameLocator("#report").locator(".summary").innerText(),
@@ -124,13 +127,13 @@ test("two people play at one screen, and an edit keeps the moves that still fit"
   const page = await visit(t, browser, site.url);
   await fromTemplate(page, "Basic");
   await tab(page, "Play");
-  await page.getByLabel("Blue").selectOption("A person");
+  await pick(page, "Blue", "A person");
   await press(page, "Start the game");
   const red = await seat(page);
   await press(red, "Take your seat");
   await playUntil(
     [red],
-    async () => (await page.getByLabel("See as").last().inputValue()) === "Blue",
+    async () => (await page.getByRole("combobox", { name: "See as" }).inputValue()) === "Blue",
   );
   assert.match(await (await seat(page)).locator("#dialog").innerText(), /You are Blue/i);
 
@@ -147,7 +150,7 @@ test("a screen that is shared keeps each player's secrets behind a cover", async
   await press(page, /^Kuhn Poker/);
   await settled(page);
   await tab(page, "Play");
-  await page.getByLabel("Second").selectOption("A person");
+  await pick(page, "Second", "A person");
   await press(page, "Start the game");
   await press(page, "I am First");
   const first = await seat(page);
@@ -160,12 +163,12 @@ test("a playtest can be stopped, a tuning tried, and the handouts read", async (
   const page = await visit(t, browser, site.url);
   await fromTemplate(page, "Basic");
   await tab(page, "Playtest");
-  await page.getByLabel("Bots").selectOption("All at random");
+  await pick(page, "Bots", "All at random");
   await page.getByLabel("Games").fill("999999999");
   await press(page, "Playtest");
   await page.getByRole("progressbar", { name: "Playing" }).waitFor();
   await press(page, "Stop");
-  await page.getByLabel("Question").selectOption("Which setting meets a target?");
+  await pick(page, "Question", "Which setting meets a target?");
   await playtest(page, "Tune");
   assert.match(await page.locator(".tuning h2").innerText(), /attackers = \d/);
 

@@ -10,6 +10,7 @@ import {
   choose,
   fromTemplate,
   openFiles,
+  pick,
   press,
   retype,
   saved,
@@ -101,7 +102,8 @@ test("a shared scenario's words stay words, and its picture runs nothing", async
   const words = "<img src=x onerror=top.ran=1>";
   const text = `/// ${words}
 scenario "${words}"
-side Red "${words}", Blue
+side Red "${words}"
+side Blue
 /// ${words}
 option size: int = 1
 unit Man "${words}" { drawn as "man.svg" }
@@ -116,19 +118,23 @@ victory { ending "${words}" after 1 turns won by Red }
   const svg =
     '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9" onload="top.ran=1"><rect width="9" height="9"/></svg>';
   const author = await visit(t, browser, site.url);
-  await openFiles(author, { "trap.scn": text, "man.svg": svg });
+  await openFiles(author, {
+    "trap.scn": text,
+    "man.svg": svg.replace(/ onload="[^"]*"/, ""),
+    "spare.svg": svg,
+  });
   const page = await visit(t, browser, await linkOf(author));
   await page.locator("#map .unit").waitFor();
   assert.equal(await page.locator("#bar h1").innerText(), words);
-  await press(page, "man.svg");
+  await press(page, "spare.svg");
   await tab(page, "Playtest");
-  await page.getByLabel("Bots").selectOption("All at random");
+  await pick(page, "Bots", "All at random");
   await press(page, "Playtest");
   await page.frameLocator("#report").getByRole("heading", { name: words }).first().waitFor();
   await tab(page, "Print");
   await page.frameLocator("#handout").getByText(words).first().waitFor();
   await tab(page, "Play");
-  await page.getByLabel("Blue").selectOption("Random moves");
+  await pick(page, "Blue", "Random moves");
   await press(page, "Start the game");
   await seat(page);
   for (const frame of page.frames()) assert.equal(await frame.locator('img[src="x"]').count(), 0);

@@ -7,6 +7,7 @@ import {
   choose,
   fromTemplate,
   openFiles,
+  pick,
   press,
   retype,
   serveSite,
@@ -97,7 +98,7 @@ test("pieces are added, dragged, reshaped, cut and deleted, and the editor's und
   for (const east of [0.1, 0.2]) await page.mouse.click(...(await spot(page, east, 0.9)));
   await page.mouse.dblclick(...(await spot(page, 0.3, 0.8)));
   await press(page, "Units");
-  await page.getByLabel("Side").selectOption("Blue");
+  await pick(page, "Side", "Blue");
   await stroke(page, [0.8, 0.1]);
   await press(page, "Point");
   await stroke(page, [0.8, 0.1], [0.9, 0.2]);
@@ -140,7 +141,7 @@ test("a seat's view of the set-up leaves out what it may not see", async (t) => 
   const hidden = "setup { hide create Man for Red at point(1in, 1in) }\n";
   const page = await opened(t, { "yard.scn": RULES + TABLE + hidden });
   await page.locator("#map .unit").waitFor();
-  await page.getByLabel("See as").selectOption("Blue");
+  await pick(page, "See as", "Blue");
   await page.locator("#map .unit").waitFor({ state: "hidden" });
 });
 
