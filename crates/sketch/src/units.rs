@@ -65,7 +65,7 @@ fn placings<'s>(sheet: &'s Sheet<'_>) -> Vec<Placing<'s>> {
                 side: side?.text(),
                 count: child(node, Rule::term).map_or(Some(1), |it| it.text().parse().ok())?,
                 // An `at` serves for all the units before it that have none.
-                at: all[index..].iter().find_map(|&later| child(later, Rule::value))?,
+                at: all[index..].iter().find_map(|&later| child(later, Rule::query))?,
             })
         }));
     }
@@ -219,7 +219,7 @@ pub fn shift(sheet: &Sheet<'_>, handle: u32, to: Option<Position>) -> Result<Vec
         true => removal_from(&all, index),
         false => Edit::new(node.span(), parts.join(", ")),
     }];
-    let shares_place = all[..index].last().filter(|&&before| child(before, Rule::value).is_none());
+    let shares_place = all[..index].last().filter(|&&before| child(before, Rule::query).is_none());
     edits.extend(shares_place.map(|it| Edit::after(it.span(), format!(" at {}", at.text()))));
     Ok(edits)
 }

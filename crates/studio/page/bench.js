@@ -73,7 +73,7 @@ function paintBar() {
 
 async function downloadAll() {
   const [[name, file]] = project.files;
-  if (project.files.size === 1) download(name, bytesOf(file));
+  if (project.files.size === 1) download(name, bytesOf(name, file));
   else download(`${project.stem()}.zip`, await errands.call("zip", project.files));
 }
 

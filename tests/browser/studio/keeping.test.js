@@ -98,6 +98,28 @@ test("a zip goes out to the command and comes back, and a file is saved as it ca
   assert.deepEqual(readFileSync(await saved(t, page)), bytes);
 });
 
+test("a zip from a Mac opens with its accents, and one that would fill the memory is refused", async (t) => {
+  const zip = (script) =>
+    execFileSync("python3", [
+      "-c",
+      `import io, sys, zipfile
+out = io.BytesIO()
+with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as zip: ${script}
+sys.stdout.buffer.write(out.getvalue().replace(b"XXX.scn", "e\\u0301.scn".encode()))`,
+    ]);
+  const rules =
+    'scenario "Mac"\\nuse "é.scn"\\nturn { day }\\nphase day { nothing }\\nvictory { ending "Dusk" after 1 turns }';
+  const files = `("mac/mac.scn", '${rules}'), ("mac/XXX.scn", "side Red"), ("__MACOSX/mac/._mac.scn", "?")`;
+  const page = await visit(t, browser, site.url);
+  await choose(page, "Open files or a zip…", {
+    "bomb.zip": zip('zip.writestr("a.png", bytes(40 << 20))'),
+  });
+  await page.getByText("which is the limit").waitFor();
+  await openFiles(page, { "mac.zip": zip(`[zip.writestr(*it) for it in [${files}]]`) });
+  assert.deepEqual(await page.locator(".file:not(.more)").allInnerTexts(), ["mac.scn", "é.scn"]);
+  assert.equal(await page.locator("#mistakes .error").count(), 0);
+});
+
 test("a shared scenario's words stay words, and its picture runs nothing", async (t) => {
   const words = "<img src=x onerror=top.ran=1>";
   const text = `/// ${words}

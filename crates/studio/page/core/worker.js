@@ -77,7 +77,7 @@ addEventListener("message", async ({ data: { module, service, body, changes, sha
   if (shares) return takeShares(shares);
   try {
     core ??= (initSync({ module }), new Core());
-    for (const [name, file] of changes) core.put(name, file && bytesOf(file));
+    for (const [name, file] of changes) core.put(name, file && bytesOf(name, file));
     postMessage({ answer: await services[/** @type {keyof Services} */ (service)](body) });
   } catch (error) {
     if (typeof error === "string") postMessage({ problems: JSON.parse(error) });

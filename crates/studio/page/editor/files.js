@@ -35,7 +35,8 @@ export function startFiles(addFiles) {
 /** @param {() => Promise<unknown>} addFiles */
 function paintTabs(addFiles) {
   const { active, notes } = project;
-  const rank = (/** @type {string} */ name) => (name === notes.entry ? 0 : isRules(name) ? 1 : 2);
+  const rank = (/** @type {string} */ name) =>
+    name === notes.entry ? 0 : !isRules(name) ? 2 : /\.test\.scn$/i.test(name) ? 3 : 1;
   const names = [...project.files.keys()].sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
   if (active && !project.files.has(active)) names.push(active);
   const tab = (/** @type {string} */ name) => {
@@ -127,7 +128,7 @@ async function manage(name, file) {
   const answers = ["Rename", "Download", ...(project.files.size > 1 ? ["Delete"] : [])];
   const reply = await askPerson(name, input, ...answers);
   const fresh = String(reply?.form.get("name")).trim().normalize();
-  if (reply?.answer === "Download") download(name.replace(/^.*\//, ""), bytesOf(file));
+  if (reply?.answer === "Download") download(name.replace(/^.*\//, ""), bytesOf(name, file));
   if (
     reply?.answer === "Delete" &&
     (await askPerson(`Delete ${name}?`, h("p", {}, "This cannot be undone."), "Delete"))

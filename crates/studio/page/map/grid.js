@@ -2,6 +2,7 @@
 
 import { drawn, s } from "../dom.js";
 import { apart, draw, ground, places, sheet, trace } from "./sheet.js";
+import { brushOr } from "./terrains.js";
 
 /** The places nearest to a spot first. @param {Xy} at @param {number} cells how many each must lie between @param {number} reach in cells */
 function near(at, cells, reach) {
@@ -47,7 +48,7 @@ function hexsideLine(cells) {
  * @param {Xy} start
  * @param {(at: Xy) => T | undefined} find
  * @param {(found: T) => Element} show
- * @param {(all: T[]) => Gesture} gesture
+ * @param {(all: T[]) => Gesture | Promise<Gesture>} gesture
  * @returns {import("./sheet.js").Drag}
  */
 function stroke(start, find, show, gesture) {
@@ -67,7 +68,7 @@ function stroke(start, find, show, gesture) {
     trace([...all.values()].map(show));
   };
   move(start);
-  const end = () => all.size && draw(gesture([...all.values()]));
+  const end = async () => all.size && draw(await gesture([...all.values()]));
   return { move, release: end, click: end };
 }
 
@@ -92,6 +93,10 @@ export const hexsides = {
       start,
       (at) => hexsideAt(at, apart(at, start) < 1 ? 0.25 : 0.18),
       hexsideLine,
-      (between) => ({ do: "paint_hexsides", between, brush: sheet.isErasing ? null : sheet.brush }),
+      async (between) => ({
+        do: "paint_hexsides",
+        between,
+        brush: sheet.isErasing ? null : await brushOr("water"),
+      }),
     ),
 };

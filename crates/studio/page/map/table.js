@@ -4,6 +4,7 @@ import { toast } from "../dialogs.js";
 import { s } from "../dom.js";
 import { pixel } from "./camera.js";
 import { apart, change, draw, ground, numberAt, sheet, trace } from "./sheet.js";
+import { brushOr, needTerrain } from "./terrains.js";
 
 /** @typedef {import("./sheet.js").Tool} Tool */
 /** @typedef {import("./sheet.js").Drag} Drag */
@@ -174,14 +175,11 @@ export function dragPiece(start, event) {
   return shaping(moved, (outline) => draw({ do: "reshape", place, outline }));
 }
 
-/** @param {string} look */
-export const terrainDrawnAs = (look) =>
-  sheet.marks?.palette.brushes.find((brush) => brush.look === look)?.text;
-
 /** @param {Outline} outline */
 async function add(outline) {
-  const walls = (sheet.isWalled && terrainDrawnAs("wall")) || null;
-  await draw({ do: "add_piece", terrain: sheet.brush, outline, walls });
+  const terrain = await brushOr("wall");
+  const walls = sheet.isWalled && outline.form !== "line" ? await needTerrain("wall") : null;
+  await draw({ do: "add_piece", terrain, outline, walls });
 }
 
 /** @type {Tool} */
@@ -258,10 +256,12 @@ export const door = {
   needs: ["brush"],
   press(at, event) {
     const place = numberAt(event, "place");
-    const click = () =>
-      place === null
-        ? toast(door.hint)
-        : draw({ do: "cut", place, at: spotAt(at, event), terrain: sheet.brush });
+    const click = async () => {
+      if (place === null) return toast(door.hint);
+      const [spot, terrain] = [spotAt(at, event), await brushOr("door")];
+      if (!ground().sites[place].is_line) await needTerrain("wall");
+      await draw({ do: "cut", place, at: spot, terrain });
+    };
     return { click, release: click };
   },
 };

@@ -7,7 +7,8 @@ import { fit, zoom } from "./camera.js";
 import { hexsides, paint } from "./grid.js";
 import { deleteChosen, point, units } from "./pointing.js";
 import { change, draw, isTable, sheet, trace } from "./sheet.js";
-import { box, chosenPiece, circle, door, line, polygon, terrainDrawnAs } from "./table.js";
+import { box, chosenPiece, circle, door, line, polygon } from "./table.js";
+import { terrainDrawnAs, USUAL_NAMES } from "./terrains.js";
 
 /** @typedef {import("./sheet.js").Tool} Tool */
 
@@ -48,13 +49,19 @@ export function takeUp(next) {
   change({ chosen: null });
 }
 
+/** The name of the terrain that the tool would declare, if the scenario has none that suits it. @returns {string | undefined} */
+function lacking() {
+  const looks = USUAL_LOOKS.get(tool()) ?? [];
+  return looks.some(terrainDrawnAs) ? undefined : Reflect.get(USUAL_NAMES, looks[0]);
+}
+
 /** Puts right any choice that the text no longer has. */
 function settleChoices() {
   const { brushes: all = [], kinds = [], sides = [] } = sheet.marks?.palette ?? {};
   const texts = all.map(({ text }) => text);
   const usual = USUAL_LOOKS.get(tool())?.map(terrainDrawnAs).find(Boolean);
-  sheet.brush =
-    [brushes.get(tool()), usual, texts[1], texts[0]].find((it) => it && texts.includes(it)) ?? "";
+  const spare = lacking() ? [] : [usual, texts[1], texts[0]];
+  sheet.brush = [brushes.get(tool()), ...spare].find((it) => it && texts.includes(it)) ?? "";
   if (!kinds.includes(sheet.kind)) sheet.kind = kinds[0] ?? "";
   if (!sides.includes(sheet.side)) sheet.side = sides[0] ?? "";
 }
@@ -92,18 +99,19 @@ async function newTerrain() {
 function toolControls() {
   const { brushes: all = [], kinds = [], sides = [] } = sheet.marks?.palette ?? {};
   const pick = (/** @type {string} */ brush) => (brushes.set(tool(), brush), change({}));
+  /** @type {[string, string][]} */
+  const fresh = lacking() ? [["", `${lacking()} (new)`]] : [];
   const controls = {
     brush: () => [
       select(
         { "aria-label": "Terrain", "data-key": "brush" },
-        entries(all.map(({ text }) => text)),
+        [...fresh, ...entries(all.map(({ text }) => text))],
         sheet.brush,
         pick,
       ),
       button("tool", "New terrain…", newTerrain),
     ],
-    walls: () =>
-      terrainDrawnAs("wall") && tick("Walled", sheet.isWalled, (isWalled) => change({ isWalled })),
+    walls: () => tick("Walled", sheet.isWalled, (isWalled) => change({ isWalled })),
     eraser: () => tick("Rub out", sheet.isErasing, (isErasing) => change({ isErasing })),
     unit: () => [
       select(

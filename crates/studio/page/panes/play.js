@@ -217,7 +217,7 @@ function seatingForm() {
     h(
       "p.faint",
       {},
-      "Two people or more share this screen. You can change the rules as you play, and the game goes on under them.",
+      "People take turns at this screen. You can change the rules as you play, and the game goes on under them.",
     ),
   );
 }

@@ -223,49 +223,45 @@ function controls() {
     event.preventDefault(),
     run.progress || start()
   );
+  const ask = (/** @type {string} */ it) => change({ question: /** @type {keyof BUTTONS} */ (it) });
+  const settings = [
+    field(
+      "Learning",
+      select({}, LEARNING, form.learning, (learning) => change({ learning })),
+      "How long the bots may teach themselves",
+    ),
+    field(
+      "Bots",
+      select({}, BOTS, form.bots, (bots) => change({ bots })),
+    ),
+    field(
+      "Games",
+      whole(games[question], question === "tune" ? 200 : 1, 1e9, (it) => (games[question] = it)),
+      question === "sweep" ? "For each setting" : "In all",
+    ),
+    field(
+      "Seed",
+      whole(form.seed, 0, 2 ** 32 - 1, (it) => (form.seed = it)),
+      "The same seed gives the same dice",
+    ),
+    question === "sim" &&
+      tick(
+        "Challenge",
+        form.challenge,
+        (challenge) => change({ challenge }),
+        "Let the learner try to overturn the result",
+      ),
+  ];
+  const go = [
+    h("button.primary", {}, BUTTONS[question]),
+    select({ "aria-label": "Question" }, QUESTIONS, question, ask),
+  ];
   return h(
     "form",
     { onsubmit },
-    h(
-      "div.fields",
-      {},
-      field(
-        "Question",
-        select({}, QUESTIONS, question, (it) =>
-          change({ question: /** @type {keyof BUTTONS} */ (it) }),
-        ),
-      ),
-      field(
-        "Bots",
-        select({}, BOTS, form.bots, (bots) => change({ bots })),
-      ),
-      field(
-        "Learning",
-        select({}, LEARNING, form.learning, (learning) => change({ learning })),
-        "How long the bots may teach themselves",
-      ),
-      field(
-        "Games",
-        whole(games[question], question === "tune" ? 200 : 1, 1e9, (it) => (games[question] = it)),
-        question === "sweep" ? "For each setting" : "In all",
-      ),
-      field(
-        "Seed",
-        whole(form.seed, 0, 2 ** 32 - 1, (it) => (form.seed = it)),
-        "The same seed gives the same dice",
-      ),
-      question === "sim" &&
-        tick(
-          "Challenge",
-          form.challenge,
-          (challenge) => change({ challenge }),
-          "Let the learner try to overturn the result",
-        ),
-    ),
+    run.progress ? progressBar(run.progress, () => crew.stop()) : h("div.row", {}, go, downloads()),
     h("div", {}, question !== "sim" && variedControls()),
-    run.progress
-      ? progressBar(run.progress, () => crew.stop())
-      : h("div.row", {}, h("button.primary", {}, BUTTONS[question]), downloads()),
+    h("div.fields", {}, settings),
   );
 }
 

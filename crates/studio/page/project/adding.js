@@ -53,7 +53,7 @@ unit Soldier "soldier"
 turn { orders(Red), orders(Blue) }
 phase orders(army: side) { nothing }
 
-victory { ending "Nightfall" after 8 turns }
+victory { ending "Nightfall" after 8 turns won by Blue }
 `;
   return { files: new Map([[`${stem}.scn`, { text }], ...files]), notes };
 }

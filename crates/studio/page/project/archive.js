@@ -21,16 +21,21 @@ export function isFileName(name) {
   return name.length <= 200 && name.split("/").every(isSound);
 }
 
-/** @param {StoredFile} file */
-export function bytesOf({ bytes, text }) {
-  return bytes ?? new TextEncoder().encode(text);
+/** @param {string} name @param {StoredFile} file */
+export function bytesOf(name, { bytes, text = "" }) {
+  // Without a byte order mark, a spreadsheet program may misread an army list's accents.
+  const mark = /\.[ct]sv$/i.test(name) && /\P{ASCII}/u.test(text) ? "\ufeff" : "";
+  return bytes ?? new TextEncoder().encode(mark + text);
 }
 
 /** @param {Files} files */
 export function pack(files) {
-  return zipSync(Object.fromEntries([...files].map(([name, file]) => [name, bytesOf(file)])), {
-    level: 9,
-  });
+  return zipSync(
+    Object.fromEntries([...files].map(([name, file]) => [name, bytesOf(name, file)])),
+    {
+      level: 9,
+    },
+  );
 }
 
 /** @param {NamedBytes[]} given @returns {NamedBytes[]} */
@@ -62,7 +67,11 @@ function unzip({ name, bytes }) {
   };
   try {
     const entries = Object.entries(unzipSync(bytes, { filter }));
-    const names = entries.map(([path]) => path.replaceAll("\\", "/").replace(/^(\.\/)+/, ""));
+    const names = entries.map(([path]) =>
+      asMeant(path)
+        .replaceAll("\\", "/")
+        .replace(/^(\.\/)+/, ""),
+    );
     return withoutSharedFolder(names).map((name, index) => ({
       name,
       bytes: new Uint8Array(entries[index][1]),
@@ -70,6 +79,13 @@ function unzip({ name, bytes }) {
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal(`${name} is damaged or cut short.`);
   }
+}
+
+/** A Mac writes names in UTF-8 without saying so, and they then come as a character to each byte. @param {string} name */
+function asMeant(name) {
+  const bytes = Uint8Array.from(name, (letter) => letter.charCodeAt(0));
+  const decoded = new TextDecoder().decode(bytes);
+  return String.fromCharCode(...bytes) === name && !decoded.includes("\ufffd") ? decoded : name;
 }
 
 /** @param {string[]} names @returns {string[]} */
