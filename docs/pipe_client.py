@@ -7,15 +7,18 @@ import json
 import random
 import subprocess
 import sys
+from typing import Any
 
 game = subprocess.Popen(
     ["scn", "pipe", *sys.argv[1:]], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
 )
-scenes = {}
+assert game.stdin and game.stdout
+requests, replies = game.stdin, game.stdout
+scenes: dict[str, Any] = {}
 
 
-def receive():
-    line = json.loads(game.stdout.readline() or sys.exit("scn has stopped"))
+def receive() -> Any:
+    line = json.loads(replies.readline() or sys.exit("scn has stopped"))
     if line["type"] == "update":
         scenes[line["to"]] = line["scene"]
         for entry in line.get("log", {}).get("lines", []):
@@ -23,9 +26,9 @@ def receive():
     return line
 
 
-def request(**fields):
+def request(**fields: object) -> None:
     """Sends one request, and takes in the updates that come before its reply."""
-    print(json.dumps(fields), file=game.stdin, flush=True)
+    print(json.dumps(fields), file=requests, flush=True)
     while (line := receive())["type"] == "update":
         pass
     if line["type"] == "refused":
@@ -45,5 +48,5 @@ while asked := [seat for seat, scene in scenes.items() if scene["view"]["decisio
     request(seat=asked[0], do="choose", ticket=scene["ticket"], choice=option["choice"])
 
 print(json.dumps(scenes[hello["seats"][0]]["result"]))
-game.stdin.close()
+requests.close()
 sys.exit(game.wait())

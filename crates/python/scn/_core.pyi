@@ -2,6 +2,21 @@ from collections.abc import Callable, Sequence
 from os import PathLike
 from typing import TypeAlias, final
 
+__all__ = [
+    "BUILD",
+    "VERSION",
+    "Arena",
+    "Episode",
+    "Game",
+    "Scenario",
+    "check_output",
+    "odds",
+    "perform",
+    "run_command",
+    "study",
+    "write_output",
+]
+
 _Options: TypeAlias = Sequence[tuple[str, str]]
 
 VERSION: str
