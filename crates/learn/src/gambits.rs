@@ -49,7 +49,7 @@ pub struct Usage {
 }
 
 /// The lines that draw a move to an aim whatever the case, each as a topic and an index, with the aim.
-fn journeys(book: &Book, policy: &Policy) -> Vec<(usize, usize, usize)> {
+pub fn journeys(book: &Book, policy: &Policy) -> Vec<(usize, usize, usize)> {
     let mut found = Vec::new();
     for (topic, block) in policy.blocks.iter().enumerate() {
         for (index, line) in block.lines.iter().enumerate() {

@@ -27,6 +27,7 @@ mod survey;
 mod text;
 mod topics;
 mod trial;
+mod victory;
 mod vocabulary;
 mod weighing;
 mod whims;

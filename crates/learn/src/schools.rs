@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use scn_ir::*;
 
 use crate::survey::Survey;
-use crate::text::mapping_words;
-use crate::vocabulary::sides_in;
+use crate::text::replacing_words;
+use crate::victory::{scorings, sides_in};
 
 pub fn schools(program: &Program, survey: &Survey, pupils: &[SideId]) -> Vec<Vec<SideId>> {
     let has_decided = |side: &SideId| survey.topics[side.index()].iter().any(|it| it.decisions > 0);
@@ -42,12 +42,7 @@ fn privileges(program: &Program) -> Vec<(Vec<&Expr>, Vec<&Expr>)> {
         program.endings.iter().map(|it| (it.when.iter().chain(&it.won_by).collect(), vec![])),
     );
     all.extend(program.grades.iter().map(|it| (vec![&it.sides], it.table.by.iter().collect())));
-    for handler in &program.handlers {
-        if let Reaction::Points { to, table } = &handler.reaction {
-            let rows = table.rows.iter().flat_map(|it| it.when.iter().chain([&it.result.points]));
-            all.push((vec![to], handler.when.iter().chain(&table.by).chain(rows).collect()));
-        }
-    }
+    all.extend(scorings(program).map(|it| (vec![it.to], it.terms)));
     all
 }
 
@@ -63,13 +58,9 @@ fn mirror_each_other(program: &Program, pair: [SideId; 2]) -> bool {
     let is_for_one = |by: &Expr| pair.iter().filter(|it| sides_in(by).contains(it)).count() == 1;
     let [a, b] = pair.map(|side| program.side_name(side));
     // The order of the parts of an `or` makes no difference.
-    let reading = |are_exchanged: bool| {
+    let reading = |changes: &[(&str, &str)]| {
         let parts = |expr: &&Expr| {
-            let text = mapping_words(&program.source_words(expr.span), |word| match word {
-                _ if are_exchanged && word == a => b,
-                _ if are_exchanged && word == b => a,
-                _ => word,
-            });
+            let text = replacing_words(&program.source_words(expr.span), changes);
             BTreeSet::from_iter(text.split(" or ").map(String::from))
         };
         let all = privileges(program).into_iter();
@@ -78,5 +69,5 @@ fn mirror_each_other(program: &Program, pair: [SideId; 2]) -> bool {
         )
     };
     !program.actions.iter().flat_map(|action| &action.by).any(is_for_one)
-        && reading(true) == reading(false)
+        && reading(&[(a, b), (b, a)]) == reading(&[])
 }

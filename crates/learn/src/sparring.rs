@@ -77,7 +77,7 @@ pub fn players(round: &Round<'_>, seed: u64, is_thorough: bool) -> Vec<Player> {
         let manner =
             if has_partners && lot < middle { partner(round, stream) } else { Manner::Pupil };
         let allies = band(school, side).len() as f32;
-        Player { allies, ..Player::new(round, school, side, manner, is_thorough, stream) }
+        Player::new(round, (school, side), allies, manner, is_thorough, stream)
     };
     sides.iter().zip(lots).zip(&mut streams).map(player).collect()
 }
@@ -104,13 +104,13 @@ fn allies(round: &Round<'_>, school: usize, side: SideId) -> Vec<SideId> {
 impl Player {
     fn new(
         round: &Round<'_>,
-        school: usize,
-        side: SideId,
+        (school, side): (usize, SideId),
+        allies: f32,
         manner: Manner,
         is_thorough: bool,
         stream: &mut Stream,
     ) -> Self {
-        let (coach, allies) = (&round.coaches[school], 1.0);
+        let coach = &round.coaches[school];
         let (style, strength, gambit) = match manner {
             Manner::Pupil => {
                 let is_bold = uniform(stream) < round.gambits;

@@ -31,12 +31,12 @@ pub fn preference(program: &Program, topic: Topic, weight: &str, when: Option<&s
     format!("prefer {} by {rest}", topics::written(program, topic))
 }
 
-/// The text with each of its names and numbers changed.
-pub fn mapping_words<'a>(text: &'a str, change: impl Fn(&'a str) -> &'a str) -> String {
+/// The text with some whole words changed, each from the first of a pair to the second.
+pub fn replacing_words(text: &str, changes: &[(&str, &str)]) -> String {
     let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
     let pieces = text.split_inclusive(is_gap).flat_map(|piece| {
         let word = piece.trim_end_matches(is_gap);
-        [change(word), &piece[word.len()..]]
+        [changes.iter().find(|it| it.0 == word).map_or(word, |it| it.1), &piece[word.len()..]]
     });
     pieces.collect()
 }

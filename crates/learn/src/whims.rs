@@ -6,6 +6,7 @@
 use scn_engine::Stream;
 use scn_ir::Topic;
 
+use crate::gambits::journeys;
 use crate::policy::Policy;
 use crate::probe::Book;
 
@@ -25,14 +26,14 @@ pub struct Whims {
 impl Whims {
     /// An aim's lines go together, whichever action moves toward it.
     pub fn of(book: &Book, policy: &Policy, is_frequent: &[bool]) -> Self {
-        let mut ways = vec![Vec::new(); book.aims.len()];
-        for (topic, block) in policy.blocks.iter().enumerate() {
-            for (index, line) in block.lines.iter().enumerate().filter(|_| is_frequent[topic]) {
-                let (slot, term) =
-                    (&block.slots[line.slot], &book.terms[block.slots[line.slot].term].it);
-                match term.aim.filter(|_| term.stride.is_some() && line.condition.is_none()) {
-                    Some(aim) => ways[aim].push((topic, index, AIM / slot.scale)),
-                    None if index == 0 && matches!(term.topic, Topic::Answer(_)) => {}
+        let (mut ways, journeys) = (vec![Vec::new(); book.aims.len()], journeys(book, policy));
+        for (topic, block) in policy.blocks.iter().enumerate().filter(|it| is_frequent[it.0]) {
+            for (index, line) in block.lines.iter().enumerate() {
+                let slot = &block.slots[line.slot];
+                let is_question = matches!(book.terms[slot.term].it.topic, Topic::Answer(_));
+                match journeys.iter().find(|it| (it.0, it.1) == (topic, index)) {
+                    Some(&(.., aim)) => ways[aim].push((topic, index, AIM / slot.scale)),
+                    None if index == 0 && is_question => {}
                     None => ways.push(vec![(topic, index, LINE / slot.scale)]),
                 }
             }

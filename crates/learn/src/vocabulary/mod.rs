@@ -19,7 +19,6 @@ mod terms;
 
 pub use helpers::{Helpers, unused_name};
 pub use margins::{Margin, margins};
-pub use objectives::sides_in;
 
 use scn_bytecode::Rules;
 use scn_ir::{ActionId, KindId, SideId, Topic, Type};

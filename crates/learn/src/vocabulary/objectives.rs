@@ -5,7 +5,8 @@ use scn_ir::*;
 use super::errands::{Errand, Goal, place_for};
 use super::quoting::{Names, Quote, names_given, quote};
 use super::setting::Setting;
-use crate::text::mapping_words;
+use crate::text::replacing_words;
+use crate::victory::{scorings, sides_in};
 
 /// How many definitions deep to look.
 const MOST_DEPTH: u32 = 3;
@@ -33,11 +34,7 @@ pub fn objectives<'a>(setting: &Setting<'a>) -> Vec<(&'a str, Errand)> {
             read(ending.rule, winners, ending.when.iter().collect());
         }
     }
-    for handler in &program.handlers {
-        let Reaction::Points { to, table } = &handler.reaction else { continue };
-        let rows = table.rows.iter().flat_map(|row| row.when.iter().chain([&row.result.points]));
-        read(handler.rule, to, handler.when.iter().chain(rows).collect());
-    }
+    scorings(program).for_each(|it| read(it.rule, it.to, it.terms));
     found.truncate(MOST_OBJECTIVES);
     found
 }
@@ -49,26 +46,7 @@ fn for_whoever_acts(setting: &Setting<'_>, text: &str) -> String {
         _ => return text.to_owned(),
     };
     let other = format!("(if actor == {first} then {second} else {first})");
-    mapping_words(text, |word| {
-        if word == first {
-            "actor"
-        } else if word == second {
-            &other
-        } else {
-            word
-        }
-    })
-}
-
-/// The sides that an expression names.
-pub fn sides_in(expr: &Expr) -> Vec<SideId> {
-    let mut named = Vec::new();
-    expr.walk(&mut |node| {
-        if let Node::Expr(Expr { op: Op::Const(side), ty: Type::Side, .. }) = node {
-            named.extend(u32::try_from(*side).map(SideId));
-        }
-    });
-    named
+    replacing_words(text, &[(first, "actor"), (second, &other)])
 }
 
 struct Finder<'a, 'b> {
