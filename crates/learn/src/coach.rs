@@ -48,8 +48,10 @@ pub struct Coach<'a> {
     pub usage: Vec<Usage>,
     /// Each is a topic and the index of an answer. See [`Seen::gateways`].
     pub gateways: Vec<(usize, usize)>,
-    /// By topic.
-    pub is_frequent: Vec<bool>,
+    /// By topic: whether most games leave out its faint terms, to save work.
+    pub is_lightened: Vec<bool>,
+    /// Topics whose every term is worked out in every game, however often they come up.
+    pub studied: Vec<usize>,
     /// By topic.
     pub records: Vec<Record>,
     /// By term: as [`TopicEvidence::pairs`] has them for each condition.
@@ -123,7 +125,8 @@ impl<'a> Coach<'a> {
             policy,
             conditions,
             whims: Whims::default(),
-            is_frequent: Vec::new(),
+            is_lightened: Vec::new(),
+            studied: Vec::new(),
             records,
             pairs: BTreeMap::new(),
             games: 0.0,
@@ -193,9 +196,11 @@ impl<'a> Coach<'a> {
 
     /// Call before each round, once its lines are settled.
     pub fn choose_whims(&mut self) {
-        self.is_frequent =
-            (0..self.records.len()).map(|it| self.frequency(it) > FREQUENT).collect();
-        self.whims = Whims::of(self.book, &self.policy, &self.is_frequent);
+        let topics = 0..self.records.len();
+        let is_frequent = Vec::from_iter(topics.clone().map(|it| self.frequency(it) > FREQUENT));
+        self.whims = Whims::of(self.book, &self.policy, &is_frequent);
+        self.is_lightened =
+            topics.map(|it| is_frequent[it] && !self.studied.contains(&it)).collect();
     }
 
     /// Adopts a gambit that has shown its worth, and gives what that gains. `kept` is how much earlier
@@ -451,7 +456,8 @@ impl<'a> Coach<'a> {
             usage: Vec::new(),
             gateways: Vec::new(),
             whims: Whims::default(),
-            is_frequent: Vec::new(),
+            is_lightened: Vec::new(),
+            studied: Vec::new(),
             conditions: Vec::new(),
             pairs: BTreeMap::new(),
             ..*self

@@ -48,6 +48,12 @@ pub const LINES: usize = 40;
 /// That is done a little at a time, so that where a side must keep its rival guessing, the games can undo it.
 const SURER: f32 = 3.5;
 
+/// In the greatest haste: by what share steps are longer, despair is less, and a decision's credit is
+/// cut short. The pay for despair and the far future are mostly noise, unless there are many games.
+const LONGER_STEPS: f32 = 0.8;
+const LESS_DESPAIR: f32 = 0.75;
+const LESS_FORESIGHT: f32 = 0.8;
+
 /// How hard a round of a brief game draws the weights toward where they have lately been.
 const STEADYING: f32 = 0.12;
 
@@ -62,6 +68,8 @@ pub struct Course<'a> {
     rewards: Rewards,
     pub coaches: Vec<Coach<'a>>,
     earlier: Vec<Vec<(Policy, Whims)>>,
+    /// Whether some players keep their bots, for the pupils to answer.
+    is_answer: bool,
     budget: Work,
     /// From 0 to 1.
     pub progress: f32,
@@ -107,6 +115,7 @@ impl<'a> Course<'a> {
         lineup: &'a Lineup,
         survey: &Survey,
         coaches: Vec<Coach<'a>>,
+        is_answer: bool,
         budget: Work,
         progress: f32,
     ) -> Self {
@@ -130,6 +139,7 @@ impl<'a> Course<'a> {
             features,
             rewards,
             earlier: Vec::new(),
+            is_answer,
             budget: budget / (1.0 - progress),
             progress,
             rounds: 0,
@@ -226,6 +236,12 @@ impl<'a> Course<'a> {
         (self.budget / ROUNDS / self.game_work / GAMES[1] - 1.5).clamp(0.0, 1.0)
     }
 
+    /// From 0, where the budget pays for full rounds, toward 1, where it pays for hardly any games.
+    /// Self-play is never hasty: a side that falls behind for good leaves its rivals nothing to learn from.
+    fn haste(&self) -> f32 {
+        if self.is_answer { (1.0 - self.games_a_round() / GAMES[1]).max(0.0) } else { 0.0 }
+    }
+
     /// With few games, a lack of progress may be only a lack of luck.
     fn has_little_to_gain(&self) -> bool {
         let is_ample = self.games_a_round() >= AMPLE_GAMES && self.progress > GROWING_ENDS;
@@ -246,8 +262,9 @@ impl<'a> Course<'a> {
         self.rewards.nearness = if self.rounds == 0 { 0.0 } else { nearness };
         self.rewards.novelty = 0.15 * late;
         let hopeless = 0.4 / self.probe.rules.players().count().max(1) as f32;
+        let deepest = 1.0 - LESS_DESPAIR * self.haste();
         for (despair, wins) in self.rewards.despair.iter_mut().zip(&self.win_rates) {
-            *despair = (1.0 - wins / hopeless).max(0.0);
+            *despair = deepest * (1.0 - wins / hopeless).max(0.0);
         }
     }
 
@@ -279,8 +296,10 @@ impl<'a> Course<'a> {
             thoroughness: if self.rounds == 0 {
                 1.0
             } else {
-                (self.games_a_round() / GAMES[1]).clamp(0.4, 1.0)
+                (self.games_a_round() / GAMES[1])
+                    .clamp(if self.is_answer { 0.25 } else { 0.4 }, 1.0)
             },
+            foresight: 1.0 - LESS_FORESIGHT * self.haste(),
             steps: self.steps,
             aimless_steps: self.aimless_steps,
         }
@@ -290,6 +309,7 @@ impl<'a> Course<'a> {
     fn coach(&mut self, evidence: &Evidence, share: f32) {
         let progress = self.progress;
         let pace = 0.7 * share.sqrt().min(0.2) * (0.4 + 2.0 * self.fading(1.0)).min(1.0);
+        let pace = pace * (1.0 + LONGER_STEPS * self.haste());
         let pruned =
             ((progress - PRUNING_STARTS) / (PRUNING_ENDS - PRUNING_STARTS)).clamp(0.0, 1.0);
         let (caution, is_brief) = (self.caution(), self.is_brief());

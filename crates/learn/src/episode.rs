@@ -22,6 +22,8 @@ const SAMPLES: f32 = 8.0;
 /// is credited with.
 const CRITIC_HORIZON: f32 = 0.8;
 const CREDIT_HORIZON: f32 = 0.12;
+/// In a short game, both are so many steps.
+const SHORTEST_HORIZON: f32 = 50.0;
 /// A topic that is less likely than this, and is not taken, says next to nothing.
 const UNLIKELY: f32 = 0.003;
 
@@ -262,7 +264,7 @@ impl Episode<'_> {
         for player in 0..count {
             let guesses: Vec<f32> =
                 self.guesses.iter().skip(player).step_by(count).copied().collect();
-            let ahead = Surprises::of(&guesses, CRITIC_HORIZON * round.steps);
+            let ahead = Surprises::of(&guesses, SHORTEST_HORIZON.max(CRITIC_HORIZON * round.steps));
             for (sample, &step) in self.evidence.samples[first..].iter_mut().zip(&steps) {
                 sample.ends.push(guesses[self.steps]);
                 sample.results.push(guesses[step] + ahead.to_come[step]);
@@ -274,7 +276,8 @@ impl Episode<'_> {
     /// A decision is credited with the surprises that follow it, the nearer the more.
     fn give_credit(&mut self, game: &Game, player: usize, guesses: &[f32]) {
         let (round, Player { side, school, policy, .. }) = (self.round, &self.players[player]);
-        let surprises = Surprises::of(guesses, CREDIT_HORIZON * round.steps);
+        let horizon = round.foresight * SHORTEST_HORIZON.max(CREDIT_HORIZON * round.steps);
+        let surprises = Surprises::of(guesses, horizon);
         let mut products = Vec::new();
         let seat = game.state.world.players[side.index()];
         // A side that has changed hands since is no longer judged by the same seat's result.
@@ -314,12 +317,8 @@ struct Surprises {
 }
 
 impl Surprises {
-    /// The critic is never trusted within fewer steps than this.
-    const SHORTEST: f32 = 50.0;
-
     fn of(guesses: &[f32], horizon: f32) -> Self {
-        let (fading, mut to_come) =
-            (1.0 - 1.0 / horizon.max(Self::SHORTEST), vec![0.0; guesses.len()]);
+        let (fading, mut to_come) = (1.0 - 1.0 / horizon, vec![0.0; guesses.len()]);
         for step in (0..guesses.len() - 1).rev() {
             to_come[step] = guesses[step + 1] - guesses[step] + fading * to_come[step + 1];
         }

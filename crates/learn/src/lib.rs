@@ -89,8 +89,8 @@ pub fn learn(lesson: Lesson<'_>, runner: &BatchRunner) -> Result<Option<Learned>
     let (rules, budget) = (lesson.lineup.rules(), lesson.budget.0 as Work * SECOND);
     let (program, seed) = (&*rules.program, |index| derive_seed(lesson.seed, index));
     let survey = Survey::take(lesson.lineup, &lesson.pupils, seed(0), 0.007 * budget)?;
-    let is_for_some = lesson.pupils.len() < playing_sides(rules).len();
-    let helpers = Helpers::new(program, lesson.pupils.first().copied().filter(|_| is_for_some));
+    let is_answer = lesson.pupils.len() < playing_sides(rules).len();
+    let helpers = Helpers::new(program, lesson.pupils.first().copied().filter(|_| is_answer));
     let probe =
         Probe::new(rules, &survey, helpers, schools::schools(program, &survey, &lesson.pupils))?;
     let lineup = lesson.lineup.moved_to(probe.rules.clone());
@@ -102,14 +102,18 @@ pub fn learn(lesson: Lesson<'_>, runner: &BatchRunner) -> Result<Option<Learned>
             // Less sure than it was, so that it tries other things again.
             memory.recall(program, book, &mut start, 0.5);
         }
-        Coach::new(book, start, &survey.seen_by(&book.sides))
+        let seen = survey.seen_by(&book.sides);
+        let mut coach = Coach::new(book, start, &seen);
+        // A plan that breaks a scenario often lies in the set-up, where each game tries few choices.
+        coach.studied.extend((0..seen.len()).filter(|&it| is_answer && seen[it].in_set_up > 0));
+        coach
     };
     let coaches = probe.books.iter().zip(starts).map(coach).collect();
     let (left, from) = (
         (budget - survey.work - tried).max(0.5 * budget),
         if memories.is_empty() { 0.0 } else { 0.2 },
     );
-    let mut course = Course::new(&probe, &lineup, &survey, coaches, left, from);
+    let mut course = Course::new(&probe, &lineup, &survey, coaches, is_answer, left, from);
     let (mut early, mut told) = (None, 0);
     while course.progress < 1.0 && !course.coaches.is_empty() {
         if course.advance(runner, seed(2)).is_none() {

@@ -143,10 +143,8 @@ impl Policy {
     }
 
     /// For one game, leaves out the slots of some topics that weigh little or nothing.
-    pub fn lighten(&mut self, is_frequent: &[bool]) {
-        for (block, _) in
-            self.blocks.iter_mut().zip(is_frequent).filter(|(_, is_frequent)| **is_frequent)
-        {
+    pub fn lighten(&mut self, is_lightened: &[bool]) {
+        for (block, _) in self.blocks.iter_mut().zip(is_lightened).filter(|it| *it.1) {
             for (index, slot) in block.slots.iter_mut().enumerate().skip(1) {
                 let weighs =
                     |line: &Line| line.slot == index && line.weight.abs() * slot.scale > FAINT;

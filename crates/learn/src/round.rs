@@ -43,6 +43,8 @@ pub struct Round<'a> {
     pub gambits: f32,
     /// The share of pupils that take a gateway, whatever they think of it.
     pub curiosity: f32,
+    /// How far ahead a decision is credited, as a share of the usual.
+    pub foresight: f32,
     /// The decisions of a usual game.
     pub steps: f32,
     /// Those of a game at random.

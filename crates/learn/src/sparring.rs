@@ -136,7 +136,7 @@ impl Player {
             policy.scale(round.partners.surer);
         }
         if !is_thorough || manner != Manner::Pupil {
-            policy.lighten(&coach.is_frequent);
+            policy.lighten(&coach.is_lightened);
             policy.tidy(coach.book, false);
         }
         policy.commit(coach.book);

@@ -1,8 +1,11 @@
 //! What a bot comes to do.
 
+use scn_learn::{Lesson, learn};
+use scn_playtest::Lineup;
+use scn_playtest::sim::{BatchRunner, ThisThread};
 use scn_testing::{compile, scenario};
 
-use crate::{ERRAND, played, taught, win_rate};
+use crate::{ERRAND, lesson, played, taught, win_rate};
 
 #[test]
 fn it_finds_a_goal_of_several_steps() {
@@ -139,4 +142,29 @@ victory {
     );
     let learned = taught(&rules, 1.0);
     assert!(win_rate(&played(&rules, &learned, &["Yard"], 400)) > 0.9, "{}", learned.source);
+}
+
+#[test]
+fn a_short_answer_makes_the_most_of_a_rivals_habit() {
+    let rules = compile(
+        r#"
+scenario "Ambush"
+side Convoy, Bandits
+type Road: one of high, low, coast
+extend side { road: Road secret }
+turn { orders }
+phase orders { for army in sides simultaneously { army.road = choose "Road" by army from Road } }
+victory {
+  ending "Met" after 1 turns won by if Convoy.road == Bandits.road then Bandits else Convoy
+}
+doctrine Habit for Bandits { prefer "Road" by 1 when choice != coast }
+measure on_coast = if Convoy.road == coast then 1 else 0
+"#,
+    );
+    let lineup = Lineup::standard(rules.clone()).unwrap();
+    let pupils = vec![rules.party_named("Convoy").unwrap()];
+    let answer = learn(Lesson { pupils, ..lesson(&lineup, 0.03) }, &BatchRunner::new(ThisThread));
+    let answer = answer.unwrap().unwrap();
+    let on_coast = played(&rules, &answer, &["Convoy"], 200).measures[0].mean();
+    assert!(on_coast > 0.9, "{on_coast}: {}", answer.source);
 }
