@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use scn_engine::Fault;
-use scn_learn::{Learned, Lesson};
+use scn_learn::{Learned, Lesson, learn_among};
 use scn_playtest::sim::{Batch, BatchRunner, Peers, Tally};
 use serde::de::DeserializeOwned;
 
@@ -100,7 +100,14 @@ impl Crew {
     ) -> Vec<Result<Option<Learned>, Fault>> {
         let here = |lesson: &Lesson<'_>| scn_learn::learn(lesson.clone(), &self.runner);
         match &self.partners {
-            Partners::None | Partners::Peers(_) => lessons.iter().map(here).collect(),
+            Partners::None => lessons.iter().map(here).collect(),
+            Partners::Peers(peers) => {
+                let mut learned = Vec::new();
+                for lesson in lessons {
+                    learned.push(learn_among(lesson.clone(), &self.runner, Some(&**peers)).await);
+                }
+                learned
+            }
             Partners::Cluster(cluster) => {
                 let answers = self.send(&**cluster, lessons.iter().map(Job::learn));
                 // A fault does not travel, so a lesson that failed is given again here to show why.

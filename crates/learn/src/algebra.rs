@@ -1,7 +1,9 @@
 //! The little linear algebra that fitting needs. Every sum runs in a fixed order.
 
+use serde::{Deserialize, Serialize};
+
 /// A symmetric matrix, of which the lower triangle is kept, row by row.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Symmetric {
     size: usize,
     cells: Vec<f32>,

@@ -2,7 +2,7 @@
 
 use scn_engine::derive_seed;
 use scn_playtest::Lineup;
-use scn_playtest::sim::BatchRunner;
+use scn_playtest::sim::{BatchRunner, Peers};
 
 use crate::Budget;
 use crate::coach::Coach;
@@ -163,15 +163,16 @@ impl<'a> Course<'a> {
     }
 
     /// Plays a round and learns from it. None if the runner is stopped.
-    pub fn advance(&mut self, runner: &BatchRunner, seed: u64) -> Option<()> {
+    pub async fn advance(
+        &mut self,
+        runner: &BatchRunner,
+        peers: Option<&dyn Peers>,
+        seed: u64,
+    ) -> Option<()> {
         let games = self.games_a_round();
         self.set_rewards();
-        let evidence = self.round().play(
-            runner,
-            &self.tables,
-            derive_seed(seed, self.rounds.into()),
-            games as u64,
-        )?;
+        let seed = derive_seed(seed, self.rounds.into());
+        let evidence = self.round().play(runner, peers, &self.tables, seed, games as u64).await?;
         let fitting = (self.features.count * self.features.count) as Work
             * (0.1 * evidence.samples.len() as Work + 0.04 * self.features.count as Work);
         let share = ((evidence.work + fitting) / self.budget).max(1.0 / MOST_ROUNDS);

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::algebra::{Symmetric, add_scaled};
 use crate::critic::Sample;
 use crate::gambits::Trials;
@@ -9,7 +11,7 @@ use crate::policy::Block;
 use crate::weighing::Failure;
 use crate::work::Work;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Evidence {
     pub games: f32,
     pub work: Work,
@@ -34,7 +36,7 @@ pub struct Evidence {
 }
 
 /// A side's *gain* in a game is by how much it went better than expected.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct WhimEvidence {
     pub games: f32,
     gain: f32,
@@ -81,7 +83,7 @@ impl WhimEvidence {
 
 /// A line's *pull* in a decision is by how much the option taken had more of it than the others, as
 /// likely as they were. A decision's *credit* is by how much things then went better than expected.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct TopicEvidence {
     pub decisions: f32,
     pub taken: f32,

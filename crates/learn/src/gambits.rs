@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use scn_engine::Stream;
 use scn_ir::Topic;
+use serde::{Deserialize, Serialize};
 
 use crate::algebra::add_scaled;
 use crate::policy::Policy;
@@ -27,7 +28,7 @@ const FAIR_HEARING: f32 = 0.2;
 const PROOF: f32 = 2.2;
 const FEWEST_GAMES: f32 = 8.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Gambit {
     /// Going all out for an aim, and giving one up.
     Quest(usize),
@@ -134,7 +135,7 @@ impl Gambit {
 }
 
 /// For each gambit, and for playing without one: the games, the sum of their gains, and the wins.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Trials(BTreeMap<Option<Gambit>, [f32; 3]>);
 
 impl Trials {

@@ -39,7 +39,7 @@ pub use learned::{Learned, Plan, Stage};
 use scn_engine::{Fault, Rules, derive_seed};
 use scn_ir::{SideId, SideRole};
 use scn_playtest::Lineup;
-use scn_playtest::sim::BatchRunner;
+use scn_playtest::sim::{BatchRunner, Peers};
 use serde::{Deserialize, Serialize};
 
 use crate::coach::Coach;
@@ -86,6 +86,15 @@ pub fn playing_sides(rules: &Rules) -> Vec<SideId> {
 /// None if the runner is stopped. It is told of each thousandth of the lesson. The result is the
 /// same on any number of threads.
 pub fn learn(lesson: Lesson<'_>, runner: &BatchRunner) -> Result<Option<Learned>, Fault> {
+    pollster::block_on(learn_among(lesson, runner, None))
+}
+
+/// The same as [`learn`], where each of some peers plays a share of every round.
+pub async fn learn_among(
+    lesson: Lesson<'_>,
+    runner: &BatchRunner,
+    peers: Option<&dyn Peers>,
+) -> Result<Option<Learned>, Fault> {
     let (rules, budget) = (lesson.lineup.rules(), lesson.budget.0 as Work * SECOND);
     let (program, seed) = (&*rules.program, |index| derive_seed(lesson.seed, index));
     let survey = Survey::take(lesson.lineup, &lesson.pupils, seed(0), 0.007 * budget)?;
@@ -116,7 +125,7 @@ pub fn learn(lesson: Lesson<'_>, runner: &BatchRunner) -> Result<Option<Learned>
     let mut course = Course::new(&probe, &lineup, &survey, coaches, is_answer, left, from);
     let (mut early, mut told) = (None, 0);
     while course.progress < 1.0 && !course.coaches.is_empty() {
-        if course.advance(runner, seed(2)).is_none() {
+        if course.advance(runner, peers, seed(2)).await.is_none() {
             return Ok(None);
         }
         let done = (1000.0 * course.progress.min(1.0)) as u64;

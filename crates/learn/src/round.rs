@@ -1,10 +1,10 @@
-//! A round of games with the same policies, shared out among threads.
+//! A round of games with the same policies, shared out among threads and peers.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use scn_engine::{Journal, derive_seed};
-use scn_playtest::sim::BatchRunner;
+use scn_playtest::sim::{BatchRunner, Peers};
 use scn_playtest::{Lineup, Match};
 
 use crate::coach::Coach;
@@ -20,7 +20,7 @@ use crate::weighing::Scales;
 use crate::whims::Whims;
 
 /// The games are added up in so many parts, each by one thread, and the parts then in order. So the
-/// sums round in the same way on any number of threads.
+/// sums round in the same way on any number of threads or peers.
 const PARTS: u64 = 16;
 
 pub struct Round<'a> {
@@ -72,6 +72,15 @@ impl<'a> Tables<'a> {
     }
 }
 
+/// The parts that all the peers have played.
+async fn exchanged(peers: &dyn Peers, own: &[(u64, Evidence)]) -> Option<Vec<(u64, Evidence)>> {
+    let mut parts = Vec::new();
+    for share in peers.exchange(postcard::to_stdvec(own).ok()?).await {
+        parts.extend(postcard::from_bytes::<Vec<_>>(&share).ok()?);
+    }
+    Some(parts)
+}
+
 impl<'a> Round<'a> {
     /// Those that a school's new lines could have.
     pub fn conditions(&self, school: usize) -> &'a [Condition] {
@@ -79,16 +88,19 @@ impl<'a> Round<'a> {
     }
 
     /// None if the runner is stopped.
-    pub fn play(
+    pub async fn play(
         &self,
         runner: &BatchRunner,
+        peers: Option<&dyn Peers>,
         tables: &Tables<'_>,
         seed: u64,
         games: u64,
     ) -> Option<Evidence> {
-        let next = AtomicU64::new(0);
-        let take =
-            || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&part| part < PARTS.min(games));
+        let (first, stride) = peers.map_or((0, 1), |peers| (peers.rank(), peers.count()));
+        let next = AtomicU64::new(first);
+        let take = || {
+            Some(next.fetch_add(stride, Ordering::Relaxed)).filter(|&part| part < PARTS.min(games))
+        };
         let parts = runner.on_each_thread(|| {
             tables.with(|table| {
                 let play = |part: u64| {
@@ -104,6 +116,9 @@ impl<'a> Round<'a> {
             })
         });
         let mut parts: Vec<_> = parts.into_iter().flatten().collect();
+        if let Some(peers) = peers.filter(|peers| peers.count() > 1) {
+            parts = exchanged(peers, &parts).await?;
+        }
         parts.sort_by_key(|(part, _)| *part);
         parts
             .into_iter()

@@ -5,6 +5,7 @@ use scn_engine::{Fault, Game, Rules, Stream};
 use scn_ir::{INCH, NONE, Owner};
 use scn_machine::Appraisal;
 use scn_machine::state::{Store, Thread};
+use serde::{Deserialize, Serialize};
 
 use crate::algebra::dot;
 use crate::policy::Policy;
@@ -15,7 +16,7 @@ use crate::work::Work;
 const LARGEST: f32 = 5000.0;
 
 /// Something in a book that could not be worked out.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Failure {
     Aim(usize),
     Proposal(usize),

@@ -271,7 +271,9 @@ fn one_unit_leaves_a_schedules_stack_and_the_others_stay() {
 #[test]
 fn a_unit_is_found_by_the_number_of_its_hex() {
     let map = edited(HEXES, "of hexes", "of hexes, numbered");
-    let text = &format!("{map}schedule \"Army\" for Red {{\n  start: Foot at 0101, Foot at 0103\n  turn 2: Foot\n}}\n");
+    let text = &format!(
+        "{map}schedule \"Army\" for Red {{\n  start: Foot at 0101, Foot at 0103\n  turn 2: Foot\n}}\n"
+    );
     let moved = json!({ "do": "move_unit", "unit": handles(text)[1], "to": { "cell": 1 } });
     check(text, moved, &[("0103", "0201")]);
 }

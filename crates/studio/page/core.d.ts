@@ -6,7 +6,7 @@ type Brush = {
  */
 text: string, look: string | null, };
 
-type CoreRequest = { "ask": "gallery" } | { "ask": "start", from: string, stem: string, } | { "ask": "import", map: string, stem: string, } | { "ask": "read", file: string, } | { "ask": "language", messages: object[], check: boolean, } | { "ask": "overview", subject: Subject, viewpoint: Viewpoint, } | { "ask": "locate", thing: Thing, } | { "ask": "draw", gesture: Gesture, } | { "ask": "keep_options" } | { "ask": "tests", subject: Subject, } | { "ask": "odds", subject: Subject, expression: string, } | { "ask": "handouts", subject: Subject, } | { "ask": "play", game: NewGame, number: number, } | { "ask": "watch", bots: string, seed: string, number: number, } | { "ask": "join", reader: string, } | { "ask": "command", reader: string, body: unknown, } | { "ask": "query", reader: string, body: unknown, } | { "ask": "play_on", pace: Pace, } | { "ask": "steps" } | { "ask": "record" };
+type CoreRequest = { "ask": "gallery" } | { "ask": "start", from: string, stem: string, } | { "ask": "import", map: string, stem: string, } | { "ask": "read", file: string, } | { "ask": "language", messages: object[], check: boolean, } | { "ask": "overview", subject: ScenarioAsked, viewpoint: Viewpoint, } | { "ask": "locate", thing: Thing, } | { "ask": "draw", gesture: Gesture, } | { "ask": "keep_options" } | { "ask": "tests", subject: ScenarioAsked, } | { "ask": "odds", subject: ScenarioAsked, expression: string, } | { "ask": "handouts", subject: ScenarioAsked, } | { "ask": "play", game: NewGame, number: number, } | { "ask": "watch", bots: string, seed: string, number: number, } | { "ask": "join", reader: string, } | { "ask": "command", reader: string, body: unknown, } | { "ask": "query", reader: string, body: unknown, } | { "ask": "play_on", pace: Pace, } | { "ask": "steps" } | { "ask": "record" };
 
 type Exhibit = { name: string, title: string, about: string, };
 
@@ -62,7 +62,7 @@ step: number, };
 
 type NewFile = { name: string, base64: string, };
 
-type NewGame = { subject: Subject,
+type NewGame = { subject: ScenarioAsked,
 /**
  * `SEAT=KIND` for each seat that no person has.
  */
@@ -159,6 +159,19 @@ type Problem = { message: string, hints: Array<string>, passage: Passage | null,
 
 type Problems = Array<Problem>;
 
+/**
+ * The scenario that a request is about.
+ */
+type ScenarioAsked = {
+/**
+ * The first of these files that is a scenario, or failing that any other.
+ */
+files: Array<string>,
+/**
+ * Values to try, as `--set` takes them. One for an option that has gone is passed over.
+ */
+options: { [key: string]: string }, };
+
 type Seated = {
 /**
  * The name and the title of each seat that a person has.
@@ -169,7 +182,7 @@ people: Array<[string, string]>, has_secrets: boolean,
  */
 moves: number, kept_moves: number, };
 
-type Study = { subject: Subject,
+type Study = { subject: ScenarioAsked,
 /**
  * As `--bot` takes them.
  */

@@ -5,6 +5,8 @@ mod features;
 
 pub use features::{Features, Tracker};
 
+use serde::{Deserialize, Serialize};
+
 use crate::algebra::{Solver, Symmetric, add_scaled, dot};
 
 /// Each is a fit that doubts what it has seen as if so many more games had shown nothing. The one that
@@ -14,6 +16,7 @@ const DOUBTS: [f32; 3] = [8.0, 60.0, 500.0];
 const GAMES_BETWEEN_FITS: f32 = 24.0;
 
 /// A position, and by pupil what came of it.
+#[derive(Serialize, Deserialize)]
 pub struct Sample {
     pub row: Vec<f32>,
     /// The guesses that followed, of which the last is the end.
