@@ -19,7 +19,7 @@ impl Rivals {
     pub fn add_to(program: &mut Program, analysis: &Analysis) -> Self {
         let has_last_points = program.handlers.iter().any(|it| it.event == Happening::GameEnd.id());
         let mut tested = Vec::new();
-        for ending in program.endings.clone().into_iter().filter(|it| it.after_turns.is_none()) {
+        for ending in program.endings.clone().into_iter().filter(Ending::is_sudden) {
             let (Some(when), Some(won_by)) = (ending.when, ending.won_by) else { continue };
             // Points that are given as the game ends could make it true too late to count.
             if has_last_points && analysis.of_expr(program, &when).contains(Effects::READS_SCORES) {

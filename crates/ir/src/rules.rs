@@ -284,9 +284,23 @@ pub struct Ending {
     pub rule: RuleId,
     /// Makes it a turn limit, tested as each turn ends.
     pub after_turns: Option<Expr>,
+    /// It is tested only as each turn ends, before the turn limits.
+    pub at_turn_end: bool,
     pub when: Option<Expr>,
     /// A list of sides.
     pub won_by: Option<Expr>,
+}
+
+impl Ending {
+    /// One that only an `end` brings about.
+    pub fn untested(rule: RuleId) -> Self {
+        Self { rule, after_turns: None, at_turn_end: false, when: None, won_by: None }
+    }
+
+    /// Whether it is tested after each action and phase.
+    pub fn is_sudden(&self) -> bool {
+        self.after_turns.is_none() && !self.at_turn_end
+    }
 }
 
 /// How well each of a list of sides did. In the table, local 0 is the side.

@@ -333,3 +333,23 @@ fn a_schedule_says_which_places_it_selects() {
         ]
     );
 }
+
+#[test]
+fn an_ending_that_decides_its_own_winner_says_so() {
+    let source = "extend side { men: int, losses: int }
+        action \"Fight\" { actor.men += d6
+ actor.losses += d6 }
+        victory {
+          points \"Numbers\" to the side with most men on turn_end: 1
+          ending \"Rout\" at end of turn when Red.men > 9 won by the side with most 2 * it.men
+          ending \"Night\" after 3 turns won by the side with most men, then fewest losses
+        }";
+    let book = book(source, &[]);
+    let note = |title| &find(&book, title).unwrap().note;
+    assert_eq!(note("Rout"), "Ends the game only as a turn ends · Has its own rule for who wins");
+    assert_eq!(
+        note("Night"),
+        "Ends the game after 3 turns · Won by the side with the most men, then the lowest losses"
+    );
+    assert_eq!(rows(&book, "Points")[1], "Numbers | 1 | the side with the most men");
+}

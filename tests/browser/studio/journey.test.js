@@ -116,7 +116,7 @@ test("the tutorial's steps do what it says", async (t) => {
     await page.frameLocator("#report").locator(".summary").innerText(),
   );
   await page.getByText("Options", { exact: true }).click();
-  await page.getByLabel("attackers").fill(best === "5" ? "6" : best);
+  await page.getByRole("spinbutton", { name: "attackers" }).fill(best === "5" ? "6" : best);
   await page.keyboard.press("Enter");
   await press(page, "Keep");
   await page.getByRole("button", { name: "Keep" }).waitFor({ state: "hidden" });

@@ -44,7 +44,7 @@ impl<'a> Index<'a> {
         }
 
         let conditional_endings = (program.endings.iter().enumerate())
-            .filter(|(_, ending)| ending.after_turns.is_none())
+            .filter(|(_, ending)| ending.is_sudden())
             .filter_map(|(index, ending)| Some((EndingId::new(index), ending.when.as_ref()?)))
             .collect();
         Self { handlers, modifiers, actions, conditional_endings }

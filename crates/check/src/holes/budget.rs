@@ -115,7 +115,7 @@ fn only_setup(program: &Program, rule: RuleId, measures: Vec<Measure>) -> Progra
     let span = program[rule].span;
     let won_by = Some(Expr::blank(Type::Side.list(), span));
     setup.setup.push(vec![Stmt { act: Act::End(EndingId::new(program.endings.len())), span }]);
-    setup.endings.push(Ending { rule, after_turns: None, when: None, won_by });
+    setup.endings.push(Ending { won_by, ..Ending::untested(rule) });
     let is_later = |event: EventId| {
         use Happening::*;
         matches!(Happening::of(event), Some(TurnStart | TurnEnd | GameEnd | Won | Lost))

@@ -1,5 +1,6 @@
 //! Points, endings and measures.
 
+use scn_diagnostic::Code;
 use scn_ir::*;
 use scn_syntax::ast::{self, DeclarationKind as D};
 
@@ -15,7 +16,7 @@ use crate::types::int;
 pub fn declare_endings(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
     for (entry, ending) in each!(entries, Ending) {
         let rule = draft.rule(RuleClass::Ending, &ending.name, entry);
-        draft.program.endings.push(Ending { rule, after_turns: None, when: None, won_by: None });
+        draft.program.endings.push(Ending::untested(rule));
     }
 }
 
@@ -43,6 +44,14 @@ pub fn define_victory(draft: &mut Draft<'_>, entries: &[Entry<'_>]) {
 }
 
 fn define_ending(exprs: &mut ExprChecker<'_, '_>, index: usize, ending: &ast::Ending) {
+    if ending.at_turn_end && ending.when.is_none() {
+        let _: Checked<()> = exprs.errors.refuse(
+            Code::Syntax,
+            ending.name.span,
+            "this ending does not say which turn ends the game",
+            "add a `when`, or write `after 6 turns`",
+        );
+    }
     let nobody = ending.drawn.then(|| Expr::blank(Type::Side.list(), ending.name.span));
     exprs.draft.program.endings[index] = Ending {
         rule: exprs.draft.program.endings[index].rule,
@@ -50,6 +59,7 @@ fn define_ending(exprs: &mut ExprChecker<'_, '_>, index: usize, ending: &ast::En
             .after_turns
             .as_ref()
             .and_then(|turns| exprs.expr_as(turns, Type::Int).ok()),
+        at_turn_end: ending.at_turn_end,
         when: exprs.optional_condition(ending.when.as_ref()).ok().flatten(),
         won_by: ending.won_by.as_ref().and_then(|winner| exprs.sides([winner]).ok()).or(nobody),
     };

@@ -53,8 +53,23 @@ fn a_test_gives_its_modifiers_its_sum_and_its_target() {
 
 #[test]
 fn the_dice_come_first_whichever_side_they_are_written_on() {
-    let line = "Drill: d6 rolls 2, needing 1 or less (skill): no";
-    reads("", "if red.skill > d6 { nothing }", &[2], &[line]);
+    let line = "Drill: d6 rolls 2, needing 2 or less (skill): yes";
+    reads("", "if red.skill >= d6 { nothing }", &[2], &[line]);
+}
+
+#[test]
+fn a_test_for_failure_does_not_read_as_a_success() {
+    let body = "if d6 < red.armour { nothing }
+        red.armour = 5+
+        repeat 2 times { if d6 < red.armour { nothing } }
+        outcome = 2d6cs<blue.armour";
+    let expected = [
+        "Drill: d6 rolls 3, with no chance",
+        "Drill: d6 rolls 2, which is below 5 (armour)",
+        "Drill: d6 rolls 5, which is not below 5 (armour)",
+        "Drill: 2d6 rolls 1, 6, each sure to count: 2 successes",
+    ];
+    reads("", body, &[3, 2, 5, 1, 6], &expected);
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl<'a> Censor<'a> {
                 phase.when.take().filter(|_| knows(phase.rule)).and_then(|it| self.terms(it));
         }
         for ending in copy.endings.iter_mut().filter(|ending| !knows(ending.rule)) {
-            *ending = Ending { rule: ending.rule, after_turns: None, when: None, won_by: None };
+            *ending = Ending::untested(ending.rule);
         }
         copy.handlers.retain(|handler| knows(handler.rule));
         copy.handlers.iter_mut().for_each(|handler| self.reaction(&mut handler.reaction));

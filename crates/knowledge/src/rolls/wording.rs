@@ -84,32 +84,38 @@ impl Line<'_> {
             true => (&pair[0], *how, &pair[1]),
             false => (&pair[1], how.mirrored(), &pair[0]),
         };
-        let answer = match self.value(formula) {
-            Some(0) => ": no",
-            Some(_) => ": yes",
-            None => "",
-        };
+        let holds = self.value(formula).map(|it| it != 0);
+        let answer = holds.map_or("", |holds| if holds { ": yes" } else { ": no" });
         let test = match self.value(other) {
-            _ if self.is_rolled(other) => format!("against {}", self.total(other)),
-            None => format!("against {SECRET}"),
+            _ if self.is_rolled(other) => format!("against {}{answer}", self.total(other)),
+            None => format!("against {SECRET}{answer}"),
             Some(target)
                 if self.ty(other) != &Type::Fraction
                     && self.ty(other) != &Type::Length
                     && target.saturating_abs() >= OUT_OF_REACH =>
             {
-                "with no chance".to_owned()
+                // A test that holds here asks whether the roll failed.
+                format!("with no chance{}", if holds == Some(true) { "" } else { answer })
             }
             Some(target) => {
                 let varies = |term: &usize| self.roll.terms[*term].constant.is_none();
                 let label = self.term_of(other).filter(varies).and_then(|term| self.label_of(term));
-                format!(
-                    "needing {}{}",
-                    bound(self.state, how, self.ty(other), target),
-                    label.unwrap_or_default()
-                )
+                match (label, holds) {
+                    // To be below a named number is as often a failure as a success.
+                    (Some(label), Some(holds)) if how == Comparison::Less => format!(
+                        "which is {}below {}{label}",
+                        if holds { "" } else { "not " },
+                        amount(self.state, self.ty(other), target)
+                    ),
+                    (label, _) => format!(
+                        "needing {}{}{answer}",
+                        bound(self.state, how, self.ty(other), target),
+                        label.unwrap_or_default()
+                    ),
+                }
             }
         };
-        format!("{}, {test}{answer}", self.total(thrown))
+        format!("{}, {test}", self.total(thrown))
     }
 
     /// One throw less another of the same dice is two sides' rolls, set against each other.

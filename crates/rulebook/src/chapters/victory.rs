@@ -52,7 +52,10 @@ fn ending<'a>(reading: Reading<'a>, ending: &'a Ending) -> Entry {
         ending.after_turns.as_ref().and_then(|turns| reading.program.settler().number(turns));
     let limit = turns
         .map(|turns| format!("after {}", scn_diagnostic::plural(turns.max(0) as usize, "turn")));
-    let winner = ending.won_by.as_ref().and_then(|sides| won_by(reading, sides));
+    let limit = limit.or(ending.at_turn_end.then(|| "only as a turn ends".to_owned()));
+    // Silence would leave the reader to think that the points decide.
+    let winner = (ending.won_by.as_ref())
+        .map(|sides| won_by(reading, sides).unwrap_or("has its own rule for who wins".to_owned()));
     // The author's words can give these themselves.
     let decisive =
         ending.when.iter().chain(&ending.won_by).filter(|_| !reading.has_words(ending.rule));
@@ -62,10 +65,41 @@ fn ending<'a>(reading: Reading<'a>, ending: &'a Ending) -> Entry {
 }
 
 fn won_by(reading: Reading<'_>, sides: &Expr) -> Option<String> {
-    Some(match &reading.sides(sides)?[..] {
-        [] => "a draw".to_owned(),
-        sides => format!("won by {}", reading.names(sides)),
+    Some(match reading.sides(sides).as_deref() {
+        None => format!("won by {}", leader(reading, sides)?),
+        Some([]) => "a draw".to_owned(),
+        Some(sides) => format!("won by {}", reading.names(sides)),
     })
+}
+
+/// Reads `the side with most loot, then fewest losses` back, if its merits have names.
+fn leader(reading: Reading<'_>, sides: &Expr) -> Option<String> {
+    let Op::If(choice) = &sides.op else { return None };
+    let [Expr { op: Op::Compare(_, is_alone), .. }, ahead, _] = &**choice else { return None };
+    matches!(&is_alone[0].op, Op::Reduce(Reduction::Count, counted) if **counted == *ahead)
+        .then_some(())?;
+    let (mut merits, mut level) = (Vec::new(), ahead);
+    while let Op::Select(selection) = &level.op {
+        let Op::Compare(Comparison::Equal, pair) = &selection.filter.as_ref()?.op else {
+            return None;
+        };
+        let best = match pair[1].op {
+            Op::Reduce(Reduction::Max, _) => "most",
+            Op::Reduce(Reduction::Min, _) => "lowest",
+            _ => return None,
+        };
+        let merit = match &pair[0].op {
+            Op::Field(slot) if reading.shows_field(slot.field) => {
+                reading.title(reading.program[slot.field].rule).to_lowercase()
+            }
+            Op::Builtin(Builtin::Score, _) => "points".to_owned(),
+            _ => return None,
+        };
+        merits.insert(0, format!("the {best} {merit}"));
+        let Source::List(earlier) = &selection.source else { return None };
+        level = earlier;
+    }
+    (!merits.is_empty()).then(|| format!("the side with {}", merits.join(", then ")))
 }
 
 /// The options that are numbers, such as a par, among what some rules read.
@@ -89,7 +123,8 @@ fn points(reading: Reading<'_>) -> Vec<Entry> {
     for handler in program.handlers.iter().filter(|handler| reading.shows(handler.rule)) {
         let Reaction::Points { to, table } = &handler.reaction else { continue };
         let scorers = reading.sides_for(About::Scorers(handler.rule), to);
-        let scorers = scorers.map(|sides| reading.names(&sides)).unwrap_or_default();
+        let scorers = scorers.map(|sides| reading.names(&sides));
+        let scorers = scorers.or_else(|| leader(reading, to)).unwrap_or_default();
         let mut entry = reading.entry(handler.rule, []);
         let (labeller, before) = (reading.labeller(&[]), rows.len());
         for row in table.rows.iter().filter(|row| reading.shows(row.rule)) {

@@ -349,6 +349,7 @@ pub struct Grades {
 pub struct Ending {
     pub name: Name,
     pub after_turns: Option<Expr>,
+    pub at_turn_end: bool,
     pub when: Option<Expr>,
     pub won_by: Option<Expr>,
     pub drawn: bool,

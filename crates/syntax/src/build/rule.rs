@@ -221,6 +221,7 @@ impl Builder {
         Ending {
             name,
             after_turns,
+            at_turn_end: parts.has(Rule::at_turn_end),
             when: self.when(parts),
             won_by: parts.has(Rule::k_won).then(|| self.expr(parts.skip())),
             drawn: parts.has(Rule::k_drawn),

@@ -149,6 +149,9 @@ fn phrasing(failure: &Failure<'_>, found: &str) -> Option<&'static str> {
         ([.., "create", number], _) if is_word && number.parse::<u32>().is_ok() => {
             "to make several, write `repeat 2 times { create ... }`"
         }
+        ([.., "count", "(", _, ".", _], "in") => {
+            "to count how often a list holds it, write as in `count(faces where it == foe.weakness)`"
+        }
         ([.., "no" | "any" | "count"], _) if is_word => {
             "put what follows in brackets, as in `no(Archer)`"
         }
@@ -160,7 +163,7 @@ fn phrasing(failure: &Failure<'_>, found: &str) -> Option<&'static str> {
         (["points" | "ending" | "grades" | "winner", ..], _)
             if words.ends_with(&["the", "side"]) =>
         {
-            "write as in `won by the side with most morale`"
+            "write as in `the side with most morale`"
         }
         (["for", ..], ",") => "a loop has one name; put one `for` inside another",
         ([], "|") if failure.wants(Rule::columns) || failure.wants(Rule::matrix_row) => {

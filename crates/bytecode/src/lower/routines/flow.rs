@@ -43,6 +43,12 @@ pub fn turn(out: &mut Emitter<'_>) {
     }
     out.announce(Happening::TurnEnd.id(), []);
     course::test_endings(out);
+    for (index, ending) in program.endings.iter().enumerate().filter(|(_, it)| it.at_turn_end) {
+        out.skipping(|out, not_yet| {
+            out.jump_unless(ending.when.as_ref(), not_yet);
+            course::end(out, EndingId::new(index));
+        });
+    }
     for (index, ending) in program.endings.iter().enumerate() {
         let Some(limit) = &ending.after_turns else { continue };
         out.skipping(|out, not_yet| {
