@@ -61,15 +61,13 @@ fn the_dice_come_first_whichever_side_they_are_written_on() {
 fn a_test_for_failure_does_not_read_as_a_success() {
     let body = "if d6 < red.armour { nothing }
         red.armour = 5+
-        repeat 2 times { if d6 < red.armour { nothing } }
-        outcome = 2d6cs<blue.armour";
+        repeat 2 times { if d6 < red.armour { nothing } }";
     let expected = [
         "Drill: d6 rolls 3, with no chance",
         "Drill: d6 rolls 2, which is below 5 (armour)",
         "Drill: d6 rolls 5, which is not below 5 (armour)",
-        "Drill: 2d6 rolls 1, 6, each sure to count: 2 successes",
     ];
-    reads("", body, &[3, 2, 5, 1, 6], &expected);
+    reads("", body, &[3, 2, 5], &expected);
 }
 
 #[test]

@@ -71,7 +71,6 @@ impl Thrown {
         let notes =
             if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
         let needing = pool.successes.map(|how| match self.threshold.saturating_abs() {
-            OUT_OF_REACH.. if self.total > 0 => ", each sure to count".to_owned(),
             OUT_OF_REACH.. => ", with no chance".to_owned(),
             _ if self.faces.len() == 1 => format!(", needing {}", self.wanted(how, self.threshold)),
             _ => format!(", each needing {}", self.wanted(how, self.threshold)),
