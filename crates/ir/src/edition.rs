@@ -14,7 +14,9 @@ impl Edition {
     pub const FIRST: Self = Self(1);
     /// The first whose log leaves out what it has just told in other words.
     pub const CONCISE_LOG: Self = Self(3);
-    pub const CURRENT: Self = Self::CONCISE_LOG;
+    /// The first in which a move that would end on another base stops against it.
+    pub const CLOSE_STOPS: Self = Self(4);
+    pub const CURRENT: Self = Self::CLOSE_STOPS;
 
     /// For files of format version 1, which name no edition.
     pub fn first() -> Self {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::segment::Segment;
 use super::vector::{FAR, Vector, floor_root};
-use super::{INCH, Length, MAX_SIDE, Point, distance};
+use super::{INCH, Length, MAX_SIDE, Point, distance, toward};
 
 /// Bases count as touching when their [`gap`] is at most this: a hundredth of an inch.
 pub const CONTACT: i64 = INCH / 100;
@@ -208,6 +208,32 @@ impl Crowd {
             );
         });
         found.sort_unstable();
+    }
+
+    /// The last spot of a path where a base overlaps none but those ignored, and the index of the
+    /// corner at or before it. No spot lies part of the way between two levels.
+    pub fn last_room(
+        &self,
+        path: &[Point],
+        Length(radius): Length,
+        ignoring: impl Ignored,
+    ) -> Option<(usize, Point)> {
+        let radius = legal(radius);
+        let in_way = |spot| self.slots[self.overlapped(spot, radius, ignoring)? as usize];
+        for (corner, leg) in path.windows(2).enumerate().rev() {
+            let (line, mut course) = (Segment::new(leg[0], leg[1]), None);
+            let (mut spot, mut travel) = (leg[1], i64::MAX);
+            loop {
+                let Some(base) = in_way(spot) else { return Some((corner, spot)) };
+                match base.travel_to_touch(line, radius, &mut course) {
+                    Some(less) if 0 < less && less < travel && leg[0].level == leg[1].level => {
+                        (spot, travel) = (toward(leg[0], leg[1], Length(less)), less);
+                    }
+                    _ => break,
+                }
+            }
+        }
+        path.first().filter(|&&start| in_way(start).is_none()).map(|&start| (0, start))
     }
 
     /// The lowest id of those that a base at `point` would overlap.

@@ -91,6 +91,25 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
+    fn the_last_room_on_a_path_is_free_and_none_beyond_it_is(
+        bases in prop::collection::vec(point_on(8, 8), 0..40),
+        path in prop::collection::vec(point_on(8, 8), 1..4),
+    ) {
+        let mut crowd = empty();
+        (1..).zip(bases).for_each(|(id, centre)| assert!(crowd.put(id, centre, Length(BASE))));
+        let room = crowd.last_room(&path, Length(BASE), 0);
+        prop_assert!(room.is_none_or(|(_, spot)| !crowd.overlaps(spot, Length(BASE), 0)));
+        let (corner, spot) = room.unwrap_or((0, path[0]));
+        let beyond = [&[spot], &path[corner + 1..]].concat();
+        for leg in beyond.windows(2) {
+            for travel in (INCH / 10..distance(leg[0], leg[1]).0).step_by(INCH as usize / 10) {
+                let spot = toward(leg[0], leg[1], Length(travel));
+                prop_assert!(crowd.overlaps(spot, Length(BASE + 2 * CONTACT), 0));
+            }
+        }
+    }
+
+    #[test]
     fn the_index_agrees_with_a_scan(
         changes in prop::collection::vec((0..90u32, prop::option::weighted(0.8, base())), 0..200),
         (point, radius) in base(),

@@ -18,7 +18,7 @@ use crate::state::{CLEAR_OF_LINE, FAR, Observer, Unit, Viewpoint, Visibility, Wo
 
 /// The longest step of a move, between which handlers can interrupt it.
 const STEP: i64 = 2 * INCH;
-/// How much of its allowance a figure gives up, in turn, to find room at the end of its move.
+/// How much of its allowance a figure keeps back, in turn, to pay for a step aside.
 const SHORTFALLS: [i64; 6] = [0, INCH, 2 * INCH, 3 * INCH, 5 * INCH, 8 * INCH];
 /// How many bases deep into an area a figure looks for room.
 const DEPTHS_TRIED: i64 = 8;
@@ -256,7 +256,7 @@ pub fn steps_toward(
         env,
         profile,
         (id, &unit),
-        &path,
+        &mut path,
         (allowance, (!is_stopped).then_some(cost)),
         &mut steps,
     )?;
@@ -371,13 +371,13 @@ fn cut_at_contact(
     Ok(stop.is_some())
 }
 
-/// Cuts a path into steps, giving up as little of it as will leave the figure room to stand.
-/// The path comes with its cost, unless another figure has cut it short.
+/// Cuts a path into steps that end where the figure has room, short of the path's end or beside it,
+/// whichever is nearer. The path comes with its cost, unless another figure has cut it short.
 fn end_with_room(
     env: &mut Env<'_>,
     profile: ProfileId,
     (id, unit): (i64, &Unit),
-    path: &[Point],
+    path: &mut Vec<Point>,
     (allowance, cost): (i64, Option<Length>),
     steps: &mut Vec<Point>,
 ) -> Result<(), Fault> {
@@ -386,7 +386,15 @@ fn end_with_room(
     let router = &mut env.caches.table.routers[env.world.map as usize];
     let step = if env.rules.code.entries.watches_moves { STEP } else { FAR };
     let (mut whole, is_stopped) = (allowance, cost.is_none());
-    for shortfall in SHORTFALLS {
+    let Some(&wanted) = path.last() else {
+        steps.clear();
+        return Ok(());
+    };
+    let is_close = env.rules.program.edition >= Edition::CLOSE_STOPS && unit.radius > 0;
+    let last_room = is_close.then(|| crowd.last_room(path, unit.radius.into(), unheeded)).flatten();
+    let given_up = last_room.map_or(FAR, |(_, spot)| distance(spot, wanted).0);
+    let is_no_worse = |spot: Point| distance(spot, wanted).0 <= given_up;
+    for shortfall in SHORTFALLS.into_iter().take_while(|&it| it <= given_up) {
         let spent = match cost.filter(|_| shortfall == 0) {
             Some(cost) => {
                 in_steps(path, Length(step), steps);
@@ -397,12 +405,13 @@ fn end_with_room(
             }
         };
         whole = if shortfall == 0 { spent.0 } else { whole };
-        let Some(&end) = steps
-            .last()
-            .filter(|&&end| unit.radius > 0 && crowd.overlaps(end, unit.radius.into(), unheeded))
-        else {
-            return Ok(());
-        };
+        let Some(&end) = steps.last() else { return Ok(()) };
+        if unit.radius == 0 || !crowd.overlaps(end, unit.radius.into(), unheeded) {
+            if shortfall == 0 || is_no_worse(end) {
+                return Ok(());
+            }
+            break;
+        }
         // A sidestep must not carry a figure past the one that stopped it.
         let spare =
             if is_stopped { shortfall.max(INCH) } else { 4 * INCH }.min(allowance - spent.0);
@@ -411,15 +420,21 @@ fn end_with_room(
         }
         let aside = router.free_spot(table, profile, crowd, unheeded, end, Length(spare));
         if let Some(aside) = aside.filter(|&aside| {
-            router
-                .path_cost(table, profile, &[end, aside])
-                .is_some_and(|cost| spent + cost <= Length(allowance))
+            is_no_worse(aside)
+                && router
+                    .path_cost(table, profile, &[end, aside])
+                    .is_some_and(|cost| spent + cost <= Length(allowance))
         }) {
             steps.push(aside);
             return Ok(());
         }
     }
     steps.clear();
+    if let Some((corner, spot)) = last_room {
+        path.truncate(corner + 1);
+        path.push(spot);
+        in_steps(path, Length(step), steps);
+    }
     Ok(())
 }
 
