@@ -107,22 +107,21 @@ pub struct Start {
 pub struct Learning {
     /// How much bots may learn, where 1 is about a second of one core [default: a few for one game, about 70 for many]
     #[arg(long, value_name = "N", env = "SCN_BUDGET", value_parser = budget)]
-    budget: Option<f64>,
+    budget: Option<Budget>,
 }
 
 impl Learning {
     pub fn for_game(self) -> Budget {
-        self.budget.map_or(Budget::GAME, Budget::of)
+        self.budget.unwrap_or(Budget::GAME)
     }
 
     pub fn for_verdict(self) -> Budget {
-        self.budget.map_or(Budget::VERDICT, Budget::of)
+        self.budget.unwrap_or(Budget::VERDICT)
     }
 }
 
-fn budget(text: &str) -> Result<f64, &'static str> {
-    let units = text.trim().parse().ok().filter(|units| (0.01..=1_000_000.0).contains(units));
-    units.ok_or("write a number from 0.01 to 1000000, as in 200")
+fn budget(text: &str) -> Result<Budget, &'static str> {
+    Budget::checked(text.trim().parse().unwrap_or(f64::NAN))
 }
 
 /// What the commands take in which only bots play.

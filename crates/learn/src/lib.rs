@@ -62,6 +62,12 @@ impl Budget {
         Self(units)
     }
 
+    /// One that a person has asked for.
+    pub fn checked(units: f64) -> Result<Self, &'static str> {
+        let budget = (0.01..=1_000_000.0).contains(&units).then_some(Self(units));
+        budget.ok_or("a budget is a number from 0.01 to 1000000, such as 200")
+    }
+
     pub fn units(self) -> f64 {
         self.0
     }

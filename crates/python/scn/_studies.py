@@ -20,8 +20,6 @@ Result: TypeAlias = dict[str, Any]
 Cluster: TypeAlias = tuple[int, Callable[[list[str]], list[str]]]
 """How many jobs keep it busy, and a function that has some done."""
 
-_BUDGETS = (0.01, 1_000_000)
-
 
 def _flags(given: str | Mapping[str, Any] | Sequence[str] | None) -> list[str]:
     """As the command line takes them."""
@@ -139,8 +137,6 @@ class Lab:
         compiled = opened(scenario)
         if budget is None and os.environ.get("SCN_BUDGET"):
             budget = float(os.environ["SCN_BUDGET"])
-        if budget is not None and not _BUDGETS[0] <= budget <= _BUDGETS[1]:
-            raise ValueError("a budget is from {} to {}".format(*_BUDGETS))
         if report is not None:
             _core.check_output(report)
         request = {

@@ -77,7 +77,8 @@ pub fn study(
 ) -> PyResult<(String, Option<String>)> {
     let request: Request =
         serde_json::from_str(request).map_err(|error| PyValueError::new_err(error.to_string()))?;
-    let program = scenario.program.clone();
+    let budget = request.budget.map_or(Ok(Budget::VERDICT), Budget::checked);
+    let (budget, program) = (budget.map_err(PyValueError::new_err)?, scenario.program.clone());
     let work = move |caller: Caller| {
         let mut teacher = teacher(request.threads)?;
         teacher.crew.runner.stop = caller.stop.clone();
@@ -85,7 +86,7 @@ pub fn study(
             teacher.crew.partners =
                 Partners::Cluster(Box::new(Remote { caller, width, run: run.into() }));
         }
-        pollster::block_on(request.run(&program, teacher))
+        pollster::block_on(request.run(&program, budget, teacher))
     };
     let Finished { found: (json, page), faults, rules } = patiently(py, work)?.map_err(raised)?;
     match faults.is_empty() {
@@ -100,6 +101,7 @@ impl Request {
     async fn run(
         self,
         program: &Arc<Program>,
+        budget: Budget,
         mut teacher: Teacher,
     ) -> Result<Finished<Found>, Error> {
         let conditions = &Conditions {
@@ -116,7 +118,7 @@ impl Request {
                 is_in_studio: false,
             },
             seed: Seed(self.seed),
-            budget: self.budget.map_or(Budget::VERDICT, Budget::of),
+            budget,
         };
         let finished = match self.task {
             Task::Sim { games, challenge, with_page } => {
