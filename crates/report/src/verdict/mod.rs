@@ -294,11 +294,14 @@ impl Judge<'_> {
         let endings = unseen(&[RuleClass::Ending]);
         let has_no_wins = self.wins.players.iter().any(|&(_, wins, _)| wins == 0);
         missed.extend(endings.iter().filter(|_| has_no_wins));
+        // An ending that an option switches off is still listed, with no games.
+        let are_all_on = results.endings().all(|(_, games)| games > 0);
+        let ending = if are_all_on { "ending" } else { "ending that is in play" };
         match (&missed[..], &endings[..]) {
             ([], []) if results.study.keeps_score => {
-                support("Every way to score and every ending came up.".to_owned())
+                support(format!("Every way to score and every {ending} came up."))
             }
-            ([], []) => support("Every ending came up.".to_owned()),
+            ([], []) => support(format!("Every {ending} came up.")),
             ([], _) => support(format!(
                 "Every player found a way to win, though no game ended in {}.",
                 quoted_names(&endings)
