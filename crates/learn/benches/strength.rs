@@ -2,7 +2,8 @@
 //!
 //! Arguments name scenarios, `known` for the games whose answers are known, or `unseen`; with none it
 //! does all.
-//! `SCN_BUDGET` sets another budget. The doctrines that it learns are left in `target/tmp`.
+//! `SCN_BUDGET` sets another budget, and `SCN_LESSON` another seed for the lessons. The doctrines that
+//! it learns are left in `target/tmp`.
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::unwrap_used)]
 
@@ -56,7 +57,8 @@ struct Class {
 impl Class {
     fn taught(rules: &Arc<Rules>, pupils: Vec<SideId>) -> Self {
         let (lineup, started) = (Lineup::standard(rules.clone()).unwrap(), Instant::now());
-        let lesson = Lesson { lineup: &lineup, pupils, budget: budget(), seed: 0, start: None };
+        let seed = std::env::var("SCN_LESSON").map_or(0, |seed| seed.parse().unwrap());
+        let lesson = Lesson { lineup: &lineup, pupils, budget: budget(), seed, start: None };
         let learned = learn(lesson, &BatchRunner::new(AllCores)).unwrap().unwrap();
         let seconds = started.elapsed().as_secs_f64();
         Self { written: lineup.moved_to(learned.attach(rules).unwrap()), learned, seconds }

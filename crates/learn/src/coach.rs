@@ -33,6 +33,8 @@ const GRACE: u32 = 8;
 const FEW_DECISIONS: f32 = 40.0;
 /// The share of its chances below which an action is seldom taken.
 const SELDOM: f32 = 0.1;
+/// A topic's many lines mostly say the same, so one with so many better ones counts for half.
+const CROWDED: f32 = 6.0;
 /// Of one topic.
 const MOST_IDLE: f32 = 30.0;
 const MOST_LINES: usize = 48;
@@ -205,18 +207,18 @@ impl<'a> Coach<'a> {
 
     /// Adopts a gambit that has shown its worth, and gives what that gains. `kept` is how much earlier
     /// trials still count.
-    pub fn weigh_gambits(&mut self, trials: &Trials, kept: f32) -> f32 {
+    pub fn weigh_gambits(&mut self, trials: &Trials, kept: f32, may_stand: bool) -> f32 {
         self.repertoire.learn(trials, kept);
-        self.offer_gambits();
+        self.offer_gambits(may_stand);
         let Some(Prospect { gambit, gain, .. }) = self.repertoire.take_proven() else { return 0.0 };
         gambit.apply(self.book, &mut self.policy, &self.usage);
-        self.offer_gambits();
+        self.offer_gambits(may_stand);
         // Small steps are all that the next review should judge.
         self.records.iter_mut().flat_map(|it| &mut it.lines).for_each(|it| it.last_weight = None);
         gain
     }
 
-    fn offer_gambits(&mut self) {
+    fn offer_gambits(&mut self, may_stand: bool) {
         let usage = |(topic, record): (usize, &Record)| {
             let chances = self.frequency(topic);
             let taken = chances * (record.taken / record.decisions.max(1e-6));
@@ -225,8 +227,11 @@ impl<'a> Coach<'a> {
         self.usage = Vec::from_iter(self.records.iter().enumerate().map(usage));
         // In a game of a few decisions, lots try everything, and a gambit would only mislead the rival.
         let is_long = self.usage.iter().any(|it| it.chances > FREQUENT);
-        let gambits =
-            if is_long { Gambit::all(self.book, &self.policy, &self.usage) } else { vec![] };
+        let gambits = if is_long {
+            Gambit::all(self.book, &self.policy, &self.usage, may_stand)
+        } else {
+            vec![]
+        };
         self.repertoire.offer(gambits, self.gain_variance);
     }
 
@@ -333,14 +338,19 @@ impl<'a> Coach<'a> {
             let record = &self.records[topic];
             is_final || record.all_decisions >= FEW_DECISIONS && record.lines[line].grace == 0
         };
-        let mut lines: Vec<_> = self
-            .lines()
-            .filter(is_tried)
-            .map(|(topic, line)| (self.earnings(topic, line), topic, line))
-            .collect();
+        let earning = |(topic, line)| (self.earnings(topic, line), topic, line);
+        let (mut lines, mut dropped): (Vec<_>, Vec<_>) =
+            self.lines().filter(is_tried).map(earning).partition(|it| !is_final || it.0 > 0.08);
         lines.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let worthy = lines.iter().take(most).take_while(|it| !is_final || it.0 > 0.08).count();
-        self.remove(lines[worthy..].iter().map(|&(_, topic, line)| (topic, line)).collect());
+        let mut better_lines = vec![0.0; self.records.len()];
+        for (earnings, topic, _) in &mut lines {
+            let crowding = better_lines[*topic] / CROWDED;
+            *earnings /= 1.0 + crowding * crowding;
+            better_lines[*topic] += 1.0;
+        }
+        lines.sort_by(|a, b| b.0.total_cmp(&a.0));
+        dropped.extend(lines.into_iter().skip(most));
+        self.remove(dropped.into_iter().map(|(_, topic, line)| (topic, line)).collect());
     }
 
     /// Drops what could often not be worked out.

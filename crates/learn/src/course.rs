@@ -340,8 +340,15 @@ impl<'a> Course<'a> {
                 ((GROWING_ENDS - progress) / (GROWING_ENDS - PRUNING_STARTS)).clamp(0.0, 1.0),
             );
             if progress < EXPLORING_ENDS {
-                gain.mean +=
-                    coach.weigh_gambits(&evidence.gambits[school], 1.0 - (2.0 * share).min(0.1));
+                // Standing still pays against a beginner, who charges. An ally may be a person, who would
+                // be left to march alone.
+                let may_stand =
+                    (self.is_answer || progress > PRUNING_STARTS) && !coach.book.are_allies;
+                gain.mean += coach.weigh_gambits(
+                    &evidence.gambits[school],
+                    1.0 - (2.0 * share).min(0.1),
+                    may_stand,
+                );
                 coach.keep_an_open_mind();
             }
             coach.policy.tidy(coach.book, progress < GROWING_ENDS);

@@ -27,6 +27,8 @@ const FAIR_HEARING: f32 = 0.2;
 /// To be adopted, a gambit must gain by so many standard errors, in so many games.
 const PROOF: f32 = 2.2;
 const FEWEST_GAMES: f32 = 8.0;
+/// What a gambit must gain if it gives something up, which another rival may leave it in need of.
+const PRICE_OF_GIVING_UP: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Gambit {
@@ -74,13 +76,13 @@ fn pulls(book: &Book, policy: &Policy) -> BTreeMap<usize, f32> {
 
 impl Gambit {
     /// Those that would change how a policy plays. `usage` is by topic.
-    pub fn all(book: &Book, policy: &Policy, usage: &[Usage]) -> Vec<Self> {
+    pub fn all(book: &Book, policy: &Policy, usage: &[Usage], may_stand: bool) -> Vec<Self> {
         let mut gambits = Vec::new();
         for (aim, pull) in pulls(book, policy) {
             gambits.extend((pull < 2.0 * BOLD).then_some(Self::Quest(aim)));
             gambits.extend((pull > DRAWN).then_some(Self::Abandon(aim)));
         }
-        gambits.extend((!gambits.is_empty()).then_some(Self::Stand));
+        gambits.extend((!gambits.is_empty() && may_stand).then_some(Self::Stand));
         for (topic, (block, usage)) in policy.blocks.iter().zip(usage).enumerate() {
             let Some(bias) = block.slots.first() else { continue };
             let (is_used, is_missed) = (usage.taken > 0.15, usage.taken < 0.6 * usage.chances);
@@ -204,7 +206,11 @@ impl Repertoire {
     /// The best gambit, if it has shown its worth. Those that beat the old plan must then be tried
     /// afresh beside the new one.
     pub fn take_proven(&mut self) -> Option<Prospect> {
-        let best = *self.prospects.iter().max_by(|a, b| a.gain.total_cmp(&b.gain))?;
+        let is_worth_it = |it: &&Prospect| {
+            !matches!(it.gambit, Gambit::Vow(_) | Gambit::Stand) || it.gain >= PRICE_OF_GIVING_UP
+        };
+        let best =
+            *self.prospects.iter().filter(is_worth_it).max_by(|a, b| a.gain.total_cmp(&b.gain))?;
         if best.games < FEWEST_GAMES || best.gain < PROOF * best.error {
             return None;
         }

@@ -31,6 +31,8 @@ pub struct Probe {
 /// One school's vocabulary, ready to run.
 pub struct Book {
     pub sides: Vec<SideId>,
+    /// Whether the sides are several of one team, with no points to compete for.
+    pub are_allies: bool,
     pub aims: Vec<Entry<Aim>>,
     pub proposals: Vec<Entry<Proposal>>,
     pub terms: Vec<Entry<Term>>,
@@ -92,7 +94,16 @@ impl Probe {
             let Vocabulary { aims, proposals, terms, gauges } =
                 Vocabulary::propose(rules, survey, &helpers, &sides);
             let (aims, proposals) = (entries(aims), entries(proposals));
-            Book { sides, aims, proposals, terms: entries(terms), gauges: entries(gauges) }
+            let is_team = rules.program.teams.iter().any(|team| team.sides.contains(&sides[0]));
+            let are_allies = sides.len() > 1 && is_team && !rules.program.keeps_score();
+            Book {
+                sides,
+                are_allies,
+                aims,
+                proposals,
+                terms: entries(terms),
+                gauges: entries(gauges),
+            }
         };
         let mut books: Vec<Book> = schools.into_iter().map(book).collect();
         let mut margins = entries(margins(rules));

@@ -63,7 +63,11 @@ pub fn players(round: &Round<'_>, seed: u64, is_thorough: bool) -> Vec<Player> {
     let mut stream = Stream::new(derive_seed(seed, 0));
     let has_partners = uniform(&mut stream) < round.partners.games;
     let are_strangers = has_partners && uniform(&mut stream) < STRANGERS;
-    let band = |school, side| if are_strangers { vec![side] } else { allies(round, school, side) };
+    // Allies take the same whims, since a plan that needs them all would not pay for one alone.
+    let band = |school: usize, side| match &round.probe.books[school] {
+        book if book.are_allies && !are_strangers => book.sides.clone(),
+        _ => vec![side],
+    };
     let stream_of = |&(school, side): &(usize, SideId)| {
         Stream::new(derive_seed(seed, 1 + u64::from(band(school, side)[0].0)))
     };
@@ -91,14 +95,6 @@ fn partner(round: &Round<'_>, stream: &mut Stream) -> Manner {
             Manner::Veteran { stage: one.max(other), is_sure: uniform(stream) < SURE_VETERANS }
         }
     }
-}
-
-/// A side, with any allies that have no points to compete for. They take the same whims, since a plan
-/// that needs them all would not pay for one alone.
-fn allies(round: &Round<'_>, school: usize, side: SideId) -> Vec<SideId> {
-    let (program, sides) = (&round.probe.rules.program, &round.probe.books[school].sides);
-    let are_allies = program.teams.iter().any(|team| team.sides.contains(&side));
-    if are_allies && !program.keeps_score() { sides.clone() } else { vec![side] }
 }
 
 impl Player {

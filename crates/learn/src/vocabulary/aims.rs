@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use scn_ir::*;
 
+use super::burden::Burden;
 use super::errands::{Errand, errand};
 use super::objectives::objectives;
 use super::readings::{nearest, spaced};
@@ -88,9 +89,9 @@ impl Finder<'_> {
             let share = if is_plain { 0.8 } else { 1.0 };
             self.errand(&errand, &format!("to {name}"), words.clone(), share * priority);
             let is_to_place = *errand.goal.item() == Type::Place;
-            if let Some(burden) = setting.burden().filter(|_| is_plain && is_to_place) {
-                errand.conditions.push(format!("$.{burden} is not none"));
-                let words = format!("{words} with its {}", spaced(burden));
+            if let Some(burden) = Burden::of(setting).filter(|_| is_plain && is_to_place) {
+                errand.conditions.push(burden.condition());
+                let words = format!("{words} {}", burden.manner());
                 self.errand(&errand, &format!("to {name} laden"), words, priority + 1.0);
             }
         }

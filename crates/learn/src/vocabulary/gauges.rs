@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use scn_ir::*;
 
+use super::burden::Burden;
 use super::readings::{self, spaced};
 use super::setting::Setting;
 use super::{Aim, Gauge, Reading, best};
@@ -118,7 +119,11 @@ impl Finder<'_> {
         if !setting.own_kinds.is_empty() {
             self.value("count(units of actor)", &Type::Int, "the number of its units", 2.4);
         }
-        if let Some(burden) = setting.burden() {
+        let burden = Burden::of(setting);
+        if let Some(led @ Burden::Led(_)) = burden {
+            self.add(led.reading(), 3.5);
+        }
+        if let Some(Burden::Carried(burden)) = burden {
             let near = if setting.is_on_table() { "12in" } else { "3" };
             let laden =
                 format!("count(units of actor within {near} of $ where it.{burden} is not none)");
@@ -141,7 +146,9 @@ impl Finder<'_> {
         }
         let strays = setting.survey.kinds.last().into_iter().flatten();
         for &kind in strays.filter(|&&kind| setting.knows(setting.program[kind].rule)) {
-            for field in setting.holds_on(kind).into_iter().filter(|_| setting.burden().is_none()) {
+            for field in
+                setting.holds_on(kind).into_iter().filter(|_| Burden::of(setting).is_none())
+            {
                 let held = format!("({} where it.{field} == $)", setting.kind_name(kind));
                 let said = format!("a {}", spaced(field));
                 self.add(
@@ -153,8 +160,15 @@ impl Finder<'_> {
     }
 
     fn definitions(&mut self) {
+        let Setting { program, rules, .. } = self.setting;
+        let is_constant = |function: &Function| {
+            let mut effects = Effects::empty();
+            function.walk(&mut |node| effects |= rules.analysis.of_node(program, node));
+            !effects.intersects(Effects::READS - Effects::FIXED_READS)
+        };
         for (name, function, weight) in self.setting.definitions() {
             let argument = match &function.parameters[..] {
+                [] if is_constant(function) => continue,
                 [] => "",
                 [Parameter { ty: Type::Unit, .. }] if !self.setting.own_kinds.is_empty() => "$",
                 [Parameter { ty: Type::Side, .. }] => "actor",

@@ -6,6 +6,7 @@ use scn_bytecode::instr::topic_index;
 use scn_ir::*;
 
 use super::Aim;
+use super::burden::Burden;
 use super::errands::errand;
 use super::setting::Setting;
 
@@ -18,7 +19,7 @@ pub fn pull(aim: &Aim) -> f32 {
 }
 
 /// For a topic, and what is added while the unit carries something. What is seldom allowed, or can
-/// bring a roll or points, is usually there to be done.
+/// bring a roll or points, is usually there to be done, unless it calls up foes.
 pub fn eagerness(setting: &Setting<'_>, topic: Topic, is_journey: bool) -> (f32, f32) {
     let id = match topic {
         Topic::Pass => return (-0.5, 0.0),
@@ -32,13 +33,36 @@ pub fn eagerness(setting: &Setting<'_>, topic: Topic, is_journey: bool) -> (f32,
     let is_delivery = errand
         .as_ref()
         .is_some_and(|it| it.conditions.is_empty() && *it.goal.item() == Type::Place);
-    match setting.burden() {
+    match Burden::of(setting) {
+        _ if brings_foes(setting, action) => (-2.5, 0.0),
         Some(_) if is_delivery && !setting.is_own(action.rule) => (-1.0, 4.0),
-        Some(burden) if errand.is_none() && !is_eventful && needs(program, action, burden) => {
+        Some(Burden::Carried(burden))
+            if errand.is_none() && !is_eventful && needs(program, action, burden) =>
+        {
             (-2.5, 0.0)
         }
         _ => (1.5 * f32::from(is_seldom) + 2.0 * f32::from(is_eventful), 0.0),
     }
+}
+
+/// Whether an action, or a procedure that it calls, creates units for a side that it names as a foe.
+fn brings_foes(setting: &Setting<'_>, action: &Action) -> bool {
+    let (program, mut brings) = (setting.program, false);
+    let foes = Vec::from_iter(setting.others().filter(|side| !setting.sides.contains(side)));
+    let mut look = |node: Node<'_>| {
+        if let Node::Expr(Expr { op: Op::Create(parts), .. }) = node {
+            let [_, owner, _] = &**parts;
+            let owner = program.constant(owner, &setting.rules.options);
+            brings |= foes.iter().any(|foe| owner == Some(foe.0.into()));
+        }
+    };
+    action.body.iter().for_each(|stmt| stmt.walk(&mut look));
+    for (link, _) in setting.rules.analysis.links(program, &action.body) {
+        if let Link::Calls(function) = link {
+            program[function].walk(&mut look);
+        }
+    }
+    brings
 }
 
 /// Whether an action requires that a field is not none.

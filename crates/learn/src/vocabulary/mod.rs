@@ -4,6 +4,7 @@
 //! and a trial drops those that fail or say nothing. In a text, `$` stands for the unit that acts.
 
 mod aims;
+mod burden;
 mod errands;
 mod gauges;
 mod helpers;

@@ -173,14 +173,6 @@ impl<'a> Setting<'a> {
         }
     }
 
-    /// The field, if there is one, in which these sides' units hold another unit that play gives them.
-    pub fn burden(&self) -> Option<&'a str> {
-        let program = self.program;
-        let fields = self.fields_among(Owner::Unit, &self.own_kinds).into_iter();
-        let held = fields.filter(|(id, weight)| program[*id].ty == Type::Unit && *weight > 2.0);
-        held.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| program.name(program[id].rule))
-    }
-
     /// The fields, such as a bearer or an escort, in which play gives a unit of this kind to another.
     pub fn holds_on(&self, kind: KindId) -> Vec<&'a str> {
         let (program, analysis) = (self.program, &self.rules.analysis);

@@ -103,6 +103,65 @@ fn it_carries_a_thing_to_where_an_ending_wants_its_holder() {
 }
 
 #[test]
+fn it_leads_a_prisoner_away_though_only_the_prisoner_knows_his_escort() {
+    let rules = compile(
+        r#"
+scenario "Gaol"
+use skirmish
+use prisoners
+side Law
+side Crooks unplayed
+unit Constable: Figure
+unit Crook: Figure
+map Heath of 48in by 24in { Zone Gaol box (0, 0) to (3, 24) }
+override define exits(f: Figure) = [Gaol]
+override define hostile(a: Figure, b: Figure) = false
+setup {
+  create Constable for Law at point(20in, 12in)
+  for n in 0..3 { create Crook for Crooks at point(24in + n * 7in, 12in) }
+}
+turn { orders(Law) }
+action "Collar" with f: Constable in orders {
+  pick crook from Crook within 1in of f where not is_prisoner(it)
+  raise captured(crook, f)
+  take_in_tow(f, crook)
+}
+victory {
+  points "Locked up" to Law on led_off: 1
+  ending "Justice" when score(Law) > 0 won by Law
+  ending "At large" after 9 turns drawn
+}
+"#,
+    );
+    let learned = taught(&rules, 1.0);
+    assert!(win_rate(&played(&rules, &learned, &[], 100)) < 0.05);
+    assert!(win_rate(&played(&rules, &learned, &["Law"], 100)) > 0.9, "{}", learned.source);
+    assert!(learned.source.contains("as someone's escort"), "{}", learned.source);
+}
+
+#[test]
+fn it_is_wary_of_an_action_that_calls_up_foes_until_that_proves_to_pay() {
+    let opened = |winner: &str| {
+        let rules = compile(&format!(
+            r#"
+scenario "Tomb"
+side Robbers
+side Dead unplayed
+unit Wraith
+turn {{ night }}
+phase night {{ Robbers may act }}
+action "Open the tomb" {{ if d6 > 1 {{ create Wraith for Dead }} }}
+victory {{ ending "Dawn" after 2 turns won by {winner} }}
+measure opened = min(1, count(Wraith))
+"#
+        ));
+        played(&rules, &taught(&rules, 0.3), &["Robbers"], 200).measures[0].mean()
+    };
+    assert!(opened("Robbers") < 0.3);
+    assert!(opened("(Robbers when any(Wraith))") > 0.85);
+}
+
+#[test]
 fn sides_whose_rules_mirror_each_other_learn_one_doctrine_and_so_come_out_even() {
     let auction = include_str!("../../benches/unseen/condottieri.scn");
     let doctrines = |text: &str| {
