@@ -24,12 +24,15 @@ const TWINS: usize = 8;
 const ALLOWANCE: f64 = 5.0;
 
 /// Small games that have no doctrines.
-const UNSEEN: [&str; 6] = [
+const UNSEEN: [&str; 9] = [
     include_str!("unseen/beacons.scn"),
+    include_str!("unseen/broadsides.scn"),
     include_str!("unseen/condottieri.scn"),
     include_str!("unseen/cordon.scn"),
     include_str!("unseen/hunger.scn"),
+    include_str!("unseen/kings-ransom.scn"),
     include_str!("unseen/marches.scn"),
+    include_str!("unseen/pontoon.scn"),
     include_str!("unseen/shrovetide.scn"),
 ];
 
@@ -81,6 +84,11 @@ impl Class {
         lineup
     }
 
+    fn keep_doctrines(&self, name: &str) {
+        let file = format!("{}/learned-{name}.scn", env!("CARGO_TARGET_TMPDIR"));
+        std::fs::write(file, &self.learned.source).unwrap();
+    }
+
     fn self_play(&self, games: u64) -> Tally {
         play(&self.with_learned(|_| true), games)
     }
@@ -108,8 +116,7 @@ fn main() {
         scenarios().filter(|(name, rules)| has_doctrines(name, rules) && is_wanted(name))
     {
         let class = Class::self_taught(rules);
-        let plans = format!("{}/learned-{name}.scn", env!("CARGO_TARGET_TMPDIR"));
-        std::fs::write(plans, &class.learned.source).unwrap();
+        class.keep_doctrines(name);
         let (written, own) = (play(&class.written, GAMES), class.self_play(GAMES));
         let hunted = leaks::hunt(&class.with_learned(|_| true), 2026, TWINS).unwrap();
         assert!(hunted.leaks.is_empty(), "{name}: {hunted:?}");
@@ -143,6 +150,7 @@ fn main() {
 fn against_random(source: &str) {
     let rules = compile(source);
     let class = Class::self_taught(&rules);
+    class.keep_doctrines(&rules.program.title);
     let own = class.self_play(GAMES);
     for (side, _) in own.players() {
         let rivals = playing_sides(&rules).into_iter().filter(|&other| other != side);
