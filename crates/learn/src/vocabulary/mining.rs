@@ -1,5 +1,5 @@
-//! Finds what an action's own rules ask of its picks: the conditions that they test, and the numbers
-//! that go into its rolls and awards.
+//! Finds what an action's own rules ask of its picks: the conditions that they test, the numbers
+//! that go into its rolls and awards, and where they take its unit.
 
 use scn_ir::*;
 
@@ -17,8 +17,16 @@ pub struct Found {
     pub depth: u32,
 }
 
-pub fn mine(setting: &Setting<'_>, action: &Action) -> Vec<Found> {
-    let (mut names, mut miner) = (names_in(action), Miner { setting, found: Vec::new(), depth: 0 });
+pub struct Finds {
+    /// Conditions and numbers.
+    pub values: Vec<Found>,
+    /// The first spot that the action's own unit is moved to.
+    pub destination: Option<Found>,
+}
+
+pub fn mine(setting: &Setting<'_>, action: &Action) -> Finds {
+    let found = Finds { values: Vec::new(), destination: None };
+    let (mut names, mut miner) = (names_in(action), Miner { setting, found, depth: 0 });
     for clause in &action.offer {
         match clause {
             Clause::Pick(pick) => {
@@ -34,7 +42,7 @@ pub fn mine(setting: &Setting<'_>, action: &Action) -> Vec<Found> {
 
 struct Miner<'a> {
     setting: &'a Setting<'a>,
-    found: Vec<Found>,
+    found: Finds,
     depth: u32,
 }
 
@@ -66,12 +74,28 @@ impl Miner<'_> {
                 Act::Raise(event, values) => {
                     self.follow(&self.setting.program[*event].body, values, names)
                 }
+                Act::Move { unit, to, .. } => self.note_move(unit, to, names),
                 Act::Set(_, value)
                 | Act::Evaluate(value)
                 | Act::Award { points: value, .. }
                 | Act::Return(Some(value)) => self.take(value, names),
                 _ => {}
             }
+        }
+    }
+
+    fn note_move(&mut self, unit: &Expr, to: &Expr, names: &Names) {
+        let is_own = self.quote(unit, names).is_some_and(|it| it.text == "$");
+        let spot =
+            quote(self.setting, to, names).filter(|it| it.varies && it.text.len() <= LONGEST[0]);
+        if let Some(Quote { text, .. }) =
+            spot.filter(|_| is_own && matches!(to.ty, Type::Place | Type::Point))
+        {
+            self.found.destination.get_or_insert(Found {
+                text,
+                ty: to.ty.clone(),
+                depth: self.depth,
+            });
         }
     }
 
@@ -92,7 +116,7 @@ impl Miner<'_> {
     fn take(&mut self, expr: &Expr, names: &Names) {
         if let Some(Quote { text, varies }) = self.quote(expr, names) {
             if varies && matches!(expr.ty, Type::Bool | Type::Int | Type::Length | Type::Fraction) {
-                self.found.push(Found { text, ty: expr.ty.clone(), depth: self.depth });
+                self.found.values.push(Found { text, ty: expr.ty.clone(), depth: self.depth });
             }
             return;
         }
@@ -107,7 +131,11 @@ impl Miner<'_> {
             Op::Throw(dice) => {
                 let quote = self.quote(dice, names).filter(|quote| quote.varies);
                 let (text, depth) = (quote.map(|it| format!("average({})", it.text)), self.depth);
-                self.found.extend(text.map(|text| Found { text, ty: Type::Fraction, depth }));
+                self.found.values.extend(text.map(|text| Found {
+                    text,
+                    ty: Type::Fraction,
+                    depth,
+                }));
             }
             Op::Not(one) | Op::Quietly(one) => self.take(one, names),
             Op::And(two) | Op::Or(two) | Op::Compare(_, two) | Op::Math(_, two) => {

@@ -44,6 +44,38 @@ victory {
 }
 
 #[test]
+fn it_steers_for_a_goal_by_turns_of_the_helm() {
+    let rules = compile(
+        r#"
+scenario "Landfall"
+side Crew
+unit Ship
+map Bay of 60in by 60in { }
+unit Buoy { base: length = 0in }
+setup {
+  (create Ship for Crew at point(30in, 30in)).facing = 30 * d12
+  create Buoy for none at ahead(point(30in, 30in), 30 * d12, 20in)
+}
+turn { watch }
+phase watch { Crew acts with the Ship }
+action "Steer" with ship: Ship {
+  pick helm from [-60, -30, 0, 30, 60]
+  let course = ship.facing + helm
+  move ship to ahead(ship, course, 3in)
+  ship.facing = course
+}
+victory {
+  ending "Moored" when distance(the Ship, the Buoy) <= 2in won by Crew
+  ending "Adrift" after 9 turns drawn
+}
+"#,
+    );
+    let learned = taught(&rules, 1.0);
+    assert!(win_rate(&played(&rules, &learned, &[], 200)) < 0.05);
+    assert!(win_rate(&played(&rules, &learned, &["Crew"], 200)) > 0.9, "{}", learned.source);
+}
+
+#[test]
 fn it_mixes_its_choices_where_any_one_could_be_beaten() {
     let rules = compile(
         r#"

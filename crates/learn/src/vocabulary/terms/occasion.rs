@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use scn_ir::{INCH, Parameter, Topic, Type};
+use scn_ir::{INCH, Parameter, Site, Topic, Type};
 
 use crate::survey::Seen;
+use crate::vocabulary::quoting::ACTOR_MARK;
 use crate::vocabulary::readings::spaced;
 use crate::vocabulary::setting::Setting;
-use crate::vocabulary::{Aim, Gauge};
+use crate::vocabulary::{Aim, Gauge, mining};
 
-/// A pick, an answer, or a value of the event that is interrupted.
+/// A pick, an answer, a value of the event that is interrupted, or where the picks lead.
 #[derive(Clone)]
 pub struct Slot {
     pub text: String,
@@ -59,7 +60,10 @@ impl<'a> Occasion<'a> {
             ty,
             values: seen.values.get(index).cloned().unwrap_or_default(),
         };
-        let slots: Vec<Slot> = parameters.into_iter().enumerate().map(slot).collect();
+        let mut slots: Vec<Slot> = parameters.into_iter().enumerate().map(slot).collect();
+        if slots.iter().all(|slot| Site::of(&slot.ty).is_none()) {
+            slots.extend(worked_out_destination(setting, topic));
+        }
         let has_subject = is_about_unit && 2 * seen.on_map >= seen.decisions;
         let unit =
             seen.mover.map(|pick| slots[pick].text.clone()).or(has_subject.then(|| "$".to_owned()));
@@ -85,6 +89,14 @@ impl<'a> Occasion<'a> {
         let unit = || self.slots.iter().find(|slot| slot.ty == Type::Unit);
         spot.or_else(unit).is_some_and(|slot| slot.text == pick)
     }
+}
+
+/// Where a move ends that is given as a turn of the helm, a direction or the like.
+fn worked_out_destination(setting: &Setting<'_>, topic: Topic) -> Option<Slot> {
+    let Topic::Action(action) = topic else { return None };
+    let found = mining::mine(setting, &setting.program[action]).destination?;
+    let (text, words) = (found.text.replace(ACTOR_MARK, "actor"), "the destination".to_owned());
+    Some(Slot { text, words, ty: found.ty, values: BTreeSet::new() })
 }
 
 /// How far a topic's moves go, in cells or whole inches. None if it moves nothing on a table.
