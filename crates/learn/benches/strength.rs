@@ -1,7 +1,7 @@
 //! How well the learned bots play, at the default budget and on seeds that no lesson had.
 //!
 //! Arguments name scenarios, `known` for the games whose answers are known, or `unseen`; with none it
-//! does all.
+//! does all. The whole path of a `.scn` file has that game measured as the unseen ones are.
 //! `SCN_BUDGET` sets another budget, and `SCN_LESSON` another seed for the lessons. The doctrines that
 //! it learns are left in `target/tmp`.
 
@@ -144,6 +144,9 @@ fn main() {
     if is_wanted("unseen") {
         println!("| scenario | seat | against random | all learned |");
         UNSEEN.into_iter().for_each(against_random);
+    }
+    for file in wanted.iter().filter(|it| it.ends_with(".scn")) {
+        against_random(&std::fs::read_to_string(file).unwrap());
     }
 }
 

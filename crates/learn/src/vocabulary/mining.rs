@@ -22,10 +22,12 @@ pub struct Finds {
     pub values: Vec<Found>,
     /// The first spot that the action's own unit is moved to.
     pub destination: Option<Found>,
+    /// The first bearing that it is turned to.
+    pub heading: Option<String>,
 }
 
 pub fn mine(setting: &Setting<'_>, action: &Action) -> Finds {
-    let found = Finds { values: Vec::new(), destination: None };
+    let found = Finds { values: Vec::new(), destination: None, heading: None };
     let (mut names, mut miner) = (names_in(action), Miner { setting, found, depth: 0 });
     for clause in &action.offer {
         match clause {
@@ -75,6 +77,7 @@ impl Miner<'_> {
                     self.follow(&self.setting.program[*event].body, values, names)
                 }
                 Act::Move { unit, to, .. } => self.note_move(unit, to, names),
+                Act::Face { unit, bearing } => self.note_turn(unit, bearing, names),
                 Act::Set(_, value)
                 | Act::Evaluate(value)
                 | Act::Award { points: value, .. }
@@ -85,18 +88,35 @@ impl Miner<'_> {
     }
 
     fn note_move(&mut self, unit: &Expr, to: &Expr, names: &Names) {
-        let is_own = self.quote(unit, names).is_some_and(|it| it.text == "$");
-        let spot =
-            quote(self.setting, to, names).filter(|it| it.varies && it.text.len() <= LONGEST[0]);
-        if let Some(Quote { text, .. }) =
-            spot.filter(|_| is_own && matches!(to.ty, Type::Place | Type::Point))
-        {
-            self.found.destination.get_or_insert(Found {
-                text,
-                ty: to.ty.clone(),
-                depth: self.depth,
-            });
+        let is_spot = matches!(to.ty, Type::Place | Type::Point) && !matches!(to.op, Op::Const(_));
+        if let Some(text) = self.told_of_own(unit, to, names).filter(|_| is_spot) {
+            let found = Found { text, ty: to.ty.clone(), depth: self.depth };
+            self.found.destination.get_or_insert(found);
         }
+    }
+
+    fn note_turn(&mut self, unit: &Expr, bearing: &Expr, names: &Names) {
+        let told = |expr| self.told_of_own(unit, expr, names);
+        // `+=` and `-=` have no source text for their sum.
+        let sum = |[old, turn]: &[Expr; 2], sign| {
+            Some(format!(
+                "{} {sign} {}",
+                self.told_of_own(unit, old, names)?,
+                self.told_of_own(unit, turn, names)?
+            ))
+        };
+        let heading = match &bearing.op {
+            Op::Math(Math::Add, parts) => sum(parts, '+'),
+            Op::Math(Math::Subtract, parts) => sum(parts, '-'),
+            _ => told(bearing),
+        };
+        self.found.heading = self.found.heading.take().or(heading);
+    }
+
+    /// The text of a value that is given to a unit, if that is the action's own.
+    fn told_of_own(&self, unit: &Expr, value: &Expr, names: &Names) -> Option<String> {
+        self.quote(unit, names).filter(|it| it.text == "$")?;
+        Some(quote(self.setting, value, names)?.text).filter(|text| text.len() <= LONGEST[0])
     }
 
     fn bind(&mut self, names: &mut Names, local: LocalId, value: &Expr) {

@@ -68,7 +68,7 @@ fn find(on: &Occasion<'_>, list: &mut TermList<'_>, gauges: &[Gauge]) {
         list.add(burden.reading(), 5.0);
         list.starts_at(Some(if_laden));
     }
-    if on.slots.is_empty() {
+    if !on.has_picks {
         let has_subject = on.has_subject;
         let fits = |gauge: &&Gauge| gauge.aim.is_none() && (has_subject || !gauge.needs_subject);
         let numbers =

@@ -5,10 +5,14 @@ use std::collections::BTreeSet;
 use scn_ir::{INCH, Parameter, Site, Topic, Type};
 
 use crate::survey::Seen;
+use crate::vocabulary::mining::{self, Finds};
 use crate::vocabulary::quoting::ACTOR_MARK;
 use crate::vocabulary::readings::spaced;
 use crate::vocabulary::setting::Setting;
-use crate::vocabulary::{Aim, Gauge, mining};
+use crate::vocabulary::{Aim, Gauge};
+
+/// A turn on the spot is weighed as a move of so many inches on its new heading.
+const LOOK_AHEAD: f32 = 6.0;
 
 /// A pick, an answer, a value of the event that is interrupted, or where the picks lead.
 #[derive(Clone)]
@@ -26,6 +30,9 @@ pub struct Occasion<'a> {
     pub topic: Topic,
     pub seen: &'a Seen,
     pub slots: Vec<Slot>,
+    pub has_picks: bool,
+    /// Whether its options turn a unit on the spot.
+    pub is_turn: bool,
     pub is_about_unit: bool,
     /// Whether the subject is a unit on the map, so that the aims have been found for it.
     pub has_subject: bool,
@@ -61,14 +68,32 @@ impl<'a> Occasion<'a> {
             values: seen.values.get(index).cloned().unwrap_or_default(),
         };
         let mut slots: Vec<Slot> = parameters.into_iter().enumerate().map(slot).collect();
-        if slots.iter().all(|slot| Site::of(&slot.ty).is_none()) {
-            slots.extend(worked_out_destination(setting, topic));
-        }
+        let has_picks = !slots.is_empty();
+        let finds = match topic {
+            Topic::Action(id) if slots.iter().all(|slot| Site::of(&slot.ty).is_none()) => {
+                Some(mining::mine(setting, &program[id]))
+            }
+            _ => None,
+        };
+        let is_turn =
+            finds.as_ref().is_some_and(|it| it.destination.is_none() && it.heading.is_some());
+        slots.extend(finds.and_then(where_it_leads));
         let has_subject = is_about_unit && 2 * seen.on_map >= seen.decisions;
         let unit =
             seen.mover.map(|pick| slots[pick].text.clone()).or(has_subject.then(|| "$".to_owned()));
-        let mover = unit.zip(stride(setting, seen));
-        Self { setting, aims, topic, seen, slots, is_about_unit, has_subject, mover }
+        let mover = unit.zip(if is_turn { Some(LOOK_AHEAD) } else { stride(setting, seen) });
+        Self {
+            setting,
+            aims,
+            topic,
+            seen,
+            slots,
+            has_picks,
+            is_turn,
+            is_about_unit,
+            has_subject,
+            mover,
+        }
     }
 
     pub fn verb_for(&self, pick: &str) -> String {
@@ -91,12 +116,16 @@ impl<'a> Occasion<'a> {
     }
 }
 
-/// Where a move ends that is given as a turn of the helm, a direction or the like.
-fn worked_out_destination(setting: &Setting<'_>, topic: Topic) -> Option<Slot> {
-    let Topic::Action(action) = topic else { return None };
-    let found = mining::mine(setting, &setting.program[action]).destination?;
-    let (text, words) = (found.text.replace(ACTOR_MARK, "actor"), "the destination".to_owned());
-    Some(Slot { text, words, ty: found.ty, values: BTreeSet::new() })
+/// For an action that picks no place, but a turn of the helm, a direction or nothing at all.
+fn where_it_leads(Finds { destination, heading, .. }: Finds) -> Option<Slot> {
+    let (text, ty, words) = match destination {
+        Some(found) => (found.text, found.ty, "the destination"),
+        None => {
+            (format!("ahead($, {}, {LOOK_AHEAD}in)", heading?), Type::Point, "the ground ahead")
+        }
+    };
+    let (text, words) = (text.replace(ACTOR_MARK, "actor"), words.to_owned());
+    Some(Slot { text, words, ty, values: BTreeSet::new() })
 }
 
 /// How far a topic's moves go, in cells or whole inches. None if it moves nothing on a table.

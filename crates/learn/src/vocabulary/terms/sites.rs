@@ -36,7 +36,7 @@ pub fn site(
     let is_open = matches!(on.topic, Topic::Action(id) if setting.program[id].picks().any(|it| it.valid.is_some() && it.parameter.name == *text));
     let is_journey = mover.is_some()
         && on.is_destination(text)
-        && (is_open || *ty != Type::Unit && !on.seen.steps.is_empty());
+        && (is_open || on.is_turn || *ty != Type::Unit && !on.seen.steps.is_empty());
     let most = if is_journey {
         usize::MAX
     } else if *ty == Type::Unit {
