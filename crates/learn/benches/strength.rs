@@ -1,7 +1,7 @@
 //! How well the learned bots play, at the default budget and on seeds that no lesson had.
 //!
-//! Arguments name scenarios, `known` for the games whose answers are known, or `unseen`; with none it
-//! does all. The whole path of a `.scn` file has that game measured as the unseen ones are.
+//! Arguments name scenarios, `known` for the games whose answers are known, `unseen` for the small games
+//! that have no doctrines, or a `.scn` file to measure like those. With none it does all.
 //! `SCN_BUDGET` sets another budget, and `SCN_LESSON` another seed for the lessons. The doctrines that
 //! it learns are left in `target/tmp`.
 
@@ -15,26 +15,13 @@ use scn_ir::{DoctrineId, SideId};
 use scn_learn::{Budget, Learned, Lesson, learn, playing_sides};
 use scn_playtest::sim::{Batch, BatchRunner, Tally, Threads};
 use scn_playtest::{Lineup, leaks};
-use scn_testing::{compile, scenario, scenarios};
+use scn_testing::{compile, files_in, read, scenario, scenarios};
 
 const GAMES: u64 = 500;
 /// For each seat, in the hunt for leaks.
 const TWINS: usize = 8;
 /// The learned bot holds a seat if it wins no more than so many points less than the doctrines do.
 const ALLOWANCE: f64 = 5.0;
-
-/// Small games that have no doctrines.
-const UNSEEN: [&str; 9] = [
-    include_str!("unseen/beacons.scn"),
-    include_str!("unseen/broadsides.scn"),
-    include_str!("unseen/condottieri.scn"),
-    include_str!("unseen/cordon.scn"),
-    include_str!("unseen/hunger.scn"),
-    include_str!("unseen/kings-ransom.scn"),
-    include_str!("unseen/marches.scn"),
-    include_str!("unseen/pontoon.scn"),
-    include_str!("unseen/shrovetide.scn"),
-];
 
 struct AllCores;
 
@@ -141,13 +128,11 @@ fn main() {
     if is_wanted("known") {
         known_answers();
     }
-    if is_wanted("unseen") {
-        println!("| scenario | seat | against random | all learned |");
-        UNSEEN.into_iter().for_each(against_random);
-    }
-    for file in wanted.iter().filter(|it| it.ends_with(".scn")) {
-        against_random(&std::fs::read_to_string(file).unwrap());
-    }
+    let mut games = files_in("crates/learn/benches/unseen", "scn");
+    games.retain(|_| is_wanted("unseen"));
+    games.extend(wanted.iter().filter(|it| it.ends_with(".scn")).map(Into::into));
+    println!("| scenario | seat | against random | all learned |");
+    games.iter().for_each(|file| against_random(&read(file)));
 }
 
 fn against_random(source: &str) {

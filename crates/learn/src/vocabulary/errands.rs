@@ -189,11 +189,16 @@ impl<'a> Finder<'a> {
                 filter
                     .conditions
                     .push(format!("it != $ and it.{} is not none", setting.whereabouts()));
-                // A selection of any units at all is of friends or of enemies, which are aims already.
-                let kind = units.kind.filter(|&kind| {
-                    !setting.own_kinds.iter().any(|&own| setting.program.is_a(own, kind))
-                });
-                setting.kind_name(kind?).to_owned()
+                let (kind, own) = (units.kind?, &setting.own_kinds);
+                let name = setting.kind_name(kind);
+                // Most of a side's own kinds are only friends or enemies, which are aims already.
+                match own.iter().filter(|&&it| setting.program.is_a(it, kind)).count() {
+                    0 => name.to_owned(),
+                    some if 2 * some <= own.len() => {
+                        format!("{name} of {}", quote(setting, units.side.as_ref()?, names)?.text)
+                    }
+                    _ => return None,
+                }
             }
             Source::Places(kind) if is_filtered_by_nearness => {
                 setting.kind_name((*kind)?).to_owned()

@@ -1,5 +1,5 @@
 //! Finds what an action's own rules ask of its picks: the conditions that they test, the numbers
-//! that go into its rolls and awards, and where they take its unit.
+//! that go into its rolls and awards, and where they take a unit.
 
 use scn_ir::*;
 
@@ -20,15 +20,16 @@ pub struct Found {
 pub struct Finds {
     /// Conditions and numbers.
     pub values: Vec<Found>,
-    /// The first spot that the action's own unit is moved to.
+    /// The first spot that the mover is moved to.
     pub destination: Option<Found>,
     /// The first bearing that it is turned to.
     pub heading: Option<String>,
 }
 
-pub fn mine(setting: &Setting<'_>, action: &Action) -> Finds {
+/// `mover` is `$` or the name of a pick.
+pub fn mine(setting: &Setting<'_>, action: &Action, mover: &str) -> Finds {
     let found = Finds { values: Vec::new(), destination: None, heading: None };
-    let (mut names, mut miner) = (names_in(action), Miner { setting, found, depth: 0 });
+    let (mut names, mut miner) = (names_in(action), Miner { setting, mover, found, depth: 0 });
     for clause in &action.offer {
         match clause {
             Clause::Pick(pick) => {
@@ -44,6 +45,7 @@ pub fn mine(setting: &Setting<'_>, action: &Action) -> Finds {
 
 struct Miner<'a> {
     setting: &'a Setting<'a>,
+    mover: &'a str,
     found: Finds,
     depth: u32,
 }
@@ -89,20 +91,20 @@ impl Miner<'_> {
 
     fn note_move(&mut self, unit: &Expr, to: &Expr, names: &Names) {
         let is_spot = matches!(to.ty, Type::Place | Type::Point) && !matches!(to.op, Op::Const(_));
-        if let Some(text) = self.told_of_own(unit, to, names).filter(|_| is_spot) {
+        if let Some(text) = self.given_to_mover(unit, to, names).filter(|_| is_spot) {
             let found = Found { text, ty: to.ty.clone(), depth: self.depth };
             self.found.destination.get_or_insert(found);
         }
     }
 
     fn note_turn(&mut self, unit: &Expr, bearing: &Expr, names: &Names) {
-        let told = |expr| self.told_of_own(unit, expr, names);
+        let told = |expr| self.given_to_mover(unit, expr, names);
         // `+=` and `-=` have no source text for their sum.
         let sum = |[old, turn]: &[Expr; 2], sign| {
             Some(format!(
                 "{} {sign} {}",
-                self.told_of_own(unit, old, names)?,
-                self.told_of_own(unit, turn, names)?
+                self.given_to_mover(unit, old, names)?,
+                self.given_to_mover(unit, turn, names)?
             ))
         };
         let heading = match &bearing.op {
@@ -113,9 +115,9 @@ impl Miner<'_> {
         self.found.heading = self.found.heading.take().or(heading);
     }
 
-    /// The text of a value that is given to a unit, if that is the action's own.
-    fn told_of_own(&self, unit: &Expr, value: &Expr, names: &Names) -> Option<String> {
-        self.quote(unit, names).filter(|it| it.text == "$")?;
+    /// The text of a value that is given to a unit, if that is the mover.
+    fn given_to_mover(&self, unit: &Expr, value: &Expr, names: &Names) -> Option<String> {
+        self.quote(unit, names).filter(|it| it.text == self.mover)?;
         Some(quote(self.setting, value, names)?.text).filter(|text| text.len() <= LONGEST[0])
     }
 

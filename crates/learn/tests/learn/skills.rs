@@ -76,6 +76,56 @@ victory {
 }
 
 #[test]
+fn it_turns_on_the_spot_and_drives_ahead_to_bring_a_gun_to_bear() {
+    let rules = compile(include_str!("../../benches/unseen/tanks.scn"));
+    let learned = taught(&rules, 1.0);
+    assert!(win_rate(&played(&rules, &learned, &[], 200)) < 0.05);
+    assert!(win_rate(&played(&rules, &learned, &["Red"], 200)) > 0.6, "{}", learned.source);
+}
+
+#[test]
+fn it_goes_back_to_its_own_cart_for_more_shot() {
+    let rules = compile(
+        r#"
+scenario "Range"
+side Battery
+unit Gun { is_loaded: bool }
+unit Cart
+terrain Butt
+map Heath of 48in by 24in { Butt Target circle (44, 12) radius 1 }
+movement walking(unit, ground) { cost 1 }
+var hits: int
+setup {
+  create Gun for Battery at point(24in, 12in)
+  create Cart for Battery at point(12in, 12in)
+}
+turn { drill }
+phase drill { Battery may act with the Gun }
+action "Walk" with gun: Gun {
+  pick goal: point suggest [point(24in, 2in), point(24in, 22in)]
+  move gun to goal by walking up to 8in
+}
+action "Load" with gun: Gun {
+  requires not gun.is_loaded and any(Cart of actor within 2in of gun)
+  gun.is_loaded = true
+}
+action "Fire" with gun: Gun {
+  requires gun.is_loaded and distance(gun, Target) <= 12in
+  gun.is_loaded = false
+  hits += 1
+}
+victory {
+  ending "Passed" when hits == 2 won by Battery
+  ending "Failed" after 17 turns drawn
+}
+"#,
+    );
+    let learned = taught(&rules, 1.0);
+    assert!(win_rate(&played(&rules, &learned, &["Battery"], 100)) > 0.9, "{}", learned.source);
+    assert!(learned.source.contains("where it can \"Load\""), "{}", learned.source);
+}
+
+#[test]
 fn it_mixes_its_choices_where_any_one_could_be_beaten() {
     let rules = compile(
         r#"

@@ -49,7 +49,7 @@ pub fn definitions(on: &Occasion<'_>, list: &mut TermList<'_>) {
 
 pub fn mined(on: &Occasion<'_>, list: &mut TermList<'_>, action: ActionId) {
     let rival = on.setting.rival();
-    for found in mining::mine(on.setting, &on.setting.program[action]).values {
+    for found in mining::mine(on.setting, &on.setting.program[action], "$").values {
         let priority = 3.6 - 0.6 * found.depth as f32;
         code(on, list, &found.text.replace(ACTOR_MARK, "actor"), &found.ty, priority);
         // What would be good for the rival is worth taking from it.

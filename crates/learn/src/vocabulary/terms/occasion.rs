@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use scn_ir::{INCH, Parameter, Site, Topic, Type};
+use scn_ir::{ActionId, INCH, Parameter, Site, Topic, Type};
 
 use crate::survey::Seen;
 use crate::vocabulary::mining::{self, Finds};
@@ -69,18 +69,19 @@ impl<'a> Occasion<'a> {
         };
         let mut slots: Vec<Slot> = parameters.into_iter().enumerate().map(slot).collect();
         let has_picks = !slots.is_empty();
-        let finds = match topic {
-            Topic::Action(id) if slots.iter().all(|slot| Site::of(&slot.ty).is_none()) => {
-                Some(mining::mine(setting, &program[id]))
-            }
-            _ => None,
-        };
-        let is_turn =
-            finds.as_ref().is_some_and(|it| it.destination.is_none() && it.heading.is_some());
-        slots.extend(finds.and_then(where_it_leads));
         let has_subject = is_about_unit && 2 * seen.on_map >= seen.decisions;
         let unit =
             seen.mover.map(|pick| slots[pick].text.clone()).or(has_subject.then(|| "$".to_owned()));
+        let says_where =
+            |slot: &Slot| Site::of(&slot.ty).is_some() && unit.as_ref() != Some(&slot.text);
+        let lead = match (topic, &unit) {
+            (Topic::Action(id), Some(unit)) if !slots.iter().any(says_where) => {
+                where_it_leads(setting, id, unit)
+            }
+            _ => None,
+        };
+        let is_turn = lead.as_ref().is_some_and(|it| it.1);
+        slots.extend(lead.map(|it| it.0));
         let mover = unit.zip(if is_turn { Some(LOOK_AHEAD) } else { stride(setting, seen) });
         Self {
             setting,
@@ -116,16 +117,21 @@ impl<'a> Occasion<'a> {
     }
 }
 
-/// For an action that picks no place, but a turn of the helm, a direction or nothing at all.
-fn where_it_leads(Finds { destination, heading, .. }: Finds) -> Option<Slot> {
+/// For an action that picks no place, but a turn of the helm, a direction or nothing at all. It also
+/// says whether the unit only turns.
+fn where_it_leads(setting: &Setting<'_>, action: ActionId, unit: &str) -> Option<(Slot, bool)> {
+    let Finds { destination, heading, .. } = mining::mine(setting, &setting.program[action], unit);
+    let is_turn = destination.is_none();
     let (text, ty, words) = match destination {
         Some(found) => (found.text, found.ty, "the destination"),
-        None => {
-            (format!("ahead($, {}, {LOOK_AHEAD}in)", heading?), Type::Point, "the ground ahead")
-        }
+        None => (
+            format!("ahead({unit}, {}, {LOOK_AHEAD}in)", heading?),
+            Type::Point,
+            "the ground ahead",
+        ),
     };
     let (text, words) = (text.replace(ACTOR_MARK, "actor"), words.to_owned());
-    Some(Slot { text, words, ty, values: BTreeSet::new() })
+    Some((Slot { text, words, ty, values: BTreeSet::new() }, is_turn))
 }
 
 /// How far a topic's moves go, in cells or whole inches. None if it moves nothing on a table.
