@@ -8,6 +8,7 @@ use scn_ir::*;
 use super::Aim;
 use super::burden::Burden;
 use super::errands::errand;
+use super::mining::mine;
 use super::setting::Setting;
 
 /// For a blow at a unit that is within a move.
@@ -19,7 +20,8 @@ pub fn pull(aim: &Aim) -> f32 {
 }
 
 /// For a topic, and what is added while the unit carries something. What is seldom allowed, or can
-/// bring a roll or points, is usually there to be done, unless it calls up foes.
+/// bring a roll or points, is usually there to be done, unless it calls up foes or gives
+/// its unit to another side.
 pub fn eagerness(setting: &Setting<'_>, topic: Topic, is_journey: bool) -> (f32, f32) {
     let id = match topic {
         Topic::Pass => return (-0.5, 0.0),
@@ -34,7 +36,7 @@ pub fn eagerness(setting: &Setting<'_>, topic: Topic, is_journey: bool) -> (f32,
         .as_ref()
         .is_some_and(|it| it.conditions.is_empty() && *it.goal.item() == Type::Place);
     match Burden::of(setting) {
-        _ if brings_foes(setting, action) => (-2.5, 0.0),
+        _ if brings_foes(setting, action) || mine(setting, action, "$").is_given_up => (-2.5, 0.0),
         Some(_) if is_delivery && !setting.is_own(action.rule) => (-1.0, 4.0),
         Some(Burden::Carried(burden))
             if errand.is_none() && !is_eventful && needs(program, action, burden) =>

@@ -1,9 +1,9 @@
 //! Finds what an action's own rules ask of its picks: the conditions that they test, the numbers
-//! that go into its rolls and awards, and where they take a unit.
+//! that go into its rolls and awards, and what they do with a unit.
 
 use scn_ir::*;
 
-use super::quoting::{Names, Quote, names_given, names_in, quote};
+use super::quoting::{ACTOR_MARK, Names, Quote, names_given, names_in, quote};
 use super::setting::Setting;
 
 /// How many procedures and events deep to look.
@@ -17,6 +17,7 @@ pub struct Found {
     pub depth: u32,
 }
 
+#[derive(Default)]
 pub struct Finds {
     /// Conditions and numbers.
     pub values: Vec<Found>,
@@ -24,11 +25,13 @@ pub struct Finds {
     pub destination: Option<Found>,
     /// The first bearing that it is turned to.
     pub heading: Option<String>,
+    /// Whether it is put in the hands of a side that may not be its own.
+    pub is_given_up: bool,
 }
 
 /// `mover` is `$` or the name of a pick.
 pub fn mine(setting: &Setting<'_>, action: &Action, mover: &str) -> Finds {
-    let found = Finds { values: Vec::new(), destination: None, heading: None };
+    let found = Finds::default();
     let (mut names, mut miner) = (names_in(action), Miner { setting, mover, found, depth: 0 });
     for clause in &action.offer {
         match clause {
@@ -80,6 +83,10 @@ impl Miner<'_> {
                 }
                 Act::Move { unit, to, .. } => self.note_move(unit, to, names),
                 Act::Face { unit, bearing } => self.note_turn(unit, bearing, names),
+                Act::SetSide { unit, side } => self.note_keeper(unit, side, names),
+                Act::Set(Slot { of: Some(unit), .. }, side) if side.ty == Type::Side => {
+                    self.note_keeper(unit, side, names)
+                }
                 Act::Set(_, value)
                 | Act::Evaluate(value)
                 | Act::Award { points: value, .. }
@@ -113,6 +120,12 @@ impl Miner<'_> {
             _ => told(bearing),
         };
         self.found.heading = self.found.heading.take().or(heading);
+    }
+
+    fn note_keeper(&mut self, unit: &Expr, side: &Expr, names: &Names) {
+        let own = [ACTOR_MARK.to_string(), format!("{}.side", self.mover), "none".to_owned()];
+        let keeper = self.given_to_mover(unit, side, names);
+        self.found.is_given_up |= keeper.is_some_and(|it| !own.contains(&it));
     }
 
     /// The text of a value that is given to a unit, if that is the mover.
@@ -169,7 +182,9 @@ impl Miner<'_> {
 
     fn follow(&mut self, body: &Block, values: &[Expr], names: &Names) {
         let mut inner = names_given(self.setting, values, names);
-        if self.depth < MOST_DEPTH && inner.values().any(|name| name.varies) {
+        if self.depth < MOST_DEPTH
+            && inner.values().any(|name| name.varies || name.text == self.mover)
+        {
             self.depth += 1;
             self.block(body, &mut inner);
             self.depth -= 1;

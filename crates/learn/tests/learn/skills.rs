@@ -244,6 +244,26 @@ measure opened = min(1, count(Wraith))
 }
 
 #[test]
+fn it_does_not_give_a_unit_up_for_nothing() {
+    let rules = compile(
+        r#"
+scenario "Parole"
+side Rebels
+side Crown unplayed
+unit Chief { held_by: side }
+setup { create Chief for Rebels }
+turn { day }
+phase day { Rebels may act with the Chief }
+event taken(prisoner: Chief, captor: side) { prisoner.held_by = captor }
+action "Yield" with chief: Chief { raise taken(chief, Crown) }
+victory { ending "Dusk" after 2 turns won by Rebels }
+measure yielded = count(Chief where it.held_by == Crown)
+"#,
+    );
+    assert!(played(&rules, &taught(&rules, 0.3), &["Rebels"], 200).measures[0].mean() < 0.3);
+}
+
+#[test]
 fn sides_whose_rules_mirror_each_other_learn_one_doctrine_and_so_come_out_even() {
     let auction = include_str!("../../benches/unseen/condottieri.scn");
     let doctrines = |text: &str| {
