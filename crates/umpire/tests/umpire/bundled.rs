@@ -73,7 +73,10 @@ fn a_file_cut_at_any_byte_goes_on_to_the_same_record() {
         let cut = moves[0] + Stream::new(2).below(file.len() - moves[0]);
         let torn = &file[..file.floor_char_boundary(cut)];
         let mut mended = reopened(&umpire, torn);
-        let whole = torn[..=torn.rfind('\n').unwrap()].to_owned() + &mended.take_unsaved();
+        // A line that lacks only its end is kept.
+        let kept =
+            &file[..=file.as_bytes()[..=torn.len()].iter().rposition(|&it| it == b'\n').unwrap()];
+        let whole = kept.to_owned() + &mended.take_unsaved();
         assert!(Record::parse(&whole).unwrap().lines == mended.record().lines, "{name}");
     }
 }
