@@ -226,7 +226,11 @@ impl Names<'_> {
                 let owner = self.scope.locals.last().map_or("it", |local| &local.name);
                 error.hint(format!("`{name}` is a field, so say whose, as in `{owner}.{name}`"))
             } else if name == "it" {
-                error.hint("`it` stands for each item inside a selection that does not name them")
+                let rule = "`it` stands for each item inside a selection that does not name them";
+                error.hint(match self.scope.locals.last() {
+                    Some(local) => format!("did you mean `{}`? {rule}", local.name),
+                    None => rule.to_owned(),
+                })
             } else {
                 error.suggest(name, known).or_hint("check the spelling, or declare it")
             };

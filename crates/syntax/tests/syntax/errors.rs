@@ -42,6 +42,13 @@ fn a_bracket_of_the_wrong_sort() {
 }
 
 #[test]
+fn a_value_with_when_and_no_brackets() {
+    let cases = [("2 when a == b", "(2 when a == b)"), ("f(1) when not a", "(f(1) when not a)")];
+    assert_mends("setup { let bonus = _ }", &cases);
+    assert_mends("define bonus() = _\n", &cases);
+}
+
+#[test]
 fn a_sign_from_elsewhere() {
     assert_mends(
         "setup { if a _ 1 { nothing } }",

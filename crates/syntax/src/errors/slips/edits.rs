@@ -142,3 +142,21 @@ pub fn late_clause(failure: &Failure<'_>) -> Option<Diagnostic> {
         })
     })
 }
+
+/// `let bonus = 2 when charging`. After `x = 2`, a `when` could as well be meant for the whole line.
+pub fn bare_when(failure: &Failure<'_>) -> Option<Diagnostic> {
+    let (read, rest) = failure.line.split_at(failure.tokens_read());
+    let is_brace = |token: &Token<'_>| matches!(token.text, "{" | "}" | ";");
+    let (read, rest) = (read.rsplit(is_brace).next()?, rest.split(is_brace).next()?);
+    if rest.first()?.text != "when" || !matches!(read.first()?.text, "let" | "define") {
+        return None;
+    }
+    let first = read.get(1 + read.iter().position(|token| token.text == "=")?)?;
+    let place = first.start..rest.last()?.end();
+    let mended = format!("({})", &failure.tree.text()[place.clone()]);
+    failure.is_mended(place.clone(), &mended).then(|| {
+        (failure.error("a value with `when` needs brackets round it", place.clone()))
+            .hint(format!("write `{mended}`"))
+            .fix(failure.tree.span(place), mended)
+    })
+}

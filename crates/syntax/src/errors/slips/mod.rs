@@ -30,6 +30,7 @@ pub fn explain(failure: &Failure<'_>) -> Option<Diagnostic> {
         edits::foreign_sign,
         edits::spaced_dice,
         edits::stray_space,
+        edits::bare_when,
         edits::late_clause,
     ];
     slips.iter().find_map(|slip| slip(failure))
