@@ -263,16 +263,21 @@ impl Judge<'_> {
             percent(new.value),
             percent(old.value)
         );
-        if new.value - old.value < HOLE {
-            return support(format!("{figures}, so the result stands."));
-        }
         let place = |wins: &Wins, end: usize| {
             wins.lean() == Lean::Clear && wins.extremes().is_some_and(|it| it[end].0 == *player)
         };
         let (was_behind, is_behind, is_ahead) =
             (place(before, 1), place(after, 1), place(after, 0));
+        let (gain, lead) =
+            (new.value - old.value, before.extremes().map(|it| before.rate(it[0].0)));
+        // What the one gains the other loses, so a quarter of the gap halves it.
+        let halves_gap = lead.is_some_and(|lead| gain >= (lead.value - old.value) / 4.0);
+        if gain < HOLE && !(was_behind && halves_gap && new.is_above(old)) {
+            return support(format!("{figures}, so the result stands."));
+        }
         // Learned bots that an answer exploits would adapt in their turn. Written ones never do.
-        let is_overturned = new.is_above(old)
+        let is_overturned = gain >= HOLE
+            && new.is_above(old)
             && match self.has_written_doctrines() {
                 true => is_ahead || (was_behind && !is_behind),
                 false => is_ahead && was_behind,

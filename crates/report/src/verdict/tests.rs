@@ -94,7 +94,7 @@ fn a_result_that_every_check_bears_out_is_firm() {
 fn each_flaw_lowers_the_trust_and_is_named_first() {
     use Bot::{Learned, Random, Written};
     type Flaw = fn(&mut Results);
-    let cases: [(Bot, Flaw, Trust, &str); 14] = [
+    let cases: [(Bot, Flaw, Trust, &str); 15] = [
         (Random, |_| {}, Trust::None, "Moves for Red and Blue were picked at random"),
         (Learned, |it| it.tally.errors = 1000, Trust::None, "No game was played"),
         (Learned, |it| it.tally.errors = 1, Trust::Tentative, "1 game stopped"),
@@ -114,6 +114,7 @@ fn each_flaw_lowers_the_trust_and_is_named_first() {
             "moves with skill",
         ),
         (Learned, |it| checks(it).answers[0] = answer(70, 50), Trust::Tentative, "a weakness"),
+        (Learned, |it| checks(it).answers[0] = answer(68, 57), Trust::Tentative, "a weakness"),
         (Learned, |it| checks(it).answers[0] = answer(70, 30), Trust::None, "overturns"),
         (
             Written,
