@@ -47,15 +47,15 @@ pub fn eagerness(setting: &Setting<'_>, topic: Topic, is_journey: bool) -> (f32,
     }
 }
 
-/// Whether an action, or a procedure that it calls, creates units for a side that it names as a foe.
+/// Whether an action, or a procedure that it calls, is known to create units for a foe.
 fn brings_foes(setting: &Setting<'_>, action: &Action) -> bool {
     let (program, mut brings) = (setting.program, false);
     let foes = Vec::from_iter(setting.others().filter(|side| !setting.sides.contains(side)));
     let mut look = |node: Node<'_>| {
-        if let Node::Expr(Expr { op: Op::Create(parts), .. }) = node {
+        if let Node::Expr(Expr { op: Op::Create(parts), span, .. }) = node {
             let [_, owner, _] = &**parts;
             let owner = program.constant(owner, &setting.rules.options);
-            brings |= foes.iter().any(|foe| owner == Some(foe.0.into()));
+            brings |= setting.knows_at(*span) && foes.iter().any(|foe| owner == Some(foe.0.into()));
         }
     };
     action.body.iter().for_each(|stmt| stmt.walk(&mut look));

@@ -104,15 +104,11 @@ impl Miner<'_> {
         }
     }
 
-    fn note_turn(&mut self, unit: &Expr, bearing: &Expr, names: &Names) {
+    fn note_turn<'e>(&mut self, unit: &Expr, bearing: &'e Expr, names: &Names) {
         let told = |expr| self.given_to_mover(unit, expr, names);
         // `+=` and `-=` have no source text for their sum.
-        let sum = |[old, turn]: &[Expr; 2], sign| {
-            Some(format!(
-                "{} {sign} {}",
-                self.given_to_mover(unit, old, names)?,
-                self.given_to_mover(unit, turn, names)?
-            ))
+        let sum = |[old, turn]: &'e [Expr; 2], sign| {
+            Some(format!("{} {sign} {}", told(old)?, told(turn)?))
         };
         let heading = match &bearing.op {
             Op::Math(Math::Add, parts) => sum(parts, '+'),
