@@ -144,11 +144,10 @@ impl Finder<'_> {
         for (id, weight) in setting.fields_among(Owner::Unit, &setting.own_kinds) {
             self.field("$.", "the unit's ", id, 0.5 + weight);
         }
-        let strays = setting.survey.kinds.last().into_iter().flatten();
+        let strays = setting.survey.kinds.last().filter(|_| Burden::of(setting).is_none());
+        let strays = strays.into_iter().flatten();
         for &kind in strays.filter(|&&kind| setting.knows(setting.program[kind].rule)) {
-            for field in
-                setting.holds_on(kind).into_iter().filter(|_| Burden::of(setting).is_none())
-            {
+            for field in setting.holds_on(kind) {
                 let held = format!("({} where it.{field} == $)", setting.kind_name(kind));
                 let said = format!("a {}", spaced(field));
                 self.add(

@@ -116,13 +116,11 @@ pub fn stray_space(failure: &Failure<'_>) -> Option<Diagnostic> {
 
 /// A clause that belongs earlier in its line, as `for Red` does in `create Cart at A1 for Red`.
 pub fn late_clause(failure: &Failure<'_>) -> Option<Diagnostic> {
-    let (read, rest) = failure.line.split_at(failure.tokens_read());
+    let (read, rest) = statement(failure)?;
     let keyword = rest.first().filter(|it| CLAUSE_WORDS.split(' ').any(|word| word == it.text))?;
     if failure.wants(Rule::value) || failure.wants(Rule::last_value) {
         return None;
     }
-    let is_brace = |token: &Token<'_>| matches!(token.text, "{" | "}" | ";");
-    let (read, rest) = (read.rsplit(is_brace).next()?, rest.split(is_brace).next()?);
     let ends = rest.iter().enumerate().filter(|(index, _)| {
         rest.get(index + 1).is_none_or(|next| next.is_keyword() || matches!(next.text, ")" | "]"))
     });
@@ -145,9 +143,7 @@ pub fn late_clause(failure: &Failure<'_>) -> Option<Diagnostic> {
 
 /// `let bonus = 2 when charging`. After `x = 2`, a `when` could as well be meant for the whole line.
 pub fn bare_when(failure: &Failure<'_>) -> Option<Diagnostic> {
-    let (read, rest) = failure.line.split_at(failure.tokens_read());
-    let is_brace = |token: &Token<'_>| matches!(token.text, "{" | "}" | ";");
-    let (read, rest) = (read.rsplit(is_brace).next()?, rest.split(is_brace).next()?);
+    let (read, rest) = statement(failure)?;
     if rest.first()?.text != "when" || !matches!(read.first()?.text, "let" | "define") {
         return None;
     }
@@ -159,4 +155,11 @@ pub fn bare_when(failure: &Failure<'_>) -> Option<Diagnostic> {
             .hint(format!("write `{mended}`"))
             .fix(failure.tree.span(place), mended)
     })
+}
+
+/// The tokens of the statement that failed: those that were read, and the rest.
+fn statement<'a>(failure: &'a Failure<'_>) -> Option<(&'a [Token<'a>], &'a [Token<'a>])> {
+    let (read, rest) = failure.line.split_at(failure.tokens_read());
+    let is_brace = |token: &Token<'_>| matches!(token.text, "{" | "}" | ";");
+    Some((read.rsplit(is_brace).next()?, rest.split(is_brace).next()?))
 }
