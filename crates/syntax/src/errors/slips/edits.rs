@@ -157,6 +157,17 @@ pub fn bare_when(failure: &Failure<'_>) -> Option<Diagnostic> {
     })
 }
 
+/// `award 2 to Red`, with no `for`.
+pub fn bare_award(failure: &Failure<'_>) -> Option<Diagnostic> {
+    const REASON: &str = " for \"a reason\"";
+    let (read, rest) = statement(failure)?;
+    let (first, end) = (read.first().filter(|it| it.text == "award")?, read.last()?.end());
+    (rest.is_empty() && failure.is_mended(end..end, REASON)).then(|| {
+        (failure.error("an award needs a reason, which the score sheet shows", first.start..end))
+            .hint(format!("end it with `{}`", REASON.trim_start()))
+    })
+}
+
 /// The tokens of the statement that failed: those that were read, and the rest.
 fn statement<'a>(failure: &'a Failure<'_>) -> Option<(&'a [Token<'a>], &'a [Token<'a>])> {
     let (read, rest) = failure.line.split_at(failure.tokens_read());

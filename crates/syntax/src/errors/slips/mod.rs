@@ -31,6 +31,7 @@ pub fn explain(failure: &Failure<'_>) -> Option<Diagnostic> {
         edits::spaced_dice,
         edits::stray_space,
         edits::bare_when,
+        edits::bare_award,
         edits::late_clause,
     ];
     slips.iter().find_map(|slip| slip(failure))
