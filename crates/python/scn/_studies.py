@@ -1,6 +1,7 @@
 """Many games. Each function gives what its command prints with `--json`, as plain data."""
 
 import json
+import math
 import os
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -137,6 +138,9 @@ class Lab:
         compiled = opened(scenario)
         if budget is None and os.environ.get("SCN_BUDGET"):
             budget = float(os.environ["SCN_BUDGET"])
+        if budget is not None and not math.isfinite(budget):
+            # JSON cannot carry it, so it is refused as another that is out of range would be.
+            budget = 0
         if report is not None:
             _core.check_output(report)
         request = {

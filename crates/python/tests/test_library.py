@@ -80,6 +80,12 @@ def test_a_seat_is_shown_only_its_own_card():
     assert ElementTree.fromstring(game._repr_svg_()).tag.endswith("svg")
 
 
+@pytest.mark.parametrize("budget", [0, float("nan"), float("inf")])
+def test_a_budget_out_of_range_is_refused_with_the_limits(budget):
+    with pytest.raises(ValueError, match="a budget is a number from"):
+        scn.sim("classics/pig", 1, budget=budget)
+
+
 def test_studies_give_what_the_command_prints(command):
     pig, flags = "classics/pig", "--seed 2 --budget 0.2 --json"
     small = {"seed": 2, "budget": 0.2}
