@@ -171,8 +171,9 @@ fn known_answers() {
         let tally =
             Class::self_taught(&Rules::new(program.clone(), options).unwrap()).self_play(GAMES);
         println!(
-            "Troy: with Stentor at turn {turn} it falls in {:.1}%.",
-            100.0 * tally.measures[0].mean()
+            "Troy: with Stentor at turn {turn} it falls in {:.1}%, and a player scores {:.1}.",
+            100.0 * tally.measures[0].mean(),
+            tally.seats[0].score.mean()
         );
     }
 }

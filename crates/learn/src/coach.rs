@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use crate::algebra::{Solver, Symmetric, add_scaled, blend, dot};
 use crate::evidence::{TopicEvidence, WhimEvidence};
-use crate::gambits::{Gambit, Prospect, Repertoire, Trials, Usage};
+use crate::gambits::{Gambit, Leave, Usage};
 use crate::policy::{Block, Condition, Line, Policy};
 use crate::probe::Book;
+use crate::repertoire::{Prospect, Repertoire, Trials};
 use crate::survey::Seen;
 use crate::trial::Start;
 use crate::weighing::Failure;
@@ -207,18 +208,28 @@ impl<'a> Coach<'a> {
 
     /// Adopts a gambit that has shown its worth, and gives what that gains. `kept` is how much earlier
     /// trials still count.
-    pub fn weigh_gambits(&mut self, trials: &Trials, kept: f32, may_stand: bool) -> f32 {
+    pub fn weigh_gambits(&mut self, trials: &Trials, kept: f32, leave: Leave) -> f32 {
         self.repertoire.learn(trials, kept);
-        self.offer_gambits(may_stand);
+        self.offer_gambits(leave);
         let Some(Prospect { gambit, gain, .. }) = self.repertoire.take_proven() else { return 0.0 };
         gambit.apply(self.book, &mut self.policy, &self.usage);
-        self.offer_gambits(may_stand);
+        for (block, record) in self.policy.blocks.iter().zip(&mut self.records) {
+            record
+                .lines
+                .resize(block.lines.len(), LineRecord { grace: GRACE, ..Default::default() });
+        }
+        let is_undone = |&(topic, line): &(usize, usize)| {
+            let line = &self.policy.blocks[topic].lines[line];
+            line.weight == 0.0 && self.book.aim_of_dash(line).is_some()
+        };
+        self.remove(self.lines().filter(is_undone).collect());
+        self.offer_gambits(leave);
         // Small steps are all that the next review should judge.
         self.records.iter_mut().flat_map(|it| &mut it.lines).for_each(|it| it.last_weight = None);
         gain
     }
 
-    fn offer_gambits(&mut self, may_stand: bool) {
+    fn offer_gambits(&mut self, leave: Leave) {
         let usage = |(topic, record): (usize, &Record)| {
             let chances = self.frequency(topic);
             let taken = chances * (record.taken / record.decisions.max(1e-6));
@@ -227,11 +238,8 @@ impl<'a> Coach<'a> {
         self.usage = Vec::from_iter(self.records.iter().enumerate().map(usage));
         // In a game of a few decisions, lots try everything, and a gambit would only mislead the rival.
         let is_long = self.usage.iter().any(|it| it.chances > FREQUENT);
-        let gambits = if is_long {
-            Gambit::all(self.book, &self.policy, &self.usage, may_stand)
-        } else {
-            vec![]
-        };
+        let gambits =
+            if is_long { Gambit::all(self.book, &self.policy, &self.usage, leave) } else { vec![] };
         self.repertoire.offer(gambits, self.gain_variance);
     }
 

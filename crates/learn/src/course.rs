@@ -8,6 +8,7 @@ use crate::Budget;
 use crate::coach::Coach;
 use crate::critic::{Critic, Features};
 use crate::evidence::Evidence;
+use crate::gambits::Leave;
 use crate::learned::Stage;
 use crate::policy::Policy;
 use crate::probe::Probe;
@@ -60,6 +61,9 @@ const STEADYING: f32 = 0.12;
 /// A stage that gains less of a win than this for every side has found nothing new.
 const LEVEL: f32 = 0.025;
 
+/// Where so many games last until the deadline, it is worth planning for.
+const LATE: f32 = 0.25;
+
 pub struct Course<'a> {
     probe: &'a Probe,
     tables: Tables<'a>,
@@ -83,6 +87,8 @@ pub struct Course<'a> {
     pub game_work: Work,
     steps: f32,
     aimless_steps: f32,
+    /// The share of games that last until the deadline.
+    lateness: f32,
     /// By side.
     win_rates: Vec<f32>,
     pub games: u64,
@@ -149,6 +155,7 @@ impl<'a> Course<'a> {
             game_work: 3.0 * survey.work / survey.games,
             steps: survey.decisions,
             aimless_steps: survey.decisions.max(1.0),
+            lateness: 0.0,
             win_rates: vec![0.0; sides],
             games: 0,
             curve: Vec::new(),
@@ -340,14 +347,18 @@ impl<'a> Course<'a> {
                 ((GROWING_ENDS - progress) / (GROWING_ENDS - PRUNING_STARTS)).clamp(0.0, 1.0),
             );
             if progress < EXPLORING_ENDS {
-                // Standing still pays against a beginner, who charges. An ally may be a person, who would
-                // be left to march alone.
-                let may_stand =
-                    (self.is_answer || progress > PRUNING_STARTS) && !coach.book.are_allies;
+                // Standing still pays against a beginner, who charges. A teammate may be a person, who
+                // would be left to march, or to hurry, alone.
+                let leave = Leave {
+                    to_stand: (self.is_answer || progress > PRUNING_STARTS)
+                        && !coach.book.are_allies,
+                    to_dash: self.lateness > LATE,
+                    to_dawdle: !coach.book.are_teammates,
+                };
                 gain.mean += coach.weigh_gambits(
                     &evidence.gambits[school],
                     1.0 - (2.0 * share).min(0.1),
-                    may_stand,
+                    leave,
                 );
                 coach.keep_an_open_mind();
             }
@@ -365,6 +376,7 @@ impl<'a> Course<'a> {
         let follow = |mean: &mut f32, total: f32| *mean += recent * (total / games - *mean);
         follow(&mut self.game_work, evidence.work);
         follow(&mut self.steps, evidence.steps);
+        follow(&mut self.lateness, evidence.late_games);
         let mut variance = self.rewards.spread * self.rewards.spread;
         follow(&mut variance, evidence.leads_squared);
         self.rewards.spread = variance.sqrt().max(1.0);

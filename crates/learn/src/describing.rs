@@ -19,7 +19,10 @@ const SLIGHT: f32 = 0.25;
 const MOST_AIMS: usize = 3;
 
 pub fn sentences(program: &Program, coach: &Coach<'_>) -> Vec<String> {
-    let mut lines: Vec<_> = coach.lines().collect();
+    let dash_of =
+        |&(topic, line): &(usize, usize)| coach.book.aim_of_dash(line_at(coach, topic, line).0);
+    let dash = coach.lines().find_map(|it| dash_of(&it)).map(|aim| &coach.book.aims[aim].it.words);
+    let mut lines: Vec<_> = coach.lines().filter(|it| dash_of(it).is_none()).collect();
     lines.sort_by(|a, b| coach.earnings(b.0, b.1).total_cmp(&coach.earnings(a.0, a.1)));
     // How an action is taken does not matter if it hardly ever is.
     lines.retain(|&(topic, _)| {
@@ -43,6 +46,7 @@ pub fn sentences(program: &Program, coach: &Coach<'_>) -> Vec<String> {
     others.sort_by_key(|&(topic, line)| line_at(coach, topic, line).0.condition.is_some());
 
     let mut sentences = headings(coach, &journeys);
+    sentences.extend(dash.map(|aim| format!("When time is short, it hurries to {aim}.")));
     sentences.extend(habits(program, coach));
     for (topic, line) in others {
         let (line, term) = line_at(coach, topic, line);

@@ -103,6 +103,8 @@ pub fn practise(
     episode.evidence.work += work + learning;
     episode.evidence.games += 1.0;
     episode.evidence.steps += episode.steps as f32;
+    let is_late = round.probe.deadline.as_ref().is_some_and(|it| table.game.turn() >= it.turn);
+    episode.evidence.late_games += f32::from(is_late);
     // A fault is the scenario's, and is for `sim` to report.
     if played.is_ok() {
         episode.finish(&mut table.game);
@@ -158,7 +160,9 @@ impl Pupils for Episode<'_> {
 
 impl Episode<'_> {
     fn note(&mut self, game: &Game, player: usize, chosen: usize) {
-        let (Player { side, school, policy, .. }, scales) = (&self.players[player], &*self.scales);
+        let (Player { side, school, .. }, scales) = (&self.players[player], &*self.scales);
+        // The player's own may have a gambit's lines too.
+        let policy = &self.round.coaches[*school].policy;
         let (candidates, first) = (self.round.conditions(*school), self.conditions.len());
         self.conditions.extend(
             (0..candidates.len())
@@ -244,12 +248,13 @@ impl Episode<'_> {
             if player.manner == Manner::Pupil {
                 let gain = showing.worth - self.guesses.get(index).copied().unwrap_or(0.0);
                 let (gambit, hoped) = player.gambit.map(|it| (it.gambit, it.gain)).unzip();
-                self.evidence.gambits[player.school].note(
-                    gambit,
-                    1.0 / player.allies,
-                    gain,
-                    showing.has_won,
-                );
+                // Rivals who all did nothing would tie, and each would count that as a win.
+                let book = &round.probe.books[player.school];
+                let ties = if book.are_rivals() { showing.team_winners.max(1.0) } else { 1.0 };
+                let (whole, share) =
+                    (f32::from(showing.has_won), f32::from(showing.has_won) / ties);
+                let trials = &mut self.evidence.gambits[player.school];
+                trials.note(gambit, 1.0 / player.sharers, gain - whole + share, share);
                 self.evidence.whims[player.school].note(&player.whims, gain - hoped.unwrap_or(0.0));
             }
             self.guesses.push(showing.worth);
@@ -275,7 +280,8 @@ impl Episode<'_> {
 
     /// A decision is credited with the surprises that follow it, the nearer the more.
     fn give_credit(&mut self, game: &Game, player: usize, guesses: &[f32]) {
-        let (round, Player { side, school, policy, .. }) = (self.round, &self.players[player]);
+        let (round, Player { side, school, .. }) = (self.round, &self.players[player]);
+        let policy = &round.coaches[*school].policy;
         let horizon = round.foresight * SHORTEST_HORIZON.max(CREDIT_HORIZON * round.steps);
         let surprises = Surprises::of(guesses, horizon);
         let mut products = Vec::new();

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::algebra::{Symmetric, add_scaled};
 use crate::critic::Sample;
-use crate::gambits::Trials;
 use crate::policy::Block;
+use crate::repertoire::Trials;
 use crate::weighing::Failure;
 use crate::work::Work;
 
@@ -16,6 +16,8 @@ pub struct Evidence {
     pub games: f32,
     pub work: Work,
     pub steps: f32,
+    /// Those that lasted until the deadline.
+    pub late_games: f32,
     /// By school, then by topic.
     pub topics: Vec<Vec<Option<TopicEvidence>>>,
     /// By school.
@@ -139,6 +141,7 @@ impl Evidence {
         self.games += other.games;
         self.work += other.work;
         self.steps += other.steps;
+        self.late_games += other.late_games;
         self.leads_squared += other.leads_squared;
         add_scaled(&mut self.milestones, 1.0, &other.milestones);
         add_scaled(&mut self.wins, 1.0, &other.wins);

@@ -1,18 +1,16 @@
 //! Bold changes to a policy, tried one at a time for a whole game, and adopted whole if they pay.
 //!
 //! Small steps cannot find them: a side that half means to carry a thing home does worse than one that
-//! never starts. The more promising a gambit looks, the oftener it is tried (Thompson sampling).
+//! never starts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use scn_engine::Stream;
 use scn_ir::Topic;
 use serde::{Deserialize, Serialize};
 
-use crate::algebra::add_scaled;
-use crate::policy::Policy;
-use crate::probe::Book;
-use crate::weighing::uniform;
+use crate::policy::{Block, Condition, Line, Policy};
+use crate::probe::{Book, Entry};
+use crate::topics;
 
 /// The least that a gambit changes a weight by. It is more where that would not change what is done.
 const BOLD: f32 = 6.0;
@@ -20,15 +18,12 @@ const BOLD: f32 = 6.0;
 const SURE: f32 = 3.0;
 /// An aim that a full move toward weighs more than this is part of the plan.
 const DRAWN: f32 = 2.5;
-/// Before it is tried, a gambit is thought to gain or lose about this share of the games' own spread.
-const PROMISE: f32 = 0.5;
-/// The share of trials that go to any gambit, however it has done.
-const FAIR_HEARING: f32 = 0.2;
-/// To be adopted, a gambit must gain by so many standard errors, in so many games.
-const PROOF: f32 = 2.2;
-const FEWEST_GAMES: f32 = 8.0;
-/// What a gambit must gain if it gives something up, which another rival may leave it in need of.
-const PRICE_OF_GIVING_UP: f32 = 0.2;
+/// A dash is first tried with so many turns to spare, for what may get in the way or remain to be
+/// done. Once it is adopted, it is tried with these others.
+const TURNS_TO_SPARE: u8 = 3;
+const OTHER_TIMINGS: [u8; 4] = [0, 1, 3, 6];
+/// What a full move weighs in a dash. That is more than several quests.
+const HEADLONG: f32 = 8.0 * BOLD;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Gambit {
@@ -40,6 +35,39 @@ pub enum Gambit {
     Zeal(usize),
     /// Making no move.
     Stand,
+    /// Dropping everything for an aim once a gauge says that there are only so many turns to spare.
+    Dash {
+        gauge: usize,
+        spare: u8,
+    },
+    /// No longer doing so.
+    Dawdle,
+}
+
+/// The kinds of gambit that may be tried only at some times.
+#[derive(Clone, Copy)]
+pub struct Leave {
+    pub to_stand: bool,
+    pub to_dash: bool,
+    pub to_dawdle: bool,
+}
+
+/// What is added to the weight of a line, which need not be there yet.
+struct Change {
+    topic: usize,
+    slot: usize,
+    condition: Option<Condition>,
+    amount: f32,
+}
+
+impl Change {
+    fn always(topic: usize, slot: usize, amount: f32) -> Self {
+        Self { topic, slot, condition: None, amount }
+    }
+
+    fn undoing((topic, Line { slot, condition, weight, .. }): (usize, Line)) -> Self {
+        Self { topic, slot, condition, amount: -weight }
+    }
 }
 
 /// How one side uses a topic in a game.
@@ -74,15 +102,59 @@ fn pulls(book: &Book, policy: &Policy) -> BTreeMap<usize, f32> {
     pulls
 }
 
+/// Those to one aim, each with its topic and the length of a full move.
+fn journeys_to(book: &Book, policy: &Policy, aim: usize) -> Vec<(usize, Line, f32)> {
+    let look_up = |(topic, index, _): (usize, usize, usize)| {
+        let Block { slots, lines } = &policy.blocks[topic];
+        (topic, lines[index], slots[lines[index].slot].scale)
+    };
+    journeys(book, policy).into_iter().filter(|it| it.2 == aim).map(look_up).collect()
+}
+
+/// While time is short, the move that comes nearest to the gauge's aim is taken, unless the errand
+/// can be done already.
+fn dash(book: &Book, policy: &Policy, gauge: usize, spare: u8) -> Vec<Change> {
+    let Some(aim) = book.gauges[gauge].it.aim else { return Vec::new() };
+    let condition = Some(Condition { gauge, limit: spare.into(), is_above: false });
+    let change = |topic, slot, amount| Change { topic, slot, condition, amount };
+    let own = journeys_to(book, policy, aim);
+    let longest = own.iter().map(|it| it.2).fold(1.0, f32::max);
+    let moves = own.iter().map(|(topic, line, _)| change(*topic, line.slot, HEADLONG / longest));
+    let errand = book.aims[aim].it.errand.map(topics::of_action);
+    moves.chain(errand.map(|topic| change(topic, 0, 1.5 * HEADLONG))).collect()
+}
+
+/// The lines of a policy's dash, each with its topic.
+fn dashes(book: &Book, policy: &Policy) -> impl Iterator<Item = (usize, Line)> {
+    let blocks = policy.blocks.iter().enumerate();
+    let lines = blocks.flat_map(|(topic, block)| block.lines.iter().map(move |&it| (topic, it)));
+    lines.filter(|(_, line)| book.aim_of_dash(line).is_some())
+}
+
 impl Gambit {
     /// Those that would change how a policy plays. `usage` is by topic.
-    pub fn all(book: &Book, policy: &Policy, usage: &[Usage], may_stand: bool) -> Vec<Self> {
-        let mut gambits = Vec::new();
-        for (aim, pull) in pulls(book, policy) {
+    pub fn all(book: &Book, policy: &Policy, usage: &[Usage], leave: Leave) -> Vec<Self> {
+        let (mut gambits, pulls) = (Vec::new(), pulls(book, policy));
+        for (&aim, &pull) in &pulls {
             gambits.extend((pull < 2.0 * BOLD).then_some(Self::Quest(aim)));
             gambits.extend((pull > DRAWN).then_some(Self::Abandon(aim)));
         }
-        gambits.extend((!gambits.is_empty() && may_stand).then_some(Self::Stand));
+        gambits.extend((!gambits.is_empty() && leave.to_stand).then_some(Self::Stand));
+        let dash = dashes(book, policy).find_map(|(_, line)| line.condition);
+        if let Some(Condition { gauge, limit, .. }) = dash {
+            let is_new =
+                |&it: &u8| f32::from(it) > limit || f32::from(it) < limit && leave.to_dawdle;
+            let timings = OTHER_TIMINGS.into_iter().filter(is_new);
+            gambits.extend(timings.map(|spare| Self::Dash { gauge, spare }));
+            gambits.extend(leave.to_dawdle.then_some(Self::Dawdle));
+        }
+        for (gauge, Entry { it, is_sound, .. }) in book.gauges.iter().enumerate() {
+            let is_open = *is_sound && it.aim.is_some_and(|aim| pulls.contains_key(&aim));
+            let is_free = dash.is_none_or(|it| leave.to_dawdle && it.gauge != gauge);
+            if leave.to_dash && it.is_time_to_spare && is_open && is_free {
+                gambits.push(Self::Dash { gauge, spare: TURNS_TO_SPARE });
+            }
+        }
         for (topic, (block, usage)) in policy.blocks.iter().zip(usage).enumerate() {
             let Some(bias) = block.slots.first() else { continue };
             let (is_used, is_missed) = (usage.taken > 0.15, usage.taken < 0.6 * usage.chances);
@@ -95,147 +167,45 @@ impl Gambit {
         gambits
     }
 
-    /// Each line that it changes, as a topic and an index, with what it adds to the weight.
-    fn changes(self, book: &Book, policy: &Policy, usage: &[Usage]) -> Vec<(usize, usize, f32)> {
-        let line = |topic: usize, index: usize| policy.blocks[topic].lines[index];
-        let journeys = journeys(book, policy).into_iter();
+    fn changes(self, book: &Book, policy: &Policy, usage: &[Usage]) -> Vec<Change> {
         let zeal = |topic: usize| (SURE - usage[topic].odds).max(BOLD);
-        let vow = |topic: usize| (topic, 0, -(SURE + usage[topic].odds).max(BOLD));
+        let vow = |topic: usize| Change::always(topic, 0, -(SURE + usage[topic].odds).max(BOLD));
         match self {
             Self::Quest(aim) => {
                 let rivals = pulls(book, policy).into_iter().filter(|it| it.0 != aim);
-                let own = || journeys.clone().filter(|it| it.2 == aim);
                 let pull = BOLD + 0.6 * rivals.map(|it| it.1).fold(0.0, f32::max);
-                let pull = pull.max(own().map(|it| zeal(it.0)).fold(f32::MAX, f32::min));
-                let stride =
-                    |topic: usize, index| policy.blocks[topic].slots[line(topic, index).slot].scale;
-                own().map(|(topic, index, _)| (topic, index, pull / stride(topic, index))).collect()
+                let own = journeys_to(book, policy, aim);
+                let pull = pull.max(own.iter().map(|it| zeal(it.0)).fold(f32::MAX, f32::min));
+                let draw = |(topic, line, stride): (usize, Line, f32)| {
+                    Change::always(topic, line.slot, pull / stride)
+                };
+                own.into_iter().map(draw).collect()
             }
             Self::Abandon(aim) => {
-                let own = journeys.filter(|it| it.2 == aim);
-                own.map(|(topic, index, _)| (topic, index, -line(topic, index).weight)).collect()
+                let own = journeys_to(book, policy, aim).into_iter();
+                own.map(|(topic, line, _)| Change::undoing((topic, line))).collect()
             }
             Self::Vow(topic) => vec![vow(topic)],
-            Self::Zeal(topic) => vec![(topic, 0, zeal(topic))],
+            Self::Zeal(topic) => vec![Change::always(topic, 0, zeal(topic))],
             Self::Stand => {
-                let mut moves = Vec::from_iter(journeys.map(|(topic, ..)| vow(topic)));
-                moves.dedup();
-                moves
+                let topics = BTreeSet::from_iter(journeys(book, policy).iter().map(|it| it.0));
+                topics.into_iter().map(vow).collect()
             }
+            Self::Dash { gauge, spare } => dashes(book, policy)
+                .map(Change::undoing)
+                .chain(dash(book, policy, gauge, spare))
+                .collect(),
+            Self::Dawdle => dashes(book, policy).map(Change::undoing).collect(),
         }
     }
 
     pub fn apply(self, book: &Book, policy: &mut Policy, usage: &[Usage]) {
-        for (topic, index, change) in self.changes(book, policy, usage) {
-            let Some(line) = policy.blocks[topic].lines.get_mut(index) else { continue };
-            line.shift(change);
-            if matches!(self, Self::Abandon(_)) {
+        for Change { topic, slot, condition, amount } in self.changes(book, policy, usage) {
+            let Some(line) = policy.line_for(topic, slot, condition) else { continue };
+            line.shift(amount);
+            if line.weight == 0.0 {
                 line.hunch = 0.0;
             }
         }
-    }
-}
-
-/// For each gambit, and for playing without one: the games, the sum of their gains, and the wins.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Trials(BTreeMap<Option<Gambit>, [f32; 3]>);
-
-impl Trials {
-    pub fn note(&mut self, gambit: Option<Gambit>, games: f32, gain: f32, has_won: bool) {
-        add_scaled(self.0.entry(gambit).or_default(), games, &[1.0, gain, has_won.into()]);
-    }
-
-    pub fn merge(&mut self, other: &Self) {
-        for (gambit, sums) in &other.0 {
-            add_scaled(self.0.entry(*gambit).or_default(), 1.0, sums);
-        }
-    }
-
-    pub fn fade(&mut self, kept: f32) {
-        self.0.values_mut().flatten().for_each(|sum| *sum *= kept);
-    }
-
-    /// `variance` is that of one game's gain.
-    fn prospect(&self, gambit: Gambit, variance: f32) -> Prospect {
-        let sums = |gambit| self.0.get(&gambit).copied().unwrap_or_default();
-        let ([games, gains, wins], [plain_games, plain_gains, plain_wins]) =
-            (sums(Some(gambit)), sums(None));
-        let lead = gains / games.max(1e-6) - plain_gains / plain_games.max(1e-6);
-        // Giving up at once loses by little, but is no plan while there are games to be won.
-        let gives_up = games >= FEWEST_GAMES && wins / games < plain_wins / plain_games.max(1e-6);
-        let lead = if gives_up { lead.min(0.0) } else { lead };
-        let weight = games * plain_games / (games + plain_games).max(1e-6);
-        let certainty = weight + 1.0 / (PROMISE * PROMISE);
-        Prospect {
-            gambit,
-            games,
-            gain: lead * weight / certainty,
-            error: (variance / certainty).sqrt(),
-        }
-    }
-}
-
-/// What a gambit is thought to gain over playing without one.
-#[derive(Clone, Copy)]
-pub struct Prospect {
-    pub gambit: Gambit,
-    games: f32,
-    pub gain: f32,
-    error: f32,
-}
-
-/// One school's gambits, and how they have done.
-#[derive(Clone, Default)]
-pub struct Repertoire {
-    trials: Trials,
-    prospects: Vec<Prospect>,
-}
-
-impl Repertoire {
-    /// `kept` is how much the games before still count.
-    pub fn learn(&mut self, trials: &Trials, kept: f32) {
-        self.trials.fade(kept);
-        self.trials.merge(trials);
-    }
-
-    pub fn offer(&mut self, gambits: Vec<Gambit>, variance: f32) {
-        let prospect = |gambit| self.trials.prospect(gambit, variance.max(1e-6));
-        self.prospects = gambits.into_iter().map(prospect).collect();
-    }
-
-    /// The best gambit, if it has shown its worth. Those that beat the old plan must then be tried
-    /// afresh beside the new one.
-    pub fn take_proven(&mut self) -> Option<Prospect> {
-        let is_worth_it = |it: &&Prospect| {
-            !matches!(it.gambit, Gambit::Vow(_) | Gambit::Stand) || it.gain >= PRICE_OF_GIVING_UP
-        };
-        let best =
-            *self.prospects.iter().filter(is_worth_it).max_by(|a, b| a.gain.total_cmp(&b.gain))?;
-        if best.games < FEWEST_GAMES || best.gain < PROOF * best.error {
-            return None;
-        }
-        for stale in self.prospects.iter().filter(|it| it.gain > 0.0) {
-            self.trials.0.remove(&Some(stale.gambit));
-        }
-        self.trials.0.remove(&None);
-        self.trials.fade(0.5);
-        Some(best)
-    }
-
-    /// Each is as likely as it is to be the best.
-    pub fn promising(&self, stream: &mut Stream) -> Option<Prospect> {
-        if uniform(stream) < FAIR_HEARING {
-            return self.any(stream);
-        }
-        let mut hope = |it: &Prospect| {
-            let normal = 2.0 * (uniform(stream) + uniform(stream) + uniform(stream) - 1.5);
-            it.gain + normal * it.error
-        };
-        let hopes = self.prospects.iter().map(|it| (hope(it), *it));
-        hopes.max_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
-    }
-
-    pub fn any(&self, stream: &mut Stream) -> Option<Prospect> {
-        self.prospects.get(stream.below(self.prospects.len().max(1))).copied()
     }
 }

@@ -92,7 +92,6 @@ impl Memory {
                 continue;
             }
             aims.for_each(|aim| include(&mut policy.aims, aim));
-            condition.into_iter().for_each(|it| include(&mut policy.gauges, it.gauge));
             for (id, proposal) in
                 book.proposals.iter().enumerate().filter(|(_, proposal)| proposal.is_sound)
             {
@@ -106,14 +105,10 @@ impl Memory {
                 block.slots.len() - 1
             });
             block.slots[slot] = recalled;
-            let weight = share * it.weight;
-            match block
-                .lines
-                .iter_mut()
-                .find(|line| line.slot == slot && line.condition == condition)
-            {
-                Some(line) => line.weight = weight,
-                None => block.lines.push(Line::new(slot, condition, weight)),
+            let Some(line) = policy.line_for(index, slot, condition) else { continue };
+            line.weight = share * it.weight;
+            if book.aim_of_dash(line).is_some() {
+                line.hunch = line.weight;
             }
         }
         policy.proposals.sort_unstable();

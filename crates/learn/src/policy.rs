@@ -119,6 +119,25 @@ impl Policy {
             .flat_map(|block| block.lines.iter().map(|line| (&block.slots[line.slot], line)))
     }
 
+    /// It is added, with no weight, if it is not there. None if the topic has no such slot.
+    pub fn line_for(
+        &mut self,
+        topic: usize,
+        slot: usize,
+        condition: Option<Condition>,
+    ) -> Option<&mut Line> {
+        let Block { slots, lines } = &mut self.blocks[topic];
+        slots.get(slot)?;
+        let gauge = condition.map(|it| it.gauge).filter(|gauge| !self.gauges.contains(gauge));
+        self.gauges.extend(gauge);
+        let index = lines.iter().position(|it| it.slot == slot && it.condition == condition);
+        let index = index.unwrap_or_else(|| {
+            lines.push(Line::new(slot, condition, 0.0));
+            lines.len() - 1
+        });
+        lines.get_mut(index)
+    }
+
     pub fn scale(&mut self, factor: f32) {
         self.blocks.iter_mut().flat_map(|block| &mut block.lines).for_each(|line| {
             (line.weight, line.hunch) = (factor * line.weight, factor * line.hunch)

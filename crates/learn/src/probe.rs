@@ -9,6 +9,8 @@ use scn_engine::{Fault, Game, Rules};
 use scn_ir::{NONE, Program, SideId, Topic};
 use scn_machine::state::{Thread, Viewpoint};
 
+use crate::deadline::Deadline;
+use crate::policy::Line;
 use crate::survey::Survey;
 use crate::text;
 use crate::vocabulary::{
@@ -26,12 +28,15 @@ pub struct Probe {
     /// By school.
     pub books: Vec<Book>,
     pub margins: Vec<Entry<Margin>>,
+    pub deadline: Option<Deadline>,
 }
 
 /// One school's vocabulary, ready to run.
 pub struct Book {
     pub sides: Vec<SideId>,
-    /// Whether the sides are several of one team, with no points to compete for.
+    /// Whether the sides are several of one team.
+    pub are_teammates: bool,
+    /// Whether they are that, with no points to compete for.
     pub are_allies: bool,
     pub aims: Vec<Entry<Aim>>,
     pub proposals: Vec<Entry<Proposal>>,
@@ -95,10 +100,12 @@ impl Probe {
                 Vocabulary::propose(rules, survey, &helpers, &sides);
             let (aims, proposals) = (entries(aims), entries(proposals));
             let is_team = rules.program.teams.iter().any(|team| team.sides.contains(&sides[0]));
-            let are_allies = sides.len() > 1 && is_team && !rules.program.keeps_score();
+            let are_teammates = sides.len() > 1 && is_team;
+            let are_allies = are_teammates && !rules.program.keeps_score();
             Book {
                 sides,
                 are_allies,
+                are_teammates,
                 aims,
                 proposals,
                 terms: entries(terms),
@@ -117,7 +124,7 @@ impl Probe {
             probed.code.entries.doctrines.last().into_iter().flat_map(|it| &it.weights[0]);
         sound(&mut margins).zip(routines).for_each(|(margin, &routine)| margin.routine = routine);
         margins.retain(|margin| margin.is_sound);
-        Ok(Self { rules: probed, helpers, books, margins })
+        Ok(Self { rules: probed, helpers, books, margins, deadline: Deadline::of(rules) })
     }
 
     /// By margin, as the referee sees the game. One that cannot be worked out is not a number.
@@ -168,6 +175,17 @@ fn compile_sound(
 }
 
 impl Book {
+    /// Whether the sides are of one team, and compete for points.
+    pub fn are_rivals(&self) -> bool {
+        self.are_teammates && !self.are_allies
+    }
+
+    /// None unless the line applies only when time is short.
+    pub fn aim_of_dash(&self, line: &Line) -> Option<usize> {
+        let gauge = &self.gauges[line.condition?.gauge].it;
+        gauge.aim.filter(|_| gauge.is_time_to_spare)
+    }
+
     /// Adds lines of text, each with the flag of the entry that it is for.
     fn write<'a>(
         &'a mut self,

@@ -37,8 +37,11 @@ pub struct Rewards {
 }
 
 /// How a finished game went for one side.
+#[derive(Default)]
 pub struct Showing {
     pub has_won: bool,
+    /// How many of its team have won.
+    pub team_winners: f32,
     /// Its points, less the mean of the other players'.
     pub lead: f32,
     pub worth: f32,
@@ -75,7 +78,7 @@ impl Rewards {
     ) -> Showing {
         let (rules, world) = (&*game.rules, &game.state.world);
         let Some(outcome) = game.outcome() else {
-            return Showing { has_won: false, lead: 0.0, worth: 0.0 };
+            return Showing::default();
         };
         let seat = SideId(world.players[side.index()].into());
         let (players, has_won) = (rules.players().count() as f32, outcome.has_won(seat));
@@ -83,7 +86,7 @@ impl Rewards {
         let others: f32 = rules.players().filter(|&other| other != seat).map(score).sum();
         let lead = score(seat) - others / (players - 1.0).max(1.0);
         if self.is_for_stakes {
-            return Showing { has_won, lead, worth: 0.5 * lead / self.spread };
+            return Showing { has_won, lead, worth: 0.5 * lead / self.spread, team_winners: 0.0 };
         }
 
         // A draw is shared. Where the rules name the winners and name none, all have lost.
@@ -105,10 +108,10 @@ impl Rewards {
             .iter()
             .filter(|team| team.sides.contains(&side))
             .flat_map(|team| &team.sides);
-        let has_team_won = mates
-            .into_iter()
-            .any(|mate| outcome.has_won(SideId(world.players[mate.index()].into())));
-        worth += TEAM * f32::from(has_team_won);
+        let has_mate_won =
+            |mate: &&SideId| outcome.has_won(SideId(world.players[mate.index()].into()));
+        let team_winners = mates.filter(has_mate_won).count() as f32;
+        worth += TEAM * team_winners.min(1.0);
 
         let lost = |is_own: bool| {
             let units = || {
@@ -127,7 +130,7 @@ impl Rewards {
                 worth += self.novelty * despair * rarity * rarity * rarity;
             }
         }
-        Showing { has_won, lead, worth }
+        Showing { has_won, team_winners, lead, worth }
     }
 }
 

@@ -4,8 +4,8 @@
 use scn_engine::{Stream, derive_seed};
 use scn_ir::SideId;
 
-use crate::gambits::Prospect;
 use crate::policy::Policy;
+use crate::repertoire::Prospect;
 use crate::round::Round;
 use crate::weighing::uniform;
 
@@ -14,6 +14,8 @@ const SURE_VETERANS: f32 = 0.75;
 const VETERAN_GAMBITS: f32 = 0.4;
 /// In this share of the games with partners, allies do not play alike.
 const STRANGERS: f32 = 0.7;
+/// In this share of the others, teammates who compete for points have whims of their own.
+const APART: f32 = 0.5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Manner {
@@ -51,8 +53,8 @@ pub struct Player {
     pub policy: Policy,
     pub whims: Vec<f32>,
     pub gambit: Option<Prospect>,
-    /// How many sides have these very whims and this gambit.
-    pub allies: f32,
+    /// How many sides' results with this gambit are as good as one trial of it.
+    pub sharers: f32,
 }
 
 /// In a game that `is_thorough`, pupils work out every term.
@@ -60,12 +62,14 @@ pub fn players(round: &Round<'_>, seed: u64, is_thorough: bool) -> Vec<Player> {
     let books = round.probe.books.iter().enumerate();
     let sides = books.flat_map(|(school, book)| book.sides.iter().map(move |&side| (school, side)));
     let sides = Vec::from_iter(sides);
-    let mut stream = Stream::new(derive_seed(seed, 0));
+    let (mut stream, team_seed) = (Stream::new(derive_seed(seed, 0)), derive_seed(seed, u64::MAX));
     let has_partners = uniform(&mut stream) < round.partners.games;
     let are_strangers = has_partners && uniform(&mut stream) < STRANGERS;
+    let are_apart = are_strangers || uniform(&mut stream) < APART;
     // Allies take the same whims, since a plan that needs them all would not pay for one alone.
     let band = |school: usize, side| match &round.probe.books[school] {
         book if book.are_allies && !are_strangers => book.sides.clone(),
+        book if book.are_teammates && !are_apart => book.sides.clone(),
         _ => vec![side],
     };
     let stream_of = |&(school, side): &(usize, SideId)| {
@@ -80,8 +84,16 @@ pub fn players(round: &Round<'_>, seed: u64, is_thorough: bool) -> Vec<Player> {
     let player = |((&(school, side), lot), stream): ((&(usize, SideId), f32), &mut Stream)| {
         let manner =
             if has_partners && lot < middle { partner(round, stream) } else { Manner::Pupil };
-        let allies = band(school, side).len() as f32;
-        Player::new(round, (school, side), allies, manner, is_thorough, stream)
+        let (book, mut team) = (&round.probe.books[school], Stream::new(team_seed));
+        // A team tries a gambit together, as it would adopt it. One that leaves the common task to the
+        // rest would pay for any of them, and ruin all.
+        let (gambit, sharers) = if book.are_rivals() && manner == Manner::Pupil {
+            (gambit(round, school, manner, &mut team), (book.sides.len() as f32).sqrt())
+        } else {
+            (gambit(round, school, manner, stream), band(school, side).len() as f32)
+        };
+        let (policy, whims) = style(round, school, manner, gambit, is_thorough, stream);
+        Player { side, school, manner, policy, whims, gambit, sharers }
     };
     sides.iter().zip(lots).zip(&mut streams).map(player).collect()
 }
@@ -97,45 +109,50 @@ fn partner(round: &Round<'_>, stream: &mut Stream) -> Manner {
     }
 }
 
-impl Player {
-    fn new(
-        round: &Round<'_>,
-        (school, side): (usize, SideId),
-        allies: f32,
-        manner: Manner,
-        is_thorough: bool,
-        stream: &mut Stream,
-    ) -> Self {
-        let coach = &round.coaches[school];
-        let (style, strength, gambit) = match manner {
-            Manner::Pupil => {
-                let is_bold = uniform(stream) < round.gambits;
-                let gambit = coach.repertoire.promising(stream).filter(|_| is_bold);
-                ((&coach.policy, &coach.whims), round.whims, gambit)
-            }
-            Manner::Veteran { stage, .. } => {
-                let (policy, whims) = &round.earlier[stage][school];
-                let is_bold = uniform(stream) < VETERAN_GAMBITS;
-                ((policy, whims), 0.5, coach.repertoire.any(stream).filter(|_| is_bold))
-            }
-            Manner::Random | Manner::Idle => {
-                let (policy, whims) = Default::default();
-                return Self { side, school, manner, policy, whims, gambit: None, allies };
-            }
-        };
-        let mut policy = style.0.clone();
-        let whims = style.1.indulge(&mut policy, strength, stream);
-        if let Some(prospect) = gambit {
-            prospect.gambit.apply(coach.book, &mut policy, &coach.usage);
-        }
-        if matches!(manner, Manner::Veteran { is_sure: true, .. }) {
-            policy.scale(round.partners.surer);
-        }
-        if !is_thorough || manner != Manner::Pupil {
-            policy.lighten(&coach.is_lightened);
-            policy.tidy(coach.book, false);
-        }
-        policy.commit(coach.book);
-        Self { side, school, manner, policy, whims, gambit, allies }
+fn gambit(
+    round: &Round<'_>,
+    school: usize,
+    manner: Manner,
+    stream: &mut Stream,
+) -> Option<Prospect> {
+    let (repertoire, lot) = (&round.coaches[school].repertoire, uniform(stream));
+    match manner {
+        Manner::Pupil => repertoire.promising(stream).filter(|_| lot < round.gambits),
+        Manner::Veteran { .. } => repertoire.any(stream).filter(|_| lot < VETERAN_GAMBITS),
+        Manner::Random | Manner::Idle => None,
     }
+}
+
+/// The policy that a side plays by in one game, and its whims.
+fn style(
+    round: &Round<'_>,
+    school: usize,
+    manner: Manner,
+    gambit: Option<Prospect>,
+    is_thorough: bool,
+    stream: &mut Stream,
+) -> (Policy, Vec<f32>) {
+    let coach = &round.coaches[school];
+    let (policy, whims, strength) = match manner {
+        Manner::Pupil => (&coach.policy, &coach.whims, round.whims),
+        Manner::Veteran { stage, .. } => {
+            let (policy, whims) = &round.earlier[stage][school];
+            (policy, whims, 0.5)
+        }
+        Manner::Random | Manner::Idle => return Default::default(),
+    };
+    let mut policy = policy.clone();
+    let whims = whims.indulge(&mut policy, strength, stream);
+    if let Some(prospect) = gambit {
+        prospect.gambit.apply(coach.book, &mut policy, &coach.usage);
+    }
+    if matches!(manner, Manner::Veteran { is_sure: true, .. }) {
+        policy.scale(round.partners.surer);
+    }
+    if !is_thorough || manner != Manner::Pupil {
+        policy.lighten(&coach.is_lightened);
+        policy.tidy(coach.book, false);
+    }
+    policy.commit(coach.book);
+    (policy, whims)
 }

@@ -221,6 +221,7 @@ impl<'a> Judge<'a> {
             let (Entry { it, work, .. }, values) = (&book.gauges[id], &self.gauges[id]);
             let is_constant = values.count > 0.0 && values.spread() == 0.0;
             has_aim(it.aim)
+                && !it.is_time_to_spare
                 && !self.fails(Failure::Gauge(id), values)
                 && if is_constant {
                     *work < 100.0 && it.priority > 2.5

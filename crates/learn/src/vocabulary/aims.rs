@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use scn_ir::*;
 
-use super::burden::Burden;
 use super::errands::{Errand, errand};
 use super::objectives::objectives;
+use super::posts::{Vacancies, vacancies};
 use super::readings::{nearest, spaced};
 use super::setting::Setting;
 use super::{Aim, Landmark, best, unused_name};
@@ -19,6 +19,8 @@ const MOST_PLACES: usize = 40;
 
 /// The priority of an errand that the scenario itself sets.
 const ERRAND: f32 = 4.8;
+/// That of a place that scores, and that no friend holds.
+const POST: f32 = 4.0;
 
 pub fn propose(setting: &Setting<'_>) -> Vec<Aim> {
     if setting.rules.boards.is_empty() {
@@ -26,6 +28,7 @@ pub fn propose(setting: &Setting<'_>) -> Vec<Aim> {
     }
     let mut finder = Finder { setting, aims: Vec::new() };
     finder.errands();
+    finder.posts();
     finder.named_places();
     finder.terrain();
     finder.units();
@@ -63,6 +66,7 @@ impl Finder<'_> {
             spot,
             words,
             landmark: None,
+            errand: None,
             priority,
         });
     }
@@ -80,19 +84,19 @@ impl Finder<'_> {
     fn errands(&mut self) {
         let setting = self.setting;
         let actions = (0..).map(ActionId).zip(&setting.program.actions);
-        for (_, action) in actions.filter(|(id, _)| setting.could_come_up(Topic::Action(*id))) {
+        for (id, action) in actions.filter(|(id, _)| setting.could_come_up(Topic::Action(*id))) {
             let Some(mut errand) = errand(setting, action) else { continue };
             let name = setting.program.name(action.rule);
             let priority = if setting.is_own(action.rule) { ERRAND } else { 0.75 * ERRAND };
             let (words, is_plain) =
                 (format!("where it can \"{name}\""), errand.conditions.is_empty());
             let share = if is_plain { 0.8 } else { 1.0 };
-            self.errand(&errand, &format!("to {name}"), words.clone(), share * priority);
+            self.errand(&errand, Some(id), &format!("to {name}"), words.clone(), share * priority);
             let is_to_place = *errand.goal.item() == Type::Place;
-            if let Some(burden) = Burden::of(setting).filter(|_| is_plain && is_to_place) {
+            if let Some(burden) = setting.burden.filter(|_| is_plain && is_to_place) {
                 errand.conditions.push(burden.condition());
                 let words = format!("{words} {}", burden.manner());
-                self.errand(&errand, &format!("to {name} laden"), words, priority + 1.0);
+                self.errand(&errand, Some(id), &format!("to {name} laden"), words, priority + 1.0);
             }
         }
         for (name, errand) in objectives(setting) {
@@ -100,6 +104,7 @@ impl Finder<'_> {
             let priority = if errand.conditions.is_empty() { ERRAND } else { ERRAND + 2.0 };
             self.errand(
                 &errand,
+                None,
                 &format!("for {name}"),
                 format!("the goal of \"{name}\""),
                 priority,
@@ -107,7 +112,14 @@ impl Finder<'_> {
         }
     }
 
-    fn errand(&mut self, errand: &Errand, name: &str, words: String, priority: f32) {
+    fn errand(
+        &mut self,
+        errand: &Errand,
+        action: Option<ActionId>,
+        name: &str,
+        words: String,
+        priority: f32,
+    ) {
         let Errand { goal, kind, conditions } = errand;
         let thing = if goal.ty.is_list() {
             format!("nearest({}, $)", goal.text)
@@ -118,6 +130,14 @@ impl Finder<'_> {
         let only =
             if when.is_empty() { thing } else { format!("({thing} when {})", when.join(" and ")) };
         self.add(&only, goal.item(), name, words, priority);
+        self.aims.last_mut().into_iter().for_each(|aim| aim.errand = action);
+    }
+
+    fn posts(&mut self) {
+        for Vacancies { text, ty, noun } in vacancies(self.setting) {
+            let words = format!("{} that no friend holds", nearest("", &noun));
+            self.add(&text, &ty, &format!("vacant {noun}"), words, POST);
+        }
     }
 
     fn named_places(&mut self) {
@@ -132,6 +152,10 @@ impl Finder<'_> {
         }
         for (text, (ty, weight)) in mentions.sites.iter().filter(|(_, (_, weight))| *weight > 1.5) {
             self.add(text, ty, &format!("at {text}"), format!("`{text}`"), 0.9 * weight);
+        }
+        let ty = if program.is_on_table() { Type::Point } else { Type::Place.list() };
+        for (line, weight) in &mentions.lines {
+            self.add(&line.text, &ty, "over the line", line.words.clone(), 1.25 * weight);
         }
     }
 
@@ -165,7 +189,7 @@ impl Finder<'_> {
         }
     }
 
-    /// Things of a kind, by each field that play changes.
+    /// Things of a kind, by each field that play changes or that the map sets.
     fn filtered(
         &mut self,
         kind: KindId,
@@ -185,7 +209,7 @@ impl Finder<'_> {
             let is_declared = setting.program[kind].values.iter().any(|(it, _)| *it == id);
             let said = spaced(field);
             let filters = match setting.program[id].ty {
-                _ if !is_written || !is_declared => continue,
+                _ if !is_declared || !is_written && owner == Owner::Unit => continue,
                 Type::Bool => [
                     (format!("not it.{field}"), format!("not {said}")),
                     (format!("it.{field}"), said),

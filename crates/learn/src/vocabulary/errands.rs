@@ -43,7 +43,11 @@ pub fn errand(setting: &Setting<'_>, action: &Action) -> Option<Errand> {
         }
     }
     let named = |text: &str| text.replace(ACTOR_MARK, "actor");
-    let goal = finder.goal.map(|goal| Goal { text: named(&goal.text), ..goal })?;
+    let mut goal = finder.goal?;
+    if goal.ty == Type::Place.list() && !finder.of_goal.is_empty() {
+        goal.text = format!("here in ({}) where {}", goal.text, finder.of_goal.join(" and "));
+    }
+    goal.text = named(&goal.text);
     Some(Errand { goal, kind, conditions: finder.conditions.iter().map(|it| named(it)).collect() })
 }
 
@@ -52,10 +56,12 @@ struct Finder<'a> {
     depth: u32,
     goal: Option<Goal>,
     conditions: Vec<String>,
+    /// What is asked of the place where the unit stands, which they call `here`.
+    of_goal: Vec<String>,
 }
 
 /// An expression without the conversion of a unit or a place to where it is.
-fn bare(expr: &Expr) -> &Expr {
+pub fn bare(expr: &Expr) -> &Expr {
     match &expr.op {
         Op::Builtin(
             Builtin::PlaceOf | Builtin::Table(Geometry::Under | Geometry::Centre),
@@ -116,11 +122,11 @@ pub fn place_for(
 
 impl<'a> Finder<'a> {
     fn new(setting: &'a Setting<'a>, depth: u32) -> Self {
-        Self { setting, depth, goal: None, conditions: Vec::new() }
+        Self { setting, depth, goal: None, conditions: Vec::new(), of_goal: Vec::new() }
     }
 
-    /// Takes each part of a condition as the goal, as a condition that going there does not change, or
-    /// as neither.
+    /// Takes each part of a condition as the goal, as a condition that going there does not change, as
+    /// one that the goal must meet, or as none of those.
     fn condition(&mut self, expr: &Expr, names: &Names) {
         if let Op::And(parts) = &expr.op {
             parts.iter().for_each(|part| self.condition(part, names));
@@ -134,8 +140,12 @@ impl<'a> Finder<'a> {
             self.depth += 1;
             self.condition(body, &names);
             self.depth -= 1;
-        } else if self.goal.is_none() {
-            self.goal = self.goal_of(expr, names);
+        } else if let Some(goal) = self.goal_of(expr, names).filter(|_| self.goal.is_none()) {
+            self.goal = Some(goal);
+        } else {
+            let text = quote(self.setting, expr, names).filter(|it| it.text.contains("$.place"));
+            let text = text.map(|it| it.text.replace("$.place", "here"));
+            self.of_goal.extend(text.filter(|it| !it.contains('$')));
         }
     }
 

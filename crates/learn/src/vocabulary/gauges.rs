@@ -8,7 +8,10 @@ use super::burden::Burden;
 use super::readings::{self, spaced};
 use super::setting::Setting;
 use super::{Aim, Gauge, Reading, best};
+use crate::deadline::Deadline;
 
+/// The priority of an aim that may have to be reached in time.
+const PRESSING: f32 = 3.7;
 const MOST_GAUGES: usize = 110;
 
 /// On a map with up to so many cells, a side looks at who is in each.
@@ -21,7 +24,29 @@ pub fn propose(setting: &Setting<'_>, aims: &[Aim]) -> Vec<Gauge> {
     finder.subject();
     finder.definitions();
     finder.aims(aims);
-    best(finder.gauges, MOST_GAUGES, |gauge| (gauge.priority, gauge.reading.words()))
+    let mut gauges = best(finder.gauges, MOST_GAUGES, |it| (it.priority, it.reading.words()));
+    gauges.extend(times_to_spare(setting, aims).into_iter().flatten());
+    gauges
+}
+
+/// For the aims that seem to matter most. None if there is no deadline, or nothing moves.
+fn times_to_spare(setting: &Setting<'_>, aims: &[Aim]) -> Option<Vec<Gauge>> {
+    let deadline = Deadline::of(setting.rules)?.text;
+    let pace = setting.stride(setting.seen.iter().flat_map(|it| it.steps.clone()).collect())?;
+    let (spare, inches) = (&setting.helpers.spare, if setting.is_on_table() { "in" } else { "" });
+    let gauge = |(index, aim): (usize, &Aim)| Gauge {
+        reading: readings::number(
+            &format!("{spare}($, {}, {pace}{inches}, {deadline})", aim.name),
+            false,
+            &format!("the number of turns to spare for reaching {}", aim.words),
+        ),
+        needs_subject: true,
+        aim: Some(index),
+        limits: Vec::new(),
+        is_time_to_spare: true,
+        priority: 0.0,
+    };
+    Some(aims.iter().enumerate().filter(|(_, aim)| aim.priority >= PRESSING).map(gauge).collect())
 }
 
 struct Finder<'a> {
@@ -32,7 +57,14 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn add(&mut self, reading: Reading, priority: f32) {
         let needs_subject = reading.text().contains('$');
-        self.gauges.push(Gauge { reading, needs_subject, aim: None, limits: Vec::new(), priority });
+        self.gauges.push(Gauge {
+            reading,
+            needs_subject,
+            aim: None,
+            limits: Vec::new(),
+            is_time_to_spare: false,
+            priority,
+        });
     }
 
     fn value(&mut self, value: &str, ty: &Type, words: &str, priority: f32) {
@@ -119,11 +151,10 @@ impl Finder<'_> {
         if !setting.own_kinds.is_empty() {
             self.value("count(units of actor)", &Type::Int, "the number of its units", 2.4);
         }
-        let burden = Burden::of(setting);
-        if let Some(led @ Burden::Led(_)) = burden {
+        if let Some(led @ Burden::Led(_)) = setting.burden {
             self.add(led.reading(), 3.5);
         }
-        if let Some(Burden::Carried(burden)) = burden {
+        if let Some(Burden::Carried(burden)) = setting.burden {
             let near = if setting.is_on_table() { "12in" } else { "3" };
             let laden =
                 format!("count(units of actor within {near} of $ where it.{burden} is not none)");
@@ -144,7 +175,7 @@ impl Finder<'_> {
         for (id, weight) in setting.fields_among(Owner::Unit, &setting.own_kinds) {
             self.field("$.", "the unit's ", id, 0.5 + weight);
         }
-        let strays = setting.survey.kinds.last().filter(|_| Burden::of(setting).is_none());
+        let strays = setting.survey.kinds.last().filter(|_| setting.burden.is_none());
         let strays = strays.into_iter().flatten();
         for &kind in strays.filter(|&&kind| setting.knows(setting.program[kind].rule)) {
             for field in setting.holds_on(kind) {
@@ -199,6 +230,7 @@ impl Finder<'_> {
                 needs_subject: true,
                 aim: Some(index),
                 limits,
+                is_time_to_spare: false,
                 priority: 0.5 + aim.priority,
             });
         }

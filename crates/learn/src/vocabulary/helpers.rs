@@ -6,6 +6,7 @@ use scn_ir::{MovementId, Program, SideId, builtins};
 pub struct Helpers {
     pub nearer: String,
     pub gap: String,
+    pub spare: String,
     /// By movement: how much nearer by the cheapest way.
     pub shorter: Vec<String>,
 }
@@ -19,12 +20,12 @@ impl Helpers {
         };
         let by = program.movements.iter().map(|movement| program.name(movement.rule));
         let shorter = by.map(|movement| name(&format!("nearer_{movement}"))).collect();
-        Self { nearer: name("nearer"), gap: name("gap"), shorter }
+        Self { nearer: name("nearer"), gap: name("gap"), spare: name("spare"), shorter }
     }
 
     /// The definitions of those that a text calls.
     pub fn definitions(&self, program: &Program, text: &str) -> String {
-        let Self { nearer, gap, shorter } = self;
+        let Self { nearer, gap, spare, shorter } = self;
         let mut all = if program.is_on_table() {
             vec![
                 (
@@ -61,6 +62,16 @@ impl Helpers {
                 ),
             ]
         };
+        let (site, step) =
+            if program.is_on_table() { ("point", "length") } else { ("place", "int") };
+        all.push((
+            spare,
+            format!(
+                "/// The turns that are left on reaching `aim`, at a `step` a turn.\n\
+             define {spare}(spot: {site}, aim: {site}, step: {step}, last_turn: int) =\n  \
+             if aim is none then 99 else last_turn - turn - distance(spot, aim) / step"
+            ),
+        ));
         all.extend(shorter.iter().enumerate().map(|(id, name)| {
             let by = program.name(program[MovementId::new(id)].rule);
             (name, format!(

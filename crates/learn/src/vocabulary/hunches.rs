@@ -35,7 +35,7 @@ pub fn eagerness(setting: &Setting<'_>, topic: Topic, is_journey: bool) -> (f32,
     let is_delivery = errand
         .as_ref()
         .is_some_and(|it| it.conditions.is_empty() && *it.goal.item() == Type::Place);
-    match Burden::of(setting) {
+    match setting.burden {
         _ if brings_foes(setting, action) || mine(setting, action, "$").is_given_up => (-2.5, 0.0),
         Some(_) if is_delivery && !setting.is_own(action.rule) => (-1.0, 4.0),
         Some(Burden::Carried(burden))

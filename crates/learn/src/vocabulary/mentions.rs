@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use scn_diagnostic::Span;
 use scn_ir::*;
 
+use super::lines::Beyond;
+
 const VICTORY: f32 = 3.0;
 const REQUIREMENT: f32 = 2.6;
 const PLAY: f32 = 1.2;
@@ -21,20 +23,27 @@ pub struct Mentions {
     pub places: Vec<f32>,
     /// Cells, edges and points that are written out, by their text.
     pub sites: BTreeMap<String, (Type, f32)>,
+    pub lines: BTreeMap<Beyond, f32>,
 }
 
 impl Mentions {
     pub fn of(program: &Program, knows: &dyn Fn(Span) -> bool) -> Self {
-        let mentions = Self {
-            kinds: vec![0.0; program.kinds.len()],
-            fields: vec![0.0; program.fields.len()],
-            functions: vec![0.0; program.functions.len()],
-            places: vec![0.0; program.place_names.len()],
-            sites: BTreeMap::new(),
-        };
-        let mut reader = Reader { program, knows, mentions };
+        let mut reader = Reader::new(program, knows);
         reader.victory();
         reader.play();
+        reader.mentions
+    }
+
+    /// Only those of the victory rules, and of triggers and phases that give points.
+    pub fn in_scoring(program: &Program, knows: &dyn Fn(Span) -> bool) -> Self {
+        let mut reader = Reader::new(program, knows);
+        reader.victory();
+        let triggers = program.handlers.iter().filter_map(|handler| match &handler.reaction {
+            Reaction::Block(block) => Some((handler.when.as_ref(), block)),
+            _ => None,
+        });
+        let rules = triggers.chain(program.phases.iter().map(|phase| (None, &phase.body)));
+        rules.filter(|it| is_decisive(it.1)).for_each(|(when, block)| reader.rule(when, block));
         reader.mentions
     }
 }
@@ -46,6 +55,17 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    fn new(program: &'a Program, knows: &'a dyn Fn(Span) -> bool) -> Self {
+        let mentions = Mentions {
+            kinds: vec![0.0; program.kinds.len()],
+            fields: vec![0.0; program.fields.len()],
+            functions: vec![0.0; program.functions.len()],
+            places: vec![0.0; program.place_names.len()],
+            ..Mentions::default()
+        };
+        Self { program, knows, mentions }
+    }
+
     fn victory(&mut self) {
         let program = self.program;
         self.exprs(program.endings.iter().flat_map(|it| it.when.iter().chain(&it.won_by)), VICTORY);
@@ -99,16 +119,8 @@ impl<'a> Reader<'a> {
         program.setup.iter().for_each(|block| self.block(block, SETUP));
     }
 
-    /// One that gives points or ends the game counts as much as a requirement.
     fn rule(&mut self, when: Option<&'a Expr>, block: &'a Block) {
-        let mut weight = PLAY;
-        for stmt in block {
-            stmt.walk(&mut |node| {
-                if let Node::Stmt(Stmt { act: Act::Award { .. } | Act::End(_), .. }) = node {
-                    weight = REQUIREMENT;
-                }
-            });
-        }
+        let weight = if is_decisive(block) { REQUIREMENT } else { PLAY };
         self.exprs(when, weight);
         self.block(block, weight);
     }
@@ -142,6 +154,12 @@ impl<'a> Reader<'a> {
             {
                 site()
             }
+            // Few rules have reason to ask, so wherever one does it is likely to matter.
+            Op::Compare(..) if weight > SETUP => {
+                if let Some(line) = Beyond::of(program, expr) {
+                    raise(mentions.lines.entry(line).or_default(), weight.max(VICTORY));
+                }
+            }
             Op::NamedPlace(place) => raise(&mut mentions.places[place.index()], weight),
             Op::Is(_, kind) => raise(&mut mentions.kinds[kind.index()], weight * CALLED),
             Op::Field(Slot { field, .. })
@@ -162,6 +180,16 @@ impl<'a> Reader<'a> {
             _ => {}
         }
     }
+}
+
+/// Whether it gives points or ends the game.
+fn is_decisive(block: &Block) -> bool {
+    let mut is_found = false;
+    let mut look = |node| {
+        is_found |= matches!(node, Node::Stmt(Stmt { act: Act::Award { .. } | Act::End(_), .. }));
+    };
+    block.iter().for_each(|stmt| stmt.walk(&mut look));
+    is_found
 }
 
 /// The weightiest mention counts, and each of the others adds a little.

@@ -9,10 +9,12 @@ mod errands;
 mod gauges;
 mod helpers;
 mod hunches;
+mod lines;
 mod margins;
 mod mentions;
 mod mining;
 mod objectives;
+mod posts;
 mod quoting;
 mod readings;
 mod setting;
@@ -46,6 +48,8 @@ pub struct Aim {
     pub spot: String,
     pub words: String,
     pub landmark: Option<Landmark>,
+    /// What a unit goes there to do.
+    pub errand: Option<ActionId>,
     pub priority: f32,
 }
 
@@ -94,6 +98,8 @@ pub struct Gauge {
     pub aim: Option<usize>,
     /// Limits that are worth trying, whatever values a trial finds.
     pub limits: Vec<f32>,
+    /// Whether it is the turns that would be left before the deadline on reaching its aim.
+    pub is_time_to_spare: bool,
     pub priority: f32,
 }
 

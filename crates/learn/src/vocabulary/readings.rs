@@ -57,6 +57,7 @@ fn truth(value: &str, words: &str) -> Reading {
     let (words_yes, words_no) = match possessed(words) {
         Some((owner, field)) => {
             let (verb, denial, rest) = match field.split_once(' ') {
+                Some(("has", rest)) if is_participle(rest) => ("has", "has not", rest),
                 Some(("has", rest)) => ("has", "has no", rest),
                 Some(("can", rest)) => ("can", "cannot", rest),
                 Some(("is", rest)) => ("is", "is not", rest),
@@ -67,6 +68,15 @@ fn truth(value: &str, words: &str) -> Reading {
         None => (format!("{words} is true"), format!("{words} is false")),
     };
     Reading::Flag { yes: value.to_owned(), no: format!("not {value}"), words_yes, words_no }
+}
+
+/// Whether words such as "fired" or "seen the foe" follow "has" as a deed, and not as a thing.
+fn is_participle(words: &str) -> bool {
+    let word = words.split(' ').next().unwrap_or_default();
+    let is_regular = word.ends_with("ed") && !word.ends_with("eed") && word.len() > 4;
+    const IRREGULAR: &str = "been done fled fought found gone heard held lost made met run seen \
+        spoken struck taken won";
+    is_regular || IRREGULAR.split(' ').any(|it| it == word)
 }
 
 /// The owner and the field, of words such as "the unit's load".
@@ -100,4 +110,18 @@ pub fn flag(yes: String, no: String, words: &str, said: &str) -> Reading {
 /// A name as it would be said.
 pub fn spaced(name: &str) -> String {
     name.replace('_', " ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_field_that_starts_with_has_is_denied_as_a_deed_or_as_a_thing() {
+        let denial = |words| match super::truth("x", words) {
+            super::Reading::Flag { words_no, .. } => words_no,
+            super::Reading::Number { .. } => String::new(),
+        };
+        assert_eq!(denial("its has robbed"), "it has not robbed");
+        assert_eq!(denial("its has heard"), "it has not heard");
+        assert_eq!(denial("the unit's has seed"), "the unit has no seed");
+    }
 }

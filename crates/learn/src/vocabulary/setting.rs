@@ -6,6 +6,7 @@ use scn_bytecode::Rules;
 use scn_bytecode::instr::topic_index;
 use scn_ir::*;
 
+use super::burden::Burden;
 use super::helpers::Helpers;
 use super::mentions::Mentions;
 use crate::survey::{Seen, Survey};
@@ -21,6 +22,7 @@ pub struct Setting<'a> {
     pub seen: Vec<Seen>,
     /// The kinds of unit that these sides have had.
     pub own_kinds: BTreeSet<KindId>,
+    pub burden: Option<Burden<'a>>,
 }
 
 impl<'a> Setting<'a> {
@@ -35,7 +37,7 @@ impl<'a> Setting<'a> {
             Mentions::of(program, &|span| is_known(program, sides, program.secret_at(span)));
         let own_kinds =
             sides.iter().flat_map(|side| &survey.kinds[side.index()]).copied().collect();
-        Self {
+        let setting = Self {
             rules,
             program,
             survey,
@@ -44,7 +46,9 @@ impl<'a> Setting<'a> {
             mentions,
             seen: survey.seen_by(sides),
             own_kinds,
-        }
+            burden: None,
+        };
+        Self { burden: Burden::of(&setting), ..setting }
     }
 
     pub fn knows(&self, rule: RuleId) -> bool {
@@ -62,6 +66,13 @@ impl<'a> Setting<'a> {
     /// The property that says where a unit is.
     pub fn whereabouts(&self) -> &'static str {
         if self.is_on_table() { "position" } else { "place" }
+    }
+
+    /// A long one of these moves, in cells or whole inches.
+    pub fn stride(&self, mut steps: Vec<i64>) -> Option<f32> {
+        steps.sort_unstable();
+        let long = *steps.get(steps.len() * 3 / 4)? as f32;
+        Some(if self.is_on_table() { (long / INCH as f32).round().max(1.0) } else { long })
     }
 
     pub fn team(&self) -> Option<&'a Team> {

@@ -4,6 +4,7 @@
 
 mod doctrines;
 mod fairness;
+mod goals;
 mod lessons;
 mod skills;
 

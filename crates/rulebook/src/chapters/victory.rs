@@ -74,32 +74,18 @@ fn won_by(reading: Reading<'_>, sides: &Expr) -> Option<String> {
 
 /// Reads `the side with most loot, then fewest losses` back, if its merits have names.
 fn leader(reading: Reading<'_>, sides: &Expr) -> Option<String> {
-    let Op::If(choice) = &sides.op else { return None };
-    let [Expr { op: Op::Compare(_, is_alone), .. }, ahead, _] = &**choice else { return None };
-    matches!(&is_alone[0].op, Op::Reduce(Reduction::Count, counted) if **counted == *ahead)
-        .then_some(())?;
-    let (mut merits, mut level) = (Vec::new(), ahead);
-    while let Op::Select(selection) = &level.op {
-        let Op::Compare(Comparison::Equal, pair) = &selection.filter.as_ref()?.op else {
-            return None;
-        };
-        let best = match pair[1].op {
-            Op::Reduce(Reduction::Max, _) => "most",
-            Op::Reduce(Reduction::Min, _) => "lowest",
-            _ => return None,
-        };
-        let merit = match &pair[0].op {
+    let words = |Merit { key, is_most }: Merit<'_>| {
+        let merit = match &key.op {
             Op::Field(slot) if reading.shows_field(slot.field) => {
                 reading.title(reading.program[slot.field].rule).to_lowercase()
             }
             Op::Builtin(Builtin::Score, _) => "points".to_owned(),
             _ => return None,
         };
-        merits.insert(0, format!("the {best} {merit}"));
-        let Source::List(earlier) = &selection.source else { return None };
-        level = earlier;
-    }
-    (!merits.is_empty()).then(|| format!("the side with {}", merits.join(", then ")))
+        Some(format!("the {} {merit}", if is_most { "most" } else { "lowest" }))
+    };
+    let merits: Vec<String> = sides.merits()?.into_iter().map(words).collect::<Option<_>>()?;
+    Some(format!("the side with {}", merits.join(", then ")))
 }
 
 /// The options that are numbers, such as a par, among what some rules read.

@@ -11,7 +11,6 @@ use scn_ir::{Topic, Type};
 
 use self::list::TermList;
 use self::occasion::Occasion;
-use super::burden::Burden;
 use super::setting::Setting;
 use super::{Aim, Gauge, Proposal, Reading, Term, best, hunches};
 use crate::topics;
@@ -62,9 +61,7 @@ fn find(on: &Occasion<'_>, list: &mut TermList<'_>, gauges: &[Gauge]) {
     if let Topic::Action(action) = on.topic {
         code::mined(on, list, action);
     }
-    if let Some(burden) =
-        Burden::of(on.setting).filter(|_| on.has_subject && on.topic != Topic::Pass)
-    {
+    if let Some(burden) = on.setting.burden.filter(|_| on.has_subject && on.topic != Topic::Pass) {
         list.add(burden.reading(), 5.0);
         list.starts_at(Some(if_laden));
     }

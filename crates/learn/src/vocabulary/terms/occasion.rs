@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use scn_ir::{ActionId, INCH, Parameter, Site, Topic, Type};
+use scn_ir::{ActionId, Parameter, Site, Topic, Type};
 
 use crate::survey::Seen;
 use crate::vocabulary::mining::{self, Finds};
@@ -136,17 +136,13 @@ fn where_it_leads(setting: &Setting<'_>, action: ActionId, unit: &str) -> Option
 
 /// How far a topic's moves go, in cells or whole inches. None if it moves nothing on a table.
 fn stride(setting: &Setting<'_>, seen: &Seen) -> Option<f32> {
-    let mut steps = match seen.decisions {
+    let steps = match seen.decisions {
         0 => setting.seen.iter().flat_map(|other| other.steps.clone()).collect(),
         _ => seen.steps.clone(),
     };
-    steps.sort_unstable();
-    let long = steps.get(steps.len() * 3 / 4).map(|&step| step as f32);
+    let long = setting.stride(steps);
     match setting.is_on_table() {
-        true => long
-            .map(|step| (step / INCH as f32).round())
-            .filter(|&inches| inches > 1.0)
-            .or((seen.decisions == 0).then_some(6.0)),
+        true => long.filter(|&inches| inches > 1.0).or((seen.decisions == 0).then_some(6.0)),
         false => long.or(Some(1.0)),
     }
 }
