@@ -47,6 +47,8 @@ for (const [size, device] of Object.entries({ desk: DESK, phone: PHONE })) {
     await press(blue, "For the rest of the game");
     await press(blue, "Refuse");
     await blue.getByText("“Toll”: refuse, for the rest of the game").waitFor();
+    // An update that came late would clear the notice below.
+    await red.locator("#lines", { hasText: "Blue says refuse" }).waitFor({ state: "attached" });
 
     await first.stop();
     await press(red, /^Knock/);
