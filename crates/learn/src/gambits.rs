@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::policy::{Block, Condition, Line, Policy};
 use crate::probe::{Book, Entry};
-use crate::topics;
 
 /// The least that a gambit changes a weight by. It is more where that would not change what is done.
 const BOLD: f32 = 6.0;
@@ -120,7 +119,7 @@ fn dash(book: &Book, policy: &Policy, gauge: usize, spare: u8) -> Vec<Change> {
     let own = journeys_to(book, policy, aim);
     let longest = own.iter().map(|it| it.2).fold(1.0, f32::max);
     let moves = own.iter().map(|(topic, line, _)| change(*topic, line.slot, HEADLONG / longest));
-    let errand = book.aims[aim].it.errand.map(topics::of_action);
+    let errand = book.aims[aim].it.errand;
     moves.chain(errand.map(|topic| change(topic, 0, 1.5 * HEADLONG))).collect()
 }
 

@@ -8,10 +8,6 @@ pub fn all(program: &Program) -> impl Iterator<Item = Topic> + use<> {
     [Topic::Pass].into_iter().chain(actions).chain(questions)
 }
 
-pub fn of_action(action: ActionId) -> usize {
-    1 + action.index()
-}
-
 pub fn count(program: &Program) -> usize {
     1 + program.actions.len() + program.questions.len()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use scn_bytecode::instr::topic_index;
 use scn_ir::*;
 
 use super::errands::{Errand, errand};
@@ -130,7 +131,8 @@ impl Finder<'_> {
         let only =
             if when.is_empty() { thing } else { format!("({thing} when {})", when.join(" and ")) };
         self.add(&only, goal.item(), name, words, priority);
-        self.aims.last_mut().into_iter().for_each(|aim| aim.errand = action);
+        let topic = action.map(|id| topic_index(self.setting.program, Topic::Action(id)));
+        self.aims.last_mut().into_iter().for_each(|aim| aim.errand = topic);
     }
 
     fn posts(&mut self) {

@@ -48,8 +48,8 @@ pub struct Aim {
     pub spot: String,
     pub words: String,
     pub landmark: Option<Landmark>,
-    /// What a unit goes there to do.
-    pub errand: Option<ActionId>,
+    /// The topic of what a unit goes there to do.
+    pub errand: Option<usize>,
     pub priority: f32,
 }
 
